@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstddef>
+
+namespace rl {
+
+inline constexpr size_t kAlignment = 64;
+
+/// Memory aligned to kAlignment. Each thread keeps the blocks that it frees, up to a bound, so a
+/// warm call does not reach malloc. Throws a LimitError past the memory limit.
+void* allocate(size_t bytes);
+void* allocate_array(size_t count, size_t item_bytes);
+/// `bytes` is what was asked for. Any thread may free a block.
+void deallocate(void* block, size_t bytes) noexcept;
+
+/// Bounds what `allocate` holds across the process. Zero means the machine's memory.
+void set_memory_limit(size_t bytes);
+/// Throws the error of `allocate` if `bytes` more cannot be had. For memory taken by other means.
+void check_memory(size_t bytes);
+
+/// Uninitialized working memory for the length of a scope.
+template <typename T>
+class Scratch {
+ public:
+  explicit Scratch(size_t count)
+      : data_(static_cast<T*>(allocate_array(count, sizeof(T)))), count_(count) {}
+  Scratch(const Scratch&) = delete;
+  Scratch& operator=(const Scratch&) = delete;
+  ~Scratch() { deallocate(data_, count_ * sizeof(T)); }
+
+  T* data() const { return data_; }
+  T& operator[](size_t i) const { return data_[i]; }
+
+ private:
+  T* data_;
+  size_t count_;
+};
+
+}  // namespace rl

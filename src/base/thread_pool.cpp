@@ -1,0 +1,206 @@
+#include "base/thread_pool.h"
+
+#include <pthread.h>
+#include <sched.h>
+
+#include <algorithm>
+#include <atomic>
+#include <chrono>
+#include <csignal>
+#include <exception>
+#include <fstream>
+#include <string>
+#include <system_error>
+#include <thread>
+
+#include "base/checked.h"
+#include "base/deadline.h"
+
+namespace rl {
+namespace {
+
+/// Long enough to span the gap between two operators, short enough to go unnoticed after a call.
+constexpr auto kSpinTime = std::chrono::microseconds(200);
+/// Several ranges to a thread even out their speeds.
+constexpr int kRangesPerThread = 4;
+/// Under a deadline, the clock is read between this many ranges.
+constexpr int kRangesUnderDeadline = 256;
+
+void relax() {
+#if defined(__x86_64__)
+  __builtin_ia32_pause();
+#elif defined(__aarch64__)
+  asm volatile("yield");
+#endif
+}
+
+/// The tightest CPU quota of this process's cgroup and those above it, in cores. Zero if none.
+int64_t cgroup_cores() {
+  int64_t cores = 0;
+  const auto lower_to = [&](int64_t quota, int64_t period) {
+    if (quota <= 0 || period <= 0) return;
+    cores = cores == 0 ? ceil_div(quota, period) : std::min(cores, ceil_div(quota, period));
+  };
+  int64_t quota = 0;
+  int64_t period = 0;
+  std::ifstream("/sys/fs/cgroup/cpu/cpu.cfs_quota_us") >> quota;
+  std::ifstream("/sys/fs/cgroup/cpu/cpu.cfs_period_us") >> period;
+  lower_to(quota, period);
+
+  std::ifstream groups("/proc/self/cgroup");
+  for (std::string line; std::getline(groups, line);) {
+    if (!line.starts_with("0::/")) continue;
+    for (std::string path = line.substr(3);; path.erase(path.rfind('/'))) {
+      if (std::ifstream("/sys/fs/cgroup" + path + "/cpu.max") >> quota >> period) {
+        lower_to(quota, period);
+      }
+      if (path.empty()) break;
+    }
+  }
+  return cores;
+}
+
+int available_cores() {
+  cpu_set_t mask;
+  const int allowed = sched_getaffinity(0, sizeof mask, &mask) == 0
+                          ? CPU_COUNT(&mask)
+                          : static_cast<int>(std::thread::hardware_concurrency());
+  const int64_t quota = cgroup_cores();
+  return std::max(1, quota > 0 && quota < allowed ? static_cast<int>(quota) : allowed);
+}
+
+class Job {
+ public:
+  Job(int64_t count, int64_t ranges, FunctionRef<void(int64_t, int64_t)> body)
+      : count_(count), step_(ceil_div(count, ranges)), body_(body) {}
+
+  void work() noexcept {
+    try {
+      for (int64_t begin = 0; (begin = next_.fetch_add(step_)) < count_;) {
+        Deadline::check();
+        body_(begin, std::min(begin + step_, count_));
+      }
+    } catch (...) {
+      if (!failed_.test_and_set()) failure_ = std::current_exception();
+      next_.store(count_);
+    }
+  }
+  void rethrow() const {
+    if (failure_) std::rethrow_exception(failure_);
+  }
+
+ private:
+  const int64_t count_;
+  const int64_t step_;
+  const FunctionRef<void(int64_t, int64_t)> body_;
+  std::atomic<int64_t> next_{0};
+  std::atomic_flag failed_;
+  std::exception_ptr failure_;
+};
+
+/// Serves one job at a time. A caller that finds it taken works alone, as the cores are busy then.
+class Pool {
+ public:
+  void run(Job& job, int helpers) {
+    if (taken_.test_and_set(std::memory_order_acquire)) return job.work();
+    start_workers(helpers);
+    job_ = &job;
+    seats_.store(helpers);
+    round_.fetch_add(1);
+    round_.notify_all();
+    job.work();
+    // Workers that have not woken by now are not waited for.
+    const int seated = helpers - seats_.exchange(0);
+    for (int spins = 0; finished_.load(std::memory_order_acquire) != seated; ++spins) {
+      spins < 4096 ? relax() : std::this_thread::yield();
+    }
+    finished_.store(0, std::memory_order_relaxed);
+    taken_.clear(std::memory_order_release);
+  }
+
+ private:
+  void start_workers(int wanted) {
+    if (workers_ >= wanted) return;
+    // Workers inherit this mask, which leaves the host's signals to the host's threads.
+    sigset_t all;
+    sigset_t previous;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &previous);
+    try {
+      for (; workers_ < wanted; ++workers_) {
+        std::thread([this, seen = round_.load()] { serve(seen); }).detach();
+      }
+    } catch (const std::system_error&) {
+      // The job gets done with the threads that there are.
+    }
+    pthread_sigmask(SIG_SETMASK, &previous, nullptr);
+  }
+
+  [[noreturn]] void serve(uint32_t seen) {
+    pthread_setname_np(pthread_self(), "rushlight");
+    for (;;) {
+      const auto sleep_at = std::chrono::steady_clock::now() + kSpinTime;
+      while (round_.load() == seen && std::chrono::steady_clock::now() < sleep_at) relax();
+      round_.wait(seen);
+      seen = round_.load();
+      if (take_seat()) {
+        job_->work();
+        finished_.fetch_add(1, std::memory_order_release);
+      }
+    }
+  }
+
+  bool take_seat() {
+    for (int seats = seats_.load(); seats > 0;) {
+      if (seats_.compare_exchange_weak(seats, seats - 1)) return true;
+    }
+    return false;
+  }
+
+  std::atomic_flag taken_;
+  int workers_ = 0;
+  Job* job_ = nullptr;
+  std::atomic<uint32_t> round_{0};
+  std::atomic<int> seats_{0};
+  std::atomic<int> finished_{0};
+};
+
+Pool& pool() {
+  // Never destroyed, since its workers outlive main. A forked child has none of them.
+  static Pool* const instance = [] {
+    pthread_atfork(nullptr, nullptr, [] { new (&pool()) Pool; });
+    return new Pool;
+  }();
+  return *instance;
+}
+
+std::atomic<int> chosen_threads{0};
+
+}  // namespace
+
+void set_thread_count(int count) {
+  constexpr int kMostThreads = 1024;
+  RL_CHECK(count >= 0 && count <= kMostThreads, "the thread count must be from 0 to {}, not {}",
+           kMostThreads, count);
+  chosen_threads.store(count, std::memory_order_relaxed);
+}
+
+int thread_count() {
+  if (const int chosen = chosen_threads.load(std::memory_order_relaxed)) return chosen;
+  static const int available = available_cores();
+  return available;
+}
+
+void run_in_parallel(int64_t count, int threads, FunctionRef<void(int64_t, int64_t)> body) {
+  int64_t ranges = threads == 1 ? 1 : threads * kRangesPerThread;
+  if (Deadline::is_set()) ranges = std::max<int64_t>(ranges, kRangesUnderDeadline);
+  Job job(count, ranges, body);
+  if (threads == 1) {
+    job.work();
+  } else {
+    pool().run(job, static_cast<int>(std::min<int64_t>(threads, count)) - 1);
+  }
+  job.rethrow();
+}
+
+}  // namespace rl

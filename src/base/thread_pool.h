@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstdint>
+
+#include "base/function_ref.h"
+
+namespace rl {
+
+/// How many threads an operator may use, the caller's included. Zero restores the default: the
+/// cores that the affinity mask and the cgroup quota allow.
+void set_thread_count(int count);
+int thread_count();
+
+/// Work is counted in vector-kernel multiply-adds. Less than this is not worth waking a thread for.
+inline constexpr int64_t kParallelWork = int64_t{1} << 21;
+
+/// The number of threads that `parallel_for` would give to `work`.
+inline int threads_for(int64_t work) {
+  if (work < kParallelWork) return 1;
+  const int64_t useful = 2 * (work / kParallelWork);
+  return useful < thread_count() ? static_cast<int>(useful) : thread_count();
+}
+
+void run_in_parallel(int64_t count, int threads, FunctionRef<void(int64_t, int64_t)> body);
+
+/// Calls `body(begin, end)` on ranges that cover [0, count), where each item costs `item_work`.
+/// A result must not depend on how the range is cut. An exception from `body` reaches the caller.
+template <typename Body>
+void parallel_for(int64_t count, int64_t item_work, const Body& body) {
+  int64_t work = 0;
+  if (__builtin_mul_overflow(count, item_work, &work)) work = INT64_MAX;
+  if (work >= kParallelWork && count > 1) {
+    run_in_parallel(count, threads_for(work), body);
+  } else if (count > 0) {
+    body(int64_t{0}, count);
+  }
+}
+
+}  // namespace rl

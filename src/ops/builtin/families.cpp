@@ -1,0 +1,7 @@
+#include "ops/registry.h"
+
+namespace rl::ops {
+
+void declare_builtins(Registry&) {}
+
+}  // namespace rl::ops

@@ -1,0 +1,108 @@
+#include "ops/derived_forms.h"
+
+#include "base/text.h"
+#include "prims/memory.h"
+#include "tensor/geometry.h"
+#include "tensor/promotion.h"
+
+namespace rl::ops {
+namespace {
+
+constexpr uint32_t kDestinationSet = 1U << 25;
+
+/// Runs the functional form on the first `count` inputs, leaving its result in the output.
+Tensor functional_result(const Operator& op, const Call& call, uint32_t count) {
+  SmallVector<uint32_t, 16> operands(Span<uint32_t>(call.operands, count));
+  operands.push_back(call.operands[call.input_count]);
+  (*op.functional)({call.registers, operands.data(), count, call.result_type});
+  return call.output(0).as_tensor();
+}
+
+void write_result(const Operator& op, const Call& call, const Tensor& destination,
+                  const Tensor& result) {
+  RL_CHECK(can_cast(result.dtype(), destination.dtype()),
+           "result type {} can't be cast to the desired output type {}", to_string(result.dtype()),
+           to_string(destination.dtype()));
+  if (result.device() != destination.device() && !(result.device().is_cpu() && result.dim() == 0)) {
+    throw prims::DeviceMismatch(destination.device(), result.device());
+  }
+  if (op.has(kPointwise)) {
+    for (uint32_t i = 0; i < call.input_count; ++i) {
+      RL_CHECK(
+          !call.input(i).is_tensor() || !overlap_partially(destination, call.input(i).as_tensor()),
+          "an operand and the tensor being written overlap in memory: clone() the operand first");
+    }
+  }
+  if (!result.is(destination)) prims::copy_into(destination, result);
+  call.output(0) = destination;
+}
+
+void call_in_place(const Operator& op, const Call& call) {
+  const Tensor& self = call.input(0).as_tensor();
+  const Tensor result = functional_result(op, call, call.input_count);
+  RL_CHECK(result.sizes() == self.sizes(),
+           "output with shape {} doesn't match the broadcast shape {}", to_string(self.sizes()),
+           to_string(result.sizes()));
+  write_result(op, call, self, result);
+}
+
+/// Keeps the storage where it is large enough, so that other views of it see the write.
+void resize_like(const Tensor& out, const Tensor& result) {
+  const Dims strides = strides_like(result);
+  if ((out.offset() + result.numel()) * item_size(out.dtype()) <= out.storage().bytes()) {
+    return out.set_geometry(result.sizes(), strides, out.offset());
+  }
+  const Tensor larger = prims::empty_strided(result.sizes(), strides, out.dtype(), out.device());
+  out.state().storage = larger.state().storage;
+  out.state().base = nullptr;
+  out.set_geometry(result.sizes(), strides, 0);
+}
+
+void call_out(const Operator& op, const Call& call) {
+  const Tensor& out = call.input(call.input_count - 1).as_tensor();
+  const Tensor result = functional_result(op, call, call.input_count - 1);
+  if (out.sizes() != result.sizes()) resize_like(out, result);
+  write_result(op, call, out, result);
+}
+
+Operator derive(const Operator& functional, Operator::Boxed boxed, Traits added) {
+  const auto traits = static_cast<Traits>(functional.traits & ~(kInPlace | kOut | kProperty));
+  Operator op{boxed, nullptr, traits | added | kDerived, functional.schema, &functional};
+  op.schema.results[0].aliasing = {.sets = kDestinationSet, .is_written = true};
+  return op;
+}
+
+}  // namespace
+
+std::string in_place_name(std::string_view functional) {
+  std::string name(functional);
+  return name.ends_with("__") ? name.insert(name.find("::__") + 4, "i") : name + "_";
+}
+
+std::string functional_name(std::string_view in_place) {
+  std::string name(in_place);
+  if (name.ends_with("__")) {
+    const size_t at = name.find("::__i");
+    return at == std::string::npos ? "" : name.erase(at + 4, 1);
+  }
+  return name.ends_with('_') ? name.erase(name.size() - 1) : "";
+}
+
+Operator derive_in_place(const Operator& functional) {
+  Operator op = derive(functional, call_in_place, kKeepsRank);
+  op.schema.name = in_place_name(op.schema.name);
+  op.schema.arguments[0].aliasing = op.schema.results[0].aliasing;
+  return op;
+}
+
+Operator derive_out(const Operator& functional) {
+  Operator op = derive(functional, call_out, kChangesMetadata);
+  op.schema.overload += op.schema.overload.empty() ? "out" : "_out";
+  op.schema.arguments.push_back({.name = "out",
+                                 .type = tensor_type(),
+                                 .keyword_only = true,
+                                 .aliasing = op.schema.results[0].aliasing});
+  return op;
+}
+
+}  // namespace rl::ops

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <optional>
+
+#include "tensor/tensor.h"
+
+namespace rl::prims {
+
+class Primitive;
+
+/// Sees each primitive after it has run.
+class Observer {
+ public:
+  virtual ~Observer() = default;
+  virtual void observe(const Primitive& primitive, Operands inputs, Span<Tensor> results) = 0;
+};
+
+/// The settings of the call that a thread is in.
+struct CallState {
+  bool grad_enabled = true;
+  /// Tensors may be placed on devices that the machine lacks, and have no data there.
+  bool claims_devices = false;
+  /// Where the model was loaded to. Every CUDA placement goes there instead.
+  std::optional<Device> target;
+  Observer* observer = nullptr;
+};
+
+inline CallState& call_state() {
+  static constinit thread_local CallState state;
+  return state;
+}
+
+/// Gives this thread another CallState while the object lives.
+class CallScope {
+ public:
+  explicit CallScope(const CallState& state) : outer_(std::exchange(call_state(), state)) {}
+  CallScope(const CallScope&) = delete;
+  CallScope& operator=(const CallScope&) = delete;
+  ~CallScope() { call_state() = outer_; }
+
+ private:
+  CallState outer_;
+};
+
+}  // namespace rl::prims

@@ -1,0 +1,130 @@
+#include "prims/expression.h"
+
+#include "base/error.h"
+#include "base/text.h"
+
+namespace rl::prims {
+namespace {
+
+bool is_defined_on(ScalarOp op, DType type) {
+  using enum ScalarOp;
+  const auto among = [op](ScalarOp first, ScalarOp last) { return op >= first && op <= last; };
+  if (is_complex(type) || is_quantized(type)) return false;
+  if (among(kFloor, kSigmoid) || among(kAtan2, kCopySign)) return is_floating(type);
+  if (among(kNeg, kAbs) || among(kSub, kPow)) return type != DType::kBool;
+  if (op == kNot || among(kAnd, kXor)) return !is_floating(type);
+  return !among(kShiftLeft, kShiftRight) || is_integer(type);
+}
+
+std::string node_text(Span<Expression::Node> nodes, size_t index) {
+  const Expression::Node& node = nodes[index];
+  if (node.op == ScalarOp::kInput) return fmt::format("x{}", node.operands[0]);
+  if (node.op == ScalarOp::kConstant) {
+    const Scalar value = node.value();
+    if (node.dtype == DType::kFloat32) return fmt::format("{}", float(value.to_double()));
+    return value.is_float() ? float_repr(value.to_double()) : std::to_string(value.to_int());
+  }
+  std::string text(node.op == ScalarOp::kConvert ? to_string(node.dtype) : to_string(node.op));
+  for (int i = 0; i < operand_count(node.op); ++i) {
+    text += i == 0 ? "(" : ", ";
+    text += node_text(nodes, node.operands[i]);
+  }
+  return text + ")";
+}
+
+}  // namespace
+
+std::string_view to_string(ScalarOp op) {
+  static constexpr std::string_view kNames[] = {
+      "input", "constant", "convert", "floor", "ceil",    "trunc",      "round",       "sqrt",
+      "exp",   "expm1",    "log",     "log1p", "log2",    "log10",      "sin",         "cos",
+      "tan",   "asin",     "acos",    "atan",  "sinh",    "cosh",       "tanh",        "asinh",
+      "acosh", "atanh",    "erf",     "erfc",  "sigmoid", "neg",        "abs",         "not",
+      "atan2", "copysign", "sub",     "div",   "rem",     "pow",        "add",         "mul",
+      "min",   "max",      "and",     "or",    "xor",     "shift_left", "shift_right", "eq",
+      "ne",    "lt",       "le",      "select"};
+  static_assert(std::size(kNames) == kScalarOpCount);
+  return kNames[static_cast<int>(op)];
+}
+
+Term Expression::add(const Node& node) {
+  RL_CHECK(nodes_.size() < UINT16_MAX, "an elementwise expression has too many steps");
+  nodes_.push_back(node);
+  return {*this, static_cast<uint16_t>(nodes_.size() - 1)};
+}
+
+Term Expression::input(size_t position, DType dtype) {
+  return add({ScalarOp::kInput, dtype, {static_cast<uint16_t>(position)}, {}});
+}
+
+Term Expression::constant(const Scalar& value, DType dtype) {
+  RL_CHECK(!is_complex(dtype), "computing with {} tensors is not supported", to_string(dtype));
+  Node node{ScalarOp::kConstant, dtype, {}, {}};
+  value.store(dtype, node.constant);
+  if (dtype != compute_dtype(dtype)) {
+    Scalar::load(dtype, node.constant).store(compute_dtype(dtype), node.constant);
+  }
+  return add(node);
+}
+
+Term Expression::convert(Term operand, DType dtype) {
+  if (operand.dtype() == dtype) return operand;
+  const Node& source = nodes_[operand.index()];
+  if (source.op == ScalarOp::kConstant) return constant(source.value(), dtype);
+  return add({ScalarOp::kConvert, dtype, {operand.index()}, {}});
+}
+
+Term Expression::apply(ScalarOp op, Span<Term> operands) {
+  const DType type = compute_dtype(operands.back().dtype());
+  RL_CHECK(is_defined_on(op, type), "{} is not supported on {} tensors", to_string(op),
+           to_string(operands.back().dtype()));
+  const bool compares = op >= ScalarOp::kEq && op <= ScalarOp::kLe;
+  Node node{op, compares ? DType::kBool : type, {}, {}};
+  for (size_t i = 0; i < operands.size(); ++i) {
+    const DType wanted = op == ScalarOp::kSelect && i == 0 ? DType::kBool : type;
+    RL_CHECK(compute_dtype(operands[i].dtype()) == wanted, "{} expected {}, but got {}",
+             to_string(op), to_string(wanted), to_string(operands[i].dtype()));
+    node.operands[i] = operands[i].index();
+  }
+  return add(node);
+}
+
+Term Expression::splice(const Expression& other, Span<Term> arguments) {
+  SmallVector<Term, 16> terms;
+  for (Node node : other.nodes()) {
+    for (int i = 0; i < operand_count(node.op); ++i) {
+      node.operands[i] = terms[node.operands[i]].index();
+    }
+    terms.push_back(node.op == ScalarOp::kInput ? arguments[node.operands[0]] : add(node));
+  }
+  return terms.back();
+}
+
+void Expression::finish(Term result) {
+  constexpr uint16_t kUnused = UINT16_MAX;
+  const size_t count = result.index() + 1;
+  SmallVector<uint16_t, 32> places(count, kUnused);
+  places.back() = 0;
+  size_t used = 0;
+  for (size_t i = count; i-- > 0;) {
+    if (places[i] == kUnused) continue;
+    ++used;
+    for (int k = 0; k < operand_count(nodes_[i].op); ++k) places[nodes_[i].operands[k]] = 0;
+  }
+  if (used == nodes_.size()) return;
+  uint16_t next = 0;
+  for (size_t i = 0; i < count; ++i) {
+    if (places[i] == kUnused) continue;
+    Node node = nodes_[i];
+    for (int k = 0; k < operand_count(node.op); ++k) node.operands[k] = places[node.operands[k]];
+    places[i] = next;
+    nodes_[next++] = node;
+  }
+  nodes_.resize(used);
+}
+
+std::string to_string(const Expression& expression) {
+  return node_text(expression.nodes(), expression.nodes().size() - 1);
+}
+
+}  // namespace rl::prims

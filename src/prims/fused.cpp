@@ -1,0 +1,206 @@
+#include "prims/fused.h"
+
+#include <algorithm>
+
+#include "base/checked.h"
+#include "base/function_ref.h"
+#include "base/text.h"
+#include "prims/backend.h"
+#include "prims/primitive.h"
+#include "tensor/geometry.h"
+
+namespace rl::prims::fused {
+namespace {
+
+/// A fused kernel has no derivative of its own, so it needs no attributes: its caller has applied
+/// the shape rule, and binds the backend's function.
+class Fused final : public Primitive {
+ public:
+  using Run = FunctionRef<void(Backend&, const Tensor* results)>;
+  struct Result {
+    Ints sizes;
+    Ints strides;
+  };
+
+  Fused(std::string_view name, Span<Result> results, Run run)
+      : name_(name), results_(results), run_(run) {}
+
+  std::string_view name() const override { return name_; }
+  void infer(Operands inputs, const Placement& placement, Tensor* results) const override {
+    for (const Result& result : results_) {
+      *results++ = placement.allocate(result.sizes, result.strides, inputs[0]->dtype());
+    }
+  }
+  void run(Backend& backend, Operands, const Tensor* results) const override {
+    run_(backend, results);
+  }
+
+ private:
+  std::string_view name_;
+  Span<Result> results_;
+  Run run_;
+};
+
+void check_sizes(const Tensor& tensor, Ints sizes, std::string_view what) {
+  RL_CHECK(!tensor.defined() || tensor.sizes() == sizes, "expected {} of shape {}, but got {}",
+           what, to_string(sizes), to_string(tensor.sizes()));
+}
+
+void check_window(const Window& window) {
+  for (int axis = 0; axis < 2; ++axis) {
+    RL_CHECK(window.size[axis] > 0 && window.stride[axis] > 0 && window.dilation[axis] > 0 &&
+                 window.padding[axis] >= 0,
+             "a window's size, stride and dilation must be positive, and its padding not negative");
+  }
+}
+
+int64_t convolved_size(int64_t size, const Window& window, int axis) {
+  const int64_t padded = checked_add(size, checked_mul(2, window.padding[axis]));
+  const int64_t reach = checked_add(checked_mul(window.size[axis] - 1, window.dilation[axis]), 1);
+  RL_CHECK(reach <= padded, "the kernel size {} is greater than the padded input size {}", reach,
+           padded);
+  return (padded - reach) / window.stride[axis] + 1;
+}
+
+Dims image_strides(Ints sizes, bool channels_last) {
+  return channels_last ? channels_last_strides(sizes) : contiguous_strides(sizes);
+}
+
+}  // namespace
+
+bool offered(Kernel kernel, Operands tensors) {
+  const Tensor& first = tensors[0];
+  bool has_data = true;
+  for (const Operand tensor : tensors) {
+    if (!tensor->defined()) continue;
+    if (tensor->dtype() != first.dtype() || tensor->device() != first.device()) return false;
+    if (tensor->numel() == 0) return false;
+    has_data &= tensor->has_data();
+  }
+  if (needs_history(tensors)) return false;
+  return has_data ? backend_for(first.device()).offers(kernel, first.dtype())
+                  : is_floating(first.dtype());
+}
+
+Tensor linear(const Tensor& input, const Tensor& weight, const Tensor& bias,
+              const Epilogue& epilogue) {
+  RL_CHECK(input.dim() >= 1 && weight.dim() == 2 && input.size(-1) == weight.size(1),
+           "shapes cannot be multiplied: the input is {}, and the weight is {}",
+           to_string(input.sizes()), to_string(weight.sizes()));
+  check_sizes(bias, {weight.size(0)}, "a bias");
+  Dims sizes(input.sizes());
+  sizes.back() = weight.size(0);
+  check_sizes(epilogue.residual, sizes, "a residual");
+  const auto run = [&](Backend& backend, const Tensor* results) {
+    backend.linear(input, weight, bias, epilogue, results[0]);
+  };
+  return dispatch(Fused("linear", {{sizes, contiguous_strides(sizes)}}, run),
+                  {input, weight, bias, epilogue.residual});
+}
+
+Tensor convolution(const Tensor& input, const Tensor& weight, const Tensor& bias,
+                   const Window& window, int64_t groups, bool channels_last,
+                   const Epilogue& epilogue) {
+  RL_CHECK((input.dim() == 3 || input.dim() == 4) && weight.dim() == input.dim() && groups > 0 &&
+               weight.size(0) % groups == 0 && checked_mul(weight.size(1), groups) == input.size(1),
+           "with {} group(s), a weight of shape {} does not suit an input of shape {}", groups,
+           to_string(weight.sizes()), to_string(input.sizes()));
+  check_sizes(bias, {weight.size(0)}, "a bias");
+  Window sized = window;
+  sized.size = {input.dim() == 4 ? weight.size(2) : 1, weight.size(-1)};
+  check_window(sized);
+  Dims sizes{input.size(0), weight.size(0)};
+  if (input.dim() == 4) sizes.push_back(convolved_size(input.size(2), sized, 0));
+  sizes.push_back(convolved_size(input.size(-1), sized, 1));
+  check_sizes(epilogue.residual, sizes, "a residual");
+  const auto run = [&](Backend& backend, const Tensor* results) {
+    backend.convolution(input, weight, bias, sized, groups, epilogue, results[0]);
+  };
+  return dispatch(Fused("convolution", {{sizes, image_strides(sizes, channels_last)}}, run),
+                  {input, weight, bias, epilogue.residual});
+}
+
+Tensor pool(Pooling pooling, const Tensor& input, const Window& window, Window::Pair output,
+            bool channels_last) {
+  RL_CHECK(input.dim() == 4, "expected an input of rank 4, but got {}", describe(input));
+  check_window(window);
+  const Dims sizes{input.size(0), input.size(1), output[0], output[1]};
+  const auto run = [&](Backend& backend, const Tensor* results) {
+    backend.pool(pooling, input, window, results[0]);
+  };
+  return dispatch(Fused("pool", {{sizes, image_strides(sizes, channels_last)}}, run), {input});
+}
+
+Tensor softmax(const Tensor& input, bool logarithm) {
+  const auto run = [&](Backend& backend, const Tensor* results) {
+    backend.softmax(input, logarithm, results[0]);
+  };
+  return dispatch(Fused("softmax", {{input.sizes(), contiguous_strides(input.sizes())}}, run),
+                  {input});
+}
+
+Tensor layer_norm(const Tensor& input, int64_t dims, const Tensor& weight, const Tensor& bias,
+                  double epsilon) {
+  RL_CHECK(dims >= 1 && dims <= input.dim(), "cannot normalize {} dimensions of {}", dims,
+           describe(input));
+  const Ints normalized = input.sizes().last(dims);
+  check_sizes(weight, normalized, "a weight");
+  check_sizes(bias, normalized, "a bias");
+  const auto run = [&](Backend& backend, const Tensor* results) {
+    backend.layer_norm(input, element_count(normalized), weight, bias, epsilon, results[0]);
+  };
+  return dispatch(Fused("layer_norm", {{input.sizes(), contiguous_strides(input.sizes())}}, run),
+                  {input, weight, bias});
+}
+
+Tensor attention(const Tensor& query, const Tensor& key, const Tensor& value, const Tensor& mask,
+                 double scale, bool causal, Ints strides) {
+  RL_CHECK(query.dim() == 4 && key.dim() == 4 && value.dim() == 4 && query.size(0) == key.size(0) &&
+               query.size(1) % key.size(1) == 0 && query.size(3) == key.size(3) &&
+               key.sizes().first(3) == value.sizes().first(3),
+           "the shapes of query {}, key {} and value {} do not match", to_string(query.sizes()),
+           to_string(key.sizes()), to_string(value.sizes()));
+  Dims sizes(query.sizes());
+  sizes.back() = key.size(2);
+  RL_CHECK(!mask.defined() || is_broadcastable_to(mask.sizes(), sizes),
+           "a mask of shape {} does not broadcast to the scores' shape {}", to_string(mask.sizes()),
+           to_string(sizes));
+  sizes.back() = value.size(3);
+  const auto run = [&](Backend& backend, const Tensor* results) {
+    backend.attention(query, key, value, mask, scale, causal, results[0]);
+  };
+  return dispatch(Fused("attention", {{sizes, strides}}, run), {query, key, value, mask});
+}
+
+LstmResult lstm(const Tensor& input, Ints batch_sizes, const Tensor& hidden, const Tensor& cell,
+                const LstmWeights& weights, bool reverse) {
+  RL_CHECK(input.dim() == 2 && weights.hidden.dim() == 2 && !batch_sizes.empty(),
+           "an LSTM needs a matrix of inputs, matrices of weights and at least one step");
+  int64_t rows = 0;
+  for (const int64_t batch : batch_sizes) rows = checked_add(rows, batch);
+  RL_CHECK(rows == input.size(0) && batch_sizes.back() > 0 &&
+               std::is_sorted(batch_sizes.begin(), batch_sizes.end(), std::greater()),
+           "batch sizes must be positive, must not grow, and must add up to the {} rows of data",
+           input.size(0));
+  const int64_t width = weights.hidden.size(1);
+  const int64_t gates = checked_mul(4, width);
+  const Dims state{batch_sizes[0], width};
+  check_sizes(weights.input, {gates, input.size(1)}, "input weights");
+  check_sizes(weights.hidden, {gates, width}, "hidden weights");
+  check_sizes(weights.input_bias, {gates}, "a bias");
+  check_sizes(weights.hidden_bias, {gates}, "a bias");
+  check_sizes(hidden, state, "a hidden state");
+  check_sizes(cell, state, "a cell state");
+  const auto run = [&](Backend& backend, const Tensor* results) {
+    backend.lstm(input, batch_sizes, hidden, cell, weights, reverse, results);
+  };
+  const Dims strides{width, 1};
+  Tensor results[3];
+  dispatch(
+      Fused("lstm", {{{rows, width}, strides}, {state, strides}, {state, strides}}, run),
+      {input, hidden, cell, weights.input, weights.hidden, weights.input_bias, weights.hidden_bias},
+      results);
+  return {std::move(results[0]), std::move(results[1]), std::move(results[2])};
+}
+
+}  // namespace rl::prims::fused

@@ -1,0 +1,100 @@
+#pragma once
+
+#include <array>
+
+#include "prims/expression.h"
+#include "tensor/tensor.h"
+
+// Kernels that a backend may offer in place of an operator's composed form. Each may be called only
+// if `offered` says so. Tensors may have any strides, and an optional one may be undefined.
+namespace rl::prims::fused {
+
+enum class Kernel : uint8_t {
+  kLinear,
+  kConvolution,
+  kPool,
+  kSoftmax,
+  kLayerNorm,
+  kAttention,
+  kLstm,
+};
+
+/// Whether these tensors, the first of which must be defined, can go to the kernel: they have one
+/// dtype and one device, none is empty or needs a gradient, and the backend has it for that dtype.
+bool offered(Kernel kernel, Operands tensors);
+
+/// What a product does to its result while that is still in cache: activation(result + residual).
+struct Epilogue {
+  /// With the result's sizes and dtype.
+  Tensor residual;
+  /// Of one input, from the result's dtype to the same.
+  const Expression* activation = nullptr;
+};
+
+/// A sliding window over height and width.
+struct Window {
+  using Pair = std::array<int64_t, 2>;
+
+  Pair size{1, 1};
+  Pair stride{1, 1};
+  /// On both sides.
+  Pair padding{0, 0};
+  Pair dilation{1, 1};
+};
+
+/// input[..., K] times weight[N, K] transposed, plus an optional bias[N]. Contiguous.
+Tensor linear(const Tensor& input, const Tensor& weight, const Tensor& bias,
+              const Epilogue& epilogue = {});
+
+/// input[N, C, H, W] with weight[O, C / groups, KH, KW] and an optional bias[O]; or input[N, C, W]
+/// with weight[O, C / groups, KW], under a window whose height keeps its defaults. The window's
+/// size is taken from the weight. The result is contiguous unless `channels_last`.
+Tensor convolution(const Tensor& input, const Tensor& weight, const Tensor& bias,
+                   const Window& window, int64_t groups, bool channels_last,
+                   const Epilogue& epilogue = {});
+
+enum class Pooling : uint8_t {
+  /// Over the part of each window that lies inside the input.
+  kMax,
+  /// Ignores the window: output i covers [floor(i * in / out), ceil((i + 1) * in / out)).
+  kAdaptiveMean,
+};
+
+/// input[N, C, H, W] to [N, C, output[0], output[1]], contiguous unless `channels_last`.
+Tensor pool(Pooling pooling, const Tensor& input, const Window& window, Window::Pair output,
+            bool channels_last);
+
+/// Along the last dimension. Contiguous.
+Tensor softmax(const Tensor& input, bool logarithm);
+
+/// Over the last `dims` dimensions, whose sizes the optional weight and bias have. Contiguous.
+Tensor layer_norm(const Tensor& input, int64_t dims, const Tensor& weight, const Tensor& bias,
+                  double epsilon);
+
+/// softmax(scale * query key^T + mask) value, for query[B, H, L, E], key[B, G, S, E] and
+/// value[B, G, S, V], where G divides H. The optional mask broadcasts to [B, H, L, S]. With
+/// `causal`, row i sees keys 0 to i. A row that sees nothing is zero. The result is [B, H, L, V]
+/// with the given dense strides.
+Tensor attention(const Tensor& query, const Tensor& key, const Tensor& value, const Tensor& mask,
+                 double scale, bool causal, Ints strides);
+
+/// The gates are in PyTorch's order: input, forget, cell, output. The biases are optional.
+struct LstmWeights {
+  const Tensor& input;        // [4H, I]
+  const Tensor& hidden;       // [4H, H]
+  const Tensor& input_bias;   // [4H]
+  const Tensor& hidden_bias;  // [4H]
+};
+
+struct LstmResult {
+  Tensor output;  // [T, H]
+  Tensor hidden;  // [B, H]
+  Tensor cell;    // [B, H]
+};
+
+/// One direction of one layer over packed steps. Step t takes the next batch_sizes[t] rows of
+/// input[T, I] for the first sequences; the sizes start at B and never grow.
+LstmResult lstm(const Tensor& input, Ints batch_sizes, const Tensor& hidden, const Tensor& cell,
+                const LstmWeights& weights, bool reverse);
+
+}  // namespace rl::prims::fused

@@ -1,0 +1,212 @@
+#include "prims/memory.h"
+
+#include <algorithm>
+
+#include "base/checked.h"
+#include "base/text.h"
+#include "prims/backend.h"
+#include "prims/elementwise.h"
+#include "tensor/geometry.h"
+
+namespace rl::prims {
+namespace {
+
+class View final : public Primitive {
+ public:
+  View(Ints sizes, Ints strides, int64_t offset)
+      : sizes_(sizes), strides_(strides), offset_(offset) {}
+
+  std::string_view name() const override { return "view"; }
+  Placement place(Operands inputs) const override { return {inputs[0]->device()}; }
+  void infer(Operands inputs, const Placement&, Tensor* results) const override {
+    TensorState& source = inputs[0]->state();
+    results[0] = Tensor(source.storage, source.dtype, sizes_, strides_, offset_);
+    results[0].state().base = source.base ? source.base : Ref<TensorState>(&source);
+  }
+  void run(Backend&, Operands, const Tensor*) const override {}
+
+ private:
+  Ints sizes_;
+  Ints strides_;
+  int64_t offset_;
+};
+
+/// A new tensor that has no inputs.
+class Create final : public Primitive {
+ public:
+  enum class Contents { kUninitialized, kIota };
+
+  Create(Contents contents, Ints sizes, Ints strides, DType dtype, Device device)
+      : contents_(contents), sizes_(sizes), strides_(strides), dtype_(dtype), device_(device) {}
+
+  std::string_view name() const override { return contents_ == Contents::kIota ? "iota" : "empty"; }
+  Placement place(Operands) const override { return Placement::on(device_); }
+  void infer(Operands, const Placement& placement, Tensor* results) const override {
+    results[0] = placement.allocate(sizes_, strides_, dtype_);
+  }
+  void run(Backend& backend, Operands, const Tensor* results) const override {
+    if (contents_ == Contents::kIota) backend.iota(results[0]);
+  }
+
+ private:
+  Contents contents_;
+  Ints sizes_;
+  Ints strides_;
+  DType dtype_;
+  Device device_;
+};
+
+class Concatenate final : public Primitive {
+ public:
+  Concatenate(int64_t dim, MemoryFormat format) : dim_(dim), format_(format) {}
+
+  std::string_view name() const override { return "concatenate"; }
+  void infer(Operands parts, const Placement& placement, Tensor* results) const override {
+    const Tensor& first = parts[0];
+    Dims sizes(first.sizes());
+    for (size_t i = 1; i < parts.size(); ++i) {
+      const Ints other = parts[i]->sizes();
+      RL_CHECK(other.size() == sizes.size() && other.first(dim_) == first.sizes().first(dim_) &&
+                   other.drop_front(dim_ + 1) == first.sizes().drop_front(dim_ + 1),
+               "sizes of tensors must match except in dimension {}, but got {} and {}", dim_,
+               to_string(first.sizes()), to_string(other));
+      RL_CHECK(parts[i]->dtype() == first.dtype(), "cannot join {} and {}", describe(first),
+               describe(parts[i]));
+      sizes[dim_] = checked_add(sizes[dim_], other[dim_]);
+    }
+    results[0] = placement.allocate(sizes, strides_for(sizes, format_), first.dtype());
+  }
+  void run(Backend& backend, Operands parts, const Tensor* results) const override {
+    backend.concatenate(parts, dim_, results[0]);
+  }
+
+ private:
+  int64_t dim_;
+  MemoryFormat format_;
+};
+
+}  // namespace
+
+Placement DevicePut::place(Operands inputs) const {
+  const Device source = inputs[0]->device();
+  if (source.is_meta() && target_.backend != nullptr) {
+    throw MissingData("copy out of a meta tensor", source);
+  }
+  return inputs[0]->has_data() ? target_ : Placement{target_.device};
+}
+
+void DevicePut::infer(Operands inputs, const Placement& placement, Tensor* results) const {
+  results[0] = placement.allocate(inputs[0]->sizes(), strides_like(inputs[0]), inputs[0]->dtype());
+}
+
+void DevicePut::run(Backend& backend, Operands inputs, const Tensor* results) const {
+  // The CPU backend knows no other device, so a transfer is the work of the other side.
+  (target_.device.is_cpu() ? backend_for(inputs[0]->device()) : backend)
+      .transfer(inputs[0], results[0]);
+}
+
+Tensor view(const Tensor& source, Ints sizes, Ints strides, int64_t offset) {
+  return dispatch(View(sizes, strides, offset), {source});
+}
+
+Tensor empty(Ints sizes, DType dtype, Device device) {
+  return empty_strided(sizes, contiguous_strides(sizes), dtype, device);
+}
+
+Tensor empty_strided(Ints sizes, Ints strides, DType dtype, Device device) {
+  return dispatch(Create(Create::Contents::kUninitialized, sizes, strides, dtype, device), {});
+}
+
+Tensor full(Ints sizes, const Scalar& value, DType dtype, Device device) {
+  Tensor result = empty(sizes, dtype, device);
+  fill(result, value);
+  return result;
+}
+
+Tensor iota(int64_t count, Device device) {
+  return dispatch(Create(Create::Contents::kIota, {count}, {1}, DType::kInt64, device), {});
+}
+
+Tensor wrap_number(const Scalar& number) {
+  Tensor result(Storage::on_host(item_size(number.dtype())), number.dtype(), {}, {});
+  number.store(number.dtype(), result.data());
+  result.state().is_wrapped_number = true;
+  return result;
+}
+
+Tensor from_ints(Ints values) {
+  Tensor result = empty({static_cast<int64_t>(values.size())}, DType::kInt64, kCpu);
+  std::copy(values.begin(), values.end(), result.data<int64_t>());
+  return result;
+}
+
+void fill(const Tensor& destination, const Scalar& value) {
+  if (is_expanded(destination)) {
+    // Every copy of an element gets the same value, so writing one of them is well defined.
+    Dims sizes(destination.sizes());
+    for (size_t dim = 0; dim < sizes.size(); ++dim) {
+      if (destination.strides()[dim] == 0) sizes[dim] = 1;
+    }
+    return fill(view(destination, sizes, destination.strides(), destination.offset()), value);
+  }
+  Expression expression;
+  expression.constant(value, destination.dtype());
+  evaluate_into(destination, expression, {});
+}
+
+void copy_into(const Tensor& destination, const Tensor& source) {
+  if (source.device() != destination.device()) {
+    return copy_into(destination, device_put(source, destination.device()));
+  }
+  Expression expression;
+  expression.input(0, source.dtype()).to(destination.dtype());
+  evaluate_into(destination, expression, {source});
+}
+
+Tensor copy(const Tensor& source, DType dtype, Ints strides) {
+  Tensor result = empty_strided(source.sizes(), strides, dtype, source.device());
+  copy_into(result, source);
+  return result;
+}
+
+Tensor clone(const Tensor& source, MemoryFormat format) {
+  return copy(source, source.dtype(), strides_like(source, format));
+}
+
+Tensor contiguous(const Tensor& source) {
+  return source.is_contiguous() ? source : clone(source, MemoryFormat::kContiguous);
+}
+
+Tensor convert_element_type(const Tensor& source, DType dtype) {
+  return source.dtype() == dtype ? source : copy(source, dtype, strides_like(source));
+}
+
+Tensor device_put(const Tensor& source, Device device) {
+  if (source.device() == device) return source;
+  const Placement target = Placement::on(device);
+  return source.device() == target.device ? source : dispatch(DevicePut(target), {source});
+}
+
+Tensor concatenate(Operands parts, int64_t dim, MemoryFormat format) {
+  RL_CHECK(!parts.empty(), "cannot join an empty list of tensors");
+  RL_CHECK(parts[0]->dim() > 0, "cannot join tensors that have no dimensions");
+  return dispatch(Concatenate(wrap_dim(dim, parts[0]->dim()), format), parts);
+}
+
+Tensor read_on_host(const Tensor& tensor, std::string_view purpose) {
+  if (!tensor.has_data()) throw MissingData(purpose, tensor.device());
+  return contiguous(device_put(tensor, kCpu));
+}
+
+Scalar item(const Tensor& tensor) {
+  RL_CHECK(tensor.numel() == 1, "a tensor with {} elements cannot be converted to a scalar",
+           tensor.numel());
+  return Scalar::load(tensor.dtype(), read_on_host(tensor, "read an item").data());
+}
+
+std::vector<int64_t> to_ints(const Tensor& tensor) {
+  const Tensor values = convert_element_type(read_on_host(tensor, "read integers"), DType::kInt64);
+  return {values.data<int64_t>(), values.data<int64_t>() + values.numel()};
+}
+
+}  // namespace rl::prims

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <vector>
+
+#include "prims/primitive.h"
+#include "tensor/scalar.h"
+
+// Primitives that make, view, copy and move tensors.
+namespace rl::prims {
+
+/// A tensor on the storage of `source`. `offset` counts from the start of the storage.
+Tensor view(const Tensor& source, Ints sizes, Ints strides, int64_t offset);
+
+/// Uninitialized, and contiguous unless strides are given.
+Tensor empty(Ints sizes, DType dtype, Device device);
+Tensor empty_strided(Ints sizes, Ints strides, DType dtype, Device device);
+Tensor full(Ints sizes, const Scalar& value, DType dtype, Device device);
+/// The int64 vector 0, 1, ..., count - 1.
+Tensor iota(int64_t count, Device device);
+/// A CPU tensor with no dimensions that promotes as the Python number does.
+Tensor wrap_number(const Scalar& number);
+/// An int64 vector on the CPU.
+Tensor from_ints(Ints values);
+
+void fill(const Tensor& destination, const Scalar& value);
+/// Broadcasts, converts and crosses devices as needed.
+void copy_into(const Tensor& destination, const Tensor& source);
+/// A new tensor of `dtype` with the given dense strides, on the device of `source`.
+Tensor copy(const Tensor& source, DType dtype, Ints strides);
+Tensor clone(const Tensor& source, MemoryFormat format = MemoryFormat::kPreserve);
+/// These three return `source` itself when nothing would change.
+Tensor contiguous(const Tensor& source);
+Tensor convert_element_type(const Tensor& source, DType dtype);
+Tensor device_put(const Tensor& source, Device device);
+
+/// Joins tensors of one dtype whose sizes differ along `dim` alone.
+Tensor concatenate(Operands parts, int64_t dim, MemoryFormat format = MemoryFormat::kContiguous);
+
+/// Host reads. They throw MissingData for a tensor without data.
+Scalar item(const Tensor& tensor);
+std::vector<int64_t> to_ints(const Tensor& tensor);
+/// The values as a contiguous CPU tensor, which may be `tensor` itself. `purpose` completes the
+/// error "cannot ...".
+Tensor read_on_host(const Tensor& tensor, std::string_view purpose);
+
+/// Copies a tensor to another device.
+class DevicePut final : public Primitive {
+ public:
+  explicit DevicePut(const Placement& target) : target_(target) {}
+
+  std::string_view name() const override { return "device_put"; }
+  Placement place(Operands inputs) const override;
+  void infer(Operands inputs, const Placement& placement, Tensor* results) const override;
+  void run(Backend& backend, Operands inputs, const Tensor* results) const override;
+
+ private:
+  Placement target_;
+};
+
+}  // namespace rl::prims

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "tensor/tensor.h"
+
+namespace rl::prims {
+
+class Backend;
+
+/// Where the results of a primitive live.
+struct Placement {
+  /// The placement of a new tensor for which a program asks `device`, after retargeting. Throws if
+  /// the machine has no such device.
+  static Placement on(Device device);
+  /// The placement that these tensors share. Undefined ones are skipped, and CPU tensors with no
+  /// dimensions go with any device.
+  static Placement of(Operands tensors);
+
+  Tensor allocate(Ints sizes, Ints strides, DType dtype) const;
+  Tensor allocate(Ints sizes, DType dtype) const;
+
+  Device device;
+  /// Null where results have no data.
+  Backend* backend = nullptr;
+};
+
+/// Thrown where tensors on two devices meet.
+class DeviceMismatch : public Error {
+ public:
+  DeviceMismatch(Device expected, Device found);
+
+  Device expected;
+  Device found;
+};
+
+/// Thrown where the values of a tensor without data are needed.
+class MissingData : public Error {
+ public:
+  MissingData(std::string_view purpose, Device device);
+};
+
+/// One step that a backend can take. An object holds the step's attributes and lives on the stack.
+class Primitive {
+ public:
+  virtual std::string_view name() const = 0;
+  /// The shape rule: checks the inputs and allocates the results.
+  virtual void infer(Operands inputs, const Placement& placement, Tensor* results) const = 0;
+  /// Called only when there is data, and some result has elements.
+  virtual void run(Backend& backend, Operands inputs, const Tensor* results) const = 0;
+  virtual Placement place(Operands inputs) const { return Placement::of(inputs); }
+  /// Whether the first input is written, and is the result.
+  virtual bool writes_first_input() const { return false; }
+
+ protected:
+  ~Primitive() = default;
+};
+
+/// The one road to a kernel: places the results, applies the shape rule, runs the kernel if there
+/// is data, counts the write, and tracks what needs a gradient.
+void dispatch(const Primitive& primitive, Operands inputs, std::span<Tensor> results);
+
+inline Tensor dispatch(const Primitive& primitive, Operands inputs) {
+  Tensor result;
+  dispatch(primitive, inputs, {&result, 1});
+  return result;
+}
+
+/// Whether a gradient could be asked for through a result of these tensors.
+bool needs_history(Operands tensors);
+
+}  // namespace rl::prims

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+
+#include "base/ref.h"
+#include "tensor/device.h"
+
+namespace rl {
+
+/// The memory behind a tensor and all its views.
+class Storage final : public RefCounted {
+ public:
+  /// Something that a backend derived from the contents, such as packed weights.
+  struct Derived {
+    virtual ~Derived() = default;
+    Derived* next = nullptr;
+  };
+
+  /// Uninitialized host memory.
+  static Ref<Storage> on_host(size_t bytes);
+  /// Memory that `owner` keeps alive. Without an owner, the caller does.
+  static Ref<Storage> borrowed(void* data, size_t bytes, Device device, Ref<RefCounted> owner);
+  /// No memory at all, on any device.
+  static Ref<Storage> without_data(size_t bytes, Device device);
+  ~Storage() override;
+
+  std::byte* data() const { return data_; }
+  size_t bytes() const { return bytes_; }
+  Device device() const { return device_; }
+  bool has_data() const { return has_data_; }
+  /// For a storage that was written from a tensor without data.
+  void forget_data() { has_data_ = false; }
+
+  /// Counts the writes since the storage was first filled.
+  uint64_t version() const { return version_; }
+  void note_write() {
+    ++version_;
+    if (is_constant()) [[unlikely]] {
+      thaw();
+    }
+  }
+
+  /// A constant storage is expected to be read many times, so backends keep what they derive from
+  /// it. A write ends that.
+  bool is_constant() const { return is_constant_.load(std::memory_order_relaxed); }
+  void mark_constant() { is_constant_.store(true, std::memory_order_relaxed); }
+  const Derived* first_derived() const { return derived_.load(std::memory_order_acquire); }
+  /// Takes ownership. Safe beside readers on other threads.
+  void add_derived(Derived* entry);
+
+  /// Ties the life of `companion` to this storage's, in place of any owner.
+  void set_owner(Ref<RefCounted> companion) { owner_ = std::move(companion); }
+
+ private:
+  Storage(size_t bytes, Device device) : device_(device), bytes_(bytes) {}
+  void thaw();
+
+  Device device_;
+  bool has_data_ : 1 = true;
+  bool owns_data_ : 1 = false;
+  std::atomic<bool> is_constant_{false};
+  std::byte* data_ = nullptr;
+  size_t bytes_;
+  uint64_t version_ = 0;
+  std::atomic<Derived*> derived_{nullptr};
+  Ref<RefCounted> owner_;
+};
+
+}  // namespace rl

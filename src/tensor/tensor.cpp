@@ -1,0 +1,84 @@
+#include "tensor/tensor.h"
+
+#include "base/checked.h"
+#include "base/limits.h"
+#include "base/text.h"
+#include "tensor/geometry.h"
+
+namespace rl {
+
+Tensor::Tensor(Ref<Storage> storage, DType dtype, Ints sizes, Ints strides, int64_t offset)
+    : state_(Ref<TensorState>::adopt(new TensorState)) {
+  state_->storage = std::move(storage);
+  state_->dtype = dtype;
+  set_geometry(sizes, strides, offset);
+}
+
+void Tensor::set_geometry(Ints sizes, Ints strides, int64_t offset) const {
+  const size_t rank = sizes.size();
+  RL_CHECK(rank <= kMaxRank, "a tensor of rank {} is past the limit of {} dimensions", rank,
+           kMaxRank);
+  RL_CHECK(rank == strides.size(), "sizes {} and strides {} differ in length", to_string(sizes),
+           to_string(strides));
+  int64_t numel = 1;
+  int64_t last = offset;
+  int64_t signs = offset;
+  bool contiguous = true;
+  bool empty = false;
+  bool overflow = false;
+  for (size_t i = rank; i-- > 0;) {
+    signs |= sizes[i] | strides[i];
+    if (sizes[i] <= 1) {
+      empty |= sizes[i] == 0;
+      continue;
+    }
+    contiguous &= strides[i] == numel;
+    int64_t reach = 0;
+    overflow |= __builtin_mul_overflow(numel, sizes[i], &numel);
+    overflow |= __builtin_mul_overflow(sizes[i] - 1, strides[i], &reach);
+    overflow |= __builtin_add_overflow(last, reach, &last);
+  }
+  RL_CHECK(signs >= 0, "a tensor cannot have negative sizes {}, strides {} or storage offset {}",
+           to_string(sizes), to_string(strides), offset);
+  int64_t last_byte = 0;
+  overflow |= __builtin_mul_overflow(last, item_size(dtype()), &last_byte);
+  RL_CHECK(!overflow, "sizes {} with strides {} and storage offset {} overflow 64 bits",
+           to_string(sizes), to_string(strides), offset);
+  RL_CHECK(empty || last_byte + item_size(dtype()) <= storage().bytes(),
+           "sizes {}, strides {} and storage offset {} are out of bounds for a storage of {} bytes",
+           to_string(sizes), to_string(strides), offset, storage().bytes());
+
+  TensorState& state = *state_;
+  if (state.sizes.empty()) {
+    state.sizes.append(sizes);
+    state.strides.append(strides);
+  } else {
+    // The arguments may point into the vectors that they replace.
+    Dims new_sizes(sizes);
+    Dims new_strides(strides);
+    state.sizes = std::move(new_sizes);
+    state.strides = std::move(new_strides);
+  }
+  state.offset = offset;
+  state.numel = empty ? 0 : numel;
+  state.is_contiguous = contiguous || empty;
+}
+
+bool Tensor::is_contiguous(MemoryFormat format) const {
+  if (format == MemoryFormat::kContiguous || format == MemoryFormat::kPreserve) {
+    return is_contiguous();
+  }
+  return dim() == (format == MemoryFormat::kChannelsLast ? 4 : 5) && is_channels_last(*this);
+}
+
+void Tensor::fail_dim(int64_t dim) const {
+  RL_CHECK(this->dim() > 0, "dimension {} is out of range for a tensor with no dimensions", dim);
+  fail_dim_range(dim, this->dim());
+}
+
+std::string describe(const Tensor& tensor) {
+  std::string text = fmt::format("{}{}", to_string(tensor.dtype()), to_string(tensor.sizes()));
+  return tensor.device().is_cpu() ? text : text + " on " + to_string(tensor.device());
+}
+
+}  // namespace rl

@@ -1,0 +1,51 @@
+#include "values/value.h"
+
+namespace rl {
+namespace {
+
+template <typename Contents>
+struct Box final : RefCounted {
+  explicit Box(Contents contents) : contents(std::move(contents)) {}
+  const Contents contents;
+};
+
+}  // namespace
+
+Value::Value(const Scalar& number) : Value() {
+  if (number.is_complex()) {
+    heap_ = new Box<Scalar>(number);
+    tag_ = Tag::kComplex;
+  } else if (number.is_float()) {
+    *this = number.to_double();
+  } else {
+    *this = number.is_bool() ? Value(number.to_bool()) : Value(number.to_int());
+  }
+}
+
+Value::Value(std::string text) : heap_(new Box<std::string>(std::move(text))), tag_(Tag::kString) {}
+
+Scalar Value::as_scalar() const {
+  switch (tag_) {
+    case Tag::kBool: return as_bool();
+    case Tag::kInt: return as_int();
+    case Tag::kComplex: return static_cast<const Box<Scalar>*>(heap_)->contents;
+    default: return as_float();
+  }
+}
+
+const std::string& Value::as_string() const {
+  return static_cast<const Box<std::string>*>(checked(Tag::kString).heap_)->contents;
+}
+
+void Value::fail_tag(Tag wanted) const {
+  fail("expected a value of type {}, but got {}", to_string(wanted), to_string(tag_));
+}
+
+std::string_view to_string(Value::Tag tag) {
+  constexpr std::string_view kNames[] = {"None",   "bool",    "int",  "float", "Device",
+                                         "Tensor", "complex", "str",  "list",  "tuple",
+                                         "dict",   "object",  "enum", "Future"};
+  return kNames[static_cast<size_t>(tag)];
+}
+
+}  // namespace rl
