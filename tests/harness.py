@@ -1,0 +1,240 @@
+"""Runs the rushlight command and compares it with PyTorch.
+
+Tests reach it through the `rushlight` fixture:
+
+    def test_scaling(rushlight):
+        def scale(x: Tensor, by: float):
+            return x * by
+
+        rushlight.check(scale, torch.randn(2, 3), 0.5, meta=True)
+        rushlight.fails(scale, torch.randn(2, 3), "half", words=["by", "float"])
+
+A model is a Python function or module (which is scripted), a scripted or traced one, source text,
+the bytes of a file, or the Path that `save` returned.
+"""
+
+from __future__ import annotations
+
+import cmath
+import copy
+import importlib.util
+import itertools
+import os
+import re
+import subprocess
+import sys
+import textwrap
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+import torch
+
+ROOT = Path(__file__).resolve().parent.parent
+BINARY = Path(os.environ.get("RUSHLIGHT_BINARY", ROOT / "build" / "rushlight")).resolve()
+LEVELS = ((), ("-O0",))
+
+# (rtol, atol): room for another order of summation, but not for another formula.
+ROUNDING = {
+    torch.float16: (2e-3, 2e-3),
+    torch.bfloat16: (2e-2, 2e-2),
+    torch.float32: (1e-4, 1e-5),
+    torch.float64: (1e-9, 1e-10),
+    torch.complex64: (1e-4, 1e-5),
+    torch.complex128: (1e-9, 1e-10),
+}
+
+_SANITIZER_REPORT = re.compile(r"(ERROR|WARNING): \w+Sanitizer|:\d+: runtime error: ")
+_serial = itertools.count()
+
+
+def map_tensors(value: Any, change: Callable[[torch.Tensor], Any]) -> Any:
+    """`value` with each tensor changed, and named tuples as plain ones."""
+    if isinstance(value, torch.Tensor):
+        return change(value)
+    if isinstance(value, dict):
+        return {key: map_tensors(item, change) for key, item in value.items()}
+    if isinstance(value, (list, tuple)):
+        items = [map_tensors(item, change) for item in value]
+        return items if isinstance(value, list) else tuple(items)
+    return value
+
+
+def assert_same(
+    actual: Any,
+    expected: Any,
+    *,
+    rtol: float | None = None,
+    atol: float | None = None,
+    strides: bool = False,
+    where: str = "result",
+) -> None:
+    """Structure, dtypes, shapes and devices must be equal, and values equal within rounding."""
+    how = {"rtol": rtol, "atol": atol, "strides": strides}
+    if isinstance(actual, torch.Tensor) and isinstance(expected, torch.Tensor):
+        _assert_same_tensor(actual, expected, where=where, **how)
+        return
+    assert type(actual) is type(expected), f"{where}: {actual!r}, expected {expected!r}"
+    if isinstance(expected, dict):
+        assert_same(list(actual), list(expected), where=f"the keys of {where}")
+        for (key, want), got in zip(expected.items(), actual.values()):
+            assert_same(got, want, where=f"{where}[{key!r}]", **how)
+    elif isinstance(expected, (list, tuple)):
+        assert len(actual) == len(expected), f"{where}: {actual!r}, expected {expected!r}"
+        for index, (got, want) in enumerate(zip(actual, expected)):
+            assert_same(got, want, where=f"{where}[{index}]", **how)
+    elif isinstance(expected, (float, complex)):
+        close = cmath.isclose(actual, expected, rel_tol=rtol or 1e-6, abs_tol=atol or 1e-12)
+        both_nan = cmath.isnan(actual) and cmath.isnan(expected)
+        assert close or both_nan, f"{where}: {actual!r}, expected {expected!r}"
+    else:
+        assert actual == expected, f"{where}: {actual!r}, expected {expected!r}"
+
+
+def _assert_same_tensor(actual, expected, *, rtol, atol, strides, where):
+    def form(tensor):
+        # The stride of a dimension of one element, or of an empty tensor, has no meaning.
+        steps = [step for step, size in zip(tensor.stride(), tensor.shape) if size > 1]
+        layout = steps if strides and tensor.numel() else None
+        return tensor.dtype, list(tensor.shape), str(tensor.device), layout
+
+    assert form(actual) == form(expected), f"{where}: {form(actual)}, expected {form(expected)}"
+    if expected.is_meta:
+        return
+    usual_rtol, usual_atol = ROUNDING.get(expected.dtype, (0, 0))
+    exact = expected.dtype not in ROUNDING
+    torch.testing.assert_close(
+        actual,
+        expected,
+        rtol=usual_rtol if rtol is None or exact else rtol,
+        atol=usual_atol if atol is None or exact else atol,
+        equal_nan=True,
+        msg=lambda text: f"{where}: {text}",
+    )
+
+
+def pytorch_result(path: Path, args: Sequence[Any], method: str = "forward") -> Any:
+    """What PyTorch returns for a saved model, with its optimizer off."""
+    if path.suffix == ".py":
+        # TorchScript remembers classes by qualified name, so each import gets a new one.
+        spec = importlib.util.spec_from_file_location(f"source_{next(_serial)}", path)
+        sys.modules[spec.name] = source = importlib.util.module_from_spec(spec)
+        spec.loader.exec_module(source)
+        function = torch.jit.script(getattr(source, method))
+    else:
+        module = torch.jit.load(path)
+        for parameter in module.parameters():
+            parameter.requires_grad_(False)
+        function = getattr(module, method)
+    with torch.jit.optimized_execution(False):
+        result = function(*copy.deepcopy(tuple(args)))
+    return map_tensors(result, lambda tensor: tensor.detach().resolve_conj().resolve_neg())
+
+
+class Rushlight:
+    """The command. Every run fails the test on a signal or a sanitizer's report."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+
+    def new_path(self, stem: str, suffix: str) -> Path:
+        return self.folder / f"{stem}{next(_serial)}{suffix}"
+
+    def save(self, model: Any) -> Path:
+        """Writes source text as a .py file, and any other model as an archive."""
+        if isinstance(model, Path):
+            return model
+        path = self.new_path("model", ".py" if isinstance(model, str) else ".pt")
+        if isinstance(model, str):
+            path.write_text(textwrap.dedent(model), encoding="utf-8")
+        elif isinstance(model, bytes):
+            path.write_bytes(model)
+        else:
+            torch.jit.save(torch.jit.script(model), path)
+        return path
+
+    def command(
+        self, *words: Any, status: int = 0, env: dict[str, str] | None = None
+    ) -> subprocess.CompletedProcess[str]:
+        """Runs `rushlight WORDS...`, which must exit with `status`."""
+        line = [str(BINARY), *map(str, words)]
+        done = subprocess.run(
+            line,
+            cwd=self.folder,
+            env=os.environ | (env or {}),
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            encoding="utf-8",
+            errors="replace",
+            timeout=120,
+            check=False,
+        )
+        story = f"{' '.join(line)}\nexit {done.returncode}\n{done.stderr}"
+        assert not _SANITIZER_REPORT.search(done.stderr), story
+        assert done.returncode == status, story
+        return done
+
+    def run(
+        self,
+        model: Any,
+        *args: Any,
+        method: str = "forward",
+        device: str | None = None,
+        options: Sequence[str] = (),
+        env: dict[str, str] | None = None,
+    ) -> Any:
+        """The result of one call."""
+        output = self.new_path("result", ".pt")
+        self.command(*self._call(model, args, method, device), *options, "-o", output, env=env)
+        return torch.load(output, weights_only=True)
+
+    def check(
+        self,
+        model: Any,
+        *args: Any,
+        method: str = "forward",
+        meta: bool = False,
+        expected: Any = ...,
+        env: dict[str, str] | None = None,
+        **tolerance: Any,
+    ) -> Any:
+        """Compares with PyTorch, or with `expected`, both optimized and at -O0.
+
+        `meta` also compares shapes and dtypes on that device. `tolerance` goes to `assert_same`.
+        Returns the optimized result.
+        """
+        path = self.save(model)
+        if expected is ...:
+            expected = pytorch_result(path, args, method)
+        results = [self.run(path, *args, method=method, options=o, env=env) for o in LEVELS]
+        for result, where in zip(results, ("result", "result at -O0")):
+            assert_same(result, expected, where=where, **tolerance)
+        if meta:
+            shapes = self.run(path, *args, method=method, device="meta", env=env)
+            assert_same(shapes, map_tensors(expected, lambda t: t.to("meta")), where="on meta")
+        return results[0]
+
+    def fails(
+        self,
+        model: Any,
+        *args: Any,
+        words: Sequence[str],
+        method: str = "forward",
+        device: str | None = None,
+        options: Sequence[str] = (),
+        levels: Sequence[Sequence[str]] = LEVELS,
+    ) -> str:
+        """The call must exit 1 and say all of `words`, in any case. Returns the message."""
+        assert words and not isinstance(words, str), "give a list of the words to expect"
+        call = self._call(model, args, method, device)
+        for level in levels:
+            message = self.command(*call, *options, *level, status=1).stderr
+            missing = [word for word in words if word.lower() not in message.lower()]
+            assert not missing, f"{missing} not in:\n{message}"
+        return message
+
+    def _call(self, model: Any, args: tuple, method: str, device: str | None) -> list[Any]:
+        arguments = self.new_path("args", ".pt")
+        torch.save(args, arguments)
+        words = ["run", self.save(model), "--method", method, "--args", arguments]
+        return words + (["--device", device] if device else [])
