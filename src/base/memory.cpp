@@ -54,6 +54,7 @@ struct Cache {
 };
 
 constinit thread_local Cache cache{};
+constinit thread_local size_t largest_block = SIZE_MAX;
 std::atomic<size_t> held_bytes{0};
 std::atomic<size_t> limit_bytes{0};
 
@@ -108,7 +109,12 @@ bool fits(size_t bytes) {
 
 void set_memory_limit(size_t bytes) { limit_bytes.store(bytes, std::memory_order_relaxed); }
 
+BlockLimit::BlockLimit(size_t bytes) : outer_(std::exchange(largest_block, bytes)) {}
+
+BlockLimit::~BlockLimit() { largest_block = outer_; }
+
 void check_memory(size_t bytes) {
+  if (bytes > largest_block) throw LimitError(fmt::format("{} bytes are too many here", bytes));
   if (fits(bytes)) return;
   empty_cache();
   if (fits(bytes)) return;

@@ -18,6 +18,18 @@ void set_memory_limit(size_t bytes);
 /// Throws the error of `allocate` if `bytes` more cannot be had. For memory taken by other means.
 void check_memory(size_t bytes);
 
+/// While it lives, this thread is refused any one block of more than `bytes` from the system.
+class BlockLimit {
+ public:
+  explicit BlockLimit(size_t bytes);
+  BlockLimit(const BlockLimit&) = delete;
+  BlockLimit& operator=(const BlockLimit&) = delete;
+  ~BlockLimit();
+
+ private:
+  size_t outer_;
+};
+
 /// Uninitialized working memory for the length of a scope.
 template <typename T>
 class Scratch {

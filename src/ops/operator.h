@@ -31,8 +31,11 @@ enum Traits : uint32_t {
   kReadsShapeOnly = 1U << 9,
   /// Also an attribute of its one argument: `x.dtype`.
   kProperty = 1U << 10,
+  /// Its one result is channels-last if its first argument is, and contiguous if that is. The
+  /// values are the same either way.
+  kFollowsFormat = 1U << 11,
   /// Given to the forms that the registry derives.
-  kDerived = 1U << 11,
+  kDerived = 1U << 12,
 };
 
 constexpr Traits operator|(Traits a, Traits b) {

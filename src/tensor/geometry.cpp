@@ -122,7 +122,7 @@ Dims strides_like(const Tensor& tensor, MemoryFormat format) {
 }
 
 MemoryFormat suggested_format(const Tensor& tensor) {
-  if ((tensor.dim() != 4 && tensor.dim() != 5) || tensor.state().is_relaid ||
+  if ((tensor.dim() != 4 && tensor.dim() != 5) ||
       !resembles_channels_last(tensor.sizes(), tensor.strides())) {
     return MemoryFormat::kContiguous;
   }

@@ -6,15 +6,9 @@
 #include "tensor/geometry.h"
 
 namespace rl {
+namespace {
 
-Tensor::Tensor(Ref<Storage> storage, DType dtype, Ints sizes, Ints strides, int64_t offset)
-    : state_(Ref<TensorState>::adopt(new TensorState)) {
-  state_->storage = std::move(storage);
-  state_->dtype = dtype;
-  set_geometry(sizes, strides, offset);
-}
-
-void Tensor::set_geometry(Ints sizes, Ints strides, int64_t offset) const {
+void assign_geometry(TensorState& state, Ints sizes, Ints strides, int64_t offset) {
   const size_t rank = sizes.size();
   RL_CHECK(rank <= kMaxRank, "a tensor of rank {} is past the limit of {} dimensions", rank,
            kMaxRank);
@@ -41,27 +35,35 @@ void Tensor::set_geometry(Ints sizes, Ints strides, int64_t offset) const {
   RL_CHECK(signs >= 0, "a tensor cannot have negative sizes {}, strides {} or storage offset {}",
            to_string(sizes), to_string(strides), offset);
   int64_t last_byte = 0;
-  overflow |= __builtin_mul_overflow(last, item_size(dtype()), &last_byte);
+  overflow |= __builtin_mul_overflow(last, item_size(state.dtype), &last_byte);
   RL_CHECK(!overflow, "sizes {} with strides {} and storage offset {} overflow 64 bits",
            to_string(sizes), to_string(strides), offset);
-  RL_CHECK(empty || last_byte + item_size(dtype()) <= storage().bytes(),
+  RL_CHECK(empty || last_byte + item_size(state.dtype) <= state.storage->bytes(),
            "sizes {}, strides {} and storage offset {} are out of bounds for a storage of {} bytes",
-           to_string(sizes), to_string(strides), offset, storage().bytes());
+           to_string(sizes), to_string(strides), offset, state.storage->bytes());
 
-  TensorState& state = *state_;
-  if (state.sizes.empty()) {
-    state.sizes.append(sizes);
-    state.strides.append(strides);
-  } else {
-    // The arguments may point into the vectors that they replace.
-    Dims new_sizes(sizes);
-    Dims new_strides(strides);
-    state.sizes = std::move(new_sizes);
-    state.strides = std::move(new_strides);
-  }
+  state.sizes.clear();
+  state.sizes.append(sizes);
+  state.strides.clear();
+  state.strides.append(strides);
   state.offset = offset;
   state.numel = empty ? 0 : numel;
   state.is_contiguous = contiguous || empty;
+}
+
+}  // namespace
+
+Tensor::Tensor(Ref<Storage> storage, DType dtype, Ints sizes, Ints strides, int64_t offset)
+    : state_(Ref<TensorState>::adopt(new TensorState)) {
+  state_->storage = std::move(storage);
+  state_->dtype = dtype;
+  assign_geometry(*state_, sizes, strides, offset);
+}
+
+void Tensor::set_geometry(Ints sizes, Ints strides, int64_t offset) const {
+  // The arguments may point into the vectors that they replace.
+  assign_geometry(*state_, Dims(sizes), Dims(strides), offset);
+  storage().note_write();
 }
 
 bool Tensor::is_contiguous(MemoryFormat format) const {
