@@ -9,6 +9,7 @@
 #include <cstdlib>
 
 #include "base/error.h"
+#include "base/memory_charge.h"
 
 namespace rl {
 namespace {
@@ -120,6 +121,15 @@ void check_memory(size_t bytes) {
   if (fits(bytes)) return;
   throw LimitError(fmt::format("out of memory: {} more bytes would pass the memory limit of {}",
                                bytes, limit()));
+}
+
+void MemoryCharge::take(size_t bytes) {
+  check_memory(bytes);
+  held_bytes.fetch_add(bytes, std::memory_order_relaxed);
+}
+
+void MemoryCharge::give_back(size_t bytes) {
+  held_bytes.fetch_sub(bytes, std::memory_order_relaxed);
 }
 
 void* allocate(size_t bytes) {

@@ -114,6 +114,8 @@ class SchemaParser {
     for (const auto& [known, kind] : kTypeNames) {
       if (name == known) return Type::of(kind);
     }
+    if (name == "AnyEnumType") return any_enum_type();
+    if (name == "AnyClassType") return any_class_type();
     if (name[0] != 't') fail_here("a type");
     return Type::variable(std::string(name));
   }

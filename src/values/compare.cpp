@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/limits.h"
 #include "values/dict.h"
 
 namespace rl {
@@ -29,7 +30,10 @@ bool is_same_key(const Value& a, const Value& b) {
   }
 }
 
-size_t hash_of(const Value& key) {
+namespace {
+
+size_t hash_at(const Value& key, int depth) {
+  RL_CHECK(depth <= kMaxNesting, "a value is nested past the limit of {} levels", kMaxNesting);
   switch (key.tag()) {
     case Tag::kNone: return 0;
     case Tag::kBool:
@@ -43,12 +47,18 @@ size_t hash_of(const Value& key) {
     case Tag::kEnum: return hash_of(key.as<EnumMember>().value());
     case Tag::kTuple: {
       size_t hash = 0;
-      for (const Value& item : key.as<Tuple>().items) hash = hash * 1000003 + hash_of(item);
+      for (const Value& item : key.as<Tuple>().items) {
+        hash ^= hash_at(item, depth + 1) + 0x9E3779B9 + (hash << 6) + (hash >> 2);
+      }
       return hash;
     }
     default: fail("unhashable type: {}", to_string(key.tag()));
   }
 }
+
+}  // namespace
+
+size_t hash_of(const Value& key) { return hash_at(key, 0); }
 
 TypePtr type_of(const Value& value) {
   switch (value.tag()) {

@@ -19,8 +19,8 @@ class Dict final : public RefCounted {
   explicit Dict(TypePtr type);
   ~Dict() override;
 
-  size_t size() const;
-  /// Null if the key is absent.
+  size_t size() const { return size_; }
+  /// Null if the key is absent. Good until the dict next changes.
   Value* find(const Value& key);
   /// A key that is there already keeps its place.
   void set(Value key, Value value);
@@ -28,15 +28,30 @@ class Dict final : public RefCounted {
   void clear();
   /// A snapshot, in order.
   std::vector<Entry> entries() const;
-  /// The newest entry. The dict must not be empty.
-  const Entry& last() const;
+  /// The oldest entry. The dict must not be empty.
+  const Entry& first() const;
 
   /// Dict[..., ...]
   TypePtr type;
 
  private:
-  struct Table;
-  std::unique_ptr<Table> table_;
+  struct Record {
+    Entry entry;
+    size_t hash;
+    bool is_erased;
+  };
+
+  /// The bucket that holds `key`, or the free one where it would go.
+  size_t& bucket_of(const Value& key, size_t hash);
+  Record* record_in(size_t bucket);
+  void rebuild();
+
+  /// In order. An erased record stays until the next rebuild, so that probes pass over it.
+  SmallVector<Record, 1> records_;
+  /// Open addressing: one more than a record's position, or zero. At most half are in use.
+  SmallVector<size_t, 1> buckets_;
+  size_t size_ = 0;
+  size_t oldest_ = 0;
 };
 
 }  // namespace rl

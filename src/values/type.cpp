@@ -177,6 +177,8 @@ bool Type::is_subtype_of(const Type& other) const {
       const std::lock_guard lock(nominal_->mutex);
       return std::count(nominal_->interfaces.begin(), nominal_->interfaces.end(), other.name_) > 0;
     }
+    case kEnum: return is(kEnum) && &other == any_enum_type().get();
+    case kClass: return (is(kClass) || is(kInterface)) && &other == any_class_type().get();
     default: return equals(other);
   }
 }
@@ -203,6 +205,16 @@ std::string to_string(const Type& type) {
 
 const TypePtr& int_list_type() {
   static const TypePtr type = Type::list(int_type());
+  return type;
+}
+
+const TypePtr& any_enum_type() {
+  static const TypePtr type = Type::nominal(TypeKind::kEnum, "Enum");
+  return type;
+}
+
+const TypePtr& any_class_type() {
+  static const TypePtr type = Type::nominal(TypeKind::kClass, "object");
   return type;
 }
 

@@ -111,5 +111,8 @@ inline const TypePtr& string_type() { return Type::of(TypeKind::kString); }
 inline const TypePtr& tensor_type() { return Type::of(TypeKind::kTensor); }
 const TypePtr& int_list_type();
 const TypePtr& tensor_list_type();
+/// For schemas: the supertypes of every enum and of every class.
+const TypePtr& any_enum_type();
+const TypePtr& any_class_type();
 
 }  // namespace rl

@@ -1,19 +1,20 @@
 #include "values/value.h"
 
+#include "values/string.h"
+
 namespace rl {
 namespace {
 
-template <typename Contents>
-struct Box final : RefCounted {
-  explicit Box(Contents contents) : contents(std::move(contents)) {}
-  const Contents contents;
+struct BoxedComplex final : RefCounted {
+  explicit BoxedComplex(const Scalar& number) : number(number) {}
+  const Scalar number;
 };
 
 }  // namespace
 
 Value::Value(const Scalar& number) : Value() {
   if (number.is_complex()) {
-    heap_ = new Box<Scalar>(number);
+    heap_ = new BoxedComplex(number);
     tag_ = Tag::kComplex;
   } else if (number.is_float()) {
     *this = number.to_double();
@@ -22,20 +23,18 @@ Value::Value(const Scalar& number) : Value() {
   }
 }
 
-Value::Value(std::string text) : heap_(new Box<std::string>(std::move(text))), tag_(Tag::kString) {}
+Value::Value(std::string text) : heap_(new String(std::move(text))), tag_(Tag::kString) {}
 
 Scalar Value::as_scalar() const {
   switch (tag_) {
     case Tag::kBool: return as_bool();
     case Tag::kInt: return as_int();
-    case Tag::kComplex: return static_cast<const Box<Scalar>*>(heap_)->contents;
+    case Tag::kComplex: return static_cast<const BoxedComplex*>(heap_)->number;
     default: return as_float();
   }
 }
 
-const std::string& Value::as_string() const {
-  return static_cast<const Box<std::string>*>(checked(Tag::kString).heap_)->contents;
-}
+const std::string& Value::as_string() const { return as<String>().text(); }
 
 void Value::fail_tag(Tag wanted) const {
   fail("expected a value of type {}, but got {}", to_string(wanted), to_string(tag_));

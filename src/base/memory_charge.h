@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstddef>
+
+namespace rl {
+
+/// Counts memory that did not come from `allocate` against the limit, while the object lives.
+class MemoryCharge {
+ public:
+  explicit MemoryCharge(size_t bytes) : bytes_(bytes) {
+    if (bytes_ != 0) take(bytes_);
+  }
+  MemoryCharge(const MemoryCharge&) = delete;
+  MemoryCharge& operator=(const MemoryCharge&) = delete;
+  ~MemoryCharge() {
+    if (bytes_ != 0) give_back(bytes_);
+  }
+
+ private:
+  static void take(size_t bytes);
+  static void give_back(size_t bytes);
+
+  size_t bytes_;
+};
+
+}  // namespace rl
