@@ -13,8 +13,22 @@ add_layer(base base fmt::fmt Threads::Threads)
 add_layer(tensor tensor rl_base)
 add_layer(prims prims rl_tensor)
 
+# Highway's headers only, and no -march: the kernels choose their instruction set at run time.
+find_path(HIGHWAY_INCLUDE_DIR hwy/highway.h REQUIRED)
+add_layer(cpu backends/cpu rl_prims)
+target_include_directories(rl_cpu SYSTEM PRIVATE ${HIGHWAY_INCLUDE_DIR})
+target_compile_options(rl_cpu PRIVATE $<$<CONFIG:Release>:-O3>)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  target_compile_definitions(rl_cpu PRIVATE HWY_WANT_SSSE3 HWY_DISABLE_PCLMUL_AES
+                                            HWY_DISABLED_TARGETS=HWY_SSE4)
+else()
+  target_compile_definitions(rl_cpu PRIVATE HWY_COMPILE_ONLY_STATIC)
+endif()
+
 add_layer(values values rl_tensor)
 
 add_layer(ops ops rl_values rl_prims)
 
 add_layer(ir ir rl_ops)
+add_layer(passes passes rl_ir)
+add_layer(vm vm rl_passes)

@@ -1,0 +1,163 @@
+#include "backends/cpu/convolution.h"
+
+#include <algorithm>
+#include <optional>
+
+#include "backends/cpu/backend.h"
+#include "backends/cpu/copy.h"
+#include "backends/cpu/evaluator.h"
+#include "backends/cpu/packed_weights.h"
+#include "base/checked.h"
+#include "base/thread_pool.h"
+#include "tensor/geometry.h"
+
+namespace rl::cpu {
+namespace {
+
+/// The weight with its input channels innermost, as the windows of a channels-last image have them.
+void pack_for_windows(const Convolution& c, int64_t depth, float* to) {
+  const Tensor weight = with_strides(c.weight, channels_last_strides(c.weight.sizes()));
+  const int64_t columns = c.out_channels / c.groups;
+  for (int64_t group = 0; group < c.groups; ++group) {
+    pack_panels(weight.data<float>() + group * columns * depth, 1, depth, depth, columns,
+                to + group * packed_size(depth, columns));
+  }
+}
+
+/// Copies an input of any strides into the middle of zeroed channels-last images.
+void pad_channels_last(const Convolution& c, const Tensor& input, const Image& padded) {
+  const auto [top, left] = c.window.padding;
+  const int64_t line = padded.width * c.channels;
+  for (int64_t y = 0; y < c.batch * padded.height; ++y) {
+    const bool is_margin = y % padded.height < top || y % padded.height >= top + c.height;
+    std::fill_n(padded.pixel(y, 0), is_margin ? line : left * c.channels, 0.F);
+    if (!is_margin) std::fill_n(padded.pixel(y, left + c.width), left * c.channels, 0.F);
+  }
+  Dims strides{padded.height * line, 1, line, c.channels};
+  if (input.dim() == 3) strides.erase_at(2);
+  copy_strided(input.sizes(), DType::kFloat32,
+               reinterpret_cast<std::byte*>(padded.pixel(top, left)), strides, input.data(),
+               input.strides());
+}
+
+/// A product whose left rows are the windows themselves, read in place from the padded input.
+void convolve_directly(const Convolution& c, const Tensor& input) {
+  const prims::fused::Window& window = c.window;
+  Image image{input.data<float>(), c.height + 2 * window.padding[0],
+              c.width + 2 * window.padding[1], c.channels};
+  const int64_t image_size = element_count({image.height, image.width, c.channels});
+  std::optional<Scratch<float>> padded;
+  if (image.height != c.height || image.width != c.width || !is_channels_last(input)) {
+    image.data = padded.emplace(checked_mul(c.batch, image_size)).data();
+    pad_channels_last(c, input, image);
+  }
+
+  // Where a row of taps is adjacent in memory, it is one segment.
+  const int64_t group_channels = c.channels / c.groups;
+  const int64_t joined = c.groups == 1 && window.dilation[1] == 1 ? window.size[1] : 1;
+  SmallVector<int64_t, 16> segments;
+  for (int64_t y = 0; y < window.size[0]; ++y) {
+    for (int64_t x = 0; x < window.size[1]; x += joined) {
+      segments.push_back(image.pixel(y * window.dilation[0], x * window.dilation[1]) - image.data);
+    }
+  }
+  const int64_t depth = window.size[0] * window.size[1] * group_channels;
+  const int64_t columns = c.out_channels / c.groups;
+  const int64_t group_size = packed_size(depth, columns);
+  const PackedWeights weights(c.weight, Packing::kConvolution, c.groups,
+                              checked_mul(c.groups, group_size),
+                              [&](float* to) { pack_for_windows(c, depth, to); });
+
+  const int64_t pixels = c.out_height * c.out_width;
+  // A stride past the image is never taken, and may be too large to multiply.
+  const int64_t step = std::min(window.stride[1], image.width) * c.channels;
+  const int64_t line_stride = std::min(window.stride[0], image.height) * image.width * c.channels;
+  const int64_t work = checked_mul(c.batch * pixels, group_size);
+  parallel_for(c.groups, c.groups >= thread_count() ? work : 0, [&](int64_t begin, int64_t end) {
+    for (int64_t group = begin; group < end; ++group) {
+      Product product{
+          .left = {image.data + group * group_channels, c.batch * pixels, c.out_width, step,
+                   line_stride, pixels, image_size, segments, joined * group_channels},
+          .right = {weights.data() + group * group_size, depth, columns},
+          .out = c.out + group * columns,
+          .out_stride = c.out_channels,
+          .bias = c.bias != nullptr ? c.bias + group * columns : nullptr,
+          .ending = c.ending};
+      if (c.ending.finish.residual != nullptr) product.ending.finish.residual += group * columns;
+      multiply(product);
+    }
+  });
+}
+
+void convolve_depthwise(const Convolution& c) {
+  const prims::fused::Window& window = c.window;
+  const int64_t taps = window.size[0] * window.size[1];
+  const PackedWeights weights(c.weight, Packing::kDepthwise, 0, taps * c.channels, [&](float* to) {
+    copy_strided({c.channels, taps}, DType::kFloat32, reinterpret_cast<std::byte*>(to),
+                 {1, c.channels}, row_major(c.weight).data(), {taps, 1});
+  });
+  const int64_t line = c.out_width * c.channels;
+  parallel_for(
+      c.batch * c.out_height, line * (2 * taps + kElementWork), [&](int64_t begin, int64_t end) {
+        std::optional<Evaluator> evaluator;
+        if (c.ending.rest != nullptr) evaluator.emplace(*c.ending.rest, line);
+        for (int64_t row = begin; row < end; ++row) {
+          Finish finish = c.ending.finish;
+          if (finish.residual != nullptr) finish.residual += row * line;
+          kernels().depthwise({.input = c.input_image(row / c.out_height),
+                               .weights = weights.data(),
+                               .bias = c.bias,
+                               .kernel_height = window.size[0],
+                               .kernel_width = window.size[1],
+                               .top = row % c.out_height * window.stride[0] - window.padding[0],
+                               .left = -window.padding[1],
+                               .stride = c.out_width > 1 ? window.stride[1] : 1,
+                               .dilation_y = window.dilation[0],
+                               .dilation_x = window.dilation[1],
+                               .out = c.out + row * line,
+                               .out_width = c.out_width,
+                               .finish = finish});
+          if (evaluator) evaluator->apply_in_place(c.out + row * line, line);
+        }
+      });
+}
+
+void convolve(Convolution& c, const Tensor& input) {
+  const bool is_depthwise =
+      c.groups == c.channels && c.groups == c.out_channels && c.channels >= kernels().lanes;
+  const int tile = is_depthwise ? 0 : winograd_tile(c);
+  if (!is_depthwise && tile == 0) return convolve_directly(c, input);
+  const Tensor pixels = channels_last(input);
+  c.input = pixels.data<float>();
+  if (is_depthwise) return convolve_depthwise(c);
+  if (!convolve_winograd(c, tile)) convolve_directly(c, pixels);
+}
+
+}  // namespace
+
+void Backend::convolution(const Tensor& input, const Tensor& weight, const Tensor& bias,
+                          const prims::fused::Window& window, int64_t groups,
+                          const prims::fused::Epilogue& epilogue, const Tensor& result) {
+  const Tensor out = channels_last_like(result);
+  const Tensor residual = epilogue.residual.defined() ? channels_last(epilogue.residual) : Tensor();
+  const Tensor dense_bias = row_major(bias);
+  const bool is_line = input.dim() == 3;
+  Convolution c{.batch = input.sizes()[0],
+                .channels = input.sizes()[1],
+                .height = is_line ? 1 : input.sizes()[2],
+                .width = input.sizes().back(),
+                .out_channels = result.sizes()[1],
+                .out_height = is_line ? 1 : result.sizes()[2],
+                .out_width = result.sizes().back(),
+                .groups = groups,
+                .window = window,
+                .weight = weight,
+                .bias = floats_of(dense_bias),
+                .ending = Ending(epilogue.activation, floats_of(residual)),
+                .input = nullptr,
+                .out = out.data<float>()};
+  convolve(c, input);
+  if (!out.is(result)) copy_elements(result, out);
+}
+
+}  // namespace rl::cpu

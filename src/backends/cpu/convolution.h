@@ -1,0 +1,41 @@
+#pragma once
+
+#include "backends/cpu/product.h"
+
+namespace rl::cpu {
+
+/// A convolution as its three algorithms see it. One over a line is one over an image of height 1.
+struct Convolution {
+  Image input_image(int64_t index) const {
+    return {input + index * height * width * channels, height, width, channels};
+  }
+  Image output_image(int64_t index) const {
+    return {out + index * out_height * out_width * out_channels, out_height, out_width,
+            out_channels};
+  }
+
+  int64_t batch;
+  int64_t channels;
+  int64_t height;
+  int64_t width;
+  int64_t out_channels;
+  int64_t out_height;
+  int64_t out_width;
+  int64_t groups;
+  prims::fused::Window window;
+  /// [out_channels, channels / groups, window.size...]
+  const Tensor& weight;
+  const float* bias;
+  Ending ending;
+  /// Both channels-last. `input` is null for the algorithm that makes its own padded copy.
+  float* input;
+  float* out;
+};
+
+/// The outputs along a side of the Winograd tile that suits the convolution best: 2, 4, or 0 if
+/// computing it directly is better.
+int winograd_tile(const Convolution& convolution);
+/// False if a sum was not finite. A transform spreads that over its tile, so the result is void.
+bool convolve_winograd(const Convolution& convolution, int tile);
+
+}  // namespace rl::cpu

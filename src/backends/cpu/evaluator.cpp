@@ -1,0 +1,176 @@
+#include "backends/cpu/evaluator.h"
+
+#include <algorithm>
+
+#include "backends/cpu/backend.h"
+#include "backends/cpu/scalar_loops.h"
+#include "backends/cpu/walk.h"
+#include "base/checked.h"
+#include "base/thread_pool.h"
+#include "tensor/geometry.h"
+
+namespace rl::cpu {
+namespace {
+
+using prims::Expression;
+using prims::ScalarOp;
+
+bool is_packed(const Plane& plane, int64_t rows, int64_t columns) {
+  return (plane.column_stride == 1 || columns == 1) && (plane.row_stride == columns || rows == 1);
+}
+
+int64_t buffer_bytes_for(Span<Expression::Node> nodes, int64_t most) {
+  size_t widest = 1;
+  for (const Expression::Node& node : nodes)
+    widest = std::max(widest, item_size(compute_dtype(node.dtype)));
+  return round_up(std::min(most, Evaluator::kTile) * static_cast<int64_t>(widest), kAlignment);
+}
+
+/// Whether every input is one element, or lies as the dense result does.
+bool is_flat(Operands inputs, const Tensor& result) {
+  return result.is_contiguous() && std::all_of(inputs.begin(), inputs.end(), [&](Operand input) {
+           return input->numel() == 1 ||
+                  (input->is_contiguous() && input->numel() == result.numel());
+         });
+}
+
+void evaluate_flat(const Expression& expression, Operands inputs, const Tensor& result,
+                   int64_t work) {
+  const int64_t count = result.numel();
+  parallel_for(
+      ceil_div(count, Evaluator::kTile), Evaluator::kTile * work, [&](int64_t begin, int64_t end) {
+        Evaluator evaluator(expression, count);
+        SmallVector<Plane, 4> planes(inputs.size());
+        for (int64_t tile = begin; tile < end; ++tile) {
+          const int64_t start = tile * Evaluator::kTile;
+          const auto plane = [start](const Tensor& tensor) {
+            const int64_t stride = tensor.numel() == 1 ? 0 : 1;
+            return Plane{tensor.data() + start * stride * item_size(tensor.dtype()), 0, stride};
+          };
+          for (size_t i = 0; i < inputs.size(); ++i) planes[i] = plane(inputs[i]);
+          evaluator.run(planes.data(), plane(result), 1, std::min(Evaluator::kTile, count - start));
+        }
+      });
+}
+
+void evaluate_strided(const Expression& expression, Operands inputs, const Tensor& result,
+                      int64_t work) {
+  SmallVector<Operand, 4> tensors{result};
+  tensors.append(inputs);
+  SmallVector<Dims, 4> strides;
+  for (const Operand tensor : tensors) strides.push_back(broadcast_strides(tensor, result.sizes()));
+  const Walk walk(result.sizes(), strides);
+  // A tile is several rows where they are short, so that the cost of a tile is spread over many.
+  const int64_t columns = std::min(walk.columns(), Evaluator::kTile);
+  const int64_t rows = std::min(walk.rows(), Evaluator::kTile / columns);
+  const int64_t across = ceil_div(walk.columns(), columns);
+  const int64_t tiles = across * ceil_div(walk.rows(), rows);
+  parallel_for(walk.planes() * tiles, rows * columns * work, [&](int64_t begin, int64_t end) {
+    Evaluator evaluator(expression, rows * columns);
+    SmallVector<int64_t, 4> offsets(tensors.size());
+    SmallVector<Plane, 4> planes(tensors.size());
+    for (int64_t index = begin; index < end; ++index) {
+      if (index == begin || index % tiles == 0) walk.locate(index / tiles, offsets.data());
+      const int64_t row = index % tiles / across * rows;
+      const int64_t column = index % across * columns;
+      for (size_t i = 0; i < tensors.size(); ++i) {
+        const int64_t at = offsets[i] + row * walk.row_stride(i) + column * walk.column_stride(i);
+        planes[i] = {tensors[i]->data() + at * item_size(tensors[i]->dtype()), walk.row_stride(i),
+                     walk.column_stride(i)};
+      }
+      evaluator.run(planes.data() + 1, planes[0], std::min(rows, walk.rows() - row),
+                    std::min(columns, walk.columns() - column));
+    }
+  });
+}
+
+}  // namespace
+
+Evaluator::Evaluator(const Expression& expression, int64_t most)
+    : nodes_(expression.nodes()),
+      buffer_bytes_(buffer_bytes_for(nodes_, most)),
+      buffers_((nodes_.size() + 1) * buffer_bytes_) {
+  // The store does a final conversion of the node before it.
+  const DType result = expression.result_dtype();
+  if (nodes_.back().op == ScalarOp::kConvert && nodes_.back().operands[0] + 2U == nodes_.size()) {
+    nodes_ = nodes_.drop_back(1);
+  }
+  store_ = plane_copy(result, compute_dtype(nodes_.back().dtype));
+  last_writes_output_ =
+      result == compute_dtype(nodes_.back().dtype) && nodes_.back().op > ScalarOp::kConvert;
+
+  for (const Expression::Node& node : nodes_) {
+    Step step;
+    step.values = step.buffer = buffers_.data() + (steps_.size() + 1) * buffer_bytes_;
+    const DType type = compute_dtype(node.dtype);
+    if (node.op == ScalarOp::kInput) {
+      step.copy = plane_copy(type, node.dtype);
+    } else if (node.op == ScalarOp::kConstant) {
+      plane_copy(type, type)({step.buffer, 0, 1}, {const_cast<std::byte*>(node.constant), 0, 0}, 1,
+                             std::min(most, kTile));
+    } else if (node.op == ScalarOp::kConvert) {
+      const DType from = compute_dtype(nodes_[node.operands[0]].dtype);
+      if (from != node.dtype) step.copy = plane_copy(node.dtype, from);
+      if (type != node.dtype) step.widen = plane_copy(type, node.dtype);
+    } else {
+      const DType operand = nodes_[node.operands[operand_count(node.op) - 1]].dtype;
+      step.map = scalar_loop(node.op, compute_dtype(operand));
+    }
+    steps_.push_back(step);
+  }
+}
+
+void Evaluator::run(const Plane* inputs, const Plane& out, int64_t rows, int64_t columns) {
+  const int64_t count = rows * columns;
+  const auto packed = [columns](const std::byte* data) {
+    return Plane{const_cast<std::byte*>(data), columns, 1};
+  };
+  const bool in_output = last_writes_output_ && is_packed(out, rows, columns);
+  for (size_t i = 0; i < nodes_.size(); ++i) {
+    const Expression::Node& node = nodes_[i];
+    Step& step = steps_[i];
+    if (step.map != nullptr) {
+      step.map(in_output && i + 1 == nodes_.size() ? out.data : step.buffer,
+               steps_[node.operands[0]].values, steps_[node.operands[1]].values,
+               steps_[node.operands[2]].values, count);
+    } else if (node.op == ScalarOp::kInput) {
+      const Plane& input = inputs[node.operands[0]];
+      const bool in_place =
+          node.dtype == compute_dtype(node.dtype) && is_packed(input, rows, columns);
+      if (!in_place) step.copy(packed(step.buffer), input, rows, columns);
+      step.values = in_place ? input.data : step.buffer;
+    } else if (node.op == ScalarOp::kConvert) {
+      const Plane source = packed(steps_[node.operands[0]].values);
+      if (step.copy == nullptr) {
+        step.values = source.data;
+      } else if (step.widen == nullptr) {
+        step.copy(packed(step.buffer), source, 1, count);
+      } else {
+        step.copy(packed(buffers_.data()), source, 1, count);
+        step.widen(packed(step.buffer), packed(buffers_.data()), 1, count);
+      }
+    }
+  }
+  if (!in_output) store_(out, packed(steps_.back().values), rows, columns);
+}
+
+void Evaluator::apply_in_place(float* data, int64_t count) {
+  for (int64_t start = 0; start < count; start += kTile) {
+    const Plane plane{reinterpret_cast<std::byte*>(data + start), 0, 1};
+    run(&plane, plane, 1, std::min(kTile, count - start));
+  }
+}
+
+void Backend::evaluate(const Expression& expression, Operands inputs, const Tensor& result) {
+  const Span<Expression::Node> nodes = expression.nodes();
+  if (nodes.size() == 1 && nodes[0].op == ScalarOp::kInput) {
+    const Tensor& source = inputs[nodes[0].operands[0]];
+    if (source.sizes() == result.sizes()) return copy_elements(result, source);
+    return copy_strided(result.sizes(), result.dtype(), result.data(), result.strides(),
+                        source.data(), broadcast_strides(source, result.sizes()));
+  }
+  const int64_t work = kElementWork / 8 * static_cast<int64_t>(nodes.size() + 1);
+  (is_flat(inputs, result) ? evaluate_flat : evaluate_strided)(expression, inputs, result, work);
+}
+
+}  // namespace rl::cpu

@@ -1,0 +1,140 @@
+#pragma once
+
+#include <cmath>
+#include <cstdint>
+
+#include "prims/expression.h"
+
+// The float32 inner loops, built once for each instruction set. Blocking, packing and threads are
+// the callers' work. Sizes and strides count floats.
+namespace rl::cpu {
+
+/// One scalar primitive over `count` elements. `out` may be one of the operands.
+using MapKernel = void (*)(void* out, const void* a, const void* b, const void* c, int64_t count);
+
+/// What is done to sums on their way out of registers: clamp(sum + residual).
+struct Finish {
+  /// Laid out as the output is, or null.
+  const float* residual = nullptr;
+  float lowest = -INFINITY;
+  float highest = INFINITY;
+};
+
+/// out[r, c] = start + the sum over k of left[r, k] * right[k, c]. A row of `left` is a few
+/// segments of one length, which makes a convolution a product with nothing unrolled.
+struct BlockProduct {
+  const float* const* rows;
+  int64_t row_count;
+  /// Where the segments start, from a row's pointer.
+  const int64_t* segments;
+  int64_t segment_count;
+  int64_t segment_length;
+
+  /// The first panel of `right`, from the first k of this block. A panel holds `panel_width`
+  /// columns for each k in turn, and a last one its own columns rounded up to whole vectors.
+  const float* panels;
+  int64_t panel_stride;
+  /// Whole panels, or one last panel.
+  int64_t columns;
+  /// The weights that come next, to be fetched meanwhile.
+  const float* upcoming;
+  int64_t upcoming_count;
+
+  float* out;
+  int64_t out_stride;
+  /// The sums start from `out` if this is set, else from `bias` or zero.
+  bool accumulate;
+  const float* bias;
+  Finish finish;
+};
+
+/// A channels-last image.
+struct Image {
+  float* pixel(int64_t y, int64_t x) const { return data + (y * width + x) * channels; }
+
+  float* data;
+  int64_t height;
+  int64_t width;
+  int64_t channels;
+};
+
+/// One output row of a convolution that keeps its channels apart. It needs at least `lanes` of
+/// them.
+struct DepthwiseRow {
+  Image input;
+  /// [kernel height, kernel width, channels]
+  const float* weights;
+  const float* bias;
+  int64_t kernel_height;
+  int64_t kernel_width;
+  /// The input position of the first output's first tap, which may lie in the padding.
+  int64_t top;
+  int64_t left;
+  int64_t stride;
+  int64_t dilation_y;
+  int64_t dilation_x;
+  float* out;
+  int64_t out_width;
+  Finish finish;
+};
+
+/// Winograd's F(m x m, 3 x 3) for one tile, whose corner is at (y, x) of `image`. The (m + 2)^2
+/// transformed points lie `point_stride` apart. It needs at least `lanes` channels.
+struct WinogradKernels {
+  void (*transform_input)(const Image& image, int64_t y, int64_t x, float* points,
+                          int64_t point_stride);
+  /// False if a sum is not finite. The residual is laid out as `image` is.
+  bool (*transform_output)(const float* points, int64_t point_stride, const float* bias,
+                           const Finish& finish, const Image& image, int64_t y, int64_t x);
+};
+
+/// F(4, 3) interpolates at 0, infinity and plus or minus these, which round less than 1 and 2 do.
+inline constexpr float kWinogradNear = 0.625F;
+inline constexpr float kWinogradFar = 1.5F;
+
+/// `height` rows of `width` pixels of a channels-last image.
+struct Patch {
+  const float* first;
+  int64_t height;
+  int64_t width;
+  int64_t row_stride;
+  int64_t pixel_stride;
+  int64_t channels;
+};
+
+inline constexpr int64_t kTileRows = 6;
+
+struct Kernels {
+  int64_t lanes;
+  int64_t panel_width;
+
+  /// Null where the scalar loop serves.
+  MapKernel (*map_kernel)(prims::ScalarOp op);
+
+  void (*multiply)(const BlockProduct& product);
+  /// out[i] = the dot product of `vector` and row i.
+  void (*dots)(const float* vector, const float* rows, int64_t row_stride, int64_t count,
+               int64_t length, float* out);
+  void (*depthwise)(const DepthwiseRow& row);
+  WinogradKernels winograd2;
+  WinogradKernels winograd4;
+  void (*patch_max)(const Patch& patch, float* out);
+  void (*patch_mean)(const Patch& patch, float* out);
+
+  void (*softmax)(const float* in, float* out, int64_t count, bool logarithm);
+  /// softmax(scale * scores + mask) in place, and zeros where everything is masked.
+  void (*attention_weights)(float* scores, const float* mask, float scale, int64_t count);
+  void (*layer_norm)(const float* in, const float* weight, const float* bias, float epsilon,
+                     float* out, int64_t count);
+  /// From the four gates' sums, each `width` long, updates `cell` and writes `hidden`.
+  void (*lstm_cell)(const float* gates, float* cell, float* hidden, int64_t width);
+};
+
+/// Those that this machine can run, from the baseline up.
+SmallVector<const Kernels*, 3> supported_kernels();
+
+const Kernels& kernels();
+/// Weights packed for one table mean nothing to another.
+void use_kernels(const Kernels& table);
+
+}  // namespace rl::cpu

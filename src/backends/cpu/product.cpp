@@ -1,0 +1,248 @@
+#include "backends/cpu/product.h"
+
+#include <algorithm>
+#include <optional>
+
+#include "backends/cpu/copy.h"
+#include "backends/cpu/evaluator.h"
+#include "base/checked.h"
+#include "base/deadline.h"
+#include "base/thread_pool.h"
+
+namespace rl::cpu {
+namespace {
+
+using prims::ScalarOp;
+
+/// Sums are taken this deep at a time, so that the panel in use stays near and rounding stays low.
+constexpr int64_t kBlockDepth = 512;
+/// The rows in use stay in L2 while the panels stream past them.
+constexpr int64_t kBlockFloats = 48 << 10;
+constexpr int64_t kLeastBlockRows = 8 * kTileRows;
+constexpr int64_t kMostBlockRows = 32 * kTileRows;
+/// Results are this many columns wide when an activation is evaluated over them.
+constexpr int64_t kBandColumns = 256;
+
+int64_t panel_width_at(int64_t column, int64_t columns) {
+  return std::min(kernels().panel_width, round_up(columns - column, kernels().lanes));
+}
+
+void locate_rows(const Rows& rows, int64_t first, int64_t count, const float** pointers) {
+  if (rows.width == rows.count) {
+    for (int64_t i = 0; i < count; ++i) pointers[i] = rows.data + (first + i) * rows.step;
+    return;
+  }
+  for (int64_t i = 0; i < count;) {
+    const int64_t in_image = (first + i) % rows.image_rows;
+    const float* line = rows.data + (first + i) / rows.image_rows * rows.image_stride +
+                        in_image / rows.width * rows.line_stride;
+    for (int64_t x = in_image % rows.width; x < rows.width && i < count; ++x) {
+      pointers[i++] = line + x * rows.step;
+    }
+  }
+}
+
+/// How the depth is cut: into runs of whole segments, or into even parts of each.
+struct DepthBlocks {
+  explicit DepthBlocks(const Rows& rows) {
+    const auto count = static_cast<int64_t>(rows.segments.size());
+    length = rows.segment_length;
+    segments = count;
+    if (count * length <= kBlockDepth) return;
+    length = ceil_div(length, ceil_div(length, kBlockDepth));
+    segments = ceil_div(count, ceil_div(count, kBlockDepth / length));
+    if (length < rows.segment_length) segments = 1;
+  }
+
+  int64_t segments;
+  int64_t length;
+};
+
+/// Some rows by some columns, a panel or a few at a time.
+class BlockMultiplier {
+ public:
+  explicit BlockMultiplier(const Product& product)
+      : product_(product), depth_blocks_(product.left), table_(kernels()) {
+    block_.rows = pointers_;
+    block_.panel_stride = product.right.depth * table_.panel_width;
+    block_.out_stride = product.out_stride;
+  }
+
+  void run(int64_t row, int64_t rows, int64_t begin, int64_t end) {
+    locate_rows(product_.left, row, rows, pointers_);
+    block_.row_count = rows;
+    row_ = row;
+    const int64_t bands = ceil_div(end - begin, kBandColumns);
+    for (int64_t i = 0; i < bands; ++i) {
+      const int64_t first = begin + (product_.backwards ? bands - 1 - i : i) * kBandColumns;
+      const int64_t last = std::min(end, first + kBandColumns);
+      multiply_band(first, last);
+      if (product_.ending.rest != nullptr) activate(first, last);
+    }
+  }
+
+ private:
+  void multiply_band(int64_t begin, int64_t end) {
+    // With many rows, each panel is finished before the next. With few, the kernel takes several.
+    const int64_t width = table_.panel_width;
+    const int64_t whole = begin + (end - begin) / width * width;
+    const int64_t step = block_.row_count < kTileRows ? kBandColumns : width;
+    for (int64_t column = begin; column < whole; column += step) {
+      multiply_columns(column, std::min(step, whole - column), width);
+    }
+    if (whole < end) multiply_columns(whole, end - whole, panel_width_at(whole, end));
+  }
+
+  void multiply_columns(int64_t column, int64_t columns, int64_t width) {
+    const Rows& left = product_.left;
+    const PackedMatrix& right = product_.right;
+    const auto segments = static_cast<int64_t>(left.segments.size());
+    const int64_t offset = row_ * product_.out_stride + column;
+    const float* const weights_end = right.data + packed_size(right.depth, right.columns);
+    block_.panels = right.data + column * right.depth;
+    block_.columns = columns;
+    block_.out = product_.out + offset;
+    block_.bias = product_.bias != nullptr ? product_.bias + column : nullptr;
+    block_.accumulate = false;
+    block_.finish = {};
+    for (int64_t segment = 0; segment < segments; segment += depth_blocks_.segments) {
+      block_.segment_count = std::min(depth_blocks_.segments, segments - segment);
+      for (int64_t k = 0; k < left.segment_length; k += depth_blocks_.length) {
+        const int64_t part_start = left.segments[segment] + k;
+        block_.segments = k == 0 ? left.segments.data() + segment : &part_start;
+        block_.segment_length = std::min(depth_blocks_.length, left.segment_length - k);
+        if (segment + block_.segment_count == segments &&
+            k + block_.segment_length == left.segment_length) {
+          block_.finish = product_.ending.finish;
+          if (block_.finish.residual != nullptr) block_.finish.residual += offset;
+        }
+        const int64_t floats = block_.segment_count * block_.segment_length * width;
+        const float* const next = block_.panels + floats;
+        block_.upcoming = next < weights_end ? next : product_.upcoming;
+        block_.upcoming_count = next < weights_end ? std::min(floats, weights_end - next)
+                                : product_.upcoming != nullptr ? floats
+                                                               : 0;
+        table_.multiply(block_);
+        block_.panels = next;
+        block_.accumulate = true;
+      }
+    }
+  }
+
+  void activate(int64_t begin, int64_t end) {
+    const int64_t rows = block_.row_count;
+    if (!evaluator_) {
+      evaluator_.emplace(*product_.ending.rest, product_.left.count * product_.right.columns);
+    }
+    float* const first = product_.out + row_ * product_.out_stride + begin;
+    if (end - begin == product_.out_stride)
+      return evaluator_->apply_in_place(first, rows * (end - begin));
+    for (int64_t row = 0; row < rows; ++row) {
+      evaluator_->apply_in_place(first + row * product_.out_stride, end - begin);
+    }
+  }
+
+  const Product& product_;
+  const DepthBlocks depth_blocks_;
+  const Kernels& table_;
+  BlockProduct block_;
+  int64_t row_ = 0;
+  const float* pointers_[kMostBlockRows];
+  std::optional<Evaluator> evaluator_;
+};
+
+int64_t depth_of(const Rows& rows) {
+  return static_cast<int64_t>(rows.segments.size()) * rows.segment_length;
+}
+
+int64_t columns_of(const Product& product) {
+  return product.columns >= 0 ? product.columns : product.right.columns;
+}
+
+/// Blocks of about equal size, in whole tiles.
+int64_t block_rows(const Rows& rows) {
+  if (rows.count <= kLeastBlockRows) return rows.count;
+  // Windows overlap, so a row brings in no more than its step.
+  const int64_t fresh = std::clamp<int64_t>(rows.step * 2, 1, depth_of(rows));
+  const int64_t most =
+      std::clamp(kBlockFloats / fresh / kTileRows * kTileRows, kLeastBlockRows, kMostBlockRows);
+  return round_up(ceil_div(rows.count, ceil_div(rows.count, most)), kTileRows);
+}
+
+}  // namespace
+
+int64_t packed_size(int64_t depth, int64_t columns) {
+  return checked_mul(depth, (columns + kernels().lanes - 1) & -kernels().lanes);
+}
+
+void pack_panels(const float* from, int64_t depth_stride, int64_t column_stride, int64_t depth,
+                 int64_t columns, float* to) {
+  const PlaneCopy copy = plane_copy(DType::kFloat32, DType::kFloat32);
+  for (int64_t column = 0; column < columns; column += kernels().panel_width) {
+    const int64_t width = panel_width_at(column, columns);
+    const int64_t count = std::min(width, columns - column);
+    if (count < width) std::fill_n(to, depth * width, 0.F);
+    auto* source = const_cast<float*>(from + column * column_stride);
+    copy({reinterpret_cast<std::byte*>(to), width, 1},
+         {reinterpret_cast<std::byte*>(source), depth_stride, column_stride}, depth, count);
+    to += depth * width;
+  }
+}
+
+Ending::Ending(const prims::Expression* activation, const float* residual) {
+  finish.residual = residual;
+  if (activation == nullptr) return;
+  // min(max(x, lowest), highest), or either half, is done in registers.
+  const Span<prims::Expression::Node> nodes = activation->nodes();
+  Finish clamp = finish;
+  const prims::Expression::Node* node = &nodes.back();
+  for (const auto& [op, bound] :
+       {std::pair(ScalarOp::kMin, &clamp.highest), std::pair(ScalarOp::kMax, &clamp.lowest)}) {
+    if (node->op != op || node->dtype != DType::kFloat32) continue;
+    const prims::Expression::Node& limit = nodes[node->operands[1]];
+    if (limit.op != ScalarOp::kConstant) continue;
+    *bound = static_cast<float>(limit.value().to_double());
+    node = &nodes[node->operands[0]];
+  }
+  if (node->op == ScalarOp::kInput && clamp.lowest <= clamp.highest) {
+    finish = clamp;
+  } else {
+    rest = activation;
+  }
+}
+
+void multiply_alone(const Product& product) {
+  const int64_t rows = block_rows(product.left);
+  BlockMultiplier multiplier(product);
+  for (int64_t row = 0; row < product.left.count; row += rows) {
+    if (row > 0) Deadline::check();
+    multiplier.run(row, std::min(rows, product.left.count - row), 0, columns_of(product));
+  }
+}
+
+void multiply(const Product& product) {
+  const int64_t columns = columns_of(product);
+  const int64_t count = product.left.count;
+  // With few rows, the time goes to reading the weights.
+  const int64_t column_work = checked_mul(std::max(count, kTileRows), depth_of(product.left));
+  const int threads = threads_for(checked_mul(column_work, columns));
+  if (threads == 1) return multiply_alone(product);
+
+  // Rows are shared out first, and columns as far as it takes to give each thread several tasks.
+  constexpr int64_t kTasksPerThread = 4;
+  const int64_t rows = block_rows(product.left);
+  const int64_t row_blocks = ceil_div(count, rows);
+  const int64_t band = round_up(ceil_div(columns, ceil_div(threads * kTasksPerThread, row_blocks)),
+                                kernels().panel_width);
+  const int64_t bands = ceil_div(columns, band);
+  run_in_parallel(row_blocks * bands, threads, [&](int64_t begin, int64_t end) {
+    BlockMultiplier multiplier(product);
+    for (int64_t task = begin; task < end; ++task) {
+      const int64_t row = task / bands * rows;
+      const int64_t column = task % bands * band;
+      multiplier.run(row, std::min(rows, count - row), column, std::min(columns, column + band));
+    }
+  });
+}
+
+}  // namespace rl::cpu

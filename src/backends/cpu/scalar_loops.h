@@ -1,0 +1,11 @@
+#pragma once
+
+#include "backends/cpu/kernels.h"
+
+namespace rl::cpu {
+
+/// The loop for a scalar primitive whose (last) operand has the compute type `type`. Expression has
+/// checked that there is one.
+MapKernel scalar_loop(prims::ScalarOp op, DType type);
+
+}  // namespace rl::cpu

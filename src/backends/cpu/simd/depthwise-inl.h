@@ -1,0 +1,89 @@
+// Convolution that keeps its channels apart: each lane is a channel.
+
+/// Outputs that are summed at once along a row.
+inline constexpr int kDepthwiseSpan = 8;
+
+/// Adds one row of taps. With a known width and stride, each input is loaded once for all the
+/// outputs that it reaches.
+template <int kWidth, int kStride, bool kNearEdge>
+RL_VECTOR_INLINE void add_taps(const DepthwiseRow& row, const float* line, const float* weights,
+                               int64_t left, Vec (&sums)[kDepthwiseSpan]) {
+  const int64_t channels = row.input.channels;
+  const int64_t width = row.input.width;
+  if constexpr (kWidth == 0) {
+    for (int64_t tap = 0; tap < row.kernel_width; ++tap) {
+      const Vec weight = load(weights + tap * channels);
+#pragma GCC unroll 8
+      for (int i = 0; i < kDepthwiseSpan; ++i) {
+        const int64_t x = left + i * row.stride + tap * row.dilation_x;
+        if (is_inside(x, width)) sums[i] = mul_add(load(line + x * channels), weight, sums[i]);
+      }
+    }
+  } else {
+    Vec taps[kWidth];
+#pragma GCC unroll 8
+    for (int tap = 0; tap < kWidth; ++tap) taps[tap] = load(weights + tap * channels);
+    int64_t offset = left * channels;
+#pragma GCC unroll 32
+    for (int x = 0; x < (kDepthwiseSpan - 1) * kStride + kWidth; ++x, offset += channels) {
+      // Otherwise the compiler works out every offset ahead, and spills them.
+      asm("" : "+r"(offset));
+      if (kNearEdge && !is_inside(offset, width * channels)) continue;
+      const Vec value = load(line + offset);
+#pragma GCC unroll 8
+      for (int i = 0; i < kDepthwiseSpan; ++i) {
+        const int tap = x - i * kStride;
+        if (tap >= 0 && tap < kWidth) sums[i] = mul_add(value, taps[tap], sums[i]);
+      }
+    }
+  }
+}
+
+template <int kWidth, int kStride, bool kNearEdge>
+[[gnu::noinline]] void depthwise_span(const DepthwiseRow& given, int64_t first) {
+  const DepthwiseRow row = given;
+  const int64_t channels = row.input.channels;
+  const int64_t left = row.left + first * row.stride;
+  const int64_t count = row.out_width - first;
+  for (int64_t next = 0; next < channels; next += kLanes) {
+    const int64_t channel = std::min(next, channels - kLanes);
+    Vec sums[kDepthwiseSpan];
+#pragma GCC unroll 8
+    for (Vec& sum : sums) sum = row.bias != nullptr ? load(row.bias + channel) : splat(0);
+    for (int64_t tap = 0; tap < row.kernel_height; ++tap) {
+      const int64_t y = row.top + tap * row.dilation_y;
+      if (!is_inside(y, row.input.height)) continue;
+      add_taps<kWidth, kStride, kNearEdge>(
+          row, row.input.pixel(y, 0) + channel,
+          row.weights + tap * row.kernel_width * channels + channel, left, sums);
+    }
+#pragma GCC unroll 8
+    for (int i = 0; i < kDepthwiseSpan; ++i) {
+      const int64_t offset = (first + i) * channels + channel;
+      if (!kNearEdge || i < count) store(finished(sums[i], row.finish, offset), row.out + offset);
+    }
+  }
+}
+
+template <int kWidth, int kStride>
+void depthwise_row(const DepthwiseRow& row) {
+  for (int64_t first = 0; first < row.out_width; first += kDepthwiseSpan) {
+    const int64_t left = row.left + first * row.stride;
+    if (kWidth > 0 && left >= 0 &&
+        left + (kDepthwiseSpan - 1) * kStride + kWidth <= row.input.width) {
+      depthwise_span<kWidth, kStride, kWidth == 0>(row, first);
+    } else {
+      depthwise_span<kWidth, kStride, true>(row, first);
+    }
+  }
+}
+
+inline void depthwise(const DepthwiseRow& row) {
+  const int64_t width = row.dilation_x == 1 ? row.kernel_width : 0;
+  if (width == 3 && row.stride == 1) return depthwise_row<3, 1>(row);
+  if (width == 3 && row.stride == 2) return depthwise_row<3, 2>(row);
+  if (width == 5 && row.stride == 1) return depthwise_row<5, 1>(row);
+  if (width == 5 && row.stride == 2) return depthwise_row<5, 2>(row);
+  if (width == 7 && row.stride == 1) return depthwise_row<7, 1>(row);
+  depthwise_row<0, 0>(row);
+}

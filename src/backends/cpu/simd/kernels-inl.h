@@ -1,0 +1,32 @@
+// The table of kernels for the vector type that the including namespace has defined.
+
+namespace {
+
+#include "backends/cpu/simd/math-inl.h"
+#include "backends/cpu/simd/memory-inl.h"
+
+#include "backends/cpu/simd/depthwise-inl.h"
+#include "backends/cpu/simd/map-inl.h"
+#include "backends/cpu/simd/pool-inl.h"
+#include "backends/cpu/simd/product-inl.h"
+#include "backends/cpu/simd/rows-inl.h"
+#include "backends/cpu/simd/winograd-inl.h"
+
+}  // namespace
+
+inline constexpr Kernels kKernels = {
+    .lanes = kLanes,
+    .panel_width = kPanelWidth,
+    .map_kernel = map_kernel,
+    .multiply = multiply,
+    .dots = dots,
+    .depthwise = depthwise,
+    .winograd2 = {winograd_input<2>, winograd_output<2>},
+    .winograd4 = {winograd_input<4>, winograd_output<4>},
+    .patch_max = pool_patch<false>,
+    .patch_mean = pool_patch<true>,
+    .softmax = softmax,
+    .attention_weights = attention_weights,
+    .layer_norm = layer_norm,
+    .lstm_cell = lstm_cell,
+};

@@ -1,0 +1,54 @@
+// Loads and stores at the end of a row, and the last step of a sum.
+
+/// The first `count` lanes, and `rest` in the others.
+[[gnu::noinline]] inline Vec load_part(const float* from, int64_t count, float rest) {
+  float lanes[kLanes];
+  store(splat(rest), lanes);
+  std::memcpy(lanes, from, count * sizeof(float));
+  return load(lanes);
+}
+
+[[gnu::noinline]] inline void store_part(Vec value, float* to, int64_t count) {
+  float lanes[kLanes];
+  store(value, lanes);
+  std::memcpy(to, lanes, count * sizeof(float));
+}
+
+/// A stretch of at most one vector. With kWhole it is known to be a whole one.
+template <bool kWhole>
+struct Stretch {
+  RL_VECTOR_INLINE Vec read(const float* row, float rest = 0) const {
+    return kWhole ? load(row + start) : load_part(row + start, count, rest);
+  }
+  RL_VECTOR_INLINE void write(Vec value, float* row) const {
+    kWhole ? store(value, row + start) : store_part(value, row + start, count);
+  }
+
+  int64_t start;
+  int64_t count;
+};
+
+/// Calls `body(stretch)` along a row of `count` floats.
+template <typename Body>
+RL_VECTOR_INLINE void for_each_stretch(int64_t count, const Body& body) {
+  int64_t start = 0;
+  for (; start + kLanes <= count; start += kLanes) body(Stretch<true>{start, kLanes});
+  if (start < count) body(Stretch<false>{start, count - start});
+}
+
+/// Calls `body(start)` for whole vectors that cover at least kLanes floats. The last may overlap
+/// the one before it, so `body` must not read what it writes.
+template <typename Body>
+RL_VECTOR_INLINE void for_each_vector(int64_t count, const Body& body) {
+  for (int64_t start = 0; start < count; start += kLanes) body(std::min(start, count - kLanes));
+}
+
+/// Applies `finish` to the vector that lies `offset` into the output.
+RL_VECTOR_INLINE Vec finished(Vec sum, const Finish& finish, int64_t offset) {
+  if (finish.residual != nullptr) sum = sum + load(finish.residual + offset);
+  return at_most(at_least(sum, splat(finish.lowest)), splat(finish.highest));
+}
+
+RL_VECTOR_INLINE bool is_inside(int64_t position, int64_t size) {
+  return static_cast<uint64_t>(position) < static_cast<uint64_t>(size);
+}

@@ -1,0 +1,46 @@
+// All that the kernels know of Highway. Like every -inl.h file here, it is included inside the
+// namespace of one instruction set.
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+using Floats = hn::ScalableTag<float>;
+using Vec = hn::Vec<Floats>;
+
+inline constexpr int64_t kLanes = hn::MaxLanes(Floats());
+/// With kTileRows, this fills the registers: 32 of them with AVX-512 and NEON, 16 otherwise.
+inline constexpr int kPanelVectors = kLanes == 16 || HWY_ARCH_ARM_A64 ? 4 : 2;
+
+#define RL_VECTOR_INLINE [[gnu::always_inline]] inline
+
+RL_VECTOR_INLINE Vec splat(float value) { return hn::Set(Floats(), value); }
+RL_VECTOR_INLINE Vec load(const float* from) { return hn::LoadU(Floats(), from); }
+RL_VECTOR_INLINE void store(Vec value, float* to) { hn::StoreU(value, Floats(), to); }
+/// a * b + c
+RL_VECTOR_INLINE Vec mul_add(Vec a, Vec b, Vec c) { return hn::MulAdd(a, b, c); }
+RL_VECTOR_INLINE Vec magnitude(Vec x) { return hn::Abs(x); }
+RL_VECTOR_INLINE Vec negated(Vec x) { return hn::Neg(x); }
+RL_VECTOR_INLINE Vec with_sign_of(Vec x, Vec sign) { return hn::CopySign(x, sign); }
+RL_VECTOR_INLINE Vec square_root(Vec x) { return hn::Sqrt(x); }
+RL_VECTOR_INLINE float sum_of_lanes(Vec x) { return hn::GetLane(hn::SumOfLanes(Floats(), x)); }
+RL_VECTOR_INLINE float max_of_lanes(Vec x) { return hn::GetLane(hn::MaxOfLanes(Floats(), x)); }
+
+/// a < b ? yes : no
+RL_VECTOR_INLINE Vec if_less(Vec a, Vec b, Vec yes, Vec no) {
+  return hn::IfThenElse(hn::Lt(a, b), yes, no);
+}
+RL_VECTOR_INLINE Vec if_nan(Vec x, Vec yes, Vec no) {
+  return hn::IfThenElse(hn::Eq(x, x), no, yes);
+}
+
+// These two give `x` if either is NaN, as x86 does with its second operand.
+RL_VECTOR_INLINE Vec at_least(Vec x, Vec bound) {
+  return HWY_ARCH_X86 ? hn::Max(bound, x) : if_less(x, bound, bound, x);
+}
+RL_VECTOR_INLINE Vec at_most(Vec x, Vec bound) {
+  return HWY_ARCH_X86 ? hn::Min(bound, x) : if_less(bound, x, bound, x);
+}
+
+/// The float whose exponent field is the low byte of the bits of `x`.
+RL_VECTOR_INLINE Vec low_byte_as_exponent(Vec x) {
+  return hn::BitCast(Floats(), hn::ShiftLeft<23>(hn::BitCast(hn::RebindToUnsigned<Floats>(), x)));
+}

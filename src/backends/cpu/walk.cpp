@@ -1,0 +1,60 @@
+#include "backends/cpu/walk.h"
+
+namespace rl::cpu {
+
+Walk::Walk(Ints sizes, Span<Dims> operand_strides, bool keep_order)
+    : operands_(operand_strides.size()) {
+  const Dims& leading = operand_strides[0];
+  SmallVector<size_t, 6> order;
+  for (size_t dim = sizes.size(); dim-- > 0;) {
+    if (sizes[dim] == 1) continue;
+    size_t place = order.size();
+    while (!keep_order && place > 0 && leading[order[place - 1]] > leading[dim]) --place;
+    order.insert_at(place, dim);
+  }
+  for (const size_t dim : order) {
+    bool merges = !sizes_.empty();
+    for (size_t i = 0; merges && i < operands_; ++i) {
+      merges = operand_strides[i][dim] == stride(sizes_.size() - 1, i) * sizes_.back();
+    }
+    if (merges) {
+      sizes_.back() *= sizes[dim];
+      continue;
+    }
+    sizes_.push_back(sizes[dim]);
+    for (const Dims& strides : operand_strides) strides_.push_back(strides[dim]);
+  }
+  if (sizes_.size() < 2) {
+    sizes_.resize(2, 1);
+    strides_.resize(2 * operands_, 0);
+  }
+}
+
+void Walk::tile_for(size_t operand) {
+  size_t densest = 0;
+  for (size_t dim = 1; dim < sizes_.size(); ++dim) {
+    if (stride(dim, operand) != 0 && stride(dim, operand) < stride(densest, operand)) densest = dim;
+  }
+  if (densest < 2) return;
+  std::swap(sizes_[1], sizes_[densest]);
+  for (size_t i = 0; i < operands_; ++i) {
+    std::swap(strides_[operands_ + i], strides_[densest * operands_ + i]);
+  }
+}
+
+int64_t Walk::planes() const {
+  int64_t count = 1;
+  for (size_t dim = 2; dim < sizes_.size(); ++dim) count *= sizes_[dim];
+  return count;
+}
+
+void Walk::locate(int64_t plane, int64_t* offsets) const {
+  for (size_t i = 0; i < operands_; ++i) offsets[i] = 0;
+  for (size_t dim = 2; plane != 0; ++dim) {
+    const int64_t position = plane % sizes_[dim];
+    plane /= sizes_[dim];
+    for (size_t i = 0; i < operands_; ++i) offsets[i] += position * stride(dim, i);
+  }
+}
+
+}  // namespace rl::cpu

@@ -1,0 +1,221 @@
+#include <algorithm>
+#include <atomic>
+#include <optional>
+
+#include "backends/cpu/convolution.h"
+#include "backends/cpu/copy.h"
+#include "backends/cpu/evaluator.h"
+#include "backends/cpu/packed_weights.h"
+#include "base/checked.h"
+#include "base/thread_pool.h"
+
+// A 3 x 3 convolution with fewer multiplications: tiles of the input and the weights are both taken
+// to a few points, multiplied there by one matrix product for each point, and brought back.
+namespace rl::cpu {
+namespace {
+
+constexpr int kMostSide = 6;
+/// The transformed tiles in use should stay in L2, as far as that leaves enough rows for a product.
+constexpr int64_t kBlockFloats = 96 << 10;
+constexpr int64_t kLeastBlockTiles = 4 * kTileRows;
+/// Keeps the points of one tile from falling into the same cache sets.
+constexpr int64_t kPointSkew = 16;
+
+using Taps = std::array<float, 3>;
+
+/// For each point p, the powers of p over the product of its distances to the other finite points.
+std::array<Taps, kMostSide> weight_transform(int tile) {
+  const double near = tile == 2 ? 1 : kWinogradNear;
+  const double points[] = {0, near, -near, kWinogradFar, -kWinogradFar};
+  std::array<Taps, kMostSide> rows{};
+  for (int i = 0; i <= tile; ++i) {
+    double scale = 1;
+    for (int j = 0; j <= tile; ++j) scale /= i == j ? 1 : points[i] - points[j];
+    for (float& entry : rows[i]) {
+      entry = static_cast<float>(scale);
+      scale *= points[i];
+    }
+  }
+  rows[tile + 1] = {0, 0, 1};
+  return rows;
+}
+
+/// One packed [channels, out_channels] matrix for each point. The transform is linear, so it is
+/// applied to the nine packed matrices of the taps.
+void pack_points(const Convolution& c, int tile, float* to) {
+  const int side = tile + 2;
+  const int64_t size = packed_size(c.channels, c.out_channels);
+  const Scratch<float> taps(9 * size);
+  const Ints strides = c.weight.strides();
+  for (int tap = 0; tap < 9; ++tap) {
+    pack_panels(c.weight.data<float>() + tap / 3 * strides[2] + tap % 3 * strides[3], strides[1],
+                strides[0], c.channels, c.out_channels, taps.data() + tap * size);
+  }
+  const std::array<Taps, kMostSide> transform = weight_transform(tile);
+  const auto mix = [](const Taps& g, const float* from, int64_t stride, float* out, int64_t count) {
+    for (int64_t i = 0; i < count; ++i) {
+      out[i] = g[0] * from[i] + g[1] * from[i + stride] + g[2] * from[i + 2 * stride];
+    }
+  };
+  constexpr int64_t kRun = 512;
+  parallel_for(
+      ceil_div(size, kRun), kRun * side * side * kElementWork, [&](int64_t begin, int64_t end) {
+        float line[3 * kRun];
+        for (int64_t start = begin * kRun; start < std::min(size, end * kRun); start += kRun) {
+          const int64_t count = std::min(kRun, size - start);
+          for (int i = 0; i < side; ++i) {
+            for (int x = 0; x < 3; ++x) {
+              mix(transform[i], taps.data() + x * size + start, 3 * size, line + x * kRun, count);
+            }
+            for (int j = 0; j < side; ++j)
+              mix(transform[j], line, kRun, to + (i * side + j) * size + start, count);
+          }
+        }
+      });
+}
+
+int64_t tile_count(const Convolution& c, int tile) {
+  return c.batch * ceil_div(c.out_height, tile) * ceil_div(c.out_width, tile);
+}
+
+/// Some consecutive tiles on their way through the three steps.
+class TileBlock {
+ public:
+  TileBlock(const Convolution& c, int tile, const float* weights, int64_t capacity)
+      : c_(c),
+        tile_(tile),
+        points_((tile + 2) * (tile + 2)),
+        weights_(weights),
+        input_stride_(capacity * c.channels + kPointSkew),
+        sum_stride_(capacity * c.out_channels + kPointSkew),
+        inputs_(points_ * input_stride_),
+        sums_(points_ * sum_stride_) {}
+
+  /// With `shared`, each step is spread over the threads.
+  bool run(int64_t first, int64_t count, bool shared) const {
+    const WinogradKernels& transforms = tile_ == 2 ? kernels().winograd2 : kernels().winograd4;
+    const int64_t transform_work = shared ? points_ * kElementWork : 0;
+    parallel_for(count, transform_work * c_.channels, [&](int64_t begin, int64_t end) {
+      for (int64_t i = begin; i < end; ++i) {
+        const Corner at = corner(first + i);
+        transforms.transform_input(c_.input_image(at.image), at.y - c_.window.padding[0],
+                                   at.x - c_.window.padding[1], inputs_.data() + i * c_.channels,
+                                   input_stride_);
+      }
+    });
+    const int64_t size = packed_size(c_.channels, c_.out_channels);
+    parallel_for(points_, shared ? count * size : 0, [&](int64_t begin, int64_t end) {
+      for (int64_t point = begin; point < end; ++point) {
+        multiply_alone({.left = Rows::matrix(inputs_.data() + point * input_stride_, count,
+                                             c_.channels, c_.channels),
+                        .right = {weights_ + point * size, c_.channels, c_.out_channels},
+                        .out = sums_.data() + point * sum_stride_,
+                        .out_stride = c_.out_channels,
+                        .upcoming = weights_ + (point + 1) % points_ * size});
+      }
+    });
+    std::atomic<bool> finite = true;
+    parallel_for(count, transform_work * c_.out_channels, [&](int64_t begin, int64_t end) {
+      for (int64_t i = begin; i < end; ++i) {
+        const Corner at = corner(first + i);
+        const Image image = c_.output_image(at.image);
+        Finish finish = c_.ending.finish;
+        if (finish.residual != nullptr) finish.residual += image.data - c_.out;
+        if (!transforms.transform_output(sums_.data() + i * c_.out_channels, sum_stride_, c_.bias,
+                                         finish, image, at.y, at.x)) {
+          finite = false;
+        }
+      }
+    });
+    return finite;
+  }
+
+ private:
+  struct Corner {
+    int64_t image;
+    int64_t y;
+    int64_t x;
+  };
+
+  Corner corner(int64_t index) const {
+    const int64_t across = ceil_div(c_.out_width, tile_);
+    const int64_t down = ceil_div(c_.out_height, tile_);
+    return {index / across / down, index / across % down * tile_, index % across * tile_};
+  }
+
+  const Convolution& c_;
+  int tile_;
+  int64_t points_;
+  const float* weights_;
+  int64_t input_stride_;
+  int64_t sum_stride_;
+  Scratch<float> inputs_;
+  Scratch<float> sums_;
+};
+
+}  // namespace
+
+int winograd_tile(const Convolution& c) {
+  using Pair = prims::fused::Window::Pair;
+  const int64_t lanes = kernels().lanes;
+  if (c.window.size != Pair{3, 3} || c.window.stride != Pair{1, 1} ||
+      c.window.dilation != Pair{1, 1} || c.groups != 1 || c.channels < lanes ||
+      c.out_channels < lanes || !c.weight.storage().is_constant()) {
+    return 0;
+  }
+  // Costs are in multiply-adds. Reading a weight from memory takes as long as multiplying it by
+  // about `lanes` rows, and transforming a value as long as kTransformWork multiply-adds.
+  constexpr double kTransformWork = 24;
+  const auto weights = static_cast<double>(c.channels * c.out_channels);
+  const auto product_cost = [&](int64_t rows) {
+    return static_cast<double>(rows + lanes) * weights;
+  };
+  double least = 9 * product_cost(c.batch * c.out_height * c.out_width);
+  int best = 0;
+  for (const int tile : {2, 4}) {
+    const int64_t tiles = tile_count(c, tile);
+    const double transforms =
+        kTransformWork * static_cast<double>(tiles * (c.channels + c.out_channels));
+    const double cost = (tile + 2) * (tile + 2) * (product_cost(tiles) + transforms);
+    if (cost < least) {
+      least = cost;
+      best = tile;
+    }
+  }
+  return best;
+}
+
+bool convolve_winograd(const Convolution& c, int tile) {
+  const int64_t points = (tile + 2) * (tile + 2);
+  const int64_t weight_count = points * packed_size(c.channels, c.out_channels);
+  const PackedWeights weights(c.weight, tile == 2 ? Packing::kWinograd2 : Packing::kWinograd4, 0,
+                              weight_count, [&](float* to) { pack_points(c, tile, to); });
+
+  // Each block reads all the weights, so blocks are no smaller than those.
+  const int64_t tiles = tile_count(c, tile);
+  const int64_t tile_floats = points * (c.channels + c.out_channels);
+  const int64_t most =
+      std::max(kLeastBlockTiles, std::max(kBlockFloats, weight_count / 2) / tile_floats);
+  const int64_t block =
+      std::min(tiles, round_up(ceil_div(tiles, std::max<int64_t>(1, tiles / most)), kTileRows));
+  const int64_t blocks = ceil_div(tiles, block);
+  const bool across_blocks = blocks >= 3 * thread_count();
+  std::atomic<bool> finite = true;
+  parallel_for(blocks, across_blocks ? block * weight_count : 0, [&](int64_t begin, int64_t end) {
+    const TileBlock work(c, tile, weights.data(), block);
+    for (int64_t first = begin * block; first < std::min(tiles, end * block) && finite;
+         first += block) {
+      if (!work.run(first, std::min(block, tiles - first), !across_blocks)) finite = false;
+    }
+  });
+  if (finite && c.ending.rest != nullptr) {
+    const int64_t line = c.out_width * c.out_channels;
+    parallel_for(c.batch * c.out_height, line * kElementWork, [&](int64_t begin, int64_t end) {
+      Evaluator(*c.ending.rest, (end - begin) * line)
+          .apply_in_place(c.out + begin * line, (end - begin) * line);
+    });
+  }
+  return finite;
+}
+
+}  // namespace rl::cpu

@@ -1,0 +1,207 @@
+#include "passes/assumptions.h"
+
+#include <algorithm>
+
+#include "base/function_ref.h"
+#include "values/dict.h"
+
+namespace rl::passes {
+namespace {
+
+using Tag = Value::Tag;
+
+/// A host may replace a weight once and still get the frozen graph. What changes again is state.
+constexpr int kMostChanges = 1;
+
+/// The storage, list or dict that writes to `value` would change. Null for anything else.
+const void* memory_of(const Value& value) {
+  if (value.is_tensor()) return &value.as_tensor().storage();
+  if (value.is(Tag::kList)) return &value.as<List>();
+  return value.is(Tag::kDict) ? &value.as<Dict>() : nullptr;
+}
+
+Values items_of(const Value& value) {
+  if (value.is(Tag::kList)) return value.as<List>().items;
+  if (value.is(Tag::kTuple)) return value.as<Tuple>().items;
+  if (value.is(Tag::kFuture)) return {value.as<Future>().result};
+  Values items;
+  if (value.is(Tag::kDict)) {
+    for (const Dict::Entry& entry : value.as<Dict>().entries())
+      items.append({entry.key, entry.value});
+  }
+  return items;
+}
+
+bool has_items(const Value& container, Span<Value> items) {
+  const auto same = [&](const Values& now) {
+    return std::equal(now.begin(), now.end(), items.begin(), items.end(),
+                      [](const Value& a, const Value& b) { return a.is_identical(b); });
+  };
+  return container.is(Tag::kList) ? same(container.as<List>().items) : same(items_of(container));
+}
+
+/// Whether `holds` is true of `value` or of anything in it. Objects are not entered.
+bool any_within(const Value& value, FunctionRef<bool(const Value&)> holds) {
+  if (value.tag() < Tag::kList) return holds(value);
+  // Containers may be shared, or even hold themselves.
+  std::unordered_set<const void*> seen;
+  for (Values pending{value}; !pending.empty();) {
+    const Value next = std::move(pending.back());
+    pending.pop_back();
+    const void* identity = next.is(Tag::kTuple) ? &next.as<Tuple>() : memory_of(next);
+    if (identity != nullptr && !next.is_tensor() && !seen.insert(identity).second) continue;
+    if (holds(next)) return true;
+    pending.append(items_of(next));
+  }
+  return false;
+}
+
+void for_all_within(const Value& value, FunctionRef<void(const Value&)> visit) {
+  any_within(value, [&](const Value& each) {
+    visit(each);
+    return false;
+  });
+}
+
+}  // namespace
+
+Assumptions::Assumptions(const Value& self, const ChangeHistory& changes) : changes_(&changes) {
+  if (self.is(Tag::kObject)) objects_.push_back({{}, self.as<Object>().type, &self.as<Object>()});
+}
+
+Assumptions::Place Assumptions::place(Owner owner, size_t index) const {
+  // Two paths with one key would only be unfrozen together.
+  return {owner, index, objects_[owner].place.key * 1000003 + index + 1};
+}
+
+bool Assumptions::is_unsettled(uint64_t key) const {
+  const auto found = changes_->find(key);
+  return found != changes_->end() && found->second > kMostChanges;
+}
+
+std::optional<Assumptions::Owner> Assumptions::follow(Owner owner, size_t index) {
+  if (is_unsettled(place(owner, index).key)) return std::nullopt;
+  const auto [entry, is_new] = followed_.try_emplace({owner, index}, objects_.size());
+  const Object& object = attribute(owner, index).as<Object>();
+  if (is_new) objects_.push_back({place(owner, index), object.type, &object});
+  return entry->second;
+}
+
+void Assumptions::watch(Owner owner, size_t index) {
+  watched_.push_back(place(owner, index));
+  watch_constant(attribute(owner, index));
+}
+
+void Assumptions::watch_constant(const Value& constant) {
+  for_all_within(constant, [&](const Value& each) { written_.insert(memory_of(each)); });
+}
+
+void Assumptions::forget_watches() {
+  watched_.clear();
+  written_.clear();
+}
+
+bool Assumptions::freeze(Owner owner, size_t index) {
+  if (frozen_attributes_.contains({owner, index})) return true;
+  if (!freeze_contents(attribute(owner, index), place(owner, index).key)) return false;
+  attributes_.push_back({place(owner, index), attribute(owner, index)});
+  frozen_attributes_.emplace(owner, index);
+  return true;
+}
+
+bool Assumptions::freeze_constant(const Value& constant) {
+  return freeze_contents(constant, reinterpret_cast<uintptr_t>(memory_of(constant)));
+}
+
+bool Assumptions::freeze_contents(const Value& value, uint64_t key) {
+  const auto may_change = [&](const Value& each) {
+    return each.is(Tag::kObject) || each.is(Tag::kFuture) ||
+           (each.is_tensor() && each.as_tensor().requires_grad()) ||
+           (memory_of(each) != nullptr && written_.contains(memory_of(each)));
+  };
+  if (is_unsettled(key) || any_within(value, may_change)) return false;
+  for_all_within(value, [&](const Value& each) {
+    if (memory_of(each) == nullptr) return;
+    frozen_.insert(memory_of(each));
+    if (each.is_tensor()) {
+      Storage& storage = each.as_tensor().storage();
+      storage.mark_constant();
+      tensors_.push_back({key, each.as_tensor(), Ref<Storage>(&storage), storage.version()});
+    } else {
+      containers_.push_back({key, each, items_of(each)});
+    }
+  });
+  return true;
+}
+
+void Assumptions::adopt(const Value& folded) {
+  for_all_within(folded, [&](const Value& each) {
+    if (memory_of(each) == nullptr || !frozen_.insert(memory_of(each)).second) return;
+    if (each.is_tensor()) each.as_tensor().storage().mark_constant();
+    adopted_.push_back(each);
+  });
+}
+
+bool Assumptions::is_frozen(const Value& value) const {
+  return !any_within(value, [&](const Value& each) {
+    return each.is(Tag::kObject) ||
+           (memory_of(each) != nullptr && !frozen_.contains(memory_of(each)));
+  });
+}
+
+void Assumptions::finish(bool writes_outside) {
+  writes_outside_ = writes_outside;
+  changes_ = nullptr;
+  written_ = {};
+  followed_ = {};
+  frozen_attributes_ = {};
+}
+
+bool Assumptions::reaches_frozen(const Value& value) const {
+  return any_within(value, [&](const Value& each) { return frozen_.contains(memory_of(each)); });
+}
+
+Assumptions::Verdict Assumptions::check(Span<Value> arguments, ChangeHistory* changes) const {
+  std::vector<uint64_t> changed;
+  const auto verdict = [&] {
+    std::sort(changed.begin(), changed.end());
+    changed.erase(std::unique(changed.begin(), changed.end()), changed.end());
+    for (size_t i = 0; changes != nullptr && i < changed.size(); ++i) ++(*changes)[changed[i]];
+    return Verdict::kChanged;
+  };
+
+  SmallVector<const Object*, 256> objects;
+  const auto now = [&](const Place& at) -> const Value& {
+    return objects[at.owner]->slots[at.index];
+  };
+  for (const KnownObject& known : objects_) {
+    const Value& object = objects.empty() ? arguments[0] : now(known.place);
+    if (!object.is(Tag::kObject) || object.as<Object>().type.get() != known.type.get()) {
+      changed.push_back(known.place.key);
+      return verdict();
+    }
+    objects.push_back(&object.as<Object>());
+  }
+  for (const FrozenAttribute& each : attributes_) {
+    if (!now(each.place).is_identical(each.value)) changed.push_back(each.place.key);
+  }
+  for (const FrozenTensor& each : tensors_) {
+    if (&each.tensor.storage() != each.storage.get() || each.storage->version() != each.version ||
+        each.tensor.requires_grad()) {
+      changed.push_back(each.key);
+    }
+  }
+  for (const FrozenContainer& each : containers_) {
+    if (!has_items(each.container, each.items)) changed.push_back(each.key);
+  }
+  if (!changed.empty()) return verdict();
+
+  const bool is_aliased =
+      writes_outside_ && (std::any_of(arguments.begin(), arguments.end(),
+                                      [&](const Value& v) { return reaches_frozen(v); }) ||
+                          std::any_of(watched_.begin(), watched_.end(),
+                                      [&](const Place& at) { return reaches_frozen(now(at)); }));
+  return is_aliased ? Verdict::kAliased : Verdict::kHold;
+}
+
+}  // namespace rl::passes

@@ -1,0 +1,111 @@
+#pragma once
+
+#include <map>
+#include <set>
+#include <unordered_map>
+#include <unordered_set>
+#include <vector>
+
+#include "values/containers.h"
+
+namespace rl::passes {
+
+/// How often each frozen thing has changed under a graph. A key stands for an attribute's path from
+/// the module, or for a constant of the archive.
+using ChangeHistory = std::unordered_map<uint64_t, int>;
+
+/// What an optimized graph takes for granted about its module and its constants. Attributes are
+/// found by their path from the module, so the graph also serves a clone that shares the weights.
+class Assumptions {
+ public:
+  /// An object of the module: the module itself is 0.
+  using Owner = uint32_t;
+
+  enum class Verdict : uint8_t {
+    kHold,
+    /// Something frozen has changed, so the graph is of no more use.
+    kChanged,
+    /// This call could write something frozen, under another name.
+    kAliased,
+  };
+
+  /// `changes` is read until `finish`.
+  Assumptions(const Value& self, const ChangeHistory& changes);
+
+  const Value& attribute(Owner owner, size_t index) const {
+    return objects_[owner].value->slots[index];
+  }
+  const Type& class_of(Owner owner) const { return *objects_[owner].type; }
+  /// Assumes that an attribute holds an object of the class that it has now.
+  std::optional<Owner> follow(Owner owner, size_t index);
+  /// Notes that the graph may write to what an attribute or a constant holds, which is then not
+  /// frozen under another name either.
+  void watch(Owner owner, size_t index);
+  void watch_constant(const Value& constant);
+  /// For a graph that has changed, and may write less.
+  void forget_watches();
+  /// Assumes that an attribute keeps its value. False if it cannot be frozen.
+  bool freeze(Owner owner, size_t index);
+  /// The same for the contents of a constant of the archive.
+  bool freeze_constant(const Value& constant);
+  /// Takes in a value computed from frozen ones, which nothing else can reach.
+  void adopt(const Value& folded);
+  /// Whether nothing in `value` can change while the assumptions hold.
+  bool is_frozen(const Value& value) const;
+  /// `writes_outside` says whether the graph writes to anything that it did not make.
+  void finish(bool writes_outside);
+
+  /// Counts each change in `changes`, if that is given.
+  Verdict check(Span<Value> arguments, ChangeHistory* changes = nullptr) const;
+
+ private:
+  struct Place {
+    Owner owner;
+    size_t index;
+    uint64_t key;
+  };
+  struct KnownObject {
+    Place place;
+    TypePtr type;
+    /// Until `finish`.
+    const Object* value;
+  };
+  struct FrozenAttribute {
+    Place place;
+    Value value;
+  };
+  struct FrozenTensor {
+    uint64_t key;
+    Tensor tensor;
+    Ref<Storage> storage;
+    uint64_t version;
+  };
+  struct FrozenContainer {
+    uint64_t key;
+    Value container;
+    Values items;
+  };
+
+  Place place(Owner owner, size_t index) const;
+  bool is_unsettled(uint64_t key) const;
+  bool freeze_contents(const Value& value, uint64_t key);
+  bool reaches_frozen(const Value& value) const;
+
+  const ChangeHistory* changes_;
+  std::vector<KnownObject> objects_;
+  std::vector<FrozenAttribute> attributes_;
+  std::vector<FrozenTensor> tensors_;
+  std::vector<FrozenContainer> containers_;
+  std::vector<Place> watched_;
+  bool writes_outside_ = false;
+  /// Storages, lists and dicts. `adopted_` keeps the addresses of those that were folded in use.
+  std::unordered_set<const void*> frozen_;
+  std::vector<Value> adopted_;
+
+  // Until `finish`.
+  std::unordered_set<const void*> written_;
+  std::map<std::pair<Owner, size_t>, Owner> followed_;
+  std::set<std::pair<Owner, size_t>> frozen_attributes_;
+};
+
+}  // namespace rl::passes

@@ -1,0 +1,65 @@
+#include "passes/passes.h"
+
+namespace rl::passes {
+
+Freezer::Freezer(const ir::Graph& graph, const Value& self, Assumptions& assumptions)
+    : assumptions_(assumptions) {
+  if (self.is(Value::Tag::kObject)) objects_.emplace(graph.body().parameters[0], 0);
+}
+
+std::optional<Assumptions::Owner> Freezer::owner_of(const ir::Var* var) const {
+  const auto found = objects_.find(var);
+  return found == objects_.end() ? std::nullopt : std::optional(found->second);
+}
+
+const Type* Freezer::class_of(const ir::Var* var) const {
+  if (var->type->is(TypeKind::kClass)) return var->type.get();
+  const std::optional<Assumptions::Owner> owner = owner_of(var);
+  return owner ? &assumptions_.class_of(*owner) : nullptr;
+}
+
+void Freezer::prepare(const ir::Graph& graph, const ir::AliasAnalysis& aliases) {
+  // Everything that is written must be known before anything is frozen, as the two may be one.
+  assumptions_.forget_watches();
+  freezes_mutable_values_ = true;
+  ir::for_each_node(graph.body(), [&](const ir::Node& node) {
+    if (node.is(ir::Kind::kCall) || node.is(ir::Kind::kFork) || node.is(ir::Kind::kCallMethod)) {
+      freezes_mutable_values_ = false;
+    } else if (node.is(ir::Kind::kConstant)) {
+      const bool is_loose =
+          aliases.is_written(node.output()) && !assumptions_.is_frozen(node.constant);
+      if (is_loose) assumptions_.watch_constant(node.constant);
+    } else if (node.is(ir::Kind::kCast)) {
+      if (const auto owner = owner_of(node.inputs[0])) objects_.emplace(node.output(), *owner);
+    } else if (node.is(ir::Kind::kGetAttr)) {
+      const std::optional<Assumptions::Owner> owner = owner_of(node.inputs[0]);
+      const Type& type = *node.output()->type;
+      if (owner && assumptions_.attribute(*owner, node.index).is(Value::Tag::kObject)) {
+        if (aliases.is_assigned(*node.inputs[0]->type, node.index)) return;
+        if (const auto object = assumptions_.follow(*owner, node.index))
+          objects_.emplace(node.output(), *object);
+      } else if (!type.is(TypeKind::kClass) && aliases.is_written(node.output())) {
+        if (owner) assumptions_.watch(*owner, node.index);
+        freezes_mutable_values_ &= owner.has_value();
+      }
+    }
+  });
+}
+
+bool Freezer::freeze(Rewriter& rewriter, ir::Node& node, const ir::AliasAnalysis& aliases) {
+  if (!node.is(ir::Kind::kConstant) && !node.is(ir::Kind::kGetAttr)) return false;
+  const ir::Var* result = node.output();
+  if (ir::is_mutable(*result->type) && (!freezes_mutable_values_ || aliases.is_written(result))) {
+    return false;
+  }
+  if (node.is(ir::Kind::kConstant)) {
+    if (!assumptions_.is_frozen(node.constant)) assumptions_.freeze_constant(node.constant);
+    return false;
+  }
+  const std::optional<Assumptions::Owner> owner = owner_of(node.inputs[0]);
+  return owner && !aliases.is_assigned(*node.inputs[0]->type, node.index) &&
+         assumptions_.freeze(*owner, node.index) &&
+         rewriter.replace_with_constant(result, assumptions_.attribute(*owner, node.index));
+}
+
+}  // namespace rl::passes

@@ -1,0 +1,145 @@
+#include <algorithm>
+#include <array>
+#include <mutex>
+
+#include "passes/fuser.h"
+#include "passes/layout_kernel.h"
+#include "passes/passes.h"
+#include "passes/pointwise_trace.h"
+#include "prims/elementwise.h"
+#include "prims/memory.h"
+#include "tensor/geometry.h"
+
+namespace rl::passes {
+namespace {
+
+using ir::Node;
+using ir::Var;
+
+constexpr size_t kMostCalls = 32;
+
+/// How the calls run for inputs of one description.
+struct Plan final : RefCounted {
+  bool suits(Operands inputs) const {
+    return std::equal(
+        stand_ins.begin(), stand_ins.end(), inputs.begin(), [](const Tensor& known, Operand input) {
+          return known.dtype() == input->dtype() && known.sizes() == input->sizes() &&
+                 (is_relaid(input) ? known.is_contiguous() : known.strides() == input->strides()) &&
+                 known.device() == input->device() &&
+                 known.is_wrapped_number() == input->is_wrapped_number();
+        });
+  }
+
+  SmallVector<Tensor, 4> stand_ins;
+  /// Nothing if they must run one by one.
+  std::optional<PointwiseTrace> trace;
+};
+
+class PointwiseKernel final : public LayoutKernel {
+ public:
+  PointwiseKernel(Span<Node*> calls, Span<Var*> inputs)
+      : LayoutKernel(operator_list(calls)), calls_(calls), inputs_(inputs) {}
+
+ private:
+  Tensor compute(const ops::Call& call) const override {
+    SmallVector<Operand, 8> inputs;
+    for (uint32_t i = 0; i < call.input_count; ++i) inputs.push_back(call.input(i).as_tensor());
+    if (prims::needs_history(inputs)) return {};
+    const Ref<Plan> plan = plan_for(inputs);
+    if (!plan->trace) return {};
+
+    const Tensor& like = plan->trace->result;
+    const bool stays_relaid = relays() && like.is_contiguous() &&
+                              std::any_of(inputs.begin(), inputs.end(), [&](Operand input) {
+                                return is_relaid(input) && input->dim() == like.dim();
+                              });
+    Tensor result = prims::Placement::of(inputs).allocate(
+        like.sizes(), stays_relaid ? channels_last_strides(like.sizes()) : Dims(like.strides()),
+        like.dtype());
+    prims::evaluate_into(result, plan->trace->expression, inputs);
+    if (stays_relaid) present_as_contiguous(result);
+    return result;
+  }
+
+  Ref<Plan> plan_for(Operands inputs) const {
+    const std::lock_guard lock(mutex_);
+    for (const Ref<Plan>& plan : plans_) {
+      if (plan && plan->suits(inputs)) return plan;
+    }
+    Ref<Plan> plan = make_ref<Plan>();
+    for (const Operand input : inputs) plan->stand_ins.push_back(stand_in_for(input));
+    plan->trace = trace_pointwise(calls_, inputs_, plan->stand_ins);
+    // A small step that is broadcast later would be computed again for every element.
+    constexpr int64_t kSmall = 1024;
+    if (plan->trace && plan->trace->result.numel() > kSmall &&
+        plan->trace->least_numel < plan->trace->result.numel() / 2) {
+      plan->trace.reset();
+    }
+    return plans_[next_plan_++ % plans_.size()] = plan;
+  }
+
+  SmallVector<Node*, 8> calls_;
+  ir::Vars inputs_;
+  mutable std::mutex mutex_;
+  mutable std::array<Ref<Plan>, 4> plans_;
+  mutable size_t next_plan_ = 0;
+};
+
+bool is_tensor(const Var* var) { return var->type->is(TypeKind::kTensor); }
+
+/// Numbers become part of the expression, so they must be constants.
+bool is_fusable(const Fuser& fuser, const Node& call) {
+  return fuser.is_pure_pointwise(call) &&
+         std::any_of(call.inputs.begin(), call.inputs.end(), is_tensor) &&
+         std::all_of(call.inputs.begin(), call.inputs.end(), [](const Var* input) {
+           const Value* constant = ir::constant_of(input);
+           return is_tensor(input) ||
+                  (constant != nullptr && (constant->is_none() || !ir::is_mutable(*input->type)));
+         });
+}
+
+/// `last`, and every fusable call whose result only those use.
+SmallVector<Node*, 8> calls_leading_to(const Fuser& fuser, Node& last) {
+  SmallVector<Node*, 8> calls{&last};
+  const auto is_member = [&](const Node* node) {
+    return std::count(calls.begin(), calls.end(), node) > 0;
+  };
+  for (size_t i = 0; i < calls.size(); ++i) {
+    for (const Var* input : calls[i]->inputs) {
+      Node* maker = input->producer;
+      const Span<Node*> users = fuser.users(input);
+      if (calls.size() < kMostCalls && fuser.is_available(maker, last) && !is_member(maker) &&
+          is_fusable(fuser, *maker) && users.size() <= kMostCalls &&
+          std::all_of(users.begin(), users.end(), is_member) &&
+          fuser.can_sink(*maker, last, calls)) {
+        calls.push_back(maker);
+      }
+    }
+  }
+  std::sort(calls.begin(), calls.end(),
+            [&](const Node* a, const Node* b) { return fuser.position(*a) < fuser.position(*b); });
+  return calls;
+}
+
+}  // namespace
+
+void fuse_pointwise(ir::Graph& graph) {
+  Fuser fuser(graph);
+  fuser.for_each_call(true, [&](Node& last) {
+    if (!is_fusable(fuser, last)) return;
+    const SmallVector<Node*, 8> calls = calls_leading_to(fuser, last);
+    ir::Vars inputs;
+    for (const Node* call : calls) {
+      for (Var* input : call->inputs) {
+        if (is_tensor(input) && std::count(calls.begin(), calls.end(), input->producer) == 0 &&
+            std::count(inputs.begin(), inputs.end(), input) == 0) {
+          inputs.push_back(input);
+        }
+      }
+    }
+    // Even one call gains: it skips promotion, keeps a layout, and writes in place without a copy.
+    fuser.fuse(calls, inputs, std::make_shared<PointwiseKernel>(calls, inputs));
+  });
+}
+
+}  // namespace rl::passes

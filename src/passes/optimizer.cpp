@@ -1,0 +1,67 @@
+#include "passes/optimizer.h"
+
+#include "ir/verifier.h"
+#include "passes/passes.h"
+#include "prims/call_state.h"
+
+namespace rl::passes {
+namespace {
+
+/// A round can remove a write or a branch that held the next one back. Real models settle in three.
+constexpr int kMostRounds = 8;
+
+void verify_in_debug_builds([[maybe_unused]] const ir::Graph& graph) {
+#ifndef NDEBUG
+  ir::verify(graph);
+#endif
+}
+
+void specialize(ir::Graph& graph, ir::Library& library, const Value& self,
+                Assumptions& assumptions) {
+  Freezer freezer(graph, self, assumptions);
+  for (int round = 0; round < kMostRounds; ++round) {
+    const ir::AliasAnalysis aliases(graph);
+    freezer.prepare(graph, aliases);
+    Rewriter rewriter(graph);
+    const bool changed = rewriter.run([&](ir::Node& node) {
+      if (node.is(ir::Kind::kCallMethod)) {
+        const Type* receiver = freezer.class_of(node.inputs[0]);
+        return receiver != nullptr && inline_method_call(rewriter, node, *receiver, library);
+      }
+      return freezer.freeze(rewriter, node, aliases) || simplify(rewriter, node, aliases) ||
+             fold_constants(rewriter, node, aliases, assumptions);
+    });
+    remove_dead_code(graph);
+    verify_in_debug_builds(graph);
+    if (!changed) break;
+  }
+}
+
+}  // namespace
+
+Optimized optimize(const ir::Function& function, ir::Library& library, const Value& self,
+                   const ChangeHistory& changes) {
+  // What is computed here is no part of the call that happens to come first.
+  prims::CallState state = prims::call_state();
+  state.observer = nullptr;
+  state.grad_enabled = true;
+  const prims::CallScope scope(state);
+
+  Optimized result{inline_calls(function), Assumptions(self, changes)};
+  ir::Graph& graph = *result.graph;
+  verify_in_debug_builds(graph);
+  specialize(graph, library, self, result.assumptions);
+  const ir::AliasAnalysis aliases(graph);
+  result.writes_state = aliases.writes_attributes();
+  result.assumptions.finish(aliases.writes_outside());
+
+  if (aliases.shapes_are_fixed()) share_rank_checks(graph);
+  remove_dead_code(graph);
+  fuse_products(graph, result.assumptions);
+  fuse_pointwise(graph);
+  choose_layouts(graph);
+  verify_in_debug_builds(graph);
+  return result;
+}
+
+}  // namespace rl::passes

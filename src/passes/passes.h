@@ -1,0 +1,57 @@
+#pragma once
+
+#include "ir/alias_analysis.h"
+#include "passes/assumptions.h"
+#include "passes/rewriter.h"
+
+// The passes, each in the file of its name. Those that take a Rewriter are rules for one node: they
+// return true once they have replaced it, and run together in one walk so that each sees the
+// others' results.
+namespace rl::passes {
+
+/// A copy of the function's graph with its calls inlined, as far as a budget allows.
+std::shared_ptr<ir::Graph> inline_calls(const ir::Function& function);
+/// Inlines a call through an interface whose object has a known class.
+bool inline_method_call(Rewriter& rewriter, ir::Node& node, const Type& receiver,
+                        ir::Library& library);
+
+/// Turns attributes that the graph leaves alone into constants.
+class Freezer {
+ public:
+  Freezer(const ir::Graph& graph, const Value& self, Assumptions& assumptions);
+
+  /// Before each walk.
+  void prepare(const ir::Graph& graph, const ir::AliasAnalysis& aliases);
+  bool freeze(Rewriter& rewriter, ir::Node& node, const ir::AliasAnalysis& aliases);
+  /// The class of the object that `var` is known to be, or null.
+  const Type* class_of(const ir::Var* var) const;
+
+ private:
+  /// The object that a kGetAttr node reads, if it is known to be one of the module's.
+  std::optional<Assumptions::Owner> owner_of(const ir::Var* var) const;
+
+  Assumptions& assumptions_;
+  std::unordered_map<const ir::Var*, Assumptions::Owner> objects_;
+  bool freezes_mutable_values_ = false;
+};
+
+/// Computes what depends on constants alone, and takes the branches that they decide.
+bool fold_constants(Rewriter& rewriter, ir::Node& node, const ir::AliasAnalysis& aliases,
+                    Assumptions& assumptions);
+/// Identities that need no constants.
+bool simplify(Rewriter& rewriter, ir::Node& node, const ir::AliasAnalysis& aliases);
+
+/// Asks for each rank once, of the earliest tensor that has it, and drops repeated checks of it.
+/// The results in between are then free to be fused away.
+void share_rank_checks(ir::Graph& graph);
+
+void remove_dead_code(ir::Graph& graph);
+
+/// Gives linear layers and convolutions the batch norm, residual and activation that follow them.
+void fuse_products(ir::Graph& graph, const Assumptions& assumptions);
+/// Makes one expression of a chain of elementwise operators.
+void fuse_pointwise(ir::Graph& graph);
+/// Lets results stay channels-last wherever nothing that uses them could tell.
+void choose_layouts(ir::Graph& graph);
+
+}  // namespace rl::passes
