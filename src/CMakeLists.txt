@@ -32,3 +32,19 @@ add_layer(ops ops rl_values rl_prims)
 add_layer(ir ir rl_ops)
 add_layer(passes passes rl_ir)
 add_layer(vm vm rl_passes)
+
+find_package(nlohmann_json REQUIRED)
+find_path(DEFLATE_INCLUDE_DIR libdeflate.h REQUIRED)
+# Linked statically where possible: each shared library costs every run its start-up time.
+find_library(DEFLATE_LIBRARY NAMES libdeflate.a deflate REQUIRED)
+add_layer(formats formats rl_ir)
+target_include_directories(rl_formats SYSTEM PRIVATE ${DEFLATE_INCLUDE_DIR})
+target_link_libraries(rl_formats PRIVATE ${DEFLATE_LIBRARY} nlohmann_json::nlohmann_json)
+
+add_layer(api api rl_formats rl_vm rl_cpu $<TARGET_NAME_IF_EXISTS:rl_frontend>)
+target_include_directories(rl_api PUBLIC ${PROJECT_SOURCE_DIR}/include)
+target_compile_definitions(rl_api PRIVATE RUSHLIGHT_VERSION="${PROJECT_VERSION}")
+
+if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/frontend/compilation_unit.cpp)
+  add_subdirectory(cli)
+endif()

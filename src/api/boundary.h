@@ -1,0 +1,50 @@
+#pragma once
+
+#include <new>
+
+#include "rushlight/error.h"
+#include "rushlight/model.h"
+#include "values/value.h"
+
+// Where the public types meet the internal ones.
+namespace rushlight::detail {
+
+struct Access {
+  static_assert(sizeof(rl::Value) == sizeof(Value) && alignof(rl::Value) <= alignof(Value));
+
+  static const rl::Value& unwrap(const Value& value) {
+    return *std::launder(reinterpret_cast<const rl::Value*>(value.storage_));
+  }
+  static rl::Value& unwrap(Value& value) {
+    return *std::launder(reinterpret_cast<rl::Value*>(value.storage_));
+  }
+  static Value wrap(rl::Value inner) {
+    Value value;
+    unwrap(value) = std::move(inner);
+    return value;
+  }
+
+  static rl::Device unwrap(Device device) { return std::bit_cast<rl::Device>(device.code_); }
+  static Device wrap(rl::Device device) { return std::bit_cast<Device>(device); }
+
+  static ModelState& unwrap(const Model& model) { return *model.state_; }
+  static const MethodState& unwrap(const Method& method) { return *method.state_; }
+  static Method wrap(std::shared_ptr<const MethodState> state) { return Method(std::move(state)); }
+};
+
+/// Registers the backends, once.
+void initialize();
+
+/// Throws the exception in flight again, as an Error of the API.
+[[noreturn]] void rethrow_as_public();
+
+template <typename Work>
+decltype(auto) guarded(const Work& work) {
+  try {
+    return work();
+  } catch (const std::exception&) {
+    rethrow_as_public();
+  }
+}
+
+}  // namespace rushlight::detail

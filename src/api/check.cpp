@@ -1,0 +1,137 @@
+#include <algorithm>
+
+#include "api/boundary.h"
+#include "api/model_state.h"
+#include "base/text.h"
+#include "prims/memory.h"
+#include "rushlight/inspection.h"
+
+namespace rushlight {
+namespace {
+
+using detail::Access;
+
+/// The bytes of the results that are alive on one device.
+struct Ledger final : rl::RefCounted {
+  explicit Ledger(rl::Device device) : device(device) {}
+
+  const rl::Device device;
+  /// A result may be freed on any thread, after the check is over.
+  std::atomic<uint64_t> live{0};
+  uint64_t peak = 0;
+};
+
+/// Counts a storage for as long as that lives.
+class Charge final : public rl::RefCounted {
+ public:
+  Charge(Ledger& ledger, uint64_t bytes) : ledger_(&ledger), bytes_(bytes) { ledger.live += bytes; }
+  ~Charge() override { ledger_->live -= bytes_; }
+
+ private:
+  rl::Ref<Ledger> ledger_;
+  uint64_t bytes_;
+};
+
+class Watcher final : public rl::vm::Tracer, public rl::prims::Observer {
+ public:
+  explicit Watcher(rl::Device home) { ledger_of(home); }
+
+  void before(const rl::ir::Node& node) override { location_ = node.location; }
+
+  /// Memory is measured between operators: what their composed forms hold on the way, a device's
+  /// own kernels would not.
+  void after(const rl::ir::Node&) override {
+    for (const rl::Ref<Ledger>& ledger : ledgers_) {
+      ledger->peak = std::max(ledger->peak, ledger->live.load());
+    }
+  }
+
+  void observe(const rl::prims::Primitive& primitive, rl::Operands inputs,
+               rl::Span<rl::Tensor> results) override {
+    for (const rl::Tensor& result : results) {
+      const auto is_source = [&](rl::Operand input) {
+        return input->defined() && input->shares_storage(result);
+      };
+      if (!result.defined() || std::any_of(inputs.begin(), inputs.end(), is_source)) continue;
+      result.storage().set_owner(
+          rl::make_ref<Charge>(ledger_of(result.device()), result.storage().bytes()));
+    }
+    if (dynamic_cast<const rl::prims::DevicePut*>(&primitive) != nullptr) {
+      note_transfer(inputs[0], results[0]);
+    }
+  }
+
+  std::vector<Transfer> transfers() const { return transfers_; }
+
+  /// The home device comes first.
+  std::vector<MemoryUse> memory() const {
+    std::vector<MemoryUse> uses;
+    for (const rl::Ref<Ledger>& ledger : ledgers_) {
+      if (!uses.empty() && ledger->peak == 0) continue;
+      uses.push_back({.device = Access::wrap(ledger->device), .intermediates = ledger->peak});
+    }
+    return uses;
+  }
+
+ private:
+  Ledger& ledger_of(rl::Device device) {
+    for (const rl::Ref<Ledger>& ledger : ledgers_) {
+      if (ledger->device == device) return *ledger;
+    }
+    return *ledgers_.emplace_back(rl::make_ref<Ledger>(device));
+  }
+
+  void note_transfer(const rl::Tensor& source, const rl::Tensor& result) {
+    const auto [entry, is_new] = transfer_at_.try_emplace(
+        {location_.source, location_.begin, to_string(source.device()), to_string(result.device())},
+        transfers_.size());
+    if (is_new) {
+      const rl::ir::Excerpt line =
+          location_.source != nullptr ? location_.original_excerpt() : rl::ir::Excerpt{};
+      transfers_.push_back({.from = Access::wrap(source.device()),
+                            .to = Access::wrap(result.device()),
+                            .location = fmt::format("{}:{}", line.file, line.line),
+                            .code = line.underlined(0),
+                            .tensor = fmt::format("{}{}", to_string(source.dtype()),
+                                                  rl::to_string(source.sizes()))});
+    }
+    transfers_[entry->second].count += 1;
+    transfers_[entry->second].bytes += result.storage().bytes();
+  }
+
+  rl::ir::Location location_;
+  std::vector<rl::Ref<Ledger>> ledgers_;
+  std::vector<Transfer> transfers_;
+  std::map<std::tuple<const rl::ir::Source*, uint32_t, std::string, std::string>, size_t>
+      transfer_at_;
+};
+
+}  // namespace
+
+CheckReport check(const Method& method, std::span<const Value> arguments,
+                  std::span<const Keyword> keywords) {
+  return detail::guarded([&] {
+    const detail::MethodState& state = Access::unwrap(method);
+    RL_CHECK(state.model.options.without_data, "check needs a model that was loaded without_data");
+    uint64_t input_bytes = 0;
+    const rl::Values bound = state.bind(arguments, keywords, &input_bytes);
+    Watcher watcher(state.model.destination->device);
+    CheckReport report;
+    try {
+      report.result = Access::wrap(state.run(bound, &watcher, &watcher));
+    } catch (const rl::LimitError&) {
+      throw;
+    } catch (const rl::prims::MissingData& error) {
+      report = {.outcome = CheckReport::Outcome::kStopped, .message = error.what()};
+    } catch (const rl::Error& error) {
+      report = {.outcome = CheckReport::Outcome::kFailed, .message = error.what()};
+    }
+    report.transfers = watcher.transfers();
+    report.memory = watcher.memory();
+    report.memory[0].weights = state.model.moved_bytes;
+    report.memory[0].inputs = input_bytes;
+    return report;
+  });
+}
+
+}  // namespace rushlight

@@ -1,0 +1,145 @@
+#include <algorithm>
+
+#include "api/boundary.h"
+#include "api/model_state.h"
+#include "base/text.h"
+#include "formats/conform.h"
+#include "values/compare.h"
+
+namespace rushlight {
+namespace detail {
+namespace {
+
+using Parameters = rl::Span<rl::ops::Argument>;
+/// For each parameter, what was given for it, or null.
+using Given = rl::SmallVector<const rl::Value*, 8>;
+
+[[noreturn]] void fail_keyword(Parameters parameters, std::string_view keyword) {
+  std::vector<std::string_view> names;
+  for (const rl::ops::Argument& parameter : parameters) names.push_back(parameter.name);
+  const std::string_view close = rl::closest_name(keyword, names);
+  rl::fail("there is no argument named '{}'{}", keyword,
+           close.empty() ? "" : fmt::format("; did you mean '{}'?", close));
+}
+
+void match(Parameters parameters, std::span<const Value> arguments,
+           std::span<const Keyword> keywords, Given& given) {
+  if (arguments.size() > parameters.size() ||
+      (!arguments.empty() && parameters[arguments.size() - 1].keyword_only)) [[unlikely]] {
+    rl::fail("too many arguments: got {} by position, but it takes at most {}", arguments.size(),
+             std::count_if(parameters.begin(), parameters.end(),
+                           [](const rl::ops::Argument& a) { return !a.keyword_only; }));
+  }
+  for (size_t i = 0; i < arguments.size(); ++i) given[i] = &Access::unwrap(arguments[i]);
+  for (const Keyword& keyword : keywords) {
+    const auto* found =
+        std::find_if(parameters.begin(), parameters.end(),
+                     [&](const rl::ops::Argument& a) { return a.name == keyword.name; });
+    if (found == parameters.end()) fail_keyword(parameters, keyword.name);
+    const rl::Value*& slot = given[found - parameters.begin()];
+    RL_CHECK(slot == nullptr, "the argument '{}' is given twice", keyword.name);
+    slot = &Access::unwrap(keyword.value);
+  }
+}
+
+rl::Value convert(const rl::Value* value, const rl::ops::Argument& parameter,
+                  std::optional<rl::formats::Conformer>& conformer) {
+  if (value == nullptr) {
+    RL_CHECK(parameter.default_value, "the argument '{}' is missing", parameter.name);
+    return *parameter.default_value;
+  }
+  // A tuple may yet need its name.
+  if (!value->is(rl::Value::Tag::kTuple) && rl::is_instance(*value, *parameter.type)) return *value;
+  if (!conformer) conformer.emplace();
+  return conformer->conform(*value, parameter.type,
+                            fmt::format("the argument '{}'", parameter.name));
+}
+
+/// Returns the bytes that were moved.
+uint64_t move_arguments(const ModelState& model, rl::Values& bound) {
+  const rl::prims::CallScope scope(model.call_state);
+  const rl::Values originals = bound;
+  rl::api::Mover mover(*model.destination);
+  for (size_t i = model.is_archive() ? 1 : 0; i < bound.size(); ++i) {
+    bound[i] = mover.move(originals[i]);
+  }
+  return mover.bytes();
+}
+
+}  // namespace
+
+MethodState::MethodState(ModelState& model, std::string name, const rl::ir::Function& function)
+    : model(model),
+      name(std::move(name)),
+      function(function),
+      executable(function, *model.unit, {.optimize = model.options.optimize}) {}
+
+Parameters MethodState::parameters() const {
+  return Parameters(function.schema.arguments).drop_front(model.is_archive() ? 1 : 0);
+}
+
+std::string MethodState::signature() const {
+  return to_string(rl::ops::Schema{.name = name,
+                                   .arguments = {parameters().begin(), parameters().end()},
+                                   .results = function.schema.results});
+}
+
+rl::Values MethodState::bind(std::span<const Value> arguments, std::span<const Keyword> keywords,
+                             uint64_t* moved_bytes) const {
+  const Parameters declared = parameters();
+  rl::Values bound;
+  if (model.is_archive()) bound.push_back(model.module);
+  try {
+    Given given(declared.size(), nullptr);
+    match(declared, arguments, keywords, given);
+    std::optional<rl::formats::Conformer> conformer;
+    for (size_t i = 0; i < declared.size(); ++i) {
+      bound.push_back(convert(given[i], declared[i], conformer));
+    }
+  } catch (const rl::LimitError&) {
+    throw;
+  } catch (const rl::Error& error) {
+    rl::fail("cannot call {}: {}\n  {}", name, error.what(), signature());
+  }
+  if (model.destination) {
+    const uint64_t bytes = move_arguments(model, bound);
+    if (moved_bytes != nullptr) *moved_bytes = bytes;
+  }
+  return bound;
+}
+
+rl::Value MethodState::run(rl::Span<rl::Value> bound, rl::vm::Tracer* tracer,
+                           rl::prims::Observer* observer) const {
+  rl::prims::CallState state = model.call_state;
+  state.observer = observer;
+  const rl::prims::CallScope scope(state);
+  if (!model.is_archive()) return executable.call(bound, tracer);
+  if (!writes_state.load(std::memory_order_relaxed)) {
+    const std::shared_lock lock(model.turns);
+    if (only_reads()) return executable.call(bound, tracer);
+    writes_state.store(true, std::memory_order_relaxed);
+  }
+  const std::lock_guard lock(model.turns);
+  ++model.generation;
+  return executable.call(bound, tracer);
+}
+
+bool MethodState::only_reads() const {
+  if (only_reads_at.load(std::memory_order_relaxed) == model.generation) return true;
+  if (executable.may_write_state(model.module)) return false;
+  only_reads_at.store(model.generation, std::memory_order_relaxed);
+  return true;
+}
+
+}  // namespace detail
+
+Value Method::call(std::span<const Value> arguments, std::span<const Keyword> keywords) const {
+  return detail::guarded(
+      [&] { return detail::Access::wrap(state_->run(state_->bind(arguments, keywords))); });
+}
+
+std::string Method::signature() const {
+  return detail::guarded([&] { return state_->signature(); });
+}
+
+}  // namespace rushlight

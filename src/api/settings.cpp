@@ -1,0 +1,34 @@
+#include "rushlight/settings.h"
+
+#include "api/boundary.h"
+#include "backends/cpu/cpu_backend.h"
+#include "base/deadline.h"
+#include "base/thread_pool.h"
+
+namespace rushlight {
+
+std::string_view version() { return RUSHLIGHT_VERSION; }
+
+std::string_view instruction_set() {
+  detail::guarded(detail::initialize);
+  return rl::cpu::instruction_set();
+}
+
+void set_thread_count(int count) {
+  detail::guarded([&] { rl::set_thread_count(count); });
+}
+
+int thread_count() { return rl::thread_count(); }
+
+void set_memory_limit(size_t bytes) { rl::set_memory_limit(bytes); }
+
+struct TimeLimit::State : rl::Deadline {
+  using Deadline::Deadline;
+};
+
+TimeLimit::TimeLimit(double seconds)
+    : state_(seconds > 0 ? std::make_unique<State>(seconds) : nullptr) {}
+
+TimeLimit::~TimeLimit() = default;
+
+}  // namespace rushlight

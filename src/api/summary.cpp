@@ -1,0 +1,125 @@
+#include <unordered_set>
+
+#include "api/boundary.h"
+#include "api/model_state.h"
+#include "base/large_stack.h"
+#include "ir/printer.h"
+#include "rushlight/inspection.h"
+
+namespace rushlight {
+namespace {
+
+using detail::Access;
+using detail::guarded;
+
+MethodSummary summarize_method(detail::ModelState& model, const std::string& name) {
+  try {
+    const detail::MethodState& method = model.method(name);
+    return {.name = name,
+            .signature = method.signature(),
+            .unsupported_operators = rl::vm::unsupported_operators(method.function)};
+  } catch (const rl::LimitError&) {
+    throw;
+  } catch (const rl::Error& error) {
+    return {.name = name, .error = error.what()};
+  }
+}
+
+class WeightCollector {
+ public:
+  WeightCollector(detail::ModelState& model, ModelSummary& summary)
+      : model_(model), summary_(summary) {}
+
+  void run() {
+    std::vector<std::pair<std::string, const rl::Object*>> pending = {
+        {"", &model_.module.as<rl::Object>()}};
+    while (!pending.empty()) {
+      const auto [prefix, module] = std::move(pending.back());
+      pending.pop_back();
+      if (!seen_.insert(module).second) continue;
+      add_attributes(summary_.parameters, prefix, *module,
+                     model_.unit->parameter_names(*module->type));
+      add_attributes(summary_.buffers, prefix, *module, model_.unit->buffer_names(*module->type));
+      for (size_t i = module->slots.size(); i-- > 0;) {
+        const rl::Value& slot = module->slots[i];
+        if (slot.is(rl::Value::Tag::kObject) && slot.as<rl::Object>().type->is_module()) {
+          pending.emplace_back(prefix + module->type->fields()[i] + ".", &slot.as<rl::Object>());
+        }
+      }
+    }
+    for (size_t i = 0; i < model_.constants.size(); ++i) {
+      add(summary_.constants, fmt::format("c{}", i), model_.constants[i]);
+    }
+  }
+
+ private:
+  void add_attributes(std::vector<WeightSummary>& list, const std::string& prefix,
+                      const rl::Object& module, const std::vector<std::string>& names) {
+    for (const std::string& name : names) {
+      if (const auto slot = module.type->find_field(name)) {
+        add(list, prefix + name, module.slots[*slot]);
+      }
+    }
+  }
+
+  void add(std::vector<WeightSummary>& list, std::string name, const rl::Value& value) {
+    if (!value.is_tensor() || !seen_.insert(&value.as_tensor().state()).second) return;
+    const auto elements = static_cast<uint64_t>(value.as_tensor().numel());
+    list.push_back({std::move(name), Access::wrap(value).as_tensor(), elements,
+                    elements * rl::item_size(value.as_tensor().dtype())});
+  }
+
+  detail::ModelState& model_;
+  ModelSummary& summary_;
+  std::unordered_set<const void*> seen_;
+};
+
+std::string print_graph(const Method& method, std::string (*print)(const rl::ir::Graph&)) {
+  return guarded([&] {
+    const detail::MethodState& state = Access::unwrap(method);
+    const std::shared_lock lock(state.model.turns);
+    const rl::prims::CallScope scope(state.model.call_state);
+    std::string text;
+    rl::run_on_large_stack([&] { text = print(*state.executable.graph(state.model.module)); });
+    return text;
+  });
+}
+
+}  // namespace
+
+ModelSummary summarize(const Model& model) {
+  return guarded([&] {
+    detail::ModelState& state = Access::unwrap(model);
+    ModelSummary summary{.version = state.version, .saved_on_cuda = state.saved_on_cuda};
+    for (const std::string& name : state.method_names()) {
+      summary.methods.push_back(summarize_method(state, name));
+    }
+    if (!state.is_archive()) return summary;
+    summary.class_name = state.module_type().name();
+    for (const auto& [name, contents] : state.extra_files) {
+      summary.extra_files.push_back({name, contents->bytes()});
+    }
+    const std::shared_lock lock(state.turns);
+    WeightCollector(state, summary).run();
+    return summary;
+  });
+}
+
+std::vector<CodeFile> code_files(const Model& model) {
+  return guarded([&] {
+    const detail::ModelState& state = Access::unwrap(model);
+    std::vector<CodeFile> files;
+    if (!state.is_archive()) files.push_back({state.source.name, state.source.text});
+    for (const std::string& prefix : state.code.prefixes()) {
+      const std::unique_ptr<rl::ir::Source> source = state.code.load(prefix);
+      files.push_back({source->name, std::move(source->text)});
+    }
+    return files;
+  });
+}
+
+std::string graph_text(const Method& method) { return print_graph(method, rl::ir::to_string); }
+
+std::string graph_dot(const Method& method) { return print_graph(method, rl::ir::to_dot); }
+
+}  // namespace rushlight

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "cli/invocation.h"
+
+namespace rushlight::cli {
+
+/// Loads the model. It lives until the process ends, which need not wait for it to be freed.
+const Model& load_model(const Invocation& invocation);
+
+// Each throws an Error if the model or a file fails.
+void run_command(const Invocation& invocation);
+void bench_command(const Invocation& invocation);
+void inspect_command(const Invocation& invocation);
+void check_command(const Invocation& invocation);
+
+}  // namespace rushlight::cli

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <vector>
+
+#include "cli/invocation.h"
+
+namespace rushlight::cli {
+
+struct Inputs {
+  std::vector<Value> arguments;
+  std::vector<Keyword> keywords;
+};
+
+/// The arguments that --args and the INPUT words stand for.
+Inputs read_inputs(const Invocation& invocation);
+
+}  // namespace rushlight::cli

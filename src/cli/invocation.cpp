@@ -1,0 +1,257 @@
+#include "cli/invocation.h"
+
+#include <fmt/core.h>
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+#include <charconv>
+#include <cmath>
+
+#include "cli/output.h"
+#include "rushlight/error.h"
+#include "rushlight/settings.h"
+
+namespace rushlight::cli {
+namespace {
+
+using Command = Invocation::Command;
+using View = Invocation::View;
+
+constexpr int kMostThreads = 1024;
+
+constexpr const char* kMainFooter = R"(Examples:
+  rushlight inspect model.pt
+  rushlight run model.pt image.npy -o scores.npy
+  rushlight bench model.pt 'f32[1,3,224,224]' --profile
+  rushlight check model.pt 'f32[8,3,224,224]' --device cuda
+
+`rushlight COMMAND --help` lists a command's options.
+Exit status: 0 on success, 1 if a model or a file fails, 2 on bad usage.)";
+
+constexpr const char* kInputsFooter = R"(Each INPUT is one argument of the method:
+  x.npy  x.pt  x.safetensors    a file from NumPy, torch.save or safetensors
+  16000  0.5  True  "'text'"    a Python literal, lists, tuples and dicts included
+  'f32[1,3,224,224]'            random values: f16 bf16 f32 f64 c64 c128 u8 i8 i16 i32 i64 bool
+  name=INPUT                    any of these, passed by keyword)";
+
+/// CLI11 would split an INPUT such as "[1,2]" at its commas, so inputs are taken as leftovers. This
+/// puts them back into the usage line.
+class Help final : public CLI::Formatter {
+ public:
+  std::string make_usage(const CLI::App* app, std::string) const override {
+    if (app->get_parent() == nullptr) return "Usage: rushlight COMMAND MODEL ...\n";
+    return fmt::format("Usage: rushlight {} MODEL {}[OPTIONS]\n", app->get_name(),
+                       app->get_allow_extras() ? "[INPUT...] " : "");
+  }
+  std::string make_option_opts(const CLI::Option* option) const override {
+    const bool takes_value = option->nonpositional() && option->get_items_expected_max() > 0;
+    return takes_value ? " " + option->get_type_name() : "";
+  }
+};
+
+/// The number at the start of `text`, which is left with what follows it. NaN if there is none.
+double take_number(std::string_view& text) {
+  double number = NAN;
+  text = {std::from_chars(text.begin(), text.end(), number).ptr, text.end()};
+  return number;
+}
+
+double parse_seconds(std::string_view option, std::string_view text) {
+  std::string_view rest = text;
+  const double seconds = take_number(rest);
+  if (rest.empty() && seconds > 0 && std::isfinite(seconds)) return seconds;
+  throw UsageError(fmt::format("{} takes a positive number of seconds, not '{}'", option, text));
+}
+
+int parse_threads(std::string_view text) {
+  std::string_view rest = text;
+  const double count = take_number(rest);
+  if (rest.empty() && count >= 1 && count <= kMostThreads && count == std::floor(count)) {
+    return static_cast<int>(count);
+  }
+  throw UsageError(fmt::format("--threads takes 1 to {}, not '{}'", kMostThreads, text));
+}
+
+uint64_t parse_size(const std::string& text) {
+  const std::string lowered = CLI::detail::to_lower(text);
+  std::string_view unit = lowered;
+  double bytes = take_number(unit);
+  if (unit.starts_with(' ')) unit.remove_prefix(1);
+  if (const size_t power = std::string_view("kmgt").find(unit.empty() ? ' ' : unit[0]); power < 4) {
+    bytes = std::ldexp(bytes, 10 * static_cast<int>(power + 1));
+    unit.remove_prefix(unit.ends_with("ib") ? 2 : 1);
+  }
+  if ((unit.empty() || unit == "b") && bytes >= 1 && bytes < 0x1p63) {
+    return static_cast<uint64_t>(bytes);
+  }
+  throw UsageError(fmt::format("--memory-limit takes a size such as 500M or 2G, not '{}'", text));
+}
+
+Device parse_device(const std::string& text) {
+  try {
+    return Device(text);
+  } catch (const Error& error) {
+    throw UsageError(fmt::format("--device: {}", error.what()));
+  }
+}
+
+bool parse_level(const std::string& text) {
+  if (text == "0" || text == "1") return text == "1";
+  throw UsageError(fmt::format("-O takes 0 or 1, not '{}'", text));
+}
+
+/// "-3", "-.5" and "-inf" are inputs.
+bool is_option(std::string_view word) {
+  return word.size() > 1 && word[0] == '-' && word != "-inf" &&
+         (word[1] == '-' || std::isalpha(static_cast<unsigned char>(word[1])) != 0);
+}
+
+class Parser {
+ public:
+  Parser() : app_("Runs TorchScript archives and source files, without PyTorch.", "rushlight") {
+    app_.formatter(std::make_shared<Help>());
+    app_.get_formatter()->column_width(26);
+    app_.require_subcommand(0, 1);
+    app_.set_version_flag("--version", fmt::format("rushlight {}", version()),
+                          "Print the version and exit");
+    add_run();
+    add_bench();
+    add_inspect();
+    add_check();
+    app_.footer(kMainFooter);
+  }
+
+  std::optional<Invocation> parse(int argc, const char* const* argv) {
+    if (argc < 2) throw UsageError("no command was given: run, bench, inspect or check");
+    if (argv[1][0] != '-' && !is_command(argv[1])) {
+      throw UsageError(
+          fmt::format("'{}' is not a command: they are run, bench, inspect and check", argv[1]));
+    }
+    try {
+      app_.parse(argc, argv);
+    } catch (const CLI::CallForVersion& version) {
+      print("{}\n", version.what());
+      return std::nullopt;
+    } catch (const CLI::Success&) {
+      print("{}", app_.help());
+      return std::nullopt;
+    } catch (const CLI::Error& error) {
+      throw UsageError(error.what());
+    }
+    if (app_.get_subcommands().empty()) throw UsageError("no command was given");
+    for (const std::string& word : app_.get_subcommands()[0]->remaining()) {
+      if (is_option(word)) throw UsageError(fmt::format("there is no option '{}'", word));
+      result_.inputs.push_back(word);
+    }
+    return result_;
+  }
+
+ private:
+  using Setter = std::function<void(const std::string&)>;
+
+  bool is_command(const std::string& word) const {
+    return !app_.get_subcommands([&](const CLI::App* app) { return app->check_name(word); })
+                .empty();
+  }
+
+  void add_option(const char* name, const char* value, const char* description, Setter set) {
+    const auto callback = [set = std::move(set)](const CLI::results_t& words) {
+      set(words[0]);
+      return true;
+    };
+    current_->add_option(name, callback, description)->type_name(value)->required(name[0] != '-');
+  }
+
+  CLI::Option* add_flag(const char* name, const char* description, std::function<void()> set) {
+    return current_->add_flag_callback(name, std::move(set), description);
+  }
+
+  void add_command(Command command, const char* name, const char* description) {
+    current_ = app_.add_subcommand(name, description);
+    current_->group("Commands")->callback([this, command] { result_.command = command; });
+    add_option("MODEL", "", "A TorchScript archive, or a .py file",
+               [this](const std::string& path) { result_.model = path; });
+    add_option("--method", "NAME", "The method, or a source file's function (default: forward)",
+               [this](const std::string& method) { result_.method = method; });
+  }
+
+  void add_call_options(const char* device_description) {
+    current_->allow_extras()->footer(kInputsFooter);
+    add_option("--args", "FILE", "A tuple of arguments from torch.save, ahead of any INPUT",
+               [this](const std::string& path) { result_.arguments_file = path; });
+    add_option("--device", "DEV", device_description,
+               [this](const std::string& text) { result_.load.device = parse_device(text); });
+    add_option("--timeout", "SECONDS", "Fail if it takes longer", [this](const std::string& text) {
+      result_.timeout = parse_seconds("--timeout", text);
+    });
+    add_option("--memory-limit", "SIZE", "Fail if it needs more: 500M, 2G",
+               [this](const std::string& text) { result_.memory_limit = parse_size(text); });
+  }
+
+  void add_level_option() {
+    add_option("-O", "LEVEL", "-O0 turns the optimizer off",
+               [this](const std::string& text) { result_.load.optimize = parse_level(text); });
+  }
+
+  void add_run_options() {
+    add_call_options("Move the model and its inputs there: cpu or meta");
+    add_option("--threads", "N", "The most threads to use (default: one for each core)",
+               [this](const std::string& text) { result_.threads = parse_threads(text); });
+    add_level_option();
+    add_option("-o,--output", "FILE", "Write the result as .pt, .npy or .safetensors",
+               [this](const std::string& path) { result_.output = path; });
+  }
+
+  void add_json_flag() {
+    add_flag("--json", "Print one JSON object", [this] { result_.json = true; });
+  }
+
+  void add_run() {
+    add_command(Command::kRun, "run", "Call a method, and print or save its result");
+    add_run_options();
+  }
+
+  void add_bench() {
+    add_command(Command::kBench, "bench", "Time loading, the first call and warm calls");
+    add_run_options();
+    add_option(
+        "--seconds", "S", "How long to keep calling (default: 1)",
+        [this](const std::string& text) { result_.seconds = parse_seconds("--seconds", text); });
+    add_flag("--profile", "Then time each operator for as long again",
+             [this] { result_.profile = true; });
+    add_json_flag();
+  }
+
+  void add_inspect() {
+    add_command(Command::kInspect, "inspect", "Show methods, weights and unsupported operators");
+    CLI::Option* code =
+        add_flag("--code", "Print the model's code", [this] { result_.view = View::kCode; });
+    CLI::Option* graph = add_flag("--graph", "Print the method's graph, as it will run",
+                                  [this] { result_.view = View::kGraph; });
+    add_flag("--dot", "Print that graph for Graphviz", [this] {
+      result_.view = View::kDot;
+    })->excludes(code, graph->excludes(code));
+    add_level_option();
+    add_json_flag();
+  }
+
+  void add_check() {
+    add_command(Command::kCheck, "check",
+                "Find shape, dtype and device errors, without data and without the device");
+    add_call_options("Check for this device, which need not be here: cpu, cuda, cuda:1");
+  }
+
+  CLI::App app_;
+  /// The command that options are being added to.
+  CLI::App* current_ = nullptr;
+  Invocation result_;
+};
+
+}  // namespace
+
+std::optional<Invocation> parse_command_line(int argc, const char* const* argv) {
+  return Parser().parse(argc, argv);
+}
+
+}  // namespace rushlight::cli

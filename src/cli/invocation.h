@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "rushlight/model.h"
+
+namespace rushlight::cli {
+
+/// The command line makes no sense. Its text says why.
+class UsageError : public std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+/// What the command line asks for. A command reads only the fields that it has options for.
+struct Invocation {
+  enum class Command : uint8_t { kRun, kBench, kInspect, kCheck };
+  enum class View : uint8_t { kSummary, kCode, kGraph, kDot };
+
+  Command command = Command::kRun;
+  std::string model;
+  std::string method = "forward";
+  LoadOptions load;
+  std::vector<std::string> inputs;
+  std::optional<std::string> arguments_file;
+  std::optional<std::string> output;
+  int threads = 0;
+  double timeout = 0;
+  uint64_t memory_limit = 0;
+  double seconds = 1;
+  bool profile = false;
+  bool json = false;
+  View view = View::kSummary;
+};
+
+/// Empty if the command line asked for help or the version, which has then been printed.
+std::optional<Invocation> parse_command_line(int argc, const char* const* argv);
+
+}  // namespace rushlight::cli

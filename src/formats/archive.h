@@ -1,0 +1,42 @@
+#pragma once
+
+#include <map>
+#include <memory>
+
+#include "formats/source_map.h"
+#include "formats/torch_zip.h"
+
+// The files of torch.jit.save.
+namespace rl::formats {
+
+/// The saved code of an archive, kept packed in memory: it is compiled on demand, perhaps long
+/// after the file has been replaced.
+class SavedCode {
+ public:
+  SavedCode() = default;
+  explicit SavedCode(const TorchZip& archive);
+
+  /// Dotted, such as "__torch__.torch.nn.functional", and sorted.
+  std::vector<std::string> prefixes() const;
+  /// Null if there is no such file. The source must not outlive this.
+  std::unique_ptr<ir::Source> load(std::string_view prefix) const;
+
+ private:
+  struct File {
+    std::string name;
+    PackedRecord code;
+    std::unique_ptr<SourceMap> map;
+  };
+
+  std::map<std::string, File, std::less<>> files_;
+};
+
+/// The oldest operator set that the archive needs. Throws if it is newer than ours.
+int64_t read_version(const TorchZip& archive);
+/// The files of `_extra_files`, by name.
+std::map<std::string, Ref<Storage>> read_extra_files(const TorchZip& archive);
+/// The values of `CONSTANTS.c0`, `CONSTANTS.c1`, ...
+Values read_constants(TorchZip& archive, ClassResolver& classes);
+Value read_module(TorchZip& archive, ClassResolver& classes);
+
+}  // namespace rl::formats

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "base/function_ref.h"
+
+namespace rl::formats {
+
+/// Closes a file descriptor.
+class Descriptor {
+ public:
+  explicit Descriptor(int number = -1) : number_(number) {}
+  Descriptor(const Descriptor&) = delete;
+  Descriptor& operator=(const Descriptor&) = delete;
+  ~Descriptor() { reset(); }
+
+  int get() const { return number_; }
+  /// Returns false if closing reported an error.
+  bool reset(int number = -1);
+
+ private:
+  int number_;
+};
+
+/// A file that is read at any offset. It is never mapped, so overwriting it cannot crash a reader.
+class InputFile {
+ public:
+  /// A pipe is read to its end at once.
+  explicit InputFile(const std::string& path);
+
+  uint64_t size() const { return size_; }
+  /// These throw if the range does not lie inside the file.
+  void check_range(uint64_t offset, uint64_t count) const;
+  void read_into(void* destination, uint64_t offset, uint64_t count) const;
+  std::string read(uint64_t offset, uint64_t count) const;
+  /// Up to `count` bytes from the start.
+  std::string head(uint64_t count) const { return read(0, count < size_ ? count : size_); }
+
+ private:
+  void drain();
+
+  /// Closed once a pipe has been drained into `contents_`.
+  Descriptor descriptor_;
+  std::string contents_;
+  uint64_t size_ = 0;
+};
+
+/// A file that replaces `path` at `commit`, whole. Until then whatever is there stays as it was.
+class OutputFile {
+ public:
+  explicit OutputFile(const std::string& path);
+  ~OutputFile();
+
+  uint64_t position() const { return position_; }
+  void write(std::string_view bytes);
+  void commit();
+
+ private:
+  void flush();
+
+  Descriptor descriptor_;
+  std::string path_;
+  /// Empty for a device or a pipe, which is written in place.
+  std::string temporary_path_;
+  bool replaces_ = false;
+  std::string pending_;
+  uint64_t position_ = 0;
+};
+
+/// Runs `work`, and starts any error from it with "cannot `verb` 'path': ".
+void with_file_context(std::string_view verb, std::string_view path, FunctionRef<void()> work);
+
+}  // namespace rl::formats

@@ -1,0 +1,208 @@
+#include "formats/pickle_writer.h"
+
+#include <map>
+#include <unordered_map>
+
+#include "base/large_stack.h"
+#include "base/limits.h"
+#include "formats/bytes.h"
+#include "formats/pickle_opcodes.h"
+#include "formats/saved_tensor.h"
+#include "prims/memory.h"
+#include "values/dict.h"
+
+namespace rl::formats {
+namespace {
+
+using enum pickle::Opcode;
+using Tag = Value::Tag;
+
+class Writer {
+ public:
+  Pickled run(const Value& value) {
+    put(kProtocol);
+    append<uint8_t>(result_.bytes, 2);
+    write(value);
+    put(kStop);
+    return std::move(result_);
+  }
+
+ private:
+  void write(const Value& value) {
+    switch (value.tag()) {
+      case Tag::kNone: return put(kNone);
+      case Tag::kBool: return put(value.as_bool() ? kTrue : kFalse);
+      case Tag::kInt: return write_int(value.as_int());
+      case Tag::kFloat: return write_float(value.as_float());
+      case Tag::kComplex:
+        return write_call("builtins", "complex", [&] {
+          write_float(value.as_scalar().to_double());
+          write_float(value.as_scalar().imag());
+        });
+      case Tag::kDevice:
+        return write_call("torch", "device", [&] { write_text(to_string(value.as_device())); });
+      case Tag::kString:
+        return write_once(&value.as_string(), [&] { write_text(value.as_string()); });
+      case Tag::kTensor:
+        return write_once(&value.as_tensor().state(), [&] { write_tensor(value.as_tensor()); });
+      case Tag::kList: return write_once(&value.as<List>(), [&] { write_list(value.as<List>()); });
+      case Tag::kTuple:
+        return write_once(&value.as<Tuple>(), [&] { write_tuple(value.as<Tuple>()); });
+      case Tag::kDict: return write_once(&value.as<Dict>(), [&] { write_dict(value.as<Dict>()); });
+      case Tag::kObject:
+        return write_once(&value.as<Object>(), [&] { write_object(value.as<Object>()); });
+      case Tag::kEnum: return write(value.as<EnumMember>().value());
+      case Tag::kFuture:
+        if (value.as<Future>().failure) std::rethrow_exception(value.as<Future>().failure);
+        return write_once(&value.as<Future>(), [&] { write(value.as<Future>().result); });
+      default: fail("a {} cannot be saved", to_string(value.tag()));
+    }
+  }
+
+  void write_once(const void* address, FunctionRef<void()> write_contents) {
+    if (const auto found = memo_.find(address); found != memo_.end()) {
+      put(kGet4);
+      return append<uint32_t>(result_.bytes, found->second);
+    }
+    RL_CHECK(++depth_ <= kMaxNesting,
+             "the value contains itself, or is nested past the limit of {} levels", kMaxNesting);
+    write_contents();
+    --depth_;
+    put(kPut4);
+    append<uint32_t>(result_.bytes, memo_.size());
+    memo_.emplace(address, memo_.size());
+  }
+
+  void put(pickle::Opcode opcode) { result_.bytes += static_cast<char>(opcode); }
+
+  void write_int(int64_t value) {
+    if (value >= INT32_MIN && value <= INT32_MAX) {
+      put(kInt4);
+      return append<int32_t>(result_.bytes, value);
+    }
+    put(kLong);
+    append<uint8_t>(result_.bytes, sizeof(value));
+    append<int64_t>(result_.bytes, value);
+  }
+
+  void write_float(double value) {
+    put(kFloat);
+    append<uint64_t>(result_.bytes, __builtin_bswap64(std::bit_cast<uint64_t>(value)));
+  }
+
+  void write_text(std::string_view text) {
+    RL_CHECK(text.size() <= UINT32_MAX, "a string of {} bytes is too long to save", text.size());
+    put(kUnicode4);
+    append<uint32_t>(result_.bytes, text.size());
+    result_.bytes += text;
+  }
+
+  void write_global(std::string_view module, std::string_view name) {
+    put(kGlobal);
+    result_.bytes += fmt::format("{}\n{}\n", module, name);
+  }
+
+  /// Everything that `write_items` writes, as the operands of `opcode`.
+  void write_marked(pickle::Opcode opcode, FunctionRef<void()> write_items) {
+    put(kMark);
+    write_items();
+    put(opcode);
+  }
+
+  void write_call(std::string_view module, std::string_view name,
+                  FunctionRef<void()> write_arguments) {
+    write_global(module, name);
+    write_marked(kTuple, write_arguments);
+    put(kReduce);
+  }
+
+  void write_list(const List& list) {
+    put(kEmptyList);
+    write_marked(kAppends, [&] {
+      for (const Value& item : list.items) write(item);
+    });
+  }
+
+  void write_tuple(const Tuple& tuple) {
+    write_marked(kTuple, [&] {
+      for (const Value& item : tuple.items) write(item);
+    });
+  }
+
+  void write_dict(const Dict& dict) {
+    put(kEmptyDict);
+    write_marked(kSetItems, [&] {
+      for (const Dict::Entry& entry : dict.entries()) {
+        write(entry.key);
+        write(entry.value);
+      }
+    });
+  }
+
+  void write_object(const Object& object) {
+    put(kEmptyDict);
+    write_marked(kSetItems, [&] {
+      for (size_t i = 0; i < object.slots.size(); ++i) {
+        write_text(object.type->fields()[i]);
+        write(object.slots[i]);
+      }
+    });
+  }
+
+  void write_geometry(const Tensor& tensor) {
+    for (const Ints dims : {tensor.sizes(), tensor.strides()}) {
+      write_marked(kTuple, [&] {
+        for (const int64_t dim : dims) write_int(dim);
+      });
+    }
+    put(kFalse);  // requires_grad
+  }
+
+  void write_tensor(const Tensor& tensor) {
+    if (!tensor.has_data()) {
+      return write_call("torch._utils", "_rebuild_meta_tensor_no_storage", [&] {
+        write_global("torch", to_string(tensor.dtype()));
+        write_geometry(tensor);
+      });
+    }
+    RL_CHECK(!is_quantized(tensor.dtype()), "quantized tensors cannot be saved");
+    const bool is_typed = !storage_class(tensor.dtype()).empty();
+    const Tensor on_host = prims::device_put(tensor, kCpu);
+    write_call("torch._utils", is_typed ? "_rebuild_tensor_v2" : "_rebuild_tensor_v3", [&] {
+      write_marked(kTuple, [&] { write_storage_id(on_host, is_typed); });
+      put(kPersistentId);
+      write_int(on_host.offset());
+      write_geometry(on_host);
+      write_call("collections", "OrderedDict", [] {});
+      if (!is_typed) write_global("torch", to_string(tensor.dtype()));
+    });
+  }
+
+  void write_storage_id(const Tensor& tensor, bool is_typed) {
+    // PyTorch gives a saved storage one dtype, so views of another get a copy.
+    const auto [entry, is_new] =
+        keys_.try_emplace({&tensor.storage(), tensor.dtype()}, result_.storages.size());
+    if (is_new) result_.storages.push_back(tensor.state().storage);
+    write_text("storage");
+    write_global(is_typed ? "torch" : "torch.storage",
+                 is_typed ? storage_class(tensor.dtype()) : "UntypedStorage");
+    write_text(std::to_string(entry->second));
+    write_text("cpu");
+    write_int(tensor.storage().bytes() / (is_typed ? item_size(tensor.dtype()) : 1));
+  }
+
+  Pickled result_;
+  std::unordered_map<const void*, size_t> memo_;
+  std::map<std::pair<const Storage*, DType>, size_t> keys_;
+  int depth_ = 0;
+};
+
+}  // namespace
+
+Pickled pickle_plainly(const Value& value) {
+  Pickled result;
+  run_on_large_stack([&] { result = Writer().run(value); });
+  return result;
+}
+
+}  // namespace rl::formats

@@ -1,0 +1,145 @@
+#include "formats/saved_tensor.h"
+
+#include "base/checked.h"
+#include "formats/bytes.h"
+#include "tensor/geometry.h"
+
+namespace rl::formats {
+namespace {
+
+using pickle::Item;
+using pickle::Kind;
+
+constexpr std::string_view kTorch = "torch.";
+
+// In the order of DType.
+constexpr std::string_view kStorageClasses[kDTypeCount] = {
+    "ByteStorage",         "CharStorage",          "ShortStorage",
+    "IntStorage",          "LongStorage",          "HalfStorage",
+    "FloatStorage",        "DoubleStorage",        "",
+    "ComplexFloatStorage", "ComplexDoubleStorage", "BoolStorage",
+    "QInt8Storage",        "QUInt8Storage",        "QInt32Storage",
+    "BFloat16Storage"};
+
+DType storage_dtype(const std::string& global) {
+  if (global == "torch.storage.UntypedStorage") return DType::kUInt8;
+  const std::string_view name = std::string_view(global).substr(global.rfind('.') + 1);
+  const auto* found = std::find(std::begin(kStorageClasses), std::end(kStorageClasses), name);
+  RL_CHECK(global.starts_with(kTorch) && !name.empty() && found != std::end(kStorageClasses),
+           "tensors of the storage type {} are not supported", global);
+  return static_cast<DType>(found - std::begin(kStorageClasses));
+}
+
+DType read_dtype(const Item& item) {
+  const std::optional<DType> dtype = dtype_of_global(item.as_global());
+  RL_CHECK(dtype, "tensors of dtype {} are not supported", item.as_global());
+  return *dtype;
+}
+
+Dims read_dims(const Item& item) {
+  Dims dims;
+  for (const Item& dim : item.as_tuple()) dims.push_back(dim.as_int());
+  return dims;
+}
+
+/// A copy of the storage with the real parts negated, the imaginary ones, or both.
+Ref<Storage> with_signs_flipped(const Storage& source, DType dtype, bool real, bool imaginary) {
+  RL_CHECK(is_floating(dtype) || is_complex(dtype), "a lazily negated {} tensor is not supported",
+           to_string(dtype));
+  Ref<Storage> result = Storage::on_host(source.bytes());
+  std::copy_n(source.data(), source.bytes(), result->data());
+  const size_t width = component_size(dtype);
+  for (size_t i = 0; i < source.bytes() / width; ++i) {
+    if (is_complex(dtype) && i % 2 == 1 ? imaginary : real) {
+      result->data()[(i + 1) * width - 1] ^= std::byte{0x80};
+    }
+  }
+  return result;
+}
+
+/// PyTorch may conjugate or negate a tensor by a flag, where we change its elements.
+Ref<Storage> apply_flags(Ref<Storage> storage, DType dtype, const Item& metadata) {
+  if (metadata.is(Kind::kNone) || !storage->has_data()) return storage;
+  const Item& flags = metadata.is(Kind::kCall) ? metadata.node->arguments.as_tuple(1)[0] : metadata;
+  const Span<Item> entries = flags.as(Kind::kDict).items;
+  bool conjugated = false;
+  bool negated = false;
+  for (size_t i = 0; i < entries.size(); i += 2) {
+    const std::string_view flag = entries[i].as_text();
+    RL_CHECK(flag == "conj" || flag == "neg", "the tensor flag '{}' is not supported", flag);
+    (flag == "conj" ? conjugated : negated) = entries[i + 1].as_bool();
+  }
+  if (!conjugated && !negated) return storage;
+  return with_signs_flipped(*storage, dtype, negated, negated != conjugated);
+}
+
+/// (storage, offset, sizes, strides[, requires_grad, hooks[, dtype][, metadata]])
+Tensor rebuild_view(Span<Item> arguments, bool names_dtype, StorageSource storages) {
+  SavedStorage saved = SavedStorage::from(arguments[0].as(Kind::kPersistent).arguments);
+  if (names_dtype) saved.dtype = read_dtype(arguments[6]);
+  RL_CHECK(!is_quantized(saved.dtype), "quantized tensors are not supported");
+  Ref<Storage> storage =
+      saved.device.is_meta() ? Storage::without_data(saved.bytes, kMeta) : storages(saved);
+  RL_CHECK(storage->bytes() >= saved.bytes, "storage '{}' has {} bytes, but its tensor claims {}",
+           saved.key, storage->bytes(), saved.bytes);
+  if (const size_t metadata = names_dtype ? 7 : 6; arguments.size() > metadata) {
+    storage = apply_flags(std::move(storage), saved.dtype, arguments[metadata]);
+  }
+  Tensor tensor(std::move(storage), saved.dtype, read_dims(arguments[2]), read_dims(arguments[3]),
+                arguments[1].as_int());
+  tensor.state().requires_grad = arguments.size() > 4 && arguments[4].as_bool();
+  return tensor;
+}
+
+/// (dtype, sizes, strides, requires_grad)
+Tensor rebuild_meta(Span<Item> arguments) {
+  const DType dtype = read_dtype(arguments[0]);
+  const Dims sizes = read_dims(arguments[1]);
+  const Dims strides = read_dims(arguments[2]);
+  // Checked against a storage without end, before its true extent is worked out.
+  const Tensor unbounded(Storage::without_data(INT64_MAX, kMeta), dtype, sizes, strides);
+  const int64_t bytes = checked_mul(storage_extent(sizes, strides), item_size(dtype));
+  Tensor tensor(Storage::without_data(bytes, kMeta), dtype, sizes, strides);
+  tensor.state().requires_grad = arguments[3].as_bool();
+  return tensor;
+}
+
+}  // namespace
+
+SavedStorage SavedStorage::from(const Item& persistent_id) {
+  const Span<Item> fields = persistent_id.as_tuple(5);
+  RL_CHECK(fields[0].as_text() == "storage" && (fields.size() == 5 || fields[5].is(Kind::kNone)),
+           "its pickle refers to something other than a whole storage");
+  const DType dtype = storage_dtype(fields[1].as_global());
+  const int64_t count = fields[4].as_int();
+  RL_CHECK(count >= 0, "storage '{}' has the negative size {}", fields[2].as_text(), count);
+  return {fields[2].as_text(), dtype, Device::parse(fields[3].as_text()),
+          static_cast<size_t>(checked_mul(count, item_size(dtype)))};
+}
+
+Tensor rebuild_tensor(std::string_view function, const Item& arguments, StorageSource storages) {
+  constexpr std::string_view kPrefix = "torch._utils._rebuild_";
+  if (!function.starts_with(kPrefix)) return {};
+  function.remove_prefix(kPrefix.size());
+  if (function == "tensor" || function == "tensor_v2") {
+    return rebuild_view(arguments.as_tuple(4), false, storages);
+  }
+  if (function == "tensor_v3") return rebuild_view(arguments.as_tuple(7), true, storages);
+  if (function == "meta_tensor_no_storage") return rebuild_meta(arguments.as_tuple(4));
+  RL_CHECK(function != "qtensor", "quantized tensors are not supported");
+  RL_CHECK(function != "sparse_tensor", "sparse tensors are not supported");
+  return {};
+}
+
+std::optional<DType> dtype_of_global(std::string_view global) {
+  if (!global.starts_with(kTorch)) return std::nullopt;
+  for (int code = 0; code < kDTypeCount; ++code) {
+    const auto dtype = static_cast<DType>(code);
+    if (global.substr(kTorch.size()) == to_string(dtype)) return dtype;
+  }
+  return std::nullopt;
+}
+
+std::string_view storage_class(DType dtype) { return kStorageClasses[static_cast<int>(dtype)]; }
+
+}  // namespace rl::formats

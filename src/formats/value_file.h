@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+
+#include "values/value.h"
+
+// A model's inputs and results as files.
+namespace rl::formats {
+
+/// Reads a .npy file, a torch.save file or a .safetensors file of one tensor, whatever its name.
+Value read_value_file(const std::string& path);
+
+/// Writes .npy or .safetensors if the name says so, and otherwise as torch.save does. A failure
+/// leaves the file that was there.
+void write_value_file(const Value& value, const std::string& path);
+
+}  // namespace rl::formats
