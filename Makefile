@@ -1,0 +1,62 @@
+# A front for the presets in CMakePresets.json. Each target first installs what it needs.
+
+VENV ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/rushlight/venv
+PYTHON = $(VENV)/bin/python
+PIP = $(PYTHON) -m pip install --quiet --disable-pip-version-check
+
+# The instruction sets that this machine can run.
+ISAS = $(shell grep -qsw avx512f /proc/cpuinfo && echo avx512) \
+       $(shell grep -qsw avx2 /proc/cpuinfo && echo avx2) baseline
+
+.NOTPARALLEL:
+.PHONY: release demo test test-release test-sanitize lint bench bench-startup clean
+
+release: packages-build
+	cmake --preset release
+	cmake --build --preset release
+
+demo: release
+	@cat examples/digits.txt
+	build/rushlight run examples/digits.pt "$$(cat examples/digits.txt)"
+
+test: test-release test-sanitize
+
+test-release: packages-test $(VENV)/test.installed release
+	cmake --build --preset release --target unit_tests
+	for isa in $(ISAS); do RUSHLIGHT_ISA=$$isa build/unit_tests --gtest_brief=1 || exit; done
+	RUSHLIGHT_BINARY=build/rushlight $(PYTHON) -m pytest
+
+test-sanitize: packages-build packages-test $(VENV)/test.installed
+	cmake --preset sanitize
+	cmake --build --preset sanitize --target all unit_tests
+	build/sanitize/unit_tests --gtest_brief=1
+	RUSHLIGHT_BINARY=build/sanitize/rushlight $(PYTHON) -m pytest
+
+lint: packages-build packages-test packages-lint $(VENV)/test.installed
+	cmake --preset release
+	PATH="$(VENV)/bin:$$PATH" scripts/lint
+
+# For example: make bench ARGS='resnet18 --threads 2'
+bench: release $(VENV)/bench.installed
+	$(PYTHON) benchmarks/compare.py $(ARGS)
+
+bench-startup: release $(VENV)/bench.installed
+	$(PYTHON) benchmarks/startup/first_answer.py $(ARGS)
+
+clean:
+	rm -rf build
+
+packages-%:
+	@scripts/install-packages $*
+
+$(VENV)/test.installed: requirements/test.txt | packages-python
+	test -x $(VENV)/bin/pip || python3 -m venv $(VENV)
+	@echo "Installing PyTorch and the test tools in $(VENV): about 5 GB the first time."
+	$(PIP) -r $<
+	@touch $@
+
+# The benchmarks read Silero's model files and never import its package.
+$(VENV)/bench.installed: requirements/bench.txt $(VENV)/test.installed
+	$(PIP) -r $<
+	$(PIP) --no-deps silero-vad==6.3
+	@touch $@
