@@ -30,6 +30,10 @@ add_layer(values values rl_tensor)
 add_layer(ops ops rl_values rl_prims)
 
 add_layer(ir ir rl_ops)
+add_layer(frontend frontend rl_ir)
+include(${PROJECT_SOURCE_DIR}/cmake/prelude.cmake)
+embed_prelude(rl_frontend)
+
 add_layer(passes passes rl_ir)
 add_layer(vm vm rl_passes)
 

@@ -1,0 +1,18 @@
+# Compiles the TorchScript files in src/frontend/prelude into `target`, as text.
+function(embed_prelude target)
+  file(GLOB files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/frontend/prelude/*.py)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${files})
+  set(code "#include \"frontend/prelude.h\"\n\n")
+  string(APPEND code "std::string_view rl::frontend::prelude_text(std::string_view module) {\n")
+  foreach(file ${files})
+    get_filename_component(module ${file} NAME_WLE)
+    file(READ ${file} text)
+    string(APPEND code "  if (module == \"${module}\") return R\"prelude(${text})prelude\";\n")
+  endforeach()
+  string(APPEND code "  return {};\n}\n")
+  set(output ${CMAKE_CURRENT_BINARY_DIR}/prelude.cpp)
+  # Through a copy, so that an unchanged prelude is not compiled again.
+  file(WRITE ${output}.new "${code}")
+  configure_file(${output}.new ${output} COPYONLY)
+  target_sources(${target} PRIVATE ${output})
+endfunction()

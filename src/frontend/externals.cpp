@@ -1,0 +1,197 @@
+#include "frontend/externals.h"
+
+#include <cmath>
+#include <limits>
+#include <numbers>
+
+#include "ops/operator.h"
+
+namespace rl::frontend {
+namespace {
+
+using Renaming = std::pair<std::string_view, std::string_view>;
+
+/// Types, and functions that the compiler itself implements.
+constexpr std::string_view kBuiltins[] = {
+    "Tensor",  "int",     "float",    "bool", "str",    "complex", "Optional",  "List",
+    "Tuple",   "Dict",    "Union",    "Any",  "Future", "Final",   "NoneType",  "Device",
+    "number",  "list",    "tuple",    "dict", "range",  "len",     "enumerate", "isinstance",
+    "hasattr", "getattr", "reversed", "zip",  "object", "torch"};
+
+constexpr Renaming kSavedBuiltins[] = {{"torch", "torch.ops.aten"},
+                                       {"ops", "torch.ops"},
+                                       {"__torch__", "__torch__"},
+                                       {"CONSTANTS", "CONSTANTS"},
+                                       {"annotate", "torch.jit.annotate"},
+                                       {"unchecked_cast", "unchecked_cast"},
+                                       {"uninitialized", "uninitialized"},
+                                       {"fork", "torch.jit.fork"},
+                                       {"inf", "math.inf"},
+                                       {"nan", "math.nan"},
+                                       {"infj", "cmath.infj"},
+                                       {"nanj", "cmath.nanj"},
+                                       {"Generator", "torch.Generator"},
+                                       {"Module", "torch.nn.Module"},
+                                       {"NamedTuple", "NamedTuple"},
+                                       {"Enum", "enum.Enum"},
+                                       {"Interface", "Interface"},
+                                       {"ModuleInterface", "Interface"}};
+
+constexpr Renaming kRenamedOperators[] = {{"print", "prim::Print"},
+                                          {"min", "prim::min"},
+                                          {"max", "prim::max"},
+                                          {"abs", "prim::abs"},
+                                          {"id", "prim::id"},
+                                          {"all", "aten::all"},
+                                          {"any", "aten::any"},
+                                          {"bin", "aten::bin"},
+                                          {"chr", "aten::chr"},
+                                          {"divmod", "aten::divmod"},
+                                          {"hash", "aten::hash"},
+                                          {"hex", "aten::hex"},
+                                          {"oct", "aten::oct"},
+                                          {"ord", "aten::ord"},
+                                          {"pow", "aten::pow"},
+                                          {"round", "aten::round"},
+                                          {"sorted", "aten::sorted"},
+                                          {"sum", "aten::sum"},
+                                          {"math.remainder", "aten::mathremainder"},
+                                          {"cmath.phase", "aten::angle"},
+                                          {"cmath.rect", "aten::polar"},
+                                          {"torch.jit.wait", "aten::wait"},
+                                          {"torch.jit._wait", "aten::wait"},
+                                          {"torch.jit._unwrap_optional", "aten::_unwrap_optional"}};
+
+/// A module, and what comes before its functions' names in their operators' names.
+constexpr Renaming kOperatorModules[] = {{"torch", "aten::"},
+                                         {"math", "aten::"},
+                                         {"cmath", "aten::"},
+                                         {"torch.Tensor", "aten::"},
+                                         {"torch._VF", "aten::"},
+                                         {"torch._C._nn", "aten::"},
+                                         {"torch.autograd", "aten::"},
+                                         {"torch.nn.functional", "aten::"},
+                                         {"torch.linalg", "aten::linalg_"},
+                                         {"torch.fft", "aten::fft_"},
+                                         {"torch.special", "aten::special_"},
+                                         {"torch.cuda", "cuda::"}};
+
+constexpr std::pair<std::string_view, int> kTorchNumbers[] = {{"short", 2},
+                                                              {"int", 3},
+                                                              {"long", 4},
+                                                              {"half", 5},
+                                                              {"float", 6},
+                                                              {"double", 7},
+                                                              {"chalf", 8},
+                                                              {"cfloat", 9},
+                                                              {"cdouble", 10},
+                                                              {"strided", 0},
+                                                              {"sparse_coo", 1},
+                                                              {"sparse_csr", 2},
+                                                              {"_mkldnn", 3},
+                                                              {"contiguous_format", 0},
+                                                              {"preserve_format", 1},
+                                                              {"channels_last", 2},
+                                                              {"channels_last_3d", 3},
+                                                              {"per_tensor_affine", 0},
+                                                              {"per_channel_affine", 1},
+                                                              {"per_tensor_symmetric", 2},
+                                                              {"per_channel_symmetric", 3}};
+
+constexpr double kInfinity = std::numeric_limits<double>::infinity();
+constexpr double kNan = std::numeric_limits<double>::quiet_NaN();
+constexpr std::pair<std::string_view, double> kRealNumbers[] = {{"pi", std::numbers::pi},
+                                                                {"tau", 2 * std::numbers::pi},
+                                                                {"e", std::numbers::e},
+                                                                {"inf", kInfinity},
+                                                                {"nan", kNan}};
+
+constexpr std::string_view kExceptions[] = {
+    "Exception",         "ArithmeticError",     "AssertionError",
+    "AttributeError",    "IndexError",          "KeyError",
+    "LookupError",       "OverflowError",       "RuntimeError",
+    "TypeError",         "ValueError",          "StopIteration",
+    "ZeroDivisionError", "NotImplementedError", "BaseException",
+    "FloatingPointError"};
+
+template <typename T, size_t kCount>
+const T* look_up(const std::pair<std::string_view, T> (&table)[kCount], std::string_view key) {
+  for (const auto& entry : table) {
+    if (entry.first == key) return &entry.second;
+  }
+  return nullptr;
+}
+
+std::string operator_prefix(std::string_view module) {
+  constexpr std::string_view kOps = "torch.ops.";
+  if (module.starts_with(kOps) && module.find('.', kOps.size()) == std::string_view::npos) {
+    return std::string(module.substr(kOps.size())) + "::";
+  }
+  const std::string_view* prefix = look_up(kOperatorModules, module);
+  return prefix != nullptr ? std::string(*prefix) : "";
+}
+
+Renaming split_last(std::string_view path) {
+  const size_t dot = path.rfind('.');
+  if (dot == std::string_view::npos) return {"", path};
+  return {path.substr(0, dot), path.substr(dot + 1)};
+}
+
+}  // namespace
+
+std::string_view builtin_path(std::string_view name, Dialect dialect) {
+  if (dialect == Dialect::kSaved) {
+    if (const std::string_view* path = look_up(kSavedBuiltins, name)) return *path;
+  }
+  const bool is_builtin =
+      std::find(std::begin(kBuiltins), std::end(kBuiltins), name) != std::end(kBuiltins) ||
+      look_up(kRenamedOperators, name) != nullptr || is_builtin_exception(name);
+  return is_builtin ? name : "";
+}
+
+std::vector<std::string> builtin_names() {
+  std::vector<std::string> names(std::begin(kBuiltins), std::end(kBuiltins));
+  names.insert(names.end(), std::begin(kExceptions), std::end(kExceptions));
+  for (const Renaming& entry : kRenamedOperators) names.emplace_back(entry.first);
+  return names;
+}
+
+bool is_builtin_exception(std::string_view path) {
+  return std::find(std::begin(kExceptions), std::end(kExceptions), path) != std::end(kExceptions);
+}
+
+std::string operator_name_of(std::string_view path) {
+  if (const std::string_view* name = look_up(kRenamedOperators, path)) return std::string(*name);
+  const auto [module, name] = split_last(path);
+  std::string prefix = operator_prefix(module);
+  return prefix.empty() ? prefix : prefix.append(name);
+}
+
+std::vector<std::string> operators_in(std::string_view module) {
+  const std::string prefix = operator_prefix(module);
+  std::vector<std::string> names;
+  if (prefix.empty()) return names;
+  for (const std::string& name : ops::operator_names()) {
+    if (name.starts_with(prefix)) names.push_back(name.substr(prefix.size()));
+  }
+  return names;
+}
+
+std::optional<Value> constant_named(std::string_view path) {
+  const auto [module, name] = split_last(path);
+  if (module == "torch") {
+    if (const int* number = look_up(kTorchNumbers, name)) return *number;
+    for (int code = 0; code < kDTypeCount; ++code) {
+      if (to_string(static_cast<DType>(code)) == name) return code;
+    }
+  }
+  if (module == "torch" || module == "math" || module == "cmath") {
+    if (const double* number = look_up(kRealNumbers, name)) return *number;
+  }
+  if (path == "cmath.infj") return Scalar::complex(0, kInfinity);
+  if (path == "cmath.nanj") return Scalar::complex(0, kNan);
+  if (path == "sys.maxsize") return std::numeric_limits<int64_t>::max();
+  return std::nullopt;
+}
+
+}  // namespace rl::frontend
