@@ -12,6 +12,8 @@ Tensor div(const TensorOrNumber& self, const TensorOrNumber& other);
 Tensor floor_divide(const TensorOrNumber& self, const TensorOrNumber& other);
 Tensor remainder(const TensorOrNumber& self, const TensorOrNumber& other);
 Tensor pow(const Tensor& self, const Scalar& exponent);
+Tensor logaddexp(const Tensor& self, const Tensor& other);
+Tensor lerp(const Tensor& self, const Tensor& end, const TensorOrNumber& weight);
 Tensor maximum(const TensorOrNumber& self, const TensorOrNumber& other);
 Tensor minimum(const TensorOrNumber& self, const TensorOrNumber& other);
 Tensor clamp(const Tensor& self, std::optional<Scalar> min, std::optional<Scalar> max);
@@ -34,8 +36,10 @@ Tensor lt(const TensorOrNumber& self, const TensorOrNumber& other);
 Tensor le(const TensorOrNumber& self, const TensorOrNumber& other);
 Tensor gt(const TensorOrNumber& self, const TensorOrNumber& other);
 Tensor ge(const TensorOrNumber& self, const TensorOrNumber& other);
+Tensor isnan(const Tensor& self);
 Tensor logical_not(const Tensor& self);
 Tensor where(const Tensor& condition, const TensorOrNumber& self, const TensorOrNumber& other);
 Tensor masked_fill(const Tensor& self, const Tensor& mask, const TensorOrNumber& value);
+Tensor masked_fill_(const Tensor& self, const Tensor& mask, const TensorOrNumber& value);
 
 }  // namespace rl::ops

@@ -70,6 +70,8 @@ Tensor pointwise(Promotion rule, const Formula& formula, const Inputs&... operan
   });
 }
 
+/// The lowest and the highest finite value of `dtype`.
+std::pair<Scalar, Scalar> finite_range(DType dtype);
 /// Throws unless `dtype` can hold `value`, as PyTorch asks of a fill value or a bound.
 void check_fits(const Scalar& value, DType dtype);
 /// Throws unless `tensor` holds floats. `name` is the operator's.
@@ -85,5 +87,8 @@ inline Term log1p(Term x) { return apply(ScalarOp::kLog1p, x); }
 inline Term tanh(Term x) { return apply(ScalarOp::kTanh, x); }
 inline Term sigmoid(Term x) { return apply(ScalarOp::kSigmoid, x); }
 inline Term is_nan(Term x) { return not_equal(x, x); }
+Term is_infinite(Term x);
+/// `x * factor`, with no step for a factor of one.
+inline Term times(Term x, const Scalar& factor) { return factor.to_double() == 1 ? x : x * factor; }
 
 }  // namespace rl::ops

@@ -5,6 +5,21 @@
 // Operators whose result shares the memory of `self`. A negative dimension counts from the end.
 namespace rl::ops {
 
+/// One bit for each of `dims`. Throws if one is out of range or comes twice.
+uint64_t dim_mask(Ints dims, int64_t rank);
+Tensors transformed(Span<Tensor> tensors, Tensor (*function)(const Tensor&));
+
+/// These three return `self` itself when it has enough dimensions.
+Tensor atleast_1d(const Tensor& self);
+Tensor atleast_2d(const Tensor& self);
+Tensor atleast_3d(const Tensor& self);
+/// A vector as the dimension `dim` of `rank`, to broadcast against the others.
+Tensor along_dim(const Tensor& vector, int64_t dim, int64_t rank);
+/// A complex tensor as real numbers, with a last dimension for the two parts.
+Tensor view_as_real(const Tensor& self);
+/// Gives `self` new contiguous sizes, and a larger storage if it needs one.
+Tensor resize_(const Tensor& self, Ints sizes, std::optional<MemoryFormat> format = {});
+
 /// Another tensor with the same elements.
 Tensor alias(const Tensor& self);
 /// One of `sizes` may be -1. Throws if no strides can give that shape.
@@ -14,6 +29,7 @@ Tensor reshape(const Tensor& self, Ints sizes);
 Tensor flatten(const Tensor& self, int64_t start_dim = 0, int64_t end_dim = -1);
 Tensor unflatten(const Tensor& self, int64_t dim, Ints sizes);
 Tensor squeeze(const Tensor& self, int64_t dim);
+Tensor squeeze_dims(const Tensor& self, Ints dims);
 Tensor unsqueeze(const Tensor& self, int64_t dim);
 /// A size of -1 keeps the dimension's own.
 Tensor expand(const Tensor& self, Ints sizes);

@@ -1,0 +1,148 @@
+#include <numbers>
+
+#include "ops/aten/elementwise.h"
+#include "ops/aten/families.h"
+#include "prims/memory.h"
+
+namespace rl::ops {
+namespace {
+
+using Number = const Scalar&;
+
+template <typename Formula>
+Tensor activate(std::string_view name, const Tensor& self, const Formula& formula) {
+  check_floating(self, name);
+  return pointwise(Promotion::kCommon, formula, self);
+}
+
+Term relu6_of(Term x) { return minimum(maximum(x, 0), 6); }
+
+Tensor hardtanh(const Tensor& self, Number low, Number high) {
+  RL_CHECK(self.dtype() != DType::kBool, "hardtanh is not supported on bool tensors");
+  if (!is_integer(self.dtype())) return clamp(self, low, high);
+  RL_CHECK(self.dtype() != DType::kUInt8 || (low.to_int() >= 0 && high.to_int() >= 0),
+           "hardtanh cannot have negative limits for an unsigned tensor");
+  return clamp(self, low.to_int(), high.to_int());
+}
+
+Tensor leaky_relu(const Tensor& self, Number slope) {
+  return activate("leaky_relu", self, [&](Term x) { return select(x > 0, x, x * slope); });
+}
+
+Tensor elu(const Tensor& self, Number alpha, Number scale, Number input_scale) {
+  return activate("elu", self, [&](Term x) {
+    const Term below = times(expm1(times(x, input_scale)), alpha.to_double() * scale.to_double());
+    return select(x > 0, times(x, scale), below);
+  });
+}
+
+Tensor selu(const Tensor& self) { return elu(self, 1.6732632423543772, 1.0507009873554805, 1); }
+
+Tensor celu(const Tensor& self, Number alpha) {
+  RL_CHECK(alpha.to_double() != 0, "alpha cannot be zero for celu");
+  return elu(self, alpha, 1, 1 / alpha.to_double());
+}
+
+Tensor softplus(const Tensor& self, Number beta, Number threshold) {
+  return activate("softplus", self, [&](Term x) {
+    const Term scaled = times(x, beta);
+    return select(scaled > threshold, x, times(log1p(exp(scaled)), 1 / beta.to_double()));
+  });
+}
+
+Tensor silu(const Tensor& self) {
+  return activate("silu", self, [](Term x) { return x * sigmoid(x); });
+}
+
+Tensor mish(const Tensor& self) {
+  return activate("mish", self, [](Term x) { return x * tanh(log1p(exp(x))); });
+}
+
+Tensor hardsigmoid(const Tensor& self) {
+  return activate("hardsigmoid", self, [](Term x) { return relu6_of(x + 3) / 6; });
+}
+
+Tensor hardswish(const Tensor& self) {
+  return activate("hardswish", self, [](Term x) { return x * relu6_of(x + 3) / 6; });
+}
+
+Tensor log_sigmoid(const Tensor& self) {
+  return prims::contiguous(
+      activate("log_sigmoid", self, [](Term x) { return minimum(x, 0) - log1p(exp(-abs(x))); }));
+}
+
+Tensor threshold(const Tensor& self, Number limit, Number value) {
+  RL_CHECK(self.dtype() != DType::kBool, "threshold is not supported on bool tensors");
+  return pointwise(
+      Promotion::kCommon, [&](Term x) { return select(x <= limit, x.constant(value), x); }, self);
+}
+
+Tensor hardshrink(const Tensor& self, Number width) {
+  return activate("hardshrink", self, [&](Term x) {
+    return select(abs(x) <= x.constant(width).to(x.dtype()), x.constant(0), x);
+  });
+}
+
+Tensor softshrink(const Tensor& self, Number width) {
+  const double limit = width.to_double();
+  RL_CHECK(limit >= 0, "lambda must not be negative for softshrink");
+  return activate("softshrink", self,
+                  [&](Term x) { return x - minimum(maximum(x, -limit), limit); });
+}
+
+}  // namespace
+
+Tensor relu(const Tensor& self) {
+  RL_CHECK(self.dtype() != DType::kBool, "relu is not supported on bool tensors");
+  return pointwise(
+      Promotion::kCommon, [](Term x) { return maximum(x, 0); }, self);
+}
+
+Tensor gelu(const Tensor& self, std::string_view approximate) {
+  using std::numbers::inv_sqrtpi;
+  using std::numbers::sqrt2;
+  if (approximate == "none") {
+    return activate("gelu", self, [](Term x) {
+      const Term half = x * 0.5;
+      return half * (apply(ScalarOp::kErf, x * (sqrt2 / 2)) + 1);
+    });
+  }
+  RL_CHECK(approximate == "tanh", "approximate must be 'none' or 'tanh', not '{}'", approximate);
+  return activate("gelu", self, [](Term x) {
+    const Term half = x * 0.5;
+    return half * (tanh((x + x * x * x * 0.044715) * (sqrt2 * inv_sqrtpi)) + 1);
+  });
+}
+
+void declare_activations(Registry& registry) {
+  constexpr Traits kWithoutInPlace = kPointwise | kKeepsRank | kOut;
+  registry.add("aten::relu(Tensor self) -> Tensor", relu, kUnary);
+  registry.add(
+      "aten::relu6(Tensor self) -> Tensor", [](const Tensor& self) { return hardtanh(self, 0, 6); },
+      kUnary);
+  registry.add("aten::hardtanh(Tensor self, Scalar min_val=-1, Scalar max_val=1) -> Tensor",
+               hardtanh, kUnary);
+  registry.add("aten::leaky_relu(Tensor self, Scalar negative_slope=0.01) -> Tensor", leaky_relu,
+               kUnary);
+  registry.add(
+      "aten::elu(Tensor self, Scalar alpha=1, Scalar scale=1, Scalar input_scale=1) -> Tensor", elu,
+      kUnary);
+  registry.add("aten::selu(Tensor self) -> Tensor", selu, kUnary);
+  registry.add("aten::celu(Tensor self, Scalar alpha=1.0) -> Tensor", celu, kUnary);
+  registry.add("aten::gelu(Tensor self, *, str approximate='none') -> Tensor", gelu, kUnary);
+  registry.add("aten::silu(Tensor self) -> Tensor", silu, kUnary);
+  registry.add("aten::mish(Tensor self) -> Tensor", mish, kUnary);
+  registry.add("aten::hardsigmoid(Tensor self) -> Tensor", hardsigmoid, kUnary);
+  registry.add("aten::hardswish(Tensor self) -> Tensor", hardswish, kUnary);
+  registry.add("aten::threshold(Tensor self, Scalar threshold, Scalar value) -> Tensor", threshold,
+               kUnary);
+  registry.add("aten::softplus(Tensor self, Scalar beta=1, Scalar threshold=20) -> Tensor",
+               softplus, kWithoutInPlace);
+  registry.add("aten::hardshrink(Tensor self, Scalar lambd=0.5) -> Tensor", hardshrink,
+               kWithoutInPlace);
+  registry.add("aten::softshrink(Tensor self, Scalar lambd=0.5) -> Tensor", softshrink,
+               kWithoutInPlace);
+  registry.add("aten::log_sigmoid(Tensor self) -> Tensor", log_sigmoid, kKeepsRank | kOut);
+}
+
+}  // namespace rl::ops

@@ -1,0 +1,266 @@
+#include <cmath>
+#include <numbers>
+
+#include "ops/aten/elementwise.h"
+#include "ops/aten/families.h"
+#include "ops/aten/scalar_primitives.h"
+
+// Arithmetic on two or three operands.
+namespace rl::ops {
+namespace {
+
+using enum Promotion;
+using Either = const TensorOrNumber&;
+
+void check_alpha(const Scalar& alpha, DType dtype) {
+  RL_CHECK(!alpha.is_bool() || dtype == DType::kBool, "a bool alpha needs bool tensors");
+  RL_CHECK(!alpha.is_float() || is_floating(dtype),
+           "alpha must not be a floating point number for {} tensors", to_string(dtype));
+}
+
+/// For products and quotients, where half precision would spoil a scalar factor such as 1e5.
+Tensor scale(Promotion rule, Term (*formula)(Term, Term), Either self, Either other) {
+  const DType dtype = self.dtype();
+  if ((dtype == DType::kFloat16 || dtype == DType::kBFloat16) &&
+      (!other.is_tensor() || other.tensor().dim() == 0) &&
+      promoted_dtype(rule, {self, other}) == dtype) [[unlikely]] {
+    return pointwise(
+        kNone, [&](Term a, Term b) { return formula(a, b.to(DType::kFloat32)).to(dtype); }, self,
+        other);
+  }
+  return pointwise(rule, formula, self, other);
+}
+
+/// Whether truncating the quotient went up, where Python's division goes down.
+Term rounded_up(Term rest, Term divisor) {
+  return not_equal(rest, 0) & ((rest < 0) ^ (divisor < 0));
+}
+
+Term floored_quotient(Term a, Term b) {
+  const Term rest = apply(ScalarOp::kRem, a, b);
+  const Term excess = rounded_up(rest, b).to(rest.dtype());
+  const Term quotient = a / b;
+  if (!is_floating(a.dtype())) return quotient - excess;
+  // Taking the remainder out first keeps 1 // 0.1 at 9, though 1 / 0.1 rounds to 10.
+  const Term nearly_whole = (a - rest) / b - excess;
+  const Term below = floor(nearly_whole);
+  const Term whole = select(nearly_whole - below > 0.5, below + 1, below);
+  return select(equal(b, 0), quotient, apply(ScalarOp::kCopySign, whole, quotient));
+}
+
+Term truncated_quotient(Term a, Term b) {
+  return is_floating(a.dtype()) ? apply(ScalarOp::kTrunc, a / b) : a / b;
+}
+
+Tensor div_rounding(Either self, Either other, std::optional<std::string_view> mode) {
+  if (!mode) return div(self, other);
+  if (*mode == "floor") return floor_divide(self, other);
+  RL_CHECK(*mode == "trunc", "rounding_mode must be None, 'trunc' or 'floor', not '{}'", *mode);
+  return scale(kCommon, truncated_quotient, self, other);
+}
+
+Term power(Term base, double exponent) {
+  if (exponent == 0) return base.constant(1);
+  if (exponent == 1) return base;
+  if (exponent == 2) return base * base;
+  if (exponent == 3) return base * base * base;
+  if (exponent == 0.5) return sqrt(base);
+  if (exponent == -0.5) return 1 / sqrt(base);
+  if (exponent == -1) return 1 / base;
+  if (exponent == -2) return 1 / (base * base);
+  return apply(ScalarOp::kPow, base, exponent);
+}
+
+Tensor float_power(Either self, Either exponent) {
+  const auto formula = [](Term a, Term b) {
+    return apply(ScalarOp::kPow, a.to(DType::kFloat64), b.to(DType::kFloat64));
+  };
+  return pointwise(kNone, formula, self, exponent);
+}
+
+Tensor rsub(Either self, Either other, const Scalar& alpha) { return sub(other, self, alpha); }
+
+Term hypotenuse(Term a, Term b) {
+  const Term larger = maximum(abs(a), abs(b));
+  const Term ratio = minimum(abs(a), abs(b)) / larger;
+  const Term length = select(equal(larger, 0), larger, larger * sqrt(ratio * ratio + 1));
+  return select(is_infinite(a) | is_infinite(b), a.constant(HUGE_VAL), length);
+}
+
+Term sum_of_powers(Term a, Term b, double log_of_base) {
+  const Term rest = log1p(exp(times(-abs(a - b), log_of_base)));
+  return select(is_infinite(a) & equal(a, b), a, maximum(a, b) + times(rest, 1 / log_of_base));
+}
+
+Tensor xlogy(Either self, Either other) {
+  const auto formula = [](Term x, Term y) {
+    return select(equal(x, 0) & ~is_nan(y), x.constant(0), x * log(y));
+  };
+  return pointwise(kFloat, formula, self, other);
+}
+
+Tensor addcmul(const Tensor& self, const Tensor& first, const Tensor& second, const Scalar& value) {
+  return pointwise(
+      kCommon, [&](Term x, Term a, Term b) { return x + times(a, value) * b; }, self, first,
+      second);
+}
+
+Tensor addcdiv(const Tensor& self, const Tensor& first, const Tensor& second, const Scalar& value) {
+  RL_CHECK(is_floating(first.dtype()) || is_floating(second.dtype()),
+           "addcdiv does not do integer division");
+  return pointwise(
+      kCommon, [&](Term x, Term a, Term b) { return x + times(a, value) / b; }, self, first,
+      second);
+}
+
+#define RL_ALPHA_SCHEMAS(name)                                            \
+  name ".Tensor(Tensor self, Tensor other, *, Scalar alpha=1) -> Tensor", \
+      name ".Scalar(Tensor self, Scalar other, Scalar alpha=1) -> Tensor"
+#define RL_ROUNDING_SCHEMAS(name)                                                  \
+  name ".Tensor_mode(Tensor self, Tensor other, *, str? rounding_mode) -> Tensor", \
+      name ".Scalar_mode(Tensor self, Scalar other, *, str? rounding_mode) -> Tensor"
+
+void declare_operators(Registry& registry) {
+  add_binary(registry, RL_ALPHA_SCHEMAS("aten::add"), add);
+  add_binary(registry, RL_ALPHA_SCHEMAS("aten::sub"), sub);
+  add_binary(registry, RL_ALPHA_SCHEMAS("aten::subtract"), sub);
+  add_binary(registry, RL_ALPHA_SCHEMAS("aten::rsub"), rsub, kPointwise | kOut);
+  add_binary(registry, RL_BINARY_SCHEMAS("aten::mul"), mul);
+  add_binary(registry, RL_BINARY_SCHEMAS("aten::multiply"), mul);
+  add_binary(registry, RL_BINARY_SCHEMAS("aten::div"), div);
+  add_binary(registry, RL_BINARY_SCHEMAS("aten::divide"), div);
+  add_binary(registry, RL_BINARY_SCHEMAS("aten::true_divide"), div);
+  add_binary(registry, RL_ROUNDING_SCHEMAS("aten::div"), div_rounding);
+  add_binary(registry, RL_ROUNDING_SCHEMAS("aten::divide"), div_rounding);
+  add_binary(registry, "aten::floor_divide(Tensor self, Tensor other) -> Tensor",
+             "aten::floor_divide.Scalar(Tensor self, Scalar other) -> Tensor", floor_divide);
+  add_binary(registry, RL_BINARY_SCHEMAS("aten::remainder"), remainder);
+  registry.add("aten::remainder.Scalar_Tensor(Scalar self, Tensor other) -> Tensor", remainder,
+               kPointwise | kOut);
+  add_binary(registry, RL_BINARY_SCHEMAS("aten::fmod"), binary<kCommon, ScalarOp::kRem>);
+  registry.add("aten::pow.Tensor_Tensor(Tensor self, Tensor exponent) -> Tensor",
+               binary<kCommon, ScalarOp::kPow>, kBroadcasting);
+  registry.add("aten::pow.Tensor_Scalar(Tensor self, Scalar exponent) -> Tensor", pow, kUnary);
+  registry.add("aten::pow.Scalar(Scalar self, Tensor exponent) -> Tensor",
+               binary<kCommon, ScalarOp::kPow>, kPointwise | kOut);
+}
+
+void declare_functions(Registry& registry) {
+  add_binary(registry, "aten::float_power.Tensor_Tensor(Tensor self, Tensor exponent) -> Tensor",
+             "aten::float_power.Tensor_Scalar(Tensor self, Scalar exponent) -> Tensor",
+             float_power);
+  registry.add("aten::float_power.Scalar(Scalar self, Tensor exponent) -> Tensor", float_power,
+               kPointwise | kOut);
+  for (const std::string_view schema : {"aten::atan2(Tensor self, Tensor other) -> Tensor",
+                                        "aten::arctan2(Tensor self, Tensor other) -> Tensor"}) {
+    registry.add(schema, binary<kFloat, ScalarOp::kAtan2>, kBroadcasting);
+  }
+  add_binary(registry, RL_BINARY_SCHEMAS("aten::copysign"), binary<kFloat, ScalarOp::kCopySign>);
+  registry.add(
+      "aten::hypot(Tensor self, Tensor other) -> Tensor",
+      [](Either a, Either b) { return pointwise(kCommon, hypotenuse, a, b); }, kBroadcasting);
+  registry.add("aten::logaddexp(Tensor self, Tensor other) -> Tensor", logaddexp,
+               kPointwise | kOut);
+  registry.add(
+      "aten::logaddexp2(Tensor self, Tensor other) -> Tensor",
+      [](Either self, Either other) {
+        const auto formula = [](Term a, Term b) { return sum_of_powers(a, b, std::numbers::ln2); };
+        return pointwise(kCommon, formula, self, other);
+      },
+      kPointwise | kOut);
+  add_binary(registry, "aten::xlogy.Tensor(Tensor self, Tensor other) -> Tensor",
+             "aten::xlogy.Scalar_Other(Tensor self, Scalar other) -> Tensor", xlogy);
+  registry.add("aten::xlogy.Scalar_Self(Scalar self, Tensor other) -> Tensor", xlogy,
+               kPointwise | kOut);
+  registry.add("aten::lerp.Scalar(Tensor self, Tensor end, Scalar weight) -> Tensor", lerp,
+               kBroadcasting);
+  registry.add("aten::lerp.Tensor(Tensor self, Tensor end, Tensor weight) -> Tensor", lerp,
+               kBroadcasting);
+  registry.add(
+      "aten::addcmul(Tensor self, Tensor tensor1, Tensor tensor2, *, Scalar value=1) -> Tensor",
+      addcmul, kBroadcasting);
+  registry.add(
+      "aten::addcdiv(Tensor self, Tensor tensor1, Tensor tensor2, *, Scalar value=1) -> Tensor",
+      addcdiv, kBroadcasting);
+}
+
+}  // namespace
+
+Tensor add(Either self, Either other, const Scalar& alpha) {
+  const auto formula = [&](Term a, Term b) {
+    check_alpha(alpha, a.dtype());
+    return a + times(b, alpha);
+  };
+  return pointwise(kCommon, formula, self, other);
+}
+
+Tensor sub(Either self, Either other, const Scalar& alpha) {
+  RL_CHECK(self.dtype() != DType::kBool && other.dtype() != DType::kBool,
+           "subtraction is not supported on bool tensors: use ^ or ~ for masks");
+  const auto formula = [&](Term a, Term b) {
+    check_alpha(alpha, a.dtype());
+    return a - times(b, alpha);
+  };
+  return pointwise(kCommon, formula, self, other);
+}
+
+Tensor mul(Either self, Either other) {
+  return scale(
+      kCommon, [](Term a, Term b) { return a * b; }, self, other);
+}
+
+Tensor div(Either self, Either other) {
+  return scale(
+      kFloat, [](Term a, Term b) { return a / b; }, self, other);
+}
+
+Tensor floor_divide(Either self, Either other) {
+  return scale(kCommon, floored_quotient, self, other);
+}
+
+Tensor remainder(Either self, Either other) {
+  const auto formula = [](Term a, Term b) {
+    const Term rest = apply(ScalarOp::kRem, a, b);
+    return select(rounded_up(rest, b), rest + b, rest);
+  };
+  return pointwise(kCommon, formula, self, other);
+}
+
+Tensor pow(const Tensor& self, const Scalar& exponent) {
+  const auto formula = [&](Term base, Term count) {
+    const double value = exponent.to_double();
+    if (is_floating(base.dtype())) return power(base, value);
+    RL_CHECK(value >= 0, "integers cannot be raised to a negative integer power");
+    return value <= 3 ? power(base, value) : apply(ScalarOp::kPow, base, count.constant(exponent));
+  };
+  return pointwise(kCommon, formula, self, exponent);
+}
+
+Tensor logaddexp(const Tensor& self, const Tensor& other) {
+  return pointwise(
+      kCommon, [](Term a, Term b) { return sum_of_powers(a, b, 1); }, self, other);
+}
+
+Tensor lerp(const Tensor& self, const Tensor& end, Either weight) {
+  check_floating(self, "lerp");
+  const bool is_scalar = !weight.is_tensor() || weight.tensor().dim() == 0;
+  RL_CHECK(end.dtype() == self.dtype() && (is_scalar || weight.dtype() == self.dtype()),
+           "lerp expected end and weight of dtype {}", to_string(self.dtype()));
+  const DType dtype = promoted_dtype(kCommon, {self, end, weight});
+  const auto formula = [&](Term first, Term last, Term share) {
+    const Term from = first.to(dtype);
+    const Term to = last.to(dtype);
+    const Term w = share.to(compute_dtype(dtype));
+    // Measured from the nearer end, so that both ends are exact.
+    const Term span = to - from;
+    return select(abs(w) < 0.5, from + w * span, to - span * (1 - w)).to(dtype);
+  };
+  return pointwise(kNone, formula, self, end, weight);
+}
+
+void declare_arithmetic(Registry& registry) {
+  declare_operators(registry);
+  declare_functions(registry);
+}
+
+}  // namespace rl::ops

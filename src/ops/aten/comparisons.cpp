@@ -1,0 +1,194 @@
+#include <cmath>
+
+#include "ops/aten/elementwise.h"
+#include "ops/aten/families.h"
+#include "ops/aten/reductions.h"
+#include "prims/memory.h"
+
+// Comparing elements, classifying them and bounding them.
+namespace rl::ops {
+namespace {
+
+using enum Promotion;
+using Either = const TensorOrNumber&;
+using Bound = std::optional<TensorOrNumber>;
+
+Tensor compare(Term (*formula)(Term, Term), Either self, Either other) {
+  return pointwise(kPredicate, formula, self, other);
+}
+
+template <Term (*kFormula)(Term)>
+Tensor classify(const Tensor& self) {
+  return pointwise(kPredicate, kFormula, self);
+}
+
+Term is_finite(Term x) {
+  return is_floating(x.dtype()) ? abs(x) < HUGE_VAL : x.expression().constant(true, DType::kBool);
+}
+Term is_plus_infinity(Term x) { return is_infinite(x) & (x > 0); }
+Term is_minus_infinity(Term x) { return is_infinite(x) & (x < 0); }
+Term has_sign_bit(Term x) {
+  return (is_floating(x.dtype()) ? apply(ScalarOp::kCopySign, 1, x) : x) < 0;
+}
+
+Tensor isclose(const Tensor& self, const Tensor& other, double rtol, double atol, bool equal_nan) {
+  RL_CHECK(self.dtype() == other.dtype(), "cannot compare {} with {} for closeness",
+           to_string(self.dtype()), to_string(other.dtype()));
+  RL_CHECK(rtol >= 0 && atol >= 0, "rtol and atol must not be negative");
+  const DType real = is_floating(self.dtype()) ? self.dtype() : kDefaultFloat;
+  const auto formula = [&](Term a, Term b) {
+    const Term error = abs(a.to(real) - b.to(real));
+    const Term close = equal(a, b) | (is_finite(error) & (error <= abs(b.to(real) * rtol) + atol));
+    return equal_nan ? close | (is_nan(a) & is_nan(b)) : close;
+  };
+  return pointwise(kPredicate, formula, self, other);
+}
+
+/// `fmax` and `fmin`, which pass over a NaN.
+template <ScalarOp kOp>
+Tensor extreme_number(Either self, Either other) {
+  const auto formula = [](Term a, Term b) {
+    return select(is_nan(a), b, select(is_nan(b), a, apply(kOp, a, b)));
+  };
+  return pointwise(kCommon, formula, self, other);
+}
+
+Tensor clamp_between(const Tensor& self, Bound low, Bound high) {
+  RL_CHECK(low || high, "clamp needs at least one of min and max");
+  const auto check = [](Term x, const Bound& bound) {
+    if (!bound->is_tensor() && is_integer(x.dtype())) check_fits(bound->number(), x.dtype());
+  };
+  if (low && high) {
+    const auto formula = [&](Term x, Term least, Term most) {
+      check(x, low);
+      check(x, high);
+      return minimum(maximum(x, least), most);
+    };
+    return pointwise(kCommon, formula, self, *low, *high);
+  }
+  const auto formula = [&](Term x, Term bound) {
+    check(x, low ? low : high);
+    return low ? maximum(x, bound) : minimum(x, bound);
+  };
+  return pointwise(kCommon, formula, self, low ? *low : *high);
+}
+
+Tensor heaviside(const Tensor& self, const Tensor& values) {
+  RL_CHECK(self.dtype() == values.dtype(), "heaviside needs one dtype, but got {} and {}",
+           to_string(self.dtype()), to_string(values.dtype()));
+  const auto formula = [](Term x, Term at_zero) {
+    return select(equal(x, 0), at_zero, (x > 0).to(x.dtype()));
+  };
+  return pointwise(kCommon, formula, self, values);
+}
+
+void declare_predicates(Registry& registry) {
+  add_binary(registry, RL_BINARY_SCHEMAS("aten::eq"), eq);
+  add_binary(registry, RL_BINARY_SCHEMAS("aten::ne"), ne);
+  add_binary(registry, RL_BINARY_SCHEMAS("aten::not_equal"), ne);
+  add_binary(registry, RL_BINARY_SCHEMAS("aten::lt"), lt);
+  add_binary(registry, RL_BINARY_SCHEMAS("aten::less"), lt);
+  add_binary(registry, RL_BINARY_SCHEMAS("aten::le"), le);
+  add_binary(registry, RL_BINARY_SCHEMAS("aten::less_equal"), le);
+  add_binary(registry, RL_BINARY_SCHEMAS("aten::gt"), gt);
+  add_binary(registry, RL_BINARY_SCHEMAS("aten::greater"), gt);
+  add_binary(registry, RL_BINARY_SCHEMAS("aten::ge"), ge);
+  add_binary(registry, RL_BINARY_SCHEMAS("aten::greater_equal"), ge);
+
+  constexpr Traits kClassifies = kPointwise | kKeepsRank | kOut;
+  registry.add("aten::isnan(Tensor self) -> Tensor", isnan, kClassifies);
+  registry.add("aten::isinf(Tensor self) -> Tensor", classify<is_infinite>, kClassifies);
+  registry.add("aten::isfinite(Tensor self) -> Tensor", classify<is_finite>, kClassifies);
+  registry.add("aten::isposinf(Tensor self) -> Tensor", classify<is_plus_infinity>, kClassifies);
+  registry.add("aten::isneginf(Tensor self) -> Tensor", classify<is_minus_infinity>, kClassifies);
+  registry.add("aten::signbit(Tensor self) -> Tensor", classify<has_sign_bit>, kClassifies);
+  registry.add(
+      "aten::isclose(Tensor self, Tensor other, float rtol=1e-05, float atol=1e-08, "
+      "bool equal_nan=False) -> Tensor",
+      isclose, kPointwise);
+  registry.add(
+      "aten::allclose(Tensor self, Tensor other, float rtol=1e-05, float atol=1e-08, "
+      "bool equal_nan=False) -> bool",
+      [](const Tensor& self, const Tensor& other, double rtol, double atol, bool equal_nan) {
+        return prims::item(all(isclose(self, other, rtol, atol, equal_nan))).to_bool();
+      });
+  registry.add("aten::equal(Tensor self, Tensor other) -> bool", [](const Tensor& self,
+                                                                    const Tensor& other) {
+    return self.sizes() == other.sizes() && prims::item(all(eq(self, other))).to_bool();
+  });
+}
+
+void declare_bounds(Registry& registry) {
+  constexpr Traits kPicks = kPointwise | kOut;
+  registry.add("aten::maximum(Tensor self, Tensor other) -> Tensor", maximum, kPicks);
+  registry.add("aten::max.other(Tensor self, Tensor other) -> Tensor", maximum, kPicks);
+  registry.add("aten::minimum(Tensor self, Tensor other) -> Tensor", minimum, kPicks);
+  registry.add("aten::min.other(Tensor self, Tensor other) -> Tensor", minimum, kPicks);
+  registry.add("aten::fmax(Tensor self, Tensor other) -> Tensor", extreme_number<ScalarOp::kMax>,
+               kPicks);
+  registry.add("aten::fmin(Tensor self, Tensor other) -> Tensor", extreme_number<ScalarOp::kMin>,
+               kPicks);
+  registry.add("aten::heaviside(Tensor self, Tensor values) -> Tensor", heaviside, kBroadcasting);
+
+  registry.add("aten::clamp(Tensor self, Scalar? min=None, Scalar? max=None) -> Tensor",
+               clamp_between, kUnary);
+  registry.add("aten::clamp.Tensor(Tensor self, Tensor? min=None, Tensor? max=None) -> Tensor",
+               clamp_between, kBroadcasting);
+  registry.add("aten::clip(Tensor self, Scalar? min=None, Scalar? max=None) -> Tensor",
+               clamp_between, kUnary);
+  registry.add("aten::clip.Tensor(Tensor self, Tensor? min=None, Tensor? max=None) -> Tensor",
+               clamp_between, kBroadcasting);
+  add_binary(registry, "aten::clamp_min.Tensor(Tensor self, Tensor min) -> Tensor",
+             "aten::clamp_min(Tensor self, Scalar min) -> Tensor",
+             [](const Tensor& self, Either low) { return clamp_between(self, low, {}); });
+  add_binary(registry, "aten::clamp_max.Tensor(Tensor self, Tensor max) -> Tensor",
+             "aten::clamp_max(Tensor self, Scalar max) -> Tensor",
+             [](const Tensor& self, Either high) { return clamp_between(self, {}, high); });
+}
+
+}  // namespace
+
+Tensor eq(Either self, Either other) {
+  return compare([](Term a, Term b) { return equal(a, b); }, self, other);
+}
+
+Tensor ne(Either self, Either other) {
+  return compare([](Term a, Term b) { return not_equal(a, b); }, self, other);
+}
+
+Tensor lt(Either self, Either other) {
+  return compare([](Term a, Term b) { return a < b; }, self, other);
+}
+
+Tensor le(Either self, Either other) {
+  return compare([](Term a, Term b) { return a <= b; }, self, other);
+}
+
+Tensor gt(Either self, Either other) {
+  return compare([](Term a, Term b) { return a > b; }, self, other);
+}
+
+Tensor ge(Either self, Either other) {
+  return compare([](Term a, Term b) { return a >= b; }, self, other);
+}
+
+Tensor isnan(const Tensor& self) { return classify<is_nan>(self); }
+
+Tensor maximum(Either self, Either other) {
+  return pointwise(kCommon, prims::maximum<Term, Term>, self, other);
+}
+
+Tensor minimum(Either self, Either other) {
+  return pointwise(kCommon, prims::minimum<Term, Term>, self, other);
+}
+
+Tensor clamp(const Tensor& self, std::optional<Scalar> min, std::optional<Scalar> max) {
+  return clamp_between(self, min, max);
+}
+
+void declare_comparisons(Registry& registry) {
+  declare_predicates(registry);
+  declare_bounds(registry);
+}
+
+}  // namespace rl::ops

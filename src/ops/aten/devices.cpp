@@ -1,0 +1,249 @@
+#include "ops/aten/devices.h"
+
+#include "ops/aten/factory_forms.h"
+#include "ops/aten/families.h"
+#include "prims/backend.h"
+#include "prims/call_state.h"
+#include "tensor/geometry.h"
+
+// Moving, converting and copying tensors, and devices as values. Transfers are ordered with the
+// work around them, so `non_blocking` changes nothing.
+namespace rl::ops {
+namespace {
+
+using Format = std::optional<MemoryFormat>;
+using MaybeDType = std::optional<DType>;
+using MaybeDevice = std::optional<Device>;
+
+constexpr Device kAnyCuda{DeviceType::kCuda};
+
+/// prims::copy_into, which also converts to and from complex dtypes.
+Tensor copy_(const Tensor& self, const Tensor& source) {
+  if (self.dtype() == source.dtype() || !(is_complex(self.dtype()) || is_complex(source.dtype()))) {
+    prims::copy_into(self, source);
+  } else if (!is_complex(source.dtype())) {
+    const Tensor parts = view_as_real(self);
+    prims::copy_into(select(parts, -1, 0), source);
+    prims::fill(select(parts, -1, 1), 0);
+  } else if (is_complex(self.dtype())) {
+    prims::copy_into(view_as_real(self), view_as_real(source));
+  } else {
+    RL_CHECK(self.dtype() != DType::kBool, "converting complex tensors to bool is not supported");
+    prims::copy_into(self, select(view_as_real(source), -1, 0));
+  }
+  return self;
+}
+
+template <DType kDType>
+Tensor cast(const Tensor& self) {
+  return to(self, {}, kDType);
+}
+
+Tensor contiguous(const Tensor& self, MemoryFormat format) {
+  if (self.is_contiguous(format)) return self;
+  RL_CHECK(format != MemoryFormat::kPreserve, "contiguous does not take preserve_format");
+  return prims::clone(self, format);
+}
+
+Tensor detach_(const Tensor& self) {
+  self.state().requires_grad = false;
+  self.state().history = nullptr;
+  return self;
+}
+
+Tensor detach(const Tensor& self) { return detach_(alias(self)); }
+
+Tensor requires_grad_(const Tensor& self, bool requires_grad) {
+  RL_CHECK(!requires_grad || is_floating(self.dtype()) || is_complex(self.dtype()),
+           "only floating point and complex tensors can require gradients, not {}", describe(self));
+  self.state().requires_grad = requires_grad;
+  return self;
+}
+
+bool has_cuda() {
+  const prims::CallState& state = prims::call_state();
+  return state.claims_devices || prims::has_backend(DeviceType::kCuda);
+}
+
+#define RL_COPY_FLAGS "bool non_blocking=False, bool copy=False"
+#define RL_TO_END RL_COPY_FLAGS ", MemoryFormat? memory_format=None) -> Tensor(a|b)"
+
+void declare_to(Registry& registry) {
+  registry.add(
+      "aten::to.device(Tensor(a) self, Device device, ScalarType dtype, " RL_TO_END,
+      [](const Tensor& self, Device device, DType dtype, bool, bool copy, Format format) {
+        return to(self, device, dtype, copy, format);
+      },
+      kKeepsRank);
+  registry.add(
+      "aten::to.dtype(Tensor(a) self, ScalarType dtype, " RL_TO_END,
+      [](const Tensor& self, DType dtype, bool, bool copy, Format format) {
+        return to(self, {}, dtype, copy, format);
+      },
+      kKeepsRank);
+  registry.add(
+      "aten::to.other(Tensor(a) self, Tensor other, " RL_TO_END,
+      [](const Tensor& self, const Tensor& other, bool, bool copy, Format format) {
+        return to(self, other.device(), other.dtype(), copy, format);
+      },
+      kKeepsRank);
+  registry.add(
+      "aten::to.dtype_layout(Tensor(a) self, *, " RL_OPTIONS ", " RL_TO_END,
+      [](const Tensor& self, MaybeDType dtype, std::optional<int64_t> layout, MaybeDevice device,
+         std::optional<bool> pin_memory, bool, bool copy, Format format) {
+        const TensorOptions options(dtype, layout, device, pin_memory);
+        return to(self, options.device, options.dtype, copy, format);
+      },
+      kKeepsRank);
+  registry.add(
+      "aten::to.prim_Device(Tensor(a) self, Device? device, int? dtype=None, " RL_COPY_FLAGS
+      ") -> Tensor(a|b)",
+      [](const Tensor& self, MaybeDevice device, MaybeDType dtype, bool, bool copy) {
+        return to(self, device, dtype, copy);
+      },
+      kKeepsRank);
+  registry.add(
+      "aten::to.prim_dtype(Tensor(a) self, int? dtype=None, " RL_COPY_FLAGS ") -> Tensor(a|b)",
+      [](const Tensor& self, MaybeDType dtype, bool, bool copy) {
+        return to(self, {}, dtype, copy);
+      },
+      kKeepsRank);
+  registry.add(
+      "aten::to.prim_other(Tensor(a) self, " RL_COPY_FLAGS ") -> Tensor(a|b)",
+      [](const Tensor& self, bool, bool copy) { return to(self, {}, {}, copy); }, kKeepsRank);
+  registry.add(
+      "aten::_to_copy(Tensor self, *, " RL_OPTIONS
+      ", bool non_blocking=False, MemoryFormat? memory_format=None) -> Tensor",
+      [](const Tensor& self, MaybeDType dtype, std::optional<int64_t> layout, MaybeDevice device,
+         std::optional<bool> pin_memory, bool, Format format) {
+        const TensorOptions options(dtype, layout, device, pin_memory);
+        return to(self, options.device, options.dtype, true, format);
+      },
+      kKeepsRank);
+  registry.add(
+      "aten::type_as(Tensor(a) self, Tensor other) -> Tensor(a|b)",
+      [](const Tensor& self, const Tensor& other) {
+        return to(self, other.device(), other.dtype());
+      },
+      kKeepsRank);
+  registry.add(
+      "aten::as_tensor(Tensor(a) data, *, ScalarType? dtype=None, Device? device=None) -> "
+      "Tensor(a|b)",
+      [](const Tensor& data, MaybeDType dtype, MaybeDevice device) {
+        return to(data, device, dtype);
+      },
+      kKeepsRank);
+}
+
+#define RL_MOVE(name) "aten::" name "(Tensor(a) self) -> Tensor(a|b)"
+
+constexpr std::pair<std::string_view, UnaryFunction> kNamedMoves[] = {
+    {RL_MOVE("cpu"), [](const Tensor& self) { return to(self, kCpu, {}); }},
+    {RL_MOVE("cuda"), [](const Tensor& self) { return to(self, kAnyCuda, {}); }},
+    {RL_MOVE("bool"), cast<DType::kBool>},
+    {RL_MOVE("byte"), cast<DType::kUInt8>},
+    {RL_MOVE("char"), cast<DType::kInt8>},
+    {RL_MOVE("short"), cast<DType::kInt16>},
+    {RL_MOVE("int"), cast<DType::kInt32>},
+    {RL_MOVE("long"), cast<DType::kInt64>},
+    {RL_MOVE("half"), cast<DType::kFloat16>},
+    {RL_MOVE("bfloat16"), cast<DType::kBFloat16>},
+    {RL_MOVE("float"), cast<DType::kFloat32>},
+    {RL_MOVE("double"), cast<DType::kFloat64>},
+};
+
+void declare_copies(Registry& registry) {
+  registry.add(
+      "aten::copy_(Tensor(a!) self, Tensor src, bool non_blocking=False) -> Tensor(a!)",
+      [](const Tensor& self, const Tensor& source, bool) { return copy_(self, source); },
+      kKeepsRank);
+  for (const std::string_view schema :
+       {"aten::copy_.int(Tensor(a!) self, int other) -> Tensor(a!)",
+        "aten::copy_.float(Tensor(a!) self, float other) -> Tensor(a!)"}) {
+    registry.add(
+        schema,
+        [](const Tensor& self, const Scalar& value) {
+          return copy_(self, prims::wrap_number(value));
+        },
+        kKeepsRank);
+  }
+  registry.add(
+      "aten::copy(Tensor self, Tensor src, bool non_blocking=False) -> Tensor",
+      [](const Tensor& self, const Tensor& source, bool) {
+        return copy_(TensorOptions().empty_like(self), source);
+      },
+      kKeepsRank);
+  for (const std::string_view schema :
+       {"aten::clone(Tensor self, *, MemoryFormat? memory_format=None) -> Tensor",
+        "prims::clone(Tensor self, *, MemoryFormat? memory_format=None) -> Tensor"}) {
+    registry.add(
+        schema, [](const Tensor& self, Format format) { return to(self, {}, {}, true, format); },
+        kKeepsRank);
+  }
+  registry.add(
+      "aten::contiguous(Tensor(a) self, *, MemoryFormat memory_format=contiguous_format) -> "
+      "Tensor(a|b)",
+      contiguous, kKeepsRank);
+  registry.add("aten::detach(Tensor(a) self) -> Tensor(a)", detach, kKeepsRank);
+  registry.add("prim::data(Tensor(a) a) -> Tensor(a)", detach, kKeepsRank | kProperty);
+  registry.add("aten::detach_(Tensor(a!) self) -> Tensor(a!)", detach_,
+               kKeepsRank | kChangesMetadata | kSideEffect);
+  registry.add("aten::requires_grad_(Tensor(a!) self, bool requires_grad=True) -> Tensor(a!)",
+               requires_grad_, kKeepsRank | kChangesMetadata | kSideEffect);
+}
+
+void declare_device_values(Registry& registry) {
+  registry.add("aten::device(str a) -> Device",
+               [](std::string_view text) { return Device::parse(text); });
+  registry.add("aten::device.with_index(str type, int index) -> Device",
+               [](std::string_view type, int64_t index) { return Device::parse(type, index); });
+  registry.add(
+      "prim::type(Device self) -> str",
+      [](Device device) { return std::string(to_string(device.type)); }, kProperty);
+  registry.add(
+      "prim::index(Device self) -> int?",
+      [](Device device) {
+        return device.index == Device::kNoIndex ? Value() : Value(int64_t{device.index});
+      },
+      kProperty);
+  registry.add("aten::eq.device(Device a, Device b) -> bool",
+               [](Device a, Device b) { return a == b; });
+  registry.add("aten::ne.device(Device a, Device b) -> bool",
+               [](Device a, Device b) { return a != b; });
+  registry.add("cuda::is_available() -> bool", has_cuda, kReadsState);
+  registry.add(
+      "cuda::device_count() -> int", [] { return has_cuda() ? 1 : 0; }, kReadsState);
+  for (const std::string_view schema :
+       {"cuda::current_device() -> int", "cuda::_current_device() -> int"}) {
+    registry.add(
+        schema, [] { return int64_t{prims::Placement::on(kAnyCuda).device.index}; }, kReadsState);
+  }
+}
+
+}  // namespace
+
+Tensor to(const Tensor& self, MaybeDevice device, MaybeDType dtype, bool copy, Format format) {
+  const bool stays = !device || (device->type == self.device().type &&
+                                 (device->index == Device::kNoIndex || *device == self.device()));
+  Tensor moved = stays ? self : prims::device_put(self, *device);
+  const DType wanted = dtype.value_or(self.dtype());
+  const MemoryFormat order = format.value_or(MemoryFormat::kPreserve);
+  if (wanted == self.dtype()) {
+    const bool preserves = order == MemoryFormat::kPreserve;
+    if (moved.is(self) ? !copy && (preserves || order == suggested_format(self)) : preserves) {
+      return moved;
+    }
+  }
+  RL_CHECK(!is_quantized(wanted), "converting to {} is not supported", to_string(wanted));
+  return copy_(
+      prims::empty_strided(self.sizes(), strides_like(self, order), wanted, moved.device()), moved);
+}
+
+void declare_devices(Registry& registry) {
+  declare_to(registry);
+  for (const auto& [schema, function] : kNamedMoves) registry.add(schema, function, kKeepsRank);
+  declare_copies(registry);
+  declare_device_values(registry);
+}
+
+}  // namespace rl::ops

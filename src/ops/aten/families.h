@@ -1,0 +1,53 @@
+#pragma once
+
+#include "ops/registry.h"
+
+namespace rl::ops {
+
+/// Elementwise over several tensors, with in-place and `out=` forms.
+inline constexpr Traits kBroadcasting = kPointwise | kInPlace | kOut;
+/// The same over one tensor.
+inline constexpr Traits kUnary = kBroadcasting | kKeepsRank;
+
+/// Picks the operator out of a name that also has overloads on terms.
+using UnaryFunction = Tensor (*)(const Tensor&);
+
+/// The schemas of `name.Tensor` and `name.Scalar`.
+#define RL_BINARY_SCHEMAS(name)                        \
+  name ".Tensor(Tensor self, Tensor other) -> Tensor", \
+      name ".Scalar(Tensor self, Scalar other) -> Tensor"
+
+template <typename Function>
+void add_binary(Registry& registry, std::string_view with_tensor, std::string_view with_number,
+                Function function, Traits traits = kBroadcasting) {
+  registry.add(with_tensor, function, traits);
+  registry.add(with_number, function, traits | kKeepsRank);
+}
+
+void declare_activations(Registry& registry);
+void declare_arithmetic(Registry& registry);
+void declare_comparisons(Registry& registry);
+void declare_contractions(Registry& registry);
+void declare_devices(Registry& registry);
+void declare_factories(Registry& registry);
+void declare_host_values(Registry& registry);
+void declare_indexing(Registry& registry);
+void declare_joining(Registry& registry);
+void declare_logic(Registry& registry);
+void declare_matmul(Registry& registry);
+void declare_primitives(Registry& registry);
+void declare_queries(Registry& registry);
+void declare_ranges(Registry& registry);
+void declare_rearranging(Registry& registry);
+void declare_reductions(Registry& registry);
+void declare_reshaping(Registry& registry);
+void declare_scans(Registry& registry);
+void declare_scatter(Registry& registry);
+void declare_searching(Registry& registry);
+void declare_sorting(Registry& registry);
+void declare_splitting(Registry& registry);
+void declare_statistics(Registry& registry);
+void declare_unary(Registry& registry);
+void declare_views(Registry& registry);
+
+}  // namespace rl::ops

@@ -1,0 +1,134 @@
+#include "ops/aten/elementwise.h"
+#include "ops/aten/families.h"
+#include "ops/aten/scalar_primitives.h"
+#include "prims/memory.h"
+#include "tensor/geometry.h"
+
+// Truth values, bits, and choosing by a condition.
+namespace rl::ops {
+namespace {
+
+using enum ScalarOp;
+using Either = const TensorOrNumber&;
+
+template <ScalarOp kOp>
+Tensor logical(Either self, Either other) {
+  const auto formula = [](Term a, Term b) {
+    return apply(kOp, a.to(DType::kBool), b.to(DType::kBool));
+  };
+  return pointwise(Promotion::kPredicate, formula, self, other);
+}
+
+/// Writes `self` to `destination`, with `value` where the mask is true.
+void fill_masked(const Tensor& destination, const Tensor& self, const Tensor& mask, Either value) {
+  RL_CHECK(mask.dtype() == DType::kBool, "masked_fill needs a bool mask, but got {}",
+           to_string(mask.dtype()));
+  const DType dtype = self.dtype();
+  prims::Expression expression;
+  const Term kept = expression.input(0, dtype);
+  const Term chosen = expression.input(1, DType::kBool);
+  SmallVector<Operand, 3> inputs{self, mask};
+  if (value.is_tensor()) {
+    RL_CHECK(value.tensor().dim() == 0, "masked_fill needs a value with no dimensions, but got {}",
+             describe(value.tensor()));
+    inputs.push_back(value.tensor());
+  } else {
+    check_fits(value.number(), dtype);
+  }
+  const Term filler = value.is_tensor() ? expression.input(2, value.dtype()).to(dtype)
+                                        : expression.constant(value.number(), dtype);
+  expression.finish(select(chosen, filler, kept).to(dtype));
+  prims::evaluate_into(destination, expression, inputs);
+}
+
+template <ScalarOp kOp>
+void add_bitwise(Registry& registry, std::string_view with_tensor, std::string_view with_number,
+                 std::string_view number_first) {
+  add_binary(registry, with_tensor, with_number, binary<Promotion::kCommon, kOp>);
+  registry.add(number_first, binary<Promotion::kCommon, kOp>, kPointwise | kOut);
+}
+
+#define RL_BITWISE_SCHEMAS(name) \
+  RL_BINARY_SCHEMAS(name), name ".Scalar_Tensor(Scalar self, Tensor other) -> Tensor"
+
+void declare_bits(Registry& registry) {
+  add_bitwise<kAnd>(registry, RL_BITWISE_SCHEMAS("aten::bitwise_and"));
+  add_bitwise<kOr>(registry, RL_BITWISE_SCHEMAS("aten::bitwise_or"));
+  add_bitwise<kXor>(registry, RL_BITWISE_SCHEMAS("aten::bitwise_xor"));
+  add_bitwise<kShiftLeft>(registry, RL_BITWISE_SCHEMAS("aten::bitwise_left_shift"));
+  add_bitwise<kShiftRight>(registry, RL_BITWISE_SCHEMAS("aten::bitwise_right_shift"));
+  constexpr Traits kInfix = kPointwise | kInPlace;
+  add_binary(registry, RL_BINARY_SCHEMAS("aten::__and__"), binary<Promotion::kCommon, kAnd>,
+             kInfix);
+  add_binary(registry, RL_BINARY_SCHEMAS("aten::__or__"), binary<Promotion::kCommon, kOr>, kInfix);
+  add_binary(registry, RL_BINARY_SCHEMAS("aten::__xor__"), binary<Promotion::kCommon, kXor>,
+             kInfix);
+  add_binary(registry, RL_BINARY_SCHEMAS("aten::__lshift__"),
+             binary<Promotion::kCommon, kShiftLeft>, kInfix);
+  add_binary(registry, RL_BINARY_SCHEMAS("aten::__rshift__"),
+             binary<Promotion::kCommon, kShiftRight>, kInfix);
+  registry.add("aten::bitwise_not(Tensor self) -> Tensor", unary<Promotion::kCommon, kNot>, kUnary);
+}
+
+}  // namespace
+
+Tensor logical_not(const Tensor& self) {
+  return pointwise(
+      Promotion::kNone, [](Term x) { return ~x.to(DType::kBool); }, self);
+}
+
+Tensor where(const Tensor& condition, Either self, Either other) {
+  RL_CHECK(condition.dtype() == DType::kBool || condition.dtype() == DType::kUInt8,
+           "where needs a bool condition, but got {}", to_string(condition.dtype()));
+  const DType dtype = promoted_dtype(Promotion::kCommon, {self, other});
+  const auto formula = [dtype](Term chosen, Term a, Term b) {
+    return select(chosen.to(DType::kBool), a.to(dtype), b.to(dtype)).to(dtype);
+  };
+  return pointwise(Promotion::kNone, formula, condition, self, other);
+}
+
+Tensor masked_fill(const Tensor& self, const Tensor& mask, Either value) {
+  // Contiguous whatever the operands are, which is why it is not declared pointwise.
+  Tensor result = prims::empty(broadcast_sizes(self.sizes(), mask.sizes()), self.dtype(),
+                               prims::Placement::of({self, mask}).device);
+  fill_masked(result, self, mask, value);
+  return result;
+}
+
+Tensor masked_fill_(const Tensor& self, const Tensor& mask, Either value) {
+  if (value.is_tensor() && value.tensor().shares_storage(self)) {
+    return masked_fill_(self, mask, prims::clone(value.tensor()));
+  }
+  fill_masked(self, self, mask, value);
+  return self;
+}
+
+void declare_logic(Registry& registry) {
+  declare_bits(registry);
+  registry.add("aten::logical_not(Tensor self) -> Tensor", logical_not, kUnary);
+  registry.add("aten::logical_and(Tensor self, Tensor other) -> Tensor", logical<kAnd>,
+               kBroadcasting);
+  registry.add("aten::logical_or(Tensor self, Tensor other) -> Tensor", logical<kOr>,
+               kBroadcasting);
+  registry.add("aten::logical_xor(Tensor self, Tensor other) -> Tensor", logical<kXor>,
+               kBroadcasting);
+  for (const std::string_view schema :
+       {"aten::where.self(Tensor condition, Tensor self, Tensor other) -> Tensor",
+        "aten::where.ScalarOther(Tensor condition, Tensor self, Scalar other) -> Tensor",
+        "aten::where.ScalarSelf(Tensor condition, Scalar self, Tensor other) -> Tensor",
+        "aten::where.Scalar(Tensor condition, Scalar self, Scalar other) -> Tensor"}) {
+    registry.add(schema, where, kPointwise | kOut);
+  }
+  for (const std::string_view schema :
+       {"aten::masked_fill.Scalar(Tensor self, Tensor mask, Scalar value) -> Tensor",
+        "aten::masked_fill.Tensor(Tensor self, Tensor mask, Tensor value) -> Tensor"}) {
+    registry.add(schema, masked_fill, kOut);
+  }
+  for (const std::string_view schema :
+       {"aten::masked_fill_.Scalar(Tensor(a!) self, Tensor mask, Scalar value) -> Tensor(a!)",
+        "aten::masked_fill_.Tensor(Tensor(a!) self, Tensor mask, Tensor value) -> Tensor(a!)"}) {
+    registry.add(schema, masked_fill_, kKeepsRank);
+  }
+}
+
+}  // namespace rl::ops

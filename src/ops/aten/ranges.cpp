@@ -1,0 +1,127 @@
+#include <algorithm>
+#include <cmath>
+
+#include "base/text.h"
+#include "ops/aten/factory_forms.h"
+#include "ops/aten/families.h"
+#include "ops/aten/joining.h"
+#include "ops/aten/pointwise.h"
+#include "prims/indexing.h"
+
+// Tensors of evenly spaced values.
+namespace rl::ops {
+namespace {
+
+using Options = const TensorOptions&;
+using Number = const Scalar&;
+
+int64_t range_length(Number start, Number end, Number step, bool is_whole) {
+  const double from = start.to_double();
+  const double to = end.to_double();
+  const double by = step.to_double();
+  RL_CHECK(by != 0, "the step of a range must not be zero");
+  RL_CHECK(std::isfinite(from) && std::isfinite(to) && (by > 0 ? from <= to : from >= to),
+           "a range cannot go from {} to {} with a step of {}", from, to, by);
+  double length = std::ceil((to - from) / by);
+  if (is_whole) {
+    const __int128 stride = step.to_int();
+    const __int128 distance = static_cast<__int128>(end.to_int()) - start.to_int();
+    const __int128 count = (distance + stride - (by > 0 ? 1 : -1)) / stride;
+    length = static_cast<double>(count);
+  }
+  RL_CHECK(length >= 0 && length < 0x1p63, "a range of {} elements overflows", length);
+  return static_cast<int64_t>(length);
+}
+
+Tensor arange(Options options, Number start, Number end, Number step) {
+  const bool is_whole = !start.is_float() && !end.is_float() && !step.is_float();
+  const DType dtype = options.dtype.value_or(is_whole ? DType::kInt64 : kDefaultFloat);
+  RL_CHECK(dtype != DType::kBool, "arange cannot make a bool tensor");
+  Tensor positions =
+      prims::iota(range_length(start, end, step, is_whole), options.device.value_or(kCpu));
+  const bool from_zero = start.to_double() == 0;
+  if (dtype == DType::kInt64 && from_zero && step.to_double() == 1) return positions;
+  const auto formula = [&](Term position) {
+    const Term offset = times(is_integer(dtype) ? position : position.to(DType::kFloat64), step);
+    return (from_zero ? offset : offset + start).to(dtype);
+  };
+  return prims::map(formula, positions);
+}
+
+Tensor arange_from(Options options, Number start, Number end) {
+  return arange(options, start, end, 1);
+}
+
+Tensor arange_to(Options options, Number end) { return arange(options, 0, end, 1); }
+
+double bound_of(const TensorOrNumber& bound) {
+  if (!bound.is_tensor()) return bound.number().to_double();
+  RL_CHECK(bound.tensor().dim() == 0, "a bound must have no dimensions, but is {}",
+           describe(bound.tensor()));
+  return prims::item(bound.tensor()).to_double();
+}
+
+/// Points from `start` to `end`, or `base` raised to them.
+Tensor spaced(Options options, double start, double end, int64_t steps,
+              std::optional<double> base) {
+  RL_CHECK(steps >= 0, "the number of steps must not be negative, but is {}", steps);
+  const double step = steps > 1 ? (end - start) / static_cast<double>(steps - 1) : 0;
+  const auto formula = [&](Term position) {
+    // Each half is measured from its own end, so that both ends are exact.
+    const Term rising = position.to(DType::kFloat64) * step + start;
+    const Term falling = (position - (steps - 1)).to(DType::kFloat64) * step + end;
+    const Term point = select(position < std::max<int64_t>(steps / 2, 1), rising, falling);
+    return (base ? apply(ScalarOp::kPow, *base, point) : point)
+        .to(options.dtype.value_or(kDefaultFloat));
+  };
+  return prims::map(formula, prims::iota(steps, options.device.value_or(kCpu)));
+}
+
+Tensor linspace(Options options, const TensorOrNumber& start, const TensorOrNumber& end,
+                int64_t steps) {
+  const bool is_whole = options.dtype && is_integer(*options.dtype);
+  const auto read = [&](const TensorOrNumber& bound) {
+    return is_whole ? std::trunc(bound_of(bound)) : bound_of(bound);
+  };
+  return spaced(options, read(start), read(end), steps, {});
+}
+
+Tensor logspace(Options options, const TensorOrNumber& start, const TensorOrNumber& end,
+                int64_t steps, double base) {
+  return spaced(options, bound_of(start), bound_of(end), steps, base);
+}
+
+template <Tensor (*kTriangle)(const Tensor&, int64_t)>
+Tensor triangle_indices(Options options, int64_t rows, int64_t columns, int64_t offset) {
+  const Tensor inside = kTriangle(full({rows, columns}, true, DType::kBool, kCpu), offset);
+  const Tensor indices = transpose(prims::nonzero(inside), 0, 1);
+  Tensor result = options.empty(indices.sizes(), DType::kInt64);
+  prims::copy_into(result, indices);
+  return result;
+}
+
+#define RL_DECLARE_SPACES(overload, out_overload, bounds)                                      \
+  Factory<linspace>::declare(                                                                  \
+      registry, RL_FACTORY_SCHEMAS("linspace", overload, out_overload, bounds ", int steps")); \
+  Factory<logspace>::declare(registry, RL_FACTORY_SCHEMAS("logspace", overload, out_overload,  \
+                                                          bounds ", int steps, float base=10.0"))
+
+}  // namespace
+
+void declare_ranges(Registry& registry) {
+  Factory<arange_to>::declare(registry, RL_FACTORY_SCHEMAS("arange", "", ".out", "Scalar end"));
+  registry.add("aten::arange.start(Scalar start, Scalar end, *, " RL_OPTIONS ") -> Tensor",
+               Factory<arange_from>::with_options);
+  Factory<arange>::declare(registry, RL_FACTORY_SCHEMAS("arange", ".start_step", ".start_out",
+                                                        "Scalar start, Scalar end, Scalar step=1"));
+  RL_DECLARE_SPACES("", ".out", "Scalar start, Scalar end");
+  RL_DECLARE_SPACES(".Tensor_Tensor", ".Tensor_Tensor_out", "Tensor start, Tensor end");
+  RL_DECLARE_SPACES(".Tensor_Scalar", ".Tensor_Scalar_out", "Tensor start, Scalar end");
+  RL_DECLARE_SPACES(".Scalar_Tensor", ".Scalar_Tensor_out", "Scalar start, Tensor end");
+  Factory<triangle_indices<tril>>::declare(
+      registry, RL_FACTORY_SCHEMAS("tril_indices", "", ".out", "int row, int col, int offset=0"));
+  Factory<triangle_indices<triu>>::declare(
+      registry, RL_FACTORY_SCHEMAS("triu_indices", "", ".out", "int row, int col, int offset=0"));
+}
+
+}  // namespace rl::ops

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "ops/aten/pointwise.h"
+
+// Operators that are one scalar primitive.
+namespace rl::ops {
+
+Tensor apply_unary(Promotion rule, ScalarOp op, const Tensor& self);
+Tensor apply_binary(Promotion rule, ScalarOp op, const TensorOrNumber& self,
+                    const TensorOrNumber& other);
+/// Integers are whole already.
+Tensor apply_rounding(ScalarOp op, const Tensor& self);
+
+template <Promotion kRule, ScalarOp kOp>
+Tensor unary(const Tensor& self) {
+  return apply_unary(kRule, kOp, self);
+}
+
+template <Promotion kRule, ScalarOp kOp>
+Tensor binary(const TensorOrNumber& self, const TensorOrNumber& other) {
+  return apply_binary(kRule, kOp, self, other);
+}
+
+template <ScalarOp kOp>
+Tensor rounding(const Tensor& self) {
+  return apply_rounding(kOp, self);
+}
+
+}  // namespace rl::ops

@@ -1,0 +1,237 @@
+#include <algorithm>
+#include <functional>
+
+#include "base/text.h"
+#include "ops/aten/adaptors.h"
+#include "ops/aten/elementwise.h"
+#include "ops/aten/factories.h"
+#include "ops/aten/families.h"
+#include "ops/aten/indexing.h"
+#include "ops/aten/reductions.h"
+#include "ops/aten/selectors.h"
+#include "ops/aten/views.h"
+#include "tensor/geometry.h"
+
+// Writing by index along one dimension.
+namespace rl::ops {
+namespace {
+
+using prims::Combine;
+using prims::NegativeIndices;
+using Either = const TensorOrNumber&;
+
+Tensor repeated(const Scalar& value, DType dtype, Device device, Ints sizes) {
+  return expand(full({}, value, dtype, device), sizes);
+}
+
+/// Values, and where in a tensor they go.
+struct Write {
+  void apply(Combine combine, NegativeIndices negatives = NegativeIndices::kRefuse) const {
+    write_selected(destination, selectors, negatives, values, combine);
+  }
+  /// One value to the same places in `target`.
+  void apply(const Tensor& target, const Scalar& value, Combine combine) const {
+    Write{target, selectors, repeated(value, target.dtype(), target.device(), values.sizes())}
+        .apply(combine);
+  }
+
+  Tensor destination;
+  Selectors selectors;
+  Tensor values;
+};
+
+/// The write of `scatter`, with an index for each value.
+Write by_element(const Tensor& self, int64_t dim, const Tensor& index, Either source) {
+  dim = wrap_dim(dim, self.dim());
+  const Tensor destination = atleast_1d(self);
+  const Tensor positions =
+      index.numel() == 0 ? prims::empty(Dims(destination.dim(), 0), DType::kInt64, self.device())
+                         : atleast_1d(checked_index(index, "scatter"));
+  RL_CHECK(positions.dim() == destination.dim(),
+           "scatter needs an index with as many dimensions as self, but got {} and {}",
+           describe(index), describe(self));
+  Write write{destination, selectors_along(destination.dim(), dim, positions), {}};
+  if (!source.is_tensor() || index.numel() == 0) {
+    write.values = repeated(source.number(), self.dtype(), self.device(), positions.sizes());
+    return write;
+  }
+  const Tensor all = atleast_1d(source.tensor());
+  RL_CHECK(
+      all.dim() == positions.dim() && std::equal(all.sizes().begin(), all.sizes().end(),
+                                                 positions.sizes().begin(), std::greater_equal<>()),
+      "scatter needs a source no smaller than its index, but got {} and {}", describe(all),
+      describe(index));
+  write.values = prims::view(all, positions.sizes(), all.strides(), all.offset());
+  return write;
+}
+
+/// The write of `index_add` and its kin, with an index for each slice.
+Write by_slice(const Tensor& self, int64_t dim, const Tensor& index, const Tensor& source,
+               std::string_view name) {
+  dim = wrap_dim(dim, self.dim());
+  const Tensor destination = atleast_1d(self);
+  const Tensor values = atleast_1d(source);
+  Dims sizes(destination.sizes());
+  sizes[dim] = index.numel();
+  RL_CHECK(values.sizes() == Ints(sizes), "{} expected a source of shape {}, but got {}", name,
+           to_string(sizes), to_string(source.sizes()));
+  const int64_t rank = destination.dim();
+  return {destination, selectors_along(rank, dim, index_along(index, dim, rank, name)), values};
+}
+
+void reduce_into(const Write& write, std::string_view reduction, bool include_self) {
+  const Tensor& self = write.destination;
+  if (reduction == "amax" || reduction == "max" || reduction == "amin" || reduction == "min") {
+    // Any of the values that meet an element is a fair start for their extreme.
+    if (!include_self) write.apply(Combine::kReplace);
+    return write.apply(reduction.ends_with("max") ? Combine::kMax : Combine::kMin);
+  }
+  RL_CHECK(reduction == "sum" || reduction == "prod" || reduction == "mean",
+           "reduce must be 'sum', 'prod', 'mean', 'amax' or 'amin', not '{}'", reduction);
+  if (!include_self) write.apply(self, reduction == "prod" ? 1 : 0, Combine::kReplace);
+  write.apply(reduction == "prod" ? Combine::kMultiply : Combine::kAdd);
+  if (reduction != "mean") return;
+  const Tensor counts = full(self.sizes(), include_self ? 1 : 0, DType::kInt64, self.device());
+  write.apply(counts, 1, Combine::kAdd);
+  const Tensor divisors = maximum(counts, 1);
+  prims::copy_into(self,
+                   is_floating(self.dtype()) ? div(self, divisors) : floor_divide(self, divisors));
+}
+
+template <Combine kCombine>
+Tensor scatter_with(const Tensor& self, int64_t dim, const Tensor& index, Either source) {
+  by_element(self, dim, index, source).apply(kCombine);
+  return self;
+}
+
+Tensor scatter_combining_(const Tensor& self, int64_t dim, const Tensor& index, Either source,
+                          std::string_view reduction) {
+  RL_CHECK(reduction == "add" || reduction == "multiply",
+           "reduce must be 'add' or 'multiply', not '{}'", reduction);
+  by_element(self, dim, index, source)
+      .apply(reduction == "add" ? Combine::kAdd : Combine::kMultiply);
+  return self;
+}
+
+Tensor scatter_reduce_(const Tensor& self, int64_t dim, const Tensor& index, const Tensor& source,
+                       std::string_view reduction, bool include_self) {
+  reduce_into(by_element(self, dim, index, source), reduction, include_self);
+  return self;
+}
+
+Tensor index_reduce_(const Tensor& self, int64_t dim, const Tensor& index, const Tensor& source,
+                     std::string_view reduction, bool include_self) {
+  reduce_into(by_slice(self, dim, index, source, "index_reduce"), reduction, include_self);
+  return self;
+}
+
+Tensor index_copy_(const Tensor& self, int64_t dim, const Tensor& index, const Tensor& source) {
+  by_slice(self, dim, index, source, "index_copy").apply(Combine::kReplace);
+  return self;
+}
+
+Tensor index_fill_(const Tensor& self, int64_t dim, const Tensor& index, Either value) {
+  Dims sizes(atleast_1d(self).sizes());
+  sizes[wrap_dim(dim, self.dim())] = index.numel();
+  const Tensor filler = full({}, value.number(), self.dtype(), self.device());
+  if (value.is_tensor()) {
+    RL_CHECK(value.tensor().dim() == 0, "index_fill needs a value with no dimensions, but got {}",
+             describe(value.tensor()));
+    prims::copy_into(filler, value.tensor());
+  }
+  by_slice(self, dim, index, expand(filler, sizes), "index_fill")
+      .apply(Combine::kReplace, NegativeIndices::kWrap);
+  return self;
+}
+
+Tensor put_(const Tensor& self, const Tensor& index, const Tensor& source, bool accumulate) {
+  const Tensor flat = view(prims::contiguous(self), {self.numel()});
+  by_slice(flat, 0, flatten(index), flatten(source), "put")
+      .apply(accumulate ? Combine::kAdd : Combine::kReplace, NegativeIndices::kWrap);
+  if (!self.is_contiguous()) prims::copy_into(self, view(flat, self.sizes()));
+  return self;
+}
+
+Tensor masked_scatter_(const Tensor& self, const Tensor& mask, const Tensor& source) {
+  RL_CHECK(mask.dtype() == DType::kBool && source.dtype() == self.dtype(),
+           "masked_scatter needs a bool mask and a {} source, but got {} and {}",
+           to_string(self.dtype()), describe(mask), describe(source));
+  const Tensor chosen = expand(mask, self.sizes());
+  RL_CHECK(!mask.has_data() || prims::item(sum(chosen)).to_int() <= source.numel(),
+           "the mask of masked_scatter has more ones than the source's {} elements",
+           source.numel());
+  if (source.numel() == 0) return self;
+  const Tensor positions = maximum(sub(cumsum(flatten(chosen), 0), 1), 0);
+  const Tensor values = view(index_select(flatten(source), 0, positions), self.sizes());
+  prims::copy_into(self, where(chosen, values, self));
+  return self;
+}
+
+Tensor masked_scatter(const Tensor& self, const Tensor& mask, const Tensor& source) {
+  return OnCopy<masked_scatter_>::call(expand(self, broadcast_sizes(self.sizes(), mask.sizes())),
+                                       mask, source);
+}
+
+/// The schemas of `name_` and `name`.
+#define RL_WRITE_SCHEMAS(name, overload, parameters)                            \
+  "aten::" name "_" overload "(Tensor(a!) self, " parameters ") -> Tensor(a!)", \
+      "aten::" name overload "(Tensor self, " parameters ") -> Tensor"
+#define RL_INDEXED "int dim, Tensor index, "
+
+template <auto kWrite, MemoryFormat kFormat = MemoryFormat::kContiguous>
+void add_write(Registry& registry, std::string_view in_place, std::string_view functional) {
+  registry.add(in_place, kWrite, kKeepsRank);
+  registry.add(functional, OnCopy<kWrite, kFormat>::call, kKeepsRank | kOut);
+}
+
+}  // namespace
+
+Tensor scatter_(const Tensor& self, int64_t dim, const Tensor& index, const Tensor& source) {
+  return scatter_with<Combine::kReplace>(self, dim, index, source);
+}
+
+Tensor index_add_(const Tensor& self, int64_t dim, const Tensor& index, const Tensor& source,
+                  const Scalar& alpha) {
+  const auto scale = [&](Term x) { return x * alpha; };
+  const Tensor values =
+      alpha.to_double() == 1 ? source : pointwise(Promotion::kCommon, scale, source);
+  by_slice(self, dim, index, values, "index_add").apply(Combine::kAdd);
+  return self;
+}
+
+void declare_scatter(Registry& registry) {
+  constexpr MemoryFormat kPreserve = MemoryFormat::kPreserve;
+  add_write<scatter_with<Combine::kReplace>>(
+      registry, RL_WRITE_SCHEMAS("scatter", ".src", RL_INDEXED "Tensor src"));
+  add_write<scatter_with<Combine::kReplace>>(
+      registry, RL_WRITE_SCHEMAS("scatter", ".value", RL_INDEXED "Scalar value"));
+  add_write<scatter_combining_>(
+      registry, RL_WRITE_SCHEMAS("scatter", ".reduce", RL_INDEXED "Tensor src, *, str reduce"));
+  add_write<scatter_combining_>(
+      registry,
+      RL_WRITE_SCHEMAS("scatter", ".value_reduce", RL_INDEXED "Scalar value, *, str reduce"));
+  add_write<scatter_with<Combine::kAdd>>(
+      registry, RL_WRITE_SCHEMAS("scatter_add", "", RL_INDEXED "Tensor src"));
+  add_write<scatter_reduce_>(
+      registry, RL_WRITE_SCHEMAS("scatter_reduce", ".two",
+                                 RL_INDEXED "Tensor src, str reduce, *, bool include_self=True"));
+  add_write<index_reduce_>(
+      registry,
+      RL_WRITE_SCHEMAS("index_reduce", "",
+                       RL_INDEXED "Tensor source, str reduce, *, bool include_self=True"));
+  add_write<index_add_>(
+      registry, RL_WRITE_SCHEMAS("index_add", "", RL_INDEXED "Tensor source, *, Scalar alpha=1"));
+  add_write<index_copy_>(registry, RL_WRITE_SCHEMAS("index_copy", "", RL_INDEXED "Tensor source"));
+  add_write<index_fill_, kPreserve>(
+      registry, RL_WRITE_SCHEMAS("index_fill", ".int_Tensor", RL_INDEXED "Tensor value"));
+  add_write<index_fill_, kPreserve>(
+      registry, RL_WRITE_SCHEMAS("index_fill", ".int_Scalar", RL_INDEXED "Scalar value"));
+  add_write<put_, kPreserve>(
+      registry, RL_WRITE_SCHEMAS("put", "", "Tensor index, Tensor source, bool accumulate=False"));
+  registry.add("aten::masked_scatter_(Tensor(a!) self, Tensor mask, Tensor source) -> Tensor(a!)",
+               masked_scatter_, kKeepsRank);
+  registry.add("aten::masked_scatter(Tensor self, Tensor mask, Tensor source) -> Tensor",
+               masked_scatter, kOut);
+}
+
+}  // namespace rl::ops

@@ -1,0 +1,195 @@
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+#include "base/checked.h"
+#include "base/deadline.h"
+#include "ops/aten/elementwise.h"
+#include "ops/aten/factories.h"
+#include "ops/aten/families.h"
+#include "ops/aten/indexing.h"
+#include "ops/aten/joining.h"
+#include "ops/aten/reductions.h"
+#include "ops/aten/views.h"
+#include "prims/memory.h"
+#include "prims/reduction.h"
+#include "tensor/geometry.h"
+
+// Looking values up, and finding and counting the distinct ones.
+namespace rl::ops {
+namespace {
+
+using Either = const TensorOrNumber&;
+/// The distinct values, where each element went, and how often each came.
+using Distinct = std::tuple<Tensor, Tensor, Tensor>;
+
+Tensor as_tensor(Either operand, Device device) {
+  if (operand.is_tensor()) return operand.tensor();
+  Tensor number = prims::full({}, operand.number(), operand.dtype(), device);
+  number.state().is_wrapped_number = true;
+  return number;
+}
+
+Tensor search(const Tensor& sequence, Either values, bool out_int32, bool right,
+              std::optional<std::string_view> side, const OptionalTensor& sorter) {
+  RL_CHECK(!side || *side == "right" || (*side == "left" && !right),
+           "side must be 'left' or 'right', and agree with the argument right");
+  RL_CHECK(!sorter.defined() || sorter.sizes() == sequence.sizes(),
+           "the sorter {} does not match the sequence {}", describe(sorter), describe(sequence));
+  const Tensor places =
+      searchsorted(sorter.defined() ? gather(sequence, -1, sorter) : sequence,
+                   as_tensor(values, sequence.device()), right || side == "right");
+  return prims::convert_element_type(places, out_int32 ? DType::kInt32 : DType::kInt64);
+}
+
+Tensor bucketize(Either values, const Tensor& boundaries, bool out_int32, bool right) {
+  RL_CHECK(boundaries.dim() == 1, "boundaries must be a vector, but are {}", describe(boundaries));
+  return search(boundaries, values, out_int32, right, {}, {});
+}
+
+Tensor isin(Either elements, Either candidates, bool /*assume_unique*/, bool invert) {
+  const Device device = as_tensor(elements.is_tensor() ? elements : candidates, kCpu).device();
+  const DType dtype = promoted_dtype(Promotion::kCommon, {elements, candidates});
+  const Tensor values = prims::convert_element_type(as_tensor(elements, device), dtype);
+  const Tensor pool = prims::convert_element_type(flatten(as_tensor(candidates, device)), dtype);
+  if (pool.numel() == 0) return full(values.sizes(), invert, DType::kBool, device);
+  const Tensor sorted = std::get<0>(sort(pool));
+  // The NaNs at the end would mislead the search.
+  const Tensor ordered = is_floating(dtype) ? masked_fill(sorted, isnan(sorted), HUGE_VAL) : sorted;
+  const Tensor places = minimum(searchsorted(ordered, values, false), pool.numel() - 1);
+  const Tensor found = index(sorted, {places});
+  return invert ? ne(found, values) : eq(found, values);
+}
+
+/// The order that sorts the rows of a matrix as a dictionary does.
+Tensor row_order(const Tensor& rows) {
+  Tensor order = prims::iota(rows.size(0), rows.device());
+  for (int64_t column = rows.size(1) - 1; column >= 0; --column) {
+    Deadline::check();
+    const Tensor keys = index_select(select(rows, 1, column), 0, order);
+    order = index_select(order, 0, prims::argsort(keys, 0, false));
+  }
+  return order;
+}
+
+/// Merges equal neighbours along `given_dim`, or among all elements, after sorting if `sorts`.
+Distinct distinct(const Tensor& self, std::optional<int64_t> given_dim, bool sorts,
+                  bool return_inverse, bool return_counts) {
+  const Tensor slices = given_dim ? movedim(atleast_1d(self), *given_dim, 0) : flatten(self);
+  const int64_t count = slices.size(0);
+  const Tensor rows = reshape(slices, {count, element_count(slices.sizes().drop_front(1))});
+  const Tensor order = sorts ? row_order(rows) : prims::iota(count, self.device());
+  const Tensor arranged = index_select(rows, 0, order);
+  const Tensor is_first = full({count}, true, DType::kBool, self.device());
+  prims::copy_into(slice(is_first, 0, 1, {}),
+                   any(ne(slice(arranged, 0, 1, {}), slice(arranged, 0, 0, -1)), {1}));
+  const Tensor starts = nonzero_coordinates(is_first)[0];
+  const Tensor values = index_select(slices, 0, index_select(order, 0, starts));
+
+  // Along a dimension, PyTorch gives both whether or not they were asked for.
+  Tensor inverse = new_zeros(order, {0});
+  Tensor counts = new_zeros(order, {0});
+  if (return_inverse || given_dim) {
+    inverse = scatter_(zeros_like(order), 0, order, sub(cumsum(is_first, 0), 1));
+    if (!given_dim) inverse = view(inverse, self.sizes());
+  }
+  if ((return_counts || given_dim) && count > 0) {
+    counts =
+        sub(cat({slice(starts, 0, 1, {}), full({1}, count, DType::kInt64, self.device())}), starts);
+  }
+  return {given_dim ? movedim(values, 0, *given_dim) : values, inverse, counts};
+}
+
+Tensor bincount(const Tensor& self, const OptionalTensor& weights, int64_t least_length) {
+  RL_CHECK(self.dim() == 1 && is_integer(self.dtype()) && least_length >= 0,
+           "bincount needs a vector of integers and a minlength that is not negative, but got {}",
+           describe(self));
+  if (self.numel() == 0) return zeros({least_length}, DType::kInt64, self.device());
+  RL_CHECK(prims::item(amin(self)).to_int() >= 0, "bincount cannot count negative values");
+  const int64_t length = std::max(checked_add(prims::item(amax(self)).to_int(), 1), least_length);
+  const Tensor amounts =
+      weights.defined()
+          ? prims::convert_element_type(
+                weights, weights.dtype() == DType::kFloat32 ? DType::kFloat32 : DType::kFloat64)
+          : expand(full({}, 1, DType::kInt64, self.device()), self.sizes());
+  return index_add_(new_zeros(amounts, {length}), 0,
+                    prims::convert_element_type(self, DType::kInt64), amounts);
+}
+
+#define RL_SIDE "*, bool out_int32=False, bool right=False"
+#define RL_SEARCH(overload, self)                                                   \
+  "aten::searchsorted." overload "(Tensor sorted_sequence, " self " self, " RL_SIDE \
+  ", str? side=None, Tensor? sorter=None) -> Tensor"
+#define RL_ISIN(overload, operands)                                                           \
+  "aten::isin." overload "(" operands ", *, bool assume_unique=False, bool invert=False) -> " \
+                                      "Tensor"
+#define RL_EXTRAS "bool return_inverse=False, bool return_counts=False"
+#define RL_DISTINCT ") -> (Tensor, Tensor, Tensor)"
+
+void declare_distinct(Registry& registry) {
+  registry.add(
+      "aten::_unique(Tensor self, bool sorted=True, bool return_inverse=False) -> (Tensor, Tensor)",
+      [](const Tensor& self, bool, bool return_inverse) {
+        const Distinct found = distinct(self, {}, true, return_inverse, false);
+        return std::tuple(std::get<0>(found), std::get<1>(found));
+      });
+  registry.add("aten::_unique2(Tensor self, bool sorted=True, " RL_EXTRAS RL_DISTINCT,
+               [](const Tensor& self, bool, bool return_inverse, bool return_counts) {
+                 return distinct(self, {}, true, return_inverse, return_counts);
+               });
+  registry.add("aten::unique_dim(Tensor self, int dim, bool sorted=True, " RL_EXTRAS RL_DISTINCT,
+               [](const Tensor& self, int64_t dim, bool, bool return_inverse, bool return_counts) {
+                 return distinct(self, dim, true, return_inverse, return_counts);
+               });
+  registry.add(
+      "aten::unique_consecutive(Tensor self, " RL_EXTRAS ", int? dim=None" RL_DISTINCT,
+      [](const Tensor& self, bool return_inverse, bool return_counts, std::optional<int64_t> dim) {
+        const bool is_flat = !dim || (*dim == 0 && self.dim() == 1);
+        return distinct(self, is_flat ? std::nullopt : dim, false, return_inverse, return_counts);
+      });
+}
+
+}  // namespace
+
+Tensor searchsorted(const Tensor& sorted, const Tensor& values, bool right) {
+  RL_CHECK(sorted.dim() == 1 || (sorted.dim() > 1 && sorted.dim() == values.dim() &&
+                                 sorted.sizes().drop_back(1) == values.sizes().drop_back(1)),
+           "the sorted sequence must be a vector or match all but the last size of the values, but "
+           "they are {} and {}",
+           describe(sorted), describe(values));
+  const DType dtype = promoted_dtype(Promotion::kCommon, {sorted, values});
+  const int64_t size = sorted.size(-1);
+  const Tensor wanted = sorted.dim() == 1 ? flatten(values) : values;
+  const auto lies_further = [&](Term probe, Term value) {
+    return ~(right ? probe.to(dtype) > value.to(dtype) : probe.to(dtype) >= value.to(dtype));
+  };
+  // Every search halves its interval in step with the others.
+  Tensor low = zeros(wanted.sizes(), DType::kInt64, sorted.device());
+  Tensor high = full(wanted.sizes(), size, DType::kInt64, sorted.device());
+  for (auto rounds = std::bit_width(static_cast<uint64_t>(size)); rounds > 0; --rounds) {
+    const Tensor middle =
+        prims::map([&](Term a, Term b) { return minimum(a + (b - a) / 2, size - 1); }, low, high);
+    const Tensor further = prims::map(lies_further, gather(sorted, -1, middle), wanted);
+    low = prims::map([](Term go, Term a, Term m, Term b) { return select(go & (a < b), m + 1, a); },
+                     further, low, middle, high);
+    high = where(further, high, middle);
+  }
+  return view(prims::contiguous(low), values.sizes());
+}
+
+void declare_searching(Registry& registry) {
+  registry.add(RL_SEARCH("Tensor", "Tensor"), search, kOut);
+  registry.add(RL_SEARCH("Scalar", "Scalar"), search, kOut);
+  registry.add("aten::bucketize.Tensor(Tensor self, Tensor boundaries, " RL_SIDE ") -> Tensor",
+               bucketize, kOut);
+  registry.add("aten::bucketize.Scalar(Scalar self, Tensor boundaries, " RL_SIDE ") -> Tensor",
+               bucketize, kOut);
+  registry.add(RL_ISIN("Tensor_Tensor", "Tensor elements, Tensor test_elements"), isin, kOut);
+  registry.add(RL_ISIN("Tensor_Scalar", "Tensor elements, Scalar test_element"), isin, kOut);
+  registry.add(RL_ISIN("Scalar_Tensor", "Scalar element, Tensor test_elements"), isin, kOut);
+  registry.add("aten::bincount(Tensor self, Tensor? weights=None, int minlength=0) -> Tensor",
+               bincount, kOut);
+  declare_distinct(registry);
+}
+
+}  // namespace rl::ops

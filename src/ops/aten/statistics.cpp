@@ -1,0 +1,210 @@
+#include <algorithm>
+#include <cmath>
+
+#include "base/text.h"
+#include "ops/aten/elementwise.h"
+#include "ops/aten/families.h"
+#include "ops/aten/reductions.h"
+#include "ops/aten/views.h"
+#include "prims/memory.h"
+#include "tensor/geometry.h"
+
+// Variances and norms.
+namespace rl::ops {
+namespace {
+
+using prims::convert_element_type;
+using MaybeDims = std::optional<Ints>;
+using MaybeDType = std::optional<DType>;
+using MaybeNumber = std::optional<Scalar>;
+using Pair = std::tuple<Tensor, Tensor>;
+
+/// The variance, or its root, and the mean. Two passes keep it accurate far from zero.
+Pair spread_and_mean(const Tensor& self, Ints dims, double correction, bool keepdim, bool root) {
+  check_floating(self, root ? "std" : "var");
+  const ReducedDims reduced(self, dims, keepdim);
+  const Tensor values = convert_element_type(self, compute_dtype(self.dtype()));
+  const Tensor centre = mean(values, dims, true);
+  const auto squared_distance = [](Term x, Term middle) {
+    const Term distance = x - middle;
+    return distance * distance;
+  };
+  const Tensor total = sum(prims::map(squared_distance, values, centre), dims, keepdim);
+  const double divisor = std::max(static_cast<double>(reduced.count()) - correction, 0.0);
+  const auto spread = [&](Term s) {
+    return (root ? sqrt(s / divisor) : s / divisor).to(self.dtype());
+  };
+  return {prims::map(spread, total), convert_element_type(reduced.finish(centre), self.dtype())};
+}
+
+/// The three overloads of var, std, var_mean or std_mean.
+template <bool kRoot, bool kWithMean>
+struct Spread {
+  static auto corrected(const Tensor& self, MaybeDims dims, MaybeNumber correction, bool keepdim) {
+    Pair both = spread_and_mean(self, dims.value_or(Ints()), correction.value_or(1).to_double(),
+                                keepdim, kRoot);
+    if constexpr (kWithMean) {
+      return both;
+    } else {
+      return std::get<0>(both);
+    }
+  }
+  static auto along(const Tensor& self, MaybeDims dims, bool unbiased, bool keepdim) {
+    return corrected(self, dims, unbiased, keepdim);
+  }
+  static auto whole(const Tensor& self, bool unbiased) { return along(self, {}, unbiased, false); }
+
+  static void declare(Registry& registry, std::string_view first, std::string_view second,
+                      std::string_view third) {
+    registry.add(first, whole);
+    registry.add(second, along, kWithMean ? kNoTraits : kOut);
+    registry.add(third, corrected, kWithMean ? kNoTraits : kOut);
+  }
+};
+
+#define RL_SPREAD_SCHEMAS(name, results)                                                         \
+  name "(Tensor self, bool unbiased=True) -> " results,                                          \
+      name ".dim(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False) -> " results, \
+      name                                                                                       \
+      ".correction(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool "             \
+      "keepdim=False) -> " results
+
+Tensor norm(const Tensor& self, MaybeNumber order, MaybeDims dims, bool keepdim, MaybeDType dtype) {
+  return vector_norm(self, order.value_or(2).to_double(), dims.value_or(Ints()), keepdim, dtype);
+}
+
+/// The norms of a matrix that need no decomposition. No `order` is Frobenius's.
+Tensor matrix_norm(const Tensor& self, std::optional<double> order, Ints dims, bool keepdim,
+                   MaybeDType dtype) {
+  RL_CHECK(self.dim() >= 2 && dims.size() == 2, "a matrix norm cannot run over dimensions {} of {}",
+           to_string(dims), describe(self));
+  if (!order) return vector_norm(self, 2, dims, keepdim, dtype);
+  const double magnitude = std::abs(*order);
+  RL_CHECK(magnitude == 1 || std::isinf(magnitude), "the matrix norm of order {} is not supported",
+           *order);
+  const ReducedDims reduced(self, dims, keepdim);
+  const Tensor sums = vector_norm(self, 1, {dims[magnitude == 1 ? 0 : 1]}, true, dtype);
+  return reduced.finish(*order > 0 ? amax(sums, dims, true) : amin(sums, dims, true));
+}
+
+Tensor named_matrix_norm(const Tensor& self, std::string_view order, MaybeDims dims, bool keepdim,
+                         MaybeDType dtype) {
+  RL_CHECK(order == "fro", "the matrix norm '{}' is not supported", order);
+  RL_CHECK(dims || self.dim() == 2, "a matrix norm needs a matrix, but got {}", describe(self));
+  return matrix_norm(self, {}, dims.value_or(Ints({0, 1})), keepdim, dtype);
+}
+
+Tensor linalg_norm(const Tensor& self, MaybeNumber order, MaybeDims dims, bool keepdim,
+                   MaybeDType dtype) {
+  const size_t count = dims ? dims->size() : self.sizes().size();
+  RL_CHECK(count == 1 || count == 2 || (!order && !dims),
+           "linalg.norm runs over one or two dimensions, not {}", count);
+  if (!order || count == 1) return norm(self, order, dims, keepdim, dtype);
+  return matrix_norm(self, order->to_double(), dims.value_or(Ints({0, 1})), keepdim, dtype);
+}
+
+Tensor renorm(const Tensor& self, const Scalar& order, int64_t dim, const Scalar& limit) {
+  RL_CHECK(self.dim() >= 2 && order.to_double() > 0 && limit.to_double() >= 0,
+           "renorm needs at least 2 dimensions, a positive p and a maxnorm that is not negative");
+  Dims others;
+  for (int64_t other = 0; other < self.dim(); ++other) {
+    if (other != wrap_dim(dim, self.dim())) others.push_back(other);
+  }
+  const auto shrink = [&](Term x, Term length) {
+    return select(length > limit, x * (limit / (length + 1e-7)), x).to(x.dtype());
+  };
+  return prims::contiguous(
+      prims::map(shrink, self, vector_norm(self, order.to_double(), others, true)));
+}
+
+#define RL_NORM_END "bool keepdim=False, *, ScalarType? dtype=None) -> Tensor"
+
+void declare_norms(Registry& registry) {
+  registry.add(
+      "aten::norm.Scalar(Tensor self, Scalar p=2) -> Tensor",
+      [](const Tensor& self, const Scalar& order) { return vector_norm(self, order.to_double()); },
+      kOut);
+  registry.add(
+      "aten::norm.ScalarOpt_dim(Tensor self, Scalar? p, int[1] dim, bool keepdim=False) -> Tensor",
+      [](const Tensor& self, MaybeNumber order, Ints dims, bool keepdim) {
+        return norm(self, order, dims, keepdim, {});
+      },
+      kOut);
+  registry.add(
+      "aten::norm.ScalarOpt_dim_dtype(Tensor self, Scalar? p, int[1] dim, bool keepdim, *, "
+      "ScalarType dtype) -> Tensor",
+      norm, kOut);
+  registry.add(
+      "aten::norm.ScalarOpt_dtype(Tensor self, Scalar? p, *, ScalarType dtype) -> Tensor",
+      [](const Tensor& self, MaybeNumber order, DType dtype) {
+        return norm(self, order, {}, false, dtype);
+      },
+      kOut);
+  registry.add(
+      "aten::frobenius_norm.dim(Tensor self, int[1] dim, bool keepdim=False) -> Tensor",
+      [](const Tensor& self, Ints dims, bool keepdim) {
+        return vector_norm(self, 2, dims, keepdim);
+      },
+      kOut);
+  registry.add("aten::linalg_vector_norm(Tensor self, Scalar ord=2, int[1]? dim=None, " RL_NORM_END,
+               norm, kOut);
+  registry.add("aten::linalg_norm(Tensor self, Scalar? ord=None, int[1]? dim=None, " RL_NORM_END,
+               linalg_norm, kOut);
+  registry.add("aten::linalg_norm.ord_str(Tensor self, str ord, int[1]? dim=None, " RL_NORM_END,
+               named_matrix_norm, kOut);
+  registry.add(
+      "aten::linalg_matrix_norm(Tensor self, Scalar ord, int[] dim=[-2, -1], " RL_NORM_END,
+      [](const Tensor& self, const Scalar& order, Ints dims, bool keepdim, MaybeDType dtype) {
+        return matrix_norm(self, order.to_double(), dims, keepdim, dtype);
+      },
+      kOut);
+  registry.add(
+      "aten::linalg_matrix_norm.str_ord(Tensor self, str ord='fro', int[] dim=[-2, "
+      "-1], " RL_NORM_END,
+      named_matrix_norm, kOut);
+  registry.add(
+      "aten::dist(Tensor self, Tensor other, Scalar p=2) -> Tensor",
+      [](const Tensor& self, const Tensor& other, const Scalar& order) {
+        return vector_norm(sub(self, other), order.to_double());
+      },
+      kOut);
+  registry.add("aten::renorm(Tensor self, Scalar p, int dim, Scalar maxnorm) -> Tensor", renorm,
+               kKeepsRank | kInPlace | kOut);
+}
+
+}  // namespace
+
+Pair var_mean(const Tensor& self, Ints dims, double correction, bool keepdim) {
+  return spread_and_mean(self, dims, correction, keepdim, false);
+}
+
+Tensor vector_norm(const Tensor& self, double order, Ints dims, bool keepdim, MaybeDType dtype) {
+  check_floating(self, "a norm");
+  const DType wanted = dtype.value_or(self.dtype());
+  RL_CHECK(is_floating(wanted), "a norm needs a floating point dtype, not {}", to_string(wanted));
+  if (std::isinf(order)) {
+    const Tensor lengths = convert_element_type(abs(self), wanted);
+    return order > 0 ? amax(lengths, dims, keepdim) : amin(lengths, dims, keepdim);
+  }
+  const auto raise = [&](Term element) {
+    const Term x = element.to(compute_dtype(wanted));
+    if (order == 0) return not_equal(x, 0).to(x.dtype());
+    if (order == 2) return x * x;
+    return order == 1 ? abs(x) : apply(ScalarOp::kPow, abs(x), order);
+  };
+  const auto take_root = [&](Term total) {
+    if (order == 0 || order == 1) return total.to(wanted);
+    return (order == 2 ? sqrt(total) : apply(ScalarOp::kPow, total, 1 / order)).to(wanted);
+  };
+  return prims::map(take_root, sum(prims::map(raise, self), dims, keepdim));
+}
+
+void declare_statistics(Registry& registry) {
+  Spread<false, false>::declare(registry, RL_SPREAD_SCHEMAS("aten::var", "Tensor"));
+  Spread<true, false>::declare(registry, RL_SPREAD_SCHEMAS("aten::std", "Tensor"));
+  Spread<false, true>::declare(registry, RL_SPREAD_SCHEMAS("aten::var_mean", "(Tensor, Tensor)"));
+  Spread<true, true>::declare(registry, RL_SPREAD_SCHEMAS("aten::std_mean", "(Tensor, Tensor)"));
+  declare_norms(registry);
+}
+
+}  // namespace rl::ops
