@@ -150,7 +150,7 @@ class Rushlight:
         elif isinstance(model, bytes):
             path.write_bytes(model)
         else:
-            torch.jit.save(torch.jit.script(model), path)
+            torch.jit.save(torch.jit.script(model), str(path))
         return path
 
     def command(
