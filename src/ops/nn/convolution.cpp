@@ -1,0 +1,264 @@
+#include "ops/nn/convolution.h"
+
+#include <algorithm>
+
+#include "base/checked.h"
+#include "base/text.h"
+#include "ops/aten/views.h"
+#include "ops/nn/families.h"
+#include "ops/nn/padding.h"
+#include "ops/nn/support.h"
+#include "ops/nn/window.h"
+#include "prims/matmul.h"
+#include "prims/memory.h"
+#include "tensor/geometry.h"
+
+namespace rl::ops::nn {
+namespace {
+
+namespace fused = prims::fused;
+
+/// A convolution whose arguments have been checked.
+struct Convolution {
+  const Tensor& input;
+  const Tensor& weight;
+  const Tensor& bias;
+  const Window& window;
+  int64_t groups;
+};
+
+void check_operands(const Convolution& conv, bool transposed) {
+  const Tensor& input = conv.input;
+  const Ints weight = conv.weight.sizes();
+  RL_CHECK(conv.groups > 0, "groups must be positive, but is {}", conv.groups);
+  RL_CHECK(weight[0] >= conv.groups && weight[0] % conv.groups == 0,
+           "the first size of the weight {} must be a positive multiple of groups, which is {}",
+           to_string(weight), conv.groups);
+  const int64_t grouped = checked_mul(weight[1], conv.groups);
+  const int64_t inputs = transposed ? weight[0] : grouped;
+  const int64_t outputs = transposed ? grouped : weight[0];
+  RL_CHECK(input.sizes()[1] == inputs,
+           "with groups={}, a weight of shape {} expected the input {} to have {} channels",
+           conv.groups, to_string(weight), to_string(input.sizes()), inputs);
+  RL_CHECK(!conv.bias.defined() || conv.bias.sizes() == Ints({outputs}),
+           "a weight of shape {} expected a bias of shape [{}], but got {}", to_string(weight),
+           outputs, to_string(conv.bias.sizes()));
+  check_same_dtype(input, conv.weight, "the weight");
+  check_same_dtype(input, conv.bias, "the bias");
+  RL_CHECK(input.numel() > 0 || input.sizes()[0] == 0 || inputs == 0,
+           "only the batch or the channels of a convolution may be empty, but got {}",
+           describe(input));
+}
+
+Dims convolved_sizes(const Convolution& conv) {
+  Dims sizes{conv.input.size(0), conv.input.size(1) == 0 ? 0 : conv.weight.size(0)};
+  for (size_t i = 0; i < conv.window.size(); ++i) {
+    sizes.push_back(conv.window[i].places(conv.input.sizes()[2 + i]));
+  }
+  return sizes;
+}
+
+Dims transposed_sizes(const Convolution& conv, Ints output_padding) {
+  Dims sizes{conv.input.size(0), conv.weight.size(1) * conv.groups};
+  for (size_t i = 0; i < conv.window.size(); ++i) {
+    const WindowAxis& axis = conv.window[i];
+    const int64_t extra = for_axis(output_padding, i, conv.window.size(), "output_padding");
+    RL_CHECK(extra >= 0 && extra < std::max(axis.stride, axis.dilation),
+             "the output padding {} must be smaller than the stride or the dilation, and not "
+             "negative",
+             to_string(output_padding));
+    const int64_t last = checked_mul(conv.input.sizes()[2 + i] - 1, axis.stride);
+    const int64_t covered = checked_add(last, checked_add(axis.reach(), extra));
+    sizes.push_back(checked_add(covered, checked_mul(-2, axis.padding)));
+    RL_CHECK(sizes.back() > 0, "the padding {} leaves no output of a transposed convolution of {}",
+             axis.padding, describe(conv.input));
+  }
+  return sizes;
+}
+
+/// weight[G, M, K] times columns[N, G * K, ...], as [N, G, M, the rest].
+Tensor grouped_product(const Tensor& weight, const Tensor& columns) {
+  const Dims left{columns.size(0), weight.size(0), weight.size(1), weight.size(2)};
+  return prims::matmul(expand(weight, left), reshape(columns, {left[0], left[1], left[3], -1}));
+}
+
+Tensor grouped_weight(const Convolution& conv) {
+  return reshape(conv.weight, {conv.groups, conv.weight.size(0) / conv.groups, -1});
+}
+
+Tensor with_bias(const Tensor& result, const Tensor& bias) {
+  if (!bias.defined()) return result;
+  return prims::map([](Term x, Term b) { return x + b; }, result, placed_at(bias, 1, result.dim()));
+}
+
+Tensor composed(const Convolution& conv, Ints sizes) {
+  const Tensor product = grouped_product(grouped_weight(conv), slide(conv.input, conv.window));
+  return with_bias(view(product, sizes), conv.bias);
+}
+
+Tensor composed_transposed(const Convolution& conv, Ints sizes) {
+  Dims spread(sizes.first(2));
+  spread.append(conv.weight.sizes().drop_front(2));
+  spread.append(conv.input.sizes().drop_front(2));
+  const Tensor product = grouped_product(transpose(grouped_weight(conv), 1, 2), conv.input);
+  return with_bias(overlap_add(view(product, spread), conv.window, sizes.drop_front(2)), conv.bias);
+}
+
+Tensor convolve(const Convolution& conv, bool transposed, Ints output_padding, bool channels_last) {
+  if (!transposed && conv.window.size() <= 2 &&
+      fused::offered(fused::Kernel::kConvolution, {conv.input, conv.weight, conv.bias})) {
+    return fused::convolution(conv.input, conv.weight, conv.bias, kernel_window(conv.window),
+                              conv.groups, channels_last);
+  }
+  const DType dtype = conv.input.dtype();
+  const Dims sizes = transposed ? transposed_sizes(conv, output_padding) : convolved_sizes(conv);
+  if (element_count(sizes) == 0) {
+    return prims::Placement::of({conv.input, conv.weight, conv.bias}).allocate(sizes, dtype);
+  }
+  Tensor result;
+  if (is_narrow_float(dtype)) {
+    result = convolve(
+        {widened(conv.input), widened(conv.weight), widened(conv.bias), conv.window, conv.groups},
+        transposed, output_padding, channels_last);
+  } else {
+    result = transposed ? composed_transposed(conv, sizes) : composed(conv, sizes);
+  }
+  return finished(result, dtype,
+                  channels_last ? channels_last_strides(sizes) : contiguous_strides(sizes));
+}
+
+Tensor batched_or_not(int64_t rank, const Tensor& input, const Tensor& weight,
+                      const OptionalTensor& bias, Ints stride, Ints padding, Ints dilation,
+                      bool transposed, Ints output_padding, int64_t groups) {
+  const auto run = [&](const Tensor& batch) {
+    return convolution(batch, weight, bias, stride, padding, dilation, transposed, output_padding,
+                       groups);
+  };
+  if (has_batch(input, rank, transposed ? "conv_transpose" : "conv")) return run(input);
+  return squeeze(run(unsqueeze(input, 0)), 0);
+}
+
+template <int64_t kRank>
+Tensor conv(const Tensor& input, const Tensor& weight, const OptionalTensor& bias, Ints stride,
+            Ints padding, Ints dilation, int64_t groups) {
+  return batched_or_not(kRank, input, weight, bias, stride, padding, dilation, false, {}, groups);
+}
+
+template <int64_t kRank>
+Tensor conv_transpose(const Tensor& input, const Tensor& weight, const OptionalTensor& bias,
+                      Ints stride, Ints padding, Ints output_padding, int64_t groups,
+                      Ints dilation) {
+  return batched_or_not(kRank, input, weight, bias, stride, padding, dilation, true, output_padding,
+                        groups);
+}
+
+void check_ranks(const Tensor& input, const Tensor& weight) {
+  RL_CHECK(weight.dim() >= 3 && weight.dim() <= 5 && input.dim() == weight.dim(),
+           "a convolution needs an input and a weight that both have 3, 4 or 5 dimensions, but got "
+           "{} and {}",
+           describe(input), describe(weight));
+}
+
+/// Where "same" needs an odd amount of padding, the extra element goes at the end.
+Tensor convolution_mode(const Tensor& input, const Tensor& weight, const OptionalTensor& bias,
+                        Ints stride, std::string_view mode, Ints dilation, int64_t groups) {
+  if (mode == "valid") {
+    return convolution(input, weight, bias, stride, {0}, dilation, false, {}, groups);
+  }
+  RL_CHECK(mode == "same", "unknown padding '{}': expected 'valid' or 'same'", mode);
+  check_ranks(input, weight);
+  Dims padding;
+  Dims extra;
+  for (const WindowAxis& axis :
+       make_window(weight.dim() - 2, weight.sizes().drop_front(2), stride, {0}, dilation)) {
+    RL_CHECK(axis.stride == 1, "padding='same' is not supported for strided convolutions");
+    padding.push_back((axis.reach() - 1) / 2);
+    extra.insert_at(0, (axis.reach() - 1) % 2);
+    extra.insert_at(0, 0);
+  }
+  const bool is_even = std::count(extra.begin(), extra.end(), 1) == 0;
+  return convolution(is_even ? input : constant_pad(input, extra, 0), weight, bias, stride, padding,
+                     dilation, false, {}, groups);
+}
+
+template <int64_t kRank>
+Tensor conv_mode(const Tensor& input, const Tensor& weight, const OptionalTensor& bias, Ints stride,
+                 std::string_view mode, Ints dilation, int64_t groups) {
+  const bool is_batched = has_batch(input, kRank, "conv");
+  const Tensor result = convolution_mode(is_batched ? input : unsqueeze(input, 0), weight, bias,
+                                         stride, mode, dilation, groups);
+  return is_batched ? result : squeeze(result, 0);
+}
+
+/// The further flags choose among cuDNN's algorithms.
+template <typename... Flags>
+Tensor traced_convolution(const Tensor& input, const Tensor& weight, const OptionalTensor& bias,
+                          Ints stride, Ints padding, Ints dilation, bool transposed,
+                          Ints output_padding, int64_t groups, Flags...) {
+  return convolution(input, weight, bias, stride, padding, dilation, transposed, output_padding,
+                     groups);
+}
+
+}  // namespace
+
+bool convolves_channels_last(const Tensor& input, const Tensor& weight) {
+  const auto suggests = [](const Tensor& tensor) {
+    return suggested_format(tensor) != MemoryFormat::kContiguous;
+  };
+  if (input.dim() == 3) return !weight.is_contiguous() && suggests(unsqueeze(weight, 2));
+  if (input.dim() == 5 && compute_dtype(input.dtype()) != DType::kFloat32) return false;
+  return suggests(input) || suggests(weight);
+}
+
+Tensor convolution(const Tensor& input, const Tensor& weight, const OptionalTensor& bias,
+                   Ints stride, Ints padding, Ints dilation, bool transposed, Ints output_padding,
+                   int64_t groups) {
+  check_ranks(input, weight);
+  const Window window =
+      make_window(weight.dim() - 2, weight.sizes().drop_front(2), stride, padding, dilation);
+  const Convolution conv{input, weight, bias, window, groups};
+  check_operands(conv, transposed);
+  return convolve(conv, transposed, output_padding, convolves_channels_last(input, weight));
+}
+
+#define RL_CONV(n)                                                                                 \
+  registry.add("aten::conv" #n "d(Tensor input, Tensor weight, Tensor? bias=None, int[" #n         \
+               "] stride=1, int[" #n "] padding=0, int[" #n                                        \
+               "] dilation=1, int groups=1) -> Tensor",                                            \
+               conv<n>, kKeepsRank);                                                               \
+  registry.add("aten::conv" #n "d.padding(Tensor input, Tensor weight, Tensor? bias=None, int[" #n \
+               "] stride=1, str padding='valid', int[" #n "] dilation=1, int groups=1) -> Tensor", \
+               conv_mode<n>, kKeepsRank)
+#define RL_CONV_TRANSPOSE(n, overload)                                                          \
+  registry.add("aten::conv_transpose" #n "d" overload                                           \
+               "(Tensor input, Tensor weight, Tensor? bias=None, int[" #n "] stride=1, int[" #n \
+               "] padding=0, int[" #n "] output_padding=0, int groups=1, int[" #n               \
+               "] dilation=1) -> Tensor",                                                       \
+               conv_transpose<n>, kKeepsRank)
+#define RL_CONVOLUTION_ARGUMENTS                                                             \
+  "Tensor input, Tensor weight, Tensor? bias, int[] stride, int[] padding, int[] dilation, " \
+  "bool transposed, int[] output_padding, int groups"
+
+void declare_convolution(Registry& registry) {
+  RL_CONV(1);
+  RL_CONV(2);
+  RL_CONV(3);
+  RL_CONV_TRANSPOSE(1, "");
+  RL_CONV_TRANSPOSE(2, ".input");
+  RL_CONV_TRANSPOSE(3, ".input");
+  registry.add("aten::convolution(" RL_CONVOLUTION_ARGUMENTS ") -> Tensor", convolution,
+               kKeepsRank);
+  registry.add(
+      "aten::_convolution(" RL_CONVOLUTION_ARGUMENTS
+      ", bool benchmark, bool deterministic, bool cudnn_enabled, bool allow_tf32) -> Tensor",
+      traced_convolution<bool, bool, bool, bool>, kKeepsRank);
+  registry.add("aten::_convolution.deprecated(" RL_CONVOLUTION_ARGUMENTS
+               ", bool benchmark, bool deterministic, bool cudnn_enabled) -> Tensor",
+               traced_convolution<bool, bool, bool>, kKeepsRank);
+  registry.add(
+      "aten::_convolution_mode(Tensor input, Tensor weight, Tensor? bias, int[] stride, "
+      "str padding, int[] dilation, int groups) -> Tensor",
+      convolution_mode, kKeepsRank);
+}
+
+}  // namespace rl::ops::nn

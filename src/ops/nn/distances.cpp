@@ -1,0 +1,92 @@
+#include "ops/nn/distances.h"
+
+#include <algorithm>
+
+#include "base/checked.h"
+#include "ops/aten/elementwise.h"
+#include "ops/aten/joining.h"
+#include "ops/aten/reductions.h"
+#include "ops/aten/views.h"
+#include "ops/nn/families.h"
+#include "ops/nn/support.h"
+#include "prims/memory.h"
+#include "tensor/geometry.h"
+#include "tensor/promotion.h"
+
+namespace rl::ops::nn {
+namespace {
+
+/// `cdist` holds no more differences than this at a time, or than one row has.
+constexpr int64_t kMostDifferences = int64_t{1} << 20;
+
+Tensor cosine_similarity(const Tensor& a, const Tensor& b, int64_t dim, double epsilon) {
+  const DType dtype = result_type({a, b});
+  RL_CHECK(is_floating(dtype), "cosine_similarity needs floating point tensors, not {}",
+           to_string(dtype));
+  const Dims sizes = broadcast_sizes(a.sizes(), b.sizes());
+  const auto direction = [&](const Tensor& tensor) {
+    const Tensor x = expand(prims::convert_element_type(tensor, compute_dtype(dtype)), sizes);
+    return prims::map([&](Term value, Term norm) { return value / maximum(norm, epsilon); }, x,
+                      vector_norm(x, 2, {dim}, true));
+  };
+  return finished(sum(mul(direction(a), direction(b)), {dim}), dtype);
+}
+
+/// Differences are taken directly: the faster |a|^2 - 2ab + |b|^2 loses the digits of close points.
+Tensor cdist(const Tensor& a, const Tensor& b, double order,
+             std::optional<int64_t> /*compute_mode*/) {
+  RL_CHECK(a.dim() >= 2 && b.dim() >= 2 && a.size(-1) == b.size(-1),
+           "cdist needs matrices with the same number of columns, but got {} and {}", describe(a),
+           describe(b));
+  check_floating(a, "cdist");
+  check_same_dtype(a, b, "the second set of points");
+  RL_CHECK(order >= 0, "cdist needs p >= 0, but got {}", order);
+  Dims sizes = broadcast_sizes(a.sizes().drop_back(2), b.sizes().drop_back(2));
+  const int64_t per_row = checked_mul(element_count(sizes), element_count(b.sizes().last(2)));
+  if (per_row == 0 || a.numel() == 0 || !a.has_data()) {
+    sizes.append({a.size(-2), b.size(-2)});
+    return prims::full(sizes, 0, a.dtype(), prims::Placement::of({a, b}).device);
+  }
+  const Tensor others = unsqueeze(widened(b), -3);
+  Tensors blocks;
+  for (const Tensor& rows : split(a, std::max<int64_t>(kMostDifferences / per_row, 1), -2)) {
+    blocks.push_back(vector_norm(sub(unsqueeze(rows, -2), others), order, {-1}));
+  }
+  return finished(cat(blocks, -2), a.dtype());
+}
+
+Tensor pdist(const Tensor& points, double order) {
+  RL_CHECK(points.dim() == 2, "pdist needs a 2D tensor, but got {}", describe(points));
+  const Tensor square = cdist(points, points, order, {});
+  int64_t row = 0;
+  int64_t column = 0;
+  const int64_t count = points.size(0);
+  const auto next_above_diagonal = [&](int64_t) {
+    if (++column == count) column = ++row + 1;
+    return row * count + column;
+  };
+  return take_along(flatten(square), 0,
+                    tabulate((square.numel() - count) / 2, points.device(), next_above_diagonal));
+}
+
+}  // namespace
+
+Tensor pairwise_distance(const Tensor& a, const Tensor& b, double order, double epsilon,
+                         bool keepdim) {
+  return vector_norm(add(sub(a, b), epsilon), order, {-1}, keepdim);
+}
+
+void declare_distances(Registry& registry) {
+  registry.add(
+      "aten::cosine_similarity(Tensor x1, Tensor x2, int dim=1, float eps=1e-08) -> Tensor",
+      cosine_similarity);
+  registry.add(
+      "aten::pairwise_distance(Tensor x1, Tensor x2, float p=2, float eps=1e-06, "
+      "bool keepdim=False) -> Tensor",
+      pairwise_distance);
+  registry.add("aten::cdist(Tensor x1, Tensor x2, float p=2, int? compute_mode=None) -> Tensor",
+               cdist);
+  registry.add("aten::pdist(Tensor self, float p=2) -> Tensor", pdist);
+}
+
+}  // namespace rl::ops::nn

@@ -1,0 +1,165 @@
+#include <algorithm>
+#include <limits>
+
+#include "ops/aten/indexing.h"
+#include "ops/aten/reductions.h"
+#include "ops/aten/views.h"
+#include "ops/nn/families.h"
+#include "ops/nn/support.h"
+#include "prims/indexing.h"
+#include "prims/memory.h"
+#include "prims/reduction.h"
+
+namespace rl::ops::nn {
+namespace {
+
+using prims::Combine;
+using prims::Selector;
+
+Tensor as_positions(const Tensor& indices, std::string_view what) {
+  RL_CHECK(indices.dtype() == DType::kInt64 || indices.dtype() == DType::kInt32,
+           "the {} of an embedding must be int64 (Long) or int32 (Int), not {}", what,
+           to_string(indices.dtype()));
+  return prims::convert_element_type(indices, DType::kInt64);
+}
+
+Tensor look_up(const Tensor& weight, const Tensor& indices) {
+  RL_CHECK(weight.dim() == 2, "an embedding's weight must be 2-D, but is {}", describe(weight));
+  return take_along(weight, 0, as_positions(indices, "indices"));
+}
+
+/// Combines row i of `rows` into row places[i] of `table`.
+void scatter_rows(const Tensor& table, const Tensor& places, const Tensor& rows, Combine combine) {
+  prims::scatter_into(table, {Selector::by(unsqueeze(places, 1)), Selector::along(1)},
+                      prims::NegativeIndices::kRefuse, rows, combine);
+}
+
+Tensor embedding_renorm(const Tensor& weight, const Tensor& indices, double max_norm,
+                        double order) {
+  const Tensor used = prims::map([&](Term i) { return select(i < 0, i + weight.size(0), i); },
+                                 as_positions(flatten(indices), "indices"));
+  const Tensor rows = look_up(weight, used);
+  const auto shrink = [&](Term x, Term norm) {
+    return select(norm > max_norm, x * (max_norm / (norm + 1e-7)), x).to(x.dtype());
+  };
+  scatter_rows(weight, used, prims::map(shrink, rows, vector_norm(rows, order, {1}, true)),
+               Combine::kReplace);
+  return weight;
+}
+
+enum BagMode : uint8_t { kSum, kMean, kMax };
+
+/// For each of `count` indices, the bag that it falls in. Those past the last offset of
+/// `include_last_offset` fall in a further bag.
+Tensor bag_of_each(const Tensor& offsets, int64_t count) {
+  if (offsets.has_data()) {
+    const std::vector<int64_t> starts = prims::to_ints(offsets);
+    RL_CHECK(starts.empty() || (starts.front() == 0 && starts.back() <= count &&
+                                std::is_sorted(starts.begin(), starts.end())),
+             "offsets must start at 0, must not decrease, and must not pass the {} indices", count);
+  }
+  const Tensor marks = prims::full({count + 1, 1}, 0, DType::kInt64, offsets.device());
+  scatter_rows(marks, offsets,
+               prims::full({offsets.numel(), 1}, 1, DType::kInt64, offsets.device()),
+               Combine::kAdd);
+  const Tensor begun = prims::scan(prims::Reduction::kSum, narrow(flatten(marks), 0, 0, count), 0);
+  return prims::map([](Term n) { return maximum(n - 1, 0); }, begun);
+}
+
+/// Returns the bags, the bag of each index, the size of each bag, and where the maxima came from.
+std::tuple<Tensor, Tensor, Tensor, Tensor> embedding_bag(
+    const Tensor& weight, const Tensor& indices, const Tensor& offsets, bool /*scale_grad_by_freq*/,
+    int64_t mode, bool /*sparse*/, const OptionalTensor& sample_weights, bool include_last_offset,
+    std::optional<int64_t> padding_index) {
+  check_floating(weight, "embedding_bag");
+  check_same_dtype(weight, sample_weights, "per_sample_weights");
+  RL_CHECK(mode >= kSum && mode <= kMax, "the mode must be 0 (sum), 1 (mean) or 2 (max)");
+  RL_CHECK(!sample_weights.defined() || (mode == kSum && sample_weights.numel() == indices.numel()),
+           "per_sample_weights need the mode 'sum', and one weight for each index");
+  const int64_t bags = offsets.numel() - (include_last_offset ? 1 : 0);
+  RL_CHECK(offsets.dim() == 1 && bags >= 0, "expected a vector of offsets, but got {}",
+           describe(offsets));
+  const Tensor ids = as_positions(flatten(indices), "indices");
+  Tensor rows = widened(look_up(weight, ids));
+  if (sample_weights.defined()) {
+    rows = prims::map([](Term x, Term w) { return x * w; }, rows,
+                      unsqueeze(flatten(sample_weights), 1));
+  }
+  const int64_t entries = weight.size(0);
+  RL_CHECK(!padding_index || (*padding_index >= -entries && *padding_index < entries),
+           "padding_idx must lie within the {} embeddings", entries);
+  const int64_t skipped = padding_index ? (*padding_index + entries) % entries : -1;
+  const Tensor bag = bag_of_each(as_positions(offsets, "offsets"), ids.numel());
+  // Padding goes to a spare bag, which is then cut off.
+  const Tensor places = prims::map(
+      [&](Term id, Term own) { return select(equal(id, skipped), own.constant(bags), own); }, ids,
+      bag);
+  const auto collect = [&](const Tensor& values, const Scalar& start, Combine combine) {
+    const Tensor table =
+        prims::full({bags + 1, values.size(1)}, start, values.dtype(), ids.device());
+    scatter_rows(table, places, values, combine);
+    return table;
+  };
+  const Tensor sizes =
+      collect(prims::full({ids.numel(), 1}, 1, DType::kInt64, ids.device()), 0, Combine::kAdd);
+  const Tensor totals = mode == kMax
+                            ? collect(rows, -std::numeric_limits<double>::infinity(), Combine::kMax)
+                            : collect(rows, 0, Combine::kAdd);
+  Tensor sources = flatten(sizes);
+  if (mode == kMax) {
+    const auto if_largest = [](Term x, Term top, Term id) {
+      return select(equal(x, top), id, id.constant(0));
+    };
+    sources =
+        collect(prims::map(if_largest, rows, take_along(totals, 0, places), unsqueeze(ids, 1)), 0,
+                Combine::kMax);
+  }
+  const auto conclude = [&](Term total, Term size) {
+    return select(size > 0, mode == kMean ? total / size.to(total.dtype()) : total,
+                  total.constant(0));
+  };
+  const auto kept = [&](const Tensor& table, DType dtype) {
+    return prims::copy(narrow(table, 0, 0, bags), dtype, table.strides());
+  };
+  return {kept(finished(prims::map(conclude, totals, sizes), totals.dtype()), weight.dtype()), bag,
+          kept(flatten(sizes), DType::kInt64), kept(sources, DType::kInt64)};
+}
+
+Tensor one_hot(const Tensor& labels, int64_t classes) {
+  RL_CHECK(labels.dtype() == DType::kInt64, "one_hot needs an int64 (Long) tensor, not {}",
+           to_string(labels.dtype()));
+  if (classes == -1) {
+    RL_CHECK(labels.numel() > 0, "cannot infer the number of classes from an empty tensor");
+    classes = std::min(prims::item(amax(labels)).to_int(), INT64_MAX - 1) + 1;
+  }
+  RL_CHECK(classes > 0, "class values must not be negative, and num_classes must be positive");
+  Dims sizes(labels.sizes());
+  sizes.push_back(classes);
+  const Tensor places = unsqueeze(labels, -1);
+  return scatter_(prims::full(sizes, 0, DType::kInt64, labels.device()), -1, places,
+                  prims::full(places.sizes(), 1, DType::kInt64, labels.device()));
+}
+
+}  // namespace
+
+void declare_embedding(Registry& registry) {
+  registry.add(
+      "aten::embedding(Tensor weight, Tensor indices, int padding_idx=-1, "
+      "bool scale_grad_by_freq=False, bool sparse=False) -> Tensor",
+      [](const Tensor& weight, const Tensor& indices, int64_t, bool, bool) {
+        return look_up(weight, indices);
+      });
+  registry.add(
+      "aten::embedding_renorm_(Tensor(a!) self, Tensor indices, float max_norm, float norm_type) "
+      "-> Tensor(a!)",
+      embedding_renorm, kKeepsRank);
+  registry.add(
+      "aten::embedding_bag.padding_idx(Tensor weight, Tensor indices, Tensor offsets, "
+      "bool scale_grad_by_freq=False, int mode=0, bool sparse=False, "
+      "Tensor? per_sample_weights=None, bool include_last_offset=False, int? padding_idx=None) "
+      "-> (Tensor, Tensor, Tensor, Tensor)",
+      embedding_bag);
+  registry.add("aten::one_hot(Tensor self, int num_classes=-1) -> Tensor", one_hot);
+}
+
+}  // namespace rl::ops::nn

@@ -1,0 +1,351 @@
+#include "ops/nn/pooling.h"
+
+#include <algorithm>
+#include <limits>
+
+#include "base/checked.h"
+#include "base/text.h"
+#include "ops/aten/indexing.h"
+#include "ops/aten/views.h"
+#include "ops/nn/families.h"
+#include "ops/nn/support.h"
+#include "prims/memory.h"
+#include "prims/reduction.h"
+#include "tensor/geometry.h"
+
+namespace rl::ops::nn {
+namespace {
+
+namespace fused = prims::fused;
+using prims::Reduction;
+
+/// What is pooled: sliding windows, or with no window, equal shares of the input.
+class Pool {
+ public:
+  Pool(const Tensor& input, const Window& window, bool ceil_mode)
+      : input_(input),
+        window_(window),
+        sizes_(pooled_sizes(input, window, ceil_mode)),
+        first_dim_(input.dim() - static_cast<int64_t>(window.size())) {}
+  Pool(const Tensor& input, Ints output_size, size_t rank);
+
+  Tensor max() const;
+  std::tuple<Tensor, Tensor> max_with_indices() const;
+  Tensor mean(bool counts_padding, std::optional<int64_t> divisor) const;
+
+ private:
+  /// The elements of the input that one output covers along one dimension.
+  struct Run {
+    int64_t first;
+    int64_t count;
+  };
+  /// For each output along a dimension, a row of positions, and whether each belongs to its run.
+  struct Taps {
+    Tensor positions;
+    Tensor is_inside;
+  };
+
+  int64_t rank() const { return input_.dim() - first_dim_; }
+  bool is_batched() const { return first_dim_ == 2; }
+  bool is_channels_last() const;
+  bool tiles_input() const;
+  Run run(int64_t dim, int64_t output) const;
+  Taps taps(int64_t dim) const;
+  Tensor combine(Reduction reduction, const Scalar& neutral) const;
+  Tensor divisors(bool counts_padding) const;
+  Tensor by_kernel(fused::Pooling pooling) const;
+  Tensor finish(const Tensor& result, DType dtype) const;
+
+  const Tensor& input_;
+  Window window_;
+  Dims sizes_;
+  int64_t first_dim_;
+};
+
+Scalar lowest(DType dtype) {
+  if (is_floating(dtype)) return -std::numeric_limits<double>::infinity();
+  return std::numeric_limits<int64_t>::min();
+}
+
+Pool::Pool(const Tensor& input, Ints output_size, size_t rank)
+    : input_(input), first_dim_(input.dim() - static_cast<int64_t>(rank)) {
+  RL_CHECK(output_size.size() == rank, "expected an output size of {} values, but got {}", rank,
+           to_string(output_size));
+  const bool is_global = std::count(output_size.begin(), output_size.end(), 1) == int64_t(rank);
+  if (!is_global || first_dim_ < 0) has_batch(input, rank, "adaptive_pool");
+  RL_CHECK(element_count(input.sizes().last(rank)) > 0,
+           "the pooled dimensions of {} must have a non-zero size", describe(input));
+  sizes_.append(input.sizes().drop_back(rank));
+  sizes_.append(output_size);
+  element_count(sizes_);
+}
+
+bool Pool::is_channels_last() const {
+  if (!is_batched()) return false;
+  return suggested_format(rank() == 1 ? unsqueeze(input_, 2) : input_) != MemoryFormat::kContiguous;
+}
+
+/// Whether the windows are equal shares of the input.
+bool Pool::tiles_input() const {
+  for (size_t i = 0; i < window_.size(); ++i) {
+    const WindowAxis& axis = window_[i];
+    const int64_t length = input_.sizes()[first_dim_ + i];
+    if (axis.padding != 0 || axis.stride != axis.size || length % axis.size != 0) return false;
+  }
+  return true;
+}
+
+Pool::Run Pool::run(int64_t dim, int64_t output) const {
+  const int64_t length = input_.sizes()[dim];
+  if (window_.empty()) {
+    const int64_t end = ceil_div(checked_mul(output + 1, length), sizes_[dim]);
+    const int64_t first = output * length / sizes_[dim];
+    return {first, end - first};
+  }
+  const WindowAxis& axis = window_[dim - first_dim_];
+  int64_t first = output * axis.stride - axis.padding;
+  const int64_t end = std::min(checked_add(first, axis.reach()), length);
+  if (first < 0) first += round_up(-first, axis.dilation);
+  return first < end ? Run{first, ceil_div(end - first, axis.dilation)} : Run{0, 0};
+}
+
+Pool::Taps Pool::taps(int64_t dim) const {
+  const Device device = input_.device();
+  const int64_t step = window_.empty() ? 1 : window_[dim - first_dim_].dilation;
+  int64_t longest = 1;
+  const Tensor first = tabulate(sizes_[dim], device, [&](int64_t i) { return run(dim, i).first; });
+  const Tensor count = tabulate(sizes_[dim], device, [&](int64_t i) {
+    const int64_t covered = run(dim, i).count;
+    longest = std::max(longest, covered);
+    return covered;
+  });
+  const Tensor tap = prims::iota(longest, device);
+  Tensor is_inside = prims::map([](Term k, Term n) { return k < n; }, tap, unsqueeze(count, 1));
+  return {
+      prims::map([&](Term inside, Term k, Term at) { return select(inside, at + k * step, at); },
+                 is_inside, tap, unsqueeze(first, 1)),
+      is_inside};
+}
+
+/// Sums and maxima are separable, so the dimensions take turns.
+Tensor Pool::combine(Reduction reduction, const Scalar& neutral) const {
+  Tensor result = input_;
+  for (int64_t dim = first_dim_; dim < input_.dim(); ++dim) {
+    const Taps rows = taps(dim);
+    const Tensor covered =
+        prims::map([&](Term x, Term inside) { return select(inside, x, x.constant(neutral)); },
+                   take_along(result, dim, transpose(rows.positions, 0, 1)),
+                   placed_at(transpose(rows.is_inside, 0, 1), dim, input_.dim() + 1));
+    result = squeeze(prims::reduce(reduction, covered, dim_bits(dim, dim + 1)), dim);
+  }
+  return result;
+}
+
+Tensor Pool::divisors(bool counts_padding) const {
+  Tensor product;
+  for (int64_t dim = first_dim_; dim < input_.dim(); ++dim) {
+    const auto count = [&](int64_t output) {
+      if (!counts_padding) return run(dim, output).count;
+      const WindowAxis& axis = window_[dim - first_dim_];
+      return std::min(axis.size, input_.sizes()[dim] + 2 * axis.padding - output * axis.stride);
+    };
+    const Tensor counts =
+        placed_at(tabulate(sizes_[dim], input_.device(), count), dim, input_.dim());
+    product = product.defined() ? prims::map([](Term a, Term b) { return a * b; }, product, counts)
+                                : counts;
+  }
+  return product;
+}
+
+/// Undefined if the backend has no kernel for this pool.
+Tensor Pool::by_kernel(fused::Pooling pooling) const {
+  if (rank() > 2 || first_dim_ > 2 || element_count(sizes_) == 0) return {};
+  Tensor image = widened(input_);
+  if (!fused::offered(fused::Kernel::kPool, {image})) return {};
+  if (rank() == 1) image = unsqueeze(image, -2);
+  while (image.dim() < 4) image = unsqueeze(image, 0);
+  const Tensor result =
+      fused::pool(pooling, image, window_.empty() ? fused::Window() : kernel_window(window_),
+                  {rank() == 2 ? sizes_[first_dim_] : 1, sizes_.back()}, is_channels_last());
+  return finish(input_.dim() == 4 ? result : view(result, sizes_), input_.dtype());
+}
+
+Tensor Pool::finish(const Tensor& result, DType dtype) const {
+  return finished(result, dtype,
+                  is_channels_last() ? channels_last_strides(sizes_) : contiguous_strides(sizes_));
+}
+
+Tensor Pool::max() const {
+  // A gradient goes to one of several equal maxima, and is not shared among them.
+  if (prims::needs_history({input_})) return std::get<0>(max_with_indices());
+  if (Tensor result = by_kernel(fused::Pooling::kMax); result.defined()) return result;
+  return finish(combine(Reduction::kMax, lowest(input_.dtype())), input_.dtype());
+}
+
+/// The index is that of a window's last NaN, or else of its first maximum.
+std::tuple<Tensor, Tensor> Pool::max_with_indices() const {
+  // The windows are [outputs[0], taps[0], outputs[1], taps[1], ...].
+  const int64_t spread = 2 * rank();
+  Tensor positions = prims::full({}, 0, DType::kInt64, input_.device());
+  uint64_t tap_dims = 0;
+  for (int64_t i = 0; i < rank(); ++i) {
+    const int64_t length = input_.sizes()[first_dim_ + i];
+    positions = prims::map([&](Term outer, Term inner) { return outer * length + inner; },
+                           positions, placed_at(taps(first_dim_ + i).positions, 2 * i, spread));
+    tap_dims |= uint64_t{1} << (first_dim_ + 2 * i + 1);
+  }
+  const Tensor planes = flatten(input_, first_dim_);
+  const Tensor windows = take_along(planes, first_dim_, positions);
+  const auto rank_of = [](Term x, Term largest, Term at) {
+    const Term never = at.constant(std::numeric_limits<int64_t>::max());
+    return select(is_nan(x), ~at, select(equal(x, largest), at, never));
+  };
+  const Tensor ranks =
+      prims::map(rank_of, windows, prims::reduce(Reduction::kMax, windows, tap_dims), positions);
+  const Tensor indices = view(prims::map([](Term best) { return select(best < 0, ~best, best); },
+                                         prims::reduce(Reduction::kMin, ranks, tap_dims)),
+                              sizes_);
+  Tensor values = view(gather(planes, first_dim_, flatten(indices, first_dim_)), sizes_);
+  const auto is_dilated = [](const WindowAxis& axis) { return axis.dilation > 1; };
+  if (std::any_of(window_.begin(), window_.end(), is_dilated)) {
+    // A dilated window can straddle the whole input.
+    const auto unless_empty = [&](Term x, Term count) {
+      return select(count > 0, x, x.constant(lowest(input_.dtype())));
+    };
+    values = prims::map(unless_empty, values, divisors(false));
+  }
+  return {finish(values, input_.dtype()), finish(indices, DType::kInt64)};
+}
+
+Tensor Pool::mean(bool counts_padding, std::optional<int64_t> divisor) const {
+  RL_CHECK(divisor != 0, "the divisor must not be zero");
+  if (!divisor && tiles_input()) {
+    if (Tensor result = by_kernel(fused::Pooling::kAdaptiveMean); result.defined()) return result;
+  }
+  const Tensor counts = divisor ? prims::wrap_number(*divisor) : divisors(counts_padding);
+  return finish(prims::map([](Term sum, Term count) { return sum / count.to(sum.dtype()); },
+                           combine(Reduction::kSum, 0), counts),
+                input_.dtype());
+}
+
+template <size_t kRank>
+Tensor max_pool(const Tensor& input, Ints size, Ints stride, Ints padding, Ints dilation,
+                bool ceil_mode) {
+  const Tensor result =
+      Pool(input, pooling_window(kRank, size, stride, padding, dilation), ceil_mode).max();
+  return kRank == 1 ? finished(result, input.dtype()) : result;
+}
+
+template <size_t kRank>
+std::tuple<Tensor, Tensor> max_pool_with_indices(const Tensor& input, Ints size, Ints stride,
+                                                 Ints padding, Ints dilation, bool ceil_mode) {
+  return Pool(input, pooling_window(kRank, size, stride, padding, dilation), ceil_mode)
+      .max_with_indices();
+}
+
+template <size_t kRank>
+Tensor avg_pool(const Tensor& input, Ints size, Ints stride, Ints padding, bool ceil_mode,
+                bool count_include_pad, std::optional<int64_t> divisor) {
+  return Pool(input, pooling_window(kRank, size, stride, padding, {1}), ceil_mode)
+      .mean(count_include_pad, divisor);
+}
+
+Tensor avg_pool1d(const Tensor& input, Ints size, Ints stride, Ints padding, bool ceil_mode,
+                  bool count_include_pad) {
+  return avg_pool<1>(input, size, stride, padding, ceil_mode, count_include_pad, {});
+}
+
+template <size_t kRank>
+Tensor adaptive_avg_pool(const Tensor& input, Ints output_size) {
+  check_floating(input, "adaptive_avg_pool");
+  return Pool(input, output_size, kRank).mean(false, {});
+}
+
+template <size_t kRank>
+std::tuple<Tensor, Tensor> adaptive_max_pool(const Tensor& input, Ints output_size) {
+  has_batch(input, kRank, "adaptive_max_pool");
+  return Pool(input, output_size, kRank).max_with_indices();
+}
+
+Tensor max_unpool(const Tensor& input, const Tensor& indices, Ints output_size, size_t rank) {
+  const int64_t first_dim = has_batch(input, rank, "max_unpool") ? 2 : 1;
+  RL_CHECK(indices.dtype() == DType::kInt64 && indices.sizes() == input.sizes(),
+           "expected int64 indices of shape {}, but got {}", to_string(input.sizes()),
+           describe(indices));
+  RL_CHECK(output_size.size() == rank, "expected an output size of {} values, but got {}", rank,
+           to_string(output_size));
+  Dims sizes(input.sizes().first(first_dim));
+  sizes.append(output_size);
+  const Tensor result = prims::full(sizes, 0, input.dtype(), input.device());
+  scatter_(flatten(result, first_dim), first_dim, flatten(indices, first_dim),
+           flatten(input, first_dim));
+  const bool keeps_format = rank == 2 && first_dim == 2;
+  return keeps_format ? finished(result, input.dtype(), suggested_format(input)) : result;
+}
+
+}  // namespace
+
+Window pooling_window(size_t rank, Ints size, Ints stride, Ints padding, Ints dilation) {
+  Window window = make_window(rank, size, stride.empty() ? size : stride, padding, dilation);
+  for (const WindowAxis& axis : window) {
+    RL_CHECK(axis.padding <= axis.size / 2,
+             "the padding {} should be at most half of the kernel size {}", axis.padding,
+             axis.size);
+  }
+  return window;
+}
+
+Dims pooled_sizes(const Tensor& input, const Window& window, bool ceil_mode) {
+  const bool is_batched = has_batch(input, window.size(), "pool");
+  RL_CHECK(element_count(input.sizes().drop_front(is_batched)) > 0,
+           "only the batch of a pooled input may be empty, but got {}", describe(input));
+  Dims sizes(input.sizes().drop_back(window.size()));
+  for (const WindowAxis& axis : window) {
+    const int64_t length = input.sizes()[sizes.size()];
+    int64_t places = axis.places(ceil_mode ? checked_add(length, axis.stride - 1) : length);
+    // The last window must begin before the padding at the end does.
+    if (ceil_mode && (places - 1) * axis.stride >= length + axis.padding) --places;
+    sizes.push_back(places);
+  }
+  return sizes;
+}
+
+#define RL_WINDOW(n) \
+  "(Tensor self, int[" #n "] kernel_size, int[" #n "] stride=[], int[" #n "] padding=0, "
+#define RL_MAX_WINDOW(n) RL_WINDOW(n) "int[" #n "] dilation=1, bool ceil_mode=False)"
+#define RL_AVG_WINDOW(n) RL_WINDOW(n) "bool ceil_mode=False, bool count_include_pad=True"
+#define RL_POOLS(n)                                                                              \
+  registry.add("aten::max_pool" #n "d" RL_MAX_WINDOW(n) " -> Tensor", max_pool<n>, kKeepsRank);  \
+  registry.add("aten::max_pool" #n "d_with_indices" RL_MAX_WINDOW(n) " -> (Tensor, Tensor)",     \
+               max_pool_with_indices<n>, kKeepsRank);                                            \
+  registry.add("aten::adaptive_avg_pool" #n "d(Tensor self, int[" #n "] output_size) -> Tensor", \
+               adaptive_avg_pool<n>, kKeepsRank);                                                \
+  registry.add("aten::adaptive_max_pool" #n "d(Tensor self, int[" #n                             \
+               "] output_size) -> (Tensor, Tensor)",                                             \
+               adaptive_max_pool<n>, kKeepsRank)
+
+void declare_pooling(Registry& registry) {
+  RL_POOLS(1);
+  RL_POOLS(2);
+  RL_POOLS(3);
+  registry.add("aten::avg_pool1d" RL_AVG_WINDOW(1) ") -> Tensor", avg_pool1d, kKeepsRank);
+  registry.add("aten::avg_pool2d" RL_AVG_WINDOW(2) ", int? divisor_override=None) -> Tensor",
+               avg_pool<2>, kKeepsRank | kOut);
+  registry.add("aten::avg_pool3d" RL_AVG_WINDOW(3) ", int? divisor_override=None) -> Tensor",
+               avg_pool<3>, kKeepsRank | kOut);
+  registry.add(
+      "aten::max_unpool2d(Tensor self, Tensor indices, int[2] output_size) -> Tensor",
+      [](const Tensor& input, const Tensor& indices, Ints output_size) {
+        return max_unpool(input, indices, output_size, 2);
+      },
+      kKeepsRank);
+  registry.add(
+      "aten::max_unpool3d(Tensor self, Tensor indices, int[3] output_size, int[3] stride, "
+      "int[3] padding) -> Tensor",
+      [](const Tensor& input, const Tensor& indices, Ints output_size, Ints, Ints) {
+        return max_unpool(input, indices, output_size, 3);
+      },
+      kKeepsRank);
+}
+
+}  // namespace rl::ops::nn

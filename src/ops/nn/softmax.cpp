@@ -1,0 +1,89 @@
+#include "ops/nn/softmax.h"
+
+#include <limits>
+
+#include "ops/aten/views.h"
+#include "ops/nn/families.h"
+#include "ops/nn/support.h"
+#include "prims/fused.h"
+#include "prims/memory.h"
+#include "prims/reduction.h"
+#include "tensor/geometry.h"
+
+namespace rl::ops::nn {
+namespace {
+
+namespace fused = prims::fused;
+using prims::Reduction;
+
+Tensor composed(const Tensor& input, int64_t dim, bool logarithm) {
+  if (input.numel() == 0) return prims::clone(input);
+  const uint64_t dims = dim_bits(dim, dim + 1);
+  const Tensor largest = prims::reduce(Reduction::kMax, input, dims);
+  const Tensor powers = prims::map([](Term x, Term top) { return exp(x - top); }, input, largest);
+  const Tensor total = prims::reduce(Reduction::kSum, powers, dims);
+  if (!logarithm)
+    return prims::map([](Term power, Term sum) { return power / sum; }, powers, total);
+  return prims::map([](Term x, Term top, Term log_sum) { return x - top - log_sum; }, input,
+                    largest, prims::map([](Term sum) { return log(sum); }, total));
+}
+
+Tensor normalize(const Tensor& given, int64_t dim, std::optional<DType> dtype, bool logarithm) {
+  const Tensor input = dtype ? prims::convert_element_type(given, *dtype) : given;
+  check_floating(input, logarithm ? "log_softmax" : "softmax");
+  dim = wrap_dim(dim, input.dim());
+  const Tensor wide = widened(input);
+  if (input.dim() == 0 || !fused::offered(fused::Kernel::kSoftmax, {wide})) {
+    return finished(composed(wide, dim, logarithm), input.dtype());
+  }
+  if (dim == input.dim() - 1) return finished(fused::softmax(wide, logarithm), input.dtype());
+  const Tensor result = fused::softmax(transpose(wide, dim, -1), logarithm);
+  return finished(transpose(result, dim, -1), input.dtype());
+}
+
+template <bool kLogarithm>
+Tensor softmax_to_float(const Tensor& input, int64_t dim, bool half_to_float) {
+  return normalize(half_to_float ? widened(input) : input, dim, {}, kLogarithm);
+}
+
+}  // namespace
+
+Tensor softmax(const Tensor& input, int64_t dim, std::optional<DType> dtype) {
+  return normalize(input, dim, dtype, false);
+}
+
+Tensor log_softmax(const Tensor& input, int64_t dim, std::optional<DType> dtype) {
+  return normalize(input, dim, dtype, true);
+}
+
+Tensor safe_softmax(const Tensor& input, int64_t dim, std::optional<DType> dtype) {
+  Tensor result = softmax(input, dim, dtype);
+  if (input.numel() == 0 || !is_floating(input.dtype())) return result;
+  dim = wrap_dim(dim, input.dim());
+  const auto unless_masked = [](Term share, Term top) {
+    const Term is_masked = equal(top, -std::numeric_limits<double>::infinity());
+    return select(is_masked, share.constant(0), share).to(share.dtype());
+  };
+  return prims::map(unless_masked, result,
+                    prims::reduce(Reduction::kMax, input, dim_bits(dim, dim + 1)));
+}
+
+void declare_softmax(Registry& registry) {
+  registry.add("aten::softmax.int(Tensor self, int dim, ScalarType? dtype=None) -> Tensor", softmax,
+               kKeepsRank | kOut);
+  registry.add("aten::log_softmax.int(Tensor self, int dim, ScalarType? dtype=None) -> Tensor",
+               log_softmax, kKeepsRank | kOut);
+  registry.add("aten::special_softmax(Tensor self, int dim, ScalarType? dtype=None) -> Tensor",
+               softmax, kKeepsRank);
+  registry.add(
+      "aten::special_log_softmax(Tensor self, int dim, *, ScalarType? dtype=None) -> Tensor",
+      log_softmax, kKeepsRank);
+  registry.add("aten::_safe_softmax(Tensor self, int dim, ScalarType? dtype=None) -> Tensor",
+               safe_softmax, kKeepsRank);
+  registry.add("aten::_softmax(Tensor self, int dim, bool half_to_float) -> Tensor",
+               softmax_to_float<false>, kKeepsRank);
+  registry.add("aten::_log_softmax(Tensor self, int dim, bool half_to_float) -> Tensor",
+               softmax_to_float<true>, kKeepsRank);
+}
+
+}  // namespace rl::ops::nn

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "ops/aten/pointwise.h"
+#include "ops/boxing.h"
+
+// Steps that the composed forms of many layers share.
+namespace rl::ops::nn {
+
+constexpr bool is_narrow_float(DType dtype) {
+  return dtype == DType::kFloat16 || dtype == DType::kBFloat16;
+}
+
+/// A float16 or bfloat16 tensor as float32. Any other, or an undefined one, as it is.
+Tensor widened(const Tensor& tensor);
+/// A fresh result with the dtype and the dense strides that its operator promises.
+Tensor finished(const Tensor& result, DType dtype, Ints strides);
+Tensor finished(const Tensor& result, DType dtype, MemoryFormat format = MemoryFormat::kContiguous);
+
+/// Uninitialized, with the sizes, device and order in memory of `model`.
+Tensor empty_like(const Tensor& model, DType dtype);
+/// A view of rank `rank` in which the dimensions of `tensor` begin at `dim`, among ones.
+Tensor placed_at(const Tensor& tensor, int64_t dim, int64_t rank);
+/// `source` with the dimension `dim` replaced by those of the int64 `positions`. Contiguous.
+Tensor take_along(const Tensor& source, int64_t dim, const Tensor& positions);
+/// The int64 vector position(0), ..., position(count - 1) on `device`.
+Tensor tabulate(int64_t count, Device device, FunctionRef<int64_t(int64_t)> position);
+
+/// Dimensions `first` to `end - 1`, as the bits that `prims::reduce` takes.
+constexpr uint64_t dim_bits(int64_t first, int64_t end) {
+  uint64_t bits = 0;
+  for (int64_t dim = first; dim < end; ++dim) bits |= uint64_t{1} << dim;
+  return bits;
+}
+
+/// Whether an input with `rank` spatial dimensions after its channels has a batch before them.
+bool has_batch(const Tensor& input, int64_t rank, std::string_view name);
+/// Throws unless `other` is undefined or has the dtype of `input`.
+void check_same_dtype(const Tensor& input, const Tensor& other, std::string_view what);
+void check_probability(double probability, std::string_view what);
+/// Throws unless every element of the bool tensor `holds` is true, or it has no data.
+void check_all(const Tensor& holds, std::string_view message);
+
+}  // namespace rl::ops::nn

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "tensor/tensor.h"
+
+// Random bits from the process's one generator, a Mersenne Twister that is consumed as PyTorch's
+// CPU generator is. They are drawn on the host, so a seed gives the same numbers on every device.
+// Any thread may draw, and each call takes an unbroken stretch of the stream.
+namespace rl::prims {
+
+/// Until this is called, the seed comes from the operating system.
+void seed_generator(uint64_t seed);
+
+enum class Draw : uint8_t {
+  k32Bits,
+  k64Bits,
+  /// Three values: two of 64 bits, and whether this is the second use of them. Each pair is used
+  /// twice, if need be by the next call, since the Box-Muller transform makes two samples of it.
+  kSharedPair,
+};
+
+/// `count` draws, as int64[count] or int64[count, 3]. A result without data consumes none.
+Tensor random_bits(int64_t count, Draw draw, Device device);
+
+}  // namespace rl::prims
