@@ -104,9 +104,22 @@ Tensor composed_transposed(const Convolution& conv, Ints sizes) {
   return with_bias(overlap_add(view(product, spread), conv.window, sizes.drop_front(2)), conv.bias);
 }
 
+/// A volume's windows in depth become a batch of images, with channels for every tap in depth.
+Tensor by_image_kernel(const Convolution& conv, Ints sizes) {
+  const Tensor slabs =
+      movedim(slide(conv.input, {conv.window[0], WindowAxis(), WindowAxis()}), 5, 1);
+  const Tensor images =
+      reshape(slabs, {sizes[0] * sizes[2], -1, conv.input.size(3), conv.input.size(4)});
+  const Tensor result =
+      fused::convolution(images, flatten(conv.weight, 1, 2), conv.bias,
+                         kernel_window({conv.window[1], conv.window[2]}), conv.groups, true);
+  return transpose(unflatten(result, 0, {sizes[0], sizes[2]}), 1, 2);
+}
+
 Tensor convolve(const Convolution& conv, bool transposed, Ints output_padding, bool channels_last) {
-  if (!transposed && conv.window.size() <= 2 &&
-      fused::offered(fused::Kernel::kConvolution, {conv.input, conv.weight, conv.bias})) {
+  const bool fuses = !transposed && fused::offered(fused::Kernel::kConvolution,
+                                                   {conv.input, conv.weight, conv.bias});
+  if (fuses && conv.window.size() <= 2) {
     return fused::convolution(conv.input, conv.weight, conv.bias, kernel_window(conv.window),
                               conv.groups, channels_last);
   }
@@ -120,6 +133,8 @@ Tensor convolve(const Convolution& conv, bool transposed, Ints output_padding, b
     result = convolve(
         {widened(conv.input), widened(conv.weight), widened(conv.bias), conv.window, conv.groups},
         transposed, output_padding, channels_last);
+  } else if (fuses) {
+    result = by_image_kernel(conv, sizes);
   } else {
     result = transposed ? composed_transposed(conv, sizes) : composed(conv, sizes);
   }
