@@ -45,10 +45,8 @@ add_layer(formats formats rl_ir)
 target_include_directories(rl_formats SYSTEM PRIVATE ${DEFLATE_INCLUDE_DIR})
 target_link_libraries(rl_formats PRIVATE ${DEFLATE_LIBRARY} nlohmann_json::nlohmann_json)
 
-add_layer(api api rl_formats rl_vm rl_cpu $<TARGET_NAME_IF_EXISTS:rl_frontend>)
+add_layer(api api rl_formats rl_vm rl_cpu rl_frontend)
 target_include_directories(rl_api PUBLIC ${PROJECT_SOURCE_DIR}/include)
 target_compile_definitions(rl_api PRIVATE RUSHLIGHT_VERSION="${PROJECT_VERSION}")
 
-if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/frontend/compilation_unit.cpp)
-  add_subdirectory(cli)
-endif()
+add_subdirectory(cli)

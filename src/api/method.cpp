@@ -72,7 +72,10 @@ MethodState::MethodState(ModelState& model, std::string name, const rl::ir::Func
     : model(model),
       name(std::move(name)),
       function(function),
-      executable(function, *model.unit, {.optimize = model.options.optimize}) {}
+      executable(function, *model.unit, {.optimize = model.options.optimize}),
+      moves_cpu_operands(model.is_archive() &&
+                         !model.call_state.target.value_or(rl::kCpu).is_cpu() &&
+                         rl::api::names_the_cpu(function)) {}
 
 Parameters MethodState::parameters() const {
   return Parameters(function.schema.arguments).drop_front(model.is_archive() ? 1 : 0);
@@ -111,6 +114,7 @@ rl::Values MethodState::bind(std::span<const Value> arguments, std::span<const K
 rl::Value MethodState::run(rl::Span<rl::Value> bound, rl::vm::Tracer* tracer,
                            rl::prims::Observer* observer) const {
   rl::prims::CallState state = model.call_state;
+  state.moves_cpu_operands = moves_cpu_operands;
   state.observer = observer;
   const rl::prims::CallScope scope(state);
   if (!model.is_archive()) return executable.call(bound, tracer);

@@ -35,6 +35,7 @@ struct MethodState {
   const std::string name;
   const rl::ir::Function& function;
   const rl::vm::Executable executable;
+  const bool moves_cpu_operands;
   /// Set for good once a call has been seen to need the module to itself.
   mutable std::atomic<bool> writes_state{false};
   /// The last generation of the module that a call was found only to read.

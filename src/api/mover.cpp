@@ -1,5 +1,7 @@
 #include "api/mover.h"
 
+#include <unordered_set>
+
 #include "base/large_stack.h"
 #include "base/limits.h"
 #include "prims/memory.h"
@@ -19,6 +21,12 @@ const void* address_of(const Value& value) {
     case Tag::kObject: return &value.as<Object>();
     default: return nullptr;
   }
+}
+
+bool is_cpu_constant(const ir::Node& node) {
+  if (node.constant.is(Tag::kDevice)) return node.constant.as_device().is_cpu();
+  const Value* name = node.calls("aten::device") ? ir::constant_of(node.inputs[0]) : nullptr;
+  return name != nullptr && name->is(Tag::kString) && name->as_string().starts_with("cpu");
 }
 
 }  // namespace
@@ -77,6 +85,24 @@ Ref<Storage> Mover::move_storage(const Ref<Storage>& storage) {
   if (!keeps_data) return Storage::without_data(storage->bytes(), device);
   const Tensor whole(storage, DType::kUInt8, {static_cast<int64_t>(storage->bytes())}, {1});
   return prims::device_put(whole, device).state().storage;
+}
+
+bool names_the_cpu(const ir::Function& function) {
+  bool found = false;
+  std::unordered_set<const ir::Function*> seen{&function};
+  std::vector<const ir::Function*> pending{&function};
+  const auto visit = [&](const ir::Node& node) {
+    found |= is_cpu_constant(node);
+    if (node.function != nullptr && seen.insert(node.function).second) {
+      pending.push_back(node.function);
+    }
+  };
+  run_on_large_stack([&] {
+    for (size_t i = 0; i < pending.size() && !found; ++i) {
+      ir::for_each_node(pending[i]->graph.body(), visit);
+    }
+  });
+  return found;
 }
 
 }  // namespace rl::api

@@ -2,6 +2,7 @@
 
 #include <unordered_map>
 
+#include "ir/graph.h"
 #include "values/dict.h"
 
 namespace rl::api {
@@ -34,5 +35,8 @@ class Mover {
   std::unordered_map<const Storage*, Ref<Storage>> storages_;
   uint64_t bytes_ = 0;
 };
+
+/// Whether `function`, or one that it calls, has the CPU baked in as a device constant.
+bool names_the_cpu(const ir::Function& function);
 
 }  // namespace rl::api

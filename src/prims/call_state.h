@@ -22,6 +22,9 @@ struct CallState {
   bool claims_devices = false;
   /// Where the model was loaded to. Every CUDA placement goes there instead.
   std::optional<Device> target;
+  /// A CPU operand that meets one on `target` is copied there, unless it is being written. For code
+  /// with the CPU baked in, where only the use of a tensor shows whether that was meant.
+  bool moves_cpu_operands = false;
   Observer* observer = nullptr;
 };
 

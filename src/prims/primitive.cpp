@@ -5,6 +5,7 @@
 #include "base/checked.h"
 #include "prims/backend.h"
 #include "prims/call_state.h"
+#include "prims/memory.h"
 #include "tensor/geometry.h"
 
 namespace rl::prims {
@@ -17,6 +18,40 @@ void check_destination(const Tensor& destination, const Placement& placement) {
   RL_CHECK(!is_expanded(destination),
            "cannot write to a tensor in which several elements are a single memory location: "
            "clone() it first");
+}
+
+/// Of operands on two devices.
+Device meeting_place(Device expected, Device found) {
+  const CallState& state = call_state();
+  const Device other = expected.is_cpu() ? found : expected;
+  if (state.moves_cpu_operands && (expected.is_cpu() || found.is_cpu()) && other == state.target) {
+    return other;
+  }
+  throw DeviceMismatch(expected, found);
+}
+
+bool is_left_on_cpu(Operand tensor) {
+  return tensor->defined() && tensor->device().is_cpu() && tensor->dim() > 0;
+}
+
+/// Dispatches with the CPU inputs moved, if they meet one on `device`. False if none does.
+bool dispatch_moved(const Primitive& primitive, Operands inputs, Device device,
+                    std::span<Tensor> results) {
+  const auto is_there = [&](Operand input) {
+    return input->defined() && input->device() == device;
+  };
+  if (device.is_cpu() || std::none_of(inputs.begin(), inputs.end(), is_left_on_cpu) ||
+      std::none_of(inputs.begin(), inputs.end(), is_there)) {
+    return false;
+  }
+  SmallVector<Tensor, 8> moved;
+  for (const Operand input : inputs) {
+    moved.push_back(is_left_on_cpu(input) ? device_put(input, device) : *input);
+  }
+  SmallVector<Operand, 8> operands;
+  for (const Tensor& tensor : moved) operands.push_back(tensor);
+  dispatch(primitive, operands, results);
+  return true;
 }
 
 void record_history(std::span<Tensor> results) {
@@ -46,7 +81,8 @@ Placement Placement::of(Operands tensors) {
     has_data &= tensor->has_data();
     if (tensor->device().is_cpu() && tensor->dim() == 0) continue;
     if (settled && tensor->device() != device) [[unlikely]] {
-      throw DeviceMismatch(device, tensor->device());
+      device = meeting_place(device, tensor->device());
+      continue;
     }
     device = tensor->device();
     settled = true;
@@ -87,6 +123,9 @@ void dispatch(const Primitive& primitive, Operands inputs, std::span<Tensor> res
   if (writes) {
     check_destination(inputs[0], placement);
     results[0] = inputs[0];
+  }
+  if (call_state().moves_cpu_operands) [[unlikely]] {
+    if (dispatch_moved(primitive, inputs, placement.device, results)) return;
   }
   primitive.infer(inputs, placement, results.data());
   if (writes) results[0].storage().note_write();

@@ -1,0 +1,232 @@
+"""The command line: inputs, results, errors, `bench` and `inspect`."""
+
+import enum
+import json
+import os
+import subprocess
+import zipfile
+from pathlib import Path
+from typing import Dict, List, NamedTuple, Optional, Tuple
+
+import numpy as np
+import pytest
+import torch
+from harness import BINARY, assert_same
+from torch import Tensor, nn
+
+ECHO = "def forward(x):\n    return x\n"
+
+
+class Mode(enum.Enum):
+    FAST = "fast"
+    EXACT = "exact"
+
+
+class Scores(NamedTuple):
+    best: Tensor
+    mode: Mode
+
+
+class Ranker(nn.Module):
+    def __init__(self):
+        super().__init__()
+        self.weigh = nn.Linear(4, 3)
+        self.register_buffer("calls", torch.zeros(1))
+
+    def forward(self, features: Tensor, gain: float = 1.0, mode: Mode = Mode.FAST):
+        return Scores(self.weigh(features).relu() * gain, mode)
+
+    @torch.jit.export
+    def describe(
+        self,
+        sizes: List[int],
+        where: torch.device,
+        pair: Tuple[float, str],
+        table: Dict[str, List[float]],
+        limit: Optional[int] = 3,
+    ):
+        return sizes, where, pair, table, limit
+
+
+@pytest.fixture(scope="module")
+def ranker(tmp_path_factory) -> Path:
+    path = tmp_path_factory.mktemp("ranker") / "ranker.pt"
+    torch.jit.save(torch.jit.script(Ranker()), path, _extra_files={"labels.txt": "a\nb\nc\n"})
+    return path
+
+
+def result_of(rushlight, *words):
+    rushlight.command("run", *words, "-o", "out.pt")
+    return torch.load(rushlight.folder / "out.pt", weights_only=True)
+
+
+def test_literals_take_the_declared_types(rushlight, ranker):
+    words = ["[1,-2]", "'cuda:1'", "table={'a=b': [], 'c': [1, 2.5]}", "pair=(-1, 'é')"]
+    expected = [1, -2], torch.device("cuda:1"), (-1.0, "é"), {"a=b": [], "c": [1.0, 2.5]}, 3
+    assert_same(result_of(rushlight, ranker, "--method", "describe", *words), expected)
+
+
+def test_files_keywords_and_negative_numbers_mix_with_options(rushlight, ranker):
+    features = torch.randn(2, 4)
+    np.save(rushlight.folder / "lr=1.npy", features.numpy())
+    best = torch.jit.load(ranker).weigh(features).relu().detach() * -0.5
+    words = ["lr=1.npy", "--threads", "1", "-.5", "mode='exact'"]
+    assert_same(result_of(rushlight, ranker, *words), (best, "exact"))
+
+
+def test_random_inputs_are_repeatable_and_differ_from_each_other(rushlight):
+    model = rushlight.save("def forward(a, b, ids, z):\n    return a, b, ids, z\n")
+    words = [model, "f32[4000]", "float32[4000]", "i64[2, 50]", "c64[]"]
+    a, b, ids, z = first = result_of(rushlight, *words)
+    assert_same(result_of(rushlight, *words), first, rtol=0, atol=0)
+    assert abs(a.mean()) < 0.1 and abs(a.std() - 1) < 0.1 and not torch.equal(a, b)
+    assert (ids.dtype, ids.shape, ids.unique().tolist()) == (torch.int64, (2, 50), [0, 1])
+    assert (z.dtype, z.shape) == (torch.complex64, ())
+
+
+def test_results_are_printed(rushlight):
+    source = "def forward(x):\n    return {'a': (x, [1, 2])}, '\\x1b[2J'\n"
+    torch.save(torch.tensor([[1, 2], [3, 4]]), rushlight.folder / "x.pt")
+    assert rushlight.command("run", rushlight.save(source), "x.pt").stdout.splitlines() == [
+        "(",
+        "  {",
+        "    'a': (",
+        "      tensor([[1, 2],",
+        "              [3, 4]]),",
+        "      [1, 2],",
+        "    ),",
+        "  },",
+        "  '\\x1b[2J',",
+        ")",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        ([], "the argument 'features' is missing\n  forward(features: Tensor, gain: float = 1.0"),
+        (["3"], "the argument 'features' must be Tensor, but is int (3)"),
+        (["f32[4]", "gian=2"], "no argument named 'gian'; did you mean 'gain'?"),
+        (["f32[4]", "2", "gain=2"], "'gain' is given twice"),
+        (["f32[4]", "1", "'fast'", "4"], "got 4 by position, but it takes at most 3"),
+        (["f32[4]", "mode=fast"], "Text needs quotes"),
+        (["f23[4]"], "'f23' is not a dtype"),
+        (["f32[-4]"], "negative"),
+        (["[1,"], "bad input [1,"),
+        (["absent.npy"], "cannot read 'absent.npy': No such file"),
+        (["--method", "descibe"], "Did you mean 'describe'?"),
+        (["f32[4]", "--device", "cuda"], "no CUDA backend"),
+    ],
+)
+def test_a_wrong_call_is_explained_and_keeps_the_output(rushlight, ranker, words, message):
+    output = rushlight.folder / "out.pt"
+    output.write_text("old")
+    assert message in rushlight.command("run", ranker, *words, "-o", output, status=1).stderr
+    assert output.read_text() == "old"
+    assert list(rushlight.folder.iterdir()) == [output]
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        [],
+        ["model.pt"],
+        ["run"],
+        ["run", "m.pt", "--thread", "1"],
+        ["run", "m.pt", "--threads", "0"],
+        ["run", "m.pt", "--timeout", "nan"],
+        ["run", "m.pt", "--memory-limit", "lots"],
+        ["run", "m.pt", "--device", "gpu"],
+        ["run", "m.pt", "-O7"],
+        ["run", "m.pt", "-o"],
+        ["inspect", "m.pt", "x.npy"],
+        ["inspect", "m.pt", "--code", "--dot"],
+    ],
+)
+def test_bad_usage_exits_2(rushlight, words):
+    assert rushlight.command(*words, status=2).stderr.startswith("error: ")
+
+
+def test_help_and_version(rushlight):
+    assert rushlight.command("--version").stdout.startswith("rushlight 0.")
+    for command in ("run", "bench", "inspect", "check"):
+        assert command in rushlight.command("--help").stdout
+        assert f"Usage: rushlight {command} MODEL" in rushlight.command(command, "--help").stdout
+
+
+def test_the_model_is_not_overwritten(rushlight):
+    model = rushlight.save(ECHO)
+    rushlight.command("run", model, "f32[1]", "-o", f"./{model.name}", status=2)
+    assert model.read_text() == ECHO
+
+
+def test_a_closed_pipe_is_no_signal(rushlight):
+    reader, writer = os.pipe()
+    os.close(reader)
+    line = [BINARY, "run", rushlight.save(ECHO), "f32[1]"]
+    assert subprocess.run(line, stdout=writer, check=False).returncode == 1
+    os.close(writer)
+
+
+def test_limits_stop_a_model(rushlight):
+    source = """
+        import torch
+
+        def forward(n: int):
+            kept = [torch.zeros(n)]
+            while len(kept) > 0:
+                kept.append(torch.ones(n))
+                if n == 1:
+                    kept.pop()
+    """
+    rushlight.fails(source, 1, options=["--timeout", "0.05"], words=["time limit"])
+    rushlight.fails(source, 1 << 20, options=["--memory-limit", "32MiB"], words=["memory limit"])
+
+
+def test_a_traceback_shows_the_python_that_was_scripted(rushlight, ranker):
+    message = rushlight.fails(ranker, torch.randn(2, 5), words=["5", "4"])
+    line = "return Scores(self.weigh(features).relu() * gain, mode)"
+    number = [text.strip() for text in Path(__file__).read_text().splitlines()].index(line) + 1
+    assert f"{__file__}:{number}, in Ranker.forward\n      {line}" in message
+
+
+def test_a_traceback_shows_where_a_model_was_traced(rushlight):
+    traced = torch.jit.trace(lambda x: x.view(6), torch.randn(2, 3))
+    rushlight.fails(traced, torch.randn(5), words=[f"{__file__}:", "torch.view(x, [6])"])
+
+
+def test_bench(rushlight, ranker):
+    words = ["bench", ranker, "f32[2,4]", "--seconds", "0.02", "--profile", "-O0"]
+    report = json.loads(rushlight.command(*words, "--json").stdout)
+    assert 0 < report["min_ms"] <= report["median_ms"] <= report["p99_ms"]
+    assert report["load_ms"] > 0 and report["first_ms"] > 0 and report["calls"] >= 3
+    rows = {row["operator"]: row for row in report["profile"]}
+    assert rows["aten::linear"]["runs"] == 1
+    assert sum(row["share"] for row in rows.values()) == pytest.approx(1)
+    assert "aten::linear" in rushlight.command(*words).stdout
+
+
+def test_inspect(rushlight, ranker):
+    report = json.loads(rushlight.command("inspect", ranker, "--json").stdout)
+    assert [method["name"] for method in report["methods"]] == ["forward", "describe"]
+    assert (report["parameters"]["elements"], report["parameters"]["bytes"]) == (15, 60)
+    assert [tensor["name"] for tensor in report["buffers"]["tensors"]] == ["calls"]
+    assert report["extra_files"] == [{"name": "labels.txt", "bytes": 6}]
+    assert report["unsupported_operators"] == []
+    text = rushlight.command("inspect", ranker).stdout
+    assert "weigh.weight  float32[3, 4]" in text and "limit: Optional[int] = 3" in text
+    assert "class Ranker(Module):" in rushlight.command("inspect", ranker, "--code").stdout
+    assert "aten::relu" in rushlight.command("inspect", ranker, "--graph", "-O0").stdout
+    assert "get_attr" not in rushlight.command("inspect", ranker, "--graph").stdout
+    assert rushlight.command("inspect", ranker, "--dot").stdout.startswith("digraph")
+
+
+def test_inspect_lists_unsupported_operators(rushlight, ranker):
+    edited = rushlight.folder / "edited.pt"
+    with zipfile.ZipFile(ranker) as old, zipfile.ZipFile(edited, "w") as new:
+        for name in old.namelist():
+            new.writestr(name, old.read(name).replace(b"torch.relu(", b"ops.shop.bend("))
+    report = json.loads(rushlight.command("inspect", edited, "--json").stdout)
+    lacking = [method["unsupported_operators"] for method in report["methods"]]
+    assert lacking == [["shop::bend"], []]
+    assert "lacks shop::bend" in rushlight.command("inspect", edited).stdout
