@@ -100,6 +100,8 @@ Entity* Names::find_in_prelude(std::string_view module, std::string_view name) {
 }
 
 Entity* Names::find_definition(std::string_view module, std::string_view name) {
+  // A submodule, which its parent may well import from.
+  if (!prelude_text(fmt::format("{}.{}", module, name)).empty()) return nullptr;
   File* file = file_of(module);
   Entity* found = file != nullptr ? find_global({file}, name) : nullptr;
   if (found == nullptr && module == "torch") return find_in_prelude("torch.functional", name);

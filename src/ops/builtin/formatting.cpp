@@ -127,11 +127,21 @@ void write_conversion(std::string& text, char conversion, const Value& value) {
   }
 }
 
+/// A lone tuple stands for its items.
+Values percent_arguments(const Call& call) {
+  if (call.input_count == 2 && call.input(1).is(Tag::kTuple))
+    return call.input(1).as<Tuple>().items;
+  Values arguments;
+  for (size_t i = 1; i < call.input_count; ++i) arguments.push_back(call.input(i));
+  return arguments;
+}
+
 void format_percent(const Call& call) {
   const std::string& pattern = call.input(0).as_string();
   std::string text;
   std::string_view rest = pattern;
-  size_t next = 1;
+  const Values arguments = percent_arguments(call);
+  size_t next = 0;
   for (size_t field = 0; (field = rest.find('%')) != std::string_view::npos;) {
     RL_CHECK(field + 1 < rest.size(), "the format string {} ends in an incomplete specifier",
              quoted(pattern));
@@ -139,13 +149,13 @@ void format_percent(const Call& call) {
     if (rest[field + 1] == '%') {
       append(text, "%");
     } else {
-      RL_CHECK(next < call.input_count, "too few arguments for the format string {}",
+      RL_CHECK(next < arguments.size(), "too few arguments for the format string {}",
                quoted(pattern));
-      write_conversion(text, rest[field + 1], call.input(next++));
+      write_conversion(text, rest[field + 1], arguments[next++]);
     }
     rest.remove_prefix(field + 2);
   }
-  RL_CHECK(next == call.input_count, "too many arguments for the format string {}",
+  RL_CHECK(next == arguments.size(), "too many arguments for the format string {}",
            quoted(pattern));
   append(text, rest);
   call.output(0) = std::move(text);
