@@ -2,6 +2,7 @@
 
 #include "base/deadline.h"
 #include "base/limits.h"
+#include "ops/audit.h"
 #include "values/containers.h"
 #include "vm/structure.h"
 #include "vm/traceback.h"
@@ -40,6 +41,15 @@ void copy_all(const ops::Call& call) {
   SmallVector<Value, 8> values;
   for (uint32_t i = 0; i < call.input_count; ++i) values.push_back(call.input(i));
   for (uint32_t i = 0; i < call.input_count; ++i) call.output(i) = std::move(values[i]);
+}
+
+bool run_operator(const ops::Operator& op, const ops::Call& call) {
+#ifdef NDEBUG
+  op(call);
+#else
+  ops::call_and_audit(op, call);
+#endif
+  return true;
 }
 
 class Interpreter {
@@ -123,7 +133,7 @@ class Interpreter {
                            instruction.result_type};
       switch (instruction.opcode) {
         case Opcode::kOperator:
-          watched<kWatched>(instruction, [&] { return (*instruction.op)(call), true; });
+          watched<kWatched>(instruction, [&] { return run_operator(*instruction.op, call); });
           break;
         case Opcode::kFused:
           if (watched<kWatched>(instruction,
