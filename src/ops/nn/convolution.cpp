@@ -70,7 +70,7 @@ Dims transposed_sizes(const Convolution& conv, Ints output_padding) {
     const int64_t last = checked_mul(conv.input.sizes()[2 + i] - 1, axis.stride);
     const int64_t covered = checked_add(last, checked_add(axis.reach(), extra));
     sizes.push_back(checked_add(covered, checked_mul(-2, axis.padding)));
-    RL_CHECK(sizes.back() > 0, "the padding {} leaves no output of a transposed convolution of {}",
+    RL_CHECK(sizes.back() >= 0, "the padding {} leaves no output of a transposed convolution of {}",
              axis.padding, describe(conv.input));
   }
   return sizes;
@@ -140,6 +140,15 @@ Tensor convolve(const Convolution& conv, bool transposed, Ints output_padding, b
   }
   return finished(result, dtype,
                   channels_last ? channels_last_strides(sizes) : contiguous_strides(sizes));
+}
+
+/// PyTorch leaves small volumes, and most dtypes, to a kernel that knows only one layout.
+bool keeps_volume_format(const Convolution& conv) {
+  const DType dtype = conv.input.dtype();
+  return (dtype == DType::kFloat32 || dtype == DType::kBFloat16) &&
+         (conv.groups > 1 || conv.input.size(0) > 1 ||
+          (conv.window[1].size > 3 && conv.window[2].size > 3) ||
+          element_count(conv.input.sizes().first(4)) > 20480);
 }
 
 Tensor batched_or_not(int64_t rank, const Tensor& input, const Tensor& weight,
@@ -221,7 +230,7 @@ bool convolves_channels_last(const Tensor& input, const Tensor& weight) {
     return suggested_format(tensor) != MemoryFormat::kContiguous;
   };
   if (input.dim() == 3) return !weight.is_contiguous() && suggests(unsqueeze(weight, 2));
-  if (input.dim() == 5 && compute_dtype(input.dtype()) != DType::kFloat32) return false;
+
   return suggests(input) || suggests(weight);
 }
 
@@ -233,7 +242,9 @@ Tensor convolution(const Tensor& input, const Tensor& weight, const OptionalTens
       make_window(weight.dim() - 2, weight.sizes().drop_front(2), stride, padding, dilation);
   const Convolution conv{input, weight, bias, window, groups};
   check_operands(conv, transposed);
-  return convolve(conv, transposed, output_padding, convolves_channels_last(input, weight));
+  const bool channels_last =
+      convolves_channels_last(input, weight) && (input.dim() < 5 || keeps_volume_format(conv));
+  return convolve(conv, transposed, output_padding, channels_last);
 }
 
 #define RL_CONV(n)                                                                                 \

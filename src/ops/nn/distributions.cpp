@@ -124,6 +124,12 @@ Tensor fill_integers(const Tensor& self, int64_t low, int64_t last) {
       [&](Term bits) { return unsigned_remainder(bits, static_cast<int64_t>(range)) + low; });
 }
 
+Tensor fill_naturals(const Tensor& self, int64_t last) {
+  const auto range = static_cast<int64_t>(static_cast<uint64_t>(last) + 1);
+  return fill_from(self, item_size(self.dtype()) == 8 ? Draw::k64Bits : Draw::k32Bits,
+                   [&](Term bits) { return unsigned_remainder(bits, range); });
+}
+
 Tensor fill_normal(const Tensor& self, double mean, double deviation) {
   check_floating(self, "normal_");
   RL_CHECK(deviation >= 0, "a normal distribution needs std >= 0, but got {}", deviation);

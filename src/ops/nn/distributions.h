@@ -10,6 +10,8 @@ namespace rl::ops::nn {
 Tensor fill_uniform(const Tensor& self, double low, double high);
 /// Whole numbers from `low` to `last`, both included.
 Tensor fill_integers(const Tensor& self, int64_t low, int64_t last);
+/// Whole numbers from 0 to `last`, from 64 random bits each if the dtype has so many, or else 32.
+Tensor fill_naturals(const Tensor& self, int64_t last);
 Tensor fill_normal(const Tensor& self, double mean, double deviation);
 Tensor fill_log_normal(const Tensor& self, double mean, double deviation);
 Tensor fill_exponential(const Tensor& self, double rate);

@@ -80,21 +80,21 @@ Tensor binary_cross_entropy_with_logits(const Tensor& input, const Tensor& targe
                                         const OptionalTensor& weight,
                                         const OptionalTensor& positive_weight, int64_t reduction) {
   check_floating(target, "binary_cross_entropy_with_logits");
-  const auto formula = [](Term x, Term y, Term w, Term positive) {
+  const auto formula = [](Term y, Term x, Term w, Term positive) {
     return ((1 - y) * x + ((positive - 1) * y + 1) * soft_plus(-x)) * w;
   };
   return conclude_binary(
-      pointwise(Promotion::kFloat, formula, input, target, or_one(weight), or_one(positive_weight)),
+      pointwise(Promotion::kFloat, formula, target, input, or_one(weight), or_one(positive_weight)),
       target, reduction);
 }
 
 Tensor kl_div(const Tensor& input, const Tensor& target, int64_t reduction, bool log_target) {
   check_floating(input, "kl_div");
   check_floating(target, "kl_div");
-  const auto formula = [&](Term x, Term y) {
+  const auto formula = [&](Term y, Term x) {
     return log_target ? exp(y) * (y - x) : select(equal(y, 0), y, y * log(y)) - y * x;
   };
-  return loss(reduction, formula, input, target);
+  return loss(reduction, formula, target, input);
 }
 
 Tensor poisson_nll_loss(const Tensor& input, const Tensor& target, bool log_input, bool full,
@@ -117,9 +117,7 @@ Tensor margin_ranking_loss(const Tensor& first, const Tensor& second, const Tens
                            double margin, int64_t reduction) {
   RL_CHECK(first.dim() == second.dim() && first.dim() == target.dim(),
            "margin_ranking_loss needs three tensors with the same number of dimensions");
-  return loss(
-      reduction, [&](Term a, Term b, Term y) { return maximum(margin - y * (a - b), 0); }, first,
-      second, target);
+  return reduce_loss(clamp(add(mul(neg(target), sub(first, second)), margin), 0, {}), reduction);
 }
 
 Tensor hinge_embedding_loss(const Tensor& input, const Tensor& target, double margin,

@@ -159,6 +159,7 @@ ResultAndStatistics native_batch_norm(const Tensor& input, const OptionalTensor&
 Tensor batch_norm(const Tensor& input, const OptionalTensor& weight, const OptionalTensor& bias,
                   const OptionalTensor& running_mean, const OptionalTensor& running_var,
                   bool training, double momentum, double epsilon, bool /*cudnn_enabled*/) {
+  if (input.numel() == 0) return prims::clone(input);
   return std::get<0>(native_batch_norm(input, weight, bias, running_mean, running_var, training,
                                        momentum, epsilon));
 }
@@ -219,7 +220,8 @@ Tensor rms_norm(const Tensor& input, Ints shape, const OptionalTensor& weight,
   check_floating(input, "rms_norm");
   const Tensor mean_square = mean_along(prims::map([](Term x) { return x * x; }, input), dims);
   const double least = input.dtype() == DType::kFloat64 ? DBL_EPSILON : FLT_EPSILON;
-  return normalize(input, {}, inverse_deviation(mean_square, epsilon.value_or(least)), weight, {});
+  const Tensor scale = inverse_deviation(mean_square, epsilon.value_or(least));
+  return finished(normalize(input, {}, scale, weight, {}), input.dtype(), suggested_format(input));
 }
 
 ResultAndStatistics grouped_norm(const Tensor& input, int64_t groups, const Tensor& weight,

@@ -82,9 +82,8 @@ void check_margins(Border border, const Margins& margins) {
   RL_CHECK(border != Border::kCircular || widest <= margins.length,
            "circular padding ({}, {}) would wrap around more than once in dimension {} of size {}",
            margins.before, margins.after, margins.dim, margins.length);
-  RL_CHECK(margins.padded_length >= (border == Border::kCircular ? 0 : 1) &&
-               std::min(margins.before, margins.after) > INT64_MIN,
-           "padding ({}, {}) leaves nothing of dimension {}, whose size is {}", margins.before,
+  RL_CHECK(margins.padded_length >= 0 && std::min(margins.before, margins.after) > INT64_MIN,
+           "padding ({}, {}) removes more than dimension {} has, which is {}", margins.before,
            margins.after, margins.dim, margins.length);
 }
 
@@ -95,8 +94,8 @@ Tensor border_pad(const Tensor& input, Ints amounts, Border border) {
   const bool is_batched = has_batch(input, rank, "non-constant pad");
   RL_CHECK(border == Border::kCircular || element_count(input.sizes().drop_front(is_batched)) > 0,
            "only the batch of a padded input may be empty, but got {}", describe(input));
-  const MemoryFormat format = is_batched && border != Border::kCircular ? suggested_format(input)
-                                                                        : MemoryFormat::kContiguous;
+  const MemoryFormat format =
+      border != Border::kCircular ? suggested_format(input) : MemoryFormat::kContiguous;
   Tensor result = input;
   for (size_t pair = 0; pair < rank; ++pair) {
     Margins margins(result, amounts, pair);
@@ -110,6 +109,8 @@ Tensor border_pad(const Tensor& input, Ints amounts, Border border) {
     result = extend(result, border, margins.dim, -margins.before,
                     checked_add(margins.padded_length, -margins.before), format);
   }
+  RL_CHECK(border == Border::kCircular || result.sizes().last(rank) != Ints(Dims(rank, 0)),
+           "the padding {} leaves nothing of {}", to_string(amounts), describe(input));
   return result;
 }
 

@@ -246,8 +246,9 @@ std::tuple<Tensor, Tensor> max_pool_with_indices(const Tensor& input, Ints size,
 template <size_t kRank>
 Tensor avg_pool(const Tensor& input, Ints size, Ints stride, Ints padding, bool ceil_mode,
                 bool count_include_pad, std::optional<int64_t> divisor) {
-  return Pool(input, pooling_window(kRank, size, stride, padding, {1}), ceil_mode)
-      .mean(count_include_pad, divisor);
+  const Tensor result = Pool(input, pooling_window(kRank, size, stride, padding, {1}), ceil_mode)
+                            .mean(count_include_pad, divisor);
+  return kRank == 3 ? finished(result, input.dtype()) : result;
 }
 
 Tensor avg_pool1d(const Tensor& input, Ints size, Ints stride, Ints padding, bool ceil_mode,
@@ -257,8 +258,9 @@ Tensor avg_pool1d(const Tensor& input, Ints size, Ints stride, Ints padding, boo
 
 template <size_t kRank>
 Tensor adaptive_avg_pool(const Tensor& input, Ints output_size) {
-  check_floating(input, "adaptive_avg_pool");
-  return Pool(input, output_size, kRank).mean(false, {});
+  if (input.numel() > 0) check_floating(input, "adaptive_avg_pool");
+  const Tensor result = Pool(input, output_size, kRank).mean(false, {});
+  return kRank == 3 ? finished(result, input.dtype()) : result;
 }
 
 template <size_t kRank>

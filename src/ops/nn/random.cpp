@@ -232,7 +232,7 @@ struct Fill<kFill> {
 };
 
 Tensor random_below(const Tensor& self, int64_t high) { return random_between(self, 0, high); }
-Tensor random_any(const Tensor& self) { return random_between(self, 0, {}); }
+Tensor random_any(const Tensor& self) { return fill_naturals(self, largest_integer(self.dtype())); }
 
 void declare_fills(Registry& registry) {
   RL_FILL("uniform_", "uniform", ", float from=0, float to=1", fill_uniform);

@@ -30,7 +30,7 @@ Tensor composed(const Tensor& input, int64_t dim, bool logarithm) {
 
 Tensor normalize(const Tensor& given, int64_t dim, std::optional<DType> dtype, bool logarithm) {
   const Tensor input = dtype ? prims::convert_element_type(given, *dtype) : given;
-  check_floating(input, logarithm ? "log_softmax" : "softmax");
+  if (input.numel() > 0) check_floating(input, logarithm ? "log_softmax" : "softmax");
   dim = wrap_dim(dim, input.dim());
   const Tensor wide = widened(input);
   if (input.dim() == 0 || !fused::offered(fused::Kernel::kSoftmax, {wide})) {
