@@ -1,7 +1,7 @@
 // The part of Program that reads type annotations.
 
-#include "base/limits.h"
 #include "frontend/program.h"
+#include "frontend/typing.h"
 #include "values/compare.h"
 
 namespace rl::frontend {
@@ -101,7 +101,9 @@ TypePtr Program::named_type(File& file, const Expr& path) {
     const Expr& value = *names_.statement_of(*alias).value;
     if (value.is(ExprKind::kCall) && value[0].text == "TypeVar") return Type::variable(alias->name);
     const Busy busy(*alias);
-    return resolve_type(*alias->file, value);
+    if (!alias->type) alias->type = resolve_type(*alias->file, value);
+    check_size(*alias->type);
+    return alias->type;
   }
   const std::string_view name = entity->name;
   for (const auto& [known, kind] : kSimpleTypes) {

@@ -2,6 +2,7 @@
 
 #include "frontend/program.h"
 #include "frontend/syntax/characters.h"
+#include "frontend/typing.h"
 #include "values/compare.h"
 
 namespace rl::frontend {
@@ -37,6 +38,13 @@ std::vector<Parameter> factory_fields(const Expr& call) {
   return fields;
 }
 
+/// Whether a method is being compiled, and only that will tell its result type.
+bool awaits_result(const Function* method) {
+  const Definition& definition = method->definitions.front();
+  return definition.schema.results.empty() && !definition.instances.empty() &&
+         !definition.instances.front().is_finished;
+}
+
 }  // namespace
 
 const TypePtr& Program::type_of(Class& owner) {
@@ -53,9 +61,7 @@ const TypePtr& Program::type_of(Class& owner) {
     owner.type = nullptr;
     throw;
   }
-  const bool is_interface = owner.form == Form::kInterface;
-  if (is_interface) interfaces_.push_back(&owner);
-  if (is_interface || owner.type->is(TypeKind::kClass)) implementers_.push_back(&owner);
+  if (owner.type->is(TypeKind::kInterface) || owner.type->is(TypeKind::kClass)) introduce(owner);
   return owner.type;
 }
 
@@ -138,6 +144,7 @@ void Program::define_record(Class& owner) {
   }
   if (owner.form == Form::kNamedTuple) {
     owner.type = Type::named_tuple(owner.name, std::move(names), std::move(types));
+    check_size(*owner.type);
     classes_[owner.type.get()] = &owner;
   } else {
     Type& type = create_type(owner, TypeKind::kClass);
@@ -215,27 +222,35 @@ std::string Program::shortfall(const Type& type, const Type& interface) {
 
 void Program::settle_interfaces() {
   // Reading signatures can bring in further classes, and can come back here.
-  const auto meet = [&](const Class& implementer, const Class& interface) {
-    const bool has_names = std::all_of(
-        interface.methods.begin(), interface.methods.end(), [&](const Function* method) {
-          return implementer.members.contains(last_name(method->name));
-        });
-    if (has_names && &implementer != &interface &&
-        shortfall(*implementer.type, *interface.type).empty()) {
-      implementer.type->add_interface(interface.type);
-    }
-  };
-  for (;;) {
-    if (settled_interfaces_ < interfaces_.size()) {
-      const Class& interface = *interfaces_[settled_interfaces_++];
-      for (size_t i = 0; i < settled_implementers_; ++i) meet(*implementers_[i], interface);
-    } else if (settled_implementers_ < implementers_.size()) {
-      const Class& implementer = *implementers_[settled_implementers_++];
-      for (size_t i = 0; i < settled_interfaces_; ++i) meet(implementer, *interfaces_[i]);
-    } else {
-      return;
+  std::vector<Meeting> postponed;
+  while (!meetings_.empty()) {
+    const Meeting meeting = meetings_.back();
+    meetings_.pop_back();
+    const Class& implementer = *meeting.implementer;
+    if (std::any_of(implementer.methods.begin(), implementer.methods.end(), awaits_result)) {
+      postponed.push_back(meeting);
+    } else if (shortfall(*implementer.type, *meeting.interface->type).empty()) {
+      implementer.type->add_interface(meeting.interface->type);
     }
   }
+  meetings_ = std::move(postponed);
+}
+
+void Program::introduce(Class& newcomer) {
+  const auto meet = [&](Class& implementer, Class& interface) {
+    const auto is_offered = [&](const Function* method) {
+      return implementer.members.contains(last_name(method->name));
+    };
+    if (std::all_of(interface.methods.begin(), interface.methods.end(), is_offered)) {
+      meetings_.push_back({&implementer, &interface});
+    }
+  };
+  for (Class* interface : interfaces_) meet(newcomer, *interface);
+  if (newcomer.form == Form::kInterface) {
+    for (Class* implementer : implementers_) meet(*implementer, newcomer);
+    interfaces_.push_back(&newcomer);
+  }
+  implementers_.push_back(&newcomer);
 }
 
 }  // namespace rl::frontend

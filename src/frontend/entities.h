@@ -2,6 +2,7 @@
 
 #include <exception>
 #include <list>
+#include <map>
 #include <unordered_map>
 
 #include "frontend/syntax/outline.h"
@@ -27,6 +28,9 @@ struct File {
   std::vector<Entity*> bindings;
   /// The modules of `from ... import *`.
   std::vector<std::string> open_modules;
+  /// Set while one of those is being found, since its path may lead through this very module.
+  bool is_opening = false;
+  bool is_prelude = false;
 };
 
 struct Entity {
@@ -81,6 +85,8 @@ struct Variable : Entity {
   const Stmt* statement = nullptr;
   /// Once it has been followed: what it is another name for, or itself.
   Entity* target = nullptr;
+  /// Once it has been used as a type, or as a value.
+  TypePtr type;
   std::optional<Value> constant;
 };
 
@@ -108,6 +114,9 @@ struct Definition {
 
 struct Class;
 
+/// By name, each with the first place that calls it.
+using MissingOperators = std::map<std::string, Location>;
+
 struct Function : Entity {
   static constexpr Kind kKind = Kind::kFunction;
   enum class Role : uint8_t { kFunction, kMethod, kClassMethod, kProperty };
@@ -121,6 +130,9 @@ struct Function : Entity {
   /// Its `@overload`s have not met their common body yet.
   bool awaits_overloads = false;
   std::list<Definition> definitions;
+  /// In it and in the functions that it names. Sought only if code that cannot be compiled names
+  /// it.
+  std::optional<MissingOperators> missing_operators;
 };
 
 struct Class : Entity {

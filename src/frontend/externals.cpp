@@ -16,7 +16,7 @@ constexpr std::string_view kBuiltins[] = {
     "Tensor",  "int",     "float",    "bool", "str",    "complex", "Optional",  "List",
     "Tuple",   "Dict",    "Union",    "Any",  "Future", "Final",   "NoneType",  "Device",
     "number",  "list",    "tuple",    "dict", "range",  "len",     "enumerate", "isinstance",
-    "hasattr", "getattr", "reversed", "zip",  "object", "torch"};
+    "hasattr", "getattr", "reversed", "zip",  "object", "slice",   "torch"};
 
 constexpr Renaming kSavedBuiltins[] = {{"torch", "torch.ops.aten"},
                                        {"ops", "torch.ops"},

@@ -58,6 +58,7 @@ File* Names::file_of(std::string_view module) {
   } else if (const std::string_view text = prelude_text(module); !text.empty()) {
     file = &add_file(std::make_unique<ir::Source>(ir::Source{"<" + name + ">", std::string(text)}),
                      Dialect::kPython, name + ".");
+    file->is_prelude = true;
   }
   return modules_[std::move(name)] = file;
 }
@@ -68,8 +69,11 @@ Entity* Names::find_global(Site site, std::string_view name) {
     while (above != nullptr && above->location.begin >= site.offset) above = above->shadowed;
     return follow(above != nullptr ? *above : *found->second);
   }
+  if (site.file->is_opening) return nullptr;
   for (const std::string& path : site.file->open_modules) {
+    site.file->is_opening = true;
     External* module = at_path(path).as<External>();
+    site.file->is_opening = false;
     if (module == nullptr || module->is_busy) continue;
     // These two have too many names to list, and must not supply every misspelt one.
     if (module == &root_ && builtin_path(name, Dialect::kSaved) != name) continue;
@@ -116,6 +120,8 @@ Entity& Names::member(External& module, std::string_view name) {
   if (&module == &root_) {
     const bool is_root = name == "typing" || name == "typing_extensions" || name == "builtins";
     entity = is_root ? &root_ : &external(std::string(name));
+  } else if (module.name == "torch.ops.aten" && name == "autograd") {
+    entity = &at_path("torch.autograd");  // saved code's `torch` is otherwise just the operators
   } else if (module.name.starts_with("torch.ops.") && !module.operator_name.empty()) {
     entity = &module;  // one overload of an operator, which the arguments pick just as well
   } else {
@@ -205,7 +211,11 @@ std::vector<std::string> Names::names_in(const File& file) const {
 
 std::vector<std::string> Names::names_in(const External& module) {
   std::vector<std::string> names = operators_in(module.name);
-  for (const File* file : {file_of(module.name), file_of(module.name + ".functional")}) {
+  std::vector<const File*> files{file_of(module.name), file_of(module.name + ".functional")};
+  if (files[0] != nullptr) {
+    for (const std::string& path : files[0]->open_modules) files.push_back(file_of(path));
+  }
+  for (const File* file : files) {
     if (file == nullptr) continue;
     for (const Entity* entity : file->bindings) names.emplace_back(last_name(entity->name));
   }

@@ -19,6 +19,8 @@ struct Arguments {
   SmallVector<Operand, 6> operands;
   /// The first operand stood before the dot.
   bool has_receiver = false;
+  /// The callee is a function of Python's on numbers, such as `math.gcd`, and not one of PyTorch's.
+  bool are_numbers = false;
 };
 
 struct Candidate {

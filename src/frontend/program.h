@@ -42,6 +42,13 @@ class Program {
   Value evaluate(Site site, const Expr& expression, const TypePtr& type);
 
  private:
+  /// A class that has an interface's names, and whose signatures have yet to be compared with it.
+  struct Meeting {
+    Class* implementer;
+    Class* interface;
+  };
+
+  void introduce(Class& newcomer);
   TypePtr named_type(File& file, const Expr& path);
   TypePtr generic_type(File& file, const Expr& subscript);
   ops::Argument declare_argument(const Function& function, const Parameter& parameter,
@@ -56,11 +63,10 @@ class Program {
   Names names_;
   std::unordered_map<const Type*, Class*> classes_;
   std::unordered_map<const Entity*, TypePtr> native_types_;
-  /// In the order they were defined, and how many of each have met each other.
+
   std::vector<Class*> implementers_;
   std::vector<Class*> interfaces_;
-  size_t settled_implementers_ = 0;
-  size_t settled_interfaces_ = 0;
+  std::vector<Meeting> meetings_;
   int depth_ = 0;
 };
 

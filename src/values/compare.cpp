@@ -86,6 +86,8 @@ TypePtr type_of(const Value& value) {
 
 bool is_instance(const Value& value, const Type& type) {
   const Span<TypePtr> parts = type.parts();
+  // `isinstance(value, list)` leaves the parts open.
+  if (type.has_variables() && !type.is(TypeKind::kUnion)) return type_of(value)->is(type.kind());
   switch (type.kind()) {
     case TypeKind::kAny: return true;
     case TypeKind::kTensor: return value.is_tensor();

@@ -100,8 +100,9 @@ std::optional<Symbol> Emitter::find_builtin_attribute(Var* value, std::string_vi
     return Symbol{value, written};
   }
   const Span<const ops::Operator*> overloads = ops::find_operators(operator_name_of(path));
-  // In saved code, a missing operator is reported when it is called.
-  if (std::none_of(overloads.begin(), overloads.end(), takes_value) && !(is_saved() && is_tensor)) {
+
+  if (std::none_of(overloads.begin(), overloads.end(), takes_value) &&
+      !(defers_missing() && is_tensor)) {
     return std::nullopt;
   }
   return Symbol{value, &names().at_path(path)};

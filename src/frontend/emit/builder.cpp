@@ -1,5 +1,6 @@
 #include "frontend/emit/builder.h"
 
+#include "frontend/typing.h"
 #include "values/compare.h"
 #include "values/dict.h"
 
@@ -33,6 +34,11 @@ ir::Node& Builder::create(Kind kind, Span<Var*> inputs, Span<TypePtr> output_typ
 ir::Node& Builder::append(ir::Node& node) {
   block_->nodes.push_back(&node);
   return node;
+}
+
+Var* Builder::add_value(Kind kind, Span<Var*> inputs, TypePtr type) {
+  if (kind == Kind::kTuple || kind == Kind::kDict) check_size(*type);
+  return add(kind, inputs, {std::move(type)}).output();
 }
 
 Var* Builder::cast(Var* value, const TypePtr& type) {

@@ -49,9 +49,7 @@ class Builder {
   ir::Node& add(ir::Kind kind, Span<Var*> inputs, Span<TypePtr> output_types = {}) {
     return append(create(kind, inputs, output_types));
   }
-  Var* add_value(ir::Kind kind, Span<Var*> inputs, TypePtr type) {
-    return add(kind, inputs, {std::move(type)}).output();
-  }
+  Var* add_value(ir::Kind kind, Span<Var*> inputs, TypePtr type);
 
   Var* cast(Var* value, const TypePtr& type);
   Var* uninitialized(TypePtr type) {

@@ -20,10 +20,28 @@ constexpr std::pair<std::string_view, int> kChangedOperators[] = {{"aten::div", 
 
 using Candidates = SmallVector<Candidate, 16>;
 
-Candidates candidates_for(std::string_view operator_name) {
+/// Whether an overload is for plain numbers, as `aten::sin(float)` is. It must not take a tensor
+/// implicitly just because the overload for tensors is missing.
+bool is_for_numbers(const ops::Schema& schema) {
+  const auto is_plain = [](const ops::Argument& each) {
+    return each.type->is(kBool) || each.type->is_subtype_of(*Type::of(kNumber));
+  };
+
+  return !schema.results.empty() && is_plain(schema.results[0]) &&
+         std::all_of(schema.arguments.begin(), schema.arguments.end(), is_plain);
+}
+
+bool has_tensor(const Arguments& arguments) {
+  return std::any_of(arguments.operands.begin(), arguments.operands.end(),
+                     [](const Operand& operand) { return operand.value->type->is(kTensor); });
+}
+
+Candidates candidates_for(std::string_view operator_name, const Arguments& arguments) {
+  const bool needs_tensors = !arguments.are_numbers && has_tensor(arguments);
   Candidates candidates;
-  for (const ops::Operator* op : ops::find_operators(operator_name))
-    candidates.push_back({&op->schema, op});
+  for (const ops::Operator* op : ops::find_operators(operator_name)) {
+    if (!needs_tensors || !is_for_numbers(op->schema)) candidates.push_back({&op->schema, op});
+  }
   return candidates;
 }
 
@@ -112,10 +130,11 @@ Var* Emitter::call(Symbol callee, Arguments arguments, const TypePtr& hint) {
 
 Var* Emitter::call_external(External& callee, Arguments arguments, const TypePtr& hint) {
   const std::string& name = callee.operator_name;
+  arguments.are_numbers = !callee.name.starts_with("torch.");
   if (is_saved() && !name.empty()) {
     if (Var* result = try_saved_meaning(name, arguments)) return result;
   }
-  if (!name.empty() && (is_saved() || has_operator(name)))
+  if (!name.empty() && (defers_missing() || has_operator(name)))
     return call_operator(name, arguments, hint);
   const size_t dot = callee.name.rfind('.');
   External* module = dot != std::string::npos
@@ -257,7 +276,7 @@ Var* Emitter::call_operator(std::string_view name, const Arguments& arguments,
       (name == "aten::sort" || name == "aten::sorted")) {
     return call_function(*stand_in(kSupport, name), arguments);
   }
-  Candidates candidates = candidates_for(name);
+  Candidates candidates = candidates_for(name, arguments);
   Function* written = nullptr;
   for (const Conversions allowed : kPasses) {
     if (Match match; find_match(candidates, arguments, allowed, match)) {
@@ -268,12 +287,13 @@ Var* Emitter::call_operator(std::string_view name, const Arguments& arguments,
     if (Var* result = written != nullptr ? try_function(*written, arguments, allowed) : nullptr)
       return result;
   }
-  if (is_saved()) {
-    throw Unsupported{std::string(name) + (candidates.empty() ? "" : to_string(arguments)),
+  if (is_saved() || (defers_missing() && !has_operator(name))) {
+    throw Unsupported{std::string(name) + (has_operator(name) ? to_string(arguments) : ""),
                       builder_.location()};
   }
   if (written != nullptr && candidates.empty()) candidates.append(candidates_of(*written));
-  if (candidates.empty()) fail_here("the operator {} is not supported", name);
+  if (candidates.empty())
+    fail_here("the operator {} is not supported for {}", name, to_string(arguments));
   fail_to_match(name, candidates, arguments, builder_.location());
 }
 

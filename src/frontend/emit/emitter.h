@@ -21,7 +21,7 @@ class Emitter {
   Value evaluate(const Expr& expression, const TypePtr& type);
 
  private:
-  /// Thrown when saved code names an operator that is missing, to give up its statement.
+  /// Gives up a statement that names a missing operator.
   struct Unsupported {
     std::string name;
     Location location;
@@ -118,6 +118,8 @@ class Emitter {
   }
   Names& names() const { return program_.names(); }
   bool is_saved() const { return site_.file->is_saved(); }
+  /// In code that the user did not write, a missing operator fails only if a run reaches it.
+  bool defers_missing() const { return is_saved() || site_.file->is_prelude; }
   TypePtr resolve_type(const Expr& annotation);
 
   // function.cpp
@@ -144,7 +146,7 @@ class Emitter {
   void emit_statements(Remainder remainder);
   void emit_while_reached(Remainder& remainder);
   void emit_statement(const Stmt& statement, Remainder& remainder);
-  void emit_unsupported(const Unsupported& first, const Stmt& statement, Stmts rest);
+
   void emit_assignment(const Stmt& statement);
   void emit_augmented(const Stmt& statement);
   void emit_delete(const Expr& target);
@@ -153,6 +155,11 @@ class Emitter {
   void emit_assert(const Stmt& statement);
   void emit_with(const Stmt& statement);
   void emit_closure(const Stmt& statement);
+
+  // unsupported.cpp
+  void emit_unsupported(const Unsupported& first, const Stmt& statement, Stmts rest);
+  void find_missing(Stmts statements, MissingOperators& missing);
+  void find_missing(const Expr& expression, MissingOperators& missing);
 
   // branches.cpp
   Var* flag(const Control& control, Flag which);
@@ -168,7 +175,7 @@ class Emitter {
   void emit_while(const Stmt& statement);
   void emit_for(const Stmt& statement);
   Loop carried_by(const Stmt& statement);
-  void emit_loop(const Stmt& statement, Var* trips, const Condition& first,
+  void emit_loop(const Stmt& statement, Var* trips, Var* starts,
                  FunctionRef<void(Var* trip)> start_trip);
   Var* emit_next_test(const Stmt& statement, const Loop& loop);
   Iterable iterable(const Expr& expression, bool may_unroll);

@@ -106,6 +106,7 @@ int Emitter::emit_function(Function& function, const Definition& definition) {
   most_values_ += kValuesPerByte * (definition.code.end - definition.code.begin);
   add_parameters();
   if (function.is_python_only) {
+    if (!result_type_) result_type_ = tensor_type();
     raise("RuntimeError",
           builder_.constant(fmt::format(
               "'{}' is marked as unused or ignored, so it runs only in Python", function.name)));

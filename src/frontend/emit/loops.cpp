@@ -47,14 +47,15 @@ void Emitter::emit_while(const Stmt& statement) {
   // The test sees the types that the loop carries, which are those that variables have now.
   const Condition first = emit_condition(*statement.value);
   if (first.known == false) return;
-  emit_loop(statement, builder_.constant(std::numeric_limits<int64_t>::max()), first, [](Var*) {});
+  emit_loop(statement, builder_.constant(std::numeric_limits<int64_t>::max()), first.value,
+            [](Var*) {});
 }
 
 void Emitter::emit_for(const Stmt& statement) {
   const Iterable items = iterable(*statement.value, !leaves_loop(statement.body));
   const Expr& target = *statement.targets[0];
   if (!items.is_unrolled) {
-    return emit_loop(statement, items.length, {builder_.constant(true)},
+    return emit_loop(statement, items.length, builder_.constant(true),
                      [&](Var* trip) { assign(target, {item_at(items, trip)}); });
   }
   const Override<const Loop*> loop(loop_, nullptr);
@@ -98,11 +99,11 @@ Var* Emitter::emit_next_test(const Stmt& statement, const Loop& loop) {
   return builder_.choose_bool(goes_on, test, [&] { return builder_.constant(false); });
 }
 
-void Emitter::emit_loop(const Stmt& statement, Var* trips, const Condition& first,
+void Emitter::emit_loop(const Stmt& statement, Var* trips, Var* starts,
                         FunctionRef<void(Var*)> start_trip) {
   ir::Graph& graph = builder_.graph();
   const Loop loop = carried_by(statement);
-  ir::Node& node = builder_.create(Kind::kLoop, {trips, first.value});
+  ir::Node& node = builder_.create(Kind::kLoop, {trips, starts});
   ir::Block& body = *graph.add_block(node);
   Var* trip = graph.add_parameter(body, int_type());
   const auto carry = [&](Var* initial, const TypePtr& type, std::string_view name) {
@@ -139,7 +140,9 @@ void Emitter::emit_loop(const Stmt& statement, Var* trips, const Condition& firs
   for (size_t i = 0; i < loop.slots.size(); ++i) {
     scope_.bind(loop.slots[i], {{node.outputs[i]}, loop.types[i]});
   }
-  const bool is_endless = first.known == true && (path.control.outcomes & kBreaks) == 0;
+  const bool is_endless = statement.kind == StmtKind::kWhile &&
+                          statement.value->is(ExprKind::kTrue) &&
+                          (path.control.outcomes & kBreaks) == 0;
   control_.outcomes = (is_endless ? 0U : kFallsThrough) | (path.control.outcomes & kReturns);
   if ((control_.outcomes & kReturns) != 0) {
     carry(builder_.uninitialized(result_type_), result_type_, "");

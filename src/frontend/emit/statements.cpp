@@ -1,34 +1,11 @@
 // Sequences of statements, and the simple ones.
 
-#include <unordered_set>
-
 #include "frontend/emit/emitter.h"
 #include "frontend/externals.h"
 
 namespace rl::frontend {
-namespace {
 
 using ir::Kind;
-
-void for_each_call(const Expr& expression, FunctionRef<void(const Expr&)> visit) {
-  if (expression.is(ExprKind::kChain)) {
-    for_each_call(expression[0][0], visit);
-    for (const Expr* link : expression.items) for_each_call((*link)[1], visit);
-    return;
-  }
-  for (const Expr* item : expression.items) for_each_call(*item, visit);
-  if (expression.is(ExprKind::kCall)) visit(expression);
-}
-
-void for_each_call(Stmts statements, FunctionRef<void(const Expr&)> visit) {
-  for (const Stmt* statement : statements) {
-    if (statement->value != nullptr) for_each_call(*statement->value, visit);
-    for_each_call(statement->body, visit);
-    for_each_call(statement->otherwise, visit);
-  }
-}
-
-}  // namespace
 
 void Emitter::emit_statements(Remainder remainder) {
   const Nesting nesting = program_.deeper(builder_.location());
@@ -76,26 +53,6 @@ void Emitter::emit_statement(const Stmt& statement, Remainder& remainder) {
     case StmtKind::kWith: return emit_with(statement);
     case StmtKind::kDef: return emit_closure(statement);
   }
-}
-
-void Emitter::emit_unsupported(const Unsupported& first, const Stmt& statement, Stmts rest) {
-  std::unordered_set<std::string> listed;
-  const auto list = [&](const std::string& name, Location location) {
-    const auto here = builder_.at(location);
-    if (listed.insert(name).second) builder_.add(Kind::kUnsupported, {}).name = name;
-  };
-  list(first.name, first.location);
-  // The rest has no types to go by, but its names still show what else is missing.
-  const auto check = [&](const Expr& call) {
-    const std::string_view path = callee_path(call);
-    const std::string name = operator_name_of(path);
-    if (!name.empty() && find_intrinsic(path) == nullptr && !has_operator(name)) {
-      list(name, call.location);
-    }
-  };
-  for_each_call({&statement}, check);
-  for_each_call(rest, check);
-  control_ = {.outcomes = 0};
 }
 
 void Emitter::emit_assignment(const Stmt& statement) {

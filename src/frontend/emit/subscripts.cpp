@@ -142,6 +142,15 @@ std::vector<Emitter::TensorIndex> Emitter::tensor_indices(const Expr& index) {
           {item->location, item->is(ExprKind::kSlice) ? slice_bounds(*item) : Vars()});
       continue;
     }
+    if (item->is(ExprKind::kCall) && callee_path(*item) == "slice") {
+      expect_arguments(*item, 1, 3);
+      Vars bounds(item->items.size() == 2 ? 1 : 0, builder_.none());
+      for (const Expr* bound : item->items.drop_front(1)) bounds.push_back(emit_value(*bound));
+      bounds.resize(3, builder_.none());
+      if (bounds[2]->type->is(kNone)) bounds[2] = builder_.constant(1);
+      indices.push_back({item->location, bounds});
+      continue;
+    }
     Var* value = emit_value(*item, int_list_type());
     const bool is_spread = item == &index && value->type->is(kTuple);
     for (Var* part : is_spread ? builder_.tuple_items(value) : Vars{value}) {

@@ -1,5 +1,7 @@
 """The methods of a tensor that are no operators."""
 
+import builtins
+
 import torch
 from torch import Tensor
 
@@ -50,3 +52,7 @@ def cdouble(self: Tensor) -> Tensor:
 
 def bool(self: Tensor) -> Tensor:
     return self.to(torch.bool)
+
+
+def type(self: Tensor, dtype: torch.dtype, non_blocking: builtins.bool = False) -> Tensor:
+    return self.to(dtype, non_blocking)

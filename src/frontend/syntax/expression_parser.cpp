@@ -247,12 +247,12 @@ const Expr* Parser::atom() {
   }
   const bool is_name = at(TokenKind::kName) && !is_reserved(token_.text);
   if (!is_name && !at(TokenKind::kNumber) && !at("...")) fail_expecting("an expression");
-  const ExprKind kind = at(TokenKind::kNumber) ? kNumber
-                        : at("True")           ? kTrue
-                        : at("False")          ? kFalse
-                        : at("None")           ? kNone
-                        : at("...")            ? kEllipsis
-                                               : kName;
+  const ExprKind kind = at(TokenKind::kNumber)        ? kNumber
+                        : at("True")                  ? kTrue
+                        : at("False")                 ? kFalse
+                        : at("None")                  ? kNone
+                        : at("...") || at("Ellipsis") ? kEllipsis
+                                                      : kName;
   const Token token = advance();
   return make(kind, token.location, {}, token.text);
 }
