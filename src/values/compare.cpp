@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/deadline.h"
 #include "base/limits.h"
 #include "values/dict.h"
 
@@ -9,7 +10,15 @@ namespace rl {
 
 using Tag = Value::Tag;
 
-bool is_same_key(const Value& a, const Value& b) {
+int step_inside(int depth) {
+  RL_CHECK(depth < kMaxNesting, "a value is nested past the limit of {} levels", kMaxNesting);
+  if (depth > 0) Deadline::check();
+  return depth + 1;
+}
+
+namespace {
+
+bool is_same_at(const Value& a, const Value& b, int depth) {
   if (a.is_identical(b)) return true;
   if (a.tag() != b.tag()) return false;
   switch (a.tag()) {
@@ -24,16 +33,16 @@ bool is_same_key(const Value& a, const Value& b) {
     case Tag::kTuple: {
       const Values& left = a.as<Tuple>().items;
       const Values& right = b.as<Tuple>().items;
-      return std::equal(left.begin(), left.end(), right.begin(), right.end(), is_same_key);
+      return std::equal(left.begin(), left.end(), right.begin(), right.end(),
+                        [inside = step_inside(depth)](const Value& x, const Value& y) {
+                          return is_same_at(x, y, inside);
+                        });
     }
     default: return false;
   }
 }
 
-namespace {
-
 size_t hash_at(const Value& key, int depth) {
-  RL_CHECK(depth <= kMaxNesting, "a value is nested past the limit of {} levels", kMaxNesting);
   switch (key.tag()) {
     case Tag::kNone: return 0;
     case Tag::kBool:
@@ -46,9 +55,10 @@ size_t hash_at(const Value& key, int depth) {
     case Tag::kObject: return std::hash<const void*>()(&key.as<Object>());
     case Tag::kEnum: return hash_of(key.as<EnumMember>().value());
     case Tag::kTuple: {
+      const int inside = step_inside(depth);
       size_t hash = 0;
       for (const Value& item : key.as<Tuple>().items) {
-        hash ^= hash_at(item, depth + 1) + 0x9E3779B9 + (hash << 6) + (hash >> 2);
+        hash ^= hash_at(item, inside) + 0x9E3779B9 + (hash << 6) + (hash >> 2);
       }
       return hash;
     }
@@ -56,11 +66,7 @@ size_t hash_at(const Value& key, int depth) {
   }
 }
 
-}  // namespace
-
-size_t hash_of(const Value& key) { return hash_at(key, 0); }
-
-TypePtr type_of(const Value& value) {
+TypePtr type_at(const Value& value, int depth) {
   switch (value.tag()) {
     case Tag::kNone: return none_type();
     case Tag::kBool: return bool_type();
@@ -79,10 +85,19 @@ TypePtr type_of(const Value& value) {
   }
   const Tuple& tuple = value.as<Tuple>();
   if (tuple.named_type) return tuple.named_type;
+  const int inside = step_inside(depth);
   std::vector<TypePtr> elements;
-  for (const Value& item : tuple.items) elements.push_back(type_of(item));
+  for (const Value& item : tuple.items) elements.push_back(type_at(item, inside));
   return Type::tuple(std::move(elements));
 }
+
+}  // namespace
+
+bool is_same_key(const Value& a, const Value& b) { return is_same_at(a, b, 0); }
+
+size_t hash_of(const Value& key) { return hash_at(key, 0); }
+
+TypePtr type_of(const Value& value) { return type_at(value, 0); }
 
 bool is_instance(const Value& value, const Type& type) {
   const Span<TypePtr> parts = type.parts();

@@ -5,6 +5,10 @@
 
 namespace rl {
 
+/// The depth inside a container at `depth`, for walks over values. Throws past the limits on
+/// nesting and on time, since a small value whose parts are shared can be endless to walk.
+int step_inside(int depth);
+
 /// Equality as a dict sees it: by value, except that tensors and mutable containers go by identity.
 bool is_same_key(const Value& a, const Value& b);
 /// Agrees with is_same_key. Throws for lists and dicts.

@@ -4,7 +4,8 @@
 
 namespace rl {
 
-/// A value as Python writes it, on one line. A tensor shows its dtype and shape, not its elements.
+/// A value as Python writes it, on one line. A tensor shows its dtype and shape, not its elements,
+/// and a long or deep container ends in "...".
 std::string repr(const Value& value);
 
 /// A Python string literal.

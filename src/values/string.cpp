@@ -1,6 +1,7 @@
 #include "values/string.h"
 
 #include <algorithm>
+#include <cstring>
 
 namespace rl {
 namespace {
@@ -9,6 +10,16 @@ namespace {
 constexpr size_t kInlineBytes = 15;
 
 bool is_continuation(char byte) { return (static_cast<unsigned char>(byte) & 0xC0) == 0x80; }
+
+bool is_ascii(std::string_view text) {
+  uint64_t seen = 0;
+  for (uint64_t word = 0; text.size() >= sizeof word; text.remove_prefix(sizeof word)) {
+    std::memcpy(&word, text.data(), sizeof word);
+    seen |= word;
+  }
+  for (const char byte : text) seen |= static_cast<unsigned char>(byte);
+  return (seen & 0x8080808080808080) == 0;
+}
 
 size_t skip_characters(std::string_view text, size_t offset, int64_t count) {
   for (int64_t i = 0; i < count; ++i) offset += first_character(text.substr(offset)).size();
@@ -24,9 +35,9 @@ std::string_view first_character(std::string_view text) {
 }
 
 int64_t count_characters(std::string_view text) {
-  if (text.empty()) return 0;
-  return static_cast<int64_t>(text.size()) -
-         std::count_if(text.begin() + 1, text.end(), is_continuation);
+  const auto size = static_cast<int64_t>(text.size());
+  if (is_ascii(text)) return size;
+  return size - std::count_if(text.begin() + 1, text.end(), is_continuation);
 }
 
 String::String(std::string text)

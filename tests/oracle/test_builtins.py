@@ -132,7 +132,7 @@ def test_slices_follow_python(rushlight):
 
 
 def test_list_expressions(rushlight):
-    expressions = binary("+ == !=") + ["a * 2", "-1 * a", "1 in a", "a.count(1)", "sorted(a)"]
+    expressions = binary("+ == !=") + ["a * 2", "0 * a", "1 in a", "a.count(1)", "sorted(a)"]
     expressions += ["min(a, b)", "max(a, b)", "max(b)", "sum(a)", "any(a)", "all(a)"]
     rows = product([[], [0], [3, 1, 4, 1, 5]], [[3, 1], [0]])
     compare(rushlight, "a: List[int], b: List[int]", expressions, rows)
@@ -208,6 +208,22 @@ def test_enums(rushlight):
 def test_failures(rushlight, expression, words):
     source = f"import math\ndef forward(n: int): return {expression}"
     rushlight.fails(source, 0, words=words, options=["--memory-limit", "64M"])
+
+
+@pytest.mark.parametrize("use", ["str", "hash"])
+@pytest.mark.parametrize(
+    ("wrapping", "count", "word"), [("(a[0],)", 100000, "nested"), ("(a[0], a[0])", 100, "timeout")]
+)
+def test_values_too_large_to_walk(rushlight, use, wrapping, count, word):
+    source = f"""
+        def forward(count: int):
+            a: List[Any] = [1]
+            for _ in range(count):
+                a[0] = {wrapping}
+            return {use}(a[0])
+    """
+    seconds = "0.1" if word == "timeout" else "60"
+    rushlight.fails(source, count, words=[word], options=["--timeout", seconds])
 
 
 def test_printing(rushlight):

@@ -3,11 +3,10 @@
 #include <mutex>
 #include <unordered_set>
 
-#include "base/deadline.h"
-#include "base/limits.h"
 #include "ops/builtin/families.h"
 #include "ops/builtin/sequences.h"
 #include "prims/memory.h"
+#include "values/compare.h"
 #include "values/dict.h"
 #include "values/format.h"
 #include "values/format_tensor.h"
@@ -57,15 +56,14 @@ std::string tensor_text(const Tensor& tensor) {
 void write(std::string& text, const Value& value, int depth = 0);
 
 void write_items(std::string& text, Span<Value> items, int depth) {
-  Deadline::check();
+  const int inside = step_inside(depth);
   for (const Value& item : items) {
     if (&item != items.begin()) append(text, ", ");
-    write(text, item, depth + 1);
+    write(text, item, inside);
   }
 }
 
 void write(std::string& text, const Value& value, int depth) {
-  RL_CHECK(depth <= kMaxNesting, "a value is nested past the limit of {} levels", kMaxNesting);
   if (value.is(Tag::kList)) {
     append(text, "[");
     write_items(text, value.as<List>().items, depth);
@@ -75,14 +73,14 @@ void write(std::string& text, const Value& value, int depth) {
     write_items(text, value.as<Tuple>().items, depth);
     append(text, value.as<Tuple>().items.size() == 1 ? ",)" : ")");
   } else if (value.is(Tag::kDict)) {
-    Deadline::check();
+    const int inside = step_inside(depth);
     append(text, "{");
     std::string_view separator;
     for (const Dict::Entry& entry : value.as<Dict>().entries()) {
       append(text, std::exchange(separator, ", "));
-      write(text, entry.key, depth + 1);
+      write(text, entry.key, inside);
       append(text, ": ");
-      write(text, entry.value, depth + 1);
+      write(text, entry.value, inside);
     }
     append(text, "}");
   } else {

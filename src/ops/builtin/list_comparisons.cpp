@@ -1,6 +1,5 @@
 #include <algorithm>
 
-#include "base/limits.h"
 #include "ops/builtin/families.h"
 #include "values/compare.h"
 #include "values/format.h"
@@ -32,8 +31,8 @@ bool is_less_at(const Value& a, const Value& b, int depth) {
     case Tag::kInt: return a.as_int() < b.as_int();
     case Tag::kFloat: return a.as_float() < b.as_float();
     case Tag::kString: return a.as_string() < b.as_string();
-    case Tag::kTuple: return precedes(a.as<Tuple>().items, b.as<Tuple>().items, depth + 1);
-    case Tag::kList: return precedes(a.as<List>().items, b.as<List>().items, depth + 1);
+    case Tag::kTuple: return precedes(a.as<Tuple>().items, b.as<Tuple>().items, depth);
+    case Tag::kList: return precedes(a.as<List>().items, b.as<List>().items, depth);
     case Tag::kTensor: {
       static const Operator& less = find_operator("aten::lt.Tensor");
       return !a.is_identical(b) && relate_tensors(less, a, b);
@@ -43,10 +42,10 @@ bool is_less_at(const Value& a, const Value& b, int depth) {
 }
 
 bool precedes(Span<Value> a, Span<Value> b, int depth) {
-  RL_CHECK(depth <= kMaxNesting, "a value is nested past the limit of {} levels", kMaxNesting);
+  const int inside = step_inside(depth);
   for (size_t i = 0; i < std::min(a.size(), b.size()); ++i) {
-    if (is_less_at(a[i], b[i], depth)) return true;
-    if (!is_same_key(a[i], b[i]) && is_less_at(b[i], a[i], depth)) return false;
+    if (is_less_at(a[i], b[i], inside)) return true;
+    if (!is_same_key(a[i], b[i]) && is_less_at(b[i], a[i], inside)) return false;
   }
   return a.size() < b.size();
 }

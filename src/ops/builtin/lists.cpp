@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cstring>
 
 #include "base/checked.h"
 #include "ops/builtin/families.h"
@@ -19,17 +20,32 @@ Ref<List> set_item(List& list, int64_t index, const Value& item) {
   return Ref<List>(&list);
 }
 
+/// Moves one item to another position, and those between by one. A Value has no tie to its address,
+/// so a list that serves as a queue can shift at the speed of memory.
+void relocate(Values& items, size_t from, size_t to) {
+  const auto at = [&](size_t position) -> void* { return items.data() + position; };
+  std::byte moved[sizeof(Value)];
+  std::memcpy(moved, at(from), sizeof moved);
+  if (from < to) {
+    std::memmove(at(from), at(from + 1), (to - from) * sizeof moved);
+  } else {
+    std::memmove(at(to + 1), at(to), (from - to) * sizeof moved);
+  }
+  std::memcpy(at(to), moved, sizeof moved);
+}
+
 Value pop(List& list, int64_t index) {
   RL_CHECK(!list.items.empty(), "IndexError: pop from empty list");
-  const size_t position = position_in(list, index);
-  Value item = std::move(list.items[position]);
-  list.items.erase_at(position);
+  relocate(list.items, position_in(list, index), list.items.size() - 1);
+  Value item = std::move(list.items.back());
+  list.items.pop_back();
   return item;
 }
 
 void insert(List& list, int64_t index, const Value& item) {
   const auto size = static_cast<int64_t>(list.items.size());
-  list.items.insert_at(std::clamp<int64_t>(index < 0 ? index + size : index, 0, size), item);
+  list.items.push_back(item);
+  relocate(list.items, size, std::clamp<int64_t>(index < 0 ? index + size : index, 0, size));
 }
 
 void extend(List& list, const List& more) {
@@ -99,7 +115,7 @@ void declare_changes(Registry& registry) {
   });
   registry.add("aten::pop.t(t[](a!) self, int idx=-1) -> t(*)", pop);
   registry.add("aten::Delete.t(t[](a!) self, int idx) -> ()",
-               [](List& list, int64_t index) { list.items.erase_at(position_in(list, index)); });
+               [](List& list, int64_t index) { pop(list, index); });
   registry.add("aten::clear.t(t[](a!) self) -> ()", [](List& list) { list.items.clear(); });
   registry.add("aten::reverse.t(t[](a!) self) -> ()",
                [](List& list) { std::reverse(list.items.begin(), list.items.end()); });
