@@ -111,6 +111,7 @@ def stft(
     return_complex: Optional[bool] = None,
     align_to_window: Optional[bool] = None,
 ) -> Tensor:
+    mode = pad_mode if center else "constant"
     return aten.stft(
         input,
         n_fft,
@@ -118,7 +119,7 @@ def stft(
         win_length,
         window,
         center,
-        pad_mode,
+        mode,
         normalized,
         onesided,
         return_complex,

@@ -20,6 +20,7 @@ void declare_nn(Registry& registry) {
   nn::declare_rearranging(registry);
   nn::declare_recurrent(registry);
   nn::declare_softmax(registry);
+  nn::declare_spectral(registry);
   nn::declare_upsample(registry);
 }
 

@@ -22,6 +22,7 @@ void declare_random(Registry& registry);
 void declare_rearranging(Registry& registry);
 void declare_recurrent(Registry& registry);
 void declare_softmax(Registry& registry);
+void declare_spectral(Registry& registry);
 void declare_upsample(Registry& registry);
 
 }  // namespace rl::ops::nn
