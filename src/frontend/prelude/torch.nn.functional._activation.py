@@ -72,20 +72,6 @@ def hardtanh(
     )
 
 
-def rrelu(
-    input: Tensor,
-    lower: float = 1.0 / 8,
-    upper: float = 1.0 / 3,
-    training: bool = False,
-    inplace: bool = False,
-) -> Tensor:
-    return (
-        aten.rrelu_(input, lower, upper, training)
-        if inplace
-        else aten.rrelu(input, lower, upper, training)
-    )
-
-
 def softsign(input: Tensor) -> Tensor:
     return input / (input.abs() + 1)
 
