@@ -24,12 +24,14 @@ test: test-release test-sanitize
 test-release: packages-test $(VENV)/test.installed release
 	cmake --build --preset release --target unit_tests
 	for isa in $(ISAS); do RUSHLIGHT_ISA=$$isa build/unit_tests --gtest_brief=1 || exit; done
+	build/unit_tests --wide-vectors --gtest_brief=1
 	RUSHLIGHT_BINARY=build/rushlight $(PYTHON) -m pytest
 
 test-sanitize: packages-build packages-test $(VENV)/test.installed
 	cmake --preset sanitize
 	cmake --build --preset sanitize --target all unit_tests
 	build/sanitize/unit_tests --gtest_brief=1
+	build/sanitize/unit_tests --wide-vectors --gtest_brief=1
 	RUSHLIGHT_BINARY=build/sanitize/rushlight $(PYTHON) -m pytest
 
 lint: packages-build packages-test packages-lint $(VENV)/test.installed

@@ -1,6 +1,7 @@
 #include "backends/cpu/evaluator.h"
 
 #include <algorithm>
+#include <cstring>
 
 #include "backends/cpu/backend.h"
 #include "backends/cpu/scalar_loops.h"
@@ -19,6 +20,13 @@ bool is_packed(const Plane& plane, int64_t rows, int64_t columns) {
   return (plane.column_stride == 1 || columns == 1) && (plane.row_stride == columns || rows == 1);
 }
 
+bool is_float_number(const Expression::Node& node) {
+  if (node.op != ScalarOp::kConstant || compute_dtype(node.dtype) != DType::kFloat32) return false;
+  float value = 0;
+  std::memcpy(&value, node.constant, sizeof value);
+  return !std::isnan(value);
+}
+
 int64_t buffer_bytes_for(Span<Expression::Node> nodes, int64_t most) {
   size_t widest = 1;
   for (const Expression::Node& node : nodes)
@@ -32,6 +40,25 @@ bool is_flat(Operands inputs, const Tensor& result) {
            return input->numel() == 1 ||
                   (input->is_contiguous() && input->numel() == result.numel());
          });
+}
+
+/// The commonest expression is one step on two dense operands, which needs no tiles.
+bool evaluate_one_step(Span<Expression::Node> nodes, Operands inputs, const Tensor& result) {
+  if (nodes.size() != 3 || operand_count(nodes[2].op) != 2 || !result.is_contiguous() ||
+      result.numel() * kElementWork >= kParallelWork) {
+    return false;
+  }
+  const std::byte* operands[2];
+  for (int i = 0; i < 2; ++i) {
+    const Expression::Node& node = nodes[nodes[2].operands[i]];
+    if (node.op != ScalarOp::kInput || node.dtype != compute_dtype(node.dtype)) return false;
+    const Tensor& input = inputs[node.operands[0]];
+    if (!input.is_contiguous() || input.numel() != result.numel()) return false;
+    operands[i] = input.data();
+  }
+  scalar_loop(nodes[2].op, nodes[nodes[2].operands[0]].dtype)(result.data(), operands[0],
+                                                              operands[1], nullptr, result.numel());
+  return true;
 }
 
 void evaluate_flat(const Expression& expression, Operands inputs, const Tensor& result,
@@ -99,25 +126,43 @@ Evaluator::Evaluator(const Expression& expression, int64_t most)
   last_writes_output_ =
       result == compute_dtype(nodes_.back().dtype) && nodes_.back().op > ScalarOp::kConvert;
 
-  for (const Expression::Node& node : nodes_) {
-    Step step;
-    step.values = step.buffer = buffers_.data() + (steps_.size() + 1) * buffer_bytes_;
-    const DType type = compute_dtype(node.dtype);
-    if (node.op == ScalarOp::kInput) {
-      step.copy = plane_copy(type, node.dtype);
-    } else if (node.op == ScalarOp::kConstant) {
-      plane_copy(type, type)({step.buffer, 0, 1}, {const_cast<std::byte*>(node.constant), 0, 0}, 1,
-                             std::min(most, kTile));
-    } else if (node.op == ScalarOp::kConvert) {
-      const DType from = compute_dtype(nodes_[node.operands[0]].dtype);
-      if (from != node.dtype) step.copy = plane_copy(node.dtype, from);
-      if (type != node.dtype) step.widen = plane_copy(type, node.dtype);
+  for (const Expression::Node& node : nodes_) add_step(node, std::min(most, kTile));
+  spread_constant(nodes_.size() - 1, std::min(most, kTile));
+}
+
+void Evaluator::add_step(const Expression::Node& node, int64_t count) {
+  Step step;
+  step.values = step.buffer = buffers_.data() + (steps_.size() + 1) * buffer_bytes_;
+  const DType type = compute_dtype(node.dtype);
+  int operands = operand_count(node.op);
+  if (node.op == ScalarOp::kInput) {
+    step.copy = plane_copy(type, node.dtype);
+  } else if (node.op == ScalarOp::kConstant) {
+    step.values = node.constant;
+  } else if (node.op == ScalarOp::kConvert) {
+    const DType from = compute_dtype(nodes_[node.operands[0]].dtype);
+    if (from != node.dtype) step.copy = plane_copy(node.dtype, from);
+    if (type != node.dtype) step.widen = plane_copy(type, node.dtype);
+  } else {
+    const Expression::Node& last = nodes_[node.operands[operands - 1]];
+    if (is_float_number(last)) step.map = kernels().map_kernel_with_number(node.op);
+    if (step.map != nullptr) {
+      --operands;
     } else {
-      const DType operand = nodes_[node.operands[operand_count(node.op) - 1]].dtype;
-      step.map = scalar_loop(node.op, compute_dtype(operand));
+      step.map = scalar_loop(node.op, compute_dtype(last.dtype));
     }
-    steps_.push_back(step);
   }
+  for (int i = 0; i < operands; ++i) spread_constant(node.operands[i], count);
+  steps_.push_back(step);
+}
+
+void Evaluator::spread_constant(size_t index, int64_t count) {
+  Step& step = steps_[index];
+  if (nodes_[index].op != ScalarOp::kConstant || step.values == step.buffer) return;
+  const DType type = compute_dtype(nodes_[index].dtype);
+  plane_copy(type, type)({step.buffer, 0, 1}, {const_cast<std::byte*>(step.values), 0, 0}, 1,
+                         count);
+  step.values = step.buffer;
 }
 
 void Evaluator::run(const Plane* inputs, const Plane& out, int64_t rows, int64_t columns) {
@@ -169,6 +214,7 @@ void Backend::evaluate(const Expression& expression, Operands inputs, const Tens
     return copy_strided(result.sizes(), result.dtype(), result.data(), result.strides(),
                         source.data(), broadcast_strides(source, result.sizes()));
   }
+  if (evaluate_one_step(nodes, inputs, result)) return;
   const int64_t work = kElementWork / 8 * static_cast<int64_t>(nodes.size() + 1);
   (is_flat(inputs, result) ? evaluate_flat : evaluate_strided)(expression, inputs, result, work);
 }

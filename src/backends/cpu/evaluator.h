@@ -30,6 +30,10 @@ class Evaluator {
     const std::byte* values = nullptr;
   };
 
+  void add_step(const prims::Expression::Node& node, int64_t count);
+  /// Fills a constant's buffer, for a step that cannot take it as one number.
+  void spread_constant(size_t index, int64_t count);
+
   Span<prims::Expression::Node> nodes_;
   int64_t buffer_bytes_;
   /// One buffer for each node, and a spare.

@@ -110,6 +110,8 @@ struct Kernels {
 
   /// Null where the scalar loop serves.
   MapKernel (*map_kernel)(prims::ScalarOp op);
+  /// The same for a second operand that is one number, and not NaN.
+  MapKernel (*map_kernel_with_number)(prims::ScalarOp op);
 
   void (*multiply)(const BlockProduct& product);
   /// out[i] = the dot product of `vector` and row i.

@@ -65,10 +65,8 @@ bool find_strides(const Tensor& self, Ints sizes, Dims& strides) {
 
 /// The same bytes as elements of `dtype`.
 Tensor retype(const Tensor& self, DType dtype, Ints sizes, Ints strides, int64_t offset) {
-  Tensor result = prims::view(self, {0}, {1}, 0);
-  result.state().dtype = dtype;
-  result.state().requires_grad &= is_floating(dtype) || is_complex(dtype);
-  result.set_geometry(sizes, strides, offset);
+  Tensor result(self.state().storage, dtype, sizes, strides, offset);
+  result.state().base = self.state().base ? self.state().base : Ref<TensorState>(&self.state());
   return result;
 }
 

@@ -316,23 +316,24 @@ Dims pooled_sizes(const Tensor& input, const Window& window, bool ceil_mode) {
   "(Tensor self, int[" #n "] kernel_size, int[" #n "] stride=[], int[" #n "] padding=0, "
 #define RL_MAX_WINDOW(n) RL_WINDOW(n) "int[" #n "] dilation=1, bool ceil_mode=False)"
 #define RL_AVG_WINDOW(n) RL_WINDOW(n) "bool ceil_mode=False, bool count_include_pad=True"
-#define RL_POOLS(n)                                                                              \
-  registry.add("aten::max_pool" #n "d" RL_MAX_WINDOW(n) " -> Tensor", max_pool<n>, kKeepsRank);  \
-  registry.add("aten::max_pool" #n "d_with_indices" RL_MAX_WINDOW(n) " -> (Tensor, Tensor)",     \
-               max_pool_with_indices<n>, kKeepsRank);                                            \
-  registry.add("aten::adaptive_avg_pool" #n "d(Tensor self, int[" #n "] output_size) -> Tensor", \
-               adaptive_avg_pool<n>, kKeepsRank);                                                \
-  registry.add("aten::adaptive_max_pool" #n "d(Tensor self, int[" #n                             \
-               "] output_size) -> (Tensor, Tensor)",                                             \
+#define RL_POOLS(n)                                                                                \
+  registry.add("aten::max_pool" #n "d" RL_MAX_WINDOW(n) " -> Tensor", max_pool<n>, kOfSameFormat); \
+  registry.add("aten::max_pool" #n "d_with_indices" RL_MAX_WINDOW(n) " -> (Tensor, Tensor)",       \
+               max_pool_with_indices<n>, kKeepsRank);                                              \
+  registry.add("aten::adaptive_avg_pool" #n "d(Tensor self, int[" #n "] output_size) -> Tensor",   \
+               adaptive_avg_pool<n>, kOfSameFormat);                                               \
+  registry.add("aten::adaptive_max_pool" #n "d(Tensor self, int[" #n                               \
+               "] output_size) -> (Tensor, Tensor)",                                               \
                adaptive_max_pool<n>, kKeepsRank)
 
 void declare_pooling(Registry& registry) {
+  constexpr Traits kOfSameFormat = kKeepsRank | kFollowsFormat;
   RL_POOLS(1);
   RL_POOLS(2);
   RL_POOLS(3);
   registry.add("aten::avg_pool1d" RL_AVG_WINDOW(1) ") -> Tensor", avg_pool1d, kKeepsRank);
   registry.add("aten::avg_pool2d" RL_AVG_WINDOW(2) ", int? divisor_override=None) -> Tensor",
-               avg_pool<2>, kKeepsRank | kOut);
+               avg_pool<2>, kOfSameFormat | kOut);
   registry.add("aten::avg_pool3d" RL_AVG_WINDOW(3) ", int? divisor_override=None) -> Tensor",
                avg_pool<3>, kKeepsRank | kOut);
   registry.add(

@@ -18,6 +18,7 @@ inline constexpr Kernels kKernels = {
     .lanes = kLanes,
     .panel_width = kPanelWidth,
     .map_kernel = map_kernel,
+    .map_kernel_with_number = map_kernel_with_number,
     .multiply = multiply,
     .dots = dots,
     .depthwise = depthwise,

@@ -1,5 +1,8 @@
 // Scalar primitives over runs of float32.
 
+/// A loop of one instruction would spend as long on its own counting.
+inline constexpr int kCheapUnrolling = 4;
+
 RL_VECTOR_INLINE Vec sum_of(Vec a, Vec b) { return a + b; }
 RL_VECTOR_INLINE Vec difference_of(Vec a, Vec b) { return a - b; }
 RL_VECTOR_INLINE Vec product_of(Vec a, Vec b) { return a * b; }
@@ -14,10 +17,18 @@ void map_unary(void* out, const void* a, const void*, const void*, int64_t count
 
 template <Vec (*kFunction)(Vec, Vec)>
 void map_binary(void* out, const void* a, const void* b, const void*, int64_t count) {
-  for_each_stretch(count, [=](auto at) {
+  for_each_stretch<kCheapUnrolling>(count, [=](auto at) {
     at.write(
         kFunction(at.read(static_cast<const float*>(a)), at.read(static_cast<const float*>(b))),
         static_cast<float*>(out));
+  });
+}
+
+template <Vec (*kFunction)(Vec, Vec)>
+void map_with_number(void* out, const void* a, const void* b, const void*, int64_t count) {
+  const Vec number = splat(*static_cast<const float*>(b));
+  for_each_stretch<kCheapUnrolling>(count, [=](auto at) {
+    at.write(kFunction(at.read(static_cast<const float*>(a)), number), static_cast<float*>(out));
   });
 }
 
@@ -60,6 +71,19 @@ inline MapKernel map_kernel(prims::ScalarOp op) {
     case kLt: return map_comparison<std::less<>>;
     case kLe: return map_comparison<std::less_equal<>>;
     case kSelect: return map_select;
+    default: return nullptr;
+  }
+}
+
+inline MapKernel map_kernel_with_number(prims::ScalarOp op) {
+  using enum prims::ScalarOp;
+  switch (op) {
+    case kAdd: return map_with_number<sum_of>;
+    case kSub: return map_with_number<difference_of>;
+    case kMul: return map_with_number<product_of>;
+    case kDiv: return map_with_number<quotient_of>;
+    case kMin: return map_with_number<at_most>;
+    case kMax: return map_with_number<at_least>;
     default: return nullptr;
   }
 }

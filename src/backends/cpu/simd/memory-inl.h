@@ -29,9 +29,13 @@ struct Stretch {
 };
 
 /// Calls `body(stretch)` along a row of `count` floats.
-template <typename Body>
+template <int kUnrolling = 1, typename Body>
 RL_VECTOR_INLINE void for_each_stretch(int64_t count, const Body& body) {
   int64_t start = 0;
+  for (; kUnrolling > 1 && start + kUnrolling * kLanes <= count; start += kUnrolling * kLanes) {
+#pragma GCC unroll 4
+    for (int i = 0; i < kUnrolling; ++i) body(Stretch<true>{start + i * kLanes, kLanes});
+  }
   for (; start + kLanes <= count; start += kLanes) body(Stretch<true>{start, kLanes});
   if (start < count) body(Stretch<false>{start, count - start});
 }

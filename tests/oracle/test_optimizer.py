@@ -1,0 +1,214 @@
+"""The optimizer changes no answer, and does fuse what it should."""
+
+import random
+import re
+
+import pytest
+import torch
+from torch import Tensor, nn
+
+
+def randomized(module):
+    torch.manual_seed(0)
+    for name, tensor in module.state_dict().items():
+        if tensor.is_floating_point():
+            tensor.uniform_(*((0.5, 1.5) if "running_var" in name else (-0.3, 0.3)))
+    return module.eval()
+
+
+def kernels(rushlight, model):
+    """The fused kernels of the optimized graph, in order."""
+    graph = rushlight.command("inspect", rushlight.save(model), "--graph").stdout
+    return re.findall(r"fused\[(.*?)\]\(", graph)
+
+
+class Residual(nn.Module):
+    def __init__(self):
+        super().__init__()
+        self.stem = nn.Sequential(nn.Conv2d(3, 24, 3), nn.BatchNorm2d(24), nn.ReLU(inplace=True))
+        self.pool = nn.MaxPool2d(3, 2, 1)
+        self.wide = nn.Sequential(nn.Conv2d(24, 24, 3, padding=1), nn.BatchNorm2d(24))
+        self.narrow = nn.Conv2d(24, 24, 5, padding=2, groups=24)
+        self.gate = nn.Sequential(nn.AdaptiveAvgPool2d(1), nn.Conv2d(24, 24, 1), nn.Hardsigmoid())
+
+    def forward(self, x: Tensor):
+        x = self.pool(self.stem(x))
+        y = self.wide(x)
+        y += x
+        y = self.narrow(y.relu_())
+        y = y * torch.sigmoid(y)
+        return y * self.gate(y)
+
+
+def test_convolutions_take_what_follows_them(rushlight):
+    assert kernels(rushlight, randomized(Residual())) == [
+        "conv2d, batch_norm, relu_ -> channels-last",
+        "max_pool2d -> channels-last",
+        "conv2d, batch_norm, add_, relu_ -> channels-last",
+        "conv2d, sigmoid, mul -> channels-last",
+        "adaptive_avg_pool2d -> channels-last",
+        "conv2d, hardsigmoid -> channels-last",
+        "mul",
+    ]
+
+
+@pytest.mark.parametrize("layout", [torch.contiguous_format, torch.channels_last])
+@pytest.mark.parametrize("dtype", [torch.float32, torch.float64])
+def test_results_leave_with_pytorchs_strides(rushlight, layout, dtype):
+    image = torch.randn(2, 3, 37, 30, dtype=dtype).contiguous(memory_format=layout)
+    rushlight.check(randomized(Residual()).to(dtype), image, strides=True, meta=True)
+
+
+def test_a_kernel_that_declines_leaves_the_work_to_its_operators(rushlight):
+    class Broadcasting(nn.Module):
+        def __init__(self):
+            super().__init__()
+            self.first, self.second = nn.Conv2d(3, 20, 1), nn.Conv2d(20, 20, 3)
+
+        def forward(self, x: Tensor, other: Tensor):
+            return (self.second(self.first(x)) + other).relu()
+
+    model = rushlight.save(randomized(Broadcasting()))
+    image = torch.randn(2, 3, 6, 7)
+    for other in (
+        torch.randn(20, 1, 1),
+        torch.randint(3, (2, 20, 4, 5)),
+        torch.randn(5, 4, 20, 2).permute(3, 2, 1, 0),
+    ):
+        rushlight.check(model, image, other, strides=True)
+    rushlight.check(model, image[0], torch.randn(20, 4, 5), strides=True)
+    rushlight.fails(model, image, torch.randn(9), words=["broadcast", "aten::add", "+ other"])
+
+
+def test_an_infinity_stays_inside_its_windows(rushlight):
+    image = torch.randn(1, 32, 24, 24)
+    image[0, 3, 9, 9] = float("inf")
+    result = rushlight.check(randomized(nn.Conv2d(32, 32, 3, padding=1)), image)
+    assert (~result.isfinite()).sum() == 32 * 9
+
+
+def test_nothing_moves_past_a_write(rushlight):
+    class Overwriting(nn.Module):
+        def __init__(self):
+            super().__init__()
+            self.layer = nn.Linear(4, 4)
+
+        def forward(self, x: Tensor, same: Tensor):
+            y, z = self.layer(x), x * 2
+            same.add_(1)
+            return y.relu(), z.tanh(), x
+
+    x = torch.randn(3, 4)
+    rushlight.check(randomized(Overwriting()), x, x)
+
+
+def test_a_weight_written_under_another_name_is_not_frozen(rushlight):
+    class Tied(nn.Module):
+        def __init__(self):
+            super().__init__()
+            self.register_buffer("scale", torch.ones(2, 3))
+            self.register_buffer("row", self.scale[0])
+
+        def forward(self, trips: int):
+            seen: list[float] = []
+            for _ in range(trips):
+                self.row.add_(1)
+                seen.append(float((self.scale * 2).sum()))
+            return seen
+
+    assert rushlight.check(Tied(), 3) == [18, 24, 30]
+
+
+def test_fresh_values_stay_fresh(rushlight):
+    def accumulate(trips: int):
+        kept: list[tuple[Tensor, list[int], Tensor]] = []
+        for trip in range(trips):
+            zeros, counts = torch.zeros(2), [0]
+            zeros[0] += trip
+            counts[0] += trip
+            kept.append((zeros, counts, torch.ones(2)))
+        kept[0][2].mul_(5)
+        return kept
+
+    rushlight.check(accumulate, 3)
+
+
+def test_a_fold_that_fails_waits_for_its_branch(rushlight):
+    def guarded(taken: bool):
+        if taken:
+            return torch.zeros(2, 3).view(7)
+        return torch.ones(1)
+
+    rushlight.check(guarded, False)
+    rushlight.fails(guarded, True, words=["7", "view"])
+
+
+def test_a_fused_chain_rounds_and_wraps_at_each_step(rushlight):
+    def chain(small: Tensor, half: Tensor):
+        return (small * 9 + 100) // 7, (half + 2048) - 2048
+
+    halves = torch.linspace(-3, 3, 41, dtype=torch.float16)
+    rushlight.check(chain, torch.arange(200, dtype=torch.uint8), halves, rtol=0, atol=0)
+
+
+STATEMENTS = [
+    "{a} = {b} + {c}",
+    "{a} = torch.tanh({b} * {c} - 0.5)",
+    "{a} = torch.relu({b}) * 0.5",
+    "{a} = torch.where({b} > 0, {c}, torch.ones(4, 4))",
+    "{a} = ({b} - {c}).relu_().mul_(0.25)",
+    "{a} = torch.tanh(torch.nn.functional.linear({b}, torch.ones(4, 4) / 4) + {c})",
+    "{a} = {b}",
+    "{a} = {b}.t()",
+    "{a} = {b}.contiguous()",
+    "{a} = {b}.to(torch.float32)",
+    "{a} = {b}.reshape(16).view(4, 4)",
+    "{a} = torch.dropout({b}, 0.5, False)",
+    "{a} = torch.zeros(4, 4)",
+    "{a}, {b} = {b}, {a}",
+    "{a} = ({b}, {c})[1]",
+    "{a} = [{b}, {c}][trips % 2]",
+    "{a}.mul_(0.5)",
+    "{a}.add_({b} * 0.25)",
+    "{a}[1] = {b}[2].clone()",
+    "{a}[:, 2:].neg_()",
+    "kept.append({a})",
+    "kept[-1].sub_(1)",
+    "{a} = kept[0]",
+]
+
+
+def random_block(rng, depth, length):
+    lines = []
+    for _ in range(length):
+        names = dict(zip("abc", rng.choices("wxyz", k=3)))
+        if depth < 2 and rng.random() < 0.15:
+            header = rng.choice(["for _ in range(trips):", "if flag:", "if {a}.is_contiguous():"])
+            body = random_block(rng, depth + 1, rng.randint(1, 4))
+            lines += [header.format(**names), *(f"    {line}" for line in body)]
+        else:
+            lines.append(rng.choice(STATEMENTS).format(**names))
+    return lines
+
+
+def random_program(seed, functions):
+    rng = random.Random(seed)
+    lines = ["import torch", "from torch import Tensor"]
+    for number in range(functions):
+        body = ["w, x = p.clone(), q.clone()", "y, z = w, torch.ones(4, 4)", "kept = [x]"]
+        body += [*random_block(rng, 0, 12), "return [w, x, y, z, kept[-1]]"]
+        lines.append(f"def f{number}(p: Tensor, q: Tensor, trips: int, flag: bool):")
+        lines += [f"    {line}" for line in body]
+    calls = ", ".join(f"f{number}(p, q, trips, flag)" for number in range(functions))
+    lines += ["def forward(p: Tensor, q: Tensor, trips: int, flag: bool):", f"    return [{calls}]"]
+    return "\n".join(lines) + "\n"
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_random_programs_with_views_and_writes(rushlight, seed):
+    source = random_program(seed, functions=40)
+    python = {}
+    exec(source, python)
+    torch.manual_seed(seed)
+    args = torch.randn(4, 4), torch.randn(4, 4), 2 + seed % 2, seed < 2
+    rushlight.check(source, *args, expected=python["forward"](*args), strides=True)
