@@ -142,10 +142,9 @@ Tensor convolve(const Convolution& conv, bool transposed, Ints output_padding, b
                   channels_last ? channels_last_strides(sizes) : contiguous_strides(sizes));
 }
 
-/// PyTorch leaves small volumes, and most dtypes, to a kernel that knows only one layout.
+/// PyTorch leaves small volumes, and other dtypes, to a kernel that knows only one layout.
 bool keeps_volume_format(const Convolution& conv) {
-  const DType dtype = conv.input.dtype();
-  return (dtype == DType::kFloat32 || dtype == DType::kBFloat16) &&
+  return conv.input.dtype() == DType::kFloat32 &&
          (conv.groups > 1 || conv.input.size(0) > 1 ||
           (conv.window[1].size > 3 && conv.window[2].size > 3) ||
           element_count(conv.input.sizes().first(4)) > 20480);

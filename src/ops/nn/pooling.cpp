@@ -266,7 +266,9 @@ Tensor adaptive_avg_pool(const Tensor& input, Ints output_size) {
 template <size_t kRank>
 std::tuple<Tensor, Tensor> adaptive_max_pool(const Tensor& input, Ints output_size) {
   has_batch(input, kRank, "adaptive_max_pool");
-  return Pool(input, output_size, kRank).max_with_indices();
+  const auto [values, indices] = Pool(input, output_size, kRank).max_with_indices();
+  if (kRank < 3) return {values, indices};
+  return {finished(values, input.dtype()), finished(indices, DType::kInt64)};
 }
 
 Tensor max_unpool(const Tensor& input, const Tensor& indices, Ints output_size, size_t rank) {

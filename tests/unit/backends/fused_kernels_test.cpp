@@ -1,0 +1,327 @@
+#include "backends/kernel_properties.h"
+#include "ops/aten/matmul.h"
+#include "ops/nn/convolution.h"
+#include "ops/nn/recurrent_cells.h"
+#include "ops/nn/softmax.h"
+#include "prims/fused.h"
+
+namespace rl::properties {
+namespace {
+
+namespace fused = prims::fused;
+using prims::Term;
+
+/// Bounds the multiply-adds of a case, and leaves room for several threads.
+constexpr int64_t kMostWork = 4 * kParallelWork;
+
+/// A residual and an activation, either of which may be absent. No activation has a slope above 2.
+class AnyEpilogue {
+ public:
+  explicit AnyEpilogue(Ints sizes) : activation_(between(0, 3)) {
+    if (one_in(2)) residual_ = any_tensor(sizes);
+    expression_.finish(activate(expression_.input(0, DType::kFloat32)));
+  }
+
+  fused::Epilogue for_kernel() const {
+    return {residual_, activation_ == 0 ? nullptr : &expression_};
+  }
+  Tensor apply(const Tensor& product) const {
+    if (!residual_.defined()) return prims::map([&](Term x) { return activate(x); }, product);
+    return prims::map([&](Term x, Term r) { return activate(x + r); }, product, precise(residual_));
+  }
+
+ private:
+  Term activate(Term x) const {
+    if (activation_ == 1) return maximum(x, 0);
+    if (activation_ == 2) return minimum(maximum(x, -1), 2);
+    return activation_ == 3 ? x * prims::apply(prims::ScalarOp::kSigmoid, x) : x;
+  }
+
+  int64_t activation_;
+  Tensor residual_;
+  prims::Expression expression_;
+};
+
+/// Of a sum of `terms` products of numbers up to 1, with a bias and a residual.
+double sum_magnitude(int64_t terms) { return 2 * static_cast<double>(terms + 2); }
+
+TEST(FusedKernels, AreOfferedForFloat32AndNotForTheReference) {
+  const Tensor single = prims::full({1}, 1, DType::kFloat32, kCpu);
+  for (int kernel = 0; kernel <= static_cast<int>(fused::Kernel::kLstm); ++kernel) {
+    EXPECT_TRUE(fused::offered(static_cast<fused::Kernel>(kernel), {single})) << kernel;
+    EXPECT_FALSE(fused::offered(static_cast<fused::Kernel>(kernel), {precise(single)})) << kernel;
+  }
+}
+
+TEST(FusedKernels, Linear) {
+  check_property(150, [] {
+    const int64_t depth = awkward(2305);
+    const int64_t outputs = awkward(std::min<int64_t>(513, kMostWork / 64 / depth));
+    Dims sizes{awkward(std::min<int64_t>(257, kMostWork / depth / outputs)), depth};
+    if (sizes[0] % 3 == 0) sizes = {3, sizes[0] / 3, depth};
+    if (one_in(10)) sizes = {depth};
+    const Tensor input = sometimes_spoiled(any_tensor(sizes));
+    const Tensor weight = any_weight({outputs, depth});
+    const Tensor bias = maybe_tensor({outputs});
+    const Tensor product = ops::composed_linear(precise(input), precise(weight), precise(bias));
+    const AnyEpilogue epilogue(product.sizes());
+    const Tensor expected = epilogue.apply(product);
+    // The second call finds whatever the first one kept.
+    for (int call = 0; call < 2; ++call) {
+      assert_close(fused::linear(input, weight, bias, epilogue.for_kernel()), expected,
+                   sum_magnitude(depth));
+    }
+  });
+}
+
+/// `growth` is how much the algorithm may magnify rounding errors.
+void check_convolution(const Tensor& input, const Tensor& weight, const fused::Window& window,
+                       int64_t groups, double growth = 1) {
+  const auto axes = [&](const fused::Window::Pair& pair) {
+    return Ints(pair).last(input.dim() - 2);
+  };
+  RC_LOG() << fmt::format("input {} by {}, weight {}, stride {}, padding {}, dilation {}\n",
+                          describe(input), to_string(input.strides()), describe(weight),
+                          to_string(window.stride), to_string(window.padding),
+                          to_string(window.dilation));
+  const Tensor bias = maybe_tensor({weight.size(0)});
+  const Tensor product =
+      ops::nn::convolution(precise(input), precise(weight), precise(bias), axes(window.stride),
+                           axes(window.padding), axes(window.dilation), false, {}, groups);
+  const AnyEpilogue epilogue(product.sizes());
+  const Tensor expected = epilogue.apply(product);
+  for (const bool channels_last : {false, true}) {
+    const Tensor result = fused::convolution(input, weight, bias, window, groups, channels_last,
+                                             epilogue.for_kernel());
+    RC_ASSERT((channels_last ? is_channels_last(result) : result.is_contiguous()));
+    assert_close(result, expected, growth * sum_magnitude(weight.numel() / weight.size(0)));
+  }
+}
+
+/// Adds a dimension to an input and a weight, and chooses how the window moves along it.
+void add_axis(int axis, int64_t most_taps, int64_t most_extra, Dims& input, Dims& weight,
+              fused::Window& window) {
+  weight.push_back(between(1, most_taps));
+  window.stride[axis] = one_in(2) ? 1 : between(1, std::max<int64_t>(most_taps / 2, 3));
+  window.padding[axis] = one_in(2) ? weight.back() / 2 : between(0, 3);
+  window.dilation[axis] = one_in(4) ? between(2, 3) : 1;
+  const int64_t reach = (weight.back() - 1) * window.dilation[axis] + 1;
+  input.push_back(std::max<int64_t>(reach - 2 * window.padding[axis], 1) + between(0, most_extra));
+}
+
+void check_images(int64_t groups, int64_t inputs, int64_t outputs, int64_t most_taps) {
+  Dims input{between(1, 2), groups * inputs};
+  Dims weight{groups * outputs, inputs};
+  fused::Window window;
+  for (int axis = 0; axis < 2; ++axis) add_axis(axis, most_taps, 11, input, weight, window);
+  check_convolution(sometimes_spoiled(any_tensor(input)), any_weight(weight), window, groups);
+}
+
+TEST(FusedKernels, Convolution) {
+  check_property(80, [] {
+    const int64_t inputs = awkward(33);
+    check_images(1, inputs, awkward(65), inputs <= 4 ? 7 : 3);
+  });
+}
+
+TEST(FusedKernels, GroupedConvolution) {
+  check_property(50, [] { check_images(between(2, 4), awkward(9), awkward(17), 3); });
+}
+
+TEST(FusedKernels, DepthwiseConvolution) {
+  check_property(60, [] { check_images(awkward(65), 1, one_in(5) ? 2 : 1, 5); });
+}
+
+TEST(FusedKernels, PointwiseConvolution) {
+  check_property(40, [] {
+    const int64_t inputs = awkward(1025);
+    const int64_t stride = between(1, 2);
+    check_convolution(
+        sometimes_spoiled(any_tensor({between(1, 2), inputs, awkward(9), awkward(9)})),
+        any_weight({awkward(kMostWork / 162 / std::max<int64_t>(inputs, 256)), inputs, 1, 1}),
+        {.stride = {stride, stride}}, 1);
+  });
+}
+
+TEST(FusedKernels, ConvolutionOfSignals) {
+  check_property(80, [] {
+    const int64_t groups = one_in(4) ? awkward(9) : 1;
+    const int64_t inputs = awkward(129 / groups);
+    Dims input{between(1, 2), groups * inputs};
+    Dims weight{groups * awkward(129 / groups), inputs};
+    fused::Window window;
+    add_axis(1, inputs <= 2 ? 256 : 5, awkward(inputs <= 2 ? 257 : 33), input, weight, window);
+    check_convolution(sometimes_spoiled(any_tensor(input)), any_weight(weight), window, groups);
+  });
+}
+
+TEST(FusedKernels, WinogradConvolution) {
+  check_property(24, [] {
+    const int64_t height = between(7, 40);
+    const int64_t width = between(7, 40);
+    const int64_t most_pairs = 3 * kMostWork / (9 * height * width);
+    const int64_t inputs = between(16, std::min<int64_t>(100, most_pairs / 16));
+    const int64_t outputs = between(16, std::min<int64_t>(100, most_pairs / inputs));
+    const Tensor weight = any_tensor({outputs, inputs, 3, 3});
+    if (!one_in(6)) weight.storage().mark_constant();
+    const int64_t padding = one_in(4) ? between(0, 2) : 1;
+    const int64_t batch = height * width < 200 ? between(1, 2) : 1;
+    check_convolution(sometimes_spoiled(any_tensor({batch, inputs, height, width})), weight,
+                      {.padding = {padding, padding}}, 1, 4);
+  });
+}
+
+TEST(FusedKernels, AWrittenWeightIsPackedAnew) {
+  check_property(20, [] {
+    const Tensor input = any_tensor({1, 16, 8, 8});
+    const Tensor weight = any_tensor({awkward(33), 16, 3, 3});
+    for (int round = 0; round < 2; ++round) {
+      weight.storage().mark_constant();
+      check_convolution(input, weight, {}, 1, 4);
+      check_convolution(input, ops::transpose(weight, 2, 3), {}, 1, 4);
+      prims::copy_into(weight, any_tensor(weight.sizes()));
+    }
+  });
+}
+
+TEST(FusedKernels, MaxPool) {
+  check_property(80, [] {
+    Dims sizes{between(1, 2), awkward(65)};
+    Dims kernel;
+    fused::Window window;
+    for (int axis = 0; axis < 2; ++axis) {
+      add_axis(axis, 4, 9, sizes, kernel, window);
+      window.size[axis] = kernel.back();
+      const int64_t excess = std::max<int64_t>(window.padding[axis] - kernel.back() / 2, 0);
+      window.padding[axis] -= excess;
+      sizes.back() += 2 * excess;
+    }
+    const Tensor input = sometimes_spoiled(any_tensor(sizes));
+    const Tensor expected =
+        call("aten::max_pool2d",
+             {precise(input), make_int_list(kernel), make_int_list(window.stride),
+              make_int_list(window.padding), make_int_list(window.dilation), one_in(2)});
+    assert_close(fused::pool(fused::Pooling::kMax, input, window,
+                             {expected.size(2), expected.size(3)}, one_in(2)),
+                 expected, 0);
+  });
+}
+
+TEST(FusedKernels, AdaptiveMeanPool) {
+  check_property(80, [] {
+    const Tensor input =
+        sometimes_spoiled(any_tensor({between(1, 2), awkward(65), awkward(17), awkward(17)}));
+    fused::Window::Pair output{1, 1};
+    if (one_in(2)) output = {awkward(9), awkward(9)};
+    assert_close(fused::pool(fused::Pooling::kAdaptiveMean, input, {}, output, one_in(2)),
+                 call("aten::adaptive_avg_pool2d", {precise(input), make_int_list(output)}), 8);
+  });
+}
+
+TEST(FusedKernels, Softmax) {
+  check_property(100, [] {
+    const float scale = *rc::gen::element(1.0F, 10.0F, 200.0F);
+    const Tensor input =
+        sometimes_spoiled(any_tensor({between(1, 2), awkward(7), awkward(1025)}, scale));
+    if (one_in(4))
+      prims::fill(ops::slice(ops::select(input, 1, 0), 1, between(0, 1), {}), -kInfinity);
+    // Rounding a difference of two inputs moves its exponential in proportion.
+    assert_close(fused::softmax(input, false), ops::nn::softmax(precise(input), -1), 8 + scale);
+    assert_close(fused::softmax(input, true), ops::nn::log_softmax(precise(input), -1),
+                 16 + 4 * scale);
+  });
+}
+
+TEST(FusedKernels, LayerNorm) {
+  check_property(100, [] {
+    const Dims sizes{awkward(7), between(1, 3), awkward(1025)};
+    const Ints shape = Ints(sizes).last(between(1, 2));
+    // A mean that is far from zero exposes a variance taken as E[x^2] - E[x]^2.
+    const double mean = one_in(2) ? 0 : 100;
+    const Tensor input = any_tensor(sizes);
+    prims::copy_into(input, prims::map([&](Term x) { return x + mean; }, input));
+    sometimes_spoiled(input);
+    const Tensor weight = maybe_tensor(shape);
+    const Tensor bias = maybe_tensor(shape);
+    constexpr double kEpsilon = 0.01;
+    assert_close(fused::layer_norm(input, shape.size(), weight, bias, kEpsilon),
+                 call("aten::layer_norm", {precise(input), make_int_list(shape), precise(weight),
+                                           precise(bias), kEpsilon, false}),
+                 2 * (mean + 2) / std::sqrt(kEpsilon));
+  });
+}
+
+/// Broadcasts to `sizes`, hides some keys, and may hide them all from a row.
+Tensor any_mask(Dims sizes) {
+  for (int64_t& size : sizes) size = one_in(3) ? 1 : size;
+  Tensor mask = any_tensor(Ints(sizes).last(one_in(2) ? 4 : 2));
+  prims::copy_into(
+      mask, prims::map([](Term x) { return select(x < -0.5, x.constant(-kInfinity), x); }, mask));
+  if (one_in(2)) prims::fill(ops::select(mask, -2, between(0, mask.size(-2) - 1)), -kInfinity);
+  return mask;
+}
+
+TEST(FusedKernels, Attention) {
+  check_property(80, [] {
+    const int64_t batch = between(1, 2);
+    const int64_t groups = between(1, 2);
+    const int64_t heads = groups * between(1, 2);
+    const int64_t depth = awkward(65);
+    const int64_t keys = awkward(513);
+    const int64_t rows = awkward(std::min<int64_t>(129, kMostWork / (batch * heads * keys * 128)));
+    const Tensor query = any_tensor({batch, heads, rows, depth});
+    const Tensor key = any_tensor({batch, groups, keys, depth});
+    const Tensor value = any_tensor({batch, groups, keys, one_in(2) ? depth : awkward(65)});
+    if (one_in(8)) prims::fill(ops::select(ops::select(query, 2, 0), 2, 0), NAN);
+    const bool causal = one_in(3);
+    const Tensor mask = causal || one_in(3) ? Tensor() : any_mask({batch, heads, rows, keys});
+    const double scale = *rc::gen::element(0.1, 1.0, -3.0);
+    const Tensor expected = call(
+        "aten::scaled_dot_product_attention",
+        {precise(query), precise(key), precise(value), precise(mask), 0.0, causal, scale, true});
+    const int64_t width = value.size(3);
+    const Dims strides = one_in(2) ? contiguous_strides(expected.sizes())
+                                   : Dims{rows * heads * width, width, heads * width, 1};
+    assert_close(fused::attention(query, key, value, mask, scale, causal, strides), expected,
+                 16 + std::abs(scale) * sum_magnitude(depth));
+  });
+}
+
+TEST(FusedKernels, Lstm) {
+  check_property(60, [] {
+    const int64_t inputs = awkward(257);
+    const int64_t width = awkward(129);
+    Dims batch_sizes{awkward(13)};
+    int64_t rows = batch_sizes[0];
+    for (int64_t steps = between(1, 5); steps > 1; --steps) {
+      batch_sizes.push_back(one_in(2) ? batch_sizes.back() : between(1, batch_sizes.back()));
+      rows += batch_sizes.back();
+    }
+    const Tensor input = sometimes_spoiled(any_tensor({rows, inputs}));
+    const Tensor hidden = any_tensor({batch_sizes[0], width});
+    const Tensor cell = any_tensor({batch_sizes[0], width});
+    const Tensor from_input = any_weight({4 * width, inputs});
+    // So small that an error does not grow from step to step.
+    const Tensor from_hidden =
+        any_weight({4 * width, width}, 1 / std::sqrt(static_cast<float>(width)));
+    const Tensor input_bias = maybe_tensor({4 * width});
+    const Tensor hidden_bias = maybe_tensor({4 * width});
+    const bool reverse = one_in(2);
+    const ops::nn::Sweep expected = ops::nn::sweep(
+        ops::nn::Cell::kLstm, precise(input), batch_sizes, {precise(hidden), precise(cell)},
+        {precise(from_input), precise(from_hidden), precise(input_bias), precise(hidden_bias), {}},
+        reverse);
+    const double magnitude = 16 + sum_magnitude(inputs + width);
+    for (int call = 0; call < 2; ++call) {
+      const fused::LstmResult result =
+          fused::lstm(input, batch_sizes, hidden, cell,
+                      {from_input, from_hidden, input_bias, hidden_bias}, reverse);
+      assert_close(result.output, expected.output, magnitude);
+      assert_close(result.hidden, expected.last.hidden, magnitude);
+      assert_close(result.cell, expected.last.cell, magnitude);
+    }
+  });
+}
+
+}  // namespace
+}  // namespace rl::properties
