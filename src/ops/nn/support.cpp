@@ -59,14 +59,6 @@ Tensor take_along(const Tensor& source, int64_t dim, const Tensor& positions) {
                        contiguous_strides(sizes));
 }
 
-Tensor tabulate(int64_t count, Device device, FunctionRef<int64_t(int64_t)> position) {
-  if (device.is_meta()) return prims::empty({count}, DType::kInt64, device);
-  const Tensor table = prims::empty({count}, DType::kInt64, kCpu);
-  auto* entries = table.data<int64_t>();
-  for (int64_t i = 0; i < count; ++i) entries[i] = position(i);
-  return prims::device_put(table, device);
-}
-
 bool has_batch(const Tensor& input, int64_t rank, std::string_view name) {
   RL_CHECK(input.dim() == rank + 1 || input.dim() == rank + 2,
            "{}{}d expected a {}D (unbatched) or {}D (batched) input, but got {}", name, rank,

@@ -2,6 +2,7 @@
 
 #include "ops/aten/pointwise.h"
 #include "ops/boxing.h"
+#include "prims/memory.h"
 
 // Steps that the composed forms of many layers share.
 namespace rl::ops::nn {
@@ -23,7 +24,14 @@ Tensor placed_at(const Tensor& tensor, int64_t dim, int64_t rank);
 /// `source` with the dimension `dim` replaced by those of the int64 `positions`. Contiguous.
 Tensor take_along(const Tensor& source, int64_t dim, const Tensor& positions);
 /// The int64 vector position(0), ..., position(count - 1) on `device`.
-Tensor tabulate(int64_t count, Device device, FunctionRef<int64_t(int64_t)> position);
+template <typename Position>
+Tensor tabulate(int64_t count, Device device, const Position& position) {
+  if (device.is_meta()) return prims::empty({count}, DType::kInt64, device);
+  const Tensor table = prims::empty({count}, DType::kInt64, kCpu);
+  auto* entries = table.data<int64_t>();
+  for (int64_t i = 0; i < count; ++i) entries[i] = position(i);
+  return prims::device_put(table, device);
+}
 
 /// Dimensions `first` to `end - 1`, as the bits that `prims::reduce` takes.
 constexpr uint64_t dim_bits(int64_t first, int64_t end) {
