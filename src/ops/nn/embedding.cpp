@@ -95,8 +95,7 @@ std::tuple<Tensor, Tensor, Tensor, Tensor> embedding_bag(
       [&](Term id, Term own) { return select(equal(id, skipped), own.constant(bags), own); }, ids,
       bag);
   const auto collect = [&](const Tensor& values, const Scalar& start, Combine combine) {
-    const Tensor table =
-        prims::full({bags + 1, values.size(1)}, start, values.dtype(), ids.device());
+    Tensor table = prims::full({bags + 1, values.size(1)}, start, values.dtype(), ids.device());
     scatter_rows(table, places, values, combine);
     return table;
   };
