@@ -78,6 +78,14 @@ def test_floats(rushlight, kind):
     )
 
 
+def test_math_that_only_python_has(rushlight):
+    source = """
+        import math
+        def forward(a: float): return math.log2(a), math.hypot(a, 3), math.trunc(-a)
+    """
+    rushlight.check(source, 4.5, expected=(math.log2(4.5), math.hypot(4.5, 3), -4))
+
+
 def test_complex_numbers(rushlight):
     expressions = binary("+ - * / ** == !=") + ["-a", "abs(a)", "a * 2", "0.5 - a", "str(a)"]
     expressions += ["sum([a, b])", "torch.sqrt(a)", "torch.log(a, b)", "complex(True, 2.5)"]
@@ -134,6 +142,7 @@ def test_slices_follow_python(rushlight):
 def test_list_expressions(rushlight):
     expressions = binary("+ == !=") + ["a * 2", "0 * a", "1 in a", "a.count(1)", "sorted(a)"]
     expressions += ["min(a, b)", "max(a, b)", "max(b)", "sum(a)", "any(a)", "all(a)"]
+    expressions += ["torch.broadcast_shapes(a, [2, 1, 1])", "torch.Size(b)"]
     rows = product([[], [0], [3, 1, 4, 1, 5]], [[3, 1], [0]])
     compare(rushlight, "a: List[int], b: List[int]", expressions, rows)
 

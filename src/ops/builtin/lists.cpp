@@ -5,6 +5,7 @@
 #include "ops/builtin/families.h"
 #include "ops/builtin/numbers.h"
 #include "ops/builtin/sequences.h"
+#include "tensor/geometry.h"
 
 namespace rl::ops::builtin {
 namespace {
@@ -169,6 +170,13 @@ void declare_ranges(Registry& registry) {
   });
 }
 
+void declare_shapes(Registry& registry) {
+  const auto broadcast = [](Ints a, Ints b) { return broadcast_sizes(a, b); };
+  registry.add("aten::Size(int[] sizes) -> int[]", copy);
+  registry.add("aten::_infer_size(int[] a, int[] b) -> int[]", broadcast);
+  registry.add("aten::broadcast_shapes(int[] a, int[] b) -> int[]", broadcast);
+}
+
 }  // namespace
 
 void declare_lists(Registry& registry) {
@@ -176,6 +184,7 @@ void declare_lists(Registry& registry) {
   declare_changes(registry);
   declare_folds(registry);
   declare_ranges(registry);
+  declare_shapes(registry);
 }
 
 }  // namespace rl::ops::builtin

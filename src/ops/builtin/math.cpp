@@ -27,27 +27,27 @@ Scalar on_any_scalar(const Scalar& a) {
   registry.add("aten::" name ".Scalar(Scalar a) -> Scalar", on_scalar<Function>)
 
 #define RL_ADD_REAL_FUNCTION(name, expression)                      \
-  {                                                                 \
+  do {                                                              \
     using Function = decltype([](double a) { return expression; }); \
     RL_ADD_UNARY(name, Function, on_real_scalar);                   \
-  }
+  } while (false)
 
 #define RL_ADD_COMPLEX_FUNCTION(name)                                                       \
-  {                                                                                         \
+  do {                                                                                      \
     using Function = decltype([](auto a) { return std::name(a); });                         \
     registry.add("aten::" #name ".complex(complex a) -> complex", on_any_scalar<Function>); \
     RL_ADD_UNARY(#name, Function, on_any_scalar);                                           \
-  }
+  } while (false)
 
 #define RL_ADD_BINARY_FUNCTION(name, expression)                              \
-  {                                                                           \
+  do {                                                                        \
     using Function = decltype([](double a, double b) { return expression; }); \
     registry.add("aten::" name ".int(int a, int b) -> float",                 \
                  on_reals<Function, int64_t, int64_t>);                       \
     RL_ADD_FLOATS(registry, "aten::" name, "float", Function);                \
     registry.add("aten::" name ".Scalar_Scalar(Scalar a, Scalar b) -> float", \
                  on_real_scalars<Function>);                                  \
-  }
+  } while (false)
 
 /// std::lgamma writes a global, which concurrent calls would race on.
 double log_gamma(double a) {
@@ -55,25 +55,35 @@ double log_gamma(double a) {
   return lgamma_r(a, &sign);
 }
 
-void declare_unary(Registry& registry){
-    RL_ADD_COMPLEX_FUNCTION(sqrt) RL_ADD_COMPLEX_FUNCTION(exp) RL_ADD_COMPLEX_FUNCTION(log)
-        RL_ADD_COMPLEX_FUNCTION(log10) RL_ADD_COMPLEX_FUNCTION(sin) RL_ADD_COMPLEX_FUNCTION(cos)
-            RL_ADD_COMPLEX_FUNCTION(tan) RL_ADD_COMPLEX_FUNCTION(asin) RL_ADD_COMPLEX_FUNCTION(acos)
-                RL_ADD_COMPLEX_FUNCTION(atan) RL_ADD_COMPLEX_FUNCTION(sinh) RL_ADD_COMPLEX_FUNCTION(
-                    cosh) RL_ADD_COMPLEX_FUNCTION(tanh) RL_ADD_COMPLEX_FUNCTION(asinh)
-                    RL_ADD_COMPLEX_FUNCTION(acosh) RL_ADD_COMPLEX_FUNCTION(atanh)
-                        RL_ADD_REAL_FUNCTION("expm1", std::expm1(a)) RL_ADD_REAL_FUNCTION(
-                            "log1p", std::log1p(a)) RL_ADD_REAL_FUNCTION("erf", std::erf(a))
-                            RL_ADD_REAL_FUNCTION("erfc", std::erfc(a))
-                                RL_ADD_REAL_FUNCTION("gamma", std::tgamma(a))
-                                    RL_ADD_REAL_FUNCTION("lgamma", log_gamma(a))
-                                        RL_ADD_REAL_FUNCTION("fabs", std::abs(a))
-                                            RL_ADD_REAL_FUNCTION("round", std::nearbyint(a))
-                                                RL_ADD_REAL_FUNCTION("degrees",
-                                                                     (180 / std::numbers::pi) * a)
-                                                    RL_ADD_REAL_FUNCTION("radians",
-                                                                         (std::numbers::pi / 180) *
-                                                                             a)}
+void declare_unary(Registry& registry) {
+  RL_ADD_COMPLEX_FUNCTION(sqrt);
+  RL_ADD_COMPLEX_FUNCTION(exp);
+  RL_ADD_COMPLEX_FUNCTION(log);
+  RL_ADD_COMPLEX_FUNCTION(log10);
+  RL_ADD_COMPLEX_FUNCTION(sin);
+  RL_ADD_COMPLEX_FUNCTION(cos);
+  RL_ADD_COMPLEX_FUNCTION(tan);
+  RL_ADD_COMPLEX_FUNCTION(asin);
+  RL_ADD_COMPLEX_FUNCTION(acos);
+  RL_ADD_COMPLEX_FUNCTION(atan);
+  RL_ADD_COMPLEX_FUNCTION(sinh);
+  RL_ADD_COMPLEX_FUNCTION(cosh);
+  RL_ADD_COMPLEX_FUNCTION(tanh);
+  RL_ADD_COMPLEX_FUNCTION(asinh);
+  RL_ADD_COMPLEX_FUNCTION(acosh);
+  RL_ADD_COMPLEX_FUNCTION(atanh);
+  RL_ADD_REAL_FUNCTION("log2", std::log2(a));
+  RL_ADD_REAL_FUNCTION("expm1", std::expm1(a));
+  RL_ADD_REAL_FUNCTION("log1p", std::log1p(a));
+  RL_ADD_REAL_FUNCTION("erf", std::erf(a));
+  RL_ADD_REAL_FUNCTION("erfc", std::erfc(a));
+  RL_ADD_REAL_FUNCTION("gamma", std::tgamma(a));
+  RL_ADD_REAL_FUNCTION("lgamma", log_gamma(a));
+  RL_ADD_REAL_FUNCTION("fabs", std::abs(a));
+  RL_ADD_REAL_FUNCTION("round", std::nearbyint(a));
+  RL_ADD_REAL_FUNCTION("degrees", (180 / std::numbers::pi) * a);
+  RL_ADD_REAL_FUNCTION("radians", (std::numbers::pi / 180) * a);
+}
 
 Scalar complex_log(const Scalar& a, const Scalar& base) {
   return to_scalar(std::log(to_complex(a)) / std::log(to_complex(base)));
@@ -89,10 +99,11 @@ void declare_binary(Registry& registry) {
                [](const Scalar& a, const Scalar& base) {
                  return std::log(to_real(a)) / std::log(to_real(base));
                });
-  RL_ADD_BINARY_FUNCTION("atan2", std::atan2(a, b))
-  RL_ADD_BINARY_FUNCTION("copysign", std::copysign(a, b))
-  RL_ADD_BINARY_FUNCTION("fmod", std::fmod(a, b))
-  RL_ADD_BINARY_FUNCTION("mathremainder", std::remainder(a, b))
+  RL_ADD_BINARY_FUNCTION("atan2", std::atan2(a, b));
+  RL_ADD_BINARY_FUNCTION("copysign", std::copysign(a, b));
+  RL_ADD_BINARY_FUNCTION("hypot", std::hypot(a, b));
+  RL_ADD_BINARY_FUNCTION("fmod", std::fmod(a, b));
+  RL_ADD_BINARY_FUNCTION("mathremainder", std::remainder(a, b));
 }
 
 int64_t factorial(int64_t n) {
@@ -119,6 +130,7 @@ void declare_integral(Registry& registry) {
   registry.add("aten::ceil.int(int a) -> int", same);
   registry.add("aten::ceil.float(float a) -> int", ceil_to_int);
   registry.add("aten::ceil.Scalar(Scalar a) -> Scalar", round_scalar<ceil_to_int>);
+  registry.add("aten::trunc.Scalar(Scalar a) -> int", [](const Scalar& a) { return a.to_int(); });
   registry.add("aten::factorial.int(int a) -> int", factorial);
   registry.add("aten::gcd.int(int a, int b) -> int", [](int64_t a, int64_t b) {
     return static_cast<int64_t>(std::gcd(magnitude(a), magnitude(b)));
