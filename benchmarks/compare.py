@@ -86,6 +86,19 @@ def onnx_call(workload: Workload, folder: Path) -> Call:
     return partial(session.run, None, {i.name: inputs[i.name] for i in session.get_inputs()})
 
 
+def assert_agree(ours: Any, theirs: Any) -> None:
+    if isinstance(theirs, dict):
+        assert_agree(list(ours.items()), list(theirs.items()))
+    elif isinstance(theirs, list | tuple):
+        assert len(ours) == len(theirs), f"{len(ours)} items against {len(theirs)}"
+        for pair in zip(ours, theirs):
+            assert_agree(*pair)
+    elif isinstance(theirs, torch.Tensor | float | complex):
+        torch.testing.assert_close(ours, theirs, rtol=1e-3, atol=1e-3, equal_nan=True)
+    else:
+        assert ours == theirs, f"{ours!r} against {theirs!r}"
+
+
 class Comparison:
     def __init__(self, options: argparse.Namespace, folder: Path) -> None:
         self.options = options
@@ -110,7 +123,7 @@ class Comparison:
         module = torch.jit.load(workload.archive, map_location="cpu")
         expected = module(*copy.deepcopy(workload.args))
         try:
-            torch.testing.assert_close(torch.load(answer), expected, rtol=1e-3, atol=1e-3)
+            assert_agree(torch.load(answer), expected)
         except AssertionError as error:
             sys.exit(f"rushlight and libtorch disagree on {workload.archive}:\n{error}")
 

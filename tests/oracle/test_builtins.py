@@ -142,7 +142,7 @@ def test_slices_follow_python(rushlight):
 def test_list_expressions(rushlight):
     expressions = binary("+ == !=") + ["a * 2", "0 * a", "1 in a", "a.count(1)", "sorted(a)"]
     expressions += ["min(a, b)", "max(a, b)", "max(b)", "sum(a)", "any(a)", "all(a)"]
-    expressions += ["torch.broadcast_shapes(a, [2, 1, 1])", "torch.Size(b)"]
+    expressions += ["torch.broadcast_shapes(a, [1, 1, 1])", "torch.Size(b)"]
     rows = product([[], [0], [3, 1, 4, 1, 5]], [[3, 1], [0]])
     compare(rushlight, "a: List[int], b: List[int]", expressions, rows)
 

@@ -37,7 +37,7 @@ TEST(Dict, BehavesAsAListOfPairs) {
         (present != expected.end() ? *present : expected.emplace_back()) = {key, step};
       }
       RC_ASSERT(pairs_of(dict) == expected);
-      RC_ASSERT(expected.empty() || dict.first().key.as_int() == expected[0].first);
+      if (!expected.empty()) RC_ASSERT(dict.first().key.as_int() == expected[0].first);
     }
   }));
 }
