@@ -74,6 +74,9 @@ class Watcher final : public rl::vm::Tracer, public rl::prims::Observer {
   }
 
  private:
+  /// "model.py:12", and the code there.
+  using Line = std::pair<std::string, std::string>;
+
   Ledger& ledger_of(rl::Device device) {
     for (const rl::Ref<Ledger>& ledger : ledgers_) {
       if (ledger->device == device) return *ledger;
@@ -82,16 +85,14 @@ class Watcher final : public rl::vm::Tracer, public rl::prims::Observer {
   }
 
   void note_transfer(const rl::Tensor& source, const rl::Tensor& result) {
+    const Line& line = current_line();
     const auto [entry, is_new] = transfer_at_.try_emplace(
-        {location_.source, location_.begin, to_string(source.device()), to_string(result.device())},
-        transfers_.size());
+        {line, to_string(source.device()), to_string(result.device())}, transfers_.size());
     if (is_new) {
-      const rl::ir::Excerpt line =
-          location_.source != nullptr ? location_.original_excerpt() : rl::ir::Excerpt{};
       transfers_.push_back({.from = Access::wrap(source.device()),
                             .to = Access::wrap(result.device()),
-                            .location = fmt::format("{}:{}", line.file, line.line),
-                            .code = line.underlined(0),
+                            .location = line.first,
+                            .code = line.second,
                             .tensor = fmt::format("{}{}", to_string(source.dtype()),
                                                   rl::to_string(source.sizes()))});
     }
@@ -99,11 +100,21 @@ class Watcher final : public rl::vm::Tracer, public rl::prims::Observer {
     transfers_[entry->second].bytes += result.storage().bytes();
   }
 
+  const Line& current_line() {
+    const auto [entry, is_new] = lines_.try_emplace({location_.source, location_.begin});
+    if (is_new && location_.source != nullptr) {
+      const rl::ir::Excerpt excerpt = location_.original_excerpt();
+      entry->second = {fmt::format("{}:{}", excerpt.file, excerpt.line), excerpt.underlined(0)};
+    }
+    return entry->second;
+  }
+
   rl::ir::Location location_;
   std::vector<rl::Ref<Ledger>> ledgers_;
   std::vector<Transfer> transfers_;
-  std::map<std::tuple<const rl::ir::Source*, uint32_t, std::string, std::string>, size_t>
-      transfer_at_;
+  std::map<std::pair<const rl::ir::Source*, uint32_t>, Line> lines_;
+  /// By line and devices. Tracing saves one line of Python many times over.
+  std::map<std::tuple<Line, std::string, std::string>, size_t> transfer_at_;
 };
 
 }  // namespace

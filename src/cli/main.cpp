@@ -1,3 +1,5 @@
+#include <malloc.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 
 #include <cerrno>
@@ -14,6 +16,24 @@ namespace {
 
 constexpr int kFailure = 1;
 constexpr int kBadUsage = 2;
+
+/// Page faults are much of a short run, so the heap starts with huge pages where the system has
+/// them. This is the command's choice, and not one for the library to make for its host.
+void start_heap_on_huge_pages() {
+#if defined(__GLIBC__) && !defined(RL_SANITIZE)
+  constexpr size_t kHugePage = size_t{2} << 20;
+  constexpr size_t kBytes = 8 * kHugePage;
+  // The block below must come from the heap, and must stay there when it is freed.
+  mallopt(M_MMAP_THRESHOLD, 2 * kBytes);
+  mallopt(M_TRIM_THRESHOLD, 4 * kBytes);
+  auto* block = static_cast<char*>(std::malloc(kBytes));
+  if (block == nullptr) return;
+  const size_t unaligned = kHugePage - reinterpret_cast<uintptr_t>(block) % kHugePage;
+  madvise(block + unaligned, kBytes - kHugePage, MADV_HUGEPAGE);
+  // The part before the first huge page is kept, so that nothing else is put there.
+  [[maybe_unused]] static void* volatile kept = std::realloc(block, unaligned);
+#endif
+}
 
 bool is_same_file(const std::string& a, const std::string& b) {
   struct stat first {};
@@ -64,6 +84,7 @@ int main(int argc, char** argv) {
   // Failed writes are reported as errors.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
+  rushlight::cli::start_heap_on_huge_pages();
   const int status = rushlight::cli::exit_status(argc, argv);
 #ifdef RL_SANITIZE
   return status;

@@ -166,7 +166,7 @@ def test_damage_is_caught(rushlight, linear):
     flipped = linear[:at] + bytes([linear[at] ^ 1]) + linear[at + 1 :]
     assert "data/0' fails its CRC check" in refusal(rushlight, flipped)
     assert "claims 24" in refusal(rushlight, zipped(records | {"data/0": bytes(20)}))
-    code = "code/__torch__/torch/nn/modules/linear.py"
+    code = next(name for name in records if name.endswith(".py"))
     retyped = records[code].replace(b"training : bool", b"training : str")
     message = refusal(rushlight, zipped(records | {code: retyped}))
     assert "must be str, but is bool" in message and "'training'" in message
