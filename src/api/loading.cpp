@@ -1,5 +1,3 @@
-#include <algorithm>
-
 #include "api/boundary.h"
 #include "api/model_state.h"
 #include "base/large_stack.h"
@@ -70,7 +68,7 @@ void move_to_destination(ModelState& model) {
 void load_file(ModelState& model, const std::string& path) {
   const rl::formats::IdentifiedFile input(path);
   if (input.kind() == FileKind::kTorchScript) return model.load_archive(input.zip());
-  if (!path.ends_with(".py")) input.fail_as_model();
+  if (rl::formats::extension_of(path) != ".py") input.fail_as_model();
   RL_CHECK(input.kind() != FileKind::kUnknown, "it is not UTF-8 text. Save it with that encoding");
   if (input.kind() != FileKind::kText) input.fail_as_model();
   RL_CHECK(input.file().size() <= rl::kMaxRecordBytes, "it is past the limit of {} MiB of source",

@@ -4,7 +4,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <atomic>
+#include <cctype>
 #include <cerrno>
 #include <climits>
 #include <cstdio>
@@ -153,6 +155,12 @@ void OutputFile::commit() {
     fail_with_errno();
   }
   temporary_path_.clear();
+}
+
+std::string extension_of(std::string_view path) {
+  std::string extension(path.substr(std::min(path.rfind('.'), path.size())));
+  for (char& c : extension) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  return extension;
 }
 
 void with_file_context(std::string_view verb, std::string_view path, FunctionRef<void()> work) {

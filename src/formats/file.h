@@ -69,6 +69,9 @@ class OutputFile {
   uint64_t position_ = 0;
 };
 
+/// In lower case, with its dot: ".npy".
+std::string extension_of(std::string_view path);
+
 /// Runs `work`, and starts any error from it with "cannot `verb` 'path': ".
 void with_file_context(std::string_view verb, std::string_view path, FunctionRef<void()> work);
 

@@ -45,9 +45,7 @@ Explanation explain(FileKind kind) {
     case kLfsPointer: return {"a Git LFS pointer", "Fetch the real file with `git lfs pull`", true};
     case kWebPage:
       return {"a web page (HTML)", "Download the raw file, signing in first if need be", true};
-    case kEarlyTorchScript:
-      return {"in the model.json layout of PyTorch 1.2 and earlier",
-              "Load it in PyTorch 1.4 and save it again"};
+    case kEarlyTorchScript: return {"a model in the model.json layout of 2019", kFromOriginal};
     case kExportedProgram: return {"an ExportedProgram from torch.export", kFromOriginal};
     case kTorchPackage: return {"a torch.package archive", kFromOriginal};
     case kNpz: return {"a NumPy .npz archive", "Unzip it, and give its .npy files as inputs", true};

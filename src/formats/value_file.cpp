@@ -1,8 +1,5 @@
 #include "formats/value_file.h"
 
-#include <algorithm>
-#include <cctype>
-
 #include "formats/identify.h"
 #include "formats/npy.h"
 #include "formats/safetensors.h"
@@ -56,12 +53,6 @@ std::vector<NamedTensor> named_tensors(const Value& value) {
     add(std::string("output"), value);
   }
   return tensors;
-}
-
-std::string extension_of(const std::string& path) {
-  std::string extension = path.substr(std::min(path.rfind('.'), path.size()));
-  for (char& c : extension) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-  return extension;
 }
 
 }  // namespace

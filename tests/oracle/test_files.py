@@ -136,6 +136,13 @@ def test_repacked_archives(rushlight, linear):
         assert_same(rushlight.run(archive, x), expected)
 
 
+def test_a_source_file_as_windows_saves_it(rushlight):
+    (rushlight.folder / "ECHO.PY").write_text(ECHO, encoding="utf-8-sig", newline="\r\n")
+    assert rushlight.command("run", "ECHO.PY", "5").stdout == "5\n"
+    (rushlight.folder / "wide.py").write_text(ECHO, encoding="utf-16")
+    assert "not UTF-8" in rushlight.command("run", "wide.py", "5", status=1).stderr
+
+
 def test_a_model_may_come_through_a_pipe(linear):
     line = [BINARY, "inspect", "/dev/stdin"]
     assert b"Linear" in subprocess.run(line, input=linear, capture_output=True, check=True).stdout

@@ -1,7 +1,9 @@
 #include <gtest/gtest.h>
+#include <unistd.h>
 
 #include <thread>
 
+#include "formats/zip_writer.h"
 #include "rushlight/rushlight.h"
 
 namespace rushlight {
@@ -58,6 +60,47 @@ TEST(Api, AModelSurvivesATimeLimit) {
   }
   const Value six[] = {6};
   EXPECT_EQ(count.call(six).as_int(), 6);
+}
+
+/// An archive whose `forward` adds one to an attribute, which `total` reads. The file is gone.
+Model load_counter(const LoadOptions& options) {
+  const std::string path = testing::TempDir() + "rushlight-counter-" + std::to_string(getpid());
+  rl::formats::OutputFile file(path);
+  rl::formats::ZipWriter zip(file);
+  zip.add("counter/version", "3");
+  zip.add("counter/constants.pkl", ").");
+  zip.add("counter/data.pkl", "c__torch__\nCounter\n)\x81}U\x01nK\x01sb.");
+  zip.add("counter/code/__torch__.py", R"(class Counter(Module):
+  __parameters__ = []
+  n : int
+  def forward(self: __torch__.Counter) -> NoneType:
+    self.n = torch.add(self.n, 1)
+    return None
+  def total(self: __torch__.Counter) -> int:
+    return self.n
+)");
+  zip.finish();
+  file.commit();
+  Model model = Model::load(path, options);
+  unlink(path.c_str());
+  return model;
+}
+
+TEST(Api, CallsThatWriteTakeTurns) {
+  for (const bool optimize : {true, false}) {
+    const Model model = load_counter({.optimize = optimize});
+    const auto count_up = [&] {
+      for (int i = 0; i < 5000; ++i) {
+        const int64_t before = model.method("total").call({}).as_int();
+        model.method("forward").call({});
+        ASSERT_GT(model.method("total").call({}).as_int(), before);
+      }
+    };
+    std::thread other(count_up);
+    count_up();
+    other.join();
+    EXPECT_EQ(model.method("total").call({}).as_int(), 10001);
+  }
 }
 
 TEST(Api, ThreadsShareAModel) {
