@@ -29,24 +29,27 @@ constexpr const char* kMainFooter = R"(Examples:
 `rushlight COMMAND --help` lists a command's options.
 Exit status: 0 on success, 1 if a model or a file fails, 2 on bad usage.)";
 
-constexpr const char* kInputsFooter = R"(Each INPUT is one argument of the method:
+constexpr const char* kModelFooter =
+    "MODEL is a TorchScript archive under any name, or a .py file.";
+
+constexpr const char* kInputsFooter = R"(
+Each INPUT is one argument of the method:
   x.npy  x.pt  x.safetensors    a file from NumPy, torch.save or safetensors
   16000  0.5  True  "'text'"    a Python literal, lists, tuples and dicts included
   'f32[1,3,224,224]'            random values: f16 bf16 f32 f64 c64 c128 u8 i8 i16 i32 i64 bool
   name=INPUT                    any of these, passed by keyword)";
 
-/// CLI11 would split an INPUT such as "[1,2]" at its commas, so inputs are taken as leftovers. This
-/// puts them back into the usage line.
+/// CLI11 would split an INPUT such as "[1,2]" at its commas, so MODEL and the inputs are taken
+/// as leftovers. This puts them back into the usage line.
 class Help final : public CLI::Formatter {
  public:
   std::string make_usage(const CLI::App* app, std::string) const override {
     if (app->get_parent() == nullptr) return "Usage: rushlight COMMAND MODEL ...\n";
     return fmt::format("Usage: rushlight {} MODEL {}[OPTIONS]\n", app->get_name(),
-                       app->get_allow_extras() ? "[INPUT...] " : "");
+                       app->get_option_no_throw("--args") != nullptr ? "[INPUT...] " : "");
   }
   std::string make_option_opts(const CLI::Option* option) const override {
-    const bool takes_value = option->nonpositional() && option->get_items_expected_max() > 0;
-    return takes_value ? " " + option->get_type_name() : "";
+    return option->get_items_expected_max() > 0 ? " " + option->get_type_name() : "";
   }
 };
 
@@ -128,8 +131,10 @@ class Parser {
       throw UsageError(
           fmt::format("'{}' is not a command: they are run, bench, inspect and check", argv[1]));
     }
+    const char* const* const last = argv + argc;
+    const char* const* const separator = std::find(argv, last, std::string_view("--"));
     try {
-      app_.parse(argc, argv);
+      app_.parse(static_cast<int>(separator - argv), argv);
     } catch (const CLI::CallForVersion& version) {
       print("{}\n", version.what());
       return std::nullopt;
@@ -144,11 +149,22 @@ class Parser {
       if (is_option(word)) throw UsageError(fmt::format("there is no option '{}'", word));
       result_.inputs.push_back(word);
     }
+    if (separator != last) result_.inputs.insert(result_.inputs.end(), separator + 1, last);
+    take_model();
     return result_;
   }
 
  private:
   using Setter = std::function<void(const std::string&)>;
+
+  void take_model() {
+    if (result_.inputs.empty()) throw UsageError("no MODEL was given");
+    result_.model = result_.inputs[0];
+    result_.inputs.erase(result_.inputs.begin());
+    if (result_.command == Command::kInspect && !result_.inputs.empty()) {
+      throw UsageError(fmt::format("inspect takes no input, but got '{}'", result_.inputs[0]));
+    }
+  }
 
   bool is_command(const std::string& word) const {
     return !app_.get_subcommands([&](const CLI::App* app) { return app->check_name(word); })
@@ -160,7 +176,7 @@ class Parser {
       set(words[0]);
       return true;
     };
-    current_->add_option(name, callback, description)->type_name(value)->required(name[0] != '-');
+    current_->add_option(name, callback, description)->type_name(value);
   }
 
   CLI::Option* add_flag(const char* name, const char* description, std::function<void()> set) {
@@ -170,14 +186,13 @@ class Parser {
   void add_command(Command command, const char* name, const char* description) {
     current_ = app_.add_subcommand(name, description);
     current_->group("Commands")->callback([this, command] { result_.command = command; });
-    add_option("MODEL", "", "A TorchScript archive, or a .py file",
-               [this](const std::string& path) { result_.model = path; });
+    current_->allow_extras()->footer(kModelFooter);
     add_option("--method", "NAME", "The method, or a source file's function (default: forward)",
                [this](const std::string& method) { result_.method = method; });
   }
 
   void add_call_options(const char* device_description) {
-    current_->allow_extras()->footer(kInputsFooter);
+    current_->footer(std::string(kModelFooter) + kInputsFooter);
     add_option("--args", "FILE", "A tuple of arguments from torch.save, ahead of any INPUT",
                [this](const std::string& path) { result_.arguments_file = path; });
     add_option("--device", "DEV", device_description,

@@ -72,6 +72,7 @@ def test_files_keywords_and_negative_numbers_mix_with_options(rushlight, ranker)
     best = torch.jit.load(ranker).weigh(features).relu().detach() * -0.5
     words = ["lr=1.npy", "--threads", "1", "-.5", "mode='exact'"]
     assert_same(result_of(rushlight, ranker, *words), (best, "exact"))
+    assert rushlight.command("run", "--", ranker, "f32[4]", "-1").stdout.startswith("Scores(")
 
 
 def test_random_inputs_are_repeatable_and_differ_from_each_other(rushlight):

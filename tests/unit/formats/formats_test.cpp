@@ -47,6 +47,7 @@ class Files : public testing::Test {
   std::string path(std::string_view name) const { return fmt::format("{}/{}", folder_, name); }
   static std::string contents(const std::string& path) { return InputFile(path).head(UINT64_MAX); }
   static void overwrite(const std::string& path, const std::string& bytes) {
+    std::filesystem::remove(path);  // Truncating would make the file system flush.
     std::ofstream(path, std::ios::binary) << bytes;
   }
   ptrdiff_t file_count() const {
