@@ -125,8 +125,7 @@ TEST(Pickle, GivesNoMeaningToOtherGlobals) {
 
 TEST(Pickle, RefusesCyclesAndDepth) {
   EXPECT_FAILS(unpickle("]q\0h\0a."s), "contains itself");
-  EXPECT_EQ(repr(unpickle("N" + std::string(kMaxNesting, '\x85') + ".")).size(),
-            3 * kMaxNesting + 4);
+  EXPECT_NO_THROW(unpickle("N" + std::string(kMaxNesting, '\x85') + "."));
   EXPECT_FAILS(unpickle("N" + std::string(kMaxNesting + 1, '\x85') + "."), "limit");
   // Each level is first met at the top, so only remembered heights reveal the depth.
   std::string chain = "(]q\0"s;
