@@ -155,10 +155,17 @@ def test_losses(rushlight):
         "torch.cosine_similarity(x, y[:1])",
         "torch.pairwise_distance(x, y, 3.0)",
         "torch.pdist(x, 1.0)",
-        "torch.margin_ranking_loss((labels // 2).to(torch.uint8), labels.to(torch.uint8), labels)",
+        "torch.margin_ranking_loss(octets // 2, octets, labels, 0.5, 1)",
     ]
     labels = torch.tensor([3, 2, 0, 4])
-    check_all(rushlight, expressions, x=torch.randn(4, 5), y=torch.rand(4, 5), labels=labels)
+    check_all(
+        rushlight,
+        expressions,
+        x=torch.randn(4, 5),
+        y=torch.rand(4, 5),
+        labels=labels,
+        octets=labels.byte(),
+    )
 
 
 def test_bad_arguments(rushlight):
