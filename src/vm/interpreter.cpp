@@ -32,12 +32,7 @@ void release(const Instruction& instruction, Value* registers) {
   }
 }
 
-void copy_all(const ops::Call& call) {
-  if (call.input_count == 1) {
-    call.output(0) = call.input(0);
-    return;
-  }
-  // A loop's values may swap places.
+[[gnu::noinline]] void exchange(const ops::Call& call) {
   SmallVector<Value, 8> values;
   for (uint32_t i = 0; i < call.input_count; ++i) values.push_back(call.input(i));
   for (uint32_t i = 0; i < call.input_count; ++i) call.output(i) = std::move(values[i]);
@@ -142,7 +137,10 @@ class Interpreter {
           }
           continue;
         case Opcode::kStructure: run_structure(instruction, call); break;
-        case Opcode::kCopy: copy_all(call); break;
+        case Opcode::kCopy:
+          for (uint32_t i = 0; i < call.input_count; ++i) call.output(i) = call.input(i);
+          break;
+        case Opcode::kExchange: exchange(call); break;
         case Opcode::kRelease: break;
         case Opcode::kJump: next = code + instruction.target; continue;
         case Opcode::kJumpUnless:
@@ -164,7 +162,7 @@ class Interpreter {
         case Opcode::kCall:
         case Opcode::kReturn: return instruction;
       }
-      release(instruction, registers);
+      if (instruction.release_count != 0) release(instruction, registers);
     }
   }
 

@@ -1,6 +1,7 @@
 #include "vm/program.h"
 
 #include <algorithm>
+#include <unordered_set>
 
 namespace rl::vm {
 namespace {
@@ -127,6 +128,22 @@ class Assembler {
     return here() - 1;
   }
 
+  /// Copies as if all at once, though a loop's values may swap places.
+  void emit_copy(Span<uint32_t> sources, Span<uint32_t> destinations) {
+    Numbers from;
+    Numbers to;
+    std::unordered_set<uint32_t> overwritten;
+    bool is_tangled = false;
+    for (size_t i = 0; i < sources.size(); ++i) {
+      if (sources[i] == destinations[i]) continue;
+      is_tangled |= overwritten.contains(sources[i]);
+      if (sources.size() > 1) overwritten.insert(destinations[i]);
+      from.push_back(sources[i]);
+      to.push_back(destinations[i]);
+    }
+    if (!from.empty()) emit(is_tangled ? Opcode::kExchange : Opcode::kCopy, nullptr, from, to);
+  }
+
   /// Points a jump at the next instruction.
   void land(uint32_t jump) {
     program_.code_[jump].target = here();
@@ -171,7 +188,7 @@ class Assembler {
 
   void assemble_into(const Block& block, Span<uint32_t> outputs) {
     const ir::Vars survivors = assemble(block, true);
-    if (!outputs.empty()) emit(Opcode::kCopy, nullptr, registers_of(block.results), outputs);
+    emit_copy(registers_of(block.results), outputs);
     release(survivors, true);
   }
 
@@ -195,11 +212,11 @@ class Assembler {
     const Numbers trip = allocate({body.parameters[0]});
     const Numbers control{registers_[node.inputs[0]->id], state[0]};
 
-    emit(Opcode::kCopy, nullptr, registers_of(Span<Var*>(node.inputs).drop_front(1)), state);
+    emit_copy(registers_of(Span<Var*>(node.inputs).drop_front(1)), state);
     const uint32_t start = emit(Opcode::kLoopStart, &node, control, trip);
     takes_releases_ = false;
     const ir::Vars survivors = assemble(body, false);
-    emit(Opcode::kCopy, nullptr, registers_of(body.results), state);
+    emit_copy(registers_of(body.results), state);
     release(survivors, true);
     program_.code_[emit(Opcode::kLoopNext, &node, control, trip)].target = start + 1;
     land(start);

@@ -18,8 +18,10 @@ enum class Opcode : uint8_t {
   kFused,
   /// Any other node that needs no control flow, by its kind: inputs -> outputs.
   kStructure,
-  /// Inputs -> outputs, all at once.
+  /// Inputs -> outputs, in turn.
   kCopy,
+  /// Inputs -> outputs, all at once.
+  kExchange,
   /// Only releases registers.
   kRelease,
   kJump,
