@@ -158,8 +158,7 @@ Var* Emitter::try_saved_meaning(std::string_view name, Arguments& arguments) {
     const Tensor* tensor =
         constant != nullptr && constant->is_tensor() ? &constant->as_tensor() : nullptr;
     if (tensor != nullptr && tensor->dim() == 0 && tensor->device().is_cpu() &&
-        tensor->has_data() &&
-        (tensor->dtype() == DType::kInt64 || tensor->dtype() == DType::kFloat64)) {
+        tensor->has_data() && tensor->dtype() != DType::kBool && !is_quantized(tensor->dtype())) {
       operands[1].value =
           builder_.constant(Scalar::load(tensor->dtype(), tensor->data<std::byte>()));
     }

@@ -297,6 +297,7 @@ class Emitter {
   /// The function that a closure lies in, and which of its values have become parameters.
   Emitter* outer_;
   Vars captures_;
+  std::unordered_map<const Var*, Var*> captured_;
   Builder builder_;
   Scope scope_;
   Control control_;

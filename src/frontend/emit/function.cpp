@@ -152,13 +152,11 @@ Closure& Emitter::make_closure(std::string_view name, FunctionRef<void(Emitter&)
 }
 
 Var* Emitter::capture(Var* outer_value) {
-  ir::Block& body = builder_.graph().body();
-  const size_t place =
-      std::find(captures_.begin(), captures_.end(), outer_value) - captures_.begin();
-  if (place < captures_.size()) return body.parameters[place];
+  Var*& parameter = captured_[outer_value];
+  if (parameter != nullptr) return parameter;
   captures_.push_back(outer_value);
   function_.schema.arguments.push_back({outer_value->name, outer_value->type});
-  Var* parameter = builder_.graph().add_parameter(body, outer_value->type);
+  parameter = builder_.graph().add_parameter(builder_.graph().body(), outer_value->type);
   parameter->name = outer_value->name;
   return parameter;
 }

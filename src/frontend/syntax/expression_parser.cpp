@@ -9,6 +9,9 @@ namespace {
 
 using enum ExprKind;
 
+/// Each is compared with every parameter.
+constexpr int kMostKeywords = 1000;
+
 /// How tightly an arithmetic operator binds. Zero for any other token.
 int precedence(const Token& token) {
   const std::string_view text = token.text;
@@ -205,7 +208,7 @@ const Expr* Parser::postfix() {
 }
 
 void Parser::arguments(ExprList& items) {
-  bool after_keyword = false;
+  int keywords = 0;
   while (!at(")")) {
     if (at("**")) refuse("a '**' argument");
     const Location start = token_.location;
@@ -213,8 +216,9 @@ void Parser::arguments(ExprList& items) {
     if (argument->is(kName) && accept("=")) {
       const Expr* value = expression();
       argument = make(kKeyword, since(start), {value}, argument->text);
-      after_keyword = true;
-    } else if (after_keyword) {
+      if (++keywords > kMostKeywords)
+        fail_at(start, "this call is past the limit of {} keywords", kMostKeywords);
+    } else if (keywords > 0) {
       fail_at(argument->location, "a positional argument cannot follow a keyword argument");
     } else if (at("for")) {
       ExprList parts{argument};
