@@ -62,21 +62,18 @@ def test_refinement(rushlight):
             return "tuple or float"
         return "other"
 
-    def first_gap(items: List[Optional[int]], floor: Optional[int]):
+    def total_over(items: List[Optional[int]], floor: Optional[int]):
         total = 0
         for item in items:
-            if item is None:
-                break
-            if floor is not None and not item > floor:
-                continue
-            total += item
+            if item is not None and (floor is None or not item <= floor):
+                total += item
         return total
 
     def forward(n: int):
         sizes = [size(None), size("s"), size(n), size([n, n]), size((n, 3))]
         kinds = [kind([n]), kind((n, "a")), kind(0.5), kind({"a": n}), kind(n)]
         items: List[Optional[int]] = [1, n, 9, None, 100]
-        return sizes, kinds, first_gap(items, None), first_gap(items, 2)
+        return sizes, kinds, total_over(items, None), total_over(items, 2)
     """
     check_both_forms(rushlight, text, 4)
 
@@ -134,7 +131,10 @@ def test_classes(rushlight):
         levels = [apply(steps[0], reading, log) for reading in readings]
         future = torch.jit.fork(apply, steps[1], log=log, reading=readings[0])
         last = torch.jit.wait(future)
-        return levels, last, log, [step.keep for step in sorted(steps)]
+        ranked = [(1, steps[0]), (0, steps[2]), (1, steps[1])]
+        ranked.sort()
+        keeps = [step.keep for step in sorted(steps)] + [step.keep for _, step in ranked]
+        return levels, last, log, keeps[slice(1, None)]
     """
     check_both_forms(rushlight, text, 10.0)
 
@@ -147,6 +147,7 @@ def test_implicit_conversions(rushlight):
     def forward(x: Tensor, count: Tensor, on: bool):
         filled = place((2, 1), "cpu", x[0, 0])
         shapes = x.view(count, -1), x.sum(1), x.transpose(dim0=0, dim1=1), torch.neg(input=x)
+        shapes += x.view(-1), x.view(6)
         truths = torch.full([2], on), (x > 0) + on, on + on
         return filled, shapes, truths, max(count, 2), x.where(x > 0, -x), x.type(torch.int32)
     """
@@ -263,9 +264,11 @@ def test_python_that_pytorch_refuses_or_gets_wrong(rushlight):
         n //= 1
         records = Pair("a", n) == ("a", n), Box(1) == Box(2), Box(n).width, Phase.RUN.value
         text = f"{{{n}}}" + "-" * 3, ~n, +n, first_over(3), (300 + Turn.half()).degrees
+        order = (n, "b") < (n, "c"), (n, 1) >= (n, 1, 0), (2, n) <= (2, n), (3, 0) > (2, 9)
         at = torch.tensor([2, 0])
         picks = x[..., at], x[0, ..., at, 1:], x[..., x[0] > 0], x[[True, False]]
-        return lists, records, text, picks, Ends(x, squash(x)).last, sorted([1, n, 0], reverse=True)
+        falling = sorted([1, n, 0], reverse=True)
+        return lists, records, order, text, picks, Ends(x, squash(x)).last, falling
     """
     check_with_python(rushlight, text, torch.randn(2, 3, 4), 6)
 

@@ -36,16 +36,32 @@ bool has_tensor(const Arguments& arguments) {
                      [](const Operand& operand) { return operand.value->type->is(kTensor); });
 }
 
+/// A dtype is an int, so `x.view(6)` could mean either. As in PyTorch, it means a size.
+bool mistakes_size(const ops::Schema& schema, const Arguments& arguments) {
+  return schema.overload == "dtype" && schema.name == "aten::view" &&
+         (arguments.operands.empty() || arguments.operands.back().keyword != "dtype");
+}
+
 Candidates candidates_for(std::string_view operator_name, const Arguments& arguments) {
   const bool needs_tensors = !arguments.are_numbers && has_tensor(arguments);
   Candidates candidates;
   for (const ops::Operator* op : ops::find_operators(operator_name)) {
-    if (!needs_tensors || !is_for_numbers(op->schema)) candidates.push_back({&op->schema, op});
+    if ((needs_tensors && is_for_numbers(op->schema)) || mistakes_size(op->schema, arguments))
+      continue;
+    candidates.push_back({&op->schema, op});
   }
   return candidates;
 }
 
-bool is_list_of_objects(const Type& type) { return type.is(kList) && type.element()->is(kClass); }
+bool is_ordered_by_script(const TypePtr& type) {
+  const Span<TypePtr> parts = type->parts();
+  return type->is(kClass) ||
+         (type->is(kTuple) && std::any_of(parts.begin(), parts.end(), is_ordered_by_script));
+}
+
+bool is_list_of_objects(const Type& type) {
+  return type.is(kList) && is_ordered_by_script(type.element());
+}
 
 bool is_nested_list_of_numbers(const Type& type) {
   if (type.is(kList)) return is_nested_list_of_numbers(*type.element());
@@ -271,8 +287,8 @@ Var* Emitter::call_operator(std::string_view name, Span<Var*> values) {
 Var* Emitter::call_operator(std::string_view name, const Arguments& arguments,
                             const TypePtr& hint) {
   // Only script can call the `__lt__` of a class.
-  if (!arguments.operands.empty() && is_list_of_objects(*arguments.operands[0].value->type) &&
-      (name == "aten::sort" || name == "aten::sorted")) {
+  if ((name == "aten::sort" || name == "aten::sorted") && !arguments.operands.empty() &&
+      is_list_of_objects(*arguments.operands[0].value->type)) {
     return call_function(*stand_in(kSupport, name), arguments);
   }
   Candidates candidates = candidates_for(name, arguments);

@@ -208,6 +208,7 @@ class Emitter {
   Var* binary(std::string_view symbol, Var* left, Var* right);
   Var* object_binary(std::string_view symbol, Var* left, Var* right);
   Var* record_equality(Var* left, Var* right);
+  Var* tuple_precedes(Var* left, Var* right, size_t position, bool or_equals);
   static bool is_in_place(std::string_view symbol, const Type& left);
   Var* augment(std::string_view symbol, Var* left, Var* right);
 
@@ -232,6 +233,7 @@ class Emitter {
 
   // subscripts.cpp
   Var* emit_subscript(const Expr& expression, const TypePtr& hint);
+  bool is_slice(const Expr& index);
   Vars slice_bounds(const Expr& slice);
   Var* tuple_subscript(Var* tuple, const Expr& index);
   Var* module_subscript(Var* module, Var* index, const TypePtr& hint);

@@ -160,6 +160,11 @@ Var* Emitter::object_binary(std::string_view symbol, Var* left, Var* right) {
   if (result == nullptr) result = try_method(fmt::format("__{}__", entry.reflected), {right, left});
   if (result != nullptr) return result;
   if (symbol == "==") return record_equality(left, right);
+  if (left->type->is(TypeKind::kTuple) && right->type->is(TypeKind::kTuple)) {
+    if (symbol == ">" || symbol == ">=") std::swap(left, right);
+    if (symbol == "<" || symbol == ">") return tuple_precedes(left, right, 0, false);
+    if (symbol == "<=" || symbol == ">=") return tuple_precedes(left, right, 0, true);
+  }
   Var* equal = symbol == "!=" ? object_binary("==", left, right) : nullptr;
   return equal != nullptr ? negated({truth_of(equal)}).value : nullptr;
 }
@@ -189,6 +194,25 @@ Var* Emitter::record_equality(Var* left, Var* right) {
   return equal;
 }
 
+Var* Emitter::tuple_precedes(Var* left, Var* right, size_t position, bool or_equals) {
+  const size_t left_size = left->type->parts().size();
+  const size_t right_size = right->type->parts().size();
+  if (position == std::min(left_size, right_size)) {
+    return builder_.constant(left_size < right_size || (or_equals && left_size == right_size));
+  }
+  const Nesting nesting = program_.deeper(builder_.location());
+  check_growth();
+  Var* a = builder_.tuple_item(left, position);
+  Var* b = builder_.tuple_item(right, position);
+  const auto unless_after = [&] {
+    return builder_.choose_bool(
+        truth_of(binary("<", b, a)), [&] { return builder_.constant(false); },
+        [&] { return tuple_precedes(left, right, position + 1, or_equals); });
+  };
+  return builder_.choose_bool(
+      truth_of(binary("<", a, b)), [&] { return builder_.constant(true); }, unless_after);
+}
+
 bool Emitter::is_in_place(std::string_view symbol, const Type& left) {
   if (left.is(TypeKind::kList)) return symbol == "+" || symbol == "*";
   return left.is(TypeKind::kTensor) && !binary_operator(symbol).in_place.empty();
@@ -197,6 +221,14 @@ bool Emitter::is_in_place(std::string_view symbol, const Type& left) {
 Var* Emitter::augment(std::string_view symbol, Var* left, Var* right) {
   const BinaryOperator& entry = binary_operator(symbol);
   if (is_in_place(symbol, *left->type)) return call_operator(entry.in_place, {left, right});
+  // Unlike `+`, PyTorch's `+=` joins tuples of one type into a list.
+  if (symbol == "+" && left->type->is(TypeKind::kTuple) && !left->type->parts().empty()) {
+    const TypePtr list = Type::list(left->type->element());
+    const auto fits = [&](const Var* side) {
+      return conversion_target(*side->type, list, Conversions::kExact) != nullptr;
+    };
+    if (fits(left) && fits(right)) return call_operator(entry.op, {left, right});
+  }
   Var* result = try_method(fmt::format("__i{}__", entry.method), {left, right});
   return result != nullptr ? result : binary(symbol, left, right);
 }

@@ -11,7 +11,7 @@ namespace {
 using ir::Kind;
 
 /// A graph may grow only in step with its text, whatever unrolling and joining make of that.
-constexpr size_t kSpareValues = size_t{1} << 19;
+constexpr size_t kSpareValues = size_t{1} << 17;
 constexpr size_t kValuesPerByte = 2;
 
 Value container_value(const ir::Node& node, Values items) {

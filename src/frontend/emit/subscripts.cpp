@@ -38,7 +38,7 @@ Var* Emitter::emit_subscript(const Expr& expression, const TypePtr& hint) {
   const Expr& index = expression[1];
   const Type& type = *container->type;
   if (type.is(kTuple)) return tuple_subscript(container, index);
-  if (index.is(ExprKind::kSlice) && (type.is(kList) || type.is(kString))) {
+  if (is_slice(index) && (type.is(kList) || type.is(kString))) {
     Vars operands{container};
     operands.append(slice_bounds(index));
     return call_operator("aten::slice", operands);
@@ -49,9 +49,17 @@ Var* Emitter::emit_subscript(const Expr& expression, const TypePtr& hint) {
   return load(element(container, index));
 }
 
+bool Emitter::is_slice(const Expr& index) {
+  return index.is(ExprKind::kSlice) || (index.is(ExprKind::kCall) && callee_path(index) == "slice");
+}
+
 Vars Emitter::slice_bounds(const Expr& slice) {
-  Vars bounds;
-  for (const Expr* bound : slice.items) bounds.push_back(emit_value(*bound));
+  const bool is_call = slice.is(ExprKind::kCall);
+  if (is_call) expect_arguments(slice, 1, 3);
+  const Exprs written = slice.items.drop_front(is_call ? 1 : 0);
+  Vars bounds(written.size() == 1 ? 1 : 0, builder_.none());
+  for (const Expr* bound : written) bounds.push_back(emit_value(*bound));
+  bounds.resize(3, builder_.none());
   if (bounds[2]->type->is(kNone)) bounds[2] = builder_.constant(1);
   return bounds;
 }
@@ -60,7 +68,7 @@ Var* Emitter::tuple_subscript(Var* tuple, const Expr& index) {
   const Span<TypePtr> types = tuple->type->parts();
   const auto size = static_cast<int64_t>(types.size());
   const auto here = builder_.at(index.location);
-  if (index.is(ExprKind::kSlice)) {
+  if (is_slice(index)) {
     const Vars bounds = slice_bounds(index);
     for (const Var* bound : bounds) {
       if (!constant_int(bound) && !bound->type->is(kNone))
@@ -116,8 +124,7 @@ Emitter::Element Emitter::element(Var* container, const Expr& index) {
   const Type& type = *container->type;
   if (type.is(kTensor)) return tensor_element(container, index);
   if (type.is(kTuple)) fail_here("a tuple cannot be changed");
-  if (type.is(kList) && index.is(ExprKind::kSlice))
-    fail_here("a slice of a list cannot be assigned to");
+  if (type.is(kList) && is_slice(index)) fail_here("a slice of a list cannot be assigned to");
   if (type.is(kClass) || type.is(kInterface)) return {container, emit_value(index)};
   if (!type.is(kList) && !type.is(kDict) && !type.is(kString)) {
     fail_here("{} cannot be indexed{}", to_string(type),
@@ -137,18 +144,8 @@ std::vector<Emitter::TensorIndex> Emitter::tensor_indices(const Expr& index) {
   std::vector<TensorIndex> indices;
   const Expr* only = &index;
   for (const Expr* item : index.is(ExprKind::kTuple) ? index.items : Exprs(&only, 1)) {
-    if (item->is(ExprKind::kEllipsis) || item->is(ExprKind::kSlice)) {
-      indices.push_back(
-          {item->location, item->is(ExprKind::kSlice) ? slice_bounds(*item) : Vars()});
-      continue;
-    }
-    if (item->is(ExprKind::kCall) && callee_path(*item) == "slice") {
-      expect_arguments(*item, 1, 3);
-      Vars bounds(item->items.size() == 2 ? 1 : 0, builder_.none());
-      for (const Expr* bound : item->items.drop_front(1)) bounds.push_back(emit_value(*bound));
-      bounds.resize(3, builder_.none());
-      if (bounds[2]->type->is(kNone)) bounds[2] = builder_.constant(1);
-      indices.push_back({item->location, bounds});
+    if (item->is(ExprKind::kEllipsis) || is_slice(*item)) {
+      indices.push_back({item->location, is_slice(*item) ? slice_bounds(*item) : Vars()});
       continue;
     }
     Var* value = emit_value(*item, int_list_type());
