@@ -1,4 +1,4 @@
-"""The language: against PyTorch as source and as saved code, and against Python where it goes on."""
+"""The language, against PyTorch as source and as saved code, and against Python beyond that."""
 
 import importlib.util
 import random
