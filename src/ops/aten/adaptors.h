@@ -1,6 +1,7 @@
 #pragma once
 
-#include "ops/boxing.h"
+#include "ops/aten/views.h"
+#include "ops/registry.h"
 #include "prims/memory.h"
 
 // Forms of an operator that follow from another. `call` has the parameters of the original.
@@ -23,7 +24,7 @@ struct OfView<kView> {
   }
   /// `select_scatter` from `select`: a copy of `self` with `source` in the place of the view.
   static Tensor scattered(const Tensor& self, const Tensor& source, Rest... rest) {
-    Tensor result = prims::clone(self);
+    Tensor result = clone_with_storage(self);
     const Tensor part = kView(result, rest...);
     RL_CHECK(part.sizes() == source.sizes(), "expected a source like {}, but got {}",
              describe(part), describe(source));
@@ -31,6 +32,37 @@ struct OfView<kView> {
     return result;
   }
 };
+
+/// Writes `result` to the argument `out=`, which takes its sizes.
+inline Tensor write_out(const Tensor& out, const Tensor& result) {
+  RL_CHECK(out.dtype() == result.dtype() && out.device() == result.device(),
+           "expected an output like {}, but got {}", describe(result), describe(out));
+  prims::copy_into(resize_(out, result.sizes()), result);
+  return out;
+}
+
+/// Declares an operator with two results, and its form that writes them to two more arguments.
+template <auto kFunction>
+struct WithTwoResults;
+
+template <typename... Parameters, std::tuple<Tensor, Tensor> (*kFunction)(Parameters...)>
+struct WithTwoResults<kFunction> {
+  static std::tuple<Tensor, Tensor> into(Parameters... arguments, const Tensor& first_out,
+                                         const Tensor& second_out) {
+    const auto [first, second] = kFunction(arguments...);
+    return {write_out(first_out, first), write_out(second_out, second)};
+  }
+  static void declare(Registry& registry, std::string_view plain, std::string_view with_out) {
+    registry.add(plain, kFunction);
+    registry.add(with_out, into, kChangesMetadata);
+  }
+};
+
+/// The two schemas for that, where the results are values and indices.
+#define RL_SELECTION_SCHEMAS(name, overload, out_overload, parameters)                       \
+  "aten::" name overload "(Tensor self, " parameters ") -> (Tensor values, Tensor indices)", \
+      "aten::" name out_overload "(Tensor self, " parameters                                 \
+      ", *, Tensor(a!) values, Tensor(b!) indices) -> (Tensor(a!) values, Tensor(b!) indices)"
 
 /// `scatter` from `scatter_`: writes a copy of `self` that has the given format.
 template <auto kWrite, MemoryFormat kFormat = MemoryFormat::kContiguous>

@@ -4,6 +4,7 @@
 #include "ops/aten/elementwise.h"
 #include "ops/aten/families.h"
 #include "ops/aten/scalar_primitives.h"
+#include "prims/memory.h"
 
 // Arithmetic on two or three operands.
 namespace rl::ops {
@@ -141,16 +142,22 @@ void declare_operators(Registry& registry) {
   registry.add("aten::pow.Tensor_Tensor(Tensor self, Tensor exponent) -> Tensor",
                binary<kCommon, ScalarOp::kPow>, kBroadcasting);
   registry.add("aten::pow.Tensor_Scalar(Tensor self, Scalar exponent) -> Tensor", pow, kUnary);
-  registry.add("aten::pow.Scalar(Scalar self, Tensor exponent) -> Tensor",
-               binary<kCommon, ScalarOp::kPow>, kPointwise | kOut);
+  registry.add(
+      "aten::pow.Scalar(Scalar self, Tensor exponent) -> Tensor",
+      [](Either base, Either exponent) {
+        return prims::contiguous(binary<kCommon, ScalarOp::kPow>(base, exponent));
+      },
+      kOut);
 }
 
 void declare_functions(Registry& registry) {
   add_binary(registry, "aten::float_power.Tensor_Tensor(Tensor self, Tensor exponent) -> Tensor",
              "aten::float_power.Tensor_Scalar(Tensor self, Scalar exponent) -> Tensor",
              float_power);
-  registry.add("aten::float_power.Scalar(Scalar self, Tensor exponent) -> Tensor", float_power,
-               kPointwise | kOut);
+  registry.add(
+      "aten::float_power.Scalar(Scalar self, Tensor exponent) -> Tensor",
+      [](Either base, Either exponent) { return prims::contiguous(float_power(base, exponent)); },
+      kOut);
   for (const std::string_view schema : {"aten::atan2(Tensor self, Tensor other) -> Tensor",
                                         "aten::arctan2(Tensor self, Tensor other) -> Tensor"}) {
     registry.add(schema, binary<kFloat, ScalarOp::kAtan2>, kBroadcasting);

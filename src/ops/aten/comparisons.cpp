@@ -101,6 +101,13 @@ void declare_predicates(Registry& registry) {
   registry.add("aten::isfinite(Tensor self) -> Tensor", classify<is_finite>, kClassifies);
   registry.add("aten::isposinf(Tensor self) -> Tensor", classify<is_plus_infinity>, kClassifies);
   registry.add("aten::isneginf(Tensor self) -> Tensor", classify<is_minus_infinity>, kClassifies);
+  registry.add(
+      "aten::isreal(Tensor self) -> Tensor",
+      [](const Tensor& self) {
+        return pointwise(
+            kPredicate, [](Term x) { return equal(x, x) | is_nan(x); }, self);
+      },
+      kPointwise | kKeepsRank);
   registry.add("aten::signbit(Tensor self) -> Tensor", classify<has_sign_bit>, kClassifies);
   registry.add(
       "aten::isclose(Tensor self, Tensor other, float rtol=1e-05, float atol=1e-08, "

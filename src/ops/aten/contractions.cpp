@@ -240,7 +240,7 @@ Tensor kron(const Tensor& self, const Tensor& other) {
     nested.append({1, each});
     sizes.push_back(element_count({blocks, each}));
   }
-  return view(prims::contiguous(mul(view(self, outer), view(other, nested))), sizes);
+  return reshape(mul(view(self, outer), view(other, nested)), sizes);
 }
 
 Tensor linalg_cross(const Tensor& self, const Tensor& other, int64_t dim) {

@@ -1,9 +1,7 @@
 #pragma once
 
+#include "ops/aten/adaptors.h"
 #include "ops/aten/factories.h"
-#include "ops/aten/views.h"
-#include "ops/registry.h"
-#include "prims/memory.h"
 
 namespace rl::ops {
 
@@ -34,9 +32,7 @@ struct Factory<kMake> {
                  arguments...);
   }
   static Tensor into(Parameters... arguments, const Tensor& out) {
-    const Tensor result = kMake({out.dtype(), {}, out.device(), {}}, arguments...);
-    prims::copy_into(resize_(out, result.sizes()), result);
-    return out;
+    return write_out(out, kMake({out.dtype(), {}, out.device(), {}}, arguments...));
   }
   static void declare(Registry& registry, std::string_view plain, std::string_view with_out) {
     registry.add(plain, with_options);

@@ -14,6 +14,7 @@ void declare_aten(Registry& registry) {
   declare_joining(registry);
   declare_logic(registry);
   declare_matmul(registry);
+  declare_number_parts(registry);
   declare_primitives(registry);
   declare_queries(registry);
   declare_ranges(registry);

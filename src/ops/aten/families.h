@@ -35,6 +35,7 @@ void declare_indexing(Registry& registry);
 void declare_joining(Registry& registry);
 void declare_logic(Registry& registry);
 void declare_matmul(Registry& registry);
+void declare_number_parts(Registry& registry);
 void declare_primitives(Registry& registry);
 void declare_queries(Registry& registry);
 void declare_ranges(Registry& registry);

@@ -1,5 +1,7 @@
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <numbers>
 
 #include "base/text.h"
 #include "ops/aten/factory_forms.h"
@@ -8,7 +10,7 @@
 #include "ops/aten/pointwise.h"
 #include "prims/indexing.h"
 
-// Tensors of evenly spaced values.
+// Tensors whose values follow from their positions.
 namespace rl::ops {
 namespace {
 
@@ -37,6 +39,8 @@ Tensor arange(Options options, Number start, Number end, Number step) {
   const bool is_whole = !start.is_float() && !end.is_float() && !step.is_float();
   const DType dtype = options.dtype.value_or(is_whole ? DType::kInt64 : kDefaultFloat);
   RL_CHECK(dtype != DType::kBool, "arange cannot make a bool tensor");
+  if (dtype == DType::kInt64 && !is_whole)
+    return arange(options, start.to_int(), end.to_int(), step.to_int());
   Tensor positions =
       prims::iota(range_length(start, end, step, is_whole), options.device.value_or(kCpu));
   const bool from_zero = start.to_double() == 0;
@@ -91,6 +95,36 @@ Tensor logspace(Options options, const TensorOrNumber& start, const TensorOrNumb
   return spaced(options, bound_of(start), bound_of(end), steps, base);
 }
 
+/// The coefficients of 1, -cos(t) and cos(2t).
+Tensor cosine_window(Options options, int64_t length, bool periodic, std::array<double, 3> terms) {
+  const DType dtype = options.dtype.value_or(kDefaultFloat);
+  RL_CHECK(
+      length >= 0 && is_floating(dtype),
+      "a window needs a floating point dtype and a length that is not negative, but got {} and {}",
+      to_string(dtype), length);
+  if (length <= 1) return full({length}, 1, dtype, options.device.value_or(kCpu));
+  const auto period = static_cast<double>(periodic ? length : length - 1);
+  const auto formula = [&](Term position) {
+    const Term turn = position.to(DType::kFloat64) * (2 * std::numbers::pi / period);
+    return (terms[0] - apply(ScalarOp::kCos, turn) * terms[1] +
+            apply(ScalarOp::kCos, turn * 2) * terms[2])
+        .to(dtype);
+  };
+  return prims::map(formula, prims::iota(length, options.device.value_or(kCpu)));
+}
+
+Tensor hann(Options options, int64_t length, bool periodic) {
+  return cosine_window(options, length, periodic, {0.5, 0.5, 0});
+}
+
+Tensor hamming(Options options, int64_t length, bool periodic, double alpha, double beta) {
+  return cosine_window(options, length, periodic, {alpha, beta, 0});
+}
+
+Tensor blackman(Options options, int64_t length, bool periodic) {
+  return cosine_window(options, length, periodic, {0.42, 0.5, 0.08});
+}
+
 template <Tensor (*kTriangle)(const Tensor&, int64_t)>
 Tensor triangle_indices(Options options, int64_t rows, int64_t columns, int64_t offset) {
   const Tensor inside = kTriangle(full({rows, columns}, true, DType::kBool, kCpu), offset);
@@ -100,6 +134,7 @@ Tensor triangle_indices(Options options, int64_t rows, int64_t columns, int64_t 
   return result;
 }
 
+#define RL_WINDOW "int window_length, bool periodic=True"
 #define RL_DECLARE_SPACES(overload, out_overload, bounds)                                      \
   Factory<linspace>::declare(                                                                  \
       registry, RL_FACTORY_SCHEMAS("linspace", overload, out_overload, bounds ", int steps")); \
@@ -109,6 +144,12 @@ Tensor triangle_indices(Options options, int64_t rows, int64_t columns, int64_t 
 }  // namespace
 
 void declare_ranges(Registry& registry) {
+  Factory<hann>::declare(registry, RL_FACTORY_SCHEMAS("hann_window", "", ".out", RL_WINDOW));
+  Factory<blackman>::declare(registry,
+                             RL_FACTORY_SCHEMAS("blackman_window", "", ".out", RL_WINDOW));
+  Factory<hamming>::declare(registry,
+                            RL_FACTORY_SCHEMAS("hamming_window", "", ".out",
+                                               RL_WINDOW ", float alpha=0.54, float beta=0.46"));
   Factory<arange_to>::declare(registry, RL_FACTORY_SCHEMAS("arange", "", ".out", "Scalar end"));
   registry.add("aten::arange.start(Scalar start, Scalar end, *, " RL_OPTIONS ") -> Tensor",
                Factory<arange_from>::with_options);

@@ -2,6 +2,7 @@
 
 #include "base/checked.h"
 #include "base/text.h"
+#include "ops/aten/adaptors.h"
 #include "ops/aten/elementwise.h"
 #include "ops/aten/families.h"
 #include "ops/aten/indexing.h"
@@ -144,17 +145,21 @@ void declare_sums(Registry& registry) {
   registry.add("aten::trace(Tensor self) -> Tensor", trace, kOut);
 }
 
+#define RL_EXTREME_SCHEMAS(name, indices)                                                         \
+  "aten::" name                                                                                   \
+  ".dim(Tensor self, int dim, bool keepdim=False) -> (Tensor values, Tensor indices)",            \
+      "aten::" name ".dim_" name "(Tensor self, int dim, bool keepdim=False, *, Tensor(a!) " name \
+      ", Tensor(b!) " name "_" indices ") -> (Tensor(a!) values, Tensor(b!) indices)"
+
 void declare_extremes(Registry& registry) {
   registry.add(
       "aten::max(Tensor self) -> Tensor", [](const Tensor& self) { return amax(self); }, kOut);
   registry.add(
       "aten::min(Tensor self) -> Tensor", [](const Tensor& self) { return amin(self); }, kOut);
-  registry.add(
-      "aten::max.dim(Tensor self, int dim, bool keepdim=False) -> (Tensor values, Tensor indices)",
-      extreme_along<Reduction::kMax>);
-  registry.add(
-      "aten::min.dim(Tensor self, int dim, bool keepdim=False) -> (Tensor values, Tensor indices)",
-      extreme_along<Reduction::kMin>);
+  WithTwoResults<extreme_along<Reduction::kMax>>::declare(registry,
+                                                          RL_EXTREME_SCHEMAS("max", "values"));
+  WithTwoResults<extreme_along<Reduction::kMin>>::declare(registry,
+                                                          RL_EXTREME_SCHEMAS("min", "indices"));
   registry.add("aten::amax(Tensor self, int[1] dim=[], bool keepdim=False) -> Tensor", amax, kOut);
   registry.add("aten::amin(Tensor self, int[1] dim=[], bool keepdim=False) -> Tensor", amin, kOut);
   registry.add(

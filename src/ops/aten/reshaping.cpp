@@ -96,13 +96,9 @@ Tensor view_dtype(const Tensor& self, DType dtype) {
 constexpr int kComplexDistance =
     static_cast<int>(DType::kComplex64) - static_cast<int>(DType::kFloat32);
 
-Tensor view_as_complex(const Tensor& self) {
-  RL_CHECK(is_floating(self.dtype()) && self.dtype() != DType::kBFloat16 && self.dim() > 0 &&
-               self.size(-1) == 2,
-           "view_as_complex needs floats with a last dimension of size 2, but got {}",
-           describe(self));
-  const auto dtype = static_cast<DType>(static_cast<int>(self.dtype()) + kComplexDistance);
-  return squeeze(view_dtype(self, dtype), -1);
+Tensor whole_storage(const Tensor& self) {
+  const auto count = static_cast<int64_t>(self.storage().bytes() / item_size(self.dtype()));
+  return prims::view(self, {count}, {1}, 0);
 }
 
 Tensor squeeze_masked(const Tensor& self, uint64_t dims) {
@@ -204,7 +200,8 @@ void declare_unit_dims(Registry& registry) {
 }
 
 void declare_types(Registry& registry) {
-  registry.add("aten::view.dtype(Tensor(a) self, ScalarType dtype) -> Tensor(a)", view_dtype,
+  // Not `aten::view.dtype`: a dtype is an int in TorchScript, where `x.view(6)` asks for a shape.
+  registry.add("prims::view_of_dtype(Tensor(a) a, ScalarType dtype) -> Tensor(a)", view_dtype,
                kKeepsRank);
   registry.add("aten::view_as_real(Tensor(a) self) -> Tensor(a)", view_as_real);
   registry.add("aten::view_as_complex(Tensor(a) self) -> Tensor(a)", view_as_complex);
@@ -331,15 +328,30 @@ Tensor view_as_real(const Tensor& self) {
   return view_dtype(unsqueeze(self, -1), dtype);
 }
 
+Tensor view_as_complex(const Tensor& self) {
+  RL_CHECK(is_floating(self.dtype()) && self.dtype() != DType::kBFloat16 && self.dim() > 0 &&
+               self.size(-1) == 2,
+           "view_as_complex needs floats with a last dimension of size 2, but got {}",
+           describe(self));
+  const auto dtype = static_cast<DType>(static_cast<int>(self.dtype()) + kComplexDistance);
+  return squeeze(view_dtype(self, dtype), -1);
+}
+
+Tensor clone_with_storage(const Tensor& self) {
+  if (is_expanded(self)) return prims::clone(self);
+  return prims::view(prims::clone(whole_storage(self)), self.sizes(), self.strides(),
+                     self.offset());
+}
+
 Tensor resize_(const Tensor& self, Ints sizes, std::optional<MemoryFormat> format) {
   if (!format && sizes == self.sizes()) return self;
   const Dims strides = strides_for(sizes, format.value_or(MemoryFormat::kContiguous));
   const int64_t count = element_count(sizes);
   const int64_t needed = checked_add(self.offset(), count);
-  const auto held = static_cast<int64_t>(self.storage().bytes() / item_size(self.dtype()));
-  if (count > 0 && needed > held) {
+  const Tensor held = whole_storage(self);
+  if (count > 0 && needed > held.numel()) {
     const Tensor larger = prims::full({needed}, 0, self.dtype(), self.device());
-    prims::copy_into(narrow(larger, 0, 0, held), prims::view(self, {held}, {1}, 0));
+    prims::copy_into(narrow(larger, 0, 0, held.numel()), held);
     self.state().storage = larger.state().storage;
     self.state().base = nullptr;
   }

@@ -1,4 +1,5 @@
 #include "base/deadline.h"
+#include "ops/aten/adaptors.h"
 #include "ops/aten/elementwise.h"
 #include "ops/aten/families.h"
 #include "ops/aten/joining.h"
@@ -87,10 +88,10 @@ void declare_scans(Registry& registry) {
                kKeepsRank | kInPlace | kOut);
   registry.add("aten::cumprod(Tensor self, int dim, *, ScalarType? dtype=None) -> Tensor",
                cumulative<Reduction::kProduct>, kKeepsRank | kInPlace | kOut);
-  registry.add("aten::cummax(Tensor self, int dim) -> (Tensor values, Tensor indices)",
-               running_extreme<Reduction::kMax>);
-  registry.add("aten::cummin(Tensor self, int dim) -> (Tensor values, Tensor indices)",
-               running_extreme<Reduction::kMin>);
+  WithTwoResults<running_extreme<Reduction::kMax>>::declare(
+      registry, RL_SELECTION_SCHEMAS("cummax", "", ".out", "int dim"));
+  WithTwoResults<running_extreme<Reduction::kMin>>::declare(
+      registry, RL_SELECTION_SCHEMAS("cummin", "", ".out", "int dim"));
   registry.add("aten::logcumsumexp(Tensor self, int dim) -> Tensor", logcumsumexp,
                kKeepsRank | kOut);
   registry.add(

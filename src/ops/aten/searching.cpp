@@ -116,13 +116,39 @@ Tensor bincount(const Tensor& self, const OptionalTensor& weights, int64_t least
                     prims::convert_element_type(self, DType::kInt64), amounts);
 }
 
+Tensor histc(const Tensor& self, int64_t bins, const Scalar& min, const Scalar& max) {
+  check_floating(self, "histc");
+  RL_CHECK(bins > 0, "bins must be positive, but is {}", bins);
+  if (!self.has_data()) return new_zeros(self, {bins});
+  double low = min.to_double();
+  double high = max.to_double();
+  if (low == high && self.numel() > 0) {
+    low = prims::item(amin(self)).to_double();
+    high = prims::item(amax(self)).to_double();
+  }
+  if (low == high) {
+    low -= 1;
+    high += 1;
+  }
+  RL_CHECK(std::isfinite(high - low) && low < high, "histc needs a finite range, not [{}, {}]", low,
+           high);
+  // What lies outside the range goes to one more bin.
+  const auto bin_of = [&](Term x) {
+    const Term bin = minimum(((x - low) * bins / (high - low)).to(DType::kInt64), bins - 1);
+    return select((x >= low) & (x <= high), bin, bin.constant(bins));
+  };
+  const Tensor counts = bincount(prims::map(bin_of, flatten(self)), {}, bins);
+  return prims::convert_element_type(narrow(counts, 0, 0, bins), self.dtype());
+}
+
 #define RL_SIDE "*, bool out_int32=False, bool right=False"
 #define RL_SEARCH(overload, self)                                                   \
   "aten::searchsorted." overload "(Tensor sorted_sequence, " self " self, " RL_SIDE \
   ", str? side=None, Tensor? sorter=None) -> Tensor"
-#define RL_ISIN(overload, operands)                                                           \
-  "aten::isin." overload "(" operands ", *, bool assume_unique=False, bool invert=False) -> " \
-                                      "Tensor"
+#define RL_ISIN(overload, operands)                       \
+  "aten::isin." overload "(" operands                     \
+  ", *, bool assume_unique=False, bool invert=False) -> " \
+  "Tensor"
 #define RL_EXTRAS "bool return_inverse=False, bool return_counts=False"
 #define RL_DISTINCT ") -> (Tensor, Tensor, Tensor)"
 
@@ -189,6 +215,8 @@ void declare_searching(Registry& registry) {
   registry.add(RL_ISIN("Scalar_Tensor", "Scalar element, Tensor test_elements"), isin, kOut);
   registry.add("aten::bincount(Tensor self, Tensor? weights=None, int minlength=0) -> Tensor",
                bincount, kOut);
+  registry.add("aten::histc(Tensor self, int bins=100, Scalar min=0, Scalar max=0) -> Tensor",
+               histc, kOut);
   declare_distinct(registry);
 }
 

@@ -1,5 +1,6 @@
 #include <cmath>
 
+#include "ops/aten/adaptors.h"
 #include "ops/aten/elementwise.h"
 #include "ops/aten/families.h"
 #include "ops/aten/indexing.h"
@@ -81,6 +82,68 @@ Selection mode(const Tensor& self, int64_t dim, bool keepdim) {
   return select_along(self, dim, keepdim, gather(order, dim, longest_end));
 }
 
+Selection stable_sort(const Tensor& self, const Value& /*stable*/, int64_t dim, bool descending) {
+  return sort(self, dim, descending);
+}
+
+Tensor checked_fractions(const Tensor& self, const TensorOrNumber& q) {
+  Tensor fractions = q.is_tensor() ? q.tensor() : prims::full({}, q.number(), self.dtype(), kCpu);
+  RL_CHECK(fractions.dim() <= 1 && fractions.dtype() == self.dtype(),
+           "q must be a {} scalar or vector, but is {}", to_string(self.dtype()),
+           describe(fractions));
+  RL_CHECK(
+      !fractions.has_data() || prims::item(all(eq(fractions, clamp(fractions, 0, 1)))).to_bool(),
+      "q must be in the range [0, 1]");
+  return fractions;
+}
+
+/// The fractional rank that an interpolation reads for `rank`.
+Term place_for(std::string_view interpolation, Term rank) {
+  if (interpolation == "linear") return rank;
+  if (interpolation == "lower") return floor(rank);
+  if (interpolation == "higher") return apply(ScalarOp::kCeil, rank);
+  if (interpolation == "nearest") return apply(ScalarOp::kRound, rank);
+  RL_CHECK(interpolation == "midpoint",
+           "interpolation must be linear, lower, higher, midpoint or nearest, not '{}'",
+           interpolation);
+  return (floor(rank) + apply(ScalarOp::kCeil, rank)) / 2;
+}
+
+template <bool kSkipsNans>
+Tensor quantile(const Tensor& self, const TensorOrNumber& q, std::optional<int64_t> dim,
+                bool keepdim, std::string_view interpolation) {
+  RL_CHECK(self.numel() > 0 && (self.dtype() == DType::kFloat32 || self.dtype() == DType::kFloat64),
+           "quantile needs a float32 or float64 tensor with elements, but got {}", describe(self));
+  const Tensor fractions = checked_fractions(self, q);
+  // The reduced dimensions stay with size 1, and their elements lie along a new last one.
+  Dims all_in_last(self.dim(), 1);
+  all_in_last.push_back(self.numel());
+  const Tensor rows = dim ? transpose(unsqueeze(self, -1), wrap_dim(*dim, self.dim()), -1)
+                          : reshape(self, all_in_last);
+  const Tensor sorted = std::get<0>(sort(rows));
+  const auto place = [&](Term fraction, Term numbers) {
+    const Term rank = fraction * maximum(numbers - 1, 0).to(self.dtype());
+    const Term last = rank.constant(rows.size(-1) - 1);
+    return place_for(interpolation,
+                     kSkipsNans ? rank : select(numbers < rows.size(-1), last, rank));
+  };
+  const Tensor places = prims::map(place, fractions, sum(eq(rows, rows), {-1}, true));
+  const auto at = [&](ScalarOp rounding) {
+    const auto position = [&](Term x) {
+      return minimum(apply(rounding, x).to(DType::kInt64), rows.size(-1) - 1);
+    };
+    return gather(sorted, -1, prims::map(position, places));
+  };
+  Tensor values = at(ScalarOp::kFloor);
+  if (interpolation == "linear" || interpolation == "midpoint")
+    values = lerp(values, at(ScalarOp::kCeil), remainder(places, 1));
+  const ReducedDims reduced(self, dim ? Ints(&*dim, 1) : Ints(), keepdim);
+  Tensors results;
+  for (const Tensor& each : unbind(values, -1)) results.push_back(reduced.finish(each));
+  RL_CHECK(!results.empty(), "q must not be empty");
+  return fractions.dim() == 0 ? results[0] : stack(results);
+}
+
 }  // namespace
 
 Selection sort(const Tensor& self, int64_t dim, bool descending) {
@@ -88,16 +151,17 @@ Selection sort(const Tensor& self, int64_t dim, bool descending) {
   return {laid_like(gather(self, dim, order), self), laid_like(order, self)};
 }
 
-#define RL_SELECTION " -> (Tensor values, Tensor indices)"
+#define RL_ALONG "int dim, bool keepdim=False"
+#define RL_QUANTILE(name, q)       \
+  "aten::" name "(Tensor self, " q \
+  " q, int? dim=None, bool keepdim=False, *, str interpolation='linear') -> Tensor"
 
 void declare_sorting(Registry& registry) {
-  registry.add("aten::sort(Tensor self, int dim=-1, bool descending=False)" RL_SELECTION, sort);
-  registry.add(
-      "aten::sort.stable(Tensor self, *, bool? stable, int dim=-1, bool "
-      "descending=False)" RL_SELECTION,
-      [](const Tensor& self, const Value&, int64_t dim, bool descending) {
-        return sort(self, dim, descending);
-      });
+  WithTwoResults<sort>::declare(
+      registry, RL_SELECTION_SCHEMAS("sort", "", ".values", "int dim=-1, bool descending=False"));
+  WithTwoResults<stable_sort>::declare(
+      registry, RL_SELECTION_SCHEMAS("sort", ".stable", ".values_stable",
+                                     "*, bool? stable, int dim=-1, bool descending=False"));
   registry.add("aten::argsort(Tensor self, int dim=-1, bool descending=False) -> Tensor", argsort,
                kKeepsRank);
   registry.add(
@@ -110,19 +174,24 @@ void declare_sorting(Registry& registry) {
   registry.add(
       "aten::msort(Tensor self) -> Tensor",
       [](const Tensor& self) { return std::get<0>(sort(self, 0)); }, kKeepsRank | kOut);
-  registry.add(
-      "aten::topk(Tensor self, int k, int dim=-1, bool largest=True, bool "
-      "sorted=True)" RL_SELECTION,
-      topk);
-  registry.add("aten::kthvalue(Tensor self, int k, int dim=-1, bool keepdim=False)" RL_SELECTION,
-               kthvalue);
+  WithTwoResults<topk>::declare(
+      registry, RL_SELECTION_SCHEMAS("topk", "", ".values",
+                                     "int k, int dim=-1, bool largest=True, bool sorted=True"));
+  WithTwoResults<kthvalue>::declare(
+      registry,
+      RL_SELECTION_SCHEMAS("kthvalue", "", ".values", "int k, int dim=-1, bool keepdim=False"));
+  WithTwoResults<mode>::declare(
+      registry, RL_SELECTION_SCHEMAS("mode", "", ".values", "int dim=-1, bool keepdim=False"));
   registry.add("aten::median(Tensor self) -> Tensor", median<false>, kOut);
-  registry.add("aten::median.dim(Tensor self, int dim, bool keepdim=False)" RL_SELECTION,
-               median_along<false>);
+  WithTwoResults<median_along<false>>::declare(
+      registry, RL_SELECTION_SCHEMAS("median", ".dim", ".dim_values", RL_ALONG));
   registry.add("aten::nanmedian(Tensor self) -> Tensor", median<true>, kOut);
-  registry.add("aten::nanmedian.dim(Tensor self, int dim, bool keepdim=False)" RL_SELECTION,
-               median_along<true>);
-  registry.add("aten::mode(Tensor self, int dim=-1, bool keepdim=False)" RL_SELECTION, mode);
+  WithTwoResults<median_along<true>>::declare(
+      registry, RL_SELECTION_SCHEMAS("nanmedian", ".dim", ".dim_values", RL_ALONG));
+  registry.add(RL_QUANTILE("quantile", "Tensor"), quantile<false>, kOut);
+  registry.add(RL_QUANTILE("quantile.scalar", "float"), quantile<false>, kOut);
+  registry.add(RL_QUANTILE("nanquantile", "Tensor"), quantile<true>, kOut);
+  registry.add(RL_QUANTILE("nanquantile.scalar", "float"), quantile<true>, kOut);
 }
 
 }  // namespace rl::ops

@@ -108,6 +108,7 @@ void declare_reordering(Registry& registry) {
   registry.add("aten::mH(Tensor(a) self) -> Tensor(a)", adjoint, kKeepsRank | kProperty);
   registry.add("aten::conj(Tensor(a) self) -> Tensor(a)", conjugate, kKeepsRank);
   registry.add("aten::conj_physical(Tensor(a) self) -> Tensor(a)", conjugate, kKeepsRank);
+  registry.add("aten::conj_physical_(Tensor(a!) self) -> Tensor(a!)", conjugate, kKeepsRank);
   for (const std::string_view schema :
        {"aten::movedim.int(Tensor(a) self, int source, int destination) -> Tensor(a)",
         "aten::moveaxis.int(Tensor(a) self, int source, int destination) -> Tensor(a)"}) {
@@ -156,6 +157,8 @@ void declare_parts(Registry& registry) {
                OfView<as_strided>::in_place, kChangesMetadata);
   registry.add("aten::as_strided_copy(Tensor self, " RL_STRIDED ") -> Tensor",
                OfView<as_strided>::copied);
+  registry.add("aten::as_strided_scatter(Tensor self, Tensor src, " RL_STRIDED ") -> Tensor",
+               OfView<as_strided>::scattered, kKeepsRank);
 }
 
 }  // namespace
