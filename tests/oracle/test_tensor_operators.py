@@ -296,7 +296,7 @@ def test_lists_become_tensors_and_back(rushlight):
     def round_trip(rows: list[list[float]]):
         made = torch.tensor(rows, dtype=torch.float64)
         back: list[list[float]] = made.t().tolist()
-        return made, back, torch.as_tensor([len(rows), 1])
+        return made, back, torch.as_tensor([len(rows), 1]), torch.tensor(0.1, dtype=made.dtype)
 
     rushlight.check(round_trip, [[0.1, 2.0, -3.5], [4.0, 5.0, 6.0]])
     rushlight.fails(round_trip, [[1.0, 2.0], [3.0]], words=["ragged"])

@@ -63,11 +63,11 @@ void store_nested(const Value& data, Ints sizes, DType dtype, std::byte*& next) 
 }
 
 Tensor as_tensor(const Value& data, std::optional<DType> dtype, std::optional<Device> device) {
-  const DType inferred = default_dtype(data);
-  const Tensor result = prims::empty(nested_sizes(data), dtype.value_or(inferred), kCpu);
+  // As in TorchScript, floats pass through the default dtype on their way to the one asked for.
+  const Tensor result = prims::empty(nested_sizes(data), default_dtype(data), kCpu);
   std::byte* next = result.data();
   store_nested(data, result.sizes(), result.dtype(), next);
-  return to(result, device, {});
+  return to(result, device, dtype);
 }
 
 Tensor make_tensor(const Value& data, std::optional<DType> dtype, std::optional<Device> device,
