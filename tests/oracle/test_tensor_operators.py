@@ -87,6 +87,7 @@ x.scatter_reduce(1, y.long().abs() % 3, y, "mean")
 x.index_reduce(2, at, y, "prod", include_self=False); x.put_(at[:3], y[0, :, 0, 0])
 x.masked_scatter(mask, y); torch.isin(x, at); torch.bucketize(x, at.sort()[0])
 torch.searchsorted(x.sort()[0].contiguous(), y.contiguous(), right=True)
+x.index_put([mask], y[0, 0, 0, :1], True)
 """
 
 DATA_DEPENDENT = """

@@ -223,6 +223,11 @@ Tensor index(const Tensor& self, Span<OptionalTensor> indices) {
 Tensor index_put_(const Tensor& self, Span<OptionalTensor> indices, const Tensor& values,
                   bool accumulate) {
   if (!accumulate && values.numel() == 1 && put_by_mask(self, indices, values)) return self;
+  // How many elements such a mask picks is unknown, and there are none to write.
+  const auto is_blank_mask = [](const Tensor& index) {
+    return is_mask(index) && !index.has_data();
+  };
+  if (!self.has_data() && std::any_of(indices.begin(), indices.end(), is_blank_mask)) return self;
   const Subscript subscript(self, indices);
   Tensor given = values.numel() == 1 ? beside(self, values) : values;
   while (given.sizes().size() > subscript.sizes.size() && given.size(0) == 1) {
