@@ -20,13 +20,14 @@ int64_t length_of(const Tensor& self) {
   return self.sizes()[0];
 }
 
-#define RL_FLAG(name) "prim::" name "(Tensor a) -> bool"
-
 /// Kinds of tensor that PyTorch has, and that no tensor here can be.
 constexpr std::string_view kAbsentKinds[] = {
-    RL_FLAG("is_sparse"), RL_FLAG("is_sparse_csr"), RL_FLAG("is_mkldnn"), RL_FLAG("is_nested"),
-    RL_FLAG("is_mps"),    RL_FLAG("is_xpu"),        RL_FLAG("is_xla"),    RL_FLAG("is_vulkan"),
-    RL_FLAG("is_ipu"),    RL_FLAG("is_mtia"),       RL_FLAG("is_maia")};
+    "prim::is_sparse(Tensor a) -> bool", "prim::is_sparse_csr(Tensor a) -> bool",
+    "prim::is_mkldnn(Tensor a) -> bool", "prim::is_nested(Tensor a) -> bool",
+    "prim::is_mps(Tensor a) -> bool",    "prim::is_xpu(Tensor a) -> bool",
+    "prim::is_xla(Tensor a) -> bool",    "prim::is_vulkan(Tensor a) -> bool",
+    "prim::is_ipu(Tensor a) -> bool",    "prim::is_mtia(Tensor a) -> bool",
+    "prim::is_maia(Tensor a) -> bool"};
 
 void declare_geometry(Registry& registry) {
   registry.add("aten::size.int(Tensor self, int dim) -> int", size_of, kReadsShapeOnly);
@@ -80,8 +81,8 @@ void declare_dtypes(Registry& registry) {
       },
       kReadsShapeOnly);
   registry.add(
-      RL_FLAG("is_quantized"), [](const Tensor& a) { return is_quantized(a.dtype()); },
-      kShapeProperty);
+      "prim::is_quantized(Tensor a) -> bool",
+      [](const Tensor& a) { return is_quantized(a.dtype()); }, kShapeProperty);
   for (const std::string_view schema :
        {"aten::result_type.Tensor(Tensor tensor, Tensor other) -> ScalarType",
         "aten::result_type.Scalar(Tensor tensor, Scalar other) -> ScalarType",
@@ -107,11 +108,14 @@ void declare_placement(Registry& registry) {
       "aten::get_device(Tensor self) -> int",
       [](const Tensor& self) { return int64_t{self.device().index}; }, kReadsShapeOnly);
   registry.add(
-      RL_FLAG("is_cpu"), [](const Tensor& a) { return a.device().is_cpu(); }, kShapeProperty);
+      "prim::is_cpu(Tensor a) -> bool", [](const Tensor& a) { return a.device().is_cpu(); },
+      kShapeProperty);
   registry.add(
-      RL_FLAG("is_cuda"), [](const Tensor& a) { return a.device().is_cuda(); }, kShapeProperty);
+      "prim::is_cuda(Tensor a) -> bool", [](const Tensor& a) { return a.device().is_cuda(); },
+      kShapeProperty);
   registry.add(
-      RL_FLAG("is_meta"), [](const Tensor& a) { return a.device().is_meta(); }, kShapeProperty);
+      "prim::is_meta(Tensor a) -> bool", [](const Tensor& a) { return a.device().is_meta(); },
+      kShapeProperty);
   for (const std::string_view schema : kAbsentKinds) {
     registry.add(
         schema, [](const Tensor&) { return false; }, kShapeProperty);
@@ -128,7 +132,8 @@ void declare_queries(Registry& registry) {
   declare_dtypes(registry);
   declare_placement(registry);
   registry.add(
-      RL_FLAG("requires_grad"), [](const Tensor& a) { return a.requires_grad(); }, kProperty);
+      "prim::requires_grad(Tensor a) -> bool", [](const Tensor& a) { return a.requires_grad(); },
+      kProperty);
   // Only `backward` gives a tensor a gradient, and there is no such operator.
   registry.add(
       "prim::grad(Tensor a) -> Tensor(*)?", [](const Tensor&) { return Tensor(); },
