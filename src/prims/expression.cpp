@@ -69,6 +69,8 @@ Term Expression::constant(const Scalar& value, DType dtype) {
 
 Term Expression::convert(Term operand, DType dtype) {
   if (operand.dtype() == dtype) return operand;
+  RL_CHECK(!is_complex(operand.dtype()), "computing with {} tensors is not supported",
+           to_string(operand.dtype()));
   const Node& source = nodes_[operand.index()];
   if (source.op == ScalarOp::kConstant) return constant(source.value(), dtype);
   return add({ScalarOp::kConvert, dtype, {operand.index()}, {}});

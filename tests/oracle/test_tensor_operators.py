@@ -301,3 +301,10 @@ def test_lists_become_tensors_and_back(rushlight):
 
     rushlight.check(round_trip, [[0.1, 2.0, -3.5], [4.0, 5.0, 6.0]])
     rushlight.fails(round_trip, [[1.0, 2.0], [3.0]], words=["ragged"])
+
+
+def test_complex_arithmetic_is_refused_without_data_too(rushlight):
+    def power(x: torch.Tensor):
+        return torch.float_power(x, x)
+
+    rushlight.fails(power, torch.ones(2, dtype=torch.complex64), device="meta", words=["complex64"])
