@@ -7,7 +7,7 @@
 namespace rl {
 namespace {
 
-constinit thread_local const Deadline* current = nullptr;
+constinit thread_local const Deadline* nearest_deadline = nullptr;
 
 /// The coarse clock is read in a few nanoseconds, and its tick of milliseconds is fine enough.
 double now() {
@@ -18,19 +18,20 @@ double now() {
 
 }  // namespace
 
-Deadline::Deadline(double seconds) : outer_(current), seconds_(seconds) {
+Deadline::Deadline(double seconds) : outer_(nearest_deadline), seconds_(seconds) {
   if (seconds <= 0) return;
   end_ = now() + seconds;
-  if (outer_ == nullptr || end_ < outer_->end_) current = this;
+  if (outer_ == nullptr || end_ < outer_->end_) nearest_deadline = this;
 }
 
-Deadline::~Deadline() { current = outer_; }
+Deadline::~Deadline() { nearest_deadline = outer_; }
 
-bool Deadline::is_set() { return current != nullptr; }
+bool Deadline::is_set() { return nearest_deadline != nullptr; }
 
 void Deadline::check() {
-  if (current != nullptr && now() > current->end_) {
-    throw LimitError(fmt::format("timeout: the time limit of {} s has passed", current->seconds_));
+  if (nearest_deadline != nullptr && now() > nearest_deadline->end_) {
+    throw LimitError(
+        fmt::format("timeout: the time limit of {} s has passed", nearest_deadline->seconds_));
   }
 }
 

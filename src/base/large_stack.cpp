@@ -25,7 +25,7 @@ struct Excursion {
   std::exception_ptr failure = nullptr;
 };
 
-constinit thread_local Excursion* current = nullptr;
+constinit thread_local Excursion* current_excursion = nullptr;
 
 void enter() {
 #ifdef RL_SANITIZE
@@ -34,9 +34,9 @@ void enter() {
   __sanitizer_finish_switch_fiber(nullptr, &host_stack, &host_bytes);
 #endif
   try {
-    current->work();
+    current_excursion->work();
   } catch (...) {
-    current->failure = std::current_exception();
+    current_excursion->failure = std::current_exception();
   }
 #ifdef RL_SANITIZE
   __sanitizer_start_switch_fiber(nullptr, host_stack, host_bytes);
@@ -46,7 +46,7 @@ void enter() {
 }  // namespace
 
 void run_on_large_stack(FunctionRef<void()> work) {
-  if (current != nullptr) return work();
+  if (current_excursion != nullptr) return work();
   void* stack = mmap(nullptr, kStackBytes, PROT_READ | PROT_WRITE,
                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
   if (stack == MAP_FAILED) throw LimitError("out of memory: no room for the compiler's stack");
@@ -61,7 +61,7 @@ void run_on_large_stack(FunctionRef<void()> work) {
   makecontext(&guest, enter, 0);
 
   Excursion excursion{work};
-  current = &excursion;
+  current_excursion = &excursion;
 #ifdef RL_SANITIZE
   void* fake_stack = nullptr;
   __sanitizer_start_switch_fiber(&fake_stack, stack, kStackBytes);
@@ -71,7 +71,7 @@ void run_on_large_stack(FunctionRef<void()> work) {
   __sanitizer_finish_switch_fiber(fake_stack, nullptr, nullptr);
   __asan_unpoison_memory_region(stack, kStackBytes);
 #endif
-  current = nullptr;
+  current_excursion = nullptr;
   munmap(stack, kStackBytes);
   if (excursion.failure) std::rethrow_exception(excursion.failure);
 }

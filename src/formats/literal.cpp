@@ -54,9 +54,9 @@ std::optional<Value> parse_word(std::string word) {
   return parse_complex(word);
 }
 
-class Parser {
+class LiteralParser {
  public:
-  explicit Parser(std::string_view text) : rest_(text) {}
+  explicit LiteralParser(std::string_view text) : rest_(text) {}
 
   Value run() {
     Value value = parse(0);
@@ -160,7 +160,7 @@ class Parser {
 
 Value parse_literal(std::string_view text) {
   Value value;
-  run_on_large_stack([&] { value = Parser(text).run(); });
+  run_on_large_stack([&] { value = LiteralParser(text).run(); });
   return value;
 }
 

@@ -9,7 +9,6 @@
 #include "vm/interpreter.h"
 
 namespace rl::vm {
-namespace {
 
 using Verdict = passes::Assumptions::Verdict;
 
@@ -20,8 +19,6 @@ struct Plan final : RefCounted {
   const passes::Optimized optimized;
   const Program program;
 };
-
-}  // namespace
 
 struct Executable::State final : Resolver {
   State(const ir::Function& function, ir::Library& library, Options options)

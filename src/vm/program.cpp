@@ -12,6 +12,17 @@ using ir::Node;
 using ir::Var;
 using Numbers = SmallVector<uint32_t, 8>;
 
+bool is_preloaded(const Node& node) {
+  return node.is(Kind::kConstant) || node.is(Kind::kUninitialized);
+}
+
+bool holds_memory(const Type& type) {
+  return !type.is(TypeKind::kInt) && !type.is(TypeKind::kFloat) && !type.is(TypeKind::kBool) &&
+         !type.is(TypeKind::kNone) && !type.is(TypeKind::kDevice);
+}
+
+}  // namespace
+
 /// Finds where each value dies: after the last node of its own block that uses it, in its inputs or
 /// anywhere inside it.
 class Lifetimes {
@@ -58,17 +69,6 @@ class Lifetimes {
   std::vector<uint32_t> depths_;
   std::vector<uint32_t> last_uses_;
 };
-
-bool is_preloaded(const Node& node) {
-  return node.is(Kind::kConstant) || node.is(Kind::kUninitialized);
-}
-
-bool holds_memory(const Type& type) {
-  return !type.is(TypeKind::kInt) && !type.is(TypeKind::kFloat) && !type.is(TypeKind::kBool) &&
-         !type.is(TypeKind::kNone) && !type.is(TypeKind::kDevice);
-}
-
-}  // namespace
 
 class Assembler {
  public:

@@ -16,18 +16,18 @@ namespace {
 
 constexpr int kMostSide = 6;
 /// The transformed tiles in use should stay in L2, as far as that leaves enough rows for a product.
-constexpr int64_t kBlockFloats = 96 << 10;
+constexpr int64_t kTileBlockFloats = 96 << 10;
 constexpr int64_t kLeastBlockTiles = 4 * kTileRows;
 /// Keeps the points of one tile from falling into the same cache sets.
 constexpr int64_t kPointSkew = 16;
 
-using Taps = std::array<float, 3>;
+using TransformRow = std::array<float, 3>;
 
 /// For each point p, the powers of p over the product of its distances to the other finite points.
-std::array<Taps, kMostSide> weight_transform(int tile) {
+std::array<TransformRow, kMostSide> weight_transform(int tile) {
   const double near = tile == 2 ? 1 : kWinogradNear;
   const double points[] = {0, near, -near, kWinogradFar, -kWinogradFar};
-  std::array<Taps, kMostSide> rows{};
+  std::array<TransformRow, kMostSide> rows{};
   for (int i = 0; i <= tile; ++i) {
     double scale = 1;
     for (int j = 0; j <= tile; ++j) scale /= i == j ? 1 : points[i] - points[j];
@@ -51,8 +51,9 @@ void pack_points(const Convolution& c, int tile, float* to) {
     pack_panels(c.weight.data<float>() + tap / 3 * strides[2] + tap % 3 * strides[3], strides[1],
                 strides[0], c.channels, c.out_channels, taps.data() + tap * size);
   }
-  const std::array<Taps, kMostSide> transform = weight_transform(tile);
-  const auto mix = [](const Taps& g, const float* from, int64_t stride, float* out, int64_t count) {
+  const std::array<TransformRow, kMostSide> transform = weight_transform(tile);
+  const auto mix = [](const TransformRow& g, const float* from, int64_t stride, float* out,
+                      int64_t count) {
     for (int64_t i = 0; i < count; ++i) {
       out[i] = g[0] * from[i] + g[1] * from[i + stride] + g[2] * from[i + 2 * stride];
     }
@@ -195,7 +196,7 @@ bool convolve_winograd(const Convolution& c, int tile) {
   const int64_t tiles = tile_count(c, tile);
   const int64_t tile_floats = points * (c.channels + c.out_channels);
   const int64_t most =
-      std::max(kLeastBlockTiles, std::max(kBlockFloats, weight_count / 2) / tile_floats);
+      std::max(kLeastBlockTiles, std::max(kTileBlockFloats, weight_count / 2) / tile_floats);
   const int64_t block =
       std::min(tiles, round_up(ceil_div(tiles, std::max<int64_t>(1, tiles / most)), kTileRows));
   const int64_t blocks = ceil_div(tiles, block);

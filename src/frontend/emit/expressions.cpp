@@ -6,8 +6,6 @@
 namespace rl::frontend {
 namespace {
 
-using enum ExprKind;
-
 struct BinaryOperator {
   std::string_view symbol;
   std::string_view op;
@@ -62,6 +60,7 @@ Symbol Emitter::emit_symbol(const Expr& expression, const TypePtr& hint) {
 }
 
 Symbol Emitter::emit_kind(const Expr& expression, const TypePtr& hint) {
+  using enum ExprKind;
   switch (expression.kind) {
     case kName: return look_up(expression.text);
     case kNumber: return {builder_.constant(number_value(expression, false))};
@@ -99,7 +98,7 @@ Symbol Emitter::emit_kind(const Expr& expression, const TypePtr& hint) {
 
 Var* Emitter::emit_unary(const Expr& expression) {
   const std::string_view symbol = expression.text;
-  if (symbol == "-" && expression[0].is(kNumber)) {
+  if (symbol == "-" && expression[0].is(ExprKind::kNumber)) {
     return builder_.constant(number_value(expression[0], true));
   }
   Var* operand = emit_value(expression[0]);
@@ -121,8 +120,8 @@ Var* Emitter::emit_unary(const Expr& expression) {
 Var* Emitter::emit_comparisons(Exprs links, Var* left) {
   const Expr& link = *links[0];
   const Nesting nesting = program_.deeper(link.location);
-  Var* right =
-      emit_value(link[1], link[1].is(kList) && link[1].items.empty() ? left->type : nullptr);
+  Var* right = emit_value(
+      link[1], link[1].is(ExprKind::kList) && link[1].items.empty() ? left->type : nullptr);
   const auto here = builder_.at(link.location);
   Var* result = binary(link.text, left, right);
   if (links.size() == 1) return result;

@@ -7,8 +7,6 @@
 namespace rl::frontend {
 namespace {
 
-using enum ExprKind;
-
 /// Each is compared with every parameter.
 constexpr int kMostKeywords = 1000;
 

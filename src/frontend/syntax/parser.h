@@ -36,6 +36,7 @@ class Parser {
   std::vector<Import> imports();
 
  private:
+  using enum ExprKind;
   using ExprList = SmallVector<const Expr*, 8>;
   using StmtList = std::vector<const Stmt*>;
   using Parameters = SmallVector<Parameter, 8>;

@@ -7,8 +7,6 @@
 namespace rl::ops {
 namespace {
 
-using Number = const Scalar&;
-
 template <typename Formula>
 Tensor activate(std::string_view name, const Tensor& self, const Formula& formula) {
   check_floating(self, name);

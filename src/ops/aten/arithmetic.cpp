@@ -11,7 +11,6 @@ namespace rl::ops {
 namespace {
 
 using enum Promotion;
-using Either = const TensorOrNumber&;
 
 void check_alpha(const Scalar& alpha, DType dtype) {
   RL_CHECK(!alpha.is_bool() || dtype == DType::kBool, "a bool alpha needs bool tensors");

@@ -10,7 +10,6 @@ namespace rl::ops {
 namespace {
 
 using enum Promotion;
-using Either = const TensorOrNumber&;
 using Bound = std::optional<TensorOrNumber>;
 
 Tensor compare(Term (*formula)(Term, Term), Either self, Either other) {

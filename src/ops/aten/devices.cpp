@@ -11,8 +11,6 @@
 namespace rl::ops {
 namespace {
 
-using Format = std::optional<MemoryFormat>;
-using MaybeDType = std::optional<DType>;
 using MaybeDevice = std::optional<Device>;
 
 constexpr Device kAnyCuda{DeviceType::kCuda};

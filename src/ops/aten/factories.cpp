@@ -13,9 +13,6 @@
 namespace rl::ops {
 namespace {
 
-using Options = const TensorOptions&;
-using Format = std::optional<MemoryFormat>;
-
 Tensor fill_(const Tensor& self, const TensorOrNumber& value) {
   if (value.is_tensor()) {
     const Tensor& source = value.tensor();

@@ -5,6 +5,8 @@
 
 namespace rl::ops {
 
+using Options = const TensorOptions&;
+
 #define RL_OPTIONS \
   "ScalarType? dtype=None, Layout? layout=None, Device? device=None, bool? pin_memory=None"
 

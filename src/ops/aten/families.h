@@ -4,6 +4,15 @@
 
 namespace rl::ops {
 
+class TensorOrNumber;
+
+// Short names for the types of parameters.
+using Number = const Scalar&;
+using Either = const TensorOrNumber&;
+using MaybeDims = std::optional<Ints>;
+using MaybeDType = std::optional<DType>;
+using Format = std::optional<MemoryFormat>;
+
 /// Elementwise over several tensors, with in-place and `out=` forms.
 inline constexpr Traits kBroadcasting = kPointwise | kInPlace | kOut;
 /// The same over one tensor.

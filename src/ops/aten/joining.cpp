@@ -15,7 +15,7 @@
 namespace rl::ops {
 namespace {
 
-DType common_dtype(Span<Tensor> tensors) {
+DType joined_dtype(Span<Tensor> tensors) {
   RL_CHECK(!tensors.empty(), "expected a non-empty list of tensors");
   DType dtype = tensors[0].dtype();
   for (const Tensor& tensor : tensors.drop_front(1)) dtype = promote_types(dtype, tensor.dtype());
@@ -48,7 +48,7 @@ Tensor block_diag(Span<Tensor> tensors) {
     row = checked_add(row, block.size(0));
     column = checked_add(column, block.size(1));
   }
-  Tensor result = zeros({row, column}, common_dtype(blocks), blocks[0].device());
+  Tensor result = zeros({row, column}, joined_dtype(blocks), blocks[0].device());
   row = column = 0;
   for (const Tensor& block : blocks) {
     prims::copy_into(narrow(narrow(result, 0, row, block.size(0)), 1, column, block.size(1)),
@@ -91,7 +91,7 @@ Tensor cartesian_prod(Span<Tensor> vectors) {
 }  // namespace
 
 Tensor cat(Span<Tensor> tensors, int64_t dim) {
-  const DType dtype = common_dtype(tensors);
+  const DType dtype = joined_dtype(tensors);
   MemoryFormat format = suggested_format(tensors[0]);
   SmallVector<Operand, 8> parts;
   bool converts = false;

@@ -9,7 +9,6 @@ namespace rl::ops {
 namespace {
 
 using enum ScalarOp;
-using Either = const TensorOrNumber&;
 
 template <ScalarOp kOp>
 Tensor logical(Either self, Either other) {

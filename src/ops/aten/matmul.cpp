@@ -13,8 +13,6 @@
 namespace rl::ops {
 namespace {
 
-using Number = const Scalar&;
-
 void check_ranks(std::string_view name, const Tensor& left, int64_t left_rank, const Tensor& right,
                  int64_t right_rank) {
   RL_CHECK(left.dim() == left_rank && right.dim() == right_rank,

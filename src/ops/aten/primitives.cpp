@@ -15,7 +15,6 @@ namespace {
 
 using enum ScalarOp;
 using enum Promotion;
-using Either = const TensorOrNumber&;
 
 Tensor broadcast_in_dim(const Tensor& self, Ints sizes, Ints places) {
   RL_CHECK(places.size() == self.sizes().size(), "{} does not place each dimension of {}",
@@ -43,66 +42,66 @@ Tensor sum_in_own_dtype(const Tensor& self, Ints dims, bool keepdim) {
   return sum(self, dims, keepdim, self.dtype());
 }
 
-#define RL_UNARY(name) "prims::" name "(Tensor self) -> Tensor"
-#define RL_BINARY(name) "prims::" name "(Tensor self, Tensor other) -> Tensor"
+#define RL_UNARY_PRIMITIVE(name) "prims::" name "(Tensor self) -> Tensor"
+#define RL_BINARY_PRIMITIVE(name) "prims::" name "(Tensor self, Tensor other) -> Tensor"
 #define RL_REDUCTION(name) \
   "prims::" name "(Tensor inp, int[]? dims, *, ScalarType? output_dtype=None) -> Tensor"
 
 constexpr std::pair<std::string_view, UnaryFunction> kUnaryPrimitives[] = {
-    {RL_UNARY("neg"), neg},
-    {RL_UNARY("abs"), abs},
-    {RL_UNARY("sqrt"), sqrt},
-    {RL_UNARY("rsqrt"), rsqrt},
-    {RL_UNARY("reciprocal"), [](const Tensor& self) { return div(1, self); }},
-    {RL_UNARY("exp"), exp},
-    {RL_UNARY("expm1"), unary<kFloat, kExpm1>},
-    {RL_UNARY("log"), log},
-    {RL_UNARY("log1p"), unary<kFloat, kLog1p>},
-    {RL_UNARY("log2"), unary<kFloat, kLog2>},
-    {RL_UNARY("log10"), unary<kFloat, kLog10>},
-    {RL_UNARY("sin"), unary<kFloat, kSin>},
-    {RL_UNARY("cos"), unary<kFloat, kCos>},
-    {RL_UNARY("tan"), unary<kFloat, kTan>},
-    {RL_UNARY("asin"), unary<kFloat, kAsin>},
-    {RL_UNARY("acos"), unary<kFloat, kAcos>},
-    {RL_UNARY("atan"), unary<kFloat, kAtan>},
-    {RL_UNARY("sinh"), unary<kFloat, kSinh>},
-    {RL_UNARY("cosh"), unary<kFloat, kCosh>},
-    {RL_UNARY("tanh"), tanh},
-    {RL_UNARY("asinh"), unary<kFloat, kAsinh>},
-    {RL_UNARY("acosh"), unary<kFloat, kAcosh>},
-    {RL_UNARY("atanh"), unary<kFloat, kAtanh>},
-    {RL_UNARY("erf"), unary<kFloat, kErf>},
-    {RL_UNARY("erfc"), unary<kFloat, kErfc>},
-    {RL_UNARY("floor"), rounding<kFloor>},
-    {RL_UNARY("ceil"), rounding<kCeil>},
-    {RL_UNARY("trunc"), rounding<kTrunc>},
-    {RL_UNARY("round"), rounding<kRound>},
-    {RL_UNARY("bitwise_not"), unary<kCommon, kNot>},
+    {RL_UNARY_PRIMITIVE("neg"), neg},
+    {RL_UNARY_PRIMITIVE("abs"), abs},
+    {RL_UNARY_PRIMITIVE("sqrt"), sqrt},
+    {RL_UNARY_PRIMITIVE("rsqrt"), rsqrt},
+    {RL_UNARY_PRIMITIVE("reciprocal"), [](const Tensor& self) { return div(1, self); }},
+    {RL_UNARY_PRIMITIVE("exp"), exp},
+    {RL_UNARY_PRIMITIVE("expm1"), unary<kFloat, kExpm1>},
+    {RL_UNARY_PRIMITIVE("log"), log},
+    {RL_UNARY_PRIMITIVE("log1p"), unary<kFloat, kLog1p>},
+    {RL_UNARY_PRIMITIVE("log2"), unary<kFloat, kLog2>},
+    {RL_UNARY_PRIMITIVE("log10"), unary<kFloat, kLog10>},
+    {RL_UNARY_PRIMITIVE("sin"), unary<kFloat, kSin>},
+    {RL_UNARY_PRIMITIVE("cos"), unary<kFloat, kCos>},
+    {RL_UNARY_PRIMITIVE("tan"), unary<kFloat, kTan>},
+    {RL_UNARY_PRIMITIVE("asin"), unary<kFloat, kAsin>},
+    {RL_UNARY_PRIMITIVE("acos"), unary<kFloat, kAcos>},
+    {RL_UNARY_PRIMITIVE("atan"), unary<kFloat, kAtan>},
+    {RL_UNARY_PRIMITIVE("sinh"), unary<kFloat, kSinh>},
+    {RL_UNARY_PRIMITIVE("cosh"), unary<kFloat, kCosh>},
+    {RL_UNARY_PRIMITIVE("tanh"), tanh},
+    {RL_UNARY_PRIMITIVE("asinh"), unary<kFloat, kAsinh>},
+    {RL_UNARY_PRIMITIVE("acosh"), unary<kFloat, kAcosh>},
+    {RL_UNARY_PRIMITIVE("atanh"), unary<kFloat, kAtanh>},
+    {RL_UNARY_PRIMITIVE("erf"), unary<kFloat, kErf>},
+    {RL_UNARY_PRIMITIVE("erfc"), unary<kFloat, kErfc>},
+    {RL_UNARY_PRIMITIVE("floor"), rounding<kFloor>},
+    {RL_UNARY_PRIMITIVE("ceil"), rounding<kCeil>},
+    {RL_UNARY_PRIMITIVE("trunc"), rounding<kTrunc>},
+    {RL_UNARY_PRIMITIVE("round"), rounding<kRound>},
+    {RL_UNARY_PRIMITIVE("bitwise_not"), unary<kCommon, kNot>},
 };
 
 constexpr std::pair<std::string_view, Tensor (*)(Either, Either)> kBinaryPrimitives[] = {
-    {RL_BINARY("add"), binary<kCommon, kAdd>},
-    {RL_BINARY("sub"), binary<kCommon, kSub>},
-    {RL_BINARY("mul"), mul},
-    {RL_BINARY("div"), binary<kCommon, kDiv>},
-    {RL_BINARY("fmod"), binary<kCommon, kRem>},
-    {RL_BINARY("remainder"), remainder},
-    {RL_BINARY("pow"), binary<kCommon, kPow>},
-    {RL_BINARY("atan2"), binary<kFloat, kAtan2>},
-    {RL_BINARY("maximum"), maximum},
-    {RL_BINARY("minimum"), minimum},
-    {RL_BINARY("bitwise_and"), binary<kCommon, kAnd>},
-    {RL_BINARY("bitwise_or"), binary<kCommon, kOr>},
-    {RL_BINARY("bitwise_xor"), binary<kCommon, kXor>},
-    {RL_BINARY("shift_left"), binary<kCommon, kShiftLeft>},
-    {RL_BINARY("shift_right_arithmetic"), binary<kCommon, kShiftRight>},
-    {RL_BINARY("eq"), eq},
-    {RL_BINARY("ne"), ne},
-    {RL_BINARY("lt"), lt},
-    {RL_BINARY("le"), le},
-    {RL_BINARY("gt"), gt},
-    {RL_BINARY("ge"), ge},
+    {RL_BINARY_PRIMITIVE("add"), binary<kCommon, kAdd>},
+    {RL_BINARY_PRIMITIVE("sub"), binary<kCommon, kSub>},
+    {RL_BINARY_PRIMITIVE("mul"), mul},
+    {RL_BINARY_PRIMITIVE("div"), binary<kCommon, kDiv>},
+    {RL_BINARY_PRIMITIVE("fmod"), binary<kCommon, kRem>},
+    {RL_BINARY_PRIMITIVE("remainder"), remainder},
+    {RL_BINARY_PRIMITIVE("pow"), binary<kCommon, kPow>},
+    {RL_BINARY_PRIMITIVE("atan2"), binary<kFloat, kAtan2>},
+    {RL_BINARY_PRIMITIVE("maximum"), maximum},
+    {RL_BINARY_PRIMITIVE("minimum"), minimum},
+    {RL_BINARY_PRIMITIVE("bitwise_and"), binary<kCommon, kAnd>},
+    {RL_BINARY_PRIMITIVE("bitwise_or"), binary<kCommon, kOr>},
+    {RL_BINARY_PRIMITIVE("bitwise_xor"), binary<kCommon, kXor>},
+    {RL_BINARY_PRIMITIVE("shift_left"), binary<kCommon, kShiftLeft>},
+    {RL_BINARY_PRIMITIVE("shift_right_arithmetic"), binary<kCommon, kShiftRight>},
+    {RL_BINARY_PRIMITIVE("eq"), eq},
+    {RL_BINARY_PRIMITIVE("ne"), ne},
+    {RL_BINARY_PRIMITIVE("lt"), lt},
+    {RL_BINARY_PRIMITIVE("le"), le},
+    {RL_BINARY_PRIMITIVE("gt"), gt},
+    {RL_BINARY_PRIMITIVE("ge"), ge},
 };
 
 void declare_moves(Registry& registry) {
@@ -127,7 +126,7 @@ void declare_moves(Registry& registry) {
       });
 }
 
-void declare_shapes(Registry& registry) {
+void declare_shape_primitives(Registry& registry) {
   registry.add(
       "prims::broadcast_in_dim(Tensor(a) a, int[] shape, int[] broadcast_dimensions) -> Tensor(a)",
       broadcast_in_dim);
@@ -166,7 +165,7 @@ void declare_primitives(Registry& registry) {
   registry.add(RL_REDUCTION("amax"), reduction<amax>);
   registry.add(RL_REDUCTION("amin"), reduction<amin>);
   declare_moves(registry);
-  declare_shapes(registry);
+  declare_shape_primitives(registry);
 }
 
 }  // namespace rl::ops

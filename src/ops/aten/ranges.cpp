@@ -14,9 +14,6 @@
 namespace rl::ops {
 namespace {
 
-using Options = const TensorOptions&;
-using Number = const Scalar&;
-
 int64_t range_length(Number start, Number end, Number step, bool is_whole) {
   const double from = start.to_double();
   const double to = end.to_double();
@@ -134,7 +131,7 @@ Tensor triangle_indices(Options options, int64_t rows, int64_t columns, int64_t 
   return result;
 }
 
-#define RL_WINDOW "int window_length, bool periodic=True"
+#define RL_WINDOW_LENGTH "int window_length, bool periodic=True"
 #define RL_DECLARE_SPACES(overload, out_overload, bounds)                                      \
   Factory<linspace>::declare(                                                                  \
       registry, RL_FACTORY_SCHEMAS("linspace", overload, out_overload, bounds ", int steps")); \
@@ -144,12 +141,12 @@ Tensor triangle_indices(Options options, int64_t rows, int64_t columns, int64_t 
 }  // namespace
 
 void declare_ranges(Registry& registry) {
-  Factory<hann>::declare(registry, RL_FACTORY_SCHEMAS("hann_window", "", ".out", RL_WINDOW));
+  Factory<hann>::declare(registry, RL_FACTORY_SCHEMAS("hann_window", "", ".out", RL_WINDOW_LENGTH));
   Factory<blackman>::declare(registry,
-                             RL_FACTORY_SCHEMAS("blackman_window", "", ".out", RL_WINDOW));
-  Factory<hamming>::declare(registry,
-                            RL_FACTORY_SCHEMAS("hamming_window", "", ".out",
-                                               RL_WINDOW ", float alpha=0.54, float beta=0.46"));
+                             RL_FACTORY_SCHEMAS("blackman_window", "", ".out", RL_WINDOW_LENGTH));
+  Factory<hamming>::declare(
+      registry, RL_FACTORY_SCHEMAS("hamming_window", "", ".out",
+                                   RL_WINDOW_LENGTH ", float alpha=0.54, float beta=0.46"));
   Factory<arange_to>::declare(registry, RL_FACTORY_SCHEMAS("arange", "", ".out", "Scalar end"));
   registry.add("aten::arange.start(Scalar start, Scalar end, *, " RL_OPTIONS ") -> Tensor",
                Factory<arange_from>::with_options);

@@ -17,8 +17,6 @@ namespace {
 
 using prims::convert_element_type;
 using prims::Reduction;
-using MaybeDims = std::optional<Ints>;
-using MaybeDType = std::optional<DType>;
 
 Tensor reduce(Reduction reduction, const Tensor& self, Ints dims, bool keepdim, DType dtype) {
   const ReducedDims reduced(self, dims, keepdim);

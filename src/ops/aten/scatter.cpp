@@ -18,7 +18,6 @@ namespace {
 
 using prims::Combine;
 using prims::NegativeIndices;
-using Either = const TensorOrNumber&;
 
 Tensor repeated(const Scalar& value, DType dtype, Device device, Ints sizes) {
   return expand(full({}, value, dtype, device), sizes);

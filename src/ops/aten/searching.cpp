@@ -19,11 +19,10 @@
 namespace rl::ops {
 namespace {
 
-using Either = const TensorOrNumber&;
 /// The distinct values, where each element went, and how often each came.
 using Distinct = std::tuple<Tensor, Tensor, Tensor>;
 
-Tensor as_tensor(Either operand, Device device) {
+Tensor operand_as_tensor(Either operand, Device device) {
   if (operand.is_tensor()) return operand.tensor();
   Tensor number = prims::full({}, operand.number(), operand.dtype(), device);
   number.state().is_wrapped_number = true;
@@ -38,7 +37,7 @@ Tensor search(const Tensor& sequence, Either values, bool out_int32, bool right,
            "the sorter {} does not match the sequence {}", describe(sorter), describe(sequence));
   const Tensor places =
       searchsorted(sorter.defined() ? gather(sequence, -1, sorter) : sequence,
-                   as_tensor(values, sequence.device()), right || side == "right");
+                   operand_as_tensor(values, sequence.device()), right || side == "right");
   return prims::convert_element_type(places, out_int32 ? DType::kInt32 : DType::kInt64);
 }
 
@@ -48,10 +47,12 @@ Tensor bucketize(Either values, const Tensor& boundaries, bool out_int32, bool r
 }
 
 Tensor isin(Either elements, Either candidates, bool /*assume_unique*/, bool invert) {
-  const Device device = as_tensor(elements.is_tensor() ? elements : candidates, kCpu).device();
+  const Device device =
+      operand_as_tensor(elements.is_tensor() ? elements : candidates, kCpu).device();
   const DType dtype = promoted_dtype(Promotion::kCommon, {elements, candidates});
-  const Tensor values = prims::convert_element_type(as_tensor(elements, device), dtype);
-  const Tensor pool = prims::convert_element_type(flatten(as_tensor(candidates, device)), dtype);
+  const Tensor values = prims::convert_element_type(operand_as_tensor(elements, device), dtype);
+  const Tensor pool =
+      prims::convert_element_type(flatten(operand_as_tensor(candidates, device)), dtype);
   if (pool.numel() == 0) return full(values.sizes(), invert, DType::kBool, device);
   const Tensor sorted = std::get<0>(sort(pool));
   // The NaNs at the end would mislead the search.

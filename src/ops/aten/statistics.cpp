@@ -14,8 +14,6 @@ namespace rl::ops {
 namespace {
 
 using prims::convert_element_type;
-using MaybeDims = std::optional<Ints>;
-using MaybeDType = std::optional<DType>;
 using MaybeNumber = std::optional<Scalar>;
 using Pair = std::tuple<Tensor, Tensor>;
 

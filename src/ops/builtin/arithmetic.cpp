@@ -181,7 +181,7 @@ void declare_signs(Registry& registry) {
   registry.add(name "(Scalar a, Scalar b) -> bool", relate_scalars<Relation>); \
   registry.add(name ".str(str a, str b) -> bool", on_two<Relation, std::string_view>)
 
-void declare_comparisons(Registry& registry) {
+void declare_number_comparisons(Registry& registry) {
   registry.add("aten::eq.bool(bool a, bool b) -> bool", on_two<std::equal_to<>, bool>);
   registry.add("aten::ne.bool(bool a, bool b) -> bool", on_two<std::not_equal_to<>, bool>);
   RL_ADD_COMPARISON("aten::eq", std::equal_to<>);
@@ -192,7 +192,7 @@ void declare_comparisons(Registry& registry) {
   RL_ADD_COMPARISON("aten::ge", std::greater_equal<>);
 }
 
-void declare_logic(Registry& registry) {
+void declare_number_logic(Registry& registry) {
   registry.add("aten::__not__(bool self) -> bool", [](bool a) { return !a; });
   registry.add("aten::__and__.bool(bool a, bool b) -> bool", on_two<std::logical_and<>, bool>);
   registry.add("aten::__or__.bool(bool a, bool b) -> bool", on_two<std::logical_or<>, bool>);
@@ -212,8 +212,8 @@ void declare_logic(Registry& registry) {
 void declare_arithmetic(Registry& registry) {
   declare_operations(registry);
   declare_signs(registry);
-  declare_comparisons(registry);
-  declare_logic(registry);
+  declare_number_comparisons(registry);
+  declare_number_logic(registry);
 }
 
 }  // namespace rl::ops::builtin

@@ -29,7 +29,7 @@ int64_t scalar_to_int(const Scalar& a) {
   return is_whole(a) ? a.to_int() : convert_element<int64_t>(to_real(a));
 }
 
-Scalar make_complex(const Scalar& real, const Scalar& imag) {
+Scalar complex_number(const Scalar& real, const Scalar& imag) {
   return Scalar::complex(to_real(real), to_real(imag));
 }
 
@@ -51,10 +51,10 @@ void declare_numbers(Registry& registry) {
   });
   registry.add("aten::Complex.Scalar(Scalar a) -> complex",
                [](const Scalar& a) { return to_scalar(to_complex(a)); });
-  registry.add("aten::Complex.Scalar_Scalar(Scalar x, Scalar y) -> complex", make_complex);
-  registry.add("aten::Complex.bool_Scalar(bool x, Scalar y) -> complex", make_complex);
-  registry.add("aten::Complex.Scalar_bool(Scalar x, bool y) -> complex", make_complex);
-  registry.add("aten::Complex.bool_bool(bool x, bool y) -> complex", make_complex);
+  registry.add("aten::Complex.Scalar_Scalar(Scalar x, Scalar y) -> complex", complex_number);
+  registry.add("aten::Complex.bool_Scalar(bool x, Scalar y) -> complex", complex_number);
+  registry.add("aten::Complex.Scalar_bool(Scalar x, bool y) -> complex", complex_number);
+  registry.add("aten::Complex.bool_bool(bool x, bool y) -> complex", complex_number);
 }
 
 constexpr int kContinuationBits = 6;

@@ -5,7 +5,7 @@
 namespace rl::ops::builtin {
 namespace {
 
-Value get_item(Dict& dict, const Value& key) {
+Value dict_item(Dict& dict, const Value& key) {
   const Value* found = dict.find(key);
   RL_CHECK(found != nullptr, "KeyError: {}", repr(key));
   return *found;
@@ -16,8 +16,8 @@ Value get_or(Dict& dict, const Value& key, const Value& otherwise) {
   return found != nullptr ? *found : otherwise;
 }
 
-Value pop(Dict& dict, const Value& key) {
-  Value value = get_item(dict, key);
+Value pop_entry(Dict& dict, const Value& key) {
+  Value value = dict_item(dict, key);
   dict.erase(key);
   return value;
 }
@@ -26,7 +26,7 @@ void update(Dict& dict, const Dict& more) {
   for (Dict::Entry& entry : more.entries()) dict.set(std::move(entry.key), std::move(entry.value));
 }
 
-Ref<Dict> copy(const Dict& dict) {
+Ref<Dict> copy_dict(const Dict& dict) {
   Ref<Dict> result = make_ref<Dict>(dict.type);
   update(*result, dict);
   return result;
@@ -63,12 +63,12 @@ void from_pairs(const Call& call) {
   call.output(0) = std::move(dict);
 }
 
-void declare_access(Registry& registry) {
+void declare_dict_access(Registry& registry) {
   registry.add("aten::len.Dict(Dict(tKey, t) self) -> int",
                [](const Dict& dict) { return static_cast<int64_t>(dict.size()); });
   registry.add("aten::__contains__.Dict(Dict(tKey, t) dict, tKey key) -> bool",
                [](Dict& dict, const Value& key) { return dict.find(key) != nullptr; });
-  registry.add("aten::__getitem__.Dict(Dict(tKey, t) self, tKey key) -> t(*)", get_item);
+  registry.add("aten::__getitem__.Dict(Dict(tKey, t) self, tKey key) -> t(*)", dict_item);
   registry.add("aten::get(Dict(tKey, t) self, tKey key) -> t(*)?",
                [](Dict& dict, const Value& key) { return get_or(dict, key, {}); });
   registry.add("aten::get.default(Dict(tKey, t) self, tKey key, t(b) default_value) -> t(b|*)",
@@ -76,14 +76,14 @@ void declare_access(Registry& registry) {
   registry.add("aten::keys(Dict(tKey, t)(*) self) -> tKey(*)[]", list_parts<key_of>);
   registry.add("aten::values.Dict(Dict(tKey, t)(*) self) -> t(*)[]", list_parts<value_of>);
   registry.add("aten::items(Dict(tKey, t)(*) self) -> (tKey, t)(*)[]", list_parts<pair_of>);
-  registry.add("aten::copy.Dict(Dict(tKey, t)(*) self) -> Dict(tKey, t)(*)", copy);
-  registry.add("aten::dict.Dict(Dict(tKey, t)(*) self) -> Dict(tKey, t)(*)", copy);
+  registry.add("aten::copy.Dict(Dict(tKey, t)(*) self) -> Dict(tKey, t)(*)", copy_dict);
+  registry.add("aten::dict.Dict(Dict(tKey, t)(*) self) -> Dict(tKey, t)(*)", copy_dict);
   registry.add("aten::dict.pairs((tKey, t)(*)[] inputs) -> Dict(tKey, t)(*)", from_pairs);
   registry.add("aten::dict() -> Dict(str, Tensor)",
                [] { return make_ref<Dict>(Type::dict(string_type(), tensor_type())); });
 }
 
-void declare_changes(Registry& registry) {
+void declare_dict_changes(Registry& registry) {
   registry.add("aten::_set_item.Dict(Dict(tKey, t)(a!) l, tKey(b -> *) idx, t(c -> *) v) -> ()",
                [](Dict& dict, const Value& key, const Value& value) { dict.set(key, value); });
   registry.add(
@@ -95,23 +95,23 @@ void declare_changes(Registry& registry) {
         return value;
       });
   registry.add("aten::update(Dict(tKey, t)(a!) self, Dict(tKey, t)(*) to_add) -> ()", update);
-  registry.add("aten::pop.Dict(Dict(tKey, t)(a!) self, tKey key) -> t(*)", pop);
+  registry.add("aten::pop.Dict(Dict(tKey, t)(a!) self, tKey key) -> t(*)", pop_entry);
   registry.add(
       "aten::pop.Dict_default(Dict(tKey, t)(a!) self, tKey key, t(b) default_value) -> t(b|*)",
       [](Dict& dict, const Value& key, const Value& otherwise) {
-        return dict.find(key) != nullptr ? pop(dict, key) : otherwise;
+        return dict.find(key) != nullptr ? pop_entry(dict, key) : otherwise;
       });
   registry.add("aten::popitem(Dict(tKey, t)(a!) self) -> ((tKey, t)(*))", pop_item);
   registry.add("aten::Delete.Dict(Dict(tKey, t)(a!) self, tKey key) -> ()",
-               [](Dict& dict, const Value& key) { pop(dict, key); });
+               [](Dict& dict, const Value& key) { pop_entry(dict, key); });
   registry.add("aten::clear.Dict(Dict(tKey, t)(a!) self) -> ()", [](Dict& dict) { dict.clear(); });
 }
 
 }  // namespace
 
 void declare_dicts(Registry& registry) {
-  declare_access(registry);
-  declare_changes(registry);
+  declare_dict_access(registry);
+  declare_dict_changes(registry);
 }
 
 }  // namespace rl::ops::builtin

@@ -59,20 +59,22 @@ bool are_equal(const List& a, const List& b) {
 
 bool differ(const List& a, const List& b) { return !are_equal(a, b); }
 
-const Value* find(const List& list, const Value& wanted) {
+const Value* find_item(const List& list, const Value& wanted) {
   return std::find_if(list.items.begin(), list.items.end(),
                       [&](const Value& item) { return is_equal(item, wanted); });
 }
 
-bool contains(const List& list, const Value& item) { return find(list, item) != list.items.end(); }
+bool contains(const List& list, const Value& item) {
+  return find_item(list, item) != list.items.end();
+}
 
 int64_t index_of(const List& list, const Value& item) {
-  const Value* found = find(list, item);
+  const Value* found = find_item(list, item);
   RL_CHECK(found != list.items.end(), "ValueError: {} is not in list", repr(item));
   return found - list.items.begin();
 }
 
-int64_t count(const List& list, const Value& wanted) {
+int64_t count_items(const List& list, const Value& wanted) {
   return std::count_if(list.items.begin(), list.items.end(),
                        [&](const Value& item) { return is_equal(item, wanted); });
 }
@@ -102,7 +104,7 @@ Value best_of_two(const Value& a, const Value& b) {
   registry.add("aten::ne." T "_list(" T "[] a, " T "[] b) -> bool", differ);              \
   registry.add("aten::__contains__." T "_list(" T "[] l, " T " item) -> bool", contains); \
   registry.add("aten::index.list_" T "(" T "[] self, " T " el) -> int", index_of);        \
-  registry.add("aten::count." T "(" T "[] self, " T " el) -> int", count);                \
+  registry.add("aten::count." T "(" T "[] self, " T " el) -> int", count_items);          \
   registry.add("aten::remove." T "(" T "[](a!) self, " T " el) -> ()", remove_first)
 
 #define RL_ADD_EXTREME(name, T, beats)                                    \

@@ -14,7 +14,7 @@ size_t position_in(const List& list, int64_t index) {
   return checked_position(index, list.items.size(), "list");
 }
 
-Value get_item(const List& list, int64_t index) { return list.items[position_in(list, index)]; }
+Value list_item(const List& list, int64_t index) { return list.items[position_in(list, index)]; }
 
 Ref<List> set_item(List& list, int64_t index, const Value& item) {
   list.items[position_in(list, index)] = item;
@@ -35,7 +35,7 @@ void relocate(Values& items, size_t from, size_t to) {
   std::memcpy(at(to), moved, sizeof moved);
 }
 
-Value pop(List& list, int64_t index) {
+Value pop_at(List& list, int64_t index) {
   RL_CHECK(!list.items.empty(), "IndexError: pop from empty list");
   relocate(list.items, position_in(list, index), list.items.size() - 1);
   Value item = std::move(list.items.back());
@@ -55,7 +55,7 @@ void extend(List& list, const List& more) {
   list.items.append(more.items);
 }
 
-Ref<List> copy(const List& list) { return make_ref<List>(list.type, list.items); }
+Ref<List> copy_list(const List& list) { return make_ref<List>(list.type, list.items); }
 
 Ref<List> concatenate(const List& a, const List& b) {
   Ref<List> result = make_ref<List>(a.type);
@@ -65,7 +65,7 @@ Ref<List> concatenate(const List& a, const List& b) {
   return result;
 }
 
-Ref<List> repeat(const List& list, int64_t times) {
+Ref<List> repeat_list(const List& list, int64_t times) {
   Ref<List> result = make_ref<List>(list.type);
   if (times <= 0 || list.items.empty()) return result;
   result->items.reserve(checked_mul(static_cast<int64_t>(list.items.size()), times));
@@ -73,8 +73,8 @@ Ref<List> repeat(const List& list, int64_t times) {
   return result;
 }
 
-Ref<List> slice(const List& list, std::optional<int64_t> start, std::optional<int64_t> end,
-                int64_t step) {
+Ref<List> slice_list(const List& list, std::optional<int64_t> start, std::optional<int64_t> end,
+                     int64_t step) {
   const Slice picked(static_cast<int64_t>(list.items.size()), start, end, step);
   Ref<List> result = make_ref<List>(list.type);
   result->items.reserve(picked.count());
@@ -82,22 +82,22 @@ Ref<List> slice(const List& list, std::optional<int64_t> start, std::optional<in
   return result;
 }
 
-void declare_access(Registry& registry) {
+void declare_list_access(Registry& registry) {
   registry.add("aten::len.t(t[] a) -> int",
                [](const List& list) { return static_cast<int64_t>(list.items.size()); });
-  registry.add("aten::__getitem__.t(t[](a) list, int idx) -> t(*)", get_item);
-  registry.add("aten::select.t(t[](a) list, int idx) -> t(*)", get_item);
+  registry.add("aten::__getitem__.t(t[](a) list, int idx) -> t(*)", list_item);
+  registry.add("aten::select.t(t[](a) list, int idx) -> t(*)", list_item);
   registry.add("aten::slice.t(t(*)[] l, int? start=None, int? end=None, int step=1) -> t(*)[]",
-               slice);
-  registry.add("aten::copy.t(t(*)[] self) -> t(*)[]", copy);
-  registry.add("aten::list.t(t(*)[] l) -> t(*)[]", copy);
+               slice_list);
+  registry.add("aten::copy.t(t(*)[] self) -> t(*)[]", copy_list);
+  registry.add("aten::list.t(t(*)[] l) -> t(*)[]", copy_list);
   registry.add("aten::add.t(t(*)[] a, t(*)[] b) -> t(*)[]", concatenate);
-  registry.add("aten::mul.left_t(t(*)[] l, int n) -> t(*)[]", repeat);
+  registry.add("aten::mul.left_t(t(*)[] l, int n) -> t(*)[]", repeat_list);
   registry.add("aten::mul.right_(int n, t(*)[] l) -> t(*)[]",
-               [](int64_t times, const List& list) { return repeat(list, times); });
+               [](int64_t times, const List& list) { return repeat_list(list, times); });
 }
 
-void declare_changes(Registry& registry) {
+void declare_list_changes(Registry& registry) {
   registry.add("aten::_set_item.t(t[](a!) l, int idx, t(b -> *) el) -> t[](a!)", set_item);
   registry.add("aten::append.t(t[](a!) self, t(c -> *) el) -> t[](a!)",
                [](List& list, const Value& item) {
@@ -111,12 +111,12 @@ void declare_changes(Registry& registry) {
     return Ref<List>(&list);
   });
   registry.add("aten::mul_.t(t[](a!) l, int n) -> t[](a!)", [](List& list, int64_t times) {
-    list.items = std::move(repeat(list, times)->items);
+    list.items = std::move(repeat_list(list, times)->items);
     return Ref<List>(&list);
   });
-  registry.add("aten::pop.t(t[](a!) self, int idx=-1) -> t(*)", pop);
+  registry.add("aten::pop.t(t[](a!) self, int idx=-1) -> t(*)", pop_at);
   registry.add("aten::Delete.t(t[](a!) self, int idx) -> ()",
-               [](List& list, int64_t index) { pop(list, index); });
+               [](List& list, int64_t index) { pop_at(list, index); });
   registry.add("aten::clear.t(t[](a!) self) -> ()", [](List& list) { list.items.clear(); });
   registry.add("aten::reverse.t(t[](a!) self) -> ()",
                [](List& list) { std::reverse(list.items.begin(), list.items.end()); });
@@ -126,8 +126,12 @@ bool is_true(const Value& item) {
   return item.is(Value::Tag::kString) ? !item.as_string().empty() : item.as_scalar().to_bool();
 }
 
-bool any(const List& list) { return std::any_of(list.items.begin(), list.items.end(), is_true); }
-bool all(const List& list) { return std::all_of(list.items.begin(), list.items.end(), is_true); }
+bool any_true(const List& list) {
+  return std::any_of(list.items.begin(), list.items.end(), is_true);
+}
+bool all_true(const List& list) {
+  return std::all_of(list.items.begin(), list.items.end(), is_true);
+}
 
 int64_t sum_whole(const List& list) {
   uint64_t sum = 0;
@@ -142,13 +146,13 @@ Scalar sum_complex(const List& list) {
 }
 
 void declare_folds(Registry& registry) {
-  registry.add("aten::any.int(int[] self) -> bool", any);
-  registry.add("aten::any.float(float[] self) -> bool", any);
-  registry.add("aten::any.bool(bool[] self) -> bool", any);
-  registry.add("aten::any.str(str[] self) -> bool", any);
-  registry.add("aten::all.int(int[] self) -> bool", all);
-  registry.add("aten::all.float(float[] self) -> bool", all);
-  registry.add("aten::all.bool(bool[] self) -> bool", all);
+  registry.add("aten::any.int(int[] self) -> bool", any_true);
+  registry.add("aten::any.float(float[] self) -> bool", any_true);
+  registry.add("aten::any.bool(bool[] self) -> bool", any_true);
+  registry.add("aten::any.str(str[] self) -> bool", any_true);
+  registry.add("aten::all.int(int[] self) -> bool", all_true);
+  registry.add("aten::all.float(float[] self) -> bool", all_true);
+  registry.add("aten::all.bool(bool[] self) -> bool", all_true);
   registry.add("aten::sum.int(int[] self) -> int", sum_whole);
   registry.add("aten::sum.bool(bool[] self) -> int", sum_whole);
   registry.add("aten::sum.float(float[] self) -> float",
@@ -156,7 +160,7 @@ void declare_folds(Registry& registry) {
   registry.add("aten::sum.complex(complex[] self) -> complex", sum_complex);
 }
 
-void declare_ranges(Registry& registry) {
+void declare_range_steps(Registry& registry) {
   registry.add("aten::__range_length(int lo, int hi, int step) -> int", range_length);
   registry.add("aten::__derive_index(int index, int start, int step) -> int",
                [](int64_t index, int64_t start, int64_t step) {
@@ -170,9 +174,9 @@ void declare_ranges(Registry& registry) {
   });
 }
 
-void declare_shapes(Registry& registry) {
+void declare_size_lists(Registry& registry) {
   const auto broadcast = [](Ints a, Ints b) { return broadcast_sizes(a, b); };
-  registry.add("aten::Size(int[] sizes) -> int[]", copy);
+  registry.add("aten::Size(int[] sizes) -> int[]", copy_list);
   registry.add("aten::_infer_size(int[] a, int[] b) -> int[]", broadcast);
   registry.add("aten::broadcast_shapes(int[] a, int[] b) -> int[]", broadcast);
 }
@@ -180,11 +184,11 @@ void declare_shapes(Registry& registry) {
 }  // namespace
 
 void declare_lists(Registry& registry) {
-  declare_access(registry);
-  declare_changes(registry);
+  declare_list_access(registry);
+  declare_list_changes(registry);
   declare_folds(registry);
-  declare_ranges(registry);
-  declare_shapes(registry);
+  declare_range_steps(registry);
+  declare_size_lists(registry);
 }
 
 }  // namespace rl::ops::builtin

@@ -55,7 +55,7 @@ double log_gamma(double a) {
   return lgamma_r(a, &sign);
 }
 
-void declare_unary(Registry& registry) {
+void declare_unary_math(Registry& registry) {
   RL_ADD_COMPLEX_FUNCTION(sqrt);
   RL_ADD_COMPLEX_FUNCTION(exp);
   RL_ADD_COMPLEX_FUNCTION(log);
@@ -89,7 +89,7 @@ Scalar complex_log(const Scalar& a, const Scalar& base) {
   return to_scalar(std::log(to_complex(a)) / std::log(to_complex(base)));
 }
 
-void declare_binary(Registry& registry) {
+void declare_binary_math(Registry& registry) {
   registry.add("aten::log.complex_complex(complex a, complex b) -> complex", complex_log);
   registry.add("aten::log.complex_int(complex a, int b) -> complex", complex_log);
   registry.add("aten::log.complex_float(complex a, float b) -> complex", complex_log);
@@ -137,19 +137,21 @@ void declare_integral(Registry& registry) {
   });
 }
 
-bool is_nan(const Scalar& a) { return std::isnan(a.to_double()) || std::isnan(a.imag()); }
-bool is_infinite(const Scalar& a) { return std::isinf(a.to_double()) || std::isinf(a.imag()); }
-bool is_finite(const Scalar& a) { return !is_nan(a) && !is_infinite(a); }
-double angle(const Scalar& a) { return std::arg(to_complex(a)); }
+bool number_is_nan(const Scalar& a) { return std::isnan(a.to_double()) || std::isnan(a.imag()); }
+bool number_is_infinite(const Scalar& a) {
+  return std::isinf(a.to_double()) || std::isinf(a.imag());
+}
+bool number_is_finite(const Scalar& a) { return !number_is_nan(a) && !number_is_infinite(a); }
+double number_angle(const Scalar& a) { return std::arg(to_complex(a)); }
 
 void declare_anatomy(Registry& registry) {
-  registry.add("aten::isnan.float(float a) -> bool", is_nan);
-  registry.add("aten::isnan.complex(complex a) -> bool", is_nan);
-  registry.add("aten::isinf.float(float a) -> bool", is_infinite);
-  registry.add("aten::isinf.complex(complex a) -> bool", is_infinite);
-  registry.add("aten::isfinite.float(float a) -> bool", is_finite);
-  registry.add("aten::isfinite.complex(complex a) -> bool", is_finite);
-  registry.add("aten::angle.Scalar(Scalar a) -> float", angle);
+  registry.add("aten::isnan.float(float a) -> bool", number_is_nan);
+  registry.add("aten::isnan.complex(complex a) -> bool", number_is_nan);
+  registry.add("aten::isinf.float(float a) -> bool", number_is_infinite);
+  registry.add("aten::isinf.complex(complex a) -> bool", number_is_infinite);
+  registry.add("aten::isfinite.float(float a) -> bool", number_is_finite);
+  registry.add("aten::isfinite.complex(complex a) -> bool", number_is_finite);
+  registry.add("aten::angle.Scalar(Scalar a) -> float", number_angle);
   registry.add("aten::polar.Scalar_Scalar(Scalar a, Scalar b) -> complex",
                [](const Scalar& radius, const Scalar& turn) {
                  return Scalar::complex(to_real(radius) * std::cos(to_real(turn)),
@@ -173,8 +175,8 @@ void declare_anatomy(Registry& registry) {
 }  // namespace
 
 void declare_math(Registry& registry) {
-  declare_unary(registry);
-  declare_binary(registry);
+  declare_unary_math(registry);
+  declare_binary_math(registry);
   declare_integral(registry);
   declare_anatomy(registry);
 }

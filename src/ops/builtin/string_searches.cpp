@@ -47,15 +47,15 @@ struct Window {
 };
 
 template <Search kSearch>
-int64_t find(const String& string, Text part, int64_t start, int64_t end) {
+int64_t find_part(const String& string, Text part, int64_t start, int64_t end) {
   const Window window(string, start, end);
   const size_t found = window.text ? kSearch(*window.text, part) : kAbsent;
   return found == kAbsent ? -1 : window.first + count_characters(window.text->substr(0, found));
 }
 
 template <Search kSearch>
-int64_t index(const String& string, Text part, int64_t start, int64_t end) {
-  const int64_t found = find<kSearch>(string, part, start, end);
+int64_t index_of_part(const String& string, Text part, int64_t start, int64_t end) {
+  const int64_t found = find_part<kSearch>(string, part, start, end);
   RL_CHECK(found >= 0, "ValueError: substring not found: {}", quoted(part));
   return found;
 }
@@ -76,7 +76,7 @@ Pieces cut(Text text, Text separator, int64_t most) {
   return pieces;
 }
 
-int64_t count(const String& string, Text part, int64_t start, int64_t end) {
+int64_t count_parts(const String& string, Text part, int64_t start, int64_t end) {
   const Window window(string, start, end);
   return window.text ? static_cast<int64_t>(cut(*window.text, part, -1).size()) - 1 : 0;
 }
@@ -107,7 +107,7 @@ Ref<List> split_at_blanks(Text text) {
 }
 
 /// As in PyTorch, `most` counts only with a separator.
-Ref<List> split(Text text, std::optional<Text> separator, int64_t most) {
+Ref<List> split_text(Text text, std::optional<Text> separator, int64_t most) {
   if (!separator) return split_at_blanks(text);
   check_separator(*separator);
   Ref<List> list = make_string_list();
@@ -154,18 +154,18 @@ std::tuple<std::string, std::string, std::string> partition(Text text, Text sepa
 }  // namespace
 
 void declare_string_searches(Registry& registry) {
-#define RL_WINDOW "(str self, str substr, int start=0, int end=-1)"
-  registry.add("aten::find" RL_WINDOW " -> int", find<find_first>);
-  registry.add("aten::rfind" RL_WINDOW " -> int", find<find_last>);
-  registry.add("aten::index.str" RL_WINDOW " -> int", index<find_first>);
-  registry.add("aten::rindex" RL_WINDOW " -> int", index<find_last>);
-  registry.add("aten::count" RL_WINDOW " -> int", count);
-  registry.add("aten::startswith" RL_WINDOW " -> bool",
+#define RL_SUBSTRING "(str self, str substr, int start=0, int end=-1)"
+  registry.add("aten::find" RL_SUBSTRING " -> int", find_part<find_first>);
+  registry.add("aten::rfind" RL_SUBSTRING " -> int", find_part<find_last>);
+  registry.add("aten::index.str" RL_SUBSTRING " -> int", index_of_part<find_first>);
+  registry.add("aten::rindex" RL_SUBSTRING " -> int", index_of_part<find_last>);
+  registry.add("aten::count" RL_SUBSTRING " -> int", count_parts);
+  registry.add("aten::startswith" RL_SUBSTRING " -> bool",
                [](const String& string, Text part, int64_t start, int64_t end) {
                  const Window window(string, start, end);
                  return window.text && window.text->starts_with(part);
                });
-  registry.add("aten::endswith" RL_WINDOW " -> bool",
+  registry.add("aten::endswith" RL_SUBSTRING " -> bool",
                [](const String& string, Text part, int64_t start, int64_t end) {
                  const Window window(string, start, end);
                  return window.text && window.text->ends_with(part);
@@ -173,7 +173,7 @@ void declare_string_searches(Registry& registry) {
   registry.add("aten::__contains__.substring(str self, str substr) -> bool",
                [](Text text, Text part) { return find_first(text, part) != kAbsent; });
   registry.add("aten::replace(str self, str old, str new, int max=-1) -> str", replace);
-  registry.add("aten::split.str(str self, str? separator=None, int max=-1) -> str[]", split);
+  registry.add("aten::split.str(str self, str? separator=None, int max=-1) -> str[]", split_text);
   registry.add("aten::rsplit(str self, str separator=' ', int max=-1) -> str[]", split_from_end);
   registry.add("aten::splitlines(str self, bool keepends=False) -> str[]", split_lines);
   registry.add("aten::partition(str self, str separator) -> (str, str, str)",

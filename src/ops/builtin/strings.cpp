@@ -16,8 +16,8 @@ std::string character_at(const String& string, int64_t index) {
   return std::string(string.slice(position, position + 1));
 }
 
-std::string slice(const String& string, std::optional<int64_t> start, std::optional<int64_t> end,
-                  int64_t step) {
+std::string slice_string(const String& string, std::optional<int64_t> start,
+                         std::optional<int64_t> end, int64_t step) {
   const Slice picked(string.length(), start, end, step);
   if (step == 1) return std::string(string.slice(picked[0], picked[picked.count()]));
   std::string result;
@@ -34,7 +34,7 @@ void for_each_character(Text text, const Visit& visit) {
   }
 }
 
-std::string join(Text separator, const List& parts) {
+std::string join_strings(Text separator, const List& parts) {
   std::string result;
   for (const Value& part : parts.items) {
     if (&part != parts.items.begin()) append(result, separator);
@@ -48,7 +48,7 @@ void declare_sequence(Registry& registry) {
   registry.add("aten::__getitem__.str(str s, int index) -> str", character_at);
   registry.add("prim::StringIndex(str string, int index) -> str", character_at);
   registry.add("aten::slice.str(str string, int? start=None, int? end=None, int step=1) -> str",
-               slice);
+               slice_string);
   registry.add("aten::list(str t) -> str[]", [](Text text) {
     Ref<List> list = make_string_list();
     for_each_character(text, [&](Text each) { list->items.push_back(std::string(each)); });
@@ -61,7 +61,7 @@ void declare_sequence(Registry& registry) {
     result.append(a).append(b);
     return result;
   });
-  registry.add("aten::join(str self, str[] values) -> str", join);
+  registry.add("aten::join(str self, str[] values) -> str", join_strings);
 }
 
 bool is_lower(char c) { return c >= 'a' && c <= 'z'; }

@@ -29,7 +29,7 @@ struct Attention {
   bool shares_heads;
 };
 
-void check_operands(const Attention& a) {
+void check_attention(const Attention& a) {
   check_floating(a.query, "scaled_dot_product_attention");
   check_same_dtype(a.query, a.key, "the key");
   check_same_dtype(a.query, a.value, "the value");
@@ -92,7 +92,7 @@ Tensor repeat_heads(const Tensor& tensor, int64_t heads) {
   return flatten(expand(spread, sizes), -4, -3);
 }
 
-Tensor composed(const Attention& a, double scale) {
+Tensor composed_attention(const Attention& a, double scale) {
   const auto per_query_head = [&](const Tensor& tensor) {
     return a.shares_heads ? repeat_heads(tensor, a.query.size(-3)) : tensor;
   };
@@ -134,7 +134,7 @@ Tensor scaled_dot_product_attention(const Tensor& query, const Tensor& key, cons
                                     bool is_causal, std::optional<double> given_scale,
                                     bool enable_gqa) {
   Attention a{query, key, value, mask, dropout_probability, is_causal, enable_gqa};
-  check_operands(a);
+  check_attention(a);
   const bool like_query = follows_query_layout(a);
   RL_CHECK(like_query || !is_causal || !mask.defined(),
            "an explicit attn_mask cannot be combined with is_causal=True");
@@ -143,7 +143,7 @@ Tensor scaled_dot_product_attention(const Tensor& query, const Tensor& key, cons
   const double scale = given_scale.value_or(1 / std::sqrt(static_cast<double>(query.size(-1))));
   const bool fuses = is_regular(a) && (!mask.defined() || mask.dim() <= query.dim()) &&
                      fused::offered(fused::Kernel::kAttention, {a.query, a.key, a.value, a.mask});
-  const Tensor result = fuses ? by_kernel(a, scale, like_query) : composed(a, scale);
+  const Tensor result = fuses ? by_kernel(a, scale, like_query) : composed_attention(a, scale);
   return finished(result, query.dtype(),
                   like_query ? strides_like(query) : contiguous_strides(result.sizes()));
 }

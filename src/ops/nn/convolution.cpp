@@ -27,7 +27,7 @@ struct Convolution {
   int64_t groups;
 };
 
-void check_operands(const Convolution& conv, bool transposed) {
+void check_convolution(const Convolution& conv, bool transposed) {
   const Tensor& input = conv.input;
   const Ints weight = conv.weight.sizes();
   RL_CHECK(conv.groups > 0, "groups must be positive, but is {}", conv.groups);
@@ -91,7 +91,7 @@ Tensor with_bias(const Tensor& result, const Tensor& bias) {
   return prims::map([](Term x, Term b) { return x + b; }, result, placed_at(bias, 1, result.dim()));
 }
 
-Tensor composed(const Convolution& conv, Ints sizes) {
+Tensor composed_convolution(const Convolution& conv, Ints sizes) {
   const Tensor product = grouped_product(grouped_weight(conv), slide(conv.input, conv.window));
   return with_bias(view(product, sizes), conv.bias);
 }
@@ -136,7 +136,7 @@ Tensor convolve(const Convolution& conv, bool transposed, Ints output_padding, b
   } else if (fuses) {
     result = by_image_kernel(conv, sizes);
   } else {
-    result = transposed ? composed_transposed(conv, sizes) : composed(conv, sizes);
+    result = transposed ? composed_transposed(conv, sizes) : composed_convolution(conv, sizes);
   }
   return finished(result, dtype,
                   channels_last ? channels_last_strides(sizes) : contiguous_strides(sizes));
@@ -175,7 +175,7 @@ Tensor conv_transpose(const Tensor& input, const Tensor& weight, const OptionalT
                         groups);
 }
 
-void check_ranks(const Tensor& input, const Tensor& weight) {
+void check_convolution_ranks(const Tensor& input, const Tensor& weight) {
   RL_CHECK(weight.dim() >= 3 && weight.dim() <= 5 && input.dim() == weight.dim(),
            "a convolution needs an input and a weight that both have 3, 4 or 5 dimensions, but got "
            "{} and {}",
@@ -189,7 +189,7 @@ Tensor convolution_mode(const Tensor& input, const Tensor& weight, const Optiona
     return convolution(input, weight, bias, stride, {0}, dilation, false, {}, groups);
   }
   RL_CHECK(mode == "same", "unknown padding '{}': expected 'valid' or 'same'", mode);
-  check_ranks(input, weight);
+  check_convolution_ranks(input, weight);
   Dims padding;
   Dims extra;
   for (const WindowAxis& axis :
@@ -236,11 +236,11 @@ bool convolves_channels_last(const Tensor& input, const Tensor& weight) {
 Tensor convolution(const Tensor& input, const Tensor& weight, const OptionalTensor& bias,
                    Ints stride, Ints padding, Ints dilation, bool transposed, Ints output_padding,
                    int64_t groups) {
-  check_ranks(input, weight);
+  check_convolution_ranks(input, weight);
   const Window window =
       make_window(weight.dim() - 2, weight.sizes().drop_front(2), stride, padding, dilation);
   const Convolution conv{input, weight, bias, window, groups};
-  check_operands(conv, transposed);
+  check_convolution(conv, transposed);
   const bool channels_last =
       convolves_channels_last(input, weight) && (input.dim() < 5 || keeps_volume_format(conv));
   return convolve(conv, transposed, output_padding, channels_last);

@@ -15,7 +15,7 @@ using Complex = std::complex<double>;
 using Row = SmallVector<Complex, 1>;
 
 /// Without the library's repair of infinite products, which costs a call.
-Complex times(Complex a, Complex b) {
+Complex complex_product(Complex a, Complex b) {
   return {a.real() * b.real() - a.imag() * b.imag(), a.real() * b.imag() + a.imag() * b.real()};
 }
 
@@ -46,12 +46,13 @@ class Plan {
 
   void transform(Complex* row) {
     if (chirp_.empty()) return butterflies(row);
-    for (size_t k = 0; k < length_; ++k) work_[k] = times(row[k], chirp_[k]);
+    for (size_t k = 0; k < length_; ++k) work_[k] = complex_product(row[k], chirp_[k]);
     std::fill(work_.begin() + length_, work_.end(), Complex());
     butterflies(work_.data());
-    for (size_t k = 0; k < work_.size(); ++k) work_[k] = conj(times(work_[k], filter_[k]));
+    for (size_t k = 0; k < work_.size(); ++k)
+      work_[k] = conj(complex_product(work_[k], filter_[k]));
     butterflies(work_.data());
-    for (size_t k = 0; k < length_; ++k) row[k] = times(conj(work_[k]), chirp_[k]);
+    for (size_t k = 0; k < length_; ++k) row[k] = complex_product(conj(work_[k]), chirp_[k]);
   }
 
  private:
@@ -65,7 +66,7 @@ class Plan {
     for (size_t span = 1, step = size / 2; span < size; span *= 2, step /= 2) {
       for (Complex* block = row; block != row + size; block += 2 * span) {
         for (size_t k = 0; k < span; ++k) {
-          const Complex odd = times(block[span + k], roots_[k * step]);
+          const Complex odd = complex_product(block[span + k], roots_[k * step]);
           block[span + k] = block[k] - odd;
           block[k] += odd;
         }

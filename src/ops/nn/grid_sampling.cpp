@@ -1,6 +1,7 @@
 #include "base/text.h"
 #include "ops/aten/joining.h"
 #include "ops/aten/matmul.h"
+#include "ops/aten/selectors.h"
 #include "ops/aten/views.h"
 #include "ops/nn/families.h"
 #include "ops/nn/resampling.h"
@@ -84,8 +85,6 @@ struct GridAxis {
   Outside outside;
   bool align_corners;
 };
-
-using Selectors = SmallVector<prims::Selector, 5>;
 
 /// Interpolates along the dimensions that `chosen` has not yet fixed.
 Tensor interpolate(const Tensor& input, Span<SmallVector<Tap, 4>> axes, const Selectors& chosen,

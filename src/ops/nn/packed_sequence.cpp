@@ -24,7 +24,7 @@ std::vector<int64_t> read_counts(const Tensor& counts, std::string_view what) {
 }
 
 /// Turns decreasing lengths into batch sizes, and the reverse: element i counts those above i.
-Tensor conjugate(Ints counts) {
+Tensor conjugate_partition(Ints counts) {
   size_t above = counts.size();
   return tabulate(counts[0], kCpu, [&](int64_t level) {
     while (counts[above - 1] <= level) --above;
@@ -54,7 +54,7 @@ std::tuple<Tensor, Tensor> pack_padded_sequence(const Tensor& input, const Tenso
            "lengths must be sorted in decreasing order, unless enforce_sorted is False");
   RL_CHECK(lengths[0] <= padded.size(0), "the length {} is greater than the {} steps of the input",
            lengths[0], padded.size(0));
-  Tensor batch_sizes = conjugate(lengths);
+  Tensor batch_sizes = conjugate_partition(lengths);
   Tensors runs;
   for_each_run(prims::to_ints(batch_sizes), [&](int64_t first, int64_t steps, int64_t batch) {
     runs.push_back(flatten(narrow(narrow(padded, 0, first, steps), 1, 0, batch), 0, 1));
@@ -79,7 +79,7 @@ std::tuple<Tensor, Tensor> pad_packed_sequence(const Tensor& data, const Tensor&
                      unflatten(narrow(data, 0, row, steps * batch), 0, {steps, batch}));
     row += steps * batch;
   });
-  return {batch_first ? transpose(padded, 0, 1) : padded, conjugate(batch_sizes)};
+  return {batch_first ? transpose(padded, 0, 1) : padded, conjugate_partition(batch_sizes)};
 }
 
 Tensor pad_sequence(Span<Tensor> sequences, bool batch_first, double padding,

@@ -23,7 +23,7 @@ using Generator = const Value&;
 #define RL_OPTION_PARAMETERS                                                               \
   std::optional<DType> dtype, std::optional<int64_t> layout, std::optional<Device> device, \
       std::optional<bool> pin_memory
-#define RL_OPTIONS TensorOptions(dtype, layout, device, pin_memory)
+#define RL_GIVEN_OPTIONS TensorOptions(dtype, layout, device, pin_memory)
 
 /// The end of the unbroken run of integers that `dtype` holds.
 int64_t largest_integer(DType dtype) {
@@ -143,31 +143,32 @@ template <typename... MaybeGenerator>
 struct Factories {
   template <bool kIsNormal>
   static Tensor standard(Ints sizes, MaybeGenerator..., RL_OPTION_PARAMETERS) {
-    return (kIsNormal ? fill_normal : fill_uniform)(RL_OPTIONS.empty(sizes), 0, 1);
+    return (kIsNormal ? fill_normal : fill_uniform)(RL_GIVEN_OPTIONS.empty(sizes), 0, 1);
   }
   template <bool kIsNormal>
   static Tensor standard_like(const Tensor& self, MaybeGenerator..., RL_OPTION_PARAMETERS,
                               std::optional<MemoryFormat> format) {
-    return (kIsNormal ? fill_normal : fill_uniform)(RL_OPTIONS.empty_like(self, format), 0, 1);
+    return (kIsNormal ? fill_normal : fill_uniform)(RL_GIVEN_OPTIONS.empty_like(self, format), 0,
+                                                    1);
   }
   static Tensor below(int64_t high, Ints sizes, MaybeGenerator..., RL_OPTION_PARAMETERS) {
-    return random_between(RL_OPTIONS.empty(sizes, DType::kInt64), 0, high);
+    return random_between(RL_GIVEN_OPTIONS.empty(sizes, DType::kInt64), 0, high);
   }
   static Tensor between(int64_t low, int64_t high, Ints sizes, MaybeGenerator...,
                         RL_OPTION_PARAMETERS) {
-    return random_between(RL_OPTIONS.empty(sizes, DType::kInt64), low, high);
+    return random_between(RL_GIVEN_OPTIONS.empty(sizes, DType::kInt64), low, high);
   }
   static Tensor below_like(const Tensor& self, const TensorOrNumber& high, MaybeGenerator...,
                            RL_OPTION_PARAMETERS, std::optional<MemoryFormat> format) {
     const Scalar end = high.is_tensor() ? prims::item(high.tensor()) : high.number();
-    return random_between(RL_OPTIONS.empty_like(self, format), 0, end.to_int());
+    return random_between(RL_GIVEN_OPTIONS.empty_like(self, format), 0, end.to_int());
   }
   static Tensor between_like(const Tensor& self, int64_t low, int64_t high, MaybeGenerator...,
                              RL_OPTION_PARAMETERS, std::optional<MemoryFormat> format) {
-    return random_between(RL_OPTIONS.empty_like(self, format), low, high);
+    return random_between(RL_GIVEN_OPTIONS.empty_like(self, format), low, high);
   }
   static Tensor permutation(int64_t count, MaybeGenerator..., RL_OPTION_PARAMETERS) {
-    return randperm(count, RL_OPTIONS);
+    return randperm(count, RL_GIVEN_OPTIONS);
   }
 };
 
@@ -181,7 +182,7 @@ struct Factories {
                ") -> Tensor",                                                                   \
                Factories<Generator>::function, kRandom | traits)
 
-void declare_factories(Registry& registry) {
+void declare_random_factories(Registry& registry) {
   RL_FACTORY("rand", "rand.generator", "int[] size", RL_OPTION_ARGUMENTS("None"), standard<false>,
              kNoTraits);
   RL_FACTORY("randn", "randn.generator", "int[] size", RL_OPTION_ARGUMENTS("None"), standard<true>,
@@ -206,7 +207,7 @@ void declare_factories(Registry& registry) {
       "aten::normal.float_float(float mean, float std, int[] size, *, Generator? "
       "generator=None, " RL_OPTION_ARGUMENTS("None") ") -> Tensor",
       [](double mean, double deviation, Ints sizes, Generator, RL_OPTION_PARAMETERS) {
-        return fill_normal(RL_OPTIONS.empty(sizes), mean, deviation);
+        return fill_normal(RL_GIVEN_OPTIONS.empty(sizes), mean, deviation);
       },
       kRandom);
 }
@@ -234,7 +235,7 @@ struct Fill<kFill> {
 Tensor random_below(const Tensor& self, int64_t high) { return random_between(self, 0, high); }
 Tensor random_any(const Tensor& self) { return fill_naturals(self, largest_integer(self.dtype())); }
 
-void declare_fills(Registry& registry) {
+void declare_random_fills(Registry& registry) {
   RL_FILL("uniform_", "uniform", ", float from=0, float to=1", fill_uniform);
   RL_FILL("normal_", "normal_functional", ", float mean=0, float std=1", fill_normal);
   RL_FILL("log_normal_", "log_normal", ", float mean=1, float std=2", fill_log_normal);
@@ -255,8 +256,8 @@ void declare_random(Registry& registry) {
   registry.add(
       "aten::manual_seed(int seed) -> ()",
       [](int64_t seed) { prims::seed_generator(static_cast<uint64_t>(seed)); }, kSideEffect);
-  declare_factories(registry);
-  declare_fills(registry);
+  declare_random_factories(registry);
+  declare_random_fills(registry);
   registry.add(
       "aten::bernoulli(Tensor self" RL_GENERATOR,
       [](const Tensor& self, Generator) {

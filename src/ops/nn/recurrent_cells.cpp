@@ -19,8 +19,8 @@ int64_t gate_count(Cell cell) {
   return cell == Cell::kGru ? 3 : 1;
 }
 
-void check_operands(Cell cell, const Tensor& input, int64_t batch, const CellState& state,
-                    const CellWeights& weights) {
+void check_cell(Cell cell, const Tensor& input, int64_t batch, const CellState& state,
+                const CellWeights& weights) {
   check_floating(input, "a recurrent layer");
   RL_CHECK(input.dim() == 2 && weights.hidden.dim() == 2,
            "a recurrent cell expected 2D inputs and weights, but got {} and {}", describe(input),
@@ -88,8 +88,8 @@ Tensor with_first_rows(const Tensor& state, const Tensor& rows) {
   return cat({rows, slice(state, 0, rows.size(0), {})});
 }
 
-Sweep composed(Cell cell, const Tensor& input, Ints batch_sizes, CellState state,
-               const CellWeights& weights, bool reverse) {
+Sweep composed_sweep(Cell cell, const Tensor& input, Ints batch_sizes, CellState state,
+                     const CellWeights& weights, bool reverse) {
   const Tensor from_input = linear(input, weights.input, weights.input_bias);
   std::vector<Tensor> outputs(batch_sizes.size());
   for (int64_t i = 0, done = 0; i < static_cast<int64_t>(outputs.size()); ++i) {
@@ -119,9 +119,9 @@ Sweep sweep(Cell cell, const Tensor& input, Ints batch_sizes, const CellState& i
         {weights.input, weights.hidden, weights.input_bias, weights.hidden_bias}, reverse);
     return {std::move(result.output), {std::move(result.hidden), std::move(result.cell)}};
   }
-  check_operands(cell, input, batch_sizes[0], initial, weights);
+  check_cell(cell, input, batch_sizes[0], initial, weights);
   if (!is_narrow_float(input.dtype())) {
-    return composed(cell, input, batch_sizes, initial, weights, reverse);
+    return composed_sweep(cell, input, batch_sizes, initial, weights, reverse);
   }
   const Sweep wide =
       sweep(cell, widened(input), batch_sizes, {widened(initial.hidden), widened(initial.cell)},

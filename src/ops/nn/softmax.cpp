@@ -16,7 +16,7 @@ namespace {
 namespace fused = prims::fused;
 using prims::Reduction;
 
-Tensor composed(const Tensor& input, int64_t dim, bool logarithm) {
+Tensor composed_softmax(const Tensor& input, int64_t dim, bool logarithm) {
   if (input.numel() == 0) return prims::clone(input);
   const uint64_t dims = dim_bits(dim, dim + 1);
   const Tensor largest = prims::reduce(Reduction::kMax, input, dims);
@@ -28,13 +28,14 @@ Tensor composed(const Tensor& input, int64_t dim, bool logarithm) {
                     largest, prims::map([](Term sum) { return log(sum); }, total));
 }
 
-Tensor normalize(const Tensor& given, int64_t dim, std::optional<DType> dtype, bool logarithm) {
+Tensor softmax_or_log(const Tensor& given, int64_t dim, std::optional<DType> dtype,
+                      bool logarithm) {
   const Tensor input = dtype ? prims::convert_element_type(given, *dtype) : given;
   if (input.numel() > 0) check_floating(input, logarithm ? "log_softmax" : "softmax");
   dim = wrap_dim(dim, input.dim());
   const Tensor wide = widened(input);
   if (input.dim() == 0 || !fused::offered(fused::Kernel::kSoftmax, {wide})) {
-    return finished(composed(wide, dim, logarithm), input.dtype());
+    return finished(composed_softmax(wide, dim, logarithm), input.dtype());
   }
   if (dim == input.dim() - 1) return finished(fused::softmax(wide, logarithm), input.dtype());
   const Tensor result = fused::softmax(transpose(wide, dim, -1), logarithm);
@@ -43,17 +44,17 @@ Tensor normalize(const Tensor& given, int64_t dim, std::optional<DType> dtype, b
 
 template <bool kLogarithm>
 Tensor softmax_to_float(const Tensor& input, int64_t dim, bool half_to_float) {
-  return normalize(half_to_float ? widened(input) : input, dim, {}, kLogarithm);
+  return softmax_or_log(half_to_float ? widened(input) : input, dim, {}, kLogarithm);
 }
 
 }  // namespace
 
 Tensor softmax(const Tensor& input, int64_t dim, std::optional<DType> dtype) {
-  return normalize(input, dim, dtype, false);
+  return softmax_or_log(input, dim, dtype, false);
 }
 
 Tensor log_softmax(const Tensor& input, int64_t dim, std::optional<DType> dtype) {
-  return normalize(input, dim, dtype, true);
+  return softmax_or_log(input, dim, dtype, true);
 }
 
 Tensor safe_softmax(const Tensor& input, int64_t dim, std::optional<DType> dtype) {

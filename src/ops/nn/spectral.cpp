@@ -134,7 +134,7 @@ Tensor stft(const Tensor& self, int64_t size, Count hop_length, Count win_length
 }
 
 /// Sums `[..., count, size]` frames into one signal, each `hop` after the last.
-Tensor overlap_add(const Tensor& frames, int64_t hop) {
+Tensor overlap_frames(const Tensor& frames, int64_t hop) {
   const int64_t length = checked_add(frames.size(-1), checked_mul(hop, frames.size(-2) - 1));
   const Tensor places = unfold(prims::iota(length, frames.device()), 0, frames.size(-1), hop);
   Dims sizes(frames.sizes().drop_back(2));
@@ -167,12 +167,12 @@ Tensor istft(const Tensor& self, int64_t size, Count hop_length, Count win_lengt
   const Norm norm = normalized ? "ortho" : "backward";
   const Tensor frames = return_complex ? movedim(transform(pairs, true, norm), -1, 0)
                                        : real_inverse(pairs, size, norm);
-  const Tensor sum = overlap_add(mul(frames, framing.window), framing.hop);
+  const Tensor sum = overlap_frames(mul(frames, framing.window), framing.hop);
   const Tensor weights = expand(mul(framing.window, framing.window), {self.size(-1), size});
 
   const int64_t start = center ? size / 2 : 0;
   const int64_t end = length ? checked_add(start, *length) : sum.size(-1) - start;
-  const Tensor envelope = slice(overlap_add(weights, framing.hop), -1, start, end);
+  const Tensor envelope = slice(overlap_frames(weights, framing.hop), -1, start, end);
   check_overlap(envelope);
   const Tensor signal = constant_pad(div(slice(sum, -1, start, end), envelope),
                                      {0, end - start - envelope.numel()}, 0);
