@@ -113,14 +113,19 @@ def _assert_same_tensor(actual, expected, *, rtol, atol, strides, where):
     )
 
 
+def import_source(path: Path) -> Any:
+    """The Python module in a source file."""
+    # TorchScript remembers classes by qualified name, so each import gets a new one.
+    spec = importlib.util.spec_from_file_location(f"source_{next(_serial)}", path)
+    sys.modules[spec.name] = source = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(source)
+    return source
+
+
 def pytorch_result(path: Path, args: Sequence[Any], method: str = "forward") -> Any:
     """What PyTorch returns for a saved model, with its optimizer off."""
     if path.suffix == ".py":
-        # TorchScript remembers classes by qualified name, so each import gets a new one.
-        spec = importlib.util.spec_from_file_location(f"source_{next(_serial)}", path)
-        sys.modules[spec.name] = source = importlib.util.module_from_spec(spec)
-        spec.loader.exec_module(source)
-        function = torch.jit.script(getattr(source, method))
+        function = torch.jit.script(getattr(import_source(path), method))
     else:
         module = torch.jit.load(path)
         for parameter in module.parameters():

@@ -5,23 +5,7 @@
 namespace rl::ir {
 namespace {
 
-constexpr uint8_t kTensors = 1;
-constexpr uint8_t kLists = 2;
-constexpr uint8_t kDicts = 4;
 constexpr uint8_t kEverything = kTensors | kLists | kDicts;
-constexpr uint8_t kObjects = 8;
-
-uint8_t own_kind(const Type& type);
-
-/// The kinds of mutable things that a value of `type` may be or hold.
-uint8_t kinds_in(const Type& type) {
-  if (type.is(TypeKind::kClass) || type.is(TypeKind::kInterface) || type.is(TypeKind::kAny)) {
-    return kEverything | kObjects;
-  }
-  uint8_t kinds = type.is(TypeKind::kUnion) ? 0 : own_kind(type);
-  for (const TypePtr& part : type.parts()) kinds |= kinds_in(*part);
-  return kinds;
-}
 
 uint8_t own_kind(const Type& type) {
   switch (type.kind()) {
@@ -50,14 +34,25 @@ bool is_unknown_call(const Node& node) {
 
 }  // namespace
 
+uint8_t kinds_in(const Type& type) {
+  if (type.is(TypeKind::kClass) || type.is(TypeKind::kInterface) || type.is(TypeKind::kAny)) {
+    return kEverything | kObjects;
+  }
+  uint8_t kinds = type.is(TypeKind::kUnion) ? 0 : own_kind(type);
+  for (const TypePtr& part : type.parts()) kinds |= kinds_in(*part);
+  return kinds;
+}
+
 bool is_mutable(const Type& type) { return kinds_in(type) != 0; }
 
 bool is_active(const Node& call) {
   if (!call.op->has(ops::kInertUnlessTraining)) return true;
-  std::optional<size_t> flag = call.op->schema.find_argument("training");
-  if (!flag) flag = call.op->schema.find_argument("train");
-  const Value* training = flag ? constant_of(call.inputs[*flag]) : nullptr;
-  return training == nullptr || !training->is_identical(false);
+  for (const std::string_view name : {"training", "train", "use_input_stats", "dropout_p"}) {
+    const std::optional<size_t> index = call.op->schema.find_argument(name);
+    const Value* flag = index ? constant_of(call.inputs[*index]) : nullptr;
+    if (flag != nullptr && (flag->is_identical(false) || flag->is_identical(0.0))) return false;
+  }
+  return true;
 }
 
 bool writes_arguments(const Node& call) {
@@ -154,6 +149,8 @@ void AliasAnalysis::analyze(const Node& node) {
       join(Span<Var*>(node.inputs).drop_front(2), carried);
       join(Span<Var*>(node.blocks[0]->results).drop_front(1), carried);
       join(carried, node.outputs);
+      // What one trip makes meets what the next does, and `is` or a dict tells the two apart.
+      for (const Var* result : node.blocks[0]->results) set_of(result).escapes = true;
       break;
     }
     case Kind::kGetAttr:
@@ -234,6 +231,10 @@ bool AliasAnalysis::is_written(const Var* var) const {
 
 bool AliasAnalysis::escapes(const Var* var) const {
   return is_mutable(*var->type) && (var->id >= var_count_ || set_of(var).escapes);
+}
+
+bool AliasAnalysis::is_outside(const Var* var) const {
+  return var->id >= var_count_ || set_of(var).is_outside;
 }
 
 bool AliasAnalysis::may_change(const Node& node, const Var* var) const {

@@ -6,6 +6,12 @@
 
 namespace rl::ir {
 
+/// The kinds of things that can be written, as bits.
+inline constexpr uint8_t kTensors = 1;
+inline constexpr uint8_t kLists = 2;
+inline constexpr uint8_t kDicts = 4;
+inline constexpr uint8_t kObjects = 8;
+
 /// Which values may share memory, and which of those may be written, from the schemas' annotations.
 /// It ignores the order of the nodes. A container and its contents share a set, so a write is
 /// recorded with the kind of thing that it changes: appending to a list leaves its tensors alone.
@@ -19,15 +25,18 @@ class AliasAnalysis {
   /// Whether the graph writes to this value through something that it derived from it, or stores it
   /// where such a write could reach it. True for a value newer than the analysis.
   bool is_written(const Var* var) const;
-  /// Whether the value may be returned, or put in an attribute or in another container.
+  /// Whether the value may be returned, put in an attribute or in another container, or carried to
+  /// a loop's next trip.
   bool escapes(const Var* var) const;
+  /// Whether the value may be, or hold, something that the call did not make.
+  bool is_outside(const Var* var) const;
   /// Whether running `node` may change what `var` holds, allowing for aliases from outside.
   bool may_change(const Node& node, const Var* var) const;
 
   /// Whether any attribute number `index` of class `type` may be assigned.
   bool is_assigned(const Type& type, size_t index) const;
-  /// Whether any tensor, list or dict from outside the call may be written.
-  bool writes_outside() const { return outside_writes_ != 0; }
+  /// The kinds of things from outside the call that may be written.
+  uint8_t outside_writes() const { return outside_writes_; }
   /// Whether the call may change an attribute, or anything that one holds.
   bool writes_attributes() const;
   /// Whether the sizes and strides of every tensor stay as they were made.
@@ -38,7 +47,6 @@ class AliasAnalysis {
 
   struct Set {
     uint32_t parent = 0;
-    /// Bits for tensors, lists and dicts.
     uint8_t writes = 0;
     bool is_outside = false;
     bool is_attribute = false;
@@ -65,6 +73,8 @@ class AliasAnalysis {
   bool changes_metadata_ = false;
 };
 
+/// The kinds of things that a value of `type` may be or hold.
+uint8_t kinds_in(const Type& type);
 /// Whether values of this type can be written, or hold any that can.
 bool is_mutable(const Type& type);
 

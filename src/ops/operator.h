@@ -21,7 +21,7 @@ enum Traits : uint32_t {
   /// Reads state other than its arguments (grad mode, the machine's devices): never folded or
   /// merged.
   kReadsState = 1U << 5,
-  /// Its writes and randomness happen only if its argument `train` or `training` is true.
+  /// It neither writes nor draws if `train`, `training`, `use_input_stats` or `dropout_p` is zero.
   kInertUnlessTraining = 1U << 6,
   /// Changes the sizes, strides or flags of the tensor that it writes, not just the elements.
   kChangesMetadata = 1U << 7,

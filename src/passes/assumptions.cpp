@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/function_ref.h"
+#include "ir/alias_analysis.h"
 #include "values/dict.h"
 
 namespace rl::passes {
@@ -12,12 +13,34 @@ using Tag = Value::Tag;
 
 /// A host may replace a weight once and still get the frozen graph. What changes again is state.
 constexpr int kMostChanges = 1;
+/// Every call compares the items of what is frozen, which for a vocabulary costs more than it
+/// saves.
+constexpr size_t kMostFrozenItems = 256;
 
 /// The storage, list or dict that writes to `value` would change. Null for anything else.
 const void* memory_of(const Value& value) {
   if (value.is_tensor()) return &value.as_tensor().storage();
   if (value.is(Tag::kList)) return &value.as<List>();
   return value.is(Tag::kDict) ? &value.as<Dict>() : nullptr;
+}
+
+uint8_t kind_of(const Value& value) {
+  if (value.is_tensor()) return ir::kTensors;
+  if (value.is(Tag::kList)) return ir::kLists;
+  return value.is(Tag::kDict) ? ir::kDicts : 0;
+}
+
+size_t item_count(const Value& value) {
+  if (value.is(Tag::kList)) return value.as<List>().items.size();
+  return value.is(Tag::kDict) ? value.as<Dict>().size() : 0;
+}
+
+/// False for a list or a dict whose type says that its items are of none of these kinds.
+bool may_hold(const Value& value, uint8_t kinds) {
+  if (!value.is(Tag::kList) && !value.is(Tag::kDict)) return true;
+  const Type& type = value.is(Tag::kList) ? *value.as<List>().type : *value.as<Dict>().type;
+  return std::any_of(type.parts().begin(), type.parts().end(),
+                     [&](const TypePtr& part) { return (ir::kinds_in(*part) & kinds) != 0; });
 }
 
 Values items_of(const Value& value) {
@@ -40,8 +63,11 @@ bool has_items(const Value& container, Span<Value> items) {
   return container.is(Tag::kList) ? same(container.as<List>().items) : same(items_of(container));
 }
 
-/// Whether `holds` is true of `value` or of anything in it. Objects are not entered.
-bool any_within(const Value& value, FunctionRef<bool(const Value&)> holds) {
+constexpr uint8_t kAnyKind = UINT8_MAX;
+
+/// Whether `holds` is true of `value` or of anything in it. Objects are not entered, nor are lists
+/// and dicts that can hold none of the `kinds`.
+bool any_within(const Value& value, uint8_t kinds, FunctionRef<bool(const Value&)> holds) {
   if (value.tag() < Tag::kList) return holds(value);
   // Containers may be shared, or even hold themselves.
   std::unordered_set<const void*> seen;
@@ -51,13 +77,13 @@ bool any_within(const Value& value, FunctionRef<bool(const Value&)> holds) {
     const void* identity = next.is(Tag::kTuple) ? &next.as<Tuple>() : memory_of(next);
     if (identity != nullptr && !next.is_tensor() && !seen.insert(identity).second) continue;
     if (holds(next)) return true;
-    pending.append(items_of(next));
+    if (may_hold(next, kinds)) pending.append(items_of(next));
   }
   return false;
 }
 
 void for_all_within(const Value& value, FunctionRef<void(const Value&)> visit) {
-  any_within(value, [&](const Value& each) {
+  any_within(value, kAnyKind, [&](const Value& each) {
     visit(each);
     return false;
   });
@@ -114,12 +140,14 @@ bool Assumptions::freeze_constant(const Value& constant) {
 }
 
 bool Assumptions::freeze_contents(const Value& value, uint64_t key) {
-  const auto may_change = [&](const Value& each) {
-    return each.is(Tag::kObject) || each.is(Tag::kFuture) ||
+  size_t items = 0;
+  const auto is_unfit = [&](const Value& each) {
+    items += item_count(each);
+    return items > kMostFrozenItems || each.is(Tag::kObject) || each.is(Tag::kFuture) ||
            (each.is_tensor() && each.as_tensor().requires_grad()) ||
            (memory_of(each) != nullptr && written_.contains(memory_of(each)));
   };
-  if (is_unsettled(key) || any_within(value, may_change)) return false;
+  if (is_unsettled(key) || any_within(value, kAnyKind, is_unfit)) return false;
   for_all_within(value, [&](const Value& each) {
     if (memory_of(each) == nullptr) return;
     frozen_.insert(memory_of(each));
@@ -143,14 +171,15 @@ void Assumptions::adopt(const Value& folded) {
 }
 
 bool Assumptions::is_frozen(const Value& value) const {
-  return !any_within(value, [&](const Value& each) {
+  // All that a frozen list or dict holds was frozen with it.
+  return !any_within(value, 0, [&](const Value& each) {
     return each.is(Tag::kObject) ||
            (memory_of(each) != nullptr && !frozen_.contains(memory_of(each)));
   });
 }
 
-void Assumptions::finish(bool writes_outside) {
-  writes_outside_ = writes_outside;
+void Assumptions::finish(uint8_t outside_writes) {
+  outside_writes_ = outside_writes;
   changes_ = nullptr;
   written_ = {};
   followed_ = {};
@@ -158,7 +187,9 @@ void Assumptions::finish(bool writes_outside) {
 }
 
 bool Assumptions::reaches_frozen(const Value& value) const {
-  return any_within(value, [&](const Value& each) { return frozen_.contains(memory_of(each)); });
+  return any_within(value, outside_writes_, [&](const Value& each) {
+    return (kind_of(each) & outside_writes_) != 0 && frozen_.contains(memory_of(each));
+  });
 }
 
 Assumptions::Verdict Assumptions::check(Span<Value> arguments, ChangeHistory* changes) const {
@@ -196,11 +227,11 @@ Assumptions::Verdict Assumptions::check(Span<Value> arguments, ChangeHistory* ch
   }
   if (!changed.empty()) return verdict();
 
-  const bool is_aliased =
-      writes_outside_ && (std::any_of(arguments.begin(), arguments.end(),
+  if (outside_writes_ == 0) return Verdict::kHold;
+  const bool is_aliased = std::any_of(arguments.begin(), arguments.end(),
                                       [&](const Value& v) { return reaches_frozen(v); }) ||
                           std::any_of(watched_.begin(), watched_.end(),
-                                      [&](const Place& at) { return reaches_frozen(now(at)); }));
+                                      [&](const Place& at) { return reaches_frozen(now(at)); });
   return is_aliased ? Verdict::kAliased : Verdict::kHold;
 }
 

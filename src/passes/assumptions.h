@@ -52,8 +52,8 @@ class Assumptions {
   void adopt(const Value& folded);
   /// Whether nothing in `value` can change while the assumptions hold.
   bool is_frozen(const Value& value) const;
-  /// `writes_outside` says whether the graph writes to anything that it did not make.
-  void finish(bool writes_outside);
+  /// Takes the kinds of things that the graph writes to but did not make.
+  void finish(uint8_t outside_writes);
 
   /// Counts each change in `changes`, if that is given.
   Verdict check(Span<Value> arguments, ChangeHistory* changes = nullptr) const;
@@ -89,6 +89,7 @@ class Assumptions {
   Place place(Owner owner, size_t index) const;
   bool is_unsettled(uint64_t key) const;
   bool freeze_contents(const Value& value, uint64_t key);
+  /// Whether a write of the graph could change something frozen that `value` is or holds.
   bool reaches_frozen(const Value& value) const;
 
   const ChangeHistory* changes_;
@@ -97,7 +98,7 @@ class Assumptions {
   std::vector<FrozenTensor> tensors_;
   std::vector<FrozenContainer> containers_;
   std::vector<Place> watched_;
-  bool writes_outside_ = false;
+  uint8_t outside_writes_ = 0;
   /// Storages, lists and dicts. `adopted_` keeps the addresses of those that were folded in use.
   std::unordered_set<const void*> frozen_;
   std::vector<Value> adopted_;

@@ -40,7 +40,8 @@ void Freezer::prepare(const ir::Graph& graph, const ir::AliasAnalysis& aliases) 
           objects_.emplace(node.output(), *object);
       } else if (!type.is(TypeKind::kClass) && aliases.is_written(node.output())) {
         if (owner) assumptions_.watch(*owner, node.index);
-        freezes_mutable_values_ &= owner.has_value();
+        // An object from elsewhere could hold a weight. One made here holds what the graph shows.
+        if (!owner && aliases.is_outside(node.inputs[0])) freezes_mutable_values_ = false;
       }
     }
   });

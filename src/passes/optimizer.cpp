@@ -53,7 +53,7 @@ Optimized optimize(const ir::Function& function, ir::Library& library, const Val
   specialize(graph, library, self, result.assumptions);
   const ir::AliasAnalysis aliases(graph);
   result.writes_state = aliases.writes_attributes();
-  result.assumptions.finish(aliases.writes_outside());
+  result.assumptions.finish(aliases.outside_writes());
 
   if (aliases.shapes_are_fixed()) share_rank_checks(graph);
   remove_dead_code(graph);

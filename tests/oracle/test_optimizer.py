@@ -5,6 +5,7 @@ import re
 
 import pytest
 import torch
+from harness import import_source
 from torch import Tensor, nn
 
 
@@ -178,16 +179,16 @@ STATEMENTS = [
 ]
 
 
-def random_block(rng, depth, length):
+def random_block(rng, statements, depth, length):
     lines = []
     for _ in range(length):
         names = dict(zip("abc", rng.choices("wxyz", k=3)))
         if depth < 2 and rng.random() < 0.15:
             header = rng.choice(["for _ in range(trips):", "if flag:", "if {a}.is_contiguous():"])
-            body = random_block(rng, depth + 1, rng.randint(1, 4))
+            body = random_block(rng, statements, depth + 1, rng.randint(1, 4))
             lines += [header.format(**names), *(f"    {line}" for line in body)]
         else:
-            lines.append(rng.choice(STATEMENTS).format(**names))
+            lines.append(rng.choice(statements).format(**names))
     return lines
 
 
@@ -196,7 +197,7 @@ def random_program(seed, functions):
     lines = ["import torch", "from torch import Tensor"]
     for number in range(functions):
         body = ["w, x = p.clone(), q.clone()", "y, z = w, torch.ones(4, 4)", "kept = [x]"]
-        body += [*random_block(rng, 0, 12), "return [w, x, y, z, kept[-1]]"]
+        body += [*random_block(rng, STATEMENTS, 0, 12), "return [w, x, y, z, kept[-1]]"]
         lines.append(f"def f{number}(p: Tensor, q: Tensor, trips: int, flag: bool):")
         lines += [f"    {line}" for line in body]
     calls = ", ".join(f"f{number}(p, q, trips, flag)" for number in range(functions))
@@ -212,3 +213,161 @@ def test_random_programs_with_views_and_writes(rushlight, seed):
     torch.manual_seed(seed)
     args = torch.randn(4, 4), torch.randn(4, 4), 2 + seed % 2, seed < 2
     rushlight.check(source, *args, expected=python["forward"](*args), strides=True)
+
+
+def test_each_trip_makes_its_own_tensor(rushlight):
+    def compare(trips: int):
+        last = torch.ones(1)
+        seen: list[bool] = []
+        for _ in range(trips):
+            made = torch.zeros(1)
+            seen += [made is last, last in {made: 0}]
+            last = made
+        return seen
+
+    rushlight.check(compare, 3, expected=[False] * 6)
+
+
+def test_a_line_keeps_the_layout_that_its_weight_gives_it(rushlight):
+    class Line(nn.Module):
+        def __init__(self):
+            super().__init__()
+            self.weight = nn.Parameter(torch.randn(6, 3, 4).transpose(1, 2))
+
+        def forward(self, x: Tensor):
+            return torch.conv1d(x, self.weight).relu()
+
+    rushlight.check(Line(), torch.randn(2, 4, 9), strides=True)
+
+
+class Notes:
+    def __init__(self, held: Tensor):
+        self.held = held
+
+
+def test_an_object_made_by_the_call_leaves_other_weights_frozen(rushlight):
+    class Noting(nn.Module):
+        def __init__(self):
+            super().__init__()
+            self.layer = nn.Linear(4, 4)
+
+        def forward(self, x: Tensor, trips: int):
+            notes = Notes(x.clone())
+            for _ in range(trips):
+                notes.held.add_(self.layer(notes.held).relu())
+            return notes.held
+
+    class Leaking(Noting):
+        def forward(self, x: Tensor, trips: int):
+            notes = Notes(self.layer.weight)
+            for _ in range(trips):
+                notes.held.mul_(2)
+                x = self.layer(x).relu()
+            return x
+
+    assert kernels(rushlight, randomized(Noting())) == ["linear, relu"]
+    for model in (Noting(), Leaking()):
+        rushlight.check(randomized(model), torch.randn(3, 4), 3)
+
+
+def test_attention_and_instance_norm_are_pure_in_evaluation(rushlight):
+    class Constant(nn.Module):
+        def __init__(self):
+            super().__init__()
+            self.table = nn.Parameter(torch.randn(1, 3, 4))
+            self.norm = nn.InstanceNorm1d(3, track_running_stats=True)
+
+        def forward(self, x: Tensor):
+            table = self.norm(self.table)
+            return x + nn.functional.scaled_dot_product_attention(table, table, table)
+
+    model = rushlight.save(randomized(Constant()))
+    graph = rushlight.command("inspect", model, "--graph").stdout
+    assert "aten::instance_norm" not in graph and "aten::scaled_dot" not in graph
+    rushlight.check(model, torch.randn(3, 4))
+
+
+IMAGE_STATEMENTS = [
+    "{a} = self.wide({b})",
+    "{a} = self.norm(self.wide({b})).relu_()",
+    "{a} = torch.tanh(self.norm(self.apart({b})) + {c})",
+    "{a} = self.turned({b}).add_({c}).clamp(-1, 1)",
+    "{a} = ({c} * 0.5).add_(self.point({b}))",
+    "{a} = self.point({b}) + self.wide({c})",
+    "{a} = torch.nn.functional.hardswish(self.apart({b}))",
+    "{a} = self.across({b}).relu() + {c}",
+    "{a} = self.line({b}.flatten(2)).sigmoid().view({b}.shape)",
+    "{a} = torch.max_pool2d({b}, 3, 1, 1)",
+    "{a} = torch.nn.functional.avg_pool2d({b}, 3, 1, 1)",
+    "{a} = {b} * self.point(torch.nn.functional.adaptive_avg_pool2d({c}, 1)).sigmoid()",
+    "{a} = torch.where({b} > 9, {c}, {b} * 0.5)",
+    "{a} = ({b}.double() * {c}).tanh().float()",
+    "{a} = {b} + {c}.new_ones({c}.size())",
+    "{a} = {b} * self.gain + self.state",
+    "{a} = self.norm({b})",
+    "{a} = {b}",
+    "{a} = {b}.transpose(2, 3)",
+    "{a} = {b}.contiguous()",
+    "{a} = {b}.contiguous(memory_format=torch.channels_last)",
+    "{a} = torch.cat([{b}[:, :8], {c}[:, 8:]], 1)",
+    "{a} = self.state",
+    "{a}.mul_(0.5)",
+    "{a}[:, 1].neg_()",
+    "self.state = {a}",
+    "self.state.mul_(-0.5)",
+    "self.gain = -self.gain",
+    "self.point.weight.mul_(-1)",
+    "self.norm.running_mean.add_(0.125)",
+]
+
+IMAGE_MODULE = """
+import torch
+from torch import Tensor, nn
+
+class Net{number}(nn.Module):
+    def __init__(self):
+        super().__init__()
+        self.wide, self.point = nn.Conv2d(16, 16, 3, padding=1), nn.Conv2d(16, 16, 1)
+        self.apart, self.norm = nn.Conv2d(16, 16, 3, padding=1, groups=16), nn.BatchNorm2d(16)
+        self.turned = nn.Conv2d(16, 16, 3, padding=1).to(memory_format=torch.channels_last)
+        self.line, self.across = nn.Conv1d(16, 16, 3, padding=1), nn.Linear(6, 6)
+        self.gain, self.state = 0.5, torch.randn(2, 16, 6, 6)
+
+    def forward(self, p: Tensor, q: Tensor, trips: int, flag: bool):
+        w, x, y, z = self.wide(p), self.point(q), self.apart(p), q.clone()
+        {body}
+        return [w.clone(), x * 2, y.clone(), self.point(z)]
+"""
+
+
+class Twice(nn.Module):
+    """Calls each net twice, so that the second call meets the state that the first has left."""
+
+    def __init__(self, nets):
+        super().__init__()
+        self.nets = nn.ModuleList(nets)
+
+    def forward(self, p: Tensor, q: Tensor, trips: int, flag: bool):
+        results: list[list[Tensor]] = []
+        for net in self.nets:
+            for call in range(2):
+                results.append(net(p, q, trips, flag == (call == 0)))
+        return results
+
+
+def random_nets(rushlight, seed, count):
+    rng = random.Random(seed)
+    bodies = ["\n        ".join(random_block(rng, IMAGE_STATEMENTS, 0, 8)) for _ in range(count)]
+    text = "".join(IMAGE_MODULE.format(number=i, body=body) for i, body in enumerate(bodies))
+    source = import_source(rushlight.save(text))
+    torch.manual_seed(seed)
+    return Twice([getattr(source, f"Net{i}")() for i in range(count)]).eval().requires_grad_(False)
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_random_modules_with_layouts_and_state(rushlight, seed):
+    model = random_nets(rushlight, seed, count=12)
+    path = rushlight.save(model)
+    p, q = torch.randn(2, 2, 16, 6, 6)
+    args = p, q.contiguous(memory_format=torch.channels_last) if seed % 2 else q, 2, True
+    rushlight.check(path, *args, expected=model(*args), strides=True)

@@ -224,13 +224,13 @@ Tensor traced_convolution(const Tensor& input, const Tensor& weight, const Optio
 
 }  // namespace
 
-bool convolves_channels_last(const Tensor& input, const Tensor& weight) {
-  const auto suggests = [](const Tensor& tensor) {
-    return suggested_format(tensor) != MemoryFormat::kContiguous;
-  };
-  if (input.dim() == 3) return !weight.is_contiguous() && suggests(unsqueeze(weight, 2));
+bool input_asks_channels_last(const Tensor& input) {
+  return suggested_format(input) != MemoryFormat::kContiguous;
+}
 
-  return suggests(input) || suggests(weight);
+bool weight_asks_channels_last(const Tensor& weight) {
+  if (weight.dim() != 3) return input_asks_channels_last(weight);
+  return !weight.is_contiguous() && input_asks_channels_last(unsqueeze(weight, 2));
 }
 
 Tensor convolution(const Tensor& input, const Tensor& weight, const OptionalTensor& bias,
@@ -242,7 +242,8 @@ Tensor convolution(const Tensor& input, const Tensor& weight, const OptionalTens
   const Convolution conv{input, weight, bias, window, groups};
   check_convolution(conv, transposed);
   const bool channels_last =
-      convolves_channels_last(input, weight) && (input.dim() < 5 || keeps_volume_format(conv));
+      (input_asks_channels_last(input) || weight_asks_channels_last(weight)) &&
+      (input.dim() < 5 || keeps_volume_format(conv));
   return convolve(conv, transposed, output_padding, channels_last);
 }
 

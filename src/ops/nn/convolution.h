@@ -9,7 +9,8 @@ Tensor convolution(const Tensor& input, const Tensor& weight, const OptionalTens
                    Ints stride, Ints padding, Ints dilation, bool transposed, Ints output_padding,
                    int64_t groups);
 
-/// Whether PyTorch lays out the result of a convolution of these tensors channels-last.
-bool convolves_channels_last(const Tensor& input, const Tensor& weight);
+/// PyTorch lays out the result of a convolution channels-last if either operand asks for it.
+bool input_asks_channels_last(const Tensor& input);
+bool weight_asks_channels_last(const Tensor& weight);
 
 }  // namespace rl::ops::nn

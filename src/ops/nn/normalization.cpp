@@ -283,7 +283,7 @@ void declare_normalization(Registry& registry) {
                native_batch_norm, kInertUnlessTraining);
   registry.add("aten::instance_norm" RL_CHANNEL_NORM_TENSORS
                "bool use_input_stats, float momentum, float eps, bool cudnn_enabled) -> Tensor",
-               instance_norm, kKeepsRank);
+               instance_norm, kKeepsRank | kInertUnlessTraining);
   registry.add(
       "aten::layer_norm(Tensor input, int[] normalized_shape, Tensor? weight=None, "
       "Tensor? bias=None, float eps=1e-05, bool cudnn_enable=True) -> Tensor",
