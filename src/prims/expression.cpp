@@ -9,7 +9,10 @@ namespace {
 bool is_defined_on(ScalarOp op, DType type) {
   using enum ScalarOp;
   const auto among = [op](ScalarOp first, ScalarOp last) { return op >= first && op <= last; };
-  if (is_complex(type) || is_quantized(type)) return false;
+  if (is_quantized(type)) return false;
+  if (is_complex(type)) {
+    return op == kNeg || among(kSub, kDiv) || among(kAdd, kMul) || among(kEq, kNe) || op == kSelect;
+  }
   if (among(kFloor, kSigmoid) || among(kAtan2, kCopySign)) return is_floating(type);
   if (among(kNeg, kAbs) || among(kSub, kPow)) return type != DType::kBool;
   if (op == kNot || among(kAnd, kXor)) return !is_floating(type);
@@ -21,6 +24,7 @@ std::string node_text(Span<Expression::Node> nodes, size_t index) {
   if (node.op == ScalarOp::kInput) return fmt::format("x{}", node.operands[0]);
   if (node.op == ScalarOp::kConstant) {
     const Scalar value = node.value();
+    if (value.is_complex()) return fmt::format("({}{:+}j)", value.to_double(), value.imag());
     if (node.dtype == DType::kFloat32) return fmt::format("{}", float(value.to_double()));
     return value.is_float() ? float_repr(value.to_double()) : std::to_string(value.to_int());
   }
@@ -58,7 +62,6 @@ Term Expression::input(size_t position, DType dtype) {
 }
 
 Term Expression::constant(const Scalar& value, DType dtype) {
-  RL_CHECK(!is_complex(dtype), "computing with {} tensors is not supported", to_string(dtype));
   Node node{ScalarOp::kConstant, dtype, {}, {}};
   value.store(dtype, node.constant);
   if (dtype != compute_dtype(dtype)) {

@@ -8,6 +8,7 @@
 namespace rl::prims {
 
 /// The scalar primitives. Operands share one compute type, and so does the result unless noted.
+/// Complex numbers have only negation, the four basic operations, equality and selection.
 enum class ScalarOp : uint8_t {
   kInput,
   kConstant,
@@ -95,7 +96,7 @@ class Expression {
     /// Earlier nodes. For kInput, the first is the position of the tensor.
     uint16_t operands[3];
     /// For kConstant: the value, stored as compute_dtype(dtype).
-    alignas(8) std::byte constant[8];
+    alignas(8) std::byte constant[16];
 
     Scalar value() const { return Scalar::load(compute_dtype(dtype), constant); }
   };

@@ -40,6 +40,7 @@ void Scalar::store(DType dtype, void* element) const {
     Scalar(imag_).store(part, static_cast<char*>(element) + item_size(part));
     return;
   }
+  if (dtype == DType::kBool && imag_ != 0) return Scalar(true).store(dtype, element);
   visit_dtype(dtype, [&]<typename T>(T value) {
     value = is_whole() ? convert_element<T>(integer_) : convert_element<T>(real_);
     std::memcpy(element, &value, sizeof value);

@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "backends/cpu/backend.h"
+#include "backends/cpu/complex_loops.h"
 #include "backends/cpu/walk.h"
 #include "base/checked.h"
 #include "base/thread_pool.h"
@@ -107,6 +108,7 @@ bool has_strides(const Tensor& tensor, Ints strides) {
 
 PlaneCopy plane_copy(DType to, DType from) {
   if (to == from) return same_type_copy(to);
+  if (is_complex(to) || is_complex(from)) return complex_conversion(to, from);
   return visit_dtype(from, [to]<typename From>(From) -> PlaneCopy {
     if constexpr (std::is_same_v<From, Compute<From>>) {
       return visit_dtype(to, []<typename To>(To) -> PlaneCopy { return convert_rows<To, From>; });

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "backends/cpu/complex_loops.h"
 #include "tensor/element.h"
 
 namespace rl::cpu {
@@ -162,7 +163,8 @@ MapKernel scalar_loop(prims::ScalarOp op, DType type) {
     }
     case DType::kFloat64: return float_loop<double>(op);
     case DType::kInt64: return integer_loop(op);
-    default: return bool_loop(op);
+    case DType::kBool: return bool_loop(op);
+    default: return complex_loop(op, type);
   }
 }
 
