@@ -4,6 +4,7 @@
 #include "prims/memory.h"
 #include "tensor/geometry.h"
 #include "tensor/promotion.h"
+#include "values/containers.h"
 
 namespace rl::ops {
 namespace {
@@ -16,6 +17,23 @@ Tensor functional_result(const Operator& op, const Call& call, uint32_t count) {
   operands.push_back(call.operands[call.input_count]);
   (*op.functional)({call.registers, operands.data(), count, call.result_type});
   return call.output(0).as_tensor();
+}
+
+bool needs_history(const Call& call) {
+  for (uint32_t i = 0; i < call.input_count; ++i) {
+    if (call.input(i).is_tensor() && prims::needs_history({call.input(i).as_tensor()})) return true;
+  }
+  return false;
+}
+
+/// The tape may keep the old values of `self`, so the functional form gets a copy of them.
+Tensor result_from_copy(const Operator& op, const Call& call) {
+  const Value copy = prims::clone(call.input(0).as_tensor());
+  Values arguments;
+  for (uint32_t i = 0; i < call.input_count; ++i) {
+    arguments.push_back(call.input(i).is_identical(call.input(0)) ? copy : call.input(i));
+  }
+  return op.functional->call(arguments)[0].as_tensor();
 }
 
 void write_result(const Operator& op, const Call& call, const Tensor& destination,
@@ -39,7 +57,8 @@ void write_result(const Operator& op, const Call& call, const Tensor& destinatio
 
 void call_in_place(const Operator& op, const Call& call) {
   const Tensor& self = call.input(0).as_tensor();
-  const Tensor result = functional_result(op, call, call.input_count);
+  const Tensor result = needs_history(call) ? result_from_copy(op, call)
+                                            : functional_result(op, call, call.input_count);
   RL_CHECK(result.sizes() == self.sizes(),
            "output with shape {} doesn't match the broadcast shape {}", to_string(self.sizes()),
            to_string(result.sizes()));

@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "prims/backend.h"
+#include "prims/derivatives/rules.h"
 #include "tensor/geometry.h"
 
 namespace rl::prims {
@@ -45,6 +46,10 @@ void Elementwise::infer(Operands inputs, const Placement& placement, Tensor* res
     for (const Operand input : inputs.drop_front(1)) sizes = broadcast_sizes(sizes, input->sizes());
     results[0] = placement.allocate(sizes, elementwise_strides(sizes, inputs), dtype);
   }
+}
+
+Derivative Elementwise::derivative(Operands inputs, const Tensor&) const {
+  return expression_derivative(expression_, inputs, into_first_);
 }
 
 void Elementwise::run(Backend& backend, Operands inputs, const Tensor* results) const {

@@ -17,6 +17,7 @@ class Elementwise final : public Primitive {
   const Expression& expression() const { return expression_; }
 
   std::string_view name() const override { return "elementwise"; }
+  Derivative derivative(Operands inputs, const Tensor& result) const override;
   bool writes_first_input() const override { return into_first_; }
   void infer(Operands inputs, const Placement& placement, Tensor* results) const override;
   void run(Backend& backend, Operands inputs, const Tensor* results) const override;

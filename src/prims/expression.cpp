@@ -94,6 +94,11 @@ Term Expression::apply(ScalarOp op, Span<Term> operands) {
   return add(node);
 }
 
+Term Expression::break_ties(Term extremum, Tie tie) {
+  nodes_[extremum.index()].constant[0] = static_cast<std::byte>(tie);
+  return extremum;
+}
+
 Term Expression::splice(const Expression& other, Span<Term> arguments) {
   SmallVector<Term, 16> terms;
   for (Node node : other.nodes()) {

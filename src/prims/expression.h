@@ -84,6 +84,9 @@ constexpr int operand_count(ScalarOp op) {
 
 std::string_view to_string(ScalarOp op);
 
+/// Which operand of a minimum or maximum takes the gradient where they are equal.
+enum class Tie : uint8_t { kSplit, kFirst, kSecond };
+
 class Term;
 
 /// A scalar function of the elements of some tensors. Nodes come after their operands, and the last
@@ -95,10 +98,11 @@ class Expression {
     DType dtype;
     /// Earlier nodes. For kInput, the first is the position of the tensor.
     uint16_t operands[3];
-    /// For kConstant: the value, stored as compute_dtype(dtype).
+    /// For kConstant: the value, stored as compute_dtype(dtype). For kMin and kMax: the Tie.
     alignas(8) std::byte constant[16];
 
     Scalar value() const { return Scalar::load(compute_dtype(dtype), constant); }
+    Tie tie() const { return static_cast<Tie>(constant[0]); }
   };
 
   Term input(size_t position, DType dtype);
@@ -107,6 +111,8 @@ class Expression {
   Term convert(Term operand, DType dtype);
   /// Throws if `op` is not defined on the operands' type.
   Term apply(ScalarOp op, Span<Term> operands);
+  /// `extremum` is a minimum or a maximum.
+  Term break_ties(Term extremum, Tie tie);
   /// The result of `other`, with `arguments` in the place of its inputs.
   Term splice(const Expression& other, Span<Term> arguments);
   /// Makes `result` the last node, and drops those that do not lead to it.
@@ -172,6 +178,17 @@ RL_BINARY_TERM(not_equal, kNe, a, b)
 RL_BINARY_TERM(minimum, kMin, a, b)
 RL_BINARY_TERM(maximum, kMax, a, b)
 #undef RL_BINARY_TERM
+
+/// `maximum` and `minimum` for a bound. `tie` says whether `x` has a gradient when it is right on
+/// it.
+template <typename Bound>
+Term at_least(Term x, const Bound& bound, Tie tie) {
+  return x.expression().break_ties(maximum(x, bound), tie);
+}
+template <typename Bound>
+Term at_most(Term x, const Bound& bound, Tie tie) {
+  return x.expression().break_ties(minimum(x, bound), tie);
+}
 
 inline Term operator-(Term a) { return apply(ScalarOp::kNeg, a); }
 inline Term operator~(Term a) { return apply(ScalarOp::kNot, a); }

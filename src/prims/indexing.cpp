@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "prims/backend.h"
+#include "prims/derivatives/rules.h"
 #include "prims/memory.h"
 #include "prims/reduction.h"
 #include "tensor/geometry.h"
@@ -42,6 +43,9 @@ class Gather final : public Primitive {
       : selectors_(selectors), negatives_(negatives), sizes_(sizes), strides_(strides) {}
 
   std::string_view name() const override { return "gather"; }
+  Derivative derivative(Operands inputs, const Tensor&) const override {
+    return gather_derivative(inputs[0], selectors_, negatives_);
+  }
   void infer(Operands inputs, const Placement& placement, Tensor* results) const override {
     check_selectors(inputs[0], selectors_, sizes_);
     results[0] = placement.allocate(sizes_, strides_, inputs[0]->dtype());
@@ -63,6 +67,9 @@ class Scatter final : public Primitive {
       : selectors_(selectors), negatives_(negatives), combine_(combine) {}
 
   std::string_view name() const override { return "scatter"; }
+  Derivative derivative(Operands inputs, const Tensor&) const override {
+    return scatter_derivative(inputs[1], selectors_, negatives_, combine_);
+  }
   bool writes_first_input() const override { return true; }
   void infer(Operands inputs, const Placement&, Tensor*) const override {
     RL_CHECK(inputs[0]->dtype() == inputs[1]->dtype(),

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "prims/backend.h"
+#include "prims/derivatives/rules.h"
 #include "prims/primitive.h"
 
 namespace rl::prims {
@@ -10,6 +11,9 @@ namespace {
 class Matmul final : public Primitive {
  public:
   std::string_view name() const override { return "matmul"; }
+  Derivative derivative(Operands inputs, const Tensor&) const override {
+    return matmul_derivative(inputs[0], inputs[1]);
+  }
   void infer(Operands inputs, const Placement& placement, Tensor* results) const override {
     const Tensor& left = inputs[0];
     const Tensor& right = inputs[1];

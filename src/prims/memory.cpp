@@ -5,6 +5,8 @@
 #include "base/checked.h"
 #include "base/text.h"
 #include "prims/backend.h"
+#include "prims/call_state.h"
+#include "prims/derivatives/rules.h"
 #include "prims/elementwise.h"
 #include "tensor/geometry.h"
 
@@ -17,10 +19,15 @@ class View final : public Primitive {
       : sizes_(sizes), strides_(strides), offset_(offset) {}
 
   std::string_view name() const override { return "view"; }
+  Derivative derivative(Operands inputs, const Tensor& result) const override {
+    return view_derivative(inputs[0], result);
+  }
   Placement place(Operands inputs) const override { return {inputs[0]->device()}; }
   void infer(Operands inputs, const Placement&, Tensor* results) const override {
     TensorState& source = inputs[0]->state();
     results[0] = Tensor(source.storage, source.dtype, sizes_, strides_, offset_);
+    // With grad mode off, a view takes no part in the history of its source.
+    if (requires_grad(inputs[0]) && !call_state().grad_enabled) return;
     results[0].state().base = source.base ? source.base : Ref<TensorState>(&source);
   }
   void run(Backend&, Operands, const Tensor*) const override {}
@@ -61,6 +68,9 @@ class Concatenate final : public Primitive {
   Concatenate(int64_t dim, MemoryFormat format) : dim_(dim), format_(format) {}
 
   std::string_view name() const override { return "concatenate"; }
+  Derivative derivative(Operands inputs, const Tensor&) const override {
+    return concatenate_derivative(inputs, dim_);
+  }
   void infer(Operands parts, const Placement& placement, Tensor* results) const override {
     const Tensor& first = parts[0];
     Dims sizes(first.sizes());
@@ -97,6 +107,10 @@ Placement DevicePut::place(Operands inputs) const {
 
 void DevicePut::infer(Operands inputs, const Placement& placement, Tensor* results) const {
   results[0] = placement.allocate(inputs[0]->sizes(), strides_like(inputs[0]), inputs[0]->dtype());
+}
+
+Derivative DevicePut::derivative(Operands inputs, const Tensor&) const {
+  return device_put_derivative(inputs[0]->device());
 }
 
 void DevicePut::run(Backend& backend, Operands inputs, const Tensor* results) const {

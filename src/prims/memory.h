@@ -49,6 +49,7 @@ class DevicePut final : public Primitive {
   explicit DevicePut(const Placement& target) : target_(target) {}
 
   std::string_view name() const override { return "device_put"; }
+  Derivative derivative(Operands inputs, const Tensor& result) const override;
   Placement place(Operands inputs) const override;
   void infer(Operands inputs, const Placement& placement, Tensor* results) const override;
   void run(Backend& backend, Operands inputs, const Tensor* results) const override;

@@ -6,6 +6,7 @@
 #include "prims/backend.h"
 #include "prims/call_state.h"
 #include "prims/memory.h"
+#include "prims/tape.h"
 #include "tensor/geometry.h"
 
 namespace rl::prims {
@@ -54,12 +55,11 @@ bool dispatch_moved(const Primitive& primitive, Operands inputs, Device device,
   return true;
 }
 
-void record_history(std::span<Tensor> results) {
-  for (const Tensor& result : results) {
-    if (result.defined() && (is_floating(result.dtype()) || is_complex(result.dtype()))) {
-      result.state().requires_grad = true;
-    }
-  }
+/// Null if no result can have a gradient.
+Ref<Step> step_for(const Primitive& primitive, Operands inputs, const Tensor& result) {
+  if (!is_floating(result.dtype()) && !is_complex(result.dtype())) return nullptr;
+  if (primitive.writes_first_input()) check_rewritable(result);
+  return make_step(primitive.derivative(inputs, result), inputs);
 }
 
 }  // namespace
@@ -111,9 +111,13 @@ DeviceMismatch::DeviceMismatch(Device expected, Device found)
 MissingData::MissingData(std::string_view purpose, Device device)
     : Error(fmt::format("cannot {}: the tensor on {} has no data", purpose, to_string(device))) {}
 
+Derivative Primitive::derivative(Operands, const Tensor&) const {
+  return Derivative::missing(name());
+}
+
 bool needs_history(Operands tensors) {
   return std::any_of(tensors.begin(), tensors.end(),
-                     [](Operand tensor) { return tensor->defined() && tensor->requires_grad(); }) &&
+                     [](Operand tensor) { return tensor->defined() && requires_grad(tensor); }) &&
          call_state().grad_enabled;
 }
 
@@ -128,6 +132,7 @@ void dispatch(const Primitive& primitive, Operands inputs, std::span<Tensor> res
     if (dispatch_moved(primitive, inputs, placement.device, results)) return;
   }
   primitive.infer(inputs, placement, results.data());
+  Ref<Step> step = needs_history(inputs) ? step_for(primitive, inputs, results[0]) : nullptr;
   if (writes) results[0].storage().note_write();
   if (placement.backend == nullptr) {
     if (writes) results[0].storage().forget_data();
@@ -135,8 +140,8 @@ void dispatch(const Primitive& primitive, Operands inputs, std::span<Tensor> res
                          [](const Tensor& result) { return result.numel() > 0; })) {
     primitive.run(*placement.backend, inputs, results.data());
   }
-  if (needs_history(inputs)) [[unlikely]] {
-    record_history(results);
+  if (step) [[unlikely]] {
+    (writes ? rewrite_history : set_history)(results[0], std::move(step));
   }
   if (Observer* observer = call_state().observer) [[unlikely]] {
     observer->observe(primitive, inputs, results);

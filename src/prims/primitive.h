@@ -8,6 +8,7 @@
 namespace rl::prims {
 
 class Backend;
+struct Derivative;
 
 /// Where the results of a primitive live.
 struct Placement {
@@ -49,6 +50,9 @@ class Primitive {
   virtual void infer(Operands inputs, const Placement& placement, Tensor* results) const = 0;
   /// Called only when there is data, and some result has elements.
   virtual void run(Backend& backend, Operands inputs, const Tensor* results) const = 0;
+  /// Called after `infer` and before `run`, only if a gradient could be asked for. By default it is
+  /// one that fails when a gradient reaches it.
+  virtual Derivative derivative(Operands inputs, const Tensor& result) const;
   virtual Placement place(Operands inputs) const { return Placement::of(inputs); }
   /// Whether the first input is written, and is the result.
   virtual bool writes_first_input() const { return false; }
@@ -58,7 +62,7 @@ class Primitive {
 };
 
 /// The one road to a kernel: places the results, applies the shape rule, runs the kernel if there
-/// is data, counts the write, and tracks what needs a gradient.
+/// is data, counts the write, and extends the tape.
 void dispatch(const Primitive& primitive, Operands inputs, std::span<Tensor> results);
 
 inline Tensor dispatch(const Primitive& primitive, Operands inputs) {

@@ -1,6 +1,7 @@
 #include "prims/reduction.h"
 
 #include "prims/backend.h"
+#include "prims/derivatives/rules.h"
 #include "prims/primitive.h"
 #include "tensor/geometry.h"
 
@@ -23,6 +24,9 @@ class Reduce final : public Primitive {
   Reduce(Reduction reduction, uint64_t dims) : reduction_(reduction), dims_(dims) {}
 
   std::string_view name() const override { return "reduce"; }
+  Derivative derivative(Operands inputs, const Tensor&) const override {
+    return reduce_derivative(reduction_, inputs[0], dims_);
+  }
   void infer(Operands inputs, const Placement& placement, Tensor* results) const override {
     results[0] = placement.allocate(reduced_sizes(reduction_, inputs[0], dims_),
                                     compute_dtype(inputs[0]->dtype()));
@@ -59,6 +63,9 @@ class Scan final : public Primitive {
   Scan(Reduction reduction, int64_t dim) : reduction_(reduction), dim_(dim) {}
 
   std::string_view name() const override { return "scan"; }
+  Derivative derivative(Operands inputs, const Tensor&) const override {
+    return scan_derivative(reduction_, inputs[0], dim_);
+  }
   void infer(Operands inputs, const Placement& placement, Tensor* results) const override {
     results[0] = placement.allocate(inputs[0]->sizes(), compute_dtype(inputs[0]->dtype()));
   }

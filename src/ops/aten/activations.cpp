@@ -13,11 +13,18 @@ Tensor activate(std::string_view name, const Tensor& self, const Formula& formul
   return pointwise(Promotion::kCommon, formula, self);
 }
 
-Term relu6_of(Term x) { return minimum(maximum(x, 0), 6); }
+/// Unlike `clamp`, the activations have no gradient on their bounds.
+template <typename Bound>
+Term saturated(Term x, const Bound& low, const Bound& high) {
+  return at_most(at_least(x, low, Tie::kSecond), high, Tie::kSecond);
+}
+
+Term relu6_of(Term x) { return saturated(x, 0, 6); }
 
 Tensor hardtanh(const Tensor& self, Number low, Number high) {
   RL_CHECK(self.dtype() != DType::kBool, "hardtanh is not supported on bool tensors");
-  if (!is_integer(self.dtype())) return clamp(self, low, high);
+  if (!is_integer(self.dtype()))
+    return pointwise(Promotion::kCommon, saturated<Term>, self, low, high);
   RL_CHECK(self.dtype() != DType::kUInt8 || (low.to_int() >= 0 && high.to_int() >= 0),
            "hardtanh cannot have negative limits for an unsigned tensor");
   return clamp(self, low.to_int(), high.to_int());
@@ -84,8 +91,9 @@ Tensor hardshrink(const Tensor& self, Number width) {
 Tensor softshrink(const Tensor& self, Number width) {
   const double limit = width.to_double();
   RL_CHECK(limit >= 0, "lambda must not be negative for softshrink");
-  return activate("softshrink", self,
-                  [&](Term x) { return x - minimum(maximum(x, -limit), limit); });
+  return activate("softshrink", self, [&](Term x) {
+    return x - at_most(at_least(x, -limit, Tie::kFirst), limit, Tie::kFirst);
+  });
 }
 
 }  // namespace
@@ -93,7 +101,7 @@ Tensor softshrink(const Tensor& self, Number width) {
 Tensor relu(const Tensor& self) {
   RL_CHECK(self.dtype() != DType::kBool, "relu is not supported on bool tensors");
   return pointwise(
-      Promotion::kCommon, [](Term x) { return maximum(x, 0); }, self);
+      Promotion::kCommon, [](Term x) { return at_least(x, 0, Tie::kSecond); }, self);
 }
 
 Tensor gelu(const Tensor& self, std::string_view approximate) {

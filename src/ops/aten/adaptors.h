@@ -3,6 +3,7 @@
 #include "ops/aten/views.h"
 #include "ops/registry.h"
 #include "prims/memory.h"
+#include "prims/tape.h"
 
 // Forms of an operator that follow from another. `call` has the parameters of the original.
 namespace rl::ops {
@@ -15,7 +16,10 @@ struct OfView<kView> {
   /// `t_` from `t`: `self` becomes the view.
   static Tensor in_place(const Tensor& self, Rest... rest) {
     const Tensor result = kView(self, rest...);
+    const Ref<prims::Step> history = prims::history_of(result);
+    if (history) prims::check_rewritable(self);
     self.set_geometry(result.sizes(), result.strides(), result.offset());
+    if (history) prims::set_history(self, history);
     return self;
   }
   /// `t_copy` from `t`.

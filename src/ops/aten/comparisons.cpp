@@ -61,13 +61,13 @@ Tensor clamp_between(const Tensor& self, Bound low, Bound high) {
     const auto formula = [&](Term x, Term least, Term most) {
       check(x, low);
       check(x, high);
-      return minimum(maximum(x, least), most);
+      return at_most(at_least(x, least, Tie::kFirst), most, Tie::kFirst);
     };
     return pointwise(kCommon, formula, self, *low, *high);
   }
   const auto formula = [&](Term x, Term bound) {
     check(x, low ? low : high);
-    return low ? maximum(x, bound) : minimum(x, bound);
+    return low ? at_least(x, bound, Tie::kFirst) : at_most(x, bound, Tie::kFirst);
   };
   return pointwise(kCommon, formula, self, low ? *low : *high);
 }

@@ -43,21 +43,6 @@ Tensor contiguous(const Tensor& self, MemoryFormat format) {
   return prims::clone(self, format);
 }
 
-Tensor detach_(const Tensor& self) {
-  self.state().requires_grad = false;
-  self.state().history = nullptr;
-  return self;
-}
-
-Tensor detach(const Tensor& self) { return detach_(alias(self)); }
-
-Tensor requires_grad_(const Tensor& self, bool requires_grad) {
-  RL_CHECK(!requires_grad || is_floating(self.dtype()) || is_complex(self.dtype()),
-           "only floating point and complex tensors can require gradients, not {}", describe(self));
-  self.state().requires_grad = requires_grad;
-  return self;
-}
-
 bool has_cuda() {
   const prims::CallState& state = prims::call_state();
   return state.claims_devices || prims::has_backend(DeviceType::kCuda);
@@ -182,12 +167,6 @@ void declare_copies(Registry& registry) {
       "aten::contiguous(Tensor(a) self, *, MemoryFormat memory_format=contiguous_format) -> "
       "Tensor(a|b)",
       contiguous, kKeepsRank);
-  registry.add("aten::detach(Tensor(a) self) -> Tensor(a)", detach, kKeepsRank);
-  registry.add("prim::data(Tensor(a) a) -> Tensor(a)", detach, kKeepsRank | kProperty);
-  registry.add("aten::detach_(Tensor(a!) self) -> Tensor(a!)", detach_,
-               kKeepsRank | kChangesMetadata | kSideEffect);
-  registry.add("aten::requires_grad_(Tensor(a!) self, bool requires_grad=True) -> Tensor(a!)",
-               requires_grad_, kKeepsRank | kChangesMetadata | kSideEffect);
 }
 
 void declare_device_values(Registry& registry) {

@@ -9,6 +9,7 @@ void declare_aten(Registry& registry) {
   declare_contractions(registry);
   declare_devices(registry);
   declare_factories(registry);
+  declare_gradients(registry);
   declare_host_values(registry);
   declare_indexing(registry);
   declare_joining(registry);

@@ -39,6 +39,7 @@ void declare_comparisons(Registry& registry);
 void declare_contractions(Registry& registry);
 void declare_devices(Registry& registry);
 void declare_factories(Registry& registry);
+void declare_gradients(Registry& registry);
 void declare_host_values(Registry& registry);
 void declare_indexing(Registry& registry);
 void declare_joining(Registry& registry);

@@ -11,6 +11,7 @@ namespace rl::ops {
 
 using prims::ScalarOp;
 using prims::Term;
+using prims::Tie;
 
 /// An operand that is a borrowed tensor or a Python number. As a parameter it stands for `Tensor`
 /// and for `Scalar` in a schema, so one function serves both overloads.
@@ -89,6 +90,8 @@ inline Term sigmoid(Term x) { return apply(ScalarOp::kSigmoid, x); }
 inline Term is_nan(Term x) { return not_equal(x, x); }
 Term is_infinite(Term x);
 /// `x * factor`, with no step for a factor of one.
-inline Term times(Term x, const Scalar& factor) { return factor.to_double() == 1 ? x : x * factor; }
+inline Term times(Term x, const Scalar& factor) {
+  return factor.to_double() == 1 && factor.imag() == 0 ? x : x * factor;
+}
 
 }  // namespace rl::ops

@@ -131,13 +131,6 @@ void declare_queries(Registry& registry) {
   declare_geometry(registry);
   declare_dtypes(registry);
   declare_placement(registry);
-  registry.add(
-      "prim::requires_grad(Tensor a) -> bool", [](const Tensor& a) { return a.requires_grad(); },
-      kProperty);
-  // Only `backward` gives a tensor a gradient, and there is no such operator.
-  registry.add(
-      "prim::grad(Tensor a) -> Tensor(*)?", [](const Tensor&) { return Tensor(); },
-      kProperty | kReadsState);
 }
 
 }  // namespace rl::ops

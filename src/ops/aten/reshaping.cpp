@@ -5,6 +5,7 @@
 #include "ops/aten/adaptors.h"
 #include "ops/aten/families.h"
 #include "ops/aten/views.h"
+#include "prims/tape.h"
 #include "tensor/geometry.h"
 
 // Views that give the same elements another shape or type.
@@ -66,7 +67,10 @@ bool find_strides(const Tensor& self, Ints sizes, Dims& strides) {
 /// The same bytes as elements of `dtype`.
 Tensor retype(const Tensor& self, DType dtype, Ints sizes, Ints strides, int64_t offset) {
   Tensor result(self.state().storage, dtype, sizes, strides, offset);
-  result.state().base = self.state().base ? self.state().base : Ref<TensorState>(&self.state());
+  if ((is_floating(dtype) || is_complex(dtype)) && prims::needs_history({self})) {
+    prims::set_history(
+        result, prims::make_step(prims::Derivative::missing("a view as another dtype"), {self}));
+  }
   return result;
 }
 

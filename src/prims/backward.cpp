@@ -1,0 +1,166 @@
+#include "prims/backward.h"
+
+#include <algorithm>
+#include <unordered_map>
+
+#include "base/deadline.h"
+#include "base/text.h"
+#include "prims/call_state.h"
+#include "prims/elementwise.h"
+#include "prims/memory.h"
+#include "prims/tape.h"
+
+namespace rl::prims {
+namespace {
+
+Tensor sum_of_gradients(const Tensor& total, const Tensor& more) {
+  if (!total.defined()) return more;
+  return map([](Term a, Term b) { return (a + b).to(a.dtype()); }, total, more);
+}
+
+Tensor seed_for(const Tensor& output, const Tensor& given) {
+  if (!given.defined()) {
+    RL_CHECK(output.numel() == 1, "an output of shape {} is not a scalar, so it needs grad_outputs",
+             to_string(output.sizes()));
+    return full(output.sizes(), 1, output.dtype(), output.device());
+  }
+  RL_CHECK(given.sizes() == output.sizes(),
+           "a gradient of shape {} does not match its output's shape {}", to_string(given.sizes()),
+           to_string(output.sizes()));
+  return convert_element_type(given, output.dtype());
+}
+
+class Backpropagation {
+ public:
+  struct Visit {
+    Ref<Step> step;
+    /// Its gradient is wanted for its own sake, and so is kept.
+    bool is_target = false;
+    bool leads_to_target = false;
+    Tensor gradient = {};
+  };
+
+  explicit Backpropagation(const BackwardPass& pass) : pass_(pass) {
+    RL_CHECK(pass.outputs.size() == pass.output_gradients.size(),
+             "got {} outputs, but {} gradients for them", pass.outputs.size(),
+             pass.output_gradients.size());
+    for (size_t i = 0; i < pass.outputs.size(); ++i) {
+      const Ref<Step> history = history_of(pass.outputs[i]);
+      RL_CHECK(history, "output {} does not require a gradient, and so has none to give", i);
+      reach(history);
+    }
+    // `order_` grows as it is read.
+    for (size_t next = 0; next != order_.size();) {
+      for (const Ref<Step>& input : order_[next++]->step->inputs) reach(input);
+    }
+    std::sort(order_.begin(), order_.end(),
+              [](const Visit* a, const Visit* b) { return a->step->sequence < b->step->sequence; });
+  }
+
+  Span<Visit*> visits() const { return order_; }
+  /// Null if the outputs do not depend on the step.
+  Visit* find(const Ref<Step>& step) {
+    const auto found = visits_.find(step.get());
+    return found == visits_.end() ? nullptr : &found->second;
+  }
+
+  void run() {
+    for (Visit* visit : order_) {
+      const auto& inputs = visit->step->inputs;
+      visit->leads_to_target = std::any_of(
+          inputs.begin(), inputs.end(), [&](const Ref<Step>& input) { return is_wanted(input); });
+    }
+    for (size_t i = 0; i < pass_.outputs.size(); ++i) {
+      add_to(history_of(pass_.outputs[i]), seed_for(pass_.outputs[i], pass_.output_gradients[i]));
+    }
+    for (size_t i = order_.size(); i-- > 0;) {
+      Visit& visit = *order_[i];
+      if (visit.leads_to_target) propagate(*visit.step, visit.gradient);
+      if (!visit.is_target) visit.gradient = {};
+    }
+  }
+
+ private:
+  void reach(const Ref<Step>& step) {
+    if (!step) return;
+    const auto [place, is_new] = visits_.try_emplace(step.get(), Visit{step});
+    if (is_new) order_.push_back(&place->second);
+  }
+
+  bool is_wanted(const Ref<Step>& step) {
+    const Visit* visit = find(step);
+    return visit != nullptr && (visit->is_target || visit->leads_to_target);
+  }
+
+  void add_to(const Ref<Step>& step, const Tensor& gradient) {
+    Tensor& total = find(step)->gradient;
+    total = sum_of_gradients(total, gradient);
+  }
+
+  void propagate(Step& step, const Tensor& gradient) {
+    Deadline::check();
+    SmallVector<Tensor, 2>& saved = step.derivative.saved;
+    RL_CHECK(saved.size() == step.versions.size(),
+             "an earlier backward pass has freed this graph: give that one retain_graph=True");
+    for (size_t i = 0; i < saved.size(); ++i) {
+      RL_CHECK(!saved[i].defined() || saved[i].storage().version() == step.versions[i],
+               "{} is needed for a gradient, but has been modified in place", describe(saved[i]));
+    }
+    for (size_t i = 0; i < step.inputs.size(); ++i) {
+      if (is_wanted(step.inputs[i]))
+        add_to(step.inputs[i], step.derivative.rule(gradient, i, saved));
+    }
+    if (!pass_.retain_graph) saved.clear();
+  }
+
+  const BackwardPass& pass_;
+  std::unordered_map<const Step*, Visit> visits_;
+  std::vector<Visit*> order_;
+};
+
+CallState state_for(const BackwardPass& pass) {
+  CallState state = call_state();
+  state.grad_enabled = pass.create_graph;
+  return state;
+}
+
+}  // namespace
+
+std::vector<Tensor> gradients_of(const BackwardPass& pass, Span<Tensor> inputs) {
+  const CallScope scope(state_for(pass));
+  Backpropagation propagation(pass);
+  std::vector<Backpropagation::Visit*> targets;
+  for (const Tensor& input : inputs) {
+    RL_CHECK(requires_grad(input), "input {} does not require a gradient", targets.size());
+    targets.push_back(propagation.find(history_of(input)));
+    if (targets.back() != nullptr) targets.back()->is_target = true;
+  }
+  propagation.run();
+  std::vector<Tensor> gradients(inputs.size());
+  for (size_t i = 0; i < inputs.size(); ++i) {
+    // A copy, since one gradient may have reached several inputs, or be the caller's own.
+    if (targets[i] != nullptr) gradients[i] = clone(targets[i]->gradient);
+  }
+  return gradients;
+}
+
+void accumulate_gradients(const BackwardPass& pass) {
+  const CallScope scope(state_for(pass));
+  Backpropagation propagation(pass);
+  for (Backpropagation::Visit* visit : propagation.visits())
+    visit->is_target = visit->step->keeps_gradient;
+  propagation.run();
+  for (const Backpropagation::Visit* visit : propagation.visits()) {
+    if (!visit->is_target) continue;
+    Tensor& kept = visit->step->gradient;
+    if (!kept.defined()) {
+      kept = clone(visit->gradient, MemoryFormat::kContiguous);
+    } else if (pass.create_graph) {
+      kept = sum_of_gradients(kept, visit->gradient);
+    } else {
+      copy_into(kept, sum_of_gradients(kept, visit->gradient));
+    }
+  }
+}
+
+}  // namespace rl::prims

@@ -1,0 +1,128 @@
+#include <algorithm>
+
+#include "prims/derivatives/rules.h"
+#include "prims/elementwise.h"
+#include "prims/memory.h"
+#include "tensor/geometry.h"
+
+// Gradients pass between two views of a storage through a vector that is laid out as the storage
+// is.
+namespace rl::prims {
+namespace {
+
+/// Where a tensor's elements lie in such a vector.
+struct Footprint {
+  Footprint(const Tensor& tensor, int64_t origin)
+      : sizes(tensor.sizes()),
+        strides(tensor.strides()),
+        offset(tensor.numel() > 0 ? tensor.offset() - origin : 0) {}
+
+  int64_t end() const { return offset + storage_extent(sizes, strides); }
+  Tensor in(const Tensor& vector) const { return view(vector, sizes, strides, offset); }
+
+  /// Whether two elements may be one.
+  bool may_overlap() const {
+    SmallVector<std::pair<int64_t, int64_t>, 6> steps;
+    for (size_t dim = 0; dim < sizes.size(); ++dim) {
+      if (sizes[dim] > 1) steps.push_back({strides[dim], sizes[dim]});
+    }
+    std::sort(steps.begin(), steps.end());
+    int64_t reach = 0;
+    for (const auto& [stride, size] : steps) {
+      if (stride <= reach) return true;
+      reach += stride * (size - 1);
+    }
+    return false;
+  }
+
+  /// A vector of zeros, to which each of `values` is added in its place.
+  Tensor spread(const Tensor& values, int64_t length) const {
+    Tensor vector = full({length}, 0, values.dtype(), values.device());
+    if (values.numel() == 0) return vector;
+    if (!may_overlap()) {
+      copy_into(in(vector), values);
+    } else {
+      scatter_into(vector, {Selector::by(in(iota(length, values.device())))},
+                   NegativeIndices::kRefuse, values, Combine::kAdd);
+    }
+    return vector;
+  }
+
+  Dims sizes;
+  Dims strides;
+  int64_t offset;
+};
+
+int64_t origin_of(const Tensor& a, const Tensor& b) { return std::min(a.offset(), b.offset()); }
+
+}  // namespace
+
+Tensor TensorForm::zeros() const { return full(sizes, 0, dtype, device); }
+
+Tensor TensorForm::gather_from(const Tensor& gradient) const {
+  Tensor total = gradient;
+  if (gradient.sizes() != Ints(sizes)) {
+    uint64_t dims = 0;
+    const size_t added = gradient.sizes().size() - sizes.size();
+    for (size_t dim = 0; dim < gradient.sizes().size(); ++dim) {
+      if (dim < added || sizes[dim - added] == 1) dims |= uint64_t{1} << dim;
+    }
+    total = view(reduce(Reduction::kSum, gradient, dims), sizes, contiguous_strides(sizes), 0);
+  }
+  return device_put(convert_element_type(total, dtype), device);
+}
+
+Derivative view_derivative(const Tensor& source, const Tensor& viewed) {
+  const Footprint from(source, origin_of(source, viewed));
+  const Footprint to(viewed, origin_of(source, viewed));
+  if (source.is_contiguous() && viewed.is_contiguous() && from.offset == to.offset &&
+      source.numel() == viewed.numel()) {
+    return {[sizes = from.sizes](const Tensor& gradient, size_t, Span<Tensor>) {
+      const Tensor dense = contiguous(gradient);
+      return view(dense, sizes, contiguous_strides(sizes), dense.offset());
+    }};
+  }
+  return {[from, to](const Tensor& gradient, size_t, Span<Tensor>) {
+    const int64_t length = std::max(from.end(), to.end());
+    Tensor sums = from.in(to.spread(gradient, length));
+    if (!from.may_overlap()) return sums;
+    // Elements of the source that are one in memory share its gradient.
+    const Tensor counts =
+        from.in(from.spread(full(from.sizes, 1, DType::kInt64, gradient.device()), length));
+    return map(
+        [](Term sum, Term count) {
+          return (sum / count.to(compute_dtype(sum.dtype()))).to(sum.dtype());
+        },
+        sums, counts);
+  }};
+}
+
+Derivative partial_write_derivative(const Tensor& base, const Tensor& written) {
+  const Footprint whole(base, origin_of(base, written));
+  const Footprint part(written, origin_of(base, written));
+  return {[whole, part](const Tensor& gradient, size_t input, Span<Tensor>) {
+    const Tensor vector = whole.spread(gradient, std::max(whole.end(), part.end()));
+    if (input == 1) return part.in(vector);
+    fill(part.in(vector), 0);
+    return whole.in(vector);
+  }};
+}
+
+Derivative concatenate_derivative(Operands parts, int64_t dim) {
+  std::vector<int64_t> starts{0};
+  for (const Operand part : parts) starts.push_back(starts.back() + part->size(dim));
+  return {[starts = std::move(starts), dim](const Tensor& gradient, size_t input, Span<Tensor>) {
+    Dims sizes(gradient.sizes());
+    sizes[dim] = starts[input + 1] - starts[input];
+    return view(gradient, sizes, gradient.strides(),
+                gradient.offset() + starts[input] * gradient.stride(dim));
+  }};
+}
+
+Derivative device_put_derivative(Device source) {
+  return {[source](const Tensor& gradient, size_t, Span<Tensor>) {
+    return device_put(gradient, source);
+  }};
+}
+
+}  // namespace rl::prims

@@ -1,0 +1,130 @@
+#include "prims/tape.h"
+
+#include <vector>
+
+#include "prims/derivatives/rules.h"
+
+namespace rl::prims {
+namespace {
+
+std::atomic<uint64_t> next_sequence{0};
+
+Step* step_of(const TensorState& state) { return static_cast<Step*>(state.history.get()); }
+
+/// A handle of its own, so that a later write to `tensor` cannot make its history hold itself.
+Tensor snapshot(const Tensor& tensor) {
+  Tensor copy = detached(tensor);
+  if (Ref<Step> history = history_of(tensor)) set_history(copy, std::move(history));
+  return copy;
+}
+
+}  // namespace
+
+Derivative Derivative::missing(std::string_view name) {
+  return {[name = std::string(name)](const Tensor&, size_t, Span<Tensor>) -> Tensor {
+    fail("the gradient of {} is not supported", name);
+  }};
+}
+
+Step::Step() : sequence(next_sequence.fetch_add(1, std::memory_order_relaxed)) {}
+
+Step::~Step() {
+  // A tape may be millions of steps long, so the outermost destructor frees the rest in a loop.
+  static constinit thread_local std::vector<Ref<RefCounted>>* orphans = nullptr;
+  std::vector<Ref<RefCounted>> own;
+  const bool is_outermost = orphans == nullptr;
+  if (is_outermost) orphans = &own;
+  for (Ref<Step>& input : inputs) orphans->push_back(std::move(input));
+  for (const Tensor& tensor : derivative.saved) {
+    if (tensor.defined()) orphans->push_back(std::move(tensor.state().history));
+  }
+  orphans->push_back(std::move(base_history));
+  if (!is_outermost) return;
+  while (!own.empty()) {
+    const Ref<RefCounted> next = std::move(own.back());
+    own.pop_back();
+  }
+  orphans = nullptr;
+}
+
+Ref<Step> history_of(const Tensor& tensor) {
+  TensorState& state = tensor.state();
+  if (state.base && state.base->requires_grad) {
+    const Tensor base(state.base);
+    const Ref<Step> current = history_of(base);
+    if (!state.history || step_of(state)->base_history.get() != current.get()) {
+      set_history(tensor, make_step(view_derivative(base, tensor), {base}));
+    }
+  } else if (state.requires_grad && !state.history) {
+    state.history = make_ref<Step>();
+    step_of(state)->keeps_gradient = true;
+  }
+  return Ref<Step>(step_of(state));
+}
+
+void set_requires_grad(const Tensor& tensor, bool wanted) {
+  if (requires_grad(tensor) == wanted) return;
+  if (wanted) {
+    RL_CHECK(is_floating(tensor.dtype()) || is_complex(tensor.dtype()),
+             "only floating point and complex tensors can require gradients, not {}",
+             describe(tensor));
+  } else {
+    RL_CHECK(history_of(tensor)->is_leaf(),
+             "only a leaf can stop requiring a gradient: use detach()");
+  }
+  detach_in_place(tensor);
+  tensor.state().requires_grad = wanted;
+}
+
+Tensor detached(const Tensor& tensor) {
+  Tensor copy(tensor.state().storage, tensor.dtype(), tensor.sizes(), tensor.strides(),
+              tensor.offset());
+  copy.state().is_wrapped_number = tensor.is_wrapped_number();
+  return copy;
+}
+
+void detach_in_place(const Tensor& tensor) {
+  tensor.state().requires_grad = false;
+  tensor.state().history = nullptr;
+  tensor.state().base = nullptr;
+}
+
+Ref<Step> make_step(Derivative derivative, Operands inputs) {
+  // The histories come first: finding them may make steps, which must precede this one.
+  SmallVector<Ref<Step>, 2> histories;
+  for (const Operand input : inputs)
+    histories.push_back(input->defined() ? history_of(input) : nullptr);
+  SmallVector<uint64_t, 2> versions;
+  for (Tensor& tensor : derivative.saved) {
+    if (tensor.defined()) tensor = snapshot(tensor);
+    versions.push_back(tensor.defined() ? tensor.storage().version() : 0);
+  }
+  Ref<Step> step = make_ref<Step>();
+  step->inputs = std::move(histories);
+  step->derivative = std::move(derivative);
+  step->versions = std::move(versions);
+  return step;
+}
+
+void check_rewritable(const Tensor& tensor) {
+  const Ref<Step> history = history_of(tensor.state().base ? Tensor(tensor.state().base) : tensor);
+  RL_CHECK(!history || !history->is_leaf(),
+           "a leaf tensor that requires a gradient, or a view of one, cannot be changed in place");
+}
+
+void set_history(const Tensor& tensor, Ref<Step> step) {
+  TensorState& state = tensor.state();
+  if (state.base) step->base_history = history_of(Tensor(state.base));
+  state.history = std::move(step);
+  state.requires_grad = true;
+}
+
+void rewrite_history(const Tensor& tensor, Ref<Step> step) {
+  if (!tensor.state().base) return set_history(tensor, std::move(step));
+  const Tensor base(tensor.state().base);
+  const Tensor written = detached(tensor);
+  set_history(written, std::move(step));
+  set_history(base, make_step(partial_write_derivative(base, tensor), {base, written}));
+}
+
+}  // namespace rl::prims

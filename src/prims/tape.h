@@ -1,0 +1,69 @@
+#pragma once
+
+#include <functional>
+
+#include "tensor/tensor.h"
+
+// The record of how tensors were computed, kept only behind one that asked for a gradient.
+namespace rl::prims {
+
+/// How the gradient of a primitive's result gives those of its inputs. Rules are written in
+/// primitives, so they have derivatives in their turn.
+struct Derivative {
+  /// The gradient of input number `input`, with its sizes and dtype.
+  using Rule = std::function<Tensor(const Tensor& gradient, size_t input, Span<Tensor> saved)>;
+
+  /// One that fails if a gradient ever reaches it.
+  static Derivative missing(std::string_view name);
+
+  Rule rule;
+  /// The tensors whose values the rule needs. It is an error to write to them before it runs.
+  SmallVector<Tensor, 2> saved = {};
+};
+
+/// The history of a tensor: one primitive, or a leaf, which has no rule.
+class Step final : public RefCounted {
+ public:
+  Step();
+  ~Step() override;
+
+  bool is_leaf() const { return !derivative.rule; }
+
+  /// Greater than that of every step that this one leads back to.
+  const uint64_t sequence;
+  /// Null for an input that needs no gradient.
+  SmallVector<Ref<Step>, 2> inputs;
+  Derivative derivative;
+  /// The write counts of the saved tensors. They outlast them if a backward pass frees those.
+  SmallVector<uint64_t, 2> versions;
+  /// For a view: the history that its base had. A write through any view gives the base another.
+  Ref<Step> base_history;
+  /// Whether `backward` adds to `gradient`: for a leaf, and after `retain_grad`.
+  bool keeps_gradient = false;
+  Tensor gradient;
+};
+
+/// A view requires a gradient whenever its base does.
+inline bool requires_grad(const Tensor& tensor) {
+  const TensorState& state = tensor.state();
+  return state.requires_grad || (state.base && state.base->requires_grad);
+}
+
+/// Null if the tensor requires no gradient.
+Ref<Step> history_of(const Tensor& tensor);
+void set_requires_grad(const Tensor& tensor, bool wanted);
+/// The same elements, with no history.
+Tensor detached(const Tensor& tensor);
+/// Cuts a tensor off from its history and from its base's.
+void detach_in_place(const Tensor& tensor);
+
+/// The step of a primitive that is about to run on `inputs`.
+Ref<Step> make_step(Derivative derivative, Operands inputs);
+/// Throws if a tensor's history would be lost by a write to it.
+void check_rewritable(const Tensor& tensor);
+/// Makes `step` the history of a new tensor, or of one whose sizes or strides were changed.
+void set_history(const Tensor& tensor, Ref<Step> step);
+/// The same for a tensor that was written, and so for its base and the base's other views.
+void rewrite_history(const Tensor& tensor, Ref<Step> step);
+
+}  // namespace rl::prims
