@@ -60,7 +60,10 @@ Tensor silu(const Tensor& self) {
 }
 
 Tensor mish(const Tensor& self) {
-  return activate("mish", self, [](Term x) { return x * tanh(log1p(exp(x))); });
+  return activate("mish", self, [](Term x) {
+    // The tanh is exactly 1 long before the exponential, and so the derivative, would overflow.
+    return x * tanh(log1p(exp(minimum(x, 40))));
+  });
 }
 
 Tensor hardsigmoid(const Tensor& self) {

@@ -64,7 +64,8 @@ void declare_gradients(Registry& registry) {
         return !prims::requires_grad(self) || prims::history_of(self)->is_leaf();
       },
       kProperty);
-  registry.add("prim::grad(Tensor(a) a) -> Tensor(a)?", kept_gradient, kProperty | kReadsState);
+  // As in PyTorch, its type is Tensor even though it is None until there is a gradient.
+  registry.add("prim::grad(Tensor(a) a) -> Tensor(a)", kept_gradient, kProperty | kReadsState);
   registry.add("aten::detach(Tensor(a) self) -> Tensor(a)", prims::detached, kKeepsRank);
   registry.add("prim::data(Tensor(a) a) -> Tensor(a)", prims::detached, kKeepsRank | kProperty);
   registry.add(

@@ -138,6 +138,13 @@ Tensor index_fill_(const Tensor& self, int64_t dim, const Tensor& index, Either 
              describe(value.tensor()));
     prims::copy_into(filler, value.tensor());
   }
+  if (prims::needs_history({filler})) {
+    // Through a mask, so that an index that is given twice counts once in the gradient.
+    const Tensor mask =
+        index_fill_(full(self.sizes(), false, DType::kBool, self.device()), dim, index, true);
+    prims::copy_into(self, where(mask, filler, self));
+    return self;
+  }
   by_slice(self, dim, index, expand(filler, sizes), "index_fill")
       .apply(Combine::kReplace, NegativeIndices::kWrap);
   return self;

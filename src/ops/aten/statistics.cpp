@@ -13,6 +13,9 @@
 namespace rl::ops {
 namespace {
 
+/// `root`, which is zero where `x` is, with a gradient of zero there instead of an infinite one.
+Term flat_at_zero(Term x, Term root) { return select(equal(x, 0), root.constant(0), root); }
+
 using prims::convert_element_type;
 using MaybeNumber = std::optional<Scalar>;
 using Pair = std::tuple<Tensor, Tensor>;
@@ -30,7 +33,7 @@ Pair spread_and_mean(const Tensor& self, Ints dims, double correction, bool keep
   const Tensor total = sum(prims::map(squared_distance, values, centre), dims, keepdim);
   const double divisor = std::max(static_cast<double>(reduced.count()) - correction, 0.0);
   const auto spread = [&](Term s) {
-    return (root ? sqrt(s / divisor) : s / divisor).to(self.dtype());
+    return (root ? flat_at_zero(s / divisor, sqrt(s / divisor)) : s / divisor).to(self.dtype());
   };
   return {prims::map(spread, total), convert_element_type(reduced.finish(centre), self.dtype())};
 }
@@ -188,11 +191,14 @@ Tensor vector_norm(const Tensor& self, double order, Ints dims, bool keepdim, Ma
     const Term x = element.to(compute_dtype(wanted));
     if (order == 0) return not_equal(x, 0).to(x.dtype());
     if (order == 2) return x * x;
-    return order == 1 ? abs(x) : apply(ScalarOp::kPow, abs(x), order);
+    if (order == 1) return abs(x);
+    const Term power = apply(ScalarOp::kPow, abs(x), order);
+    return order > 0 && order < 1 ? flat_at_zero(x, power) : power;
   };
   const auto take_root = [&](Term total) {
     if (order == 0 || order == 1) return total.to(wanted);
-    return (order == 2 ? sqrt(total) : apply(ScalarOp::kPow, total, 1 / order)).to(wanted);
+    const Term root = order == 2 ? sqrt(total) : apply(ScalarOp::kPow, total, 1 / order);
+    return (order > 0 ? flat_at_zero(total, root) : root).to(wanted);
   };
   return prims::map(take_root, sum(prims::map(raise, self), dims, keepdim));
 }

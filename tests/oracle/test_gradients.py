@@ -1,0 +1,101 @@
+"""Gradients inside script."""
+
+import torch
+from torch import Tensor
+
+HEADER = """
+import torch
+import torch.nn.functional as F
+from torch import Tensor
+
+def slope(y: Tensor, x: Tensor, again: bool = False):
+    gradient = torch.autograd.grad([y], [x], create_graph=again)[0]
+    assert gradient is not None
+    return gradient
+"""
+
+AT_KINKS = """
+    x.abs()  x.relu()  x.clamp(0,1)  x.clamp_min(0)  F.hardtanh(x)  F.relu6(x)  F.hardswish(x)
+    F.hardsigmoid(x)  F.leaky_relu(x)  F.elu(x)  F.selu(x)  F.celu(x)  F.softplus(x)  F.silu(x)
+    F.mish(x)  F.gelu(x)  F.logsigmoid(x)  F.softshrink(x,1.0)  F.hardshrink(x,1.0)  x.sigmoid()
+    x.tanh()  x.erf()  x**2  x**0  x.sign()  x.round()  x.maximum(x.flip(0))  x.max()  x.amin()
+    (x*0).norm()  (x*0).std()  x.norm(p=3)  x[4:].prod()  x.logsumexp(0)  x.softmax(0)
+    x.log_softmax(0)  F.normalize(x*0,dim=0)  torch.cdist(x[:,None],x[:,None]).sum(0)
+    F.smooth_l1_loss(x,x*0)  F.l1_loss(x,x*0)  F.huber_loss(x,x*0)  torch.logaddexp(x,x*0)
+    F.binary_cross_entropy_with_logits(x,torch.ones_like(x))  torch.atan2(x,x*0+1)
+    torch.where(x>0,x,x*2)  F.threshold(x,1.0,5.0)  F.softsign(x)  x.sinc()  x.frac()
+    F.prelu(x,torch.ones(1)/4)  F.cosine_similarity(x*0,x,0)  x.remainder(3)
+""".split()
+
+SMOOTH = """
+    (x@x.t()).sin()  x.cumsum(1).exp()  x[:,1:].t().reshape(-1).cos()  x.unfold(1,2,1).prod(2)
+    x.expand(2,3,4).tanh().sum(0)  torch.cat([x,x*x],1).sort(1)[0]  x[torch.tensor([0,0,2])].asinh()
+    F.layer_norm(x,[4])  F.conv1d(x,x[None,:,:2],padding=1)  F.max_pool1d(x,2)**2
+    x.clone().mul_(x).sigmoid_()  x.index_fill(0,x.new_ones([2]).long(),x.sum())**2
+    x.scatter_add(0,(x*0).long(),x*x)  x.clone().t_().exp()
+""".split()
+
+
+def derivatives(expressions, second):
+    lines = ["def forward(x: Tensor):", "x.requires_grad_()", "found: dict[str, Tensor] = {}"]
+    for expression in expressions:
+        lines += [f"y = {expression}", "w = torch.arange(y.numel(), device=y.device).view(y.shape) + 1"]
+        lines += [f"g = slope((y * w).sum(), x, {second})"]
+        lines += [f"found[{expression!r}] = {'slope((g * g).sum(), x)' if second else 'g'}"]
+    return HEADER + "\n    ".join([*lines, "return found\n"])
+
+
+def test_first_derivatives_at_kinks_and_extremes(rushlight):
+    points = [-1000, -100, -3, -1, 0, 0, 0.5, 1, 3, 6, 100, 1000, 1000]
+    rushlight.check(derivatives(AT_KINKS, False), torch.tensor(points))
+
+
+def test_second_derivatives(rushlight):
+    source = derivatives(SMOOTH, True)
+    rushlight.check(source, torch.randn(3, 4, dtype=torch.float64))
+
+
+def test_first_derivatives_have_shapes_on_meta(rushlight):
+    rushlight.check(derivatives(SMOOTH, False), torch.randn(3, 4, dtype=torch.float64), meta=True)
+
+
+def test_backward_accumulates_through_writes_to_views(rushlight):
+    def fill_rows(x: Tensor):
+        x.requires_grad_()
+        table = torch.zeros(3, 4)
+        column = table[:, 1]
+        for row in range(3):
+            table[row] = x * (row + 1)
+        table[1, :2].mul_(x[2:])
+        with torch.no_grad():
+            ignored = x * 100
+        (column * column).sum().backward(retain_graph=True)
+        (table + ignored).sum().backward()
+        return x.grad, column.requires_grad, ignored.requires_grad, x.is_leaf, table.is_leaf
+
+    rushlight.check(fill_rows, torch.randn(4))
+
+
+def test_a_long_tape_is_run_and_freed_without_recursion(rushlight):
+    def chain(x: Tensor, steps: int):
+        y = x.requires_grad_()
+        for _ in range(steps):
+            y = y + 1
+        y.backward()
+        return x.grad
+
+    assert rushlight.run(chain, torch.zeros(1), 50_000).item() == 1
+
+
+def test_misuse_is_refused(rushlight):
+    def source(*lines):
+        return HEADER + "\n    ".join(["def forward(x: Tensor):", "x.requires_grad_()", *lines])
+
+    x = torch.rand(3)
+    changed = source("y = x * 2", "z = y.sin().sum()", "y.add_(1)", "return slope(z, x)")
+    rushlight.fails(changed, x, words=["modified in place"])
+    rushlight.fails(source("return x[1:].zero_()"), x, words=["leaf", "in place"])
+    rushlight.fails(source("return slope(x * 2, x)"), x, words=["scalar"])
+    twice = source("y = x.exp().sum()", "return slope(y, x), slope(y, x)")
+    rushlight.fails(twice, x, words=["retain_graph"])
+    rushlight.fails(source("return slope(x.cumprod(0).sum(), x)"), x, words=["not supported"])
