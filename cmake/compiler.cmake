@@ -13,6 +13,12 @@ add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -ffp-contract=
                     -ffunction-sections -fdata-sections)
 add_link_options(-Wl,--gc-sections)
 
+# The standard headers cost more than most files do, so a preset compiles files in batches.
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 10)
+function(compile_alone)
+  set_source_files_properties(${ARGN} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+endfunction()
+
 find_program(CCACHE ccache)
 if(CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
   # With paths relative to the checkout, every clone shares one cache.

@@ -9,6 +9,9 @@ function(add_layer name folder)
   target_link_libraries(rl_${name} PUBLIC ${ARGN})
 endfunction()
 
+# These bring in a library's macros or its implementation.
+compile_alone(base/fmt_library.cpp backends/cpu/simd/targets.cpp formats/safetensors.cpp)
+
 add_layer(base base fmt::fmt Threads::Threads)
 add_layer(tensor tensor rl_base)
 add_layer(prims prims rl_tensor)

@@ -2,6 +2,7 @@ find_package(CLI11 REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(rushlight ${sources})
+compile_alone(invocation.cpp)
 set_target_properties(rushlight PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_link_libraries(rushlight PRIVATE rl_api CLI11::CLI11 nlohmann_json::nlohmann_json)
 # Nothing here is hot, and CLI11 and the JSON library are large.

@@ -13,5 +13,6 @@ target_compile_options(unit_tests PRIVATE -O0)
 get_directory_property(layers DIRECTORY ${PROJECT_SOURCE_DIR}/src BUILDSYSTEM_TARGETS)
 list(FILTER layers INCLUDE REGEX "^rl_")
 target_link_libraries(unit_tests PRIVATE ${layers} GTest::gtest rapidcheck)
+compile_alone(backends/wide_kernels.cpp)
 # Its 64-byte vectors never cross a library's boundary.
 set_source_files_properties(backends/wide_kernels.cpp PROPERTIES COMPILE_OPTIONS -Wno-psabi)
