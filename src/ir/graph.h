@@ -142,6 +142,8 @@ class Graph {
   Block& body() { return blocks_.front(); }
   const Block& body() const { return blocks_.front(); }
   size_t var_count() const { return vars_.size(); }
+  /// All the values, nodes and call sites that have been made.
+  size_t part_count() const { return vars_.size() + nodes_.size() + call_sites_.size(); }
 
   /// These make a node that no block lists yet.
   Node* create(Kind kind, Span<Var*> inputs, Span<TypePtr> output_types, Location location = {});

@@ -165,8 +165,11 @@ bool Assumptions::freeze_contents(const Value& value, uint64_t key) {
 void Assumptions::adopt(const Value& folded) {
   for_all_within(folded, [&](const Value& each) {
     if (memory_of(each) == nullptr || !frozen_.insert(memory_of(each)).second) return;
-    if (each.is_tensor()) each.as_tensor().storage().mark_constant();
     adopted_.push_back(each);
+    if (!each.is_tensor()) return;
+    Storage& storage = each.as_tensor().storage();
+    storage.mark_constant();
+    if (storage.has_data()) adopted_bytes_ += storage.bytes();
   });
 }
 
@@ -181,6 +184,8 @@ bool Assumptions::is_frozen(const Value& value) const {
 void Assumptions::finish(uint8_t outside_writes) {
   outside_writes_ = outside_writes;
   changes_ = nullptr;
+  // No call can reach what was folded, and the graph holds as much of it as it needs.
+  for (const Value& each : std::exchange(adopted_, {})) frozen_.erase(memory_of(each));
   written_ = {};
   followed_ = {};
   frozen_attributes_ = {};

@@ -50,7 +50,9 @@ class Assumptions {
   bool freeze_constant(const Value& constant);
   /// Takes in a value computed from frozen ones, which nothing else can reach.
   void adopt(const Value& folded);
-  /// Whether nothing in `value` can change while the assumptions hold.
+  /// The memory of all the tensors taken in.
+  size_t adopted_bytes() const { return adopted_bytes_; }
+  /// Whether nothing in `value` can change while the assumptions hold. Until `finish`.
   bool is_frozen(const Value& value) const;
   /// Takes the kinds of things that the graph writes to but did not make.
   void finish(uint8_t outside_writes);
@@ -99,11 +101,13 @@ class Assumptions {
   std::vector<FrozenContainer> containers_;
   std::vector<Place> watched_;
   uint8_t outside_writes_ = 0;
-  /// Storages, lists and dicts. `adopted_` keeps the addresses of those that were folded in use.
+  /// Storages, lists and dicts.
   std::unordered_set<const void*> frozen_;
-  std::vector<Value> adopted_;
 
   // Until `finish`.
+  /// Keeps the addresses of what was folded in use.
+  std::vector<Value> adopted_;
+  size_t adopted_bytes_ = 0;
   std::unordered_set<const void*> written_;
   std::map<std::pair<Owner, size_t>, Owner> followed_;
   std::set<std::pair<Owner, size_t>> frozen_attributes_;

@@ -9,12 +9,26 @@ namespace {
 
 /// A larger result is computed when it is needed, and perhaps never.
 constexpr size_t kLargestFold = size_t{16} << 20;
+/// Results add up until the optimizer is done. Past this total, only small ones are folded.
+constexpr size_t kFoldBudget = size_t{256} << 20;
+constexpr size_t kSmallFold = size_t{4} << 10;
 
-std::optional<Values> call_operator(const ir::Node& node, Span<Value> inputs) {
+size_t largest_fold_after(size_t folded_bytes) {
+  if (folded_bytes >= kFoldBudget) return kSmallFold;
+  try {
+    // Most of a memory limit is left to the run.
+    check_memory(3 * folded_bytes);
+    return kLargestFold;
+  } catch (const LimitError&) {
+    return kSmallFold;
+  }
+}
+
+std::optional<Values> call_operator(const ir::Node& node, Span<Value> inputs, size_t most_bytes) {
   if (node.op->has(ops::kReadsState) || ir::has_effects(node) || node.outputs.empty())
     return std::nullopt;
   try {
-    const BlockLimit budget(kLargestFold);
+    const BlockLimit budget(most_bytes);
     return node.op->call(inputs, node.output()->type.get());
   } catch (const std::exception&) {
     // The failure belongs to the run that reaches this node, if one does.
@@ -22,9 +36,9 @@ std::optional<Values> call_operator(const ir::Node& node, Span<Value> inputs) {
   }
 }
 
-std::optional<Values> evaluate(const ir::Node& node, Values inputs) {
+std::optional<Values> evaluate(const ir::Node& node, Values inputs, size_t most_bytes) {
   switch (node.kind) {
-    case ir::Kind::kOperator: return call_operator(node, inputs);
+    case ir::Kind::kOperator: return call_operator(node, inputs, most_bytes);
     case ir::Kind::kList: return Values{make_ref<List>(node.output()->type, std::move(inputs))};
     case ir::Kind::kTuple: {
       const TypePtr& type = node.output()->type;
@@ -86,7 +100,8 @@ bool fold_constants(Rewriter& rewriter, ir::Node& node, const ir::AliasAnalysis&
     inputs.push_back(*ir::constant_of(input));
     if (!assumptions.is_frozen(inputs.back())) return false;
   }
-  const std::optional<Values> results = evaluate(node, std::move(inputs));
+  const size_t most_bytes = largest_fold_after(assumptions.adopted_bytes());
+  const std::optional<Values> results = evaluate(node, std::move(inputs), most_bytes);
   if (!results || results->size() != node.outputs.size()) return false;
   for (size_t i = 0; i < results->size(); ++i) {
     const Value& result = (*results)[i];

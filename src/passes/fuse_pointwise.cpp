@@ -17,6 +17,8 @@ using ir::Node;
 using ir::Var;
 
 constexpr size_t kMostCalls = 32;
+/// All the inputs of a chain are alive at once, though a running sum needs only two at a time.
+constexpr int kMostComputedInputs = 6;
 
 /// How the calls run for inputs of one description.
 struct Plan final : RefCounted {
@@ -98,6 +100,27 @@ bool is_fusable(const Fuser& fuser, const Node& call) {
          });
 }
 
+/// The tensors that `calls` take from elsewhere.
+ir::Vars chain_inputs(Span<Node*> calls) {
+  ir::Vars inputs;
+  for (const Node* call : calls) {
+    for (Var* input : call->inputs) {
+      if (is_tensor(input) && std::count(calls.begin(), calls.end(), input->producer) == 0 &&
+          std::count(inputs.begin(), inputs.end(), input) == 0) {
+        inputs.push_back(input);
+      }
+    }
+  }
+  return inputs;
+}
+
+bool holds_too_much(Span<Node*> calls) {
+  const ir::Vars inputs = chain_inputs(calls);
+  return std::count_if(inputs.begin(), inputs.end(), [](const Var* input) {
+           return ir::constant_of(input) == nullptr;
+         }) > kMostComputedInputs;
+}
+
 /// `last`, and every fusable call whose result only those use.
 SmallVector<Node*, 8> calls_leading_to(const Fuser& fuser, Node& last) {
   SmallVector<Node*, 8> calls{&last};
@@ -113,6 +136,7 @@ SmallVector<Node*, 8> calls_leading_to(const Fuser& fuser, Node& last) {
           std::all_of(users.begin(), users.end(), is_member) &&
           fuser.can_sink(*maker, last, calls)) {
         calls.push_back(maker);
+        if (holds_too_much(calls)) calls.pop_back();
       }
     }
   }
@@ -128,15 +152,7 @@ void fuse_pointwise(ir::Graph& graph) {
   fuser.for_each_call(true, [&](Node& last) {
     if (!is_fusable(fuser, last)) return;
     const SmallVector<Node*, 8> calls = calls_leading_to(fuser, last);
-    ir::Vars inputs;
-    for (const Node* call : calls) {
-      for (Var* input : call->inputs) {
-        if (is_tensor(input) && std::count(calls.begin(), calls.end(), input->producer) == 0 &&
-            std::count(inputs.begin(), inputs.end(), input) == 0) {
-          inputs.push_back(input);
-        }
-      }
-    }
+    const ir::Vars inputs = chain_inputs(calls);
     // Even one call gains: it skips promotion, keeps a layout, and writes in place without a copy.
     fuser.fuse(calls, inputs, std::make_shared<PointwiseKernel>(calls, inputs));
   });

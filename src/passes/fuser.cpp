@@ -11,18 +11,12 @@ using ir::Node;
 /// Bounds the search between two nodes, and so keeps the passes linear.
 constexpr size_t kFarthestMove = 256;
 
-/// Whether a node may change the grad mode, or do something else that nothing may move past.
+/// Whether a node, apart from its blocks, may change the grad mode, or do something else that
+/// nothing may move past.
 bool is_barrier(const Node& node) {
-  const auto stops = [](const Node& each) {
-    if (each.is(Kind::kOperator)) return each.op->has(ops::kSideEffect);
-    return each.is(Kind::kEnter) || each.is(Kind::kExit) || each.is(Kind::kCall) ||
-           each.is(Kind::kFork) || each.is(Kind::kCallMethod) || each.is(Kind::kLoop);
-  };
-  bool found = stops(node);
-  for (const ir::Block* block : node.blocks) {
-    ir::for_each_node(*block, [&](const Node& inner) { found |= stops(inner); });
-  }
-  return found;
+  if (node.is(Kind::kOperator)) return node.op->has(ops::kSideEffect);
+  return node.is(Kind::kEnter) || node.is(Kind::kExit) || node.is(Kind::kCall) ||
+         node.is(Kind::kFork) || node.is(Kind::kCallMethod) || node.is(Kind::kLoop);
 }
 
 }  // namespace
@@ -31,17 +25,27 @@ Fuser::Fuser(ir::Graph& graph) : graph_(graph), aliases_(graph), users_(graph.va
   index(graph.body());
 }
 
-void Fuser::index(ir::Block& block) {
+bool Fuser::index(ir::Block& block) {
   blocks_.push_back(&block);
+  size_t stage = 0;
   for (size_t i = 0; i < block.nodes.size(); ++i) {
     Node* node = block.nodes[i];
     if (node->is(Kind::kConstant)) continue;
-    places_.emplace(node, Place{&block, i});
+    places_.emplace(node, Place{&block, i, stage});
     for (const ir::Var* input : node->inputs) users_[input->id].push_back(node);
     if (node->is(Kind::kFused)) continue;
-    for (ir::Block* inner : node->blocks) index(*inner);
+    bool ends_stage = is_barrier(*node);
+    for (ir::Block* inner : node->blocks) ends_stage |= index(*inner);
+    if (ends_stage) ++stage;
   }
   for (const ir::Var* result : block.results) users_[result->id].push_back(nullptr);
+  return stage > 0;
+}
+
+bool Fuser::in_one_stage(const Node& a, const Node& b) const {
+  const Place& first = places_.at(&a);
+  const Place& second = places_.at(&b);
+  return first.block == second.block && first.stage == second.stage;
 }
 
 void Fuser::for_each_call(bool backwards, FunctionRef<void(Node&)> visit) {
@@ -63,9 +67,10 @@ bool Fuser::is_available(const Node* node, const Node& other) const {
 
 bool Fuser::is_new_tensor(const ir::Var* var, const Node& user) const {
   for (size_t step = 0; step < kFarthestMove; ++step) {
+    // Under another grad mode, a tensor written in place keeps what a new one would not get.
     const Node* maker = var->producer;
     if (maker == nullptr || maker->is(Kind::kConstant) || users(var).size() != 1 ||
-        places_.at(maker).block != places_.at(&user).block) {
+        !in_one_stage(*maker, user)) {
       return false;
     }
     if (maker->is(Kind::kFused)) return true;
@@ -90,7 +95,7 @@ bool Fuser::is_pure_pointwise(const Node& node) const {
 bool Fuser::can_sink(const Node& member, const Node& last, Span<Node*> members) const {
   const Place& from = places_.at(&member);
   const size_t to = position(last);
-  if (to - from.index > kFarthestMove) return false;
+  if (to - from.index > kFarthestMove || !in_one_stage(member, last)) return false;
   for (size_t i = from.index + 1; i < to; ++i) {
     const Node* between = from.block->nodes[i];
     if (between == nullptr || between->is(Kind::kConstant) ||
@@ -100,8 +105,7 @@ bool Fuser::can_sink(const Node& member, const Node& last, Span<Node*> members) 
     const auto is_changed = [&](const ir::Var* input) {
       return aliases_.may_change(*between, input);
     };
-    if (is_barrier(*between) ||
-        std::any_of(member.inputs.begin(), member.inputs.end(), is_changed)) {
+    if (std::any_of(member.inputs.begin(), member.inputs.end(), is_changed)) {
       return false;
     }
   }

@@ -35,10 +35,14 @@ class Fuser {
   struct Place {
     ir::Block* block;
     size_t index;
+    /// How many barriers come before it in the block.
+    size_t stage;
     bool is_fused = false;
   };
 
-  void index(ir::Block& block);
+  /// Returns whether the block holds a barrier.
+  bool index(ir::Block& block);
+  bool in_one_stage(const ir::Node& a, const ir::Node& b) const;
   bool is_new_tensor(const ir::Var* var, const ir::Node& user) const;
 
   ir::Graph& graph_;

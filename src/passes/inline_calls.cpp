@@ -4,8 +4,8 @@
 namespace rl::passes {
 namespace {
 
-/// Calls of calls can multiply without bound. Past this many values, they stay calls.
-constexpr size_t kVarBudget = 500'000;
+/// Calls of calls can multiply without bound. In a graph of this many parts, they stay calls.
+constexpr size_t kPartBudget = 1'000'000;
 
 /// Copies the blocks of one graph into another, and the callees' blocks in the place of calls.
 class Copier {
@@ -44,7 +44,8 @@ class Copier {
   }
 
   void copy_node(const ir::Node& original, ir::Block& block) {
-    if (original.is(ir::Kind::kCall) && target_.var_count() < kVarBudget && depth_ < kMaxNesting) {
+    if (original.is(ir::Kind::kCall) && target_.part_count() < kPartBudget &&
+        depth_ < kMaxNesting) {
       const ir::CallSite* site =
           target_.add_call_site({original.function, original.location, site_});
       copies_[original.output()->id] = Copier(target_, original.function->graph, site, depth_ + 1)
@@ -103,7 +104,7 @@ bool inline_method_call(Rewriter& rewriter, ir::Node& node, const Type& receiver
   }
   int depth = 0;
   for (const ir::CallSite* site = node.inlined_at; site != nullptr; site = site->caller) ++depth;
-  if (method == nullptr || !accepts(*method, node) || graph.var_count() >= kVarBudget ||
+  if (method == nullptr || !accepts(*method, node) || graph.part_count() >= kPartBudget ||
       depth >= kMaxNesting) {
     return false;
   }

@@ -53,11 +53,11 @@ Optimized optimize(const ir::Function& function, ir::Library& library, const Val
   specialize(graph, library, self, result.assumptions);
   const ir::AliasAnalysis aliases(graph);
   result.writes_state = aliases.writes_attributes();
-  result.assumptions.finish(aliases.outside_writes());
 
   if (aliases.shapes_are_fixed()) share_rank_checks(graph);
   remove_dead_code(graph);
   fuse_products(graph, result.assumptions);
+  result.assumptions.finish(aliases.outside_writes());
   fuse_pointwise(graph);
   choose_layouts(graph);
   verify_in_debug_builds(graph);

@@ -16,6 +16,8 @@ class Sweeper {
       if (is_needed(*block.nodes[i])) {
         use(block.nodes[i]->inputs);
       } else {
+        // The graph keeps its nodes, but need not keep a large tensor for one.
+        block.nodes[i]->constant = Value();
         block.nodes[i] = nullptr;
       }
     }

@@ -287,6 +287,36 @@ def test_attention_and_instance_norm_are_pure_in_evaluation(rushlight):
     rushlight.check(model, torch.randn(3, 4))
 
 
+def test_a_write_without_gradients_keeps_the_flag_of_its_tensor(rushlight):
+    source = """
+        import torch
+
+        def forward(x: torch.Tensor):
+            doubled = x.clone().requires_grad_() * 2
+            with torch.no_grad():
+                clamped = doubled.clamp_(0, 1)
+            return clamped.requires_grad
+    """
+    rushlight.check(source, torch.randn(2), expected=True)
+
+
+def test_calls_that_multiply_are_not_all_inlined(rushlight):
+    lines = ["def f0(x: int):", "    return x"]
+    for level in range(60):
+        lines += [f"def f{level + 1}(x: int):", f"    return f{level}(f{level}(x))"]
+    lines += ["def forward(x: int):", "    return f60(x) if x > 5 else x + 1"]
+    rushlight.check("\n".join(lines), 1, expected=2)
+
+
+@pytest.mark.parametrize("term", ["torch.full([1000000], {}.0)", "x.new_full([1000000], {})"])
+def test_folded_and_fused_terms_do_not_pile_up(rushlight, term):
+    lines = ["import torch", "def forward(x: torch.Tensor):", "    total = x"]
+    lines += [f"    total = total + {term.format(step)}" for step in range(40)]
+    source = "\n".join([*lines, "    return total[0]"])
+    result = rushlight.run(source, torch.zeros(1), options=["--memory-limit", "64M"])
+    assert result == sum(range(40))
+
+
 IMAGE_STATEMENTS = [
     "{a} = self.wide({b})",
     "{a} = self.norm(self.wide({b})).relu_()",

@@ -105,6 +105,15 @@ TEST_F(Frozen, WhatKeepsChangingStopsBeingFrozen) {
   EXPECT_EQ(forward.graph(self_), settled);
 }
 
+TEST_F(Frozen, ALongListIsReadInsteadOfChecked) {
+  slots()[kGains] = make_int_list(Dims(1000, 2));
+  const Executable forward = method("forward");
+  const std::shared_ptr<const ir::Graph> first = forward.graph(self_);
+  slots()[kGains].as<List>().items[0] = 5;
+  EXPECT_EQ(call(forward, filled(1)), 15);
+  EXPECT_EQ(forward.graph(self_), first);
+}
+
 TEST_F(Frozen, AnArgumentMayBeAFrozenWeight) {
   const Executable bump = method("bump");
   EXPECT_EQ(call(bump, filled(0)), 3 * 2 + 1);
