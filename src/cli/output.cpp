@@ -28,7 +28,10 @@ void write(std::FILE* stream, std::string_view text) {
 
 void print_error(std::string_view message) {
   std::fflush(stdout);
-  write(stderr, fmt::format("error: {}\n", message));
+  // A compile error starts with its place, where editors look for it, and has its own label.
+  const bool is_labelled =
+      message.substr(0, message.find('\n')).find(": error: ") != std::string_view::npos;
+  write(stderr, fmt::format("{}{}\n", is_labelled ? "" : "error: ", message));
 }
 
 std::string format_bytes(uint64_t bytes) {
