@@ -86,8 +86,8 @@ class Interpreter {
     const Instruction& call = *frame.next++;
     if (call.node->is(ir::Kind::kFork)) {
       Ref<Future> future = make_ref<Future>(call.node->output()->type);
-      future->result = std::move(result);
       future->failure = std::move(failure);
+      future->result = std::move(result);
       result = std::move(future);
     }
     frame.registers[call.operands[call.input_count]] = std::move(result);
