@@ -45,6 +45,8 @@ ROUNDING = {
 }
 
 _SANITIZER_REPORT = re.compile(r"(ERROR|WARNING): \w+Sanitizer|:\d+: runtime error: ")
+# ASan says this of any program that switches stacks, even one that tells it of each switch.
+_SANITIZER_NOTICE = re.compile(r"==\d+==WARNING: ASan doesn't fully support makecontext.*\n")
 _serial = itertools.count()
 
 
@@ -174,6 +176,7 @@ class Rushlight:
             timeout=120,
             check=False,
         )
+        done.stderr = _SANITIZER_NOTICE.sub("", done.stderr)
         story = f"{' '.join(line)}\nexit {done.returncode}\n{done.stderr}"
         assert not _SANITIZER_REPORT.search(done.stderr), story
         assert done.returncode == status, story
