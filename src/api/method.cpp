@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "formats/conform.h"
 #include "values/compare.h"
+#include "values/dict.h"
 
 namespace rushlight {
 namespace detail {
@@ -42,11 +43,30 @@ void match(Parameters parameters, std::span<const Value> arguments,
   }
 }
 
+/// A default's lists and dicts are made anew for each call, as they are for a call from script.
+rl::Value own_copy(const rl::Value& value) {
+  using Tag = rl::Value::Tag;
+  if (value.is(Tag::kDict)) {
+    const auto copy = rl::make_ref<rl::Dict>(value.as<rl::Dict>().type);
+    for (const auto& entry : value.as<rl::Dict>().entries())
+      copy->set(entry.key, own_copy(entry.value));
+    return copy;
+  }
+  const bool is_list = value.is(Tag::kList);
+  if (!is_list && !value.is(Tag::kTuple)) return value;
+  rl::Values items;
+  for (const rl::Value& item : is_list ? value.as<rl::List>().items : value.as<rl::Tuple>().items) {
+    items.push_back(own_copy(item));
+  }
+  if (is_list) return rl::make_ref<rl::List>(value.as<rl::List>().type, std::move(items));
+  return rl::make_ref<rl::Tuple>(std::move(items), value.as<rl::Tuple>().named_type);
+}
+
 rl::Value convert(const rl::Value* value, const rl::ops::Argument& parameter,
                   std::optional<rl::formats::Conformer>& conformer) {
   if (value == nullptr) {
     RL_CHECK(parameter.default_value, "the argument '{}' is missing", parameter.name);
-    return *parameter.default_value;
+    return own_copy(*parameter.default_value);
   }
   // A tuple may yet need its name.
   if (!value->is(rl::Value::Tag::kTuple) && rl::is_instance(*value, *parameter.type)) return *value;

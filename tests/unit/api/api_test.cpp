@@ -40,6 +40,18 @@ TEST(Api, CallsByPositionAndByKeyword) {
   EXPECT_THROW(affine.call(three).as_int(), Error);
 }
 
+TEST(Api, EachCallGetsItsOwnDefaults) {
+  constexpr const char* kGrowing = R"(
+def grow(items: list[int] = [1], table: tuple[dict[str, list[int]]] = ({"a": [2]},)) -> int:
+    items.append(0)
+    table[0]["a"].append(0)
+    return len(items) + len(table[0]["a"])
+)";
+  const Method grow = Model::compile(kGrowing).method("grow");
+  EXPECT_EQ(grow.call({}).as_int(), 4);
+  EXPECT_EQ(grow.call({}).as_int(), 4);
+}
+
 TEST(Api, AMethodOutlivesItsModelAndMovesItsArguments) {
   const Method pair = Model::compile(kSource, "pair.py", {.device = Device("meta")}).method("pair");
   const int64_t sizes[] = {2, 3};
