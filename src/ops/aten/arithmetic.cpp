@@ -80,13 +80,6 @@ Tensor float_power(Either self, Either exponent) {
 
 Tensor rsub(Either self, Either other, const Scalar& alpha) { return sub(other, self, alpha); }
 
-Term hypotenuse(Term a, Term b) {
-  const Term larger = maximum(abs(a), abs(b));
-  const Term ratio = minimum(abs(a), abs(b)) / larger;
-  const Term length = select(equal(larger, 0), larger, larger * sqrt(ratio * ratio + 1));
-  return select(is_infinite(a) | is_infinite(b), a.constant(HUGE_VAL), length);
-}
-
 Term sum_of_powers(Term a, Term b, double log_of_base) {
   const Term rest = log1p(exp(times(-abs(a - b), log_of_base)));
   return select(is_infinite(a) & equal(a, b), a, maximum(a, b) + times(rest, 1 / log_of_base));
@@ -222,6 +215,13 @@ Tensor div(Either self, Either other) {
 
 Tensor floor_divide(Either self, Either other) {
   return scale(kCommon, floored_quotient, self, other);
+}
+
+Term hypotenuse(Term a, Term b) {
+  const Term larger = maximum(abs(a), abs(b));
+  const Term ratio = minimum(abs(a), abs(b)) / larger;
+  const Term length = select(equal(larger, 0), larger, larger * sqrt(ratio * ratio + 1));
+  return select(is_infinite(a) | is_infinite(b), a.constant(HUGE_VAL), length);
 }
 
 Tensor remainder(Either self, Either other) {

@@ -202,6 +202,8 @@ void declare_device_values(Registry& registry) {
 Tensor to(const Tensor& self, MaybeDevice device, MaybeDType dtype, bool copy, Format format) {
   const bool stays = !device || (device->type == self.device().type &&
                                  (device->index == Device::kNoIndex || *device == self.device()));
+  // As in PyTorch, "cpu:0" is not the device of a CPU tensor, though its copy is on "cpu" again.
+  copy |= device && device->is_cpu() && device->index != Device::kNoIndex;
   Tensor moved = stays ? self : prims::device_put(self, *device);
   const DType wanted = dtype.value_or(self.dtype());
   const MemoryFormat order = format.value_or(MemoryFormat::kPreserve);

@@ -4,6 +4,8 @@
 #include "ops/aten/elementwise.h"
 #include "ops/aten/families.h"
 #include "ops/aten/scalar_primitives.h"
+#include "ops/aten/views.h"
+#include "prims/memory.h"
 
 // Mathematical functions of one operand.
 namespace rl::ops {
@@ -28,6 +30,24 @@ Term sinc(Term x) {
   return select(equal(x, 0), x.constant(1), apply(kSin, angle) / angle);
 }
 Term angle(Term x) { return select(is_nan(x), x, select(x < 0, x.constant(pi), x.constant(0))); }
+
+Tensor polar_part(const Tensor& self, Term (*formula)(Term real, Term imag)) {
+  const Tensor parts = view_as_real(self);
+  return pointwise(kCommon, formula, select(parts, -1, 0), select(parts, -1, 1));
+}
+
+Term modulus(Term real, Term imag) {
+  // The origin is kept away from the formula, whose gradient there would be NaN.
+  const Term is_origin = equal(real, 0) & equal(imag, 0);
+  const Term length = hypotenuse(select(is_origin, real.constant(1), real), imag);
+  return select(is_origin, real.constant(0), length);
+}
+
+Tensor phase(const Tensor& self) {
+  if (!is_complex(self.dtype())) return real_formula<angle>(self);
+  return prims::contiguous(
+      polar_part(self, [](Term real, Term imag) { return apply(kAtan2, imag, real); }));
+}
 
 Tensor sign(const Tensor& self) {
   const auto formula = [](Term x) {
@@ -127,7 +147,9 @@ constexpr std::pair<std::string_view, UnaryFunction> kFunctions[] = {
 }  // namespace
 
 Tensor neg(const Tensor& self) { return unary<kCommon, kNeg>(self); }
-Tensor abs(const Tensor& self) { return unary<kCommon, kAbs>(self); }
+Tensor abs(const Tensor& self) {
+  return is_complex(self.dtype()) ? polar_part(self, modulus) : unary<kCommon, kAbs>(self);
+}
 Tensor sqrt(const Tensor& self) { return unary<kFloat, kSqrt>(self); }
 Tensor rsqrt(const Tensor& self) { return real_formula<reciprocal_root>(self); }
 Tensor exp(const Tensor& self) { return unary<kFloat, kExp>(self); }
@@ -138,7 +160,7 @@ Tensor tanh(const Tensor& self) { return unary<kFloat, kTanh>(self); }
 void declare_unary(Registry& registry) {
   for (const auto& [schema, function] : kFunctions) registry.add(schema, function, kUnary);
   registry.add("prim::abs(Tensor x) -> Tensor", UnaryFunction{abs}, kPointwise | kKeepsRank);
-  registry.add(RL_UNARY("angle"), real_formula<angle>, kPointwise | kKeepsRank | kOut);
+  registry.add(RL_UNARY("angle"), phase, kPointwise | kKeepsRank | kOut);
   registry.add("aten::round.decimals(Tensor self, *, int decimals) -> Tensor", round_decimals,
                kUnary);
   registry.add("aten::logit(Tensor self, float? eps=None) -> Tensor", logit, kUnary);
