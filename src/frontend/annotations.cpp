@@ -118,7 +118,7 @@ TypePtr Program::named_type(File& file, const Expr& path) {
   const std::string_view generic = generic_name(name);
   RL_CHECK(generic != "List" && generic != "Dict" && generic != "Tuple" && generic != "Optional",
            "'{}' needs the types of its contents, in brackets", written);
-  fail("unknown type '{}'", written);
+  fail("unknown type '{}'{}", written, names_.correction_of(name));
 }
 
 TypePtr Program::generic_type(File& file, const Expr& subscript) {

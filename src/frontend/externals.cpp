@@ -58,6 +58,7 @@ constexpr Renaming kRenamedOperators[] = {{"print", "prim::Print"},
                                           {"math.remainder", "aten::mathremainder"},
                                           {"cmath.phase", "aten::angle"},
                                           {"cmath.rect", "aten::polar"},
+                                          {"torch._C._infer_size", "aten::_infer_size"},
                                           {"torch.jit.wait", "aten::wait"},
                                           {"torch.jit._wait", "aten::wait"},
                                           {"torch.jit._unwrap_optional", "aten::_unwrap_optional"}};
@@ -75,6 +76,14 @@ constexpr Renaming kOperatorModules[] = {{"torch", "aten::"},
                                          {"torch.fft", "aten::fft_"},
                                          {"torch.special", "aten::special_"},
                                          {"torch.cuda", "cuda::"}};
+
+/// What a misspelt path may have meant, besides the names in the other tables.
+constexpr std::string_view kFamiliarPaths[] = {
+    "torch.Size",           "torch.dtype",          "torch.jit.annotate",
+    "torch.jit.fork",       "torch.jit.isinstance", "torch.jit.is_scripting",
+    "torch.jit.is_tracing", "torch.jit.Future",     "torch.nn.init",
+    "torch.nn.Parameter",   "torch.nn.utils.rnn",   "torch.ops.aten",
+    "torch.ops.prims"};
 
 constexpr std::pair<std::string_view, int> kTorchNumbers[] = {{"short", 2},
                                                               {"int", 3},
@@ -106,13 +115,48 @@ constexpr std::pair<std::string_view, double> kRealNumbers[] = {{"pi", std::numb
                                                                 {"inf", kInfinity},
                                                                 {"nan", kNan}};
 
-constexpr std::string_view kExceptions[] = {
-    "Exception",         "ArithmeticError",     "AssertionError",
-    "AttributeError",    "IndexError",          "KeyError",
-    "LookupError",       "OverflowError",       "RuntimeError",
-    "TypeError",         "ValueError",          "StopIteration",
-    "ZeroDivisionError", "NotImplementedError", "BaseException",
-    "FloatingPointError"};
+constexpr std::string_view kExceptions[] = {"ArithmeticError",
+                                            "AssertionError",
+                                            "AttributeError",
+                                            "BaseException",
+                                            "BufferError",
+                                            "ConnectionError",
+                                            "DeprecationWarning",
+                                            "EOFError",
+                                            "Exception",
+                                            "FileExistsError",
+                                            "FileNotFoundError",
+                                            "FloatingPointError",
+                                            "FutureWarning",
+                                            "IOError",
+                                            "ImportError",
+                                            "IndexError",
+                                            "KeyError",
+                                            "KeyboardInterrupt",
+                                            "LookupError",
+                                            "MemoryError",
+                                            "ModuleNotFoundError",
+                                            "NameError",
+                                            "NotImplementedError",
+                                            "OSError",
+                                            "OverflowError",
+                                            "PermissionError",
+                                            "RecursionError",
+                                            "ReferenceError",
+                                            "RuntimeError",
+                                            "RuntimeWarning",
+                                            "StopIteration",
+                                            "SyntaxError",
+                                            "SystemError",
+                                            "SystemExit",
+                                            "TimeoutError",
+                                            "TypeError",
+                                            "UnboundLocalError",
+                                            "UnicodeError",
+                                            "UserWarning",
+                                            "ValueError",
+                                            "Warning",
+                                            "ZeroDivisionError"};
 
 template <typename T, size_t kCount>
 const T* look_up(const std::pair<std::string_view, T> (&table)[kCount], std::string_view key) {
@@ -177,6 +221,25 @@ std::vector<std::string> operators_in(std::string_view module) {
   return names;
 }
 
+std::vector<std::string> builtins_in(std::string_view module) {
+  std::vector<std::string> names;
+  const auto add_path = [&](std::string_view path) {
+    if (!path.starts_with(module) || !path.substr(module.size()).starts_with('.')) return;
+    path.remove_prefix(module.size() + 1);
+    names.emplace_back(path.substr(0, path.find('.')));
+  };
+  const auto add_constant = [&](std::string_view name) {
+    if (constant_named(fmt::format("{}.{}", module, name))) names.emplace_back(name);
+  };
+  for (const std::string_view path : kFamiliarPaths) add_path(path);
+  for (const Renaming& entry : kRenamedOperators) add_path(entry.first);
+  for (const Renaming& entry : kOperatorModules) add_path(entry.first);
+  for (const auto& entry : kTorchNumbers) add_constant(entry.first);
+  for (const auto& entry : kRealNumbers) add_constant(entry.first);
+  for (int code = 0; code < kDTypeCount; ++code) add_constant(to_string(static_cast<DType>(code)));
+  return names;
+}
+
 std::optional<Value> constant_named(std::string_view path) {
   const auto [module, name] = split_last(path);
   if (module == "torch") {
@@ -188,6 +251,7 @@ std::optional<Value> constant_named(std::string_view path) {
   if (module == "torch" || module == "math" || module == "cmath") {
     if (const double* number = look_up(kRealNumbers, name)) return *number;
   }
+  if (path == "torch.newaxis") return Value();
   if (path == "cmath.infj") return Scalar::complex(0, kInfinity);
   if (path == "cmath.nanj") return Scalar::complex(0, kNan);
   if (path == "sys.maxsize") return std::numeric_limits<int64_t>::max();

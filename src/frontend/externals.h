@@ -20,6 +20,8 @@ bool is_builtin_exception(std::string_view path);
 std::string operator_name_of(std::string_view path);
 /// The operators that a module offers, by the names that they have there.
 std::vector<std::string> operators_in(std::string_view module);
+/// The constants, types, functions and submodules of a module that are no operators of that name.
+std::vector<std::string> builtins_in(std::string_view module);
 /// "torch.float32", "math.pi"
 std::optional<Value> constant_named(std::string_view path);
 

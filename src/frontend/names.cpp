@@ -52,13 +52,14 @@ File* Names::file_of(std::string_view module) {
   std::string name(module);
   if (const auto known = modules_.find(name); known != modules_.end()) return known->second;
   File* file = nullptr;
-  if (is_in_archive(module)) {
+  if (const std::string_view text = prelude_text(module); !text.empty()) {
+    // A private part's names are shown as those of its module.
+    file = &add_file(std::make_unique<ir::Source>(ir::Source{"<" + name + ">", std::string(text)}),
+                     Dialect::kPython, name.substr(0, name.find("._")) + ".");
+    file->is_prelude = true;
+  } else if (is_in_archive(module)) {
     std::unique_ptr<ir::Source> source = archive_.load ? archive_.load(module) : nullptr;
     if (source) file = &add_file(std::move(source), Dialect::kSaved, name + ".");
-  } else if (const std::string_view text = prelude_text(module); !text.empty()) {
-    file = &add_file(std::make_unique<ir::Source>(ir::Source{"<" + name + ">", std::string(text)}),
-                     Dialect::kPython, name + ".");
-    file->is_prelude = true;
   }
   return modules_[std::move(name)] = file;
 }
@@ -220,6 +221,18 @@ std::vector<std::string> Names::names_in(const External& module) {
     for (const Entity* entity : file->bindings) names.emplace_back(last_name(entity->name));
   }
   return names;
+}
+
+std::string Names::correction_of(std::string_view path) {
+  for (size_t dot = path.find('.'); dot != std::string_view::npos; dot = path.find('.', dot + 1)) {
+    const External* module = at_path(path.substr(0, dot)).as<External>();
+    if (module == nullptr) break;
+    const std::string_view part = path.substr(dot + 1, path.find('.', dot + 1) - dot - 1);
+    std::vector<std::string> known = builtins_in(module->name);
+    for (std::string& name : names_in(*module)) known.push_back(std::move(name));
+    if (std::find(known.begin(), known.end(), part) == known.end()) return suggestion(part, known);
+  }
+  return {};
 }
 
 }  // namespace rl::frontend

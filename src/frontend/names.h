@@ -34,6 +34,8 @@ class Names {
   /// Candidates for a misspelt name.
   std::vector<std::string> names_in(const File& file) const;
   std::vector<std::string> names_in(const External& module);
+  /// "; did you mean ...?" for the first part of an unknown path that is not known, or nothing.
+  std::string correction_of(std::string_view path);
 
   const Stmt& statement_of(Variable& variable);
   Parser parser(const File& file, Location range, bool bracketed = false) {

@@ -200,9 +200,8 @@ class Matcher {
   bool wrong_type(const ops::Argument& formal, const Type& wanted, const Operand& operand) const {
     return reject(&operand, [&] {
       const TypePtr& given = operand.value->type;
-      const bool lacks_test = given->is_optional() && without_none(given)->is_subtype_of(wanted);
       return fmt::format("argument '{}' must be {}, not {}{}", formal.name, to_string(wanted),
-                         to_string(*given), lacks_test ? "; test it with 'is not None' first" : "");
+                         to_string(*given), remedy(given, wanted));
     });
   }
 
@@ -226,6 +225,23 @@ bool find_match(Span<Candidate> candidates, const Arguments& arguments, Conversi
   return false;
 }
 
+std::string_view remedy(const TypePtr& given, const Type& wanted) {
+  if (given->is_optional() && without_none(given)->is_subtype_of(wanted)) {
+    return "; test it with 'is not None' first";
+  }
+  return given->is(kInt) && float_type()->is_subtype_of(wanted) ? "; convert it with float()" : "";
+}
+
+std::string_view empty_display_note(const ir::Var& container) {
+  const ir::Node* maker = container.producer;
+  const bool is_default = maker != nullptr &&
+                          (maker->is(ir::Kind::kList) || maker->is(ir::Kind::kDict)) &&
+                          maker->inputs.empty() && container.type->parts().back()->is(kTensor);
+  return is_default ? "note: an empty [] or {} holds tensors unless it is annotated, as in 'sizes: "
+                      "List[int] = []'"
+                    : "";
+}
+
 void fail_to_match(std::string_view callee, Span<Candidate> candidates, const Arguments& arguments,
                    ir::Location location) {
   std::vector<Mismatch> mismatches(candidates.size());
@@ -239,9 +255,12 @@ void fail_to_match(std::string_view callee, Span<Candidate> candidates, const Ar
   }
   if (candidates.size() == 1) {
     const Mismatch& only = mismatches[0];
-    throw CompileError(only.operand != nullptr ? only.operand->location : location,
-                       fmt::format("cannot call {}: {}", callee, only.reason),
-                       "note: its signature is " + to_string(*only.schema));
+    throw CompileError(
+        only.operand != nullptr ? only.operand->location : location,
+        fmt::format("cannot call {}: {}", callee, only.reason),
+        fmt::format(
+            "note: its signature is {}\n{}", to_string(*only.schema),
+            arguments.has_receiver ? empty_display_note(*arguments.operands[0].value) : ""));
   }
   std::stable_sort(mismatches.begin(), mismatches.end(),
                    [](const Mismatch& a, const Mismatch& b) { return a.progress > b.progress; });

@@ -71,4 +71,9 @@ bool find_match(Span<Candidate> candidates, const Arguments& arguments, Conversi
 /// "(Tensor, dim=int)"
 std::string to_string(const Arguments& arguments);
 
+/// How to make a `given` into what is wanted, as the end of a message. May be empty.
+std::string_view remedy(const TypePtr& given, const Type& wanted);
+/// A further line for a message about a container that took its type from being empty, or nothing.
+std::string_view empty_display_note(const ir::Var& container);
+
 }  // namespace rl::frontend

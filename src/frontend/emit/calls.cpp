@@ -72,10 +72,13 @@ bool is_nested_list_of_numbers(const Type& type) {
 
 Var* Emitter::emit_call(const Expr& call_expression, const TypePtr& hint) {
   const Symbol callee = emit_symbol(call_expression[0]);
-  if (callee.value == nullptr && callee.entity->as<External>() != nullptr) {
-    if (const Intrinsic intrinsic = find_intrinsic(callee.entity->name)) {
+  if (const External* external =
+          callee.value == nullptr ? callee.entity->as<External>() : nullptr) {
+    if (const Intrinsic intrinsic = find_intrinsic(external->name)) {
       return (this->*intrinsic)(call_expression, hint);
     }
+    // A misspelt name is the first fault, whatever its arguments are.
+    if (!external->constant) check_callable(*external);
   }
   return call(callee, emit_arguments(call_expression.items.drop_front(1), callee), hint);
 }
@@ -150,17 +153,19 @@ Var* Emitter::call_external(External& callee, Arguments arguments, const TypePtr
   if (is_saved() && !name.empty()) {
     if (Var* result = try_saved_meaning(name, arguments)) return result;
   }
-  if (!name.empty() && (defers_missing() || has_operator(name)))
-    return call_operator(name, arguments, hint);
-  const size_t dot = callee.name.rfind('.');
-  External* module = dot != std::string::npos
-                         ? names().at_path(callee.name.substr(0, dot)).as<External>()
-                         : nullptr;
-  const std::vector<std::string> known =
-      module != nullptr ? names().names_in(*module) : std::vector<std::string>();
-  if (known.empty()) fail_here("'{}' is not a function that TorchScript can call", callee.name);
-  fail_here("'{}' has no function '{}' that is supported{}", module->name, last_name(callee.name),
-            suggestion(last_name(callee.name), known));
+  check_callable(callee);
+  return call_operator(name, arguments, hint);
+}
+
+void Emitter::check_callable(const External& callee) {
+  const std::string& name = callee.operator_name;
+  if (!name.empty() && (defers_missing() || has_operator(name))) return;
+  const std::string correction = names().correction_of(callee.name);
+  if (name.empty()) {
+    fail_here("'{}' is not a function that TorchScript can call{}", callee.name, correction);
+  }
+  fail_here("'{}' has no function '{}' that is supported{}",
+            callee.name.substr(0, callee.name.rfind('.')), last_name(callee.name), correction);
 }
 
 Var* Emitter::try_saved_meaning(std::string_view name, Arguments& arguments) {

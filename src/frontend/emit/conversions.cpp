@@ -70,10 +70,7 @@ std::string Emitter::why_not(const Type& from, const Type& to) {
   if (to.is(kInterface) && program_.class_of(from) != nullptr) {
     return ": " + program_.shortfall(from, to);
   }
-  if (from.is_optional() && without_none(TypePtr(&from))->is_subtype_of(to)) {
-    return "; test it with 'is not None' first";
-  }
-  return from.is(kInt) && to.is(kFloat) ? "; convert it with float()" : "";
+  return std::string(remedy(TypePtr(&from), to));
 }
 
 }  // namespace rl::frontend

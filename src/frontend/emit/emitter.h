@@ -250,6 +250,7 @@ class Emitter {
   Arguments positional(Span<Var*> values) const;
   Var* call(Symbol callee, Arguments arguments, const TypePtr& hint = nullptr);
   Var* call_external(External& callee, Arguments arguments, const TypePtr& hint);
+  void check_callable(const External& callee);
   Var* call_function(Function& function, const Arguments& arguments);
   Var* try_function(Function& function, const Arguments& arguments, Conversions allowed);
   std::vector<Candidate> candidates_of(Function& function);

@@ -22,7 +22,7 @@ constexpr BinaryOperator kBinaryOperators[] = {
     {"*", "aten::mul", "mul", "rmul", "aten::mul_"},
     {"/", "aten::div", "truediv", "rtruediv", "aten::div_"},
     {"//", "aten::floordiv", "floordiv", "rfloordiv", "aten::floor_divide_"},
-    {"%", "aten::remainder", "mod", "rmod", "aten::remainder_"},
+    {"%", "aten::remainder", "mod", "rmod", "aten::fmod_"},
     {"**", "aten::pow", "pow", "rpow"},
     {"@", "aten::matmul", "matmul", "rmatmul"},
     {"&", "aten::__and__", "and", "rand"},
@@ -220,6 +220,11 @@ bool Emitter::is_in_place(std::string_view symbol, const Type& left) {
 Var* Emitter::augment(std::string_view symbol, Var* left, Var* right) {
   const BinaryOperator& entry = binary_operator(symbol);
   if (is_in_place(symbol, *left->type)) return call_operator(entry.in_place, {left, right});
+  // Unlike `%`, PyTorch's `%=` keeps the sign of the dividend.
+  if (symbol == "%" && (left->type->is(TypeKind::kFloat) ||
+                        (left->type->is(TypeKind::kInt) && right->type->is(TypeKind::kFloat)))) {
+    return call_operator("aten::fmod", {left, right});
+  }
   // Unlike `+`, PyTorch's `+=` joins tuples of one type into a list.
   if (symbol == "+" && left->type->is(TypeKind::kTuple) && !left->type->parts().empty()) {
     const TypePtr list = Type::list(left->type->element());

@@ -246,7 +246,11 @@ void Emitter::store(const Element& element, Var* value) {
                      : call_operator("aten::copy_", {container, value});
   } else if (type.is(kList) || type.is(kDict)) {
     Var* item = convert(value, type.parts().back());
-    if (item == nullptr) fail_here("{} cannot hold {}", to_string(type), to_string(*value->type));
+    if (item == nullptr) {
+      throw CompileError(builder_.location(),
+                         fmt::format("{} cannot hold {}", to_string(type), to_string(*value->type)),
+                         std::string(empty_display_note(*container)));
+    }
     call_operator("aten::_set_item", {container, index, item});
   } else if (try_method("__setitem__", {container, index, value}) == nullptr) {
     fail_here("an item of {} cannot be assigned to", to_string(type));

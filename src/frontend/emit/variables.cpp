@@ -84,11 +84,12 @@ Var* Emitter::value_of(Symbol symbol) {
   }
   if (Var* constant = constant_of(*symbol.entity)) return constant;
   const Entity::Kind kind = symbol.entity->kind;
-  fail_here("{}'{}' cannot be used as a value",
+  fail_here("{}'{}' cannot be used as a value{}",
             kind == Entity::Kind::kClass      ? "the class "
             : kind == Entity::Kind::kExternal ? ""
                                               : "the function ",
-            symbol.entity->name);
+            symbol.entity->name,
+            kind == Entity::Kind::kExternal ? names().correction_of(symbol.entity->name) : "");
 }
 
 TypePtr Emitter::expected_type(const Expr& target) {

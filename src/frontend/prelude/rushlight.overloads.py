@@ -1,12 +1,42 @@
-"""Overloads of aten:: operators that are only another way to write the registry's own."""
+"""The aten:: operators and overloads that are only another way to write the registry's own.
+
+Each function that is defined or imported here is one. An import is read when it is first called.
+"""
 
 from numbers import Number
-from typing import List, TypeVar, overload
+from typing import List, Optional, TypeVar, overload
 
 import torch
+from rushlight.attention import _native_multi_head_attention, _transformer_encoder_layer_fwd
+from rushlight.internals import (
+    _assert_async,
+    _cast_Byte,
+    _cast_Char,
+    _cast_Double,
+    _cast_Float,
+    _cast_Half,
+    _cast_Int,
+    _cast_Long,
+    _cast_Short,
+    _no_grad_fill_,
+    _no_grad_normal_,
+    _no_grad_uniform_,
+    _no_grad_zero_,
+    is_pinned,
+)
+from rushlight.layers import (
+    __interpolate,
+    _pad_circular,
+    bilinear,
+    multi_margin_loss,
+    multilabel_margin_loss,
+    rrelu,
+    rrelu_,
+)
 from torch import Tensor
 
 T = TypeVar("T")
+U = TypeVar("U")
 
 
 def add(a: Number, b: Tensor) -> Tensor:
@@ -70,6 +100,10 @@ def ge(a: Number, b: Tensor) -> Tensor:
     return b <= a
 
 
+def Complex(x: T, y: U) -> complex:
+    return complex(float(x), float(y))
+
+
 def bitwise_not(a: int) -> int:
     return -1 - a
 
@@ -94,3 +128,16 @@ def list_with_default(sizes: List[int], defaults: List[int]) -> List[int]:
     if len(defaults) <= len(sizes):
         raise ValueError(f"the input must have at least {len(sizes) + 1} dimensions")
     return sizes
+
+
+def fft_rfftfreq(
+    n: int,
+    d: float = 1.0,
+    *,
+    dtype: Optional[int] = None,
+    layout: Optional[int] = None,
+    device: Optional[torch.device] = None,
+    pin_memory: Optional[bool] = None,
+) -> Tensor:
+    kind = torch.float32 if dtype is None else dtype
+    return torch.arange(n // 2 + 1, dtype=kind, layout=layout, device=device) * (1 / (n * d))

@@ -52,6 +52,18 @@ def leaky_relu(input: Tensor, negative_slope: float = 0.01, inplace: bool = Fals
     )
 
 
+def rrelu(
+    input: Tensor,
+    lower: float = 1 / 8,
+    upper: float = 1 / 3,
+    training: bool = False,
+    inplace: bool = False,
+) -> Tensor:
+    if inplace:
+        return aten.rrelu_(input, lower, upper, training)
+    return aten.rrelu(input, lower, upper, training)
+
+
 def threshold(input: Tensor, threshold: float, value: float, inplace: bool = False) -> Tensor:
     return (
         aten.threshold_(input, threshold, value)

@@ -261,3 +261,27 @@ def multilabel_soft_margin_loss(
     if weight is not None:
         losses = losses * weight
     return _reduced(losses.mean(-1), code)
+
+
+def multi_margin_loss(
+    input: Tensor,
+    target: Tensor,
+    p: int = 1,
+    margin: float = 1.0,
+    weight: Optional[Tensor] = None,
+    size_average: Optional[bool] = None,
+    reduce: Optional[bool] = None,
+    reduction: str = "mean",
+) -> Tensor:
+    code = _code(size_average, reduce, reduction)
+    return aten.multi_margin_loss(input, target, p, margin, weight, code)
+
+
+def multilabel_margin_loss(
+    input: Tensor,
+    target: Tensor,
+    size_average: Optional[bool] = None,
+    reduce: Optional[bool] = None,
+    reduction: str = "mean",
+) -> Tensor:
+    return aten.multilabel_margin_loss(input, target, _code(size_average, reduce, reduction))

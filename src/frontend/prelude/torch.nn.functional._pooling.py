@@ -7,6 +7,10 @@ from torch._jit_internal import BroadcastingList1, BroadcastingList2, Broadcasti
 from torch.ops import aten
 from torch.types import Number
 
+adaptive_max_pool1d_with_indices = aten.adaptive_max_pool1d
+adaptive_max_pool2d_with_indices = aten.adaptive_max_pool2d
+adaptive_max_pool3d_with_indices = aten.adaptive_max_pool3d
+
 
 def _given(stride: Optional[List[int]], otherwise: List[int]) -> List[int]:
     return otherwise if stride is None else stride

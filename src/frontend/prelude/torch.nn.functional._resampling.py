@@ -162,6 +162,30 @@ def interpolate(input, size, scale_factor, mode, align_corners, recompute_scale_
 upsample = interpolate
 
 
+@overload
+def upsample_nearest(
+    input: Tensor, size: Optional[int] = None, scale_factor: Optional[float] = None
+) -> Tensor: ...
+
+
+@overload
+def upsample_nearest(
+    input: Tensor, size: Optional[List[int]] = None, scale_factor: Optional[float] = None
+) -> Tensor: ...
+
+
+def upsample_nearest(input, size, scale_factor):
+    return interpolate(input, size, scale_factor)
+
+
+def upsample_bilinear(
+    input: Tensor,
+    size: Optional[BroadcastingList2[int]] = None,
+    scale_factor: Optional[BroadcastingList2[float]] = None,
+) -> Tensor:
+    return interpolate(input, size, scale_factor, "bilinear", True)
+
+
 def grid_sample(
     input: Tensor,
     grid: Tensor,

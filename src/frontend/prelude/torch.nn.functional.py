@@ -7,6 +7,7 @@ from typing import Optional
 
 from torch import Tensor
 from torch.nn.functional._activation import *
+from torch.nn.functional._attention import multi_head_attention_forward
 from torch.nn.functional._loss import *
 from torch.nn.functional._pooling import *
 from torch.nn.functional._resampling import *

@@ -3,6 +3,7 @@
 from typing import Any, Optional
 
 from torch.ops import aten
+from torch.ops.cuda import is_available as _has_cuda
 
 
 class no_grad:
@@ -45,7 +46,7 @@ class set_grad_enabled:
 
 
 class autocast:
-    """Nothing is ever narrowed silently, so a program can only turn it off."""
+    """Nothing is ever narrowed silently, so it must be off, or for a device that is absent."""
 
     def __init__(
         self,
@@ -54,7 +55,7 @@ class autocast:
         enabled: bool = True,
         cache_enabled: Optional[bool] = None,
     ) -> None:
-        if enabled:
+        if enabled and (device_type == "cpu" or _has_cuda()):
             raise NotImplementedError("autocast is not supported; convert tensors with `to`")
 
     def __enter__(self) -> None:

@@ -1,0 +1,68 @@
+"""The aten:: operators that PyTorch's own Python code and older tracers leave in archives."""
+
+from typing import Optional
+
+import torch
+from torch import Tensor
+from torch.nn import init
+
+
+def _cast_Byte(self: Tensor, non_blocking: bool = False) -> Tensor:
+    return self.to(torch.uint8)
+
+
+def _cast_Char(self: Tensor, non_blocking: bool = False) -> Tensor:
+    return self.to(torch.int8)
+
+
+def _cast_Short(self: Tensor, non_blocking: bool = False) -> Tensor:
+    return self.to(torch.int16)
+
+
+def _cast_Int(self: Tensor, non_blocking: bool = False) -> Tensor:
+    return self.to(torch.int32)
+
+
+def _cast_Long(self: Tensor, non_blocking: bool = False) -> Tensor:
+    return self.to(torch.int64)
+
+
+def _cast_Half(self: Tensor, non_blocking: bool = False) -> Tensor:
+    return self.to(torch.float16)
+
+
+def _cast_Float(self: Tensor, non_blocking: bool = False) -> Tensor:
+    return self.to(torch.float32)
+
+
+def _cast_Double(self: Tensor, non_blocking: bool = False) -> Tensor:
+    return self.to(torch.float64)
+
+
+def _no_grad_fill_(tensor: Tensor, val: float) -> Tensor:
+    return init.constant_(tensor, val)
+
+
+def _no_grad_zero_(tensor: Tensor) -> Tensor:
+    return init.zeros_(tensor)
+
+
+def _no_grad_uniform_(
+    tensor: Tensor, a: float, b: float, generator: Optional[torch.Generator] = None
+) -> Tensor:
+    return init.uniform_(tensor, a, b)
+
+
+def _no_grad_normal_(
+    tensor: Tensor, mean: float, std: float, generator: Optional[torch.Generator] = None
+) -> Tensor:
+    return init.normal_(tensor, mean, std)
+
+
+def _assert_async(self: Tensor, assert_msg: str = "a tensor that must be true is not") -> None:
+    if not self.is_meta and not self:
+        raise RuntimeError(assert_msg)
+
+
+def is_pinned(self: Tensor, device: Optional[torch.device] = None) -> bool:
+    return False

@@ -1,0 +1,3 @@
+"""Mixed precision."""
+
+from torch import autocast

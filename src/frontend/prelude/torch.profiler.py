@@ -1,0 +1,3 @@
+"""The newer home of the profiler's labels."""
+
+from torch.autograd.profiler import record_function
