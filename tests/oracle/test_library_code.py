@@ -2,7 +2,7 @@
 
 import pytest
 import torch
-from harness import import_source
+from harness import assert_same, import_source
 from torch import Tensor, nn
 
 HEADER = "import math\nimport torch\nimport torch.nn.functional as F\n"
@@ -79,6 +79,7 @@ def forward(x, w, b, o):
     rushlight.check(source, *arguments, strides=True)
 
 
+@pytest.mark.filterwarnings("ignore:.*(upsample|interpolate)")
 def test_rarer_layers(rushlight):
     body = """
     torch.manual_seed(5)
@@ -159,6 +160,20 @@ def test_a_numbered_cpu_is_another_device(rushlight):
     return x.to("cpu:0") is x, x.to("cpu") is x, str(x.to("cpu:0").device)
 """
     check_in_both_forms(rushlight, body, x=torch.ones(2))
+
+
+def test_a_pinned_upload_runs_on_the_cpu(rushlight):
+    def upload(x: Tensor):
+        return x.pin_memory().to("cuda", non_blocking=True).add_(1), x
+
+    x = torch.randn(2)
+    assert_same(rushlight.run(upload, x, device="cpu"), (x + 1, x))
+
+
+def test_a_group_of_one_value_has_no_statistics(rushlight):
+    source = f"{HEADER}def forward(x):\n    return F.group_norm(x, 3)\n"
+    rushlight.check(source, torch.randn(1, 3, 2))
+    rushlight.fails(source, torch.randn(1, 3, 1), words=["more than 1 value"])
 
 
 def test_the_polar_parts_of_a_spectrum(rushlight):

@@ -66,3 +66,10 @@ def _assert_async(self: Tensor, assert_msg: str = "a tensor that must be true is
 
 def is_pinned(self: Tensor, device: Optional[torch.device] = None) -> bool:
     return False
+
+
+def pin_memory(self: Tensor, device: Optional[torch.device] = None) -> Tensor:
+    """Only the copy that pinning makes, since no transfer here would gain from it."""
+    if not self.is_cpu:
+        raise RuntimeError(f"only a tensor on the cpu can be pinned, not one on {self.device}")
+    return self.clone()

@@ -23,6 +23,7 @@ from rushlight.internals import (
     _no_grad_uniform_,
     _no_grad_zero_,
     is_pinned,
+    pin_memory,
 )
 from rushlight.layers import (
     __interpolate,

@@ -53,6 +53,17 @@ def instance_norm(
     )
 
 
+def group_norm(
+    input: Tensor,
+    num_groups: int,
+    weight: Optional[Tensor] = None,
+    bias: Optional[Tensor] = None,
+    eps: float = 1e-5,
+) -> Tensor:
+    _check_statistics(input, num_groups)
+    return aten.group_norm(input, num_groups, weight, bias, eps, True)
+
+
 def local_response_norm(
     input: Tensor, size: int, alpha: float = 1e-4, beta: float = 0.75, k: float = 1.0
 ) -> Tensor:
