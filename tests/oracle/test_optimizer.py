@@ -88,6 +88,12 @@ def test_an_infinity_stays_inside_its_windows(rushlight):
     assert (~result.isfinite()).sum() == 32 * 9
 
 
+def test_a_huge_value_does_not_swamp_its_neighbours(rushlight):
+    image = torch.randn(1, 32, 24, 24)
+    image[0, 3, 9, 9] = -1e9
+    rushlight.check(randomized(nn.Conv2d(32, 32, 3, padding=1)), image)
+
+
 def test_nothing_moves_past_a_write(rushlight):
     class Overwriting(nn.Module):
         def __init__(self):

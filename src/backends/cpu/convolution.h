@@ -35,7 +35,7 @@ struct Convolution {
 /// The outputs along a side of the Winograd tile that suits the convolution best: 2, 4, or 0 if
 /// computing it directly is better.
 int winograd_tile(const Convolution& convolution);
-/// False if a sum was not finite. A transform spreads that over its tile, so the result is void.
+/// False if a sum was huge or not finite. That harms the rest of its tile, so the result is void.
 bool convolve_winograd(const Convolution& convolution, int tile);
 
 }  // namespace rl::cpu

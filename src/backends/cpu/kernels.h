@@ -83,7 +83,7 @@ struct DepthwiseRow {
 struct WinogradKernels {
   void (*transform_input)(const Image& image, int64_t y, int64_t x, float* points,
                           int64_t point_stride);
-  /// False if a sum is not finite. The residual is laid out as `image` is.
+  /// False if a sum reaches kWinogradReach, or is NaN. The residual is laid out as `image` is.
   bool (*transform_output)(const float* points, int64_t point_stride, const float* bias,
                            const Finish& finish, const Image& image, int64_t y, int64_t x);
 };
@@ -91,6 +91,9 @@ struct WinogradKernels {
 /// F(4, 3) interpolates at 0, infinity and plus or minus these, which round less than 1 and 2 do.
 inline constexpr float kWinogradNear = 0.625F;
 inline constexpr float kWinogradFar = 1.5F;
+/// Rounding error spreads over a whole tile. That of a larger sum, as from a sentinel such as -1e9,
+/// would swamp neighbours whose windows do not hold it.
+inline constexpr float kWinogradReach = 0x1p12F;
 
 /// `height` rows of `width` pixels of a channels-last image.
 struct Patch {

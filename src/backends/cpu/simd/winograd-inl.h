@@ -79,7 +79,8 @@ bool winograd_output(const float* points, int64_t point_stride, const float* bia
   const Image image = given;
   const Finish finish = given_finish;
   const int64_t rows = std::min<int64_t>(kOutputs, image.height - y);
-  // Zero times a sum stays zero unless the sum is infinite or NaN.
+  // Scaled by this, a sum that is out of reach overflows, and zero times it is then NaN.
+  const Vec scale = splat(0x1p127F / kWinogradReach * 2);
   Vec poison = splat(0);
   for_each_vector(image.channels, [&](int64_t channel) {
     Vec down[kSide][kOutputs];
@@ -100,7 +101,7 @@ bool winograd_output(const float* points, int64_t point_stride, const float* bia
 #pragma GCC unroll 4
       for (int j = 0; j < kOutputs; ++j) {
         if (x + j >= image.width) break;
-        poison = poison + sums[j] * splat(0);
+        poison = poison + sums[j] * scale * splat(0);
         float* to = image.pixel(y + i, x + j) + channel;
         store(finished(sums[j] + shift, finish, to - image.data), to);
       }
