@@ -39,7 +39,10 @@ SMOOTH = """
 def derivatives(expressions, second):
     lines = ["def forward(x: Tensor):", "x.requires_grad_()", "found: dict[str, Tensor] = {}"]
     for expression in expressions:
-        lines += [f"y = {expression}", "w = torch.arange(y.numel(), device=y.device).view(y.shape) + 1"]
+        lines += [
+            f"y = {expression}",
+            "w = torch.arange(y.numel(), device=y.device).view(y.shape) + 1",
+        ]
         lines += [f"g = slope((y * w).sum(), x, {second})"]
         lines += [f"found[{expression!r}] = {'slope((g * g).sum(), x)' if second else 'g'}"]
     return HEADER + "\n    ".join([*lines, "return found\n"])
