@@ -9,7 +9,7 @@ enum Traits : uint32_t {
   kNoTraits = 0,
   /// The registry derives `name_`, which writes the result to `self`.
   kInPlace = 1U << 0,
-  /// The registry derives the form with `out=`.
+  /// The registry derives the form with `out=`, or with an argument named after each result.
   kOut = 1U << 1,
   /// One tensor result, each element a function of the elements that broadcast to it, computed by
   /// elementwise primitives alone. The optimizer may fuse it.
@@ -36,6 +36,8 @@ enum Traits : uint32_t {
   kFollowsFormat = 1U << 11,
   /// Given to the forms that the registry derives.
   kDerived = 1U << 12,
+  /// Computed on the CPU whatever the device: its tensors are copied to the host and back.
+  kOnHost = 1U << 13,
 };
 
 constexpr Traits operator|(Traits a, Traits b) {

@@ -8,7 +8,7 @@
 namespace rl::prims {
 
 /// The scalar primitives. Operands share one compute type, and so does the result unless noted.
-/// Complex numbers have only negation, the four basic operations, equality and selection.
+/// On complex numbers a backend sees only negation, + - * /, equality and selection.
 enum class ScalarOp : uint8_t {
   kInput,
   kConstant,

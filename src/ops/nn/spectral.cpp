@@ -183,10 +183,10 @@ Tensor istft(const Tensor& self, int64_t size, Count hop_length, Count win_lengt
 
 void declare_spectral(Registry& registry) {
 #define RL_ALONG_DIM "(Tensor self, int? n=None, int dim=-1, str? norm=None) -> Tensor"
-  registry.add("aten::fft_fft" RL_ALONG_DIM, fft<false, false>, kOut);
-  registry.add("aten::fft_ifft" RL_ALONG_DIM, fft<true, false>, kOut);
-  registry.add("aten::fft_rfft" RL_ALONG_DIM, fft<false, true>, kOut);
-  registry.add("aten::fft_irfft" RL_ALONG_DIM, irfft, kOut);
+  registry.add("aten::fft_fft" RL_ALONG_DIM, fft<false, false>, kOut | kOnHost);
+  registry.add("aten::fft_ifft" RL_ALONG_DIM, fft<true, false>, kOut | kOnHost);
+  registry.add("aten::fft_rfft" RL_ALONG_DIM, fft<false, true>, kOut | kOnHost);
+  registry.add("aten::fft_irfft" RL_ALONG_DIM, irfft, kOut | kOnHost);
 #define RL_FRAMES \
   "(Tensor self, int n_fft, int? hop_length=None, int? win_length=None, Tensor? window=None, "
 #define RL_SPECTRA                                                          \
