@@ -34,6 +34,8 @@ struct TensorState final : RefCounted {
   Ref<TensorState> base;
   /// How the tensor was computed, where a gradient may be asked for.
   Ref<RefCounted> history;
+  /// What the dtype and sizes leave unsaid: a quantized tensor's scales, a nested one's lengths.
+  Ref<const RefCounted> encoding;
 };
 
 /// A handle on a strided view of a storage. Copies of a handle are the same tensor.
