@@ -28,14 +28,16 @@ else()
   target_compile_definitions(rl_cpu PRIVATE HWY_COMPILE_ONLY_STATIC)
 endif()
 
+add_layer(cuda backends/cuda rl_prims ${CMAKE_DL_LIBS})
+embed_texts(rl_cuda backends/cuda/kernels/*.cuh backends/cuda/kernel_source.h rl::cuda::kernel_text)
+
 add_layer(values values rl_tensor)
 
 add_layer(ops ops rl_values rl_prims)
 
 add_layer(ir ir rl_ops)
 add_layer(frontend frontend rl_ir)
-include(${PROJECT_SOURCE_DIR}/cmake/prelude.cmake)
-embed_prelude(rl_frontend)
+embed_texts(rl_frontend frontend/prelude/*.py frontend/prelude.h rl::frontend::prelude_text)
 
 add_layer(passes passes rl_ir)
 add_layer(vm vm rl_passes)
@@ -48,7 +50,7 @@ add_layer(formats formats rl_ir)
 target_include_directories(rl_formats SYSTEM PRIVATE ${DEFLATE_INCLUDE_DIR})
 target_link_libraries(rl_formats PRIVATE ${DEFLATE_LIBRARY} nlohmann_json::nlohmann_json)
 
-add_layer(api api rl_formats rl_vm rl_cpu rl_frontend)
+add_layer(api api rl_formats rl_vm rl_cpu rl_cuda rl_frontend)
 target_include_directories(rl_api PUBLIC ${PROJECT_SOURCE_DIR}/include)
 target_compile_definitions(rl_api PRIVATE RUSHLIGHT_VERSION="${PROJECT_VERSION}")
 

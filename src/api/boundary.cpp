@@ -1,10 +1,13 @@
 #include "api/boundary.h"
 
 #include "backends/cpu/cpu_backend.h"
+#include "backends/cuda/cuda_backend.h"
 
 namespace rushlight::detail {
 
-void initialize() { [[maybe_unused]] static const bool done = (rl::cpu::install(), true); }
+void initialize() {
+  [[maybe_unused]] static const bool done = (rl::cpu::install(), rl::cuda::install(), true);
+}
 
 void rethrow_as_public() {
   try {

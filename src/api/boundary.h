@@ -2,6 +2,7 @@
 
 #include <new>
 
+#include "prims/pending_work.h"
 #include "rushlight/error.h"
 #include "rushlight/model.h"
 #include "values/value.h"
@@ -38,10 +39,11 @@ void initialize();
 /// Throws the exception in flight again, as an Error of the API.
 [[noreturn]] void rethrow_as_public();
 
+/// The host gets only the API's errors, and never a result that a GPU is still working on.
 template <typename Work>
 decltype(auto) guarded(const Work& work) {
   try {
-    return work();
+    return rl::prims::finished(work);
   } catch (const std::exception&) {
     rethrow_as_public();
   }

@@ -5,6 +5,7 @@
 #include "base/deadline.h"
 #include "base/large_stack.h"
 #include "base/limits.h"
+#include "prims/memory.h"
 #include "values/dict.h"
 #include "values/format.h"
 #include "values/format_tensor.h"
@@ -63,7 +64,8 @@ class Printer {
  private:
   std::string print_tensor(const Tensor& tensor) const {
     if (elements_ == Elements::kHidden || !tensor.has_data()) return describe(tensor);
-    return format_tensor(tensor);
+    if (tensor.device().is_cpu()) return format_tensor(tensor);
+    return format_tensor(prims::read_on_host(tensor, "print a tensor"), tensor.device());
   }
 
   std::vector<Text> print_all(Span<Value> items, Span<std::string> names, int depth) const {

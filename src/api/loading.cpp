@@ -32,9 +32,9 @@ class Classes final : public rl::formats::ClassResolver {
   }
 
   void set_state(const rl::Value& object, const rl::Value& state) override {
-    // The model is on the host until it is whole, and is moved then.
+    // A model that is to be moved is on the host until it is whole.
     rl::prims::CallState on_host;
-    if (model_.call_state.target || archive_.saw_cuda()) on_host.target = rl::kCpu;
+    if (model_.call_state.target || archive_.left_cuda()) on_host.target = rl::kCpu;
     const rl::prims::CallScope scope(on_host);
     const rl::ir::Function& method = *unit_.find_method(*object.as<rl::Object>().type, kSetState);
     rl::vm::Executable(method, unit_, {.optimize = false}).call({object, state});
@@ -94,6 +94,7 @@ ModelState::ModelState(const LoadOptions& options) : options(options) {
 
 void ModelState::load_archive(const rl::formats::ZipReader& zip) {
   rl::formats::TorchZip archive(zip);
+  if (!options.device && !options.without_data) archive.restore_devices();
   version = rl::formats::read_version(archive);
   extra_files = rl::formats::read_extra_files(archive);
   code = rl::formats::SavedCode(archive);
@@ -112,7 +113,7 @@ void ModelState::load_archive(const rl::formats::ZipReader& zip) {
     module = rl::formats::read_module(archive, classes);
   });
   saved_on_cuda = archive.saw_cuda();
-  if (saved_on_cuda && !call_state.target) call_state.target = rl::kCpu;
+  if (archive.left_cuda() && !call_state.target) call_state.target = rl::kCpu;
   if (destination) move_to_destination(*this);
 }
 

@@ -135,17 +135,22 @@ rl::Value MethodState::run(rl::Span<rl::Value> bound, rl::vm::Tracer* tracer,
                            rl::prims::Observer* observer) const {
   rl::prims::CallState state = model.call_state;
   state.moves_cpu_operands = moves_cpu_operands;
+  state.checks_at_once = !model.options.optimize;
   state.observer = observer;
   const rl::prims::CallScope scope(state);
-  if (!model.is_archive()) return executable.call(bound, tracer);
+  // Before the turn ends, since the next call may read what this one left to a GPU.
+  const auto call = [&] {
+    return rl::prims::finished([&] { return executable.call(bound, tracer); });
+  };
+  if (!model.is_archive()) return call();
   if (!writes_state.load(std::memory_order_relaxed)) {
     const std::shared_lock lock(model.turns);
-    if (only_reads()) return executable.call(bound, tracer);
+    if (only_reads()) return call();
     writes_state.store(true, std::memory_order_relaxed);
   }
   const std::lock_guard lock(model.turns);
   ++model.generation;
-  return executable.call(bound, tracer);
+  return call();
 }
 
 bool MethodState::only_reads() const {

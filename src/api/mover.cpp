@@ -4,7 +4,7 @@
 
 #include "base/large_stack.h"
 #include "base/limits.h"
-#include "prims/memory.h"
+#include "prims/transfer.h"
 
 namespace rl::api {
 namespace {
@@ -83,8 +83,7 @@ Ref<Storage> Mover::move_storage(const Ref<Storage>& storage) {
   const auto [device, keeps_data] = destination_;
   if (storage->device() == device && storage->has_data() == keeps_data) return storage;
   if (!keeps_data) return Storage::without_data(storage->bytes(), device);
-  const Tensor whole(storage, DType::kUInt8, {static_cast<int64_t>(storage->bytes())}, {1});
-  return prims::device_put(whole, device).state().storage;
+  return prims::storage_on(storage, device);
 }
 
 bool names_the_cpu(const ir::Function& function) {

@@ -21,6 +21,7 @@ class Profiler final : public rl::vm::Tracer {
   }
 
   void after(const rl::ir::Node&) override {
+    rl::prims::finish_pending_work();
     const double seconds = Seconds(Clock::now() - open_.back().start).count();
     open_.back().total->runs += 1;
     open_.back().total->seconds += seconds;

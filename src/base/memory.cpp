@@ -114,8 +114,12 @@ BlockLimit::BlockLimit(size_t bytes) : outer_(std::exchange(largest_block, bytes
 
 BlockLimit::~BlockLimit() { largest_block = outer_; }
 
-void check_memory(size_t bytes) {
+void check_block_limit(size_t bytes) {
   if (bytes > largest_block) throw LimitError(fmt::format("{} bytes are too many here", bytes));
+}
+
+void check_memory(size_t bytes) {
+  check_block_limit(bytes);
   if (fits(bytes)) return;
   empty_cache();
   if (fits(bytes)) return;

@@ -4,6 +4,9 @@
 
 namespace rl {
 
+/// Throws if a BlockLimit forbids a block of this size. For memory on another device.
+void check_block_limit(size_t bytes);
+
 /// Counts memory that did not come from `allocate` against the limit, while the object lives.
 class MemoryCharge {
  public:

@@ -2,6 +2,7 @@
 
 #include "base/checked.h"
 #include "formats/bytes.h"
+#include "prims/transfer.h"
 #include "tensor/geometry.h"
 
 namespace rl::formats {
@@ -70,7 +71,9 @@ Ref<Storage> apply_flags(Ref<Storage> storage, DType dtype, const Item& metadata
     (flag == "conj" ? conjugated : negated) = entries[i + 1].as_bool();
   }
   if (!conjugated && !negated) return storage;
-  return with_signs_flipped(*storage, dtype, negated, negated != conjugated);
+  const Ref<Storage> on_host = prims::storage_on(storage, kCpu);
+  return prims::storage_on(with_signs_flipped(*on_host, dtype, negated, negated != conjugated),
+                           storage->device());
 }
 
 /// (storage, offset, sizes, strides[, requires_grad, hooks[, dtype][, metadata]])

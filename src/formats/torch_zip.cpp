@@ -1,6 +1,8 @@
 #include "formats/torch_zip.h"
 
 #include "formats/bytes.h"
+#include "prims/backend.h"
+#include "prims/transfer.h"
 
 namespace rl::formats {
 namespace {
@@ -70,7 +72,11 @@ Ref<Storage> TorchZip::read_storage(std::string_view folder, const SavedStorage&
   if (!storage) {
     storage = zip_.read_storage(*entry);
     if (is_big_endian_) swap_byte_order(storage->data(), storage->bytes(), saved.dtype);
+    if (saved.device.is_cuda() && restores_devices_ && prims::device_count(DeviceType::kCuda) > 0) {
+      storage = prims::storage_on(storage, saved.device);
+    }
   }
+  left_cuda_ |= saved.device.is_cuda() && storage->device().is_cpu();
   return storage;
 }
 

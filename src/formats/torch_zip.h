@@ -25,10 +25,15 @@ class TorchZip {
   void for_each_in(std::string_view folder,
                    FunctionRef<void(std::string_view, const ZipEntry&)> visit) const;
 
-  /// The value in `name`.pkl, with tensors from the folder `name`, all on the host.
+  /// The value in `name`.pkl, with tensors from the folder `name`. They are on the host, unless
+  /// `restore_devices` was called.
   Value unpickle(std::string_view name, ClassResolver* classes = nullptr);
   /// Whether a tensor that has been read was saved on a CUDA device.
   bool saw_cuda() const { return saw_cuda_; }
+  /// Whether such a tensor is on the host now.
+  bool left_cuda() const { return left_cuda_; }
+  /// From now on, a tensor that was saved on a GPU goes to that one, if the machine has any.
+  void restore_devices() { restores_devices_ = true; }
 
  private:
   Ref<Storage> read_storage(std::string_view folder, const SavedStorage& saved);
@@ -37,6 +42,8 @@ class TorchZip {
   std::string root_;
   bool is_big_endian_ = false;
   bool saw_cuda_ = false;
+  bool left_cuda_ = false;
+  bool restores_devices_ = false;
   std::map<const ZipEntry*, Ref<Storage>> storages_;
 };
 

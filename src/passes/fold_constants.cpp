@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "passes/passes.h"
+#include "prims/pending_work.h"
 #include "values/compare.h"
 #include "values/containers.h"
 
@@ -29,7 +30,7 @@ std::optional<Values> call_operator(const ir::Node& node, Span<Value> inputs, si
     return std::nullopt;
   try {
     const BlockLimit budget(most_bytes);
-    return node.op->call(inputs, node.output()->type.get());
+    return prims::finished([&] { return node.op->call(inputs, node.output()->type.get()); });
   } catch (const std::exception&) {
     // The failure belongs to the run that reaches this node, if one does.
     return std::nullopt;

@@ -5,6 +5,7 @@
 #include "ir/alias_analysis.h"
 #include "ops/nn/convolution.h"
 #include "passes/layout_kernel.h"
+#include "prims/backend.h"
 #include "prims/elementwise.h"
 #include "prims/memory.h"
 #include "tensor/geometry.h"
@@ -22,7 +23,12 @@ class LayerKernel final : public LayoutKernel {
   LayerKernel(std::string name, Layer layer)
       : LayoutKernel(std::move(name)), layer_(std::move(layer)) {}
 
-  bool prefers_channels_last() const override { return layer_.is_convolution(); }
+  bool prefers_channels_last() const override {
+    const Tensor& weight = layer_.weight;
+    return layer_.is_convolution() &&
+           (!weight.has_data() ||
+            prims::backend_for(weight.device()).prefers_channels_last(weight.dtype()));
+  }
 
  private:
   Tensor compute(const ops::Call& call) const override {

@@ -6,19 +6,23 @@ namespace {
 // One for each type of device that holds data.
 Backend* backends[static_cast<size_t>(DeviceType::kMeta)] = {};
 
+bool has_backend(DeviceType type) {
+  return type < DeviceType::kMeta && backends[static_cast<size_t>(type)] != nullptr;
+}
+
 }  // namespace
 
 void register_backend(DeviceType type, Backend& backend) {
   backends[static_cast<size_t>(type)] = &backend;
 }
 
-bool has_backend(DeviceType type) {
-  return type < DeviceType::kMeta && backends[static_cast<size_t>(type)] != nullptr;
+int device_count(DeviceType type) {
+  return has_backend(type) ? backends[static_cast<size_t>(type)]->device_count() : 0;
 }
 
 Backend& backend_for(Device device) {
   RL_CHECK(has_backend(device.type), "device {} is not available: there is no {} backend",
-           to_string(device), device.is_cuda() ? "CUDA" : to_string(device.type));
+           to_string(device), to_string(device.type));
   return *backends[static_cast<size_t>(device.type)];
 }
 

@@ -3,6 +3,7 @@
 #include "prims/expression.h"
 #include "prims/fused.h"
 #include "prims/indexing.h"
+#include "prims/random.h"
 #include "prims/reduction.h"
 
 namespace rl::prims {
@@ -13,9 +14,27 @@ class Backend {
  public:
   virtual ~Backend() = default;
 
+  /// Zero if the machine lacks what the backend needs.
+  virtual int device_count() { return 1; }
+  /// Throws, saying why, if the device cannot be used.
+  virtual void start(Device) {}
+  /// Waits for the work that this thread has begun, and throws an error that it met. Only for a
+  /// backend that has named itself in pending_work().
+  virtual void finish() {}
+
   virtual Ref<Storage> allocate(size_t bytes, Device device) = 0;
-  /// Between this backend's device and any other.
+  /// Between this backend's device and any other. The result is dense.
   virtual void transfer(const Tensor& source, const Tensor& result) = 0;
+  /// The same, to the CPU. The result need not have its values before `complete_downloads`.
+  virtual void start_download(const Tensor& source, const Tensor& result) {
+    transfer(source, result);
+  }
+  virtual void complete_downloads() {}
+  /// Draws from a counter-based generator, one counter each from `first` on. The CPU has the
+  /// generator of prims/random.h instead.
+  virtual void random_bits(Draw, uint64_t /*seed*/, uint64_t /*first*/, const Tensor& result) {
+    fail("{} has no generator of its own", to_string(result.device()));
+  }
 
   /// An expression that is just an input copies it, whatever its dtype.
   virtual void evaluate(const Expression& expression, Operands inputs, const Tensor& result) = 0;
@@ -37,6 +56,8 @@ class Backend {
 
   /// Whether the backend has one of the fused kernels below.
   virtual bool offers(fused::Kernel kernel, DType dtype) const = 0;
+  /// Whether convolutions are faster on images whose channels are innermost.
+  virtual bool prefers_channels_last(DType) const { return true; }
   virtual void linear(const Tensor& input, const Tensor& weight, const Tensor& bias,
                       const fused::Epilogue& epilogue, const Tensor& result) = 0;
   virtual void convolution(const Tensor& input, const Tensor& weight, const Tensor& bias,
@@ -56,7 +77,8 @@ class Backend {
 };
 
 void register_backend(DeviceType type, Backend& backend);
-bool has_backend(DeviceType type);
+/// Asking for CUDA devices loads the driver, if there is one.
+int device_count(DeviceType type);
 /// Throws if there is none.
 Backend& backend_for(Device device);
 

@@ -25,6 +25,8 @@ struct CallState {
   /// A CPU operand that meets one on `target` is copied there, unless it is being written. For code
   /// with the CPU baked in, where only the use of a tensor shows whether that was meant.
   bool moves_cpu_operands = false;
+  /// Waits for each kernel that could meet a bad index or divisor, so that its error is in place.
+  bool checks_at_once = false;
   Observer* observer = nullptr;
 };
 

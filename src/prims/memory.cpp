@@ -8,6 +8,7 @@
 #include "prims/call_state.h"
 #include "prims/derivatives/rules.h"
 #include "prims/elementwise.h"
+#include "prims/pending_work.h"
 #include "tensor/geometry.h"
 
 namespace rl::prims {
@@ -209,6 +210,7 @@ Tensor concatenate(Operands parts, int64_t dim, MemoryFormat format) {
 
 Tensor read_on_host(const Tensor& tensor, std::string_view purpose) {
   if (!tensor.has_data()) throw MissingData(purpose, tensor.device());
+  await_downloads({tensor});
   return contiguous(device_put(tensor, kCpu));
 }
 

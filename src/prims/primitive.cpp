@@ -6,6 +6,7 @@
 #include "prims/backend.h"
 #include "prims/call_state.h"
 #include "prims/memory.h"
+#include "prims/pending_work.h"
 #include "prims/tape.h"
 #include "tensor/geometry.h"
 
@@ -69,7 +70,9 @@ Placement Placement::on(Device device) {
   if (device.is_cuda() && state.target) device = *state.target;
   device = device.placed();
   if (device.is_meta() || (state.claims_devices && !device.is_cpu())) return {device};
-  return {device, &backend_for(device)};
+  Backend& backend = backend_for(device);
+  if (!device.is_cpu()) backend.start(device);
+  return {device, &backend};
 }
 
 Placement Placement::of(Operands tensors) {
@@ -123,6 +126,7 @@ bool needs_history(Operands tensors) {
 
 void dispatch(const Primitive& primitive, Operands inputs, std::span<Tensor> results) {
   const Placement placement = primitive.place(inputs);
+  await_downloads(inputs);
   const bool writes = primitive.writes_first_input();
   if (writes) {
     check_destination(inputs[0], placement);

@@ -17,6 +17,14 @@ class Generator {
     const std::lock_guard lock(mutex_);
     engine_.emplace(static_cast<uint32_t>(seed));
     spare_pair_.reset();
+    counters_ = {seed, 0};
+  }
+
+  /// The seed, and the first of `count` counters that no other draw on a GPU gets.
+  std::pair<uint64_t, uint64_t> take_counters(int64_t count) {
+    const std::lock_guard lock(mutex_);
+    if (!counters_) counters_ = {std::random_device()(), 0};
+    return {counters_->first, std::exchange(counters_->second, counters_->second + count)};
   }
 
   void fill(int64_t* values, int64_t count, Draw draw) {
@@ -49,6 +57,7 @@ class Generator {
   std::mutex mutex_;
   std::optional<std::mt19937> engine_;
   std::optional<std::array<int64_t, 2>> spare_pair_;
+  std::optional<std::pair<uint64_t, uint64_t>> counters_;
 };
 
 constinit Generator generator;
@@ -67,11 +76,9 @@ class RandomBits final : public Primitive {
   }
   void run(Backend& backend, Operands, const Tensor* results) const override {
     const Tensor& result = results[0];
-    const Tensor on_host = result.device().is_cpu()
-                               ? result
-                               : Placement::on(kCpu).allocate(result.sizes(), DType::kInt64);
-    generator.fill(on_host.data<int64_t>(), count_, draw_);
-    if (!on_host.is(result)) backend.transfer(on_host, result);
+    if (result.device().is_cpu()) return generator.fill(result.data<int64_t>(), count_, draw_);
+    const auto [seed, first] = generator.take_counters(count_);
+    backend.random_bits(draw_, seed, first, result);
   }
 
  private:

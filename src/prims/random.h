@@ -2,8 +2,8 @@
 
 #include "tensor/tensor.h"
 
-// Random bits from the process's one generator, a Mersenne Twister that is consumed as PyTorch's
-// CPU generator is. They are drawn on the host, so a seed gives the same numbers on every device.
+// Random bits from the process's generator. On the CPU it is a Mersenne Twister that is consumed as
+// PyTorch's is. The GPUs share another stream from the same seed, and leave the CPU's as it was.
 // Any thread may draw, and each call takes an unbroken stretch of the stream.
 namespace rl::prims {
 

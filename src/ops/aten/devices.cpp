@@ -4,10 +4,10 @@
 #include "ops/aten/families.h"
 #include "prims/backend.h"
 #include "prims/call_state.h"
+#include "prims/transfer.h"
 #include "tensor/geometry.h"
 
-// Moving, converting and copying tensors, and devices as values. Transfers are ordered with the
-// work around them, so `non_blocking` changes nothing.
+// Moving, converting and copying tensors, and devices as values.
 namespace rl::ops {
 namespace {
 
@@ -43,9 +43,21 @@ Tensor contiguous(const Tensor& self, MemoryFormat format) {
   return prims::clone(self, format);
 }
 
-bool has_cuda() {
+/// A model that was moved to the CPU finds no GPU, so that it need not load the driver to ask.
+int64_t cuda_device_count() {
   const prims::CallState& state = prims::call_state();
-  return state.claims_devices || prims::has_backend(DeviceType::kCuda);
+  if (state.claims_devices) return 1;
+  return state.target == kCpu ? 0 : prims::device_count(DeviceType::kCuda);
+}
+
+/// `to`, where a plain copy from a GPU to the CPU need not wait for the GPU.
+Tensor to_unblocked(const Tensor& self, MaybeDevice device, MaybeDType dtype, bool non_blocking,
+                    bool copy, Format format = {}) {
+  if (non_blocking && self.device().is_cuda() && self.has_data() && device == kCpu &&
+      dtype.value_or(self.dtype()) == self.dtype() && !format && !prims::needs_history({self})) {
+    return prims::start_download(self);
+  }
+  return to(self, device, dtype, copy, format);
 }
 
 #define RL_COPY_FLAGS "bool non_blocking=False, bool copy=False"
@@ -54,9 +66,8 @@ bool has_cuda() {
 void declare_to(Registry& registry) {
   registry.add(
       "aten::to.device(Tensor(a) self, Device device, ScalarType dtype, " RL_TO_END,
-      [](const Tensor& self, Device device, DType dtype, bool, bool copy, Format format) {
-        return to(self, device, dtype, copy, format);
-      },
+      [](const Tensor& self, Device device, DType dtype, bool non_blocking, bool copy,
+         Format format) { return to_unblocked(self, device, dtype, non_blocking, copy, format); },
       kKeepsRank);
   registry.add(
       "aten::to.dtype(Tensor(a) self, ScalarType dtype, " RL_TO_END,
@@ -66,23 +77,23 @@ void declare_to(Registry& registry) {
       kKeepsRank);
   registry.add(
       "aten::to.other(Tensor(a) self, Tensor other, " RL_TO_END,
-      [](const Tensor& self, const Tensor& other, bool, bool copy, Format format) {
-        return to(self, other.device(), other.dtype(), copy, format);
+      [](const Tensor& self, const Tensor& other, bool non_blocking, bool copy, Format format) {
+        return to_unblocked(self, other.device(), other.dtype(), non_blocking, copy, format);
       },
       kKeepsRank);
   registry.add(
       "aten::to.dtype_layout(Tensor(a) self, *, " RL_OPTIONS ", " RL_TO_END,
       [](const Tensor& self, MaybeDType dtype, std::optional<int64_t> layout, MaybeDevice device,
-         std::optional<bool> pin_memory, bool, bool copy, Format format) {
+         std::optional<bool> pin_memory, bool non_blocking, bool copy, Format format) {
         const TensorOptions options(dtype, layout, device, pin_memory);
-        return to(self, options.device, options.dtype, copy, format);
+        return to_unblocked(self, options.device, options.dtype, non_blocking, copy, format);
       },
       kKeepsRank);
   registry.add(
       "aten::to.prim_Device(Tensor(a) self, Device? device, int? dtype=None, " RL_COPY_FLAGS
       ") -> Tensor(a|b)",
-      [](const Tensor& self, MaybeDevice device, MaybeDType dtype, bool, bool copy) {
-        return to(self, device, dtype, copy);
+      [](const Tensor& self, MaybeDevice device, MaybeDType dtype, bool non_blocking, bool copy) {
+        return to_unblocked(self, device, dtype, non_blocking, copy);
       },
       kKeepsRank);
   registry.add(
@@ -98,9 +109,9 @@ void declare_to(Registry& registry) {
       "aten::_to_copy(Tensor self, *, " RL_OPTIONS
       ", bool non_blocking=False, MemoryFormat? memory_format=None) -> Tensor",
       [](const Tensor& self, MaybeDType dtype, std::optional<int64_t> layout, MaybeDevice device,
-         std::optional<bool> pin_memory, bool, Format format) {
+         std::optional<bool> pin_memory, bool non_blocking, Format format) {
         const TensorOptions options(dtype, layout, device, pin_memory);
-        return to(self, options.device, options.dtype, true, format);
+        return to_unblocked(self, options.device, options.dtype, non_blocking, true, format);
       },
       kKeepsRank);
   registry.add(
@@ -187,9 +198,9 @@ void declare_device_values(Registry& registry) {
                [](Device a, Device b) { return a == b; });
   registry.add("aten::ne.device(Device a, Device b) -> bool",
                [](Device a, Device b) { return a != b; });
-  registry.add("cuda::is_available() -> bool", has_cuda, kReadsState);
   registry.add(
-      "cuda::device_count() -> int", [] { return has_cuda() ? 1 : 0; }, kReadsState);
+      "cuda::is_available() -> bool", [] { return cuda_device_count() > 0; }, kReadsState);
+  registry.add("cuda::device_count() -> int", cuda_device_count, kReadsState);
   for (const std::string_view schema :
        {"cuda::current_device() -> int", "cuda::_current_device() -> int"}) {
     registry.add(

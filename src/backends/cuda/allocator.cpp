@@ -1,0 +1,84 @@
+#include "backends/cuda/allocator.h"
+
+#include <algorithm>
+#include <bit>
+
+#include "backends/cuda/context.h"
+#include "base/error.h"
+
+namespace rl::cuda {
+namespace {
+
+/// Kept blocks may add up to this, or to four times the most that was ever in use.
+constexpr size_t kAlwaysKeptBytes = size_t{1} << 30;
+
+/// Eight sizes between two powers of two, so that at most an eighth of a large block is wasted.
+size_t block_size(size_t bytes) {
+  const size_t step = std::max<size_t>(std::bit_floor(bytes) / 8, 512);
+  return (bytes + step - 1) / step * step;
+}
+
+}  // namespace
+
+Address Allocator::take(size_t bytes) {
+  const size_t size = block_size(bytes);
+  SizeClass& sized = classes_[size];
+  Address block = 0;
+  if (sized.kept.empty()) {
+    sized.kept.reserve(std::bit_ceil(sized.blocks + 1));
+    block = take_from_driver(size);
+    ++sized.blocks;
+  } else {
+    block = sized.kept.back();
+    sized.kept.pop_back();
+    kept_bytes_ -= size;
+  }
+  used_bytes_ += size;
+  peak_bytes_ = std::max(peak_bytes_, used_bytes_);
+  return block;
+}
+
+Address Allocator::take_from_driver(size_t bytes) {
+  if (kept_bytes_ > std::max(kAlwaysKeptBytes, 4 * peak_bytes_)) release_kept();
+  const Driver& api = driver();
+  const ContextScope scope(context_);
+  Address block = 0;
+  Status status = api.cuMemAlloc_v2(&block, bytes);
+  if (status == cu::kOutOfMemory) {
+    release_kept();
+    status = api.cuMemAlloc_v2(&block, bytes);
+  }
+  if (status == cu::kOutOfMemory) {
+    size_t free = 0;
+    size_t total = 0;
+    api.cuMemGetInfo_v2(&free, &total);
+    throw LimitError(
+        fmt::format("out of memory on cuda:{}: {} more bytes are needed, {} of {} are free, and "
+                    "tensors hold {}",
+                    device_index_, bytes, free, total, used_bytes_));
+  }
+  api.check(status, "allocate memory");
+  return block;
+}
+
+void Allocator::give_back(Address block, size_t bytes) noexcept {
+  const size_t size = block_size(bytes);
+  std::vector<Address>& kept = classes_.find(size)->second.kept;
+  kept.insert(std::lower_bound(kept.begin(), kept.end(), block, std::greater()), block);
+  used_bytes_ -= size;
+  kept_bytes_ += size;
+}
+
+void Allocator::release_kept() {
+  stream_.wait();
+  stream_.forget_graphs();
+  const ContextScope scope(context_);
+  for (auto& [size, sized] : classes_) {
+    for (const Address block : sized.kept) driver().cuMemFree_v2(block);
+    sized.blocks -= sized.kept.size();
+    sized.kept.clear();
+  }
+  kept_bytes_ = 0;
+}
+
+}  // namespace rl::cuda

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <map>
+#include <vector>
+
+#include "backends/cuda/stream.h"
+
+namespace rl::cuda {
+
+/// Keeps the blocks that tensors give up. All work is on one stream, so a block may be handed out
+/// again at once. The lowest free address of a size is always taken, so a call that repeats gets
+/// the same addresses, and its batches can be replayed.
+class Allocator {
+ public:
+  Allocator(Handle context, Stream& stream, int device_index)
+      : context_(context), stream_(stream), device_index_(device_index) {}
+
+  /// Throws a LimitError if the GPU is full even without the kept blocks.
+  Address take(size_t bytes);
+  void give_back(Address block, size_t bytes) noexcept;
+  /// Returns the kept blocks to the driver.
+  void release_kept();
+
+ private:
+  struct SizeClass {
+    /// Highest first. It has room for every block, so that giving one back cannot fail.
+    std::vector<Address> kept;
+    size_t blocks = 0;
+  };
+
+  Address take_from_driver(size_t bytes);
+
+  Handle context_;
+  Stream& stream_;
+  int device_index_;
+  std::map<size_t, SizeClass> classes_;
+  size_t used_bytes_ = 0;
+  size_t peak_bytes_ = 0;
+  size_t kept_bytes_ = 0;
+};
+
+}  // namespace rl::cuda

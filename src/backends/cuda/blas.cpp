@@ -1,0 +1,100 @@
+#include "backends/cuda/blas.h"
+
+#include "backends/cuda/context.h"
+#include "backends/cuda/operands.h"
+
+namespace rl::cuda {
+namespace {
+
+/// With memory of its own, cuBLAS allocates nothing while a graph is being captured.
+constexpr size_t kBlasWorkspace = size_t{32} << 20;
+
+int64_t blas_type(DType dtype) {
+  switch (dtype) {
+    case DType::kFloat16: return blas::kFloat16;
+    case DType::kBFloat16: return blas::kBFloat16;
+    case DType::kFloat32: return blas::kFloat32;
+    default: return blas::kFloat64;
+  }
+}
+
+/// cuBLAS reads columns where we have rows, so it sees each of our matrices transposed.
+struct Matrices {
+  /// Nothing if neither the rows nor the columns of `tensor` are dense and apart.
+  static std::optional<Matrices> of(const Tensor& tensor) {
+    for (const int64_t dense : {2, 1}) {
+      const int64_t other = 3 - dense;
+      const int64_t leading = tensor.size(other) == 1 ? tensor.size(dense) : tensor.stride(other);
+      if ((tensor.size(dense) == 1 || tensor.stride(dense) == 1) && leading >= tensor.size(dense) &&
+          leading <= INT32_MAX) {
+        return Matrices{tensor.data(), dense == 2 ? blas::kAsItIs : blas::kTransposed, leading,
+                        tensor.size(0) == 1 ? 0 : tensor.stride(0)};
+      }
+    }
+    return std::nullopt;
+  }
+
+  const void* data;
+  int64_t operation;
+  int64_t leading;
+  int64_t batch_step;
+};
+
+/// The transpose of the result is the product of the transposes, in the other order.
+struct Gemm {
+  void issue(Handle, Ints) const {
+    static constexpr float kSingles[] = {1, 0};
+    static constexpr double kDoubles[] = {1, 0};
+    const bool is_double = type == blas::kFloat64;
+    const auto scalar = [&](int i) -> const void* {
+      return is_double ? static_cast<const void*>(kDoubles + i) : kSingles + i;
+    };
+    const Cublas& api = cublas();
+    api.check(api.cublasGemmStridedBatchedEx(
+                  handle, right.operation, left.operation, columns, rows, depth, scalar(0),
+                  right.data, type, right.leading, right.batch_step, left.data, type, left.leading,
+                  left.batch_step, scalar(1), result, result_type, columns, rows * columns, batches,
+                  is_double ? blas::kCompute64 : blas::kCompute32, blas::kDefaultAlgorithm),
+              "multiply matrices");
+  }
+
+  Handle handle;
+  Matrices left;
+  Matrices right;
+  void* result;
+  int64_t type;
+  int64_t result_type;
+  int64_t batches;
+  int64_t rows;
+  int64_t columns;
+  int64_t depth;
+};
+
+}  // namespace
+
+Blas::Blas(Gpu& gpu) {
+  const Cublas& api = cublas();
+  workspace_ = allocate_on(gpu.device, kBlasWorkspace);
+  const ContextScope scope(gpu.context);
+  if (api.cublasCreate_v2(&handle_) != 0) {
+    gpu.allocator.release_kept();
+    api.check(api.cublasCreate_v2(&handle_), "start");
+  }
+  // In this order, since a new stream resets the workspace.
+  api.check(api.cublasSetStream_v2(handle_, gpu.stream.handle()), "take a stream");
+  api.check(api.cublasSetWorkspace_v2(handle_, workspace_->data(), kBlasWorkspace), "take memory");
+  // The default mode, which never uses TF32, and with float32 sums of halves.
+  api.check(api.cublasSetMathMode(handle_, blas::kNoReducedPrecisionSums), "set its precision");
+}
+
+void Blas::multiply(const Tensor& left, const Tensor& right, const Tensor& result) {
+  const GpuLock gpu(result.device());
+  if (!gpu->blas) gpu->blas = std::make_unique<Blas>(*gpu);
+  const Tensor a = Matrices::of(left) ? left : row_major(left);
+  const Tensor b = Matrices::of(right) ? right : row_major(right);
+  gpu->stream.add(Gemm{gpu->blas->handle_, *Matrices::of(a), *Matrices::of(b), result.data(),
+                       blas_type(a.dtype()), blas_type(result.dtype()), result.size(0),
+                       result.size(1), result.size(2), a.size(2)});
+}
+
+}  // namespace rl::cuda

@@ -1,0 +1,101 @@
+#include "backends/cuda/kernel_library.h"
+
+#include <algorithm>
+#include <memory>
+#include <vector>
+
+#include "backends/cuda/context.h"
+#include "backends/cuda/disk_cache.h"
+#include "base/error.h"
+#include "base/large_stack.h"
+
+namespace rl::cuda {
+namespace {
+
+constexpr const char* kOptions[] = {"--std=c++17", "--device-as-default-execution-space",
+                                    "--fmad=false"};
+
+/// The newest that NVRTC knows and the GPU can run.
+int usable_architecture(int of_gpu) {
+  const Nvrtc& api = nvrtc();
+  int count = 0;
+  api.check(api.nvrtcGetNumSupportedArchs(&count), "list its targets");
+  std::vector<int> known(count);
+  api.check(api.nvrtcGetSupportedArchs(known.data()), "list its targets");
+  std::erase_if(known, [&](int each) { return each > of_gpu; });
+  RL_CHECK(!known.empty(), "this NVRTC no longer compiles for compute capability {}.{}",
+           of_gpu / 10, of_gpu % 10);
+  return *std::max_element(known.begin(), known.end());
+}
+
+/// Machine code, or PTX for the driver to finish if the GPU is newer than NVRTC.
+std::string compile(const std::string& source, int architecture) {
+  const Nvrtc& api = nvrtc();
+  const int usable = usable_architecture(architecture);
+  const bool is_native = usable == architecture;
+  const std::string target =
+      fmt::format("--gpu-architecture={}_{}", is_native ? "sm" : "compute", usable);
+  std::vector<const char*> options(std::begin(kOptions), std::end(kOptions));
+  options.push_back(target.c_str());
+
+  Handle program = nullptr;
+  api.check(api.nvrtcCreateProgram(&program, source.c_str(), "kernel.cu", 0, nullptr, nullptr),
+            "read a kernel");
+  const std::unique_ptr<Handle, Status (*)(Handle*)> owner(&program, api.nvrtcDestroyProgram);
+  const auto fetch = [&](auto get_size, auto get) {
+    size_t size = 0;
+    api.check(get_size(program, &size), "give its output");
+    std::string bytes(size, '\0');
+    api.check(get(program, bytes.data()), "give its output");
+    return bytes;
+  };
+  const Status status = api.nvrtcCompileProgram(program, int(options.size()), options.data());
+  RL_CHECK(status == 0, "NVRTC cannot compile a kernel: {}\n{}", api.nvrtcGetErrorString(status),
+           fetch(api.nvrtcGetProgramLogSize, api.nvrtcGetProgramLog).c_str());
+  return is_native ? fetch(api.nvrtcGetCUBINSize, api.nvrtcGetCUBIN)
+                   : fetch(api.nvrtcGetPTXSize, api.nvrtcGetPTX);
+}
+
+}  // namespace
+
+KernelLibrary::KernelLibrary(Handle context, int device) : context_(context) {
+  const Driver& api = driver();
+  const auto attribute = [&](int which) {
+    int value = 0;
+    api.check(api.cuDeviceGetAttribute(&value, which, device), "describe a GPU");
+    return value;
+  };
+  architecture_ =
+      10 * attribute(cu::kComputeCapabilityMajor) + attribute(cu::kComputeCapabilityMinor);
+  char name[256] = {};
+  api.check(api.cuDeviceGetName(name, sizeof(name) - 1, device), "name a GPU");
+  target_ = fmt::format("{}, sm_{}, driver {}", name, architecture_, api.version);
+  for (const char* option : kOptions) target_ += fmt::format(" {}", option);
+}
+
+Handle KernelLibrary::function_for(const KernelSpec& spec) {
+  spec.write_key(key_);
+  Handle& function = functions_[key_];
+  // The compilers recurse deeply, and hosts call from small stacks.
+  if (function == nullptr) run_on_large_stack([&] { function = load(spec); });
+  return function;
+}
+
+Handle KernelLibrary::load(const KernelSpec& spec) const {
+  const Driver& api = driver();
+  const ContextScope scope(context_);
+  const std::string source = spec.source();
+  const std::string key = fmt::format("{}\n{}", target_, source);
+  Handle module = nullptr;
+  std::optional<std::string> image = disk_cache::find(key);
+  if (!image || api.cuModuleLoadData(&module, image->c_str()) != 0) {
+    image = compile(source, architecture_);
+    api.check(api.cuModuleLoadData(&module, image->c_str()), "load a kernel");
+    disk_cache::keep(key, *image);
+  }
+  Handle function = nullptr;
+  api.check(api.cuModuleGetFunction(&function, module, spec.entry_name().c_str()), "find a kernel");
+  return function;
+}
+
+}  // namespace rl::cuda

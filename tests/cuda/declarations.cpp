@@ -1,0 +1,84 @@
+// Compiles only if backends/cuda/nvidia.h agrees with NVIDIA's own headers.
+#include <cublas_v2.h>
+#include <cuda.h>
+#include <cudnn.h>
+#include <nvrtc.h>
+
+#include <type_traits>
+
+#include "backends/cuda/nvidia.h"
+
+namespace rl::cuda {
+namespace {
+
+/// Whether our type is passed as theirs is. Theirs may be an enumeration or an opaque pointer.
+template <typename Ours, typename Theirs>
+constexpr bool passes_as() {
+  if constexpr (std::is_same_v<Ours, Handle> && std::is_pointer_v<Theirs>) {
+    return true;
+  } else if constexpr (std::is_same_v<Ours, dnn::Candidate>) {
+    return std::is_same_v<Theirs, cudnnConvolutionFwdAlgoPerf_t>;
+  } else if constexpr (std::is_pointer_v<Ours> && std::is_pointer_v<Theirs>) {
+    return passes_as<std::remove_pointer_t<Ours>, std::remove_pointer_t<Theirs>>();
+  } else if constexpr (std::is_enum_v<Theirs>) {
+    return std::is_same_v<Ours, int> && sizeof(Theirs) == sizeof(int);
+  } else {
+    return std::is_same_v<Ours, Theirs>;
+  }
+}
+
+template <typename Ours>
+struct Declared;
+
+template <typename Result, typename... Parameters>
+struct Declared<Result(Parameters...)> {
+  template <typename TheirResult, typename... Theirs>
+  static constexpr bool matches(TheirResult (*)(Theirs...)) {
+    return passes_as<Result, TheirResult>() && (passes_as<Parameters, Theirs>() && ...);
+  }
+};
+
+// C++ has a second overload of this, for old programs.
+constexpr cublasStatus_t (*cublasGemmStridedBatchedEx)(
+    cublasHandle_t, cublasOperation_t, cublasOperation_t, int, int, int, const void*, const void*,
+    cudaDataType, int, long long, const void*, cudaDataType, int, long long, const void*, void*,
+    cudaDataType, int, long long, int, cublasComputeType_t,
+    cublasGemmAlgo_t) = ::cublasGemmStridedBatchedEx;
+
+// A name that the headers define as a macro for a later version would be bound to an older one.
+#define RL_EXPANDED(name) #name
+#define RL_COMPARE(symbol, Result, ...)                                   \
+  static_assert(Declared<Result(__VA_ARGS__)>::matches(symbol), #symbol); \
+  static_assert(std::string_view(#symbol) == RL_EXPANDED(symbol), #symbol);
+RL_DRIVER_FUNCTIONS(RL_COMPARE)
+RL_NVRTC_FUNCTIONS(RL_COMPARE)
+RL_CUBLAS_FUNCTIONS(RL_COMPARE)
+RL_CUDNN_FUNCTIONS(RL_COMPARE)
+
+static_assert(cu::kOutOfMemory == CUDA_ERROR_OUT_OF_MEMORY);
+static_assert(cu::kComputeCapabilityMajor == CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR);
+static_assert(cu::kComputeCapabilityMinor == CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
+static_assert(cu::kStreamNonBlocking == CU_STREAM_NON_BLOCKING);
+static_assert(cu::kHostAllocPortable == CU_MEMHOSTALLOC_PORTABLE);
+static_assert(cu::kHostAllocDeviceMap == CU_MEMHOSTALLOC_DEVICEMAP);
+static_assert(cu::kCaptureThreadLocal == CU_STREAM_CAPTURE_MODE_THREAD_LOCAL);
+
+static_assert(blas::kAsItIs == CUBLAS_OP_N && blas::kTransposed == CUBLAS_OP_T);
+static_assert(blas::kFloat32 == CUDA_R_32F && blas::kFloat64 == CUDA_R_64F);
+static_assert(blas::kFloat16 == CUDA_R_16F && blas::kBFloat16 == CUDA_R_16BF);
+static_assert(blas::kCompute32 == CUBLAS_COMPUTE_32F && blas::kCompute64 == CUBLAS_COMPUTE_64F);
+static_assert(blas::kDefaultAlgorithm == CUBLAS_GEMM_DEFAULT);
+static_assert(blas::kNoReducedPrecisionSums == CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION);
+
+static_assert(dnn::kFloat32 == CUDNN_DATA_FLOAT && dnn::kFloat64 == CUDNN_DATA_DOUBLE);
+static_assert(dnn::kFloat16 == CUDNN_DATA_HALF && dnn::kBFloat16 == CUDNN_DATA_BFLOAT16);
+static_assert(dnn::kChannelsFirst == CUDNN_TENSOR_NCHW && dnn::kChannelsLast == CUDNN_TENSOR_NHWC);
+static_assert(dnn::kCrossCorrelation == CUDNN_CROSS_CORRELATION);
+static_assert(dnn::kTensorCoreMath == CUDNN_TENSOR_OP_MATH && dnn::kFmaMath == CUDNN_FMA_MATH);
+static_assert(dnn::kForwardAlgorithms == CUDNN_CONVOLUTION_FWD_ALGO_COUNT);
+static_assert(sizeof(dnn::Candidate) == sizeof(cudnnConvolutionFwdAlgoPerf_t));
+static_assert(offsetof(dnn::Candidate, algorithm) == offsetof(cudnnConvolutionFwdAlgoPerf_t, algo));
+static_assert(offsetof(dnn::Candidate, status) == offsetof(cudnnConvolutionFwdAlgoPerf_t, status));
+
+}  // namespace
+}  // namespace rl::cuda

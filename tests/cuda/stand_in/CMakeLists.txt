@@ -1,0 +1,19 @@
+# One library, under the names of all four of NVIDIA's.
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(cuda_stand_in MODULE ${sources})
+embed_texts(cuda_stand_in *.cuh execution.h stand_in::embedded_text)
+set(folder ${PROJECT_BINARY_DIR}/cuda-stand-in)
+set_target_properties(cuda_stand_in PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${folder})
+foreach(name libcuda.so.1 libnvrtc.so.13 libcublas.so.13 libcudnn.so.9)
+  add_custom_command(TARGET cuda_stand_in POST_BUILD COMMAND ${CMAKE_COMMAND} -E create_symlink
+                     $<TARGET_FILE_NAME:cuda_stand_in> ${folder}/${name})
+endforeach()
+target_include_directories(cuda_stand_in PRIVATE . ${PROJECT_SOURCE_DIR}/src)
+
+# The name of its GPUs changes with its built-ins, so that no stale kernel is found in a cache.
+file(MD5 ${CMAKE_CURRENT_SOURCE_DIR}/builtins.cuh build)
+target_compile_definitions(cuda_stand_in PRIVATE STAND_IN_BUILD="${build}"
+                                                 STAND_IN_COMPILER="${CMAKE_CXX_COMPILER}")
+# Its fibers change stacks behind a sanitizer's back.
+target_compile_options(cuda_stand_in PRIVATE -O2 -fno-sanitize=all -U_FORTIFY_SOURCE)
+target_link_libraries(cuda_stand_in PRIVATE ${CMAKE_DL_LIBS})
