@@ -8,8 +8,11 @@ PIP = $(PYTHON) -m pip install --quiet --disable-pip-version-check
 ISAS = $(shell grep -qsw avx512f /proc/cpuinfo && echo avx512) \
        $(shell grep -qsw avx2 /proc/cpuinfo && echo avx2) baseline
 
+# Runs a command on two emulated GPUs, and keeps its compiled kernels in the build folder.
+STAND_IN = LD_LIBRARY_PATH=$(CURDIR)/build/cuda-stand-in XDG_CACHE_HOME=$(CURDIR)/build/cuda-cache
+
 .NOTPARALLEL:
-.PHONY: release demo test test-release test-sanitize lint bench bench-startup clean
+.PHONY: release demo test test-release test-sanitize lint bench bench-startup gpu-build gpu-check clean
 
 release: packages-build
 	cmake --preset release
@@ -22,17 +25,19 @@ demo: release
 test: test-release test-sanitize
 
 test-release: packages-test $(VENV)/test.installed release
-	cmake --build --preset release --target unit_tests
+	cmake --build --preset release --target unit_tests cuda_tests
 	for isa in $(ISAS); do RUSHLIGHT_ISA=$$isa build/unit_tests --gtest_brief=1 || exit; done
 	build/unit_tests --wide-vectors --gtest_brief=1
+	$(STAND_IN) build/cuda_tests --gtest_brief=1
 	RUSHLIGHT_BINARY=build/rushlight $(PYTHON) -m pytest
 
-test-sanitize: packages-build packages-test $(VENV)/test.installed
+test-sanitize: packages-test $(VENV)/test.installed release
 	cmake --preset sanitize
-	cmake --build --preset sanitize --target all unit_tests
+	cmake --build --preset sanitize --target all unit_tests cuda_tests
 	build/sanitize/unit_tests --gtest_brief=1
 	build/sanitize/unit_tests --wide-vectors --gtest_brief=1
-	RUSHLIGHT_BINARY=build/sanitize/rushlight $(PYTHON) -m pytest
+	$(STAND_IN) build/sanitize/cuda_tests --gtest_brief=1
+	RUSHLIGHT_BINARY=build/sanitize/rushlight $(PYTHON) -m pytest -m "not any_build"
 
 lint: packages-build packages-test packages-lint $(VENV)/test.installed
 	cmake --preset release
@@ -44,6 +49,13 @@ bench: release $(VENV)/bench.installed
 
 bench-startup: release $(VENV)/bench.installed
 	$(PYTHON) benchmarks/startup/first_answer.py $(ARGS)
+
+gpu-build: packages-test release
+	cmake --build --preset release --target cuda_tests
+
+# It builds only if it must, so that `make gpu-build` can be run on another machine first.
+gpu-check: $(if $(wildcard build/cuda_tests),,gpu-build)
+	scripts/gpu-check $(ARGS)
 
 clean:
 	rm -rf build

@@ -4,6 +4,9 @@ The runtimes take turns, so that a change in the machine's load falls on all ali
 the median over the turns of a turn's median call. libtorch gets the best of its plain, frozen and
 optimize_for_inference forms. The peers are called from Python, so the time of calling a model that
 does nothing is taken off theirs. rushlight's answer is first checked against libtorch's.
+
+On a GPU the one peer is libtorch, with TF32 off. A call is timed from arguments on the host to the
+end of the GPU's work.
 """
 
 import argparse
@@ -16,11 +19,11 @@ import time
 import warnings
 from collections.abc import Callable
 from functools import partial
+from importlib import metadata
 from pathlib import Path
 from statistics import median
 from typing import Any
 
-import onnxruntime
 import torch
 from models import MODELS, Workload, traced
 
@@ -63,9 +66,21 @@ LIBTORCH_FORMS: dict[str, Callable[[Any], Any]] = {
 }
 
 
-def libtorch_call(workload: Workload, form: str) -> Call:
-    module = LIBTORCH_FORMS[form](torch.jit.load(workload.archive, map_location="cpu").eval())
-    return partial(module.forward, *copy.deepcopy(workload.args))
+def moved(args: tuple[Any, ...], device: str) -> list[Any]:
+    return [arg.to(device) if isinstance(arg, torch.Tensor) else arg for arg in args]
+
+
+def libtorch_call(workload: Workload, form: str, device: str = "cpu") -> Call:
+    module = LIBTORCH_FORMS[form](torch.jit.load(workload.archive, map_location=device).eval())
+    args = copy.deepcopy(workload.args)
+    if device == "cpu":
+        return partial(module.forward, *args)
+
+    def call_and_wait() -> None:
+        module.forward(*moved(args, device))
+        torch.cuda.synchronize(device)
+
+    return call_and_wait
 
 
 def exported(workload: Workload, path: Path) -> tuple[Path, dict[str, Any]]:
@@ -76,6 +91,8 @@ def exported(workload: Workload, path: Path) -> tuple[Path, dict[str, Any]]:
 
 
 def onnx_call(workload: Workload, folder: Path) -> Call:
+    import onnxruntime
+
     path, inputs = workload.onnx or exported(workload, folder / "model.onnx")
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = torch.get_num_threads()
@@ -105,13 +122,13 @@ class Comparison:
         self.folder = folder
         idle = traced(torch.nn.Identity(), folder, torch.zeros(1))
         self.libtorch_overhead = median_ms(libtorch_call(idle, "plain"), 0.2)
-        self.onnx_overhead = median_ms(onnx_call(idle, folder), 0.2)
+        self.onnx_overhead = median_ms(onnx_call(idle, folder), 0.2) if options.on_cpu else 0
 
     def rushlight(self, command: str, workload: Workload, *words: object) -> str:
         args = self.folder / "args.pt"
         torch.save(workload.args, args)
         line = [self.options.binary, command, workload.archive, "--args", args, *words]
-        line += ["--threads", self.options.threads, "--device", "cpu"]
+        line += ["--threads", self.options.threads, "--device", self.options.device]
         done = subprocess.run([str(word) for word in line], capture_output=True, text=True)
         if done.returncode != 0:
             sys.exit(f"rushlight cannot run {workload.archive}:\n{done.stderr}")
@@ -134,8 +151,10 @@ class Comparison:
 
         timers: dict[str, Timer] = {"rushlight": ours}
         for form in LIBTORCH_FORMS:
-            prepare = partial(libtorch_call, workload, form)
+            prepare = partial(libtorch_call, workload, form, self.options.device)
             timers |= peer_timer(form, prepare, self.libtorch_overhead)
+        if not self.options.on_cpu:
+            return timers
         prepare = partial(onnx_call, workload, self.folder)
         return timers | peer_timer("ONNX Runtime", prepare, self.onnx_overhead)
 
@@ -164,11 +183,13 @@ def parse_options() -> argparse.Namespace:
     add("models", nargs="*", metavar="MODEL", help=f"an archive, or one of {', '.join(MODELS)}")
     add("--args", type=Path, help="an archive's arguments: a tuple saved with torch.save")
     add("--threads", type=int, default=1, help="for each runtime (default 1)")
+    add("--device", default="cpu", help="cpu (the default), cuda or cuda:N")
     add("--turns", type=int, default=5, help="for each runtime (default 5)")
     add("--seconds", type=float, default=0.5, help="of one turn (default 0.5)")
     add("--no-check", action="store_true", help="do not compare answers, as for a random model")
     add("--binary", type=Path, default=BINARY, help="default: build/rushlight")
     options = parser.parse_args()
+    options.on_cpu = options.device == "cpu"
     for name in options.models:
         if name not in MODELS and not Path(name).is_file():
             parser.error(f"{name} is neither a file nor one of {', '.join(MODELS)}")
@@ -187,17 +208,26 @@ def main() -> None:
     torch.set_num_threads(options.threads)
     torch.set_grad_enabled(False)
     line = "{:<14} {:>10} {:>10} {:>8} {:>13} {:>8}  {}".format
-    print(
-        f"Milliseconds a call on {options.threads} thread(s), with PyTorch {torch.__version__}",
-        f"and ONNX Runtime {onnxruntime.__version__}. A ratio is the peer's time over rushlight's.",
-    )
+    if options.on_cpu:
+        setting = (
+            f"{options.threads} thread(s), with ONNX Runtime {metadata.version('onnxruntime')} and"
+        )
+    else:
+        torch.backends.cudnn.allow_tf32 = False
+        setting = f"{torch.cuda.get_device_name(options.device)}, with"
+    print(f"Milliseconds a call on {setting} PyTorch {torch.__version__}.")
+    print("A ratio is the peer's time over rushlight's.")
     print(line("model", "rushlight", "libtorch", "ratio", "ONNX Runtime", "ratio", "libtorch form"))
     with tempfile.TemporaryDirectory() as folder:
         comparison = Comparison(options, Path(folder))
         for name in options.models or MODELS:
             torch.manual_seed(0)
             if name in MODELS:
-                workload = MODELS[name](Path(folder))
+                try:
+                    workload = MODELS[name](Path(folder))
+                except ImportError as error:
+                    print(f"  ({name} cannot be made here: {error})", file=sys.stderr)
+                    continue
             else:
                 args = torch.load(options.args, map_location="cpu")
                 if not isinstance(args, tuple):

@@ -92,7 +92,7 @@ class Encoder(nn.Module):
         )
 
     def forward(self, tokens: Tensor) -> Tensor:
-        return self.layers(self.words(tokens) + self.places(torch.arange(tokens.size(1)))).mean(1)
+        return self.layers(self.words(tokens) + self.places.weight[: tokens.size(1)]).mean(1)
 
 
 class Tagger(nn.Module):

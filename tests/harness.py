@@ -24,6 +24,7 @@ import re
 import subprocess
 import sys
 import textwrap
+import zipfile
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
@@ -138,11 +139,22 @@ def pytorch_result(path: Path, args: Sequence[Any], method: str = "forward") -> 
     return map_tensors(result, lambda tensor: tensor.detach().resolve_conj().resolve_neg())
 
 
+def as_if_from_cuda(path: Path) -> Path:
+    """The archive as it would be if it had been made on the first GPU."""
+    moved = path.with_name("cuda.pt")
+    with zipfile.ZipFile(path) as old, zipfile.ZipFile(moved, "w") as new:
+        for name in old.namelist():
+            contents = old.read(name).replace(b'device("cpu")', b'device("cuda:0")')
+            new.writestr(name, contents.replace(b"X\3\0\0\0cpu", b"X\6\0\0\0cuda:0"))
+    return moved
+
+
 class Rushlight:
     """The command. Every run fails the test on a signal or a sanitizer's report."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
+        self.env: dict[str, str] = {}
 
     def new_path(self, stem: str, suffix: str) -> Path:
         return self.folder / f"{stem}{next(_serial)}{suffix}"
@@ -168,7 +180,8 @@ class Rushlight:
         done = subprocess.run(
             line,
             cwd=self.folder,
-            env=os.environ | (env or {}),
+            # A test that wants a GPU says so.
+            env=os.environ | {"CUDA_VISIBLE_DEVICES": ""} | self.env | (env or {}),
             stdin=subprocess.DEVNULL,
             capture_output=True,
             encoding="utf-8",

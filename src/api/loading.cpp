@@ -63,6 +63,7 @@ void move_to_destination(ModelState& model) {
   model.module = mover.move(model.module);
   model.constants = std::move(constants);
   model.moved_bytes = mover.bytes();
+  model.holds_the_cpu = mover.met_the_cpu();
 }
 
 void load_file(ModelState& model, const std::string& path) {

@@ -95,7 +95,7 @@ MethodState::MethodState(ModelState& model, std::string name, const rl::ir::Func
       executable(function, *model.unit, {.optimize = model.options.optimize}),
       moves_cpu_operands(model.is_archive() &&
                          !model.call_state.target.value_or(rl::kCpu).is_cpu() &&
-                         rl::api::names_the_cpu(function)) {}
+                         (model.holds_the_cpu || rl::api::names_the_cpu(function))) {}
 
 Parameters MethodState::parameters() const {
   return Parameters(function.schema.arguments).drop_front(model.is_archive() ? 1 : 0);

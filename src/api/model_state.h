@@ -61,6 +61,8 @@ struct ModelState {
   std::optional<rl::api::Destination> destination;
   /// Of the module's tensors and the constants, if they were moved there.
   uint64_t moved_bytes = 0;
+  /// Whether an attribute of the module that was moved is the Device `cpu`.
+  bool holds_the_cpu = false;
 
   int64_t version = 0;
   bool saved_on_cuda = false;

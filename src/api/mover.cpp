@@ -39,6 +39,7 @@ Value Mover::move(const Value& value) {
 }
 
 Value Mover::move_nested(const Value& value, int depth) {
+  met_the_cpu_ |= value.is(Tag::kDevice) && value.as_device().is_cpu();
   const void* address = address_of(value);
   if (address == nullptr) return value;
   if (const auto found = values_.find(address); found != values_.end()) return found->second;

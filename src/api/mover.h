@@ -23,6 +23,8 @@ class Mover {
   Value move(const Value& value);
   /// Of the storages that have been moved.
   uint64_t bytes() const { return bytes_; }
+  /// Whether any value that was moved held the Device `cpu`.
+  bool met_the_cpu() const { return met_the_cpu_; }
 
  private:
   Value move_nested(const Value& value, int depth);
@@ -34,6 +36,7 @@ class Mover {
   std::unordered_map<const void*, Value> values_;
   std::unordered_map<const Storage*, Ref<Storage>> storages_;
   uint64_t bytes_ = 0;
+  bool met_the_cpu_ = false;
 };
 
 /// Whether `function`, or one that it calls, has the CPU baked in as a device constant.

@@ -1,4 +1,7 @@
-add_subdirectory(stand_in)
+# Its fibers change stacks behind a sanitizer's back, so such a build uses the release build's.
+if(NOT CMAKE_BUILD_TYPE STREQUAL "Sanitize")
+  add_subdirectory(stand_in)
+endif()
 
 find_package(GTest QUIET)
 if(NOT GTest_FOUND)

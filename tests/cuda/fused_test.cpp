@@ -155,8 +155,10 @@ TEST_F(CudaFused, SoftmaxAndLayerNorm) {
            width == 33 ? Tensor() : any({width}, dtype)},
           [](const Tensors& t) { return fused::layer_norm(t[0], 1, t[1], t[2], 0.01); },
           [&](const Tensors& t) {
+            // Taking 100 away is exact, and spares the reference that difficulty.
+            const Tensor centred = prims::map([](prims::Term x) { return x - 100; }, t[0]);
             return call("aten::layer_norm",
-                        {t[0], make_int_list({width}), t[1], t[2], 0.01, false});
+                        {centred, make_int_list({width}), t[1], t[2], 0.01, false});
           },
           1000);
     }

@@ -9,6 +9,8 @@ from pathlib import Path
 import pytest
 from harness import ROOT
 
+pytestmark = pytest.mark.any_build
+
 # `make test` runs build/cuda_tests with this as its cache folder, which then holds their sources.
 CACHE = ROOT / "build" / "cuda-cache" / "rushlight" / "kernels"
 

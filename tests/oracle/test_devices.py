@@ -1,10 +1,9 @@
 """Retargeting: a model runs on the device that is asked for, whatever it was saved on."""
 
-import zipfile
 from pathlib import Path
 
 import torch
-from harness import assert_same, pytorch_result
+from harness import as_if_from_cuda, assert_same, pytorch_result
 from torch import Tensor, nn
 
 ASKS_FOR_CUDA = """
@@ -41,15 +40,6 @@ class Tied(nn.Module):
 
 def traced_positions(rushlight) -> Path:
     return rushlight.save(torch.jit.trace(Positions(), torch.randn(2, 3)))
-
-
-def as_if_from_cuda(path: Path) -> Path:
-    moved = path.with_name("cuda.pt")
-    with zipfile.ZipFile(path) as old, zipfile.ZipFile(moved, "w") as new:
-        for name in old.namelist():
-            contents = old.read(name).replace(b'device("cpu")', b'device("cuda:0")')
-            new.writestr(name, contents.replace(b"X\3\0\0\0cpu", b"X\6\0\0\0cuda:0"))
-    return moved
 
 
 def test_an_archive_traced_on_cuda_runs_on_the_cpu_unasked(rushlight):

@@ -14,6 +14,4 @@ target_include_directories(cuda_stand_in PRIVATE . ${PROJECT_SOURCE_DIR}/src)
 file(MD5 ${CMAKE_CURRENT_SOURCE_DIR}/builtins.cuh build)
 target_compile_definitions(cuda_stand_in PRIVATE STAND_IN_BUILD="${build}"
                                                  STAND_IN_COMPILER="${CMAKE_CXX_COMPILER}")
-# Its fibers change stacks behind a sanitizer's back.
-target_compile_options(cuda_stand_in PRIVATE -O2 -fno-sanitize=all -U_FORTIFY_SOURCE)
 target_link_libraries(cuda_stand_in PRIVATE ${CMAKE_DL_LIBS})

@@ -1,0 +1,138 @@
+"""Whole models on a GPU, real or emulated, against PyTorch on the CPU."""
+
+import pytest
+import torch
+from harness import LEVELS, as_if_from_cuda, assert_same, pytorch_result
+from torch import Tensor, nn
+from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
+
+
+def check(gpu, model, *args, **tolerance):
+    path = gpu.save(model)
+    expected = pytorch_result(path, args)
+    for level in LEVELS:
+        assert_same(gpu.run(path, *args, device="cuda", options=level), expected, **tolerance)
+
+
+class Residual(nn.Module):
+    def __init__(self):
+        super().__init__()
+        self.stem = nn.Sequential(nn.Conv2d(3, 32, 3, padding=1), nn.ReLU(), nn.MaxPool2d(2))
+        self.body = nn.Sequential(nn.Conv2d(32, 32, 3, padding=1), nn.BatchNorm2d(32))
+        self.depthwise = nn.Conv2d(32, 32, 3, groups=32)
+        self.head = nn.Sequential(nn.AdaptiveAvgPool2d(1), nn.Flatten(), nn.Linear(32, 5))
+
+    def forward(self, x):
+        x = self.stem(x)
+        return self.head(self.depthwise((self.body(x) + x).relu()))
+
+
+@pytest.mark.parametrize("dtype", [torch.float32, torch.float16])
+def test_a_convolutional_network(gpu, dtype):
+    check(gpu, Residual().eval().to(dtype), torch.randn(2, 3, 40, 36).to(dtype))
+
+
+def test_a_transformer_traced_with_a_cpu_constant(gpu):
+    class Encoder(nn.Module):
+        def __init__(self):
+            super().__init__()
+            self.words, self.places = nn.Embedding(50, 16), nn.Embedding(9, 16)
+            self.layer = nn.TransformerEncoderLayer(16, 2, 32, batch_first=True)
+
+        def forward(self, tokens):
+            return self.layer(self.words(tokens) + self.places(torch.arange(tokens.size(1))))
+
+    tokens = torch.randint(50, (2, 7))
+    check(gpu, torch.jit.trace(Encoder().eval(), tokens, check_trace=False), tokens)
+
+
+class Recurrent(nn.Module):
+    def __init__(self):
+        super().__init__()
+        self.lstm, self.gru = nn.LSTM(3, 5, bidirectional=True), nn.GRU(10, 4)
+        self.home = torch.device("cpu")
+
+    def forward(self, x: Tensor, lengths: Tensor):
+        packed = pack_padded_sequence(x, lengths.cpu(), enforce_sorted=False)
+        padded = pad_packed_sequence(self.gru(self.lstm(packed)[0])[0])[0]
+        return padded + torch.ones(4, device=self.home)
+
+
+def test_packed_sequences_and_a_device_in_an_attribute(gpu):
+    check(gpu, Recurrent(), torch.randn(4, 3, 3), torch.tensor([2, 4, 1]))
+
+
+def test_forces(gpu):
+    def forces(positions: Tensor, pairs: Tensor):
+        positions.requires_grad_(True)
+        distances = (positions[pairs[0]] - positions[pairs[1]]).norm(2, dim=1)
+        return torch.autograd.grad([torch.exp(-distances).sum()], [positions])[0]
+
+    check(gpu, forces, torch.randn(5, 3), torch.tensor([[0, 1, 1, 4], [1, 2, 3, 0]]))
+
+
+def test_copies_that_do_not_block(gpu):
+    def round_trips(x: Tensor):
+        there = x.to("cuda", non_blocking=True)
+        x.zero_()
+        first = there.to("cpu", non_blocking=True)
+        second = there.mul_(2).to("cpu", non_blocking=True)
+        return float(first[0]), first + second, there.add_(1).to("cpu", non_blocking=True)
+
+    x = torch.randn(3)
+    gpu.check(round_trips, x, expected=(float(x[0]), 3 * x, 2 * x + 1))
+
+
+def test_a_result_prints_with_its_device(gpu):
+    model = gpu.save("import torch\ndef forward():\n    return torch.arange(3, device='cuda')")
+    assert "tensor([0, 1, 2], device='cuda:0')" in gpu.command("run", model).stdout
+
+
+def test_random_numbers_follow_the_seed_and_their_distributions(gpu):
+    source = """
+        import torch
+        def forward(seed: int):
+            torch.manual_seed(seed)
+            return torch.rand(20000, device="cuda"), torch.randn(20000, device="cuda")
+        """
+    uniform, normal = gpu.run(source, 1)
+    assert_same(gpu.run(source, 1), (uniform, normal), rtol=0, atol=0)
+    assert not torch.equal(gpu.run(source, 2)[0], uniform)
+    # Five standard errors.
+    assert abs(uniform.mean() - 0.5) < 0.01 and abs(uniform.var() - 1 / 12) < 0.003
+    assert abs(normal.mean()) < 0.035 and abs(normal.var() - 1) < 0.05
+
+
+class Lookup(nn.Module):
+    def __init__(self):
+        super().__init__()
+        self.table = nn.Parameter(torch.randn(3, 2))
+        self.register_buffer("too_far", torch.tensor([3]))
+
+    def forward(self, index: Tensor, rarely: bool):
+        if rarely:
+            return self.table[self.too_far] * 2
+        return self.table[index] * 2
+
+
+def test_an_index_out_of_range_is_an_error_only_where_it_is_reached(gpu):
+    check(gpu, Lookup(), torch.tensor([2, 0]), False)
+    for args in [(torch.tensor([3]), False), (torch.tensor([0]), True)]:
+        gpu.fails(Lookup(), *args, device="cuda", words=["index 3 is out of bounds"])
+    late = torch.tensor([-4]), False
+    gpu.fails(Lookup(), *late, device="cuda", words=["self.table[index]"], levels=[["-O0"]])
+
+
+def test_an_archive_saved_on_a_gpu_goes_back_there(gpu):
+    class Scale(nn.Module):
+        def __init__(self):
+            super().__init__()
+            self.weight = nn.Parameter(torch.randn(3))
+
+        def forward(self, x: Tensor):
+            return x.to(self.weight.device) * self.weight, str(self.weight.device)
+
+    model, x = Scale(), torch.randn(3)
+    path, product = as_if_from_cuda(gpu.save(model)), x * model.weight.detach()
+    assert_same(gpu.run(path, x), (product, "cuda:0"))
+    assert_same(gpu.run(path, x, device="cpu"), (product, "cpu"))
