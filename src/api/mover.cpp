@@ -76,6 +76,7 @@ Tensor Mover::move_tensor(const Tensor& tensor) {
   if (storage.get() == &tensor.storage()) return tensor;
   Tensor moved(storage, tensor.dtype(), tensor.sizes(), tensor.strides(), tensor.offset());
   moved.state().requires_grad = tensor.requires_grad();
+  moved.state().encoding = tensor.state().encoding;
   return moved;
 }
 

@@ -4,6 +4,7 @@
 #include "api/model_state.h"
 #include "base/large_stack.h"
 #include "ir/printer.h"
+#include "ops/native_classes.h"
 #include "rushlight/inspection.h"
 
 namespace rushlight {
@@ -46,9 +47,13 @@ class WeightCollector {
           pending.emplace_back(prefix + module->type->fields()[i] + ".", &slot.as<rl::Object>());
         }
       }
+      for (size_t i = 0; i < module->slots.size(); ++i) {
+        add_packed(summary_.parameters, prefix + module->type->fields()[i], module->slots[i]);
+      }
     }
     for (size_t i = 0; i < model_.constants.size(); ++i) {
       add(summary_.constants, fmt::format("c{}", i), model_.constants[i]);
+      add_packed(summary_.constants, fmt::format("c{}", i), model_.constants[i]);
     }
   }
 
@@ -58,6 +63,20 @@ class WeightCollector {
     for (const std::string& name : names) {
       if (const auto slot = module.type->find_field(name)) {
         add(list, prefix + name, module.slots[*slot]);
+      }
+    }
+  }
+
+  /// The weights and biases in an object of a native class.
+  void add_packed(std::vector<WeightSummary>& list, const std::string& name,
+                  const rl::Value& value) {
+    if (!value.is(rl::Value::Tag::kObject)) return;
+    const rl::Object& object = value.as<rl::Object>();
+    if (!rl::ops::is_native(*object.type)) return;
+    for (size_t i = 0; i < object.slots.size(); ++i) {
+      const std::string& field = object.type->fields()[i];
+      if (field.starts_with("weight") || field.starts_with("bias")) {
+        add(list, name + "." + field, object.slots[i]);
       }
     }
   }

@@ -6,6 +6,7 @@
 #include "base/large_stack.h"
 #include "base/limits.h"
 #include "formats/conform.h"
+#include "ops/native_classes.h"
 #include "values/compare.h"
 
 namespace rl::formats {
@@ -16,7 +17,6 @@ using pickle::Kind;
 using pickle::Node;
 
 constexpr std::string_view kScriptPrefix = "__torch__.";
-constexpr std::string_view kNativePrefix = "__torch__.torch.classes.";
 
 [[noreturn]] void fail_global(std::string_view name) {
   fail(
@@ -176,7 +176,7 @@ class Decoder {
   }
 
   TypePtr script_type(const std::string& name, TypeKind kind) {
-    RL_CHECK(!name.starts_with(kNativePrefix), "the C++ class {} is not supported",
+    RL_CHECK(!name.starts_with(ops::kNativePrefix), "the C++ class {} is not supported",
              name.substr(kScriptPrefix.size()));
     TypePtr type = classes_->find_type(name);
     RL_CHECK(type && type->is(kind), "the archive's code does not define the {} {}",
@@ -187,9 +187,12 @@ class Decoder {
   Value decode_instance(const std::string& name, const Node& node) {
     if (name == "torch.nn.utils.rnn.PackedSequence") return decode(node.arguments);
     if (!is_script_name(name)) fail_global(name);
+    RL_CHECK(node.state, "an object of {} was saved without its state", name);
+    if (const ops::NativeClass* native = ops::find_native_class(name)) {
+      return native->restore(decode(*node.state));
+    }
     const Ref<Object> object = make_ref<Object>(script_type(name, TypeKind::kClass));
     const Type& type = *object->type;
-    RL_CHECK(node.state, "an object of {} was saved without its state", name);
     spend(type.fields().size());
     if (const TypePtr state_type = classes_->state_type(type)) {
       classes_->set_state(object, conformer_.conform(decode(*node.state), state_type,

@@ -7,7 +7,9 @@
 #include "base/limits.h"
 #include "formats/bytes.h"
 #include "formats/pickle_opcodes.h"
+#include "formats/saved_quantizer.h"
 #include "formats/saved_tensor.h"
+#include "ops/quantized/conversions.h"
 #include "prims/memory.h"
 #include "values/dict.h"
 
@@ -155,7 +157,21 @@ class Writer {
         for (const int64_t dim : dims) write_int(dim);
       });
     }
+    if (is_quantized(tensor.dtype()) && tensor.has_data()) write_quantizer(quantizer_of(tensor));
     put(kFalse);  // requires_grad
+  }
+
+  void write_quantizer(const Quantizer& quantizer) {
+    write_marked(kTuple, [&] {
+      write_global("torch", scheme_name(quantizer.scheme));
+      if (quantizer.is_per_tensor()) {
+        write_float(quantizer.scales[0]);
+        return write_int(static_cast<int64_t>(quantizer.zero_points[0]));
+      }
+      write_tensor(ops::quantized::scales_of(quantizer, kCpu));
+      write_tensor(ops::quantized::zero_points_of(quantizer, kCpu));
+      write_int(quantizer.axis);
+    });
   }
 
   void write_tensor(const Tensor& tensor) {
@@ -165,10 +181,10 @@ class Writer {
         write_geometry(tensor);
       });
     }
-    RL_CHECK(!is_quantized(tensor.dtype()), "quantized tensors cannot be saved");
     const bool is_typed = !storage_class(tensor.dtype()).empty();
     const Tensor on_host = prims::device_put(tensor, kCpu);
-    write_call("torch._utils", is_typed ? "_rebuild_tensor_v2" : "_rebuild_tensor_v3", [&] {
+    const char* rebuild = is_typed ? "_rebuild_tensor_v2" : "_rebuild_tensor_v3";
+    write_call("torch._utils", is_quantized(tensor.dtype()) ? "_rebuild_qtensor" : rebuild, [&] {
       write_marked(kTuple, [&] { write_storage_id(on_host, is_typed); });
       put(kPersistentId);
       write_int(on_host.offset());

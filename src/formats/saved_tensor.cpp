@@ -2,6 +2,7 @@
 
 #include "base/checked.h"
 #include "formats/bytes.h"
+#include "formats/saved_quantizer.h"
 #include "prims/transfer.h"
 #include "tensor/geometry.h"
 
@@ -12,6 +13,8 @@ using pickle::Item;
 using pickle::Kind;
 
 constexpr std::string_view kTorch = "torch.";
+/// Two codes of four bits to a byte, which are read as quint8.
+constexpr std::string_view kNibbleStorage = "torch.QUInt4x2Storage";
 
 // In the order of DType.
 constexpr std::string_view kStorageClasses[kDTypeCount] = {
@@ -24,6 +27,7 @@ constexpr std::string_view kStorageClasses[kDTypeCount] = {
 
 DType storage_dtype(const std::string& global) {
   if (global == "torch.storage.UntypedStorage") return DType::kUInt8;
+  if (global == kNibbleStorage) return DType::kQUInt8;
   const std::string_view name = std::string_view(global).substr(global.rfind('.') + 1);
   const auto* found = std::find(std::begin(kStorageClasses), std::end(kStorageClasses), name);
   RL_CHECK(global.starts_with(kTorch) && !name.empty() && found != std::end(kStorageClasses),
@@ -76,15 +80,20 @@ Ref<Storage> apply_flags(Ref<Storage> storage, DType dtype, const Item& metadata
                            storage->device());
 }
 
-/// (storage, offset, sizes, strides[, requires_grad, hooks[, dtype][, metadata]])
-Tensor rebuild_view(Span<Item> arguments, bool names_dtype, StorageSource storages) {
-  SavedStorage saved = SavedStorage::from(arguments[0].as(Kind::kPersistent).arguments);
-  if (names_dtype) saved.dtype = read_dtype(arguments[6]);
-  RL_CHECK(!is_quantized(saved.dtype), "quantized tensors are not supported");
+Ref<Storage> storage_of(const SavedStorage& saved, StorageSource storages) {
   Ref<Storage> storage =
       saved.device.is_meta() ? Storage::without_data(saved.bytes, kMeta) : storages(saved);
   RL_CHECK(storage->bytes() >= saved.bytes, "storage '{}' has {} bytes, but its tensor claims {}",
            saved.key, storage->bytes(), saved.bytes);
+  return storage;
+}
+
+/// (storage, offset, sizes, strides[, requires_grad, hooks[, dtype][, metadata]])
+Tensor rebuild_view(Span<Item> arguments, bool names_dtype, StorageSource storages) {
+  SavedStorage saved = SavedStorage::from(arguments[0].as(Kind::kPersistent).arguments);
+  if (names_dtype) saved.dtype = read_dtype(arguments[6]);
+  RL_CHECK(!is_quantized(saved.dtype), "a quantized tensor was saved without its scale");
+  Ref<Storage> storage = storage_of(saved, storages);
   if (const size_t metadata = names_dtype ? 7 : 6; arguments.size() > metadata) {
     storage = apply_flags(std::move(storage), saved.dtype, arguments[metadata]);
   }
@@ -92,6 +101,32 @@ Tensor rebuild_view(Span<Item> arguments, bool names_dtype, StorageSource storag
                 arguments[1].as_int());
   tensor.state().requires_grad = arguments.size() > 4 && arguments[4].as_bool();
   return tensor;
+}
+
+/// The low half of each byte comes first.
+Ref<Storage> with_nibbles_apart(const Storage& packed) {
+  Ref<Storage> codes = Storage::on_host(2 * packed.bytes());
+  for (size_t i = 0; i < codes->bytes(); ++i) {
+    codes->data()[i] = packed.data()[i / 2] >> (i % 2 * 4) & std::byte{0xF};
+  }
+  return codes;
+}
+
+/// (storage, offset, sizes, strides, quantizer)
+Tensor rebuild_quantized(Span<Item> arguments, StorageSource storages) {
+  const Item& id = arguments[0].as(Kind::kPersistent).arguments;
+  const SavedStorage saved = SavedStorage::from(id);
+  const Ref<Quantizer> quantizer = read_quantizer(arguments[4].as_tuple(3), storages);
+  Ref<Storage> storage = storage_of(saved, storages);
+  if (id.as_tuple()[1].as_global() == kNibbleStorage) {
+    RL_CHECK(quantizer->scheme == QScheme::kPerChannelFloat && storage->has_data(),
+             "quint4x2 is supported only for the table of an embedding");
+    storage =
+        prims::storage_on(with_nibbles_apart(*prims::storage_on(storage, kCpu)), storage->device());
+  }
+  return with_quantizer(Tensor(std::move(storage), code_dtype(saved.dtype), read_dims(arguments[2]),
+                               read_dims(arguments[3]), arguments[1].as_int()),
+                        *quantizer);
 }
 
 /// (dtype, sizes, strides, requires_grad)
@@ -129,7 +164,7 @@ Tensor rebuild_tensor(std::string_view function, const Item& arguments, StorageS
   }
   if (function == "tensor_v3") return rebuild_view(arguments.as_tuple(7), true, storages);
   if (function == "meta_tensor_no_storage") return rebuild_meta(arguments.as_tuple(4));
-  RL_CHECK(function != "qtensor", "quantized tensors are not supported");
+  if (function == "qtensor") return rebuild_quantized(arguments.as_tuple(5), storages);
   RL_CHECK(function != "sparse_tensor", "sparse tensors are not supported");
   return {};
 }

@@ -2,6 +2,7 @@
 
 #include "frontend/program.h"
 #include "frontend/typing.h"
+#include "ops/native_classes.h"
 #include "values/compare.h"
 
 namespace rl::frontend {
@@ -41,8 +42,6 @@ constexpr std::pair<std::string_view, std::string_view> kGenericSpellings[] = {
     {"torch.jit.Final", "Final"},
     {"torch.jit.Future", "Future"},
     {"torch.futures.Future", "Future"}};
-
-constexpr std::string_view kNativeClasses = "__torch__.torch.classes.";
 
 std::string_view generic_name(std::string_view path) {
   for (const auto& [spelling, name] : kGenericSpellings) {
@@ -111,7 +110,8 @@ TypePtr Program::named_type(File& file, const Expr& path) {
   }
   if (name == "torch.Size") return int_list_type();
   if (name.starts_with("torch.") && name.ends_with("Tensor")) return tensor_type();
-  if (name.starts_with(kNativeClasses)) {
+  if (const ops::NativeClass* native = ops::find_native_class(name)) return native->type();
+  if (name.starts_with(ops::kNativePrefix)) {
     TypePtr& native = native_types_[entity];
     return native ? native : native = Type::nominal(kClass, entity->name);
   }

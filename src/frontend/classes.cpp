@@ -3,6 +3,7 @@
 #include "frontend/program.h"
 #include "frontend/syntax/characters.h"
 #include "frontend/typing.h"
+#include "ops/quantized/packed.h"
 #include "values/compare.h"
 
 namespace rl::frontend {
@@ -36,6 +37,16 @@ std::vector<Parameter> factory_fields(const Expr& call) {
   }
   if (fields.empty()) fail_at(call[2].location, "expected a list of fields");
   return fields;
+}
+
+/// Before PyTorch 1.6, quantized modules declared their packed weights to be a tensor.
+TypePtr with_packed_weights(std::string_view module, std::string_view attribute, TypePtr declared) {
+  if (attribute != "_packed_params" || !declared->is(TypeKind::kTensor) ||
+      !module.starts_with("__torch__.torch.nn.") || module.find(".quantized.") == module.npos) {
+    return declared;
+  }
+  if (last_name(module).starts_with("Linear")) return ops::quantized::linear_class().type();
+  return ops::quantized::convolution_class(module.ends_with("3d") ? 3 : 2).type();
 }
 
 /// Whether a method is being compiled, and only that will tell its result type.
@@ -106,7 +117,8 @@ void Program::define_saved_class(Class& owner) {
     if (statement.kind != StmtKind::kAssign) continue;
     const Expr& target = *statement.targets[0];
     const auto add = [&](std::string_view name, const Expr& annotation) {
-      const TypePtr field = resolve_type(*owner.file, annotation);
+      const TypePtr field =
+          with_packed_weights(owner.name, name, resolve_type(*owner.file, annotation));
       if (type.find_field(name)) {
         fail_at(target.location, "the attribute '{}' is declared twice", name);
       }

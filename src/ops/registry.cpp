@@ -6,6 +6,8 @@
 #include <unordered_map>
 
 #include "ops/derived_forms.h"
+#include "ops/mobile/contexts.h"
+#include "ops/quantized/families.h"
 
 namespace rl::ops {
 namespace {
@@ -21,6 +23,8 @@ class Catalogue {
     declare_aten(registry_);
     declare_nn(registry_);
     declare_builtins(registry_);
+    declare_quantized(registry_);
+    mobile::declare_contexts(registry_);
     declared_.reserve(registry_.declarations().size());
     for (const Registry::Declaration& declaration : registry_.declarations()) {
       declared_[name_of(declaration)].push_back(&declaration);
@@ -51,6 +55,9 @@ class Catalogue {
       for (const Registry::Declaration* each : found->second) {
         overloads.push_back(
             keep({each->boxed, each->function, each->traits, parse_schema(each->schema)}));
+        if (auto wider = quantized::accepting_quantized(*overloads.back())) {
+          overloads.back() = keep(std::move(*wider));
+        }
       }
     }
     for (size_t i = 0, count = overloads.size(); i < count; ++i) {

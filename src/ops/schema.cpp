@@ -4,6 +4,7 @@
 #include <charconv>
 
 #include "base/limits.h"
+#include "ops/native_classes.h"
 #include "values/containers.h"
 #include "values/format.h"
 
@@ -110,6 +111,7 @@ class SchemaParser {
       const std::vector<TypePtr> types = parts();
       return Type::dict(types.at(0), types.at(1));
     }
+    if (rest_.starts_with(kNativePrefix)) return native_class();
     const std::string_view name = word();
     for (const auto& [known, kind] : kTypeNames) {
       if (name == known) return Type::of(kind);
@@ -118,6 +120,14 @@ class SchemaParser {
     if (name == "AnyClassType") return any_class_type();
     if (name[0] != 't') fail_here("a type");
     return Type::variable(std::string(name));
+  }
+
+  TypePtr native_class() {
+    const std::string_view name = rest_.substr(0, rest_.find_first_of(" [,)"));
+    const NativeClass* native = find_native_class(name);
+    if (native == nullptr) fail_here("a native class");
+    rest_.remove_prefix(name.size());
+    return native->type();
   }
 
   void annotation(Aliasing& aliasing) {

@@ -1,3 +1,4 @@
+#include "ops/native_classes.h"
 #include "passes/passes.h"
 
 namespace rl::passes {
@@ -56,6 +57,13 @@ bool Freezer::freeze(Rewriter& rewriter, ir::Node& node, const ir::AliasAnalysis
   if (node.is(ir::Kind::kConstant)) {
     if (!assumptions_.is_frozen(node.constant)) assumptions_.freeze_constant(node.constant);
     return false;
+  }
+  if (const Value* holder = ir::constant_of(node.inputs[0]);
+      holder != nullptr && holder->is(Value::Tag::kObject) &&
+      holder->as<Object>().type.get() == node.inputs[0]->type.get() &&
+      ops::is_native(*node.inputs[0]->type)) {
+    const Value& field = holder->as<Object>().slots[node.index];
+    return assumptions_.freeze_constant(field) && rewriter.replace_with_constant(result, field);
   }
   const std::optional<Assumptions::Owner> owner = owner_of(node.inputs[0]);
   return owner && !aliases.is_assigned(*node.inputs[0]->type, node.index) &&

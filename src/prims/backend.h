@@ -8,6 +8,10 @@
 
 namespace rl::prims {
 
+namespace int8 {
+class Kernels;
+}
+
 /// The kernels of one type of device. Each function is the primitive of the same name: its shape
 /// rule has checked the inputs and allocated `result`, which has elements.
 class Backend {
@@ -74,6 +78,9 @@ class Backend {
   /// `results` are the output, the last hidden state and the last cell state.
   virtual void lstm(const Tensor& input, Ints batch_sizes, const Tensor& hidden, const Tensor& cell,
                     const fused::LstmWeights& weights, bool reverse, const Tensor* results) = 0;
+
+  /// Null if the backend has none.
+  virtual int8::Kernels* int8_kernels() { return nullptr; }
 };
 
 void register_backend(DeviceType type, Backend& backend);

@@ -6,6 +6,7 @@
 #include "prims/memory.h"
 #include "prims/reduction.h"
 #include "tensor/geometry.h"
+#include "tensor/quantizer.h"
 
 namespace rl::prims {
 namespace {
@@ -49,6 +50,7 @@ class Gather final : public Primitive {
   void infer(Operands inputs, const Placement& placement, Tensor* results) const override {
     check_selectors(inputs[0], selectors_, sizes_);
     results[0] = placement.allocate(sizes_, strides_, inputs[0]->dtype());
+    if (is_quantized(inputs[0]->dtype())) pass_quantizer(inputs[0], results[0], false);
   }
   void run(Backend& backend, Operands inputs, const Tensor* results) const override {
     backend.gather(inputs[0], selectors_, negatives_, results[0]);

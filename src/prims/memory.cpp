@@ -10,6 +10,7 @@
 #include "prims/elementwise.h"
 #include "prims/pending_work.h"
 #include "tensor/geometry.h"
+#include "tensor/quantizer.h"
 
 namespace rl::prims {
 namespace {
@@ -27,6 +28,11 @@ class View final : public Primitive {
   void infer(Operands inputs, const Placement&, Tensor* results) const override {
     TensorState& source = inputs[0]->state();
     results[0] = Tensor(source.storage, source.dtype, sizes_, strides_, offset_);
+    if (is_quantized(source.dtype)) [[unlikely]] {
+      pass_quantizer(inputs[0], results[0],
+                     sizes_ == Ints(source.sizes) && strides_ == Ints(source.strides) &&
+                         offset_ == source.offset);
+    }
     // With grad mode off, a view takes no part in the history of its source.
     if (requires_grad(inputs[0]) && !call_state().grad_enabled) return;
     results[0].state().base = source.base ? source.base : Ref<TensorState>(&source);
@@ -108,6 +114,7 @@ Placement DevicePut::place(Operands inputs) const {
 
 void DevicePut::infer(Operands inputs, const Placement& placement, Tensor* results) const {
   results[0] = placement.allocate(inputs[0]->sizes(), strides_like(inputs[0]), inputs[0]->dtype());
+  if (is_quantized(inputs[0]->dtype())) pass_quantizer(inputs[0], results[0], true);
 }
 
 Derivative DevicePut::derivative(Operands inputs, const Tensor&) const {
@@ -176,6 +183,9 @@ void copy_into(const Tensor& destination, const Tensor& source) {
   Expression expression;
   expression.input(0, source.dtype()).to(destination.dtype());
   evaluate_into(destination, expression, {source});
+  if (is_quantized(source.dtype())) [[unlikely]] {
+    pass_quantizer(source, destination, source.sizes() == destination.sizes());
+  }
 }
 
 Tensor copy(const Tensor& source, DType dtype, Ints strides) {

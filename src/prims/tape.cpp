@@ -80,6 +80,7 @@ Tensor detached(const Tensor& tensor) {
   Tensor copy(tensor.state().storage, tensor.dtype(), tensor.sizes(), tensor.strides(),
               tensor.offset());
   copy.state().is_wrapped_number = tensor.is_wrapped_number();
+  copy.state().encoding = tensor.state().encoding;
   return copy;
 }
 

@@ -42,6 +42,7 @@ class Backend final : public prims::Backend {
                  double scale, bool causal, const Tensor& result) override;
   void lstm(const Tensor& input, Ints batch_sizes, const Tensor& hidden, const Tensor& cell,
             const prims::fused::LstmWeights& weights, bool reverse, const Tensor* results) override;
+  prims::int8::Kernels* int8_kernels() override;
 };
 
 }  // namespace rl::cpu

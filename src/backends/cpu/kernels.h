@@ -3,6 +3,7 @@
 #include <cmath>
 #include <cstdint>
 
+#include "backends/cpu/int8_loops.h"
 #include "prims/expression.h"
 
 // The float32 inner loops, built once for each instruction set. Blocking, packing and threads are
@@ -133,6 +134,8 @@ struct Kernels {
                      float* out, int64_t count);
   /// From the four gates' sums, each `width` long, updates `cell` and writes `hidden`.
   void (*lstm_cell)(const float* gates, float* cell, float* hidden, int64_t width);
+
+  Int8Loops int8;
 };
 
 /// Those that this machine can run, from the baseline up.

@@ -12,6 +12,7 @@ struct Entry final : Storage::Derived {
   Entry(const Tensor& weight, Packing packing, int64_t variant, int64_t count)
       : packing(packing),
         variant(variant),
+        dtype(weight.dtype()),
         offset(weight.offset()),
         sizes(weight.sizes()),
         strides(weight.strides()),
@@ -20,6 +21,7 @@ struct Entry final : Storage::Derived {
 
   Packing packing;
   int64_t variant;
+  DType dtype;
   int64_t offset;
   Dims sizes;
   Dims strides;
@@ -36,8 +38,9 @@ PackedWeights::PackedWeights(const Tensor& weight, Packing packing, int64_t vari
   size_t bytes = 0;
   for (const Storage::Derived* next = storage.first_derived(); next != nullptr; next = next->next) {
     const auto& entry = static_cast<const Entry&>(*next);
-    if (entry.packing == packing && entry.variant == variant && entry.offset == weight.offset() &&
-        weight.sizes() == Ints(entry.sizes) && weight.strides() == Ints(entry.strides)) {
+    if (entry.packing == packing && entry.variant == variant && entry.dtype == weight.dtype() &&
+        entry.offset == weight.offset() && weight.sizes() == Ints(entry.sizes) &&
+        weight.strides() == Ints(entry.strides)) {
       data_ = entry.floats.data();
       return;
     }

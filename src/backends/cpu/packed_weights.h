@@ -15,6 +15,7 @@ enum class Packing : uint8_t {
   kDepthwise,
   kWinograd2,
   kWinograd4,
+  kInt8,
 };
 
 /// A weight in a kernel's order. That of a constant is made once and kept with its storage.

@@ -2,6 +2,7 @@
 
 #include "frontend/emit/emitter.h"
 #include "frontend/externals.h"
+#include "ops/native_classes.h"
 #include "values/containers.h"
 
 namespace rl::frontend {
@@ -77,6 +78,13 @@ std::optional<Symbol> Emitter::find_attribute(Var* value, std::string_view name)
     node.op = &ops::find_operator("prim::EnumValue." + to_string(*type.element()));
     return Symbol{node.output()};
   }
+  if (ops::is_native(type)) {
+    const std::string_view own = std::string_view(type.name()).substr(ops::kNativePrefix.size());
+    const std::string path = fmt::format("torch.ops.{}.{}", own.substr(0, own.find('.')), name);
+    if (!ops::find_operators(operator_name_of(path)).empty()) {
+      return Symbol{value, &names().at_path(path)};
+    }
+  }
   if (type.is(kClass) || type.is(kInterface) || type.is(kEnum)) return std::nullopt;
   return find_builtin_attribute(value, name);
 }
@@ -138,7 +146,8 @@ void Emitter::set_attribute(Var* object, std::string_view name, Var* value) {
     call_function(*property->setter, positional({object, value}));
     return;
   }
-  if (!type.is(kClass)) fail_here("cannot set the attribute '{}' of {}", name, to_string(type));
+  if (!type.is(kClass) || ops::is_native(type))
+    fail_here("cannot set the attribute '{}' of {}", name, to_string(type));
   if (&type == growing_ && !type.find_field(name)) {
     if (branch_depth_ > 0)
       fail_here("the attribute '{}' must first be set outside any branch or loop", name);

@@ -3,9 +3,19 @@
 #include "frontend/emit/emitter.h"
 
 namespace rl::frontend {
+namespace {
+
+/// The name, and what to do where no release of rushlight could have the operator.
+std::string with_advice(const std::string& name) {
+  if (name != "prim::ConstantMKLDNNTensor") return name;
+  return name +
+         " (optimize_for_inference saved this model without its weights: use torch.jit.freeze)";
+}
+
+}  // namespace
 
 void Emitter::emit_unsupported(const Unsupported& first, const Stmt& statement, Stmts rest) {
-  builder_.add(ir::Kind::kUnsupported, {}).name = first.name;
+  builder_.add(ir::Kind::kUnsupported, {}).name = with_advice(first.name);
   builder_.block().nodes.back()->location = first.location;
   // The rest has no types to go by, but its names still show what else is missing.
   MissingOperators others;
@@ -14,7 +24,7 @@ void Emitter::emit_unsupported(const Unsupported& first, const Stmt& statement, 
   others.erase(first.name);
   for (const auto& [name, location] : others) {
     const auto here = builder_.at(location);
-    builder_.add(ir::Kind::kUnsupported, {}).name = name;
+    builder_.add(ir::Kind::kUnsupported, {}).name = with_advice(name);
   }
   control_ = {.outcomes = 0};
 }

@@ -1,11 +1,11 @@
 """The operators that torch.nn's attention modules call for inference. The batch comes first."""
 
 import math
-from typing import Literal, Optional, Tuple, overload
+from typing import List, Literal, Optional, Tuple, overload
 
 import torch
 from torch import Tensor
-from torch.ops import aten
+from torch.ops import aten, rushlight
 
 
 def _heads(x: Tensor, count: int) -> Tensor:
@@ -38,6 +38,21 @@ def _shares(q: Tensor, k: Tensor, mask: Optional[Tensor], mask_type: Optional[in
     is_padding = mask.dim() == 2 and mask_type is not None and mask_type == 1
     hidden = mask[:, None, None] if is_padding else mask
     return scores.masked_fill(hidden.to(torch.bool), -math.inf).softmax(3)
+
+
+def _attend(
+    q: Tensor, k: Tensor, v: Tensor, mask: Optional[Tensor], mask_type: Optional[int]
+) -> Tensor:
+    # The fused kernel gives 0 for a row that is all hidden, where these operators give NaN.
+    if mask is None:
+        return aten.scaled_dot_product_attention(q, k, v)
+    return _shares(q, k, mask, mask_type) @ v
+
+
+def _attend_apart(q: Tensor, k: Tensor, v: Tensor, lengths: List[int]) -> Tensor:
+    """Within each of the sequences that lie end to end in a nested tensor."""
+    parts = zip(q.split(lengths, 2), k.split(lengths, 2), v.split(lengths, 2))
+    return aten.cat([aten.scaled_dot_product_attention(a, b, c) for a, b, c in parts], 2)
 
 
 def _merged(heads: Tensor, weight: Tensor, bias: Tensor) -> Tensor:
@@ -84,13 +99,10 @@ def _native_multi_head_attention(
 ) -> Tuple[Tensor, Optional[Tensor]]:
     q, k, v = _project(query, key, value, embed_dim, qkv_weight, qkv_bias)
     q, k, v = _heads(q, num_head), _heads(k, num_head), _heads(v, num_head)
-    # The fused kernel gives 0 for a row that is all hidden, where this operator gives NaN.
-    if mask is None and not need_weights:
-        return _merged(aten.scaled_dot_product_attention(q, k, v), proj_weight, proj_bias), None
+    if not need_weights:
+        return _merged(_attend(q, k, v, mask, mask_type), proj_weight, proj_bias), None
     shares = _shares(q, k, mask, mask_type)
     output = _merged(shares @ v, proj_weight, proj_bias)
-    if not need_weights:
-        return output, None
     return output, shares.mean(1) if average_attn_weights else shares
 
 
@@ -116,16 +128,22 @@ def _transformer_encoder_layer_fwd(
     mask: Optional[Tensor] = None,
     mask_type: Optional[int] = None,
 ) -> Tensor:
-    if src.numel() == 0:
+    if src.numel() == 0 and not src.is_nested:
         return src.clone()
     row = [embed_dim]
     x = aten.layer_norm(src, row, norm_weight_1, norm_bias_1, eps) if norm_first else src
-    layer = (embed_dim, num_heads, qkv_weight, qkv_bias, proj_weight, proj_bias)
-    x = _native_multi_head_attention(x, x, x, *layer, mask, False, True, mask_type)[0] + src
+    q, k, v = _project(x, x, x, embed_dim, qkv_weight, qkv_bias)
+    q, k, v = _heads(q, num_heads), _heads(k, num_heads), _heads(v, num_heads)
+    if src.is_nested:
+        heads = _attend_apart(q, k, v, rushlight.nested_lengths(src))
+    else:
+        heads = _attend(q, k, v, mask, mask_type)
+    x = _merged(heads, proj_weight, proj_bias) + src
     if norm_first:
         normal = aten.layer_norm(x, row, norm_weight_2, norm_bias_2, eps)
     else:
         x = normal = aten.layer_norm(x, row, norm_weight_1, norm_bias_1, eps)
     wide = aten.linear(normal, ffn_weight_1, ffn_bias_1)
     x = aten.linear(aten.gelu(wide) if use_gelu else wide.relu(), ffn_weight_2, ffn_bias_2) + x
-    return x if norm_first else aten.layer_norm(x, row, norm_weight_2, norm_bias_2, eps)
+    x = x if norm_first else aten.layer_norm(x, row, norm_weight_2, norm_bias_2, eps)
+    return rushlight.nest(x, rushlight.nested_lengths(src)) if src.is_nested else x

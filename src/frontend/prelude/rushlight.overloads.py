@@ -8,6 +8,14 @@ from typing import List, Optional, TypeVar, overload
 
 import torch
 from rushlight.attention import _native_multi_head_attention, _transformer_encoder_layer_fwd
+from rushlight.deployment import (
+    _add_relu,
+    _add_relu_,
+    cudnn_convolution_add_relu,
+    cudnn_convolution_relu,
+    fake_quantize_per_channel_affine,
+    fake_quantize_per_tensor_affine,
+)
 from rushlight.internals import (
     _assert_async,
     _cast_Byte,

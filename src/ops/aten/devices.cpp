@@ -224,7 +224,8 @@ Tensor to(const Tensor& self, MaybeDevice device, MaybeDType dtype, bool copy, F
       return moved;
     }
   }
-  RL_CHECK(!is_quantized(wanted), "converting to {} is not supported", to_string(wanted));
+  RL_CHECK(!is_quantized(wanted) || wanted == self.dtype(), "converting to {} is not supported",
+           to_string(wanted));
   return copy_(
       prims::empty_strided(self.sizes(), strides_like(self, order), wanted, moved.device()), moved);
 }

@@ -23,11 +23,10 @@ int64_t length_of(const Tensor& self) {
 /// Kinds of tensor that PyTorch has, and that no tensor here can be.
 constexpr std::string_view kAbsentKinds[] = {
     "prim::is_sparse(Tensor a) -> bool", "prim::is_sparse_csr(Tensor a) -> bool",
-    "prim::is_mkldnn(Tensor a) -> bool", "prim::is_nested(Tensor a) -> bool",
-    "prim::is_mps(Tensor a) -> bool",    "prim::is_xpu(Tensor a) -> bool",
-    "prim::is_xla(Tensor a) -> bool",    "prim::is_vulkan(Tensor a) -> bool",
-    "prim::is_ipu(Tensor a) -> bool",    "prim::is_mtia(Tensor a) -> bool",
-    "prim::is_maia(Tensor a) -> bool"};
+    "prim::is_mkldnn(Tensor a) -> bool", "prim::is_mps(Tensor a) -> bool",
+    "prim::is_xpu(Tensor a) -> bool",    "prim::is_xla(Tensor a) -> bool",
+    "prim::is_vulkan(Tensor a) -> bool", "prim::is_ipu(Tensor a) -> bool",
+    "prim::is_mtia(Tensor a) -> bool",   "prim::is_maia(Tensor a) -> bool"};
 
 void declare_geometry(Registry& registry) {
   registry.add("aten::size.int(Tensor self, int dim) -> int", size_of, kReadsShapeOnly);

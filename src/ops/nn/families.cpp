@@ -12,6 +12,7 @@ void declare_nn(Registry& registry) {
   nn::declare_gating(registry);
   nn::declare_grid_sampling(registry);
   nn::declare_losses(registry);
+  nn::declare_nested(registry);
   nn::declare_normalization(registry);
   nn::declare_packed_sequence(registry);
   nn::declare_padding(registry);

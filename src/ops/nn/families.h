@@ -14,6 +14,7 @@ void declare_embedding(Registry& registry);
 void declare_gating(Registry& registry);
 void declare_grid_sampling(Registry& registry);
 void declare_losses(Registry& registry);
+void declare_nested(Registry& registry);
 void declare_normalization(Registry& registry);
 void declare_packed_sequence(Registry& registry);
 void declare_padding(Registry& registry);

@@ -1,36 +1,18 @@
+#include "ops/nn/recurrent.h"
+
 #include "ops/aten/joining.h"
 #include "ops/aten/views.h"
 #include "ops/nn/dropout.h"
 #include "ops/nn/families.h"
 #include "ops/nn/packed_sequence.h"
-#include "ops/nn/recurrent_cells.h"
 #include "ops/nn/support.h"
 
 namespace rl::ops::nn {
-namespace {
 
 CellState lstm_state(Span<Tensor> states) {
   RL_CHECK(states.size() == 2, "an LSTM expects two hidden states, but got {}", states.size());
   return {states[0], states[1]};
 }
-
-/// A stack of layers. Its states have a first dimension over layers and directions.
-struct Network {
-  Sweep run_packed(const Tensor& data, Ints batch_sizes) const;
-  Sweep run_padded(const Tensor& input, bool batch_first) const;
-  /// Returns how many parameters each direction of each layer has.
-  size_t check() const;
-  size_t directions() const { return is_bidirectional ? 2 : 1; }
-
-  Cell cell;
-  CellState initial;
-  Span<Tensor> parameters;
-  bool has_biases;
-  int64_t layers;
-  double dropout_probability;
-  bool train;
-  bool is_bidirectional;
-};
 
 size_t Network::check() const {
   for (const Tensor* state : {&initial.hidden, &initial.cell}) {
@@ -59,8 +41,12 @@ Sweep Network::run_packed(const Tensor& data, Ints batch_sizes) const {
     for (size_t direction = 0; direction < directions(); ++direction) {
       const size_t index = hidden.size();
       const Tensor* own = &parameters[index * each];
-      const CellWeights weights{own[0], own[1], has_biases ? own[2] : none,
-                                has_biases ? own[3] : none, each % 2 == 1 ? own[each - 1] : none};
+      const CellWeights weights{own[0],
+                                own[1],
+                                has_biases ? own[2] : none,
+                                has_biases ? own[3] : none,
+                                each % 2 == 1 ? own[each - 1] : none,
+                                product};
       const CellState state{select(initial.hidden, 0, index),
                             cell == Cell::kLstm ? select(initial.cell, 0, index) : none};
       const Sweep result = sweep(cell, rows, batch_sizes, state, weights, direction == 1);
@@ -82,6 +68,8 @@ Sweep Network::run_padded(const Tensor& input, bool batch_first) const {
   if (batch_first) result.output = transpose(result.output, 0, 1);
   return result;
 }
+
+namespace {
 
 std::tuple<Tensor, Tensor, Tensor> lstm_padded(const Tensor& input, Span<Tensor> states,
                                                Span<Tensor> parameters, bool has_biases,

@@ -32,7 +32,9 @@ void check_cell(Cell cell, const Tensor& input, int64_t batch, const CellState& 
     RL_CHECK(!tensor.defined() || tensor.sizes() == sizes,
              "for the input {}, expected {} of size {}, but got {}", describe(input), what,
              to_string(sizes), to_string(tensor.sizes()));
-    check_same_dtype(input, tensor, what);
+    if (weights.product == nullptr || !tensor.defined() || !is_quantized(tensor.dtype())) {
+      check_same_dtype(input, tensor, what);
+    }
   };
   check(weights.input, {gates, input.size(1)}, "input weights");
   check(weights.hidden, {gates, outputs}, "hidden weights");
@@ -43,10 +45,14 @@ void check_cell(Cell cell, const Tensor& input, int64_t batch, const CellState& 
   check(state.cell, {batch, width}, "a cell state");
 }
 
+Product product_of(const CellWeights& weights) {
+  return weights.product != nullptr ? weights.product : linear;
+}
+
 /// `from_input` is the input's share of the gates.
 CellState step(Cell cell, const Tensor& from_input, const CellState& state,
                const CellWeights& weights) {
-  const Tensor from_hidden = linear(state.hidden, weights.hidden, weights.hidden_bias);
+  const Tensor from_hidden = product_of(weights)(state.hidden, weights.hidden, weights.hidden_bias);
   const int64_t width = from_input.size(1) / gate_count(cell);
   const auto gate = [&](const Tensor& gates, int64_t i) {
     return narrow(gates, 1, i * width, width);
@@ -90,7 +96,7 @@ Tensor with_first_rows(const Tensor& state, const Tensor& rows) {
 
 Sweep composed_sweep(Cell cell, const Tensor& input, Ints batch_sizes, CellState state,
                      const CellWeights& weights, bool reverse) {
-  const Tensor from_input = linear(input, weights.input, weights.input_bias);
+  const Tensor from_input = product_of(weights)(input, weights.input, weights.input_bias);
   std::vector<Tensor> outputs(batch_sizes.size());
   for (int64_t i = 0, done = 0; i < static_cast<int64_t>(outputs.size()); ++i) {
     Deadline::check();
@@ -110,7 +116,7 @@ Sweep composed_sweep(Cell cell, const Tensor& input, Ints batch_sizes, CellState
 
 Sweep sweep(Cell cell, const Tensor& input, Ints batch_sizes, const CellState& initial,
             const CellWeights& weights, bool reverse) {
-  if (cell == Cell::kLstm && !weights.projection.defined() &&
+  if (cell == Cell::kLstm && !weights.projection.defined() && weights.product == nullptr &&
       fused::offered(fused::Kernel::kLstm,
                      {input, initial.hidden, initial.cell, weights.input, weights.hidden,
                       weights.input_bias, weights.hidden_bias})) {
@@ -126,7 +132,7 @@ Sweep sweep(Cell cell, const Tensor& input, Ints batch_sizes, const CellState& i
   const Sweep wide =
       sweep(cell, widened(input), batch_sizes, {widened(initial.hidden), widened(initial.cell)},
             {widened(weights.input), widened(weights.hidden), widened(weights.input_bias),
-             widened(weights.hidden_bias), widened(weights.projection)},
+             widened(weights.hidden_bias), widened(weights.projection), weights.product},
             reverse);
   const auto rounded = [&](const Tensor& t) {
     return t.defined() ? finished(t, input.dtype()) : t;

@@ -7,6 +7,9 @@ namespace rl::ops::nn {
 
 enum class Cell : uint8_t { kTanh, kRelu, kGru, kLstm };
 
+/// What stands in for `linear` where weights are quantized. It checks their dtype itself.
+using Product = Tensor (*)(const Tensor& input, const Tensor& weight, const OptionalTensor& bias);
+
 /// The biases and the LSTM's projection may be undefined.
 struct CellWeights {
   const Tensor& input;
@@ -14,6 +17,7 @@ struct CellWeights {
   const Tensor& input_bias;
   const Tensor& hidden_bias;
   const Tensor& projection;
+  Product product = nullptr;
 };
 
 /// A row for each sequence. Only the LSTM has a `cell`.

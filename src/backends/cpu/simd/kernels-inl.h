@@ -6,6 +6,7 @@ namespace {
 #include "backends/cpu/simd/memory-inl.h"
 
 #include "backends/cpu/simd/depthwise-inl.h"
+#include "backends/cpu/simd/int8-inl.h"
 #include "backends/cpu/simd/map-inl.h"
 #include "backends/cpu/simd/pool-inl.h"
 #include "backends/cpu/simd/product-inl.h"
@@ -30,4 +31,6 @@ inline constexpr Kernels kKernels = {
     .attention_weights = attention_weights,
     .layer_norm = layer_norm,
     .lstm_cell = lstm_cell,
+    .int8 = {kInt8PanelWidth, multiply_int8, value_range, quantize_run, quantize_centered_run,
+             dequantize_run, requantize_run, rescale_run},
 };

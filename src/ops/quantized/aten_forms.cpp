@@ -1,0 +1,150 @@
+// The ATen operators that compute on quantized tensors. Each runs its float form between two
+// conversions. Those that only view or copy elements need nothing here.
+
+#include <algorithm>
+
+#include "ops/quantized/conversions.h"
+#include "ops/quantized/families.h"
+#include "prims/elementwise.h"
+#include "tensor/geometry.h"
+
+namespace rl::ops::quantized {
+namespace {
+
+enum class Route : uint8_t {
+  /// On real values. Float results get the quantizer of the first argument.
+  kValues,
+  /// The same on centered codes, for an operator that commutes with scaling. A mean of integers
+  /// then meets its ties exactly.
+  kCodes,
+  /// The same, but ties in channels-last images are rounded before the zero point is added.
+  kWindowMeans,
+  /// On real values, with results in [0, 1] or in [-1, 1].
+  kUnitRange,
+  kSignedUnitRange,
+};
+
+bool works_on_codes(Route route) { return route == Route::kCodes || route == Route::kWindowMeans; }
+
+/// Names without "aten::". One that ends in '*' stands for all that begin so.
+constexpr std::string_view kOnValues[] = {"relu",
+                                          "relu6",
+                                          "hardtanh",
+                                          "clamp",
+                                          "clip",
+                                          "threshold",
+                                          "leaky_relu",
+                                          "gelu",
+                                          "cat",
+                                          "concat",
+                                          "stack",
+                                          "pad",
+                                          "constant_pad_nd",
+                                          "masked_fill",
+                                          "repeat",
+                                          "max",
+                                          "min",
+                                          "topk",
+                                          "sort",
+                                          "eq",
+                                          "ne",
+                                          "lt",
+                                          "le",
+                                          "gt",
+                                          "ge",
+                                          "item",
+                                          "max_pool*",
+                                          "reflection_pad*",
+                                          "replication_pad*"};
+constexpr std::string_view kOnCodes[] = {"mean", "adaptive_avg_pool*", "upsample_*",
+                                         "_upsample_nearest*"};
+
+bool is_listed(std::string_view name, Span<std::string_view> patterns) {
+  return std::any_of(patterns.begin(), patterns.end(), [&](std::string_view pattern) {
+    return pattern.ends_with('*') ? name.starts_with(pattern.substr(0, pattern.size() - 1))
+                                  : name == pattern;
+  });
+}
+
+/// The tensor that is the first argument or begins it. Null unless that is quantized.
+const Tensor* quantized_lead(const Value& first) {
+  const Value* lead = first.is_tensor() ? &first : first.as<List>().items.data();
+  if (lead != &first && first.as<List>().items.empty()) return nullptr;
+  return is_quantized(lead->as_tensor().dtype()) ? &lead->as_tensor() : nullptr;
+}
+
+Value as_floats(const Value& argument, Route route) {
+  if (argument.is(Value::Tag::kList)) {
+    Values items;
+    for (const Value& item : argument.as<List>().items) items.push_back(as_floats(item, route));
+    return make_ref<List>(argument.as<List>().type, std::move(items));
+  }
+  if (!argument.is_tensor() || !is_quantized(argument.as_tensor().dtype())) return argument;
+  return (works_on_codes(route) ? centered_codes : dequantize)(argument.as_tensor());
+}
+
+Tensor as_codes(const Tensor& result, const Tensor& lead, Route route) {
+  const Quantizer& quantizer = per_tensor_quantizer(lead);
+  const DType dtype = lead.dtype();
+  if (route == Route::kValues) return quantize(result, quantizer, dtype);
+  if (route == Route::kWindowMeans && !lead.is_contiguous() && is_channels_last(lead)) {
+    const auto nearest = [](prims::Term x) { return apply(prims::ScalarOp::kRound, x); };
+    return from_centered_codes(prims::map(nearest, result), quantizer, dtype);
+  }
+  if (works_on_codes(route)) return from_centered_codes(result, quantizer, dtype);
+  const auto [lowest, highest] = code_range(dtype);
+  const int64_t count = highest - lowest + 1;
+  const double step = 1 / static_cast<double>(count);
+  return route == Route::kUnitRange
+             ? quantize_per_tensor(result, step, dtype == DType::kQInt32 ? 0 : lowest, dtype)
+             : quantize_per_tensor(result, 2 * step, lowest + count / 2, dtype);
+}
+
+void call_on_floats(const Operator& plain, const Call& call, const Tensor& lead, Route route) {
+  Values arguments;
+  for (uint32_t i = 0; i < call.input_count; ++i) {
+    arguments.push_back(as_floats(call.input(i), route));
+  }
+  const Values results = plain.call(arguments, call.result_type);
+  for (size_t i = 0; i < results.size(); ++i) {
+    const bool is_real = results[i].is_tensor() && is_floating(results[i].as_tensor().dtype());
+    call.output(i) = is_real ? as_codes(results[i].as_tensor(), lead, route) : results[i];
+  }
+}
+
+template <Route kRoute>
+void call_either_form(const Operator& op, const Call& call) {
+  if (const Tensor* lead = quantized_lead(call.input(0))) [[unlikely]] {
+    return call_on_floats(*op.functional, call, *lead, kRoute);
+  }
+  (*op.functional)(call);
+}
+
+/// Null if the operator takes no quantized tensors.
+Operator::Boxed router_for(std::string_view name) {
+  if (name == "sigmoid" || name == "hardsigmoid") return call_either_form<Route::kUnitRange>;
+  if (name == "tanh") return call_either_form<Route::kSignedUnitRange>;
+  if (name.starts_with("avg_pool")) return call_either_form<Route::kWindowMeans>;
+  if (is_listed(name, {kOnValues, std::size(kOnValues)})) return call_either_form<Route::kValues>;
+  return is_listed(name, {kOnCodes, std::size(kOnCodes)}) ? call_either_form<Route::kCodes>
+                                                          : nullptr;
+}
+
+}  // namespace
+
+std::optional<Operator> accepting_quantized(const Operator& plain) {
+  constexpr std::string_view kSpace = "aten::";
+  const Schema& schema = plain.schema;
+  if (!schema.name.starts_with(kSpace) || schema.arguments.empty()) return std::nullopt;
+  const Type& first = *schema.arguments[0].type;
+  const auto is_written = [](const Argument& argument) { return argument.aliasing.is_written; };
+  if ((!first.is(TypeKind::kTensor) && !first.equals(*tensor_list_type())) ||
+      std::any_of(schema.arguments.begin(), schema.arguments.end(), is_written)) {
+    return std::nullopt;
+  }
+  const Operator::Boxed router = router_for(std::string_view(schema.name).substr(kSpace.size()));
+  if (router == nullptr) return std::nullopt;
+  return Operator{router, nullptr, plain.traits, schema, &plain};
+}
+
+}  // namespace rl::ops::quantized

@@ -1,0 +1,226 @@
+#include "ops/aten/views.h"
+#include "ops/quantized/families.h"
+#include "ops/quantized/layers.h"
+#include "ops/quantized/packed.h"
+#include "prims/memory.h"
+
+namespace rl::ops::quantized {
+namespace {
+
+/// The spatial dimensions of the packed weights of a convolution over `rank` of them.
+constexpr int64_t packed_rank(int64_t rank) { return rank == 1 ? 2 : rank; }
+
+struct PackedConvolution {
+  enum Field : uint8_t {
+    kWeight,
+    kBias,
+    kStride,
+    kPadding,
+    kDilation,
+    kOutputPadding,
+    kGroups,
+    kTransposed
+  };
+
+  PackedConvolution(const Value& object, int64_t rank)
+      : fields(convolution_class(packed_rank(rank)).fields_of(object)),
+        weight(fields[kWeight].as_tensor()),
+        bias(Unbox<OptionalTensor>::from(fields[kBias])) {}
+
+  SmallVector<int64_t, 8> list(Field field) const { return Unbox<Ints>::from(fields[field]); }
+
+  const Span<Value> fields;
+  const Tensor& weight;
+  const Tensor bias;
+};
+
+/// A line as an image of height one, or back. Channels come before that dimension.
+Tensor change_height(const Tensor& tensor, Tensor (*change)(const Tensor&, int64_t)) {
+  if (!is_quantized(tensor.dtype())) return change(tensor, 2);
+  return with_quantizer(change(codes_of(tensor), 2), quantizer_of(tensor));
+}
+
+Value pack_convolution(int64_t rank, const Tensor& weight, const Tensor& bias, Ints stride,
+                       Ints padding, Ints dilation, Ints output_padding, int64_t groups,
+                       bool transposed) {
+  check_layer(weight, rank + 2, transposed ? 1 : 0, bias);
+  nn::make_window(rank, weight.sizes().drop_front(2), stride, padding, dilation);
+  return convolution_class(rank).create(
+      {constant_copy(weight), constant_copy(bias), make_int_list(stride), make_int_list(padding),
+       make_int_list(dilation), make_int_list(output_padding), groups, transposed});
+}
+
+template <int64_t kRank, bool kTransposed>
+Value prepack_any_convolution(const Tensor& weight, const OptionalTensor& bias, Ints stride,
+                              Ints padding, Ints output_padding, Ints dilation, int64_t groups) {
+  if constexpr (kRank == 1) {
+    const auto over_image = [](Ints line, int64_t height) {
+      RL_CHECK(!line.empty(), "a convolution needs a stride, a padding and a dilation");
+      return Dims{height, line.back()};
+    };
+    return pack_convolution(2, weight.dim() == 3 ? change_height(weight, unsqueeze) : weight, bias,
+                            over_image(stride, 1), over_image(padding, 0), over_image(dilation, 1),
+                            over_image(output_padding, 0), groups, kTransposed);
+  }
+  return pack_convolution(kRank, weight, bias, stride, padding, dilation, output_padding, groups,
+                          kTransposed);
+}
+
+template <int64_t kRank>
+Value prepack_convolution(const Tensor& weight, const OptionalTensor& bias, Ints stride,
+                          Ints padding, Ints dilation, int64_t groups) {
+  return prepack_any_convolution<kRank, false>(weight, bias, stride, padding, {0}, dilation,
+                                               groups);
+}
+
+/// `settings` are the rank; the strides, paddings, dilations and output paddings; the groups; and
+/// flags, of which the lowest says that it is transposed.
+Value pack_from_settings(int64_t rank, Ints settings, const Value& weight, const Value& bias) {
+  RL_CHECK(static_cast<int64_t>(settings.size()) == 4 * rank + 3 && settings[0] == rank,
+           "the saved settings do not suit a convolution over {} dimensions", rank);
+  const auto part = [&](int64_t i) { return settings.drop_front(1 + i * rank).first(rank); };
+  return pack_convolution(rank, weight.as_tensor(), Unbox<OptionalTensor>::from(bias), part(0),
+                          part(1), part(2), part(3), settings[4 * rank + 1],
+                          (settings.back() & 1) != 0);
+}
+
+/// The state has had three forms:
+///   (weight, bias, strides, paddings, dilations, groups), with each number in a tensor;
+///   ("2", [settings, weight], [bias]);
+///   (3, settings, [None, weight, bias]).
+template <int64_t kRank>
+Value restore_convolution(Span<Value> state) {
+  if (!state.empty() && state[0].is_tensor()) {
+    Dims settings{kRank};
+    for (const Value& list : with_count(state, 6).drop_front(2).first(3)) {
+      for (const Value& number : with_count(list.as<List>().items, kRank)) {
+        settings.push_back(prims::item(number.as_tensor()).to_int());
+      }
+    }
+    settings.resize(4 * kRank + 1, 0);
+    settings.append({prims::item(state[5].as_tensor()).to_int(), 0});
+    return pack_from_settings(kRank, settings, state[0], state[1]);
+  }
+  const Span<Value> optional = with_count(state, 3)[2].as<List>().items;
+  if (state[0].is_identical(3)) {
+    return pack_from_settings(kRank, Unbox<Ints>::from(state[1]), with_count(optional, 3)[1],
+                              optional[2]);
+  }
+  RL_CHECK(state[0].is(Value::Tag::kString) && state[0].as_string() == "2",
+           "this version of a packed convolution is not supported");
+  const Span<Value> required = with_count(state[1].as<List>().items, 2);
+  RL_CHECK(required[0].as_tensor().numel() == 4 * kRank + 3, "the saved settings are damaged");
+  return pack_from_settings(kRank, prims::to_ints(required[0].as_tensor()), required[1],
+                            optional.empty() ? Value() : optional[0]);
+}
+
+template <int64_t kRank>
+std::tuple<Tensor, Tensor> unpack_convolution(const Value& object) {
+  const PackedConvolution packed(object, kRank);
+  const Tensor weight = prims::clone(packed.weight);
+  return {kRank == 1 ? change_height(weight, squeeze) : weight,
+          packed.bias.defined() ? prims::clone(packed.bias) : Tensor()};
+}
+
+Tensor run_packed_convolution(int64_t rank, const Tensor& input, const Value& object,
+                              const Mode& mode) {
+  using enum PackedConvolution::Field;
+  const PackedConvolution packed(object, rank);
+  RL_CHECK(input.dim() == rank + 2 && packed.weight.dim() == packed_rank(rank) + 2,
+           "a quantized convolution expected an input with {} dimensions, but got {}", rank + 2,
+           describe(input));
+  const auto output_padding = packed.list(kOutputPadding);
+  const Geometry geometry{
+      nn::make_window(packed_rank(rank), packed.weight.sizes().drop_front(2), packed.list(kStride),
+                      packed.list(kPadding), packed.list(kDilation)),
+      packed.fields[kGroups].as_int(), packed.fields[kTransposed].as_bool(), output_padding};
+  const Tensor result = int8_convolution(rank == 1 ? change_height(input, unsqueeze) : input,
+                                         packed.weight, packed.bias, geometry, mode);
+  return rank == 1 ? change_height(result, squeeze) : result;
+}
+
+template <int64_t kRank, bool kRelu>
+Tensor run_static_convolution(const Tensor& input, const Value& object, double scale,
+                              int64_t zero_point) {
+  return run_packed_convolution(kRank, input, object, Mode::with_output(scale, zero_point, kRelu));
+}
+
+/// Archives before PyTorch 1.6 repeat what the packed weights say.
+template <int64_t kRank, bool kRelu>
+Tensor run_old_convolution(const Tensor& input, const Value& object, Ints, Ints, Ints, int64_t,
+                           double scale, int64_t zero_point) {
+  return run_static_convolution<kRank, kRelu>(input, object, scale, zero_point);
+}
+
+/// As in PyTorch, the result is quantized on the way as the input was.
+template <int64_t kRank>
+Tensor run_dynamic_convolution(const Tensor& input, const Value& object, bool reduce_range) {
+  const auto [scale, zero_point] = choose_quantization(input, DType::kQUInt8, reduce_range);
+  return dequantize(run_static_convolution<kRank, false>(
+      quantize_per_tensor(input, scale, zero_point, DType::kQUInt8), object, scale, zero_point));
+}
+
+const NativeClass* new_convolution_class(std::string_view name, NativeClass::Restore restore) {
+  return new NativeClass(name,
+                         {{"weight", tensor_type()},
+                          {"bias", Type::optional(tensor_type())},
+                          {"stride", int_list_type()},
+                          {"padding", int_list_type()},
+                          {"dilation", int_list_type()},
+                          {"output_padding", int_list_type()},
+                          {"groups", int_type()},
+                          {"transposed", bool_type()}},
+                         restore);
+}
+
+}  // namespace
+
+const NativeClass& convolution_class(int64_t rank) {
+  static const NativeClass* const classes[] = {
+      new_convolution_class("quantized.Conv2dPackedParamsBase", restore_convolution<2>),
+      new_convolution_class("quantized.Conv3dPackedParamsBase", restore_convolution<3>)};
+  return *classes[rank - 2];
+}
+
+#define RL_QCONV_PREPACK(name, extra, packed)                                                    \
+  "quantized::" name "_prepack(Tensor weight, Tensor? bias, int[] stride, int[] padding, " extra \
+  "int[] dilation, int groups) -> " RL_PACKED(packed)
+#define RL_QCONV_UNPACK(name, packed) \
+  "quantized::" name "(" RL_PACKED(packed) " packed_weights) -> (Tensor, Tensor?)"
+#define RL_QCONV_RUN(name, packed, rest) \
+  "quantized::" name "(Tensor qx, " RL_PACKED(packed) " packed_weight, " rest ") -> Tensor"
+#define RL_QCONV_OUTPUT "float output_scale, int output_zero_point"
+#define RL_QCONV_FAMILY(name, n, packed, extra, prepack)                                      \
+  registry.add(RL_QCONV_PREPACK(name, extra, packed), prepack);                               \
+  registry.add(RL_QCONV_UNPACK(name "_unpack", packed), unpack_convolution<n>);               \
+  registry.add(RL_QCONV_RUN(name, packed, RL_QCONV_OUTPUT), run_static_convolution<n, false>, \
+               kKeepsRank);                                                                   \
+  registry.add(RL_QCONV_RUN(name "_dynamic", packed, "bool reduce_range=False"),              \
+               run_dynamic_convolution<n>, kKeepsRank)
+#define RL_QCONVS(n, packed)                                                    \
+  RL_QCONV_FAMILY("conv" #n "d", n, packed, "", prepack_convolution<n>);        \
+  RL_QCONV_FAMILY("conv_transpose" #n "d", n, packed, "int[] output_padding, ", \
+                  (prepack_any_convolution<n, true>));                          \
+  registry.add(RL_QCONV_RUN("conv" #n "d_relu", packed, RL_QCONV_OUTPUT),       \
+               run_static_convolution<n, true>, kKeepsRank)
+#define RL_OLD_QCONV(name, n, packed, relu)                                                      \
+  registry.add(                                                                                  \
+      RL_QCONV_RUN(name ".old", packed,                                                          \
+                   "int[] stride, int[] padding, int[] dilation, int groups, " RL_QCONV_OUTPUT), \
+      run_old_convolution<n, relu>, kKeepsRank)
+
+void declare_convolutions(Registry& registry) {
+  RL_QCONVS(1, "Conv2d");
+  RL_QCONVS(2, "Conv2d");
+  RL_QCONVS(3, "Conv3d");
+  registry.add(RL_QCONV_UNPACK("unpack.conv2d", "Conv2d"), unpack_convolution<2>);
+  registry.add(RL_QCONV_UNPACK("unpack.conv3d", "Conv3d"), unpack_convolution<3>);
+  registry.add(RL_QCONV_PREPACK("conv", "", "Conv2d"), prepack_convolution<2>);
+  registry.add(RL_QCONV_UNPACK("conv_unpack", "Conv2d"), unpack_convolution<2>);
+  RL_OLD_QCONV("conv2d", 2, "Conv2d", false);
+  RL_OLD_QCONV("conv2d_relu", 2, "Conv2d", true);
+  RL_OLD_QCONV("conv3d", 3, "Conv3d", false);
+  RL_OLD_QCONV("conv3d_relu", 3, "Conv3d", true);
+}
+
+}  // namespace rl::ops::quantized

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <optional>
+
+#include "prims/fused.h"
+
+// Kernels for 8-bit quantized models, which a backend may offer in place of the composed forms.
+// Activations are uint8 codes, and weights are symmetric qint8 tensors.
+namespace rl::prims::int8 {
+
+/// real = scale * (code - zero_point)
+struct Affine {
+  float scale;
+  int32_t zero_point;
+};
+
+/// Both ends are NaN if an element is not finite.
+struct Range {
+  float lowest;
+  float highest;
+};
+
+/// A linear layer or a convolution. Its sums of products are exact.
+struct Layer {
+  /// [outputs, inputs] or [outputs, inputs / groups, height, width], with any scales along outputs.
+  const Tensor& weight;
+  /// Optional, and float32.
+  const Tensor& bias;
+  /// Of the input's codes. A linear layer quantizes a float32 input with it on the way.
+  Affine input;
+  /// Of the result's codes. Without it, the result is float32.
+  std::optional<Affine> output;
+  bool relu = false;
+  fused::Window window = {};
+  int64_t groups = 1;
+};
+
+/// The deepest sum that cannot overflow 32 bits.
+inline constexpr int64_t kMostDepth = INT32_MAX / (255 * 128);
+
+/// Each function is the one of the same name below, with its result allocated.
+class Kernels {
+ public:
+  virtual Range range(const Tensor& input) = 0;
+  virtual void quantize(const Tensor& input, Affine affine, bool relu, const Tensor& result) = 0;
+  virtual void dequantize(const Tensor& codes, Affine affine, const Tensor& result) = 0;
+  virtual void linear(const Tensor& input, const Layer& layer, const Tensor& result) = 0;
+  virtual void convolution(const Tensor& input, const Layer& layer, const Tensor& result) = 0;
+
+ protected:
+  ~Kernels() = default;
+};
+
+/// Whether these tensors, the first of which must be defined, can go to the kernels: they have data
+/// on one device, none is empty, and the backend has kernels.
+bool offered(Operands tensors);
+
+/// Of float32 values.
+Range range(const Tensor& input);
+/// From float32 to uint8, and back. The results have the given dense strides.
+Tensor quantize(const Tensor& input, Affine affine, bool relu, Ints strides);
+Tensor dequantize(const Tensor& codes, Affine affine, Ints strides);
+
+/// The caller has checked the layer against its input, and gives the sizes of the result. That is
+/// contiguous for `linear`, and channels-last for `convolution`.
+Tensor linear(const Tensor& input, const Layer& layer, Ints sizes);
+Tensor convolution(const Tensor& input, const Layer& layer, Ints sizes);
+
+}  // namespace rl::prims::int8

@@ -1,0 +1,131 @@
+#include "backends/kernel_properties.h"
+#include "ops/aten/matmul.h"
+#include "ops/nn/convolution.h"
+#include "ops/quantized/layers.h"
+#include "prims/int8.h"
+
+// The 8-bit kernels against sums in float64, which are exact. Scales are powers of two, so that
+// every step after a sum is exact too.
+namespace rl::properties {
+namespace {
+
+namespace quantized = ops::quantized;
+using prims::Term;
+
+constexpr double kCodeScale = 0.25;
+
+/// Integers over the whole range of `dtype`, and sometimes only its two ends.
+Tensor any_codes(Ints sizes, DType dtype) {
+  const auto code = [dtype](Term x) {
+    const Term whole = apply(prims::ScalarOp::kFloor, minimum(maximum(x, -128), 127));
+    return (dtype == DType::kUInt8 ? whole + 128 : whole).to(dtype);
+  };
+  const Tensor codes = prims::map(code, any_tensor(sizes, one_in(4) ? 1e6 : 128));
+  const Dims strides = any_strides(sizes);
+  const Tensor memory = prims::full({storage_extent(sizes, strides)}, 77, dtype, kCpu);
+  Tensor spread = prims::view(memory, sizes, strides, 0);
+  prims::copy_into(spread, codes);
+  return spread;
+}
+
+struct AnyQuantized {
+  AnyQuantized(Ints sizes, DType dtype)
+      : zero_point(dtype == DType::kUInt8 ? between(0, 255) : 0), codes(any_codes(sizes, dtype)) {
+    if (one_in(2)) codes.storage().mark_constant();
+  }
+
+  Tensor tensor() const {
+    return with_quantizer(codes, *make_ref<Quantizer>(kCodeScale, zero_point));
+  }
+  Tensor centered() const {
+    return prims::map([&](Term code) { return code - zero_point; }, precise(codes));
+  }
+
+  int64_t zero_point;
+  Tensor codes;
+};
+
+/// The sums, divided by 2^`shift` and turned into codes.
+struct AnyOutput {
+  quantized::Mode mode() const {
+    return quantized::Mode::with_output(std::ldexp(kCodeScale * kCodeScale, shift), zero_point,
+                                        relu);
+  }
+  Tensor codes(const Tensor& sums) const {
+    const auto code = [&](Term sum) {
+      const Term single = sum.to(DType::kFloat32).to(DType::kFloat64);
+      const Term steps = apply(prims::ScalarOp::kRound, single * std::ldexp(1, -shift));
+      return minimum(maximum(steps + zero_point, relu ? zero_point : 0), 255);
+    };
+    return prims::map(code, sums);
+  }
+
+  int shift = static_cast<int>(between(6, 13));
+  int64_t zero_point = between(0, 255);
+  bool relu = one_in(3);
+};
+
+TEST(Int8Kernels, Linear) {
+  check_property(60, [] {
+    const int64_t depth = awkward(1025);
+    const int64_t outputs = awkward(129);
+    const AnyQuantized input({awkward(depth * outputs > 40000 ? 49 : 129), depth}, DType::kUInt8);
+    const AnyQuantized weight({outputs, depth}, DType::kInt8);
+    RC_ASSERT(prims::int8::offered({input.codes, weight.codes}));
+    const AnyOutput output;
+    const Tensor expected = output.codes(ops::composed_linear(input.centered(), weight.centered()));
+    // The second call finds whatever the first one kept.
+    for (int call = 0; call < 2; ++call) {
+      assert_close(
+          codes_of(quantized::int8_linear(input.tensor(), weight.tensor(), {}, output.mode())),
+          expected, 0);
+    }
+  });
+}
+
+TEST(Int8Kernels, Convolution) {
+  check_property(80, [] {
+    const bool is_depthwise = one_in(3);
+    const int64_t groups = is_depthwise ? awkward(33) : between(1, 2);
+    const int64_t inputs = is_depthwise ? 1 : awkward(17);
+    const int64_t outputs = is_depthwise ? 1 : awkward(65);
+    const auto pair = [](int64_t least, int64_t most) {
+      return Dims{between(least, most), between(least, most)};
+    };
+    const Dims size = pair(1, 3);
+    const Dims stride = pair(1, 3);
+    const Dims padding = pair(0, 2);
+    const Dims dilation = pair(1, 2);
+    const AnyQuantized input({between(1, 2), groups * inputs, between(5, 9), between(5, 13)},
+                             DType::kUInt8);
+    const AnyQuantized weight({groups * outputs, inputs, size[0], size[1]}, DType::kInt8);
+    const AnyOutput output;
+    const Tensor sums = ops::nn::convolution(input.centered(), weight.centered(), {}, stride,
+                                             padding, dilation, false, {}, groups);
+    const Tensor result = quantized::int8_convolution(
+        input.tensor(), weight.tensor(), {},
+        {ops::nn::make_window(2, size, stride, padding, dilation), groups}, output.mode());
+    assert_close(codes_of(result), output.codes(sums), 0);
+  });
+}
+
+TEST(Int8Kernels, ConversionsAndRange) {
+  check_property(60, [] {
+    const Tensor real = any_tensor({between(1, 3), awkward(129)}, 40);
+    const int64_t zero_point = between(0, 255);
+    const Tensor codes =
+        quantized::quantize_per_tensor(real, kCodeScale, zero_point, DType::kQUInt8);
+    const auto round_trip = [&](Term x) {
+      const Term steps = (x / kCodeScale + zero_point).to(DType::kFloat32).to(DType::kFloat64);
+      const Term code = minimum(maximum(apply(prims::ScalarOp::kRound, steps), 0), 255);
+      return (code - zero_point) * kCodeScale;
+    };
+    assert_close(quantized::dequantize(codes), prims::map(round_trip, precise(real)), 0);
+    const prims::int8::Range range = prims::int8::range(real);
+    RC_ASSERT(range.lowest == prims::item(call("aten::min", {real})).to_double());
+    RC_ASSERT(range.highest == prims::item(call("aten::max", {real})).to_double());
+  });
+}
+
+}  // namespace
+}  // namespace rl::properties
