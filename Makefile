@@ -53,8 +53,9 @@ bench-startup: release $(VENV)/bench.installed
 gpu-build: packages-test release
 	cmake --build --preset release --target cuda_tests
 
-# It builds only if it must, so that `make gpu-build` can be run on another machine first.
+# The two programs may instead be carried here from `make gpu-build` on another machine.
 gpu-check: $(if $(wildcard build/cuda_tests),,gpu-build)
+	test ! -f build/build.ninja || cmake --build --preset release --target rushlight cuda_tests
 	scripts/gpu-check $(ARGS)
 
 clean:

@@ -28,6 +28,8 @@ size_t largest_fold_after(size_t folded_bytes) {
 std::optional<Values> call_operator(const ir::Node& node, Span<Value> inputs, size_t most_bytes) {
   if (node.op->has(ops::kReadsState) || ir::has_effects(node) || node.outputs.empty())
     return std::nullopt;
+  // An error of earlier work must not be taken for this operator's.
+  prims::finish_pending_work();
   try {
     const BlockLimit budget(most_bytes);
     return prims::finished([&] { return node.op->call(inputs, node.output()->type.get()); });

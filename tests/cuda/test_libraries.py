@@ -81,7 +81,22 @@ def test_large_layers_go_to_the_libraries_in_full_precision(stand_in, events, la
     env = {"CUDA_STAND_IN_LACKS_ALGORITHMS": str(lacks_algorithms)}
     assert_same(stand_in.run(path, x, device="cuda", env=env), pytorch_result(path, [x]))
     seen = events()
-    assert "cublas" in seen and ("cudnn" in seen) != lacks_algorithms
+    assert ("cublas" in seen) == ("cudnn" in seen) != lacks_algorithms
+
+
+def test_a_cudnn_that_is_newer_than_the_driver_is_refused(stand_in):
+    stand_in.env["CUDA_STAND_IN_CUDNN_BUILT_FOR"] = "14000"
+    stand_in.fails(*heavy_model(), device="cuda", words=["cuDNN", "built for CUDA 14"])
+
+
+@pytest.mark.parametrize("graphs", ["0", "1"])
+def test_a_time_limit_keeps_the_queue_short(stand_in, events, graphs):
+    source = "def forward(x):\n    for _ in range(1000):\n        x = x + 1\n    return x"
+    env = {"RUSHLIGHT_CUDA_GRAPHS": graphs}
+    result = stand_in.run(source, X, device="cuda", options=["--timeout", "100"], env=env)
+    assert_same(result, X + 1000)
+    seen = events()
+    assert seen.count("wait") > 20 and ("replay" in seen) == (graphs == "1")
 
 
 class Counter(nn.Module):

@@ -5,6 +5,7 @@
 
 #include "backends/cuda/context.h"
 #include "base/error.h"
+#include "base/large_stack.h"
 
 namespace rl::cuda {
 namespace {
@@ -67,6 +68,18 @@ void Allocator::give_back(Address block, size_t bytes) noexcept {
   kept.insert(std::lower_bound(kept.begin(), kept.end(), block, std::greater()), block);
   used_bytes_ -= size;
   kept_bytes_ += size;
+}
+
+Status Allocator::with_room(FunctionRef<Status()> call) {
+  Status status = 0;
+  run_on_large_stack([&] {
+    const ContextScope scope(context_);
+    status = call();
+    if (status == 0 || kept_bytes_ == 0) return;
+    release_kept();
+    status = call();
+  });
+  return status;
 }
 
 void Allocator::release_kept() {

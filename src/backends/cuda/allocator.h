@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "backends/cuda/stream.h"
+#include "base/function_ref.h"
 
 namespace rl::cuda {
 
@@ -18,8 +19,9 @@ class Allocator {
   /// Throws a LimitError if the GPU is full even without the kept blocks.
   Address take(size_t bytes);
   void give_back(Address block, size_t bytes) noexcept;
-  /// Returns the kept blocks to the driver.
-  void release_kept();
+  /// Makes a call that may need memory of its own, and may recurse deeply. If it fails, the kept
+  /// blocks go back to the driver and it is made once more.
+  Status with_room(FunctionRef<Status()> call);
 
  private:
   struct SizeClass {
@@ -29,6 +31,7 @@ class Allocator {
   };
 
   Address take_from_driver(size_t bytes);
+  void release_kept();
 
   Handle context_;
   Stream& stream_;

@@ -8,6 +8,7 @@ namespace {
 
 /// With memory of its own, cuBLAS allocates nothing while a graph is being captured.
 constexpr size_t kBlasWorkspace = size_t{32} << 20;
+constexpr size_t kMostProven = 4096;
 
 int64_t blas_type(DType dtype) {
   switch (dtype) {
@@ -42,20 +43,20 @@ struct Matrices {
 
 /// The transpose of the result is the product of the transposes, in the other order.
 struct Gemm {
-  void issue(Handle, Ints) const {
+  void issue(Handle, Ints) const { cublas().check(call(), "multiply matrices"); }
+
+  Status call() const {
     static constexpr float kSingles[] = {1, 0};
     static constexpr double kDoubles[] = {1, 0};
     const bool is_double = type == blas::kFloat64;
     const auto scalar = [&](int i) -> const void* {
       return is_double ? static_cast<const void*>(kDoubles + i) : kSingles + i;
     };
-    const Cublas& api = cublas();
-    api.check(api.cublasGemmStridedBatchedEx(
-                  handle, right.operation, left.operation, columns, rows, depth, scalar(0),
-                  right.data, type, right.leading, right.batch_step, left.data, type, left.leading,
-                  left.batch_step, scalar(1), result, result_type, columns, rows * columns, batches,
-                  is_double ? blas::kCompute64 : blas::kCompute32, blas::kDefaultAlgorithm),
-              "multiply matrices");
+    return cublas().cublasGemmStridedBatchedEx(
+        handle, right.operation, left.operation, columns, rows, depth, scalar(0), right.data, type,
+        right.leading, right.batch_step, left.data, type, left.leading, left.batch_step, scalar(1),
+        result, result_type, columns, rows * columns, batches,
+        is_double ? blas::kCompute64 : blas::kCompute32, blas::kDefaultAlgorithm);
   }
 
   Handle handle;
@@ -76,10 +77,7 @@ Blas::Blas(Gpu& gpu) {
   const Cublas& api = cublas();
   workspace_ = allocate_on(gpu.device, kBlasWorkspace);
   const ContextScope scope(gpu.context);
-  if (api.cublasCreate_v2(&handle_) != 0) {
-    gpu.allocator.release_kept();
-    api.check(api.cublasCreate_v2(&handle_), "start");
-  }
+  api.check(gpu.allocator.with_room([&] { return api.cublasCreate_v2(&handle_); }), "start");
   // In this order, since a new stream resets the workspace.
   api.check(api.cublasSetStream_v2(handle_, gpu.stream.handle()), "take a stream");
   api.check(api.cublasSetWorkspace_v2(handle_, workspace_->data(), kBlasWorkspace), "take memory");
@@ -87,14 +85,27 @@ Blas::Blas(Gpu& gpu) {
   api.check(api.cublasSetMathMode(handle_, blas::kNoReducedPrecisionSums), "set its precision");
 }
 
-void Blas::multiply(const Tensor& left, const Tensor& right, const Tensor& result) {
+bool Blas::multiply(const Tensor& left, const Tensor& right, const Tensor& result) {
   const GpuLock gpu(result.device());
   if (!gpu->blas) gpu->blas = std::make_unique<Blas>(*gpu);
   const Tensor a = Matrices::of(left) ? left : row_major(left);
   const Tensor b = Matrices::of(right) ? right : row_major(right);
-  gpu->stream.add(Gemm{gpu->blas->handle_, *Matrices::of(a), *Matrices::of(b), result.data(),
-                       blas_type(a.dtype()), blas_type(result.dtype()), result.size(0),
-                       result.size(1), result.size(2), a.size(2)});
+  const Gemm gemm{gpu->blas->handle_, *Matrices::of(a),     *Matrices::of(b),
+                  result.data(),      blas_type(a.dtype()), blas_type(result.dtype()),
+                  result.size(0),     result.size(1),       result.size(2),
+                  a.size(2)};
+  const std::array kind{gemm.type,    gemm.result_type, gemm.left.operation, gemm.right.operation,
+                        gemm.batches, gemm.rows,        gemm.columns,        gemm.depth};
+  auto& proven = gpu->blas->proven_;
+  if (proven.contains(kind)) {
+    gpu->stream.add(gemm);
+    return true;
+  }
+  // The first of a kind is not left to a batch, where a refusal could not be made good.
+  if (gpu->allocator.with_room([&] { return gpu->stream.open(), gemm.call(); }) != 0) return false;
+  if (proven.size() == kMostProven) proven.clear();
+  proven.insert(kind);
+  return true;
 }
 
 }  // namespace rl::cuda

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <array>
+#include <set>
+
 #include "backends/cuda/gpu.h"
 
 namespace rl::cuda {
@@ -11,11 +14,14 @@ class Blas {
 
   /// result[B, M, N] = left[B, M, K] right[B, K, N], for floats whose sizes are between 1 and
   /// INT32_MAX. The result is contiguous, and has the operands' dtype or its compute type.
-  static void multiply(const Tensor& left, const Tensor& right, const Tensor& result);
+  /// False if cuBLAS has no way to do it.
+  static bool multiply(const Tensor& left, const Tensor& right, const Tensor& result);
 
  private:
   Handle handle_ = nullptr;
   Ref<Storage> workspace_;
+  /// The types, layouts and sizes that cuBLAS has taken before.
+  std::set<std::array<int64_t, 8>> proven_;
 };
 
 }  // namespace rl::cuda

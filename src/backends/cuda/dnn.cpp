@@ -19,6 +19,8 @@ int dnn_type(DType dtype) {
   }
 }
 
+bool is_half(int type) { return type == dnn::kFloat16 || type == dnn::kBFloat16; }
+
 template <size_t kCount>
 std::array<int, kCount> as_ints(Ints values) {
   std::array<int, kCount> ints{};
@@ -29,24 +31,25 @@ std::array<int, kCount> as_ints(Ints values) {
 }  // namespace
 
 struct Dnn::Command {
-  void issue(Handle, Ints) const {
+  void issue(Handle, Ints) const { cudnn().check(call(), "convolve"); }
+
+  Status call() const {
     static constexpr float kSingleScales[] = {1, 0};
     static constexpr double kDoubleScales[] = {1, 0};
     const auto scale = [&](int i) -> const void* {
       return problem.type == dnn::kFloat64 ? static_cast<const void*>(kDoubleScales + i)
                                            : kSingleScales + i;
     };
-    const Cudnn& api = cudnn();
-    dnn->describe(problem);
-    api.check(api.cudnnConvolutionForward(dnn->handle_, scale(0), dnn->input_, input, dnn->weight_,
-                                          weight, dnn->window_, algorithm, workspace,
-                                          workspace_bytes, scale(1), dnn->result_, result),
-              "convolve");
+    dnn->describe(problem, math);
+    return cudnn().cudnnConvolutionForward(dnn->handle_, scale(0), dnn->input_, input, dnn->weight_,
+                                           weight, dnn->window_, algorithm, workspace,
+                                           workspace_bytes, scale(1), dnn->result_, result);
   }
 
   const Dnn* dnn;
   Problem problem;
-  int algorithm;
+  int math;
+  int64_t algorithm;
   const void* input;
   const void* weight;
   void* result;
@@ -57,10 +60,7 @@ struct Dnn::Command {
 Dnn::Dnn(Gpu& gpu) {
   const Cudnn& api = cudnn();
   const ContextScope scope(gpu.context);
-  if (api.cudnnCreate(&handle_) != 0) {
-    gpu.allocator.release_kept();
-    api.check(api.cudnnCreate(&handle_), "start");
-  }
+  api.check(gpu.allocator.with_room([&] { return api.cudnnCreate(&handle_); }), "start");
   for (const Status status :
        {api.cudnnSetStream(handle_, gpu.stream.handle()), api.cudnnCreateTensorDescriptor(&input_),
         api.cudnnCreateTensorDescriptor(&result_), api.cudnnCreateFilterDescriptor(&weight_),
@@ -69,42 +69,52 @@ Dnn::Dnn(Gpu& gpu) {
   }
 }
 
-bool Dnn::describe(const Problem& problem) const {
+bool Dnn::describe(const Problem& problem, int math) const {
   const Cudnn& api = cudnn();
   const auto& [type, format, groups, x, w, y, window] = problem;
-  const bool is_half = type == dnn::kFloat16 || type == dnn::kBFloat16;
   return api.cudnnSetTensor4dDescriptor(input_, format, type, x[0], x[1], x[2], x[3]) == 0 &&
          api.cudnnSetTensor4dDescriptor(result_, format, type, y[0], y[1], y[2], y[3]) == 0 &&
          api.cudnnSetFilter4dDescriptor(weight_, type, format, w[0], w[1], w[2], w[3]) == 0 &&
          api.cudnnSetConvolution2dDescriptor(window_, window[0], window[1], window[2], window[3],
                                              window[4], window[5], dnn::kCrossCorrelation,
-                                             is_half ? dnn::kFloat32 : type) == 0 &&
+                                             is_half(type) ? dnn::kFloat32 : type) == 0 &&
          api.cudnnSetConvolutionGroupCount(window_, groups) == 0 &&
-         // Its default would round float32 to TF32.
-         api.cudnnSetConvolutionMathType(window_, is_half ? dnn::kTensorCoreMath : dnn::kFmaMath) ==
-             0;
+         api.cudnnSetConvolutionMathType(window_, math) == 0;
 }
 
-/// By cuDNN's own ranking, which takes no trial runs.
-std::optional<Dnn::Method> Dnn::choose_method(const Problem& problem) const {
+std::vector<Dnn::Method> Dnn::methods_for(const Problem& problem) const {
   const Cudnn& api = cudnn();
-  dnn::Candidate candidates[dnn::kForwardAlgorithms] = {};
+  // Its default would round float32 to TF32.
+  const int wanted = is_half(problem.type) ? dnn::kTensorCoreMath : dnn::kFmaMath;
+  // An algorithm may be listed with each kind of math.
+  dnn::Candidate candidates[2 * dnn::kForwardAlgorithms] = {};
   int count = 0;
-  if (!describe(problem) || api.cudnnGetConvolutionForwardAlgorithm_v7(
-                                handle_, input_, weight_, window_, result_, dnn::kForwardAlgorithms,
-                                &count, candidates) != 0) {
-    return std::nullopt;
+  if (!describe(problem, wanted) ||
+      api.cudnnGetConvolutionForwardAlgorithm_v7(handle_, input_, weight_, window_, result_,
+                                                 std::size(candidates), &count, candidates) != 0) {
+    return {};
   }
+  if (wanted == dnn::kFmaMath) {
+    std::stable_partition(candidates, candidates + count, [](const dnn::Candidate& each) {
+      return each.math != dnn::kTensorCoreMath && each.math != dnn::kConvertingMath;
+    });
+  }
+  std::vector<Method> methods;
   for (const dnn::Candidate& candidate : Span<dnn::Candidate>(candidates, count)) {
-    Method method{candidate.algorithm, 0};
-    if (candidate.status == 0 &&
+    // A Fourier transform spreads its rounding over the image, and Winograd's needs more digits
+    // than halves have.
+    const bool is_accurate =
+        candidate.algorithm < dnn::kFirstFourier ||
+        (candidate.algorithm >= dnn::kFirstWinograd && wanted == dnn::kFmaMath);
+    Method method{candidate.algorithm, wanted == dnn::kFmaMath ? wanted : candidate.math, 0};
+    if (candidate.status == 0 && is_accurate && describe(problem, method.math) &&
         api.cudnnGetConvolutionForwardWorkspaceSize(handle_, input_, weight_, window_, result_,
                                                     method.algorithm, &method.workspace) == 0 &&
         method.workspace <= kLargestWorkspace) {
-      return method;
+      methods.push_back(method);
     }
   }
-  return std::nullopt;
+  return methods;
 }
 
 bool Dnn::convolve(const Tensor& input, const Tensor& weight, const prims::fused::Window& window,
@@ -123,18 +133,26 @@ bool Dnn::convolve(const Tensor& input, const Tensor& weight, const prims::fused
       static_cast<int>(groups),   as_ints<4>(input.sizes()),
       as_ints<4>(weight.sizes()), as_ints<4>(result.sizes()),
       as_ints<6>(motion)};
-  auto found = dnn.methods_.find(problem);
-  if (found == dnn.methods_.end()) {
-    if (dnn.methods_.size() == kMostMethods) dnn.methods_.clear();
-    const ContextScope scope(gpu->context);
-    found = dnn.methods_.emplace(problem, dnn.choose_method(problem)).first;
+  const auto command_for = [&](const Method& method, const Storage& workspace) {
+    return Command{&dnn,          problem,       method.math,      method.algorithm, input.data(),
+                   weight.data(), result.data(), workspace.data(), method.workspace};
+  };
+  if (const auto found = dnn.methods_.find(problem); found != dnn.methods_.end()) {
+    const std::optional<Method>& method = found->second;
+    if (method) gpu->stream.add(command_for(*method, *allocate_on(gpu->device, method->workspace)));
+    return method.has_value();
   }
-  if (!found->second) return false;
-  const auto [algorithm, bytes] = *found->second;
-  const Ref<Storage> workspace = allocate_on(gpu->device, bytes);
-  gpu->stream.add(Command{&dnn, problem, algorithm, input.data(), weight.data(), result.data(),
-                          workspace->data(), bytes});
-  return true;
+  // The first of a kind is not left to a batch, since cuDNN may refuse what it has recommended.
+  std::vector<Method> methods;
+  gpu->allocator.with_room([&] { return methods = dnn.methods_for(problem), 0; });
+  const auto works = std::find_if(methods.begin(), methods.end(), [&](const Method& method) {
+    const Ref<Storage> workspace = allocate_on(gpu->device, method.workspace);
+    const Command command = command_for(method, *workspace);
+    return gpu->allocator.with_room([&] { return gpu->stream.open(), command.call(); }) == 0;
+  });
+  if (dnn.methods_.size() == kMostMethods) dnn.methods_.clear();
+  dnn.methods_[problem] = works != methods.end() ? std::optional(*works) : std::nullopt;
+  return works != methods.end();
 }
 
 }  // namespace rl::cuda

@@ -36,13 +36,15 @@ class Dnn {
  private:
   struct Method {
     int algorithm;
+    int math;
     size_t workspace;
   };
   struct Command;
 
   /// Sets the descriptors, which every convolution shares. False if cuDNN refuses one.
-  bool describe(const Problem& problem) const;
-  std::optional<Method> choose_method(const Problem& problem) const;
+  bool describe(const Problem& problem, int math) const;
+  /// Best first, by cuDNN's own ranking, which takes no trial runs.
+  std::vector<Method> methods_for(const Problem& problem) const;
 
   Handle handle_ = nullptr;
   Handle input_ = nullptr;

@@ -25,7 +25,8 @@ class Record {
     spare().push_back(fault_);
   }
 
-  Fault* get() const { return fault_; }
+  /// A forked child has no pinned memory of its own.
+  Fault* get() const { return is_forked() ? nullptr : fault_; }
 
   Fault* acquire(Gpu& gpu) {
     if (fault_ != nullptr) return fault_;

@@ -75,7 +75,7 @@ Gpu::Gpu(int index)
       stream(context),
       allocator(context, stream, index),
       staging(context, stream),
-      kernels(context, ordinal) {}
+      kernels(context, ordinal, allocator) {}
 
 Gpu::~Gpu() = default;
 
@@ -93,12 +93,18 @@ Ref<Storage> allocate_on(Device device, size_t bytes) {
 
 void wait_for_used_gpus() {
   std::bitset<kMostGpus> used = std::exchange(used_by_thread, {});
+  std::optional<Error> failure;
   for (size_t index = 0; used.any() && !is_forked(); ++index, used >>= 1) {
     if (!used[0]) continue;
     Gpu& gpu = *started[index].load();
     const std::lock_guard lock(gpu.mutex);
-    gpu.staging.finish();
+    try {
+      gpu.staging.finish();
+    } catch (const Error& error) {
+      failure = error;
+    }
   }
+  if (failure) throw Error(*failure);
 }
 
 }  // namespace rl::cuda

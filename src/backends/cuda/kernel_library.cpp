@@ -13,7 +13,7 @@ namespace rl::cuda {
 namespace {
 
 constexpr const char* kOptions[] = {"--std=c++17", "--device-as-default-execution-space",
-                                    "--fmad=false"};
+                                    "--fmad=false", "--modify-stack-limit=false"};
 
 /// The newest that NVRTC knows and the GPU can run.
 int usable_architecture(int of_gpu) {
@@ -58,7 +58,8 @@ std::string compile(const std::string& source, int architecture) {
 
 }  // namespace
 
-KernelLibrary::KernelLibrary(Handle context, int device) : context_(context) {
+KernelLibrary::KernelLibrary(Handle context, int device, Allocator& allocator)
+    : context_(context), allocator_(allocator) {
   const Driver& api = driver();
   const auto attribute = [&](int which) {
     int value = 0;
@@ -88,9 +89,10 @@ Handle KernelLibrary::load(const KernelSpec& spec) const {
   const std::string key = fmt::format("{}\n{}", target_, source);
   Handle module = nullptr;
   std::optional<std::string> image = disk_cache::find(key);
-  if (!image || api.cuModuleLoadData(&module, image->c_str()) != 0) {
+  const auto load_image = [&] { return api.cuModuleLoadData(&module, image->c_str()); };
+  if (!image || allocator_.with_room(load_image) != 0) {
     image = compile(source, architecture_);
-    api.check(api.cuModuleLoadData(&module, image->c_str()), "load a kernel");
+    api.check(allocator_.with_room(load_image), "load a kernel");
     disk_cache::keep(key, *image);
   }
   Handle function = nullptr;

@@ -2,15 +2,15 @@
 
 #include <unordered_map>
 
+#include "backends/cuda/allocator.h"
 #include "backends/cuda/kernel_source.h"
-#include "backends/cuda/nvidia.h"
 
 namespace rl::cuda {
 
 /// The kernels that one GPU has loaded. A new one comes from the disk cache, or else from NVRTC.
 class KernelLibrary {
  public:
-  KernelLibrary(Handle context, int device);
+  KernelLibrary(Handle context, int device, Allocator& allocator);
 
   Handle function_for(const KernelSpec& spec);
 
@@ -18,6 +18,7 @@ class KernelLibrary {
   Handle load(const KernelSpec& spec) const;
 
   Handle context_;
+  Allocator& allocator_;
   /// 90 for compute capability 9.0.
   int architecture_;
   /// What a compiled kernel depends on, other than its source.

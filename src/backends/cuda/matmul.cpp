@@ -14,6 +14,8 @@ namespace {
 /// Up to so many multiply-adds, or so many rows, one launch with the ending beats two.
 constexpr double kSmallProduct = 1 << 20;
 constexpr int64_t kFewRows = 4;
+/// Each of those rows reads the weights anew, which must then be in cache.
+constexpr int64_t kCachedWeights = 1 << 21;
 
 /// The operands of a product at the positions of its result, and their steps along the sum.
 struct Factors {
@@ -70,12 +72,29 @@ Tensor as_one_batch(const Tensor& matrix) {
                {0, matrix.stride(0), matrix.stride(1)});
 }
 
+bool linear_with_cublas(const Tensor& input, const Tensor& weight, const Ending& ending,
+                        const Tensor& result) {
+  // Halves are rounded once, after the bias.
+  const DType exact = compute_dtype(result.dtype());
+  const bool stays = exact == result.dtype() || !ending.bias().defined();
+  const Tensor sums = stays ? result : scratch(result.device(), exact, result.sizes());
+  const Tensor transposed =
+      alias(weight, {weight.size(1), weight.size(0)}, {weight.stride(1), weight.stride(0)});
+  if (!Blas::multiply(as_one_batch(with_one_leading_dim(input, 1)), as_one_batch(transposed),
+                      as_one_batch(with_one_leading_dim(sums, 1)))) {
+    return false;
+  }
+  ending.apply(sums);
+  return true;
+}
+
 }  // namespace
 
 void Backend::matmul(const Tensor& left, const Tensor& right, const Tensor& result) {
-  if (suits_cublas(left, result)) {
-    return Blas::multiply(with_one_leading_dim(left, 2), with_one_leading_dim(right, 2),
-                          with_one_leading_dim(result, 2));
+  if (suits_cublas(left, result) &&
+      Blas::multiply(with_one_leading_dim(left, 2), with_one_leading_dim(right, 2),
+                     with_one_leading_dim(result, 2))) {
+    return;
   }
   Factors factors{
       left, right, Dims(left.strides()), Dims(right.strides()), left.stride(-1), right.stride(-2)};
@@ -88,27 +107,20 @@ void Backend::matmul(const Tensor& left, const Tensor& right, const Tensor& resu
 void Backend::linear(const Tensor& input, const Tensor& weight, const Tensor& bias,
                      const prims::fused::Epilogue& epilogue, const Tensor& result) {
   const Ending ending(bias, result.dim() - 1, epilogue, result);
-  const bool is_narrow = result.numel() <= kFewRows * result.size(-1) && weight.stride(1) == 1;
-  if (is_narrow || !suits_cublas(input, result)) {
-    Factors factors{input,
-                    weight,
-                    Dims(input.strides()),
-                    Dims(input.sizes().size(), 0),
-                    input.stride(-1),
-                    weight.stride(1)};
-    factors.left_strides.back() = 0;
-    factors.right_strides.back() = weight.stride(0);
-    return multiply_directly(factors, ending, result);
-  }
-  // Halves are rounded once, after the bias.
-  const DType exact = compute_dtype(result.dtype());
-  const bool stays = exact == result.dtype() || !bias.defined();
-  const Tensor sums = stays ? result : scratch(result.device(), exact, result.sizes());
-  const Tensor transposed =
-      alias(weight, {weight.size(1), weight.size(0)}, {weight.stride(1), weight.stride(0)});
-  Blas::multiply(as_one_batch(with_one_leading_dim(input, 1)), as_one_batch(transposed),
-                 as_one_batch(with_one_leading_dim(sums, 1)));
-  ending.apply(sums);
+  const bool is_narrow = result.numel() <= kFewRows * result.size(-1) && weight.stride(1) == 1 &&
+                         weight.numel() <= kCachedWeights;
+  if (!is_narrow && suits_cublas(input, result) &&
+      linear_with_cublas(input, weight, ending, result))
+    return;
+  Factors factors{input,
+                  weight,
+                  Dims(input.strides()),
+                  Dims(input.sizes().size(), 0),
+                  input.stride(-1),
+                  weight.stride(1)};
+  factors.left_strides.back() = 0;
+  factors.right_strides.back() = weight.stride(0);
+  multiply_directly(factors, ending, result);
 }
 
 }  // namespace rl::cuda

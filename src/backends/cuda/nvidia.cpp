@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "base/error.h"
+#include "base/large_stack.h"
 
 namespace rl::cuda {
 namespace {
@@ -64,7 +65,7 @@ Driver start_driver() {
            "the NVIDIA driver (libcuda.so.1) is too old: it is for CUDA {}.{}, and {}.0 is needed",
            table.version / 1000, table.version % 1000 / 10, kOldestRelease);
   RL_DRIVER_FUNCTIONS(RL_BIND)
-  table.check(table.cuInit(0), "start the driver");
+  run_on_large_stack([&] { table.check(table.cuInit(0), "start the driver"); });
   table.check(table.cuDeviceGetCount(&table.device_count), "count the GPUs");
   pthread_atfork(nullptr, nullptr, [] { forked = true; });
   return table;
@@ -109,9 +110,19 @@ const Cublas& cublas() {
 
 const Cudnn& cudnn() {
   static const Cudnn loaded = [] {
-    const Library library("cuDNN", {"libcudnn.so.9", "libcudnn.so.8"});
+    const Library library("cuDNN", {"libcudnn.so.9"});
     Cudnn table;
     RL_CUDNN_FUNCTIONS(RL_BIND)
+    // It loads its parts itself, and ends the process if it cannot.
+    for (const char* part :
+         {"graph", "ops", "cnn", "heuristic", "engines_precompiled", "engines_runtime_compiled"}) {
+      const Library loaded_part("a part of cuDNN", {fmt::format("libcudnn_{}.so.9", part)});
+    }
+    const auto release = static_cast<int>(table.cudnnGetCudartVersion() / 1000);
+    RL_CHECK(release <= driver().version / 1000,
+             "cuDNN (libcudnn.so.9) is built for CUDA {}, for which the driver is too old",
+             release);
+    const Library blas("the cuBLAS that cuDNN needs", {fmt::format("libcublasLt.so.{}", release)});
     return table;
   }();
   return loaded;

@@ -47,6 +47,10 @@ inline constexpr int kChannelsLast = 1;
 inline constexpr int kCrossCorrelation = 1;
 inline constexpr int kTensorCoreMath = 1;
 inline constexpr int kFmaMath = 3;
+inline constexpr int kConvertingMath = 2;
+/// Those before the first of these sum each window on its own.
+inline constexpr int kFirstFourier = 4;
+inline constexpr int kFirstWinograd = 6;
 inline constexpr int kForwardAlgorithms = 8;
 
 struct Candidate {
@@ -119,6 +123,7 @@ struct Candidate {
 
 #define RL_CUDNN_FUNCTIONS(X)                                                                     \
   X(cudnnGetErrorString, const char*, Status)                                                     \
+  X(cudnnGetCudartVersion, size_t, void)                                                          \
   X(cudnnCreate, Status, Handle*)                                                                 \
   X(cudnnSetStream, Status, Handle, Handle)                                                       \
   X(cudnnCreateTensorDescriptor, Status, Handle*)                                                 \

@@ -1,6 +1,10 @@
 #include "backends/cuda/stream.h"
 
+#include <cstdlib>
+#include <utility>
+
 #include "backends/cuda/context.h"
+#include "base/deadline.h"
 #include "base/error.h"
 #include "base/small_vector.h"
 
@@ -9,13 +13,20 @@ namespace {
 
 /// The GPU works on one batch while the host gathers the next.
 constexpr int kBatchCommands = 48;
+/// An idle GPU should not wait for so many.
+constexpr int kFirstBatchCommands = 24;
 /// A graph costs many launches to make, so a batch must first show that it recurs.
 constexpr int64_t kCapturedRun = 3;
 constexpr size_t kMostBatches = 1024;
 
+bool graphs_are_allowed() {
+  const char* setting = std::getenv("RUSHLIGHT_CUDA_GRAPHS");
+  return setting == nullptr || std::string_view(setting) != "0";
+}
+
 }  // namespace
 
-Stream::Stream(Handle context) : context_(context) {
+Stream::Stream(Handle context) : context_(context), uses_graphs_(graphs_are_allowed()) {
   const ContextScope scope(context_);
   driver().check(driver().cuStreamCreate(&handle_, cu::kStreamNonBlocking), "create a stream");
 }
@@ -27,7 +38,7 @@ void Stream::add(const Header& header, const void* command, Ints extra) {
   pending_.append(static_cast<const char*>(command), header.command_bytes);
   if (!extra.empty())
     pending_.append(reinterpret_cast<const char*>(extra.data()), 8 * extra.size());
-  if (++pending_count_ == kBatchCommands) submit();
+  if (++pending_count_ >= (is_busy_ ? kBatchCommands : kFirstBatchCommands)) submit();
 }
 
 void Stream::issue_pending() const {
@@ -45,7 +56,7 @@ void Stream::issue_pending() const {
 
 Handle Stream::capture_pending() const {
   const Driver& api = driver();
-  // In this mode the host's other threads may go on using CUDA as they like.
+  // In this mode the host's other threads may go on using CUDA, short of waiting for the device.
   if (api.cuStreamBeginCapture_v2(handle_, cu::kCaptureThreadLocal) != 0) return nullptr;
   bool is_whole = true;
   try {
@@ -96,9 +107,10 @@ void Stream::unless_broken(const Step& step) {
 
 void Stream::submit() {
   if (pending_count_ == 0) return;
-  is_busy_ = true;
   unless_broken([&] {
-    if (pending_count_ == 1) return issue_pending();
+    // The time limit is checked on the host, which must then not run far ahead.
+    if (std::exchange(is_busy_, true) && Deadline::is_set()) synchronize();
+    if (pending_count_ == 1 || !uses_graphs_) return issue_pending();
     Batch& batch = remember_pending();
     if (++batch.runs == kCapturedRun) batch.graph = capture_pending();
     if (batch.graph == nullptr) return issue_pending();
@@ -106,10 +118,19 @@ void Stream::submit() {
   });
 }
 
+void Stream::open() {
+  submit();
+  is_busy_ = true;
+}
+
+void Stream::synchronize() const {
+  driver().check(driver().cuStreamSynchronize(handle_), "finish its work");
+}
+
 void Stream::wait() {
   submit();
   if (!is_busy_) return;
-  unless_broken([&] { driver().check(driver().cuStreamSynchronize(handle_), "finish its work"); });
+  unless_broken([&] { synchronize(); });
   is_busy_ = false;
 }
 

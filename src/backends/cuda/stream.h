@@ -35,6 +35,8 @@ class Stream {
 
   /// Hands what has gathered to the GPU.
   void submit();
+  /// The same, for a caller that will now put work on the stream itself.
+  void open();
   /// Returns when it is all done.
   void wait();
   /// To be called before memory goes back to the driver, since graphs refer to it.
@@ -57,6 +59,7 @@ class Stream {
 
   void add(const Header& header, const void* command, Ints extra);
   void issue_pending() const;
+  void synchronize() const;
   /// Null if it cannot be done.
   Handle capture_pending() const;
   Batch& remember_pending();
@@ -69,6 +72,7 @@ class Stream {
   std::string pending_;
   int pending_count_ = 0;
   bool is_busy_ = false;
+  bool uses_graphs_;
   std::unordered_map<std::string, Batch> batches_;
   std::optional<std::string> failure_;
 };

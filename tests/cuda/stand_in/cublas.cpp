@@ -7,6 +7,8 @@ namespace {
 
 namespace blas = rl::cuda::blas;
 
+constexpr Status kBlasNotSupported = 15;
+
 rl::DType dtype_of_blas(int type) {
   if (type == blas::kFloat16) return rl::DType::kFloat16;
   if (type == blas::kBFloat16) return rl::DType::kBFloat16;
@@ -87,6 +89,7 @@ Status cublasGemmStridedBatchedEx(Handle handle, int a_operation, int b_operatio
                                   int algorithm) {
   const auto lock = enter();
   const LibraryHandle& state = library_handle(handle);
+  if (setting("LACKS_ALGORITHMS", 0) != 0) return kBlasNotSupported;
   if (!state.has_workspace) require_no_capture();
   const bool is_double = a_type == blas::kFloat64;
   require(a_type == b_type && (c_type == a_type || (!is_double && c_type == blas::kFloat32)) &&

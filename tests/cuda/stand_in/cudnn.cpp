@@ -9,7 +9,7 @@ namespace {
 
 constexpr Status kBadParameter = 2000;
 constexpr Status kNotSupported = 3000;
-/// It ranks first an algorithm that it lacks, and then one that needs memory.
+/// It ranks first an algorithm that it then refuses, and then one that needs memory.
 constexpr int kMissingAlgorithm = 3;
 constexpr int kWorkingAlgorithm = 1;
 constexpr size_t kAlgorithmWorkspace = 1000;
@@ -117,6 +117,8 @@ extern "C" {
 
 const char* cudnnGetErrorString(Status) { return "the stand-in refuses"; }
 
+size_t cudnnGetCudartVersion() { return setting("CUDNN_BUILT_FOR", 13000); }
+
 Status cudnnCreate(Handle* handle) { return create_handle(handle); }
 
 Status cudnnSetStream(Handle handle, Handle stream) {
@@ -175,16 +177,16 @@ Status cudnnGetConvolutionForwardAlgorithm_v7(Handle handle, Handle x, Handle w,
   library_handle(handle);
   const Convolution checked(x, w, window, y);
   require(room >= 2, "there must be room for more than the first algorithm");
-  candidates[0] = {kMissingAlgorithm, kNotSupported};
-  candidates[1] = {kWorkingAlgorithm, setting("LACKS_ALGORITHMS", 0) != 0 ? kNotSupported : 0};
+  candidates[0] = {kMissingAlgorithm};
+  candidates[1] = {kWorkingAlgorithm};
   *count = 2;
   return 0;
 }
 
-Status cudnnGetConvolutionForwardWorkspaceSize(Handle, Handle, Handle, Handle, Handle,
-                                               int algorithm, size_t* bytes) {
+Status cudnnGetConvolutionForwardWorkspaceSize(Handle, Handle, Handle, Handle, Handle, int,
+                                               size_t* bytes) {
   *bytes = kAlgorithmWorkspace;
-  return algorithm == kWorkingAlgorithm ? 0 : kNotSupported;
+  return 0;
 }
 
 Status cudnnConvolutionForward(Handle handle, const void* alpha, Handle x, const void* x_data,
@@ -192,7 +194,7 @@ Status cudnnConvolutionForward(Handle handle, const void* alpha, Handle x, const
                                void* workspace, size_t workspace_bytes, const void* beta, Handle y,
                                void* y_data) {
   const auto lock = enter();
-  if (algorithm != kWorkingAlgorithm) return kNotSupported;
+  if (algorithm != kWorkingAlgorithm || setting("LACKS_ALGORITHMS", 0) != 0) return kNotSupported;
   require(
       workspace_bytes >= kAlgorithmWorkspace && holds(current_gpu(), workspace, workspace_bytes),
       "the workspace is too small");

@@ -5,7 +5,9 @@ struct Fault {
   enum Kind : Bits { kNone, kIndex, kDivision };
 
   void raise(Kind found, Word bad_index = 0, Word its_dim = 0, Word its_size = 0) {
-    if (atomicCAS(&kind, kNone, found) != kNone) return;
+    // Atomics on host memory go one at a time, and a whole tensor may be at fault.
+    if (*static_cast<volatile Bits*>(&kind) != kNone || atomicCAS(&kind, kNone, found) != kNone)
+      return;
     index = bad_index;
     dim = its_dim;
     size = its_size;
