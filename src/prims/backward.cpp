@@ -20,6 +20,7 @@ Tensor sum_of_gradients(const Tensor& total, const Tensor& more) {
 
 Tensor seed_for(const Tensor& output, const Tensor& given) {
   if (!given.defined()) {
+    RL_CHECK(!is_complex(output.dtype()), "a complex output needs grad_outputs");
     RL_CHECK(output.numel() == 1, "an output of shape {} is not a scalar, so it needs grad_outputs",
              to_string(output.sizes()));
     return full(output.sizes(), 1, output.dtype(), output.device());
@@ -75,7 +76,7 @@ class Backpropagation {
     }
     for (size_t i = order_.size(); i-- > 0;) {
       Visit& visit = *order_[i];
-      if (visit.leads_to_target) propagate(*visit.step, visit.gradient);
+      if (visit.leads_to_target) propagate(visit.step, visit.gradient);
       if (!visit.is_target) visit.gradient = {};
     }
   }
@@ -97,20 +98,26 @@ class Backpropagation {
     total = sum_of_gradients(total, gradient);
   }
 
-  void propagate(Step& step, const Tensor& gradient) {
+  void propagate(const Ref<Step>& history, const Tensor& gradient) {
     Deadline::check();
-    SmallVector<Tensor, 2>& saved = step.derivative.saved;
+    Step& step = *history;
+    SmallVector<Tensor, 2> saved = step.derivative.saved;
     RL_CHECK(saved.size() == step.versions.size(),
              "an earlier backward pass has freed this graph: give that one retain_graph=True");
     for (size_t i = 0; i < saved.size(); ++i) {
       RL_CHECK(!saved[i].defined() || saved[i].storage().version() == step.versions[i],
                "{} is needed for a gradient, but has been modified in place", describe(saved[i]));
     }
+    if (step.derivative.saves_result && pass_.create_graph) {
+      // On a handle of its own, or the step would keep itself alive.
+      saved.back() = detached(saved.back());
+      set_history(saved.back(), history);
+    }
     for (size_t i = 0; i < step.inputs.size(); ++i) {
       if (is_wanted(step.inputs[i]))
         add_to(step.inputs[i], step.derivative.rule(gradient, i, saved));
     }
-    if (!pass_.retain_graph) saved.clear();
+    if (!pass_.retain_graph) step.derivative.saved.clear();
   }
 
   const BackwardPass& pass_;

@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "prims/backend.h"
+#include "prims/complex_expression.h"
 #include "prims/derivatives/rules.h"
 #include "tensor/geometry.h"
 
@@ -48,8 +49,8 @@ void Elementwise::infer(Operands inputs, const Placement& placement, Tensor* res
   }
 }
 
-Derivative Elementwise::derivative(Operands inputs, const Tensor&) const {
-  return expression_derivative(expression_, inputs, into_first_);
+Derivative Elementwise::derivative(Operands inputs, const Tensor& result) const {
+  return expression_derivative(expression_, inputs, into_first_ ? Tensor() : result);
 }
 
 void Elementwise::run(Backend& backend, Operands inputs, const Tensor* results) const {
@@ -57,10 +58,21 @@ void Elementwise::run(Backend& backend, Operands inputs, const Tensor* results) 
 }
 
 Tensor evaluate(const Expression& expression, Operands inputs) {
-  return dispatch(Elementwise(expression, false), inputs);
+  const Elementwise primitive(expression, false);
+  if (!needs_splitting(expression, inputs)) [[likely]] {
+    return dispatch(primitive, inputs);
+  }
+  Tensor result;
+  primitive.infer(inputs, Placement::of(inputs), &result);
+  evaluate_split(result, expression, inputs);
+  return result;
 }
 
 void evaluate_into(const Tensor& destination, const Expression& expression, Operands inputs) {
+  if (needs_splitting(expression, inputs)) [[unlikely]] {
+    check_sources(destination, inputs);
+    return evaluate_split(destination, expression, inputs);
+  }
   SmallVector<Operand, 8> operands{destination};
   operands.append(inputs);
   dispatch(Elementwise(expression, true), operands);

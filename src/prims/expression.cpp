@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "prims/complex.h"
 
 namespace rl::prims {
 namespace {
@@ -11,7 +12,8 @@ bool is_defined_on(ScalarOp op, DType type) {
   const auto among = [op](ScalarOp first, ScalarOp last) { return op >= first && op <= last; };
   if (is_quantized(type)) return false;
   if (is_complex(type)) {
-    return op == kNeg || among(kSub, kDiv) || among(kAdd, kMul) || among(kEq, kNe) || op == kSelect;
+    return among(kSqrt, kAtanh) || among(kSigmoid, kAbs) || among(kSub, kDiv) ||
+           among(kPow, kMul) || among(kEq, kNe) || op == kSelect;
   }
   if (among(kFloor, kSigmoid) || among(kAtan2, kCopySign)) return is_floating(type);
   if (among(kNeg, kAbs) || among(kSub, kPow)) return type != DType::kBool;
@@ -72,8 +74,6 @@ Term Expression::constant(const Scalar& value, DType dtype) {
 
 Term Expression::convert(Term operand, DType dtype) {
   if (operand.dtype() == dtype) return operand;
-  RL_CHECK(!is_complex(operand.dtype()), "computing with {} tensors is not supported",
-           to_string(operand.dtype()));
   const Node& source = nodes_[operand.index()];
   if (source.op == ScalarOp::kConstant) return constant(source.value(), dtype);
   return add({ScalarOp::kConvert, dtype, {operand.index()}, {}});
@@ -84,7 +84,7 @@ Term Expression::apply(ScalarOp op, Span<Term> operands) {
   RL_CHECK(is_defined_on(op, type), "{} is not supported on {} tensors", to_string(op),
            to_string(operands.back().dtype()));
   const bool compares = op >= ScalarOp::kEq && op <= ScalarOp::kLe;
-  Node node{op, compares ? DType::kBool : type, {}, {}};
+  Node node{op, compares ? DType::kBool : op == ScalarOp::kAbs ? real_dtype(type) : type, {}, {}};
   for (size_t i = 0; i < operands.size(); ++i) {
     const DType wanted = op == ScalarOp::kSelect && i == 0 ? DType::kBool : type;
     RL_CHECK(compute_dtype(operands[i].dtype()) == wanted, "{} expected {}, but got {}",

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "prims/backend.h"
+#include "prims/complex.h"
 #include "prims/derivatives/rules.h"
 #include "prims/memory.h"
 #include "prims/reduction.h"
@@ -70,7 +71,7 @@ class Scatter final : public Primitive {
 
   std::string_view name() const override { return "scatter"; }
   Derivative derivative(Operands inputs, const Tensor&) const override {
-    return scatter_derivative(inputs[1], selectors_, negatives_, combine_);
+    return scatter_derivative(inputs[0], inputs[1], selectors_, negatives_, combine_);
   }
   bool writes_first_input() const override { return true; }
   void infer(Operands inputs, const Placement&, Tensor*) const override {
@@ -116,6 +117,13 @@ Tensor gather(const Tensor& source, Span<Selector> selectors, NegativeIndices ne
 
 void scatter_into(const Tensor& destination, Span<Selector> selectors, NegativeIndices negatives,
                   const Tensor& values, Combine combine) {
+  if (is_complex(values.dtype()) && values.dtype() == destination.dtype() &&
+      combine != Combine::kReplace) [[unlikely]] {
+    RL_CHECK(combine == Combine::kAdd, "a scatter of complex numbers can only replace or add");
+    scatter_into(real_part(destination), selectors, negatives, real_part(values), combine);
+    return scatter_into(imaginary_part(destination), selectors, negatives, imaginary_part(values),
+                        combine);
+  }
   dispatch(Scatter(selectors, negatives, combine), with_indices({destination, values}, selectors));
 }
 

@@ -2,7 +2,9 @@
 
 #include "base/text.h"
 #include "prims/backend.h"
+#include "prims/complex.h"
 #include "prims/derivatives/rules.h"
+#include "prims/elementwise.h"
 #include "prims/primitive.h"
 
 namespace rl::prims {
@@ -35,6 +37,17 @@ class Matmul final : public Primitive {
 
 }  // namespace
 
-Tensor matmul(const Tensor& left, const Tensor& right) { return dispatch(Matmul(), {left, right}); }
+Tensor matmul(const Tensor& left, const Tensor& right) {
+  if (!is_complex(left.dtype()) || left.dtype() != right.dtype()) [[likely]] {
+    return dispatch(Matmul(), {left, right});
+  }
+  const Tensor a = real_part(left);
+  const Tensor b = imaginary_part(left);
+  const Tensor c = real_part(right);
+  const Tensor d = imaginary_part(right);
+  return make_complex(
+      map([](Term x, Term y) { return (x - y).to(x.dtype()); }, matmul(a, c), matmul(b, d)),
+      map([](Term x, Term y) { return (x + y).to(x.dtype()); }, matmul(a, d), matmul(b, c)));
+}
 
 }  // namespace rl::prims

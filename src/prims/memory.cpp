@@ -17,8 +17,8 @@ namespace {
 
 class View final : public Primitive {
  public:
-  View(Ints sizes, Ints strides, int64_t offset)
-      : sizes_(sizes), strides_(strides), offset_(offset) {}
+  View(DType dtype, Ints sizes, Ints strides, int64_t offset)
+      : dtype_(dtype), sizes_(sizes), strides_(strides), offset_(offset) {}
 
   std::string_view name() const override { return "view"; }
   Derivative derivative(Operands inputs, const Tensor& result) const override {
@@ -27,7 +27,7 @@ class View final : public Primitive {
   Placement place(Operands inputs) const override { return {inputs[0]->device()}; }
   void infer(Operands inputs, const Placement&, Tensor* results) const override {
     TensorState& source = inputs[0]->state();
-    results[0] = Tensor(source.storage, source.dtype, sizes_, strides_, offset_);
+    results[0] = Tensor(source.storage, dtype_, sizes_, strides_, offset_);
     if (is_quantized(source.dtype)) [[unlikely]] {
       pass_quantizer(inputs[0], results[0],
                      sizes_ == Ints(source.sizes) && strides_ == Ints(source.strides) &&
@@ -40,6 +40,7 @@ class View final : public Primitive {
   void run(Backend&, Operands, const Tensor*) const override {}
 
  private:
+  DType dtype_;
   Ints sizes_;
   Ints strides_;
   int64_t offset_;
@@ -128,7 +129,11 @@ void DevicePut::run(Backend& backend, Operands inputs, const Tensor* results) co
 }
 
 Tensor view(const Tensor& source, Ints sizes, Ints strides, int64_t offset) {
-  return dispatch(View(sizes, strides, offset), {source});
+  return view_as(source, source.dtype(), sizes, strides, offset);
+}
+
+Tensor view_as(const Tensor& source, DType dtype, Ints sizes, Ints strides, int64_t offset) {
+  return dispatch(View(dtype, sizes, strides, offset), {source});
 }
 
 Tensor empty(Ints sizes, DType dtype, Device device) {

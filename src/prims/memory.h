@@ -10,6 +10,8 @@ namespace rl::prims {
 
 /// A tensor on the storage of `source`. `offset` counts from the start of the storage.
 Tensor view(const Tensor& source, Ints sizes, Ints strides, int64_t offset);
+/// The same between a complex dtype and its parts', counting in elements of `dtype`.
+Tensor view_as(const Tensor& source, DType dtype, Ints sizes, Ints strides, int64_t offset);
 
 /// Uninitialized, and contiguous unless strides are given.
 Tensor empty(Ints sizes, DType dtype, Device device);

@@ -13,36 +13,27 @@ namespace {
 
 class Generator {
  public:
-  void seed(uint64_t seed) {
-    const std::lock_guard lock(mutex_);
-    engine_.emplace(static_cast<uint32_t>(seed));
-    spare_pair_.reset();
-    counters_ = {seed, 0};
-  }
+  explicit Generator(uint64_t seed) : seed_(seed), engine_(static_cast<uint32_t>(seed)) {}
 
-  /// The seed, and the first of `count` counters that no other draw on a GPU gets.
-  std::pair<uint64_t, uint64_t> take_counters(int64_t count) {
-    const std::lock_guard lock(mutex_);
-    if (!counters_) counters_ = {std::random_device()(), 0};
-    return {counters_->first, std::exchange(counters_->second, counters_->second + count)};
-  }
+  uint64_t seed() const { return seed_; }
+
+  /// The first of `count` counters that no other draw on a GPU gets.
+  uint64_t take_counters(int64_t count) { return std::exchange(counter_, counter_ + count); }
 
   void fill(int64_t* values, int64_t count, Draw draw) {
-    const std::lock_guard lock(mutex_);
-    if (!engine_) engine_.emplace(std::random_device()());
     for (int64_t i = 0; i < count; ++i) {
       if (draw == Draw::kSharedPair) {
         next_pair(values + 3 * i);
       } else {
-        values[i] = draw == Draw::k32Bits ? static_cast<int64_t>((*engine_)()) : next_64_bits();
+        values[i] = draw == Draw::k32Bits ? static_cast<int64_t>(engine_()) : next_64_bits();
       }
     }
   }
 
  private:
   int64_t next_64_bits() {
-    const uint64_t high = (*engine_)();
-    return static_cast<int64_t>(high << 32 | (*engine_)());
+    const uint64_t high = engine_();
+    return static_cast<int64_t>(high << 32 | engine_());
   }
 
   void next_pair(int64_t* values) {
@@ -54,13 +45,28 @@ class Generator {
     if (is_second_use) spare_pair_.reset();
   }
 
-  std::mutex mutex_;
-  std::optional<std::mt19937> engine_;
+  uint64_t seed_;
+  std::mt19937 engine_;
   std::optional<std::array<int64_t, 2>> spare_pair_;
-  std::optional<std::pair<uint64_t, uint64_t>> counters_;
+  uint64_t counter_ = 0;
 };
 
-constinit Generator generator;
+static_assert(std::is_trivially_copyable_v<Generator>);
+
+constinit std::mutex generator_mutex;
+constinit thread_local const Tensor* scoped_generator = nullptr;
+
+/// The caller holds the mutex.
+Generator& state_of(const Tensor* generator) {
+  if (generator == nullptr || !generator->defined()) {
+    static Generator own(std::random_device{}());
+    return own;
+  }
+  RL_CHECK(generator->device().is_cpu() && generator->has_data() &&
+               generator->storage().bytes() == sizeof(Generator),
+           "expected a torch.Generator, but got {}", describe(*generator));
+  return *reinterpret_cast<Generator*>(generator->storage().data());
+}
 
 class RandomBits final : public Primitive {
  public:
@@ -76,8 +82,12 @@ class RandomBits final : public Primitive {
   }
   void run(Backend& backend, Operands, const Tensor* results) const override {
     const Tensor& result = results[0];
+    std::unique_lock lock(generator_mutex);
+    Generator& generator = state_of(scoped_generator);
     if (result.device().is_cpu()) return generator.fill(result.data<int64_t>(), count_, draw_);
-    const auto [seed, first] = generator.take_counters(count_);
+    const uint64_t seed = generator.seed();
+    const uint64_t first = generator.take_counters(count_);
+    lock.unlock();
     backend.random_bits(draw_, seed, first, result);
   }
 
@@ -89,7 +99,26 @@ class RandomBits final : public Primitive {
 
 }  // namespace
 
-void seed_generator(uint64_t seed) { generator.seed(seed); }
+Tensor new_generator(uint64_t seed) {
+  Tensor generator = Placement::on(kCpu).allocate({sizeof(Generator)}, DType::kUInt8);
+  new (generator.data()) Generator(seed);
+  return generator;
+}
+
+void seed_generator(uint64_t seed, const Tensor& generator) {
+  const std::lock_guard lock(generator_mutex);
+  state_of(&generator) = Generator(seed);
+}
+
+uint64_t initial_seed(const Tensor& generator) {
+  const std::lock_guard lock(generator_mutex);
+  return state_of(&generator).seed();
+}
+
+GeneratorScope::GeneratorScope(Tensor generator)
+    : generator_(std::move(generator)), outer_(std::exchange(scoped_generator, &generator_)) {}
+
+GeneratorScope::~GeneratorScope() { scoped_generator = outer_; }
 
 Tensor random_bits(int64_t count, Draw draw, Device device) {
   return dispatch(RandomBits(count, draw, device), {});

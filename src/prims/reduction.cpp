@@ -1,8 +1,12 @@
 #include "prims/reduction.h"
 
 #include "prims/backend.h"
+#include "prims/complex.h"
 #include "prims/derivatives/rules.h"
+#include "prims/elementwise.h"
+#include "prims/memory.h"
 #include "prims/primitive.h"
+#include "prims/shifting.h"
 #include "tensor/geometry.h"
 
 namespace rl::prims {
@@ -95,21 +99,63 @@ class Argsort final : public Primitive {
   bool descending_;
 };
 
+void check_has_order(Reduction reduction, const Tensor& input) {
+  RL_CHECK(reduction < Reduction::kMin || !is_complex(input.dtype()),
+           "complex numbers have no order, but got {}", describe(input));
+}
+
+Tensor complex_scan(Reduction reduction, const Tensor& input, int64_t dim) {
+  check_has_order(reduction, input);
+  if (reduction == Reduction::kSum && input.dim() > 0) {
+    return as_complex(scan(reduction, as_pairs(input), dim));
+  }
+  Tensor totals = copy(input, compute_dtype(input.dtype()), contiguous_strides(input.sizes()));
+  // Each round doubles how far back a product reaches.
+  for (uint64_t reach = 1; input.dim() > 0 && reach < uint64_t(input.size(dim)); reach *= 2) {
+    totals = map([](Term a, Term b) { return a * b; }, totals,
+                 shifted_along(totals, dim, static_cast<int64_t>(reach), 1));
+  }
+  return totals;
+}
+
+Tensor complex_reduce(Reduction reduction, const Tensor& input, uint64_t dims) {
+  check_has_order(reduction, input);
+  if (reduction == Reduction::kSum) {
+    const Tensor pairs = as_pairs(input);
+    return as_complex(reduce(reduction, pairs, dims & ~(uint64_t{1} << input.dim())));
+  }
+  const DType dtype = compute_dtype(input.dtype());
+  if (input.numel() == 0) {
+    return full(reduced_sizes(reduction, input, dims), 1, dtype, input.device());
+  }
+  Tensor result = input;
+  for (int64_t dim = 0; dim < input.dim(); ++dim) {
+    if ((dims >> dim & 1) == 0) continue;
+    result = part_along(complex_scan(reduction, result, dim), dim, input.size(dim) - 1, 1);
+  }
+  return copy(result, dtype, contiguous_strides(result.sizes()));
+}
+
 }  // namespace
 
 Tensor reduce(Reduction reduction, const Tensor& input, uint64_t dims) {
+  if (is_complex(input.dtype())) return complex_reduce(reduction, input, dims);
   return dispatch(Reduce(reduction, dims), {input});
 }
 
 Tensor arg_reduce(Reduction reduction, const Tensor& input, int64_t dim) {
+  check_has_order(reduction, input);
   return dispatch(ArgReduce(reduction, wrap_dim(dim, input.dim())), {input});
 }
 
 Tensor scan(Reduction reduction, const Tensor& input, int64_t dim) {
-  return dispatch(Scan(reduction, wrap_dim(dim, input.dim())), {input});
+  dim = wrap_dim(dim, input.dim());
+  if (is_complex(input.dtype())) return complex_scan(reduction, input, dim);
+  return dispatch(Scan(reduction, dim), {input});
 }
 
 Tensor argsort(const Tensor& input, int64_t dim, bool descending) {
+  check_has_order(Reduction::kMin, input);
   return dispatch(Argsort(wrap_dim(dim, input.dim()), descending), {input});
 }
 

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "prims/derivatives/rules.h"
+#include "prims/primitive.h"
 
 namespace rl::prims {
 namespace {
@@ -88,6 +89,14 @@ void detach_in_place(const Tensor& tensor) {
   tensor.state().requires_grad = false;
   tensor.state().history = nullptr;
   tensor.state().base = nullptr;
+}
+
+Tensor with_derivative(const Tensor& result, Operands inputs, Derivative derivative) {
+  if (!needs_history(inputs)) return result;
+  Tensor tracked = detached(result);
+  if (derivative.saves_result) derivative.saved.back() = tracked;
+  set_history(tracked, make_step(std::move(derivative), inputs));
+  return tracked;
 }
 
 Ref<Step> make_step(Derivative derivative, Operands inputs) {

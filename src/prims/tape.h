@@ -19,6 +19,8 @@ struct Derivative {
   Rule rule;
   /// The tensors whose values the rule needs. It is an error to write to them before it runs.
   SmallVector<Tensor, 2> saved = {};
+  /// Whether the last of them is the result, which gets its history only when the rule runs.
+  bool saves_result = false;
 };
 
 /// The history of a tensor: one primitive, or a leaf, which has no rule.
@@ -56,6 +58,10 @@ void set_requires_grad(const Tensor& tensor, bool wanted);
 Tensor detached(const Tensor& tensor);
 /// Cuts a tensor off from its history and from its base's.
 void detach_in_place(const Tensor& tensor);
+
+/// Gives a new `result` the rule `derivative` in place of whatever history it has, if a gradient
+/// could be asked for. For work done on the host, and where the composed derivative is a poor one.
+Tensor with_derivative(const Tensor& result, Operands inputs, Derivative derivative);
 
 /// The step of a primitive that is about to run on `inputs`.
 Ref<Step> make_step(Derivative derivative, Operands inputs);

@@ -101,15 +101,29 @@ Tangent tangent_of(const Expression::Node& node, Term y, Span<Term> values,
   return total;
 }
 
-/// Of the inputs of `expression` and then the gradient. Nothing if it is zero.
+/// Whether the tangent of the last node is taken from its value. These are the functions whose
+/// result PyTorch saves, so that a program may write to their operand.
+bool follows_from_result(Span<Expression::Node> nodes) {
+  const Expression::Node& last = nodes.back();
+  if (last.op == kMax) return last.tie() == Tie::kSecond && nodes[last.operands[1]].op == kConstant;
+  return last.op == kSqrt || last.op == kExp || last.op == kExpm1 || last.op == kTan ||
+         last.op == kTanh || last.op == kSigmoid;
+}
+
+/// Of the inputs of `expression`, then its result, then the gradient. Nothing if it is zero.
 std::optional<Expression> partial_derivative(const Expression& expression, size_t input,
-                                             size_t input_count) {
+                                             size_t input_count, bool has_result) {
   Expression result = expression;
-  const Term gradient = result.input(input_count, expression.result_dtype());
+  const Term gradient = result.input(input_count + 1, expression.result_dtype());
   SmallVector<Term, 16> values;
   SmallVector<Tangent, 16> tangents;
   for (const Expression::Node& node : expression.nodes()) {
     values.push_back({result, static_cast<uint16_t>(values.size())});
+    if (has_result && &node == &expression.nodes().back()) {
+      values.back() = result.input(input_count, node.dtype);
+      // An operand is above a lower bound exactly where the result is.
+      if (node.op == kMax) values[node.operands[0]] = values.back();
+    }
     Tangent tangent;
     if (node.op == kInput && node.operands[0] == input) {
       tangent = gradient.to(compute_dtype(node.dtype));
@@ -125,11 +139,10 @@ std::optional<Expression> partial_derivative(const Expression& expression, size_
 
 }  // namespace
 
-Derivative expression_derivative(const Expression& expression, Operands inputs, bool into_first) {
-  for (const Expression::Node& node : expression.nodes()) {
-    if (is_complex(node.dtype)) return Derivative::missing("complex arithmetic");
-  }
-  const size_t skipped = into_first ? 1 : 0;
+Derivative expression_derivative(const Expression& expression, Operands inputs,
+                                 const Tensor& result) {
+  const bool has_result = result.defined() && follows_from_result(expression.nodes());
+  const size_t skipped = result.defined() ? 0 : 1;
   const Operands read = inputs.drop_front(skipped);
   struct Partial {
     TensorForm form;
@@ -141,11 +154,11 @@ Derivative expression_derivative(const Expression& expression, Operands inputs, 
     partials.push_back({TensorForm(inputs[i]), std::nullopt});
     if (i < skipped || !requires_grad(inputs[i])) continue;
     const auto& partial = partials.back().expression =
-        partial_derivative(expression, i - skipped, read.size());
+        partial_derivative(expression, i - skipped, read.size(), has_result);
     for (const Expression::Node& node : partial ? partial->nodes() : Span<Expression::Node>()) {
-      if (node.op != kInput || node.operands[0] == read.size()) continue;
-      saved.resize(read.size());
-      saved[node.operands[0]] = read[node.operands[0]];
+      if (node.op != kInput || node.operands[0] > read.size()) continue;
+      if (saved.size() <= node.operands[0]) saved.resize(node.operands[0] + 1);
+      saved[node.operands[0]] = node.operands[0] < read.size() ? *read[node.operands[0]] : result;
     }
   }
   const auto rule = [partials = std::move(partials), count = read.size()](
@@ -153,13 +166,14 @@ Derivative expression_derivative(const Expression& expression, Operands inputs, 
     const Partial& partial = partials[input];
     if (!partial.expression) return partial.form.zeros();
     // The gradient also stands in the places that nothing reads.
-    SmallVector<Operand, 4> operands(count + 1, gradient);
+    SmallVector<Operand, 4> operands(count + 2, gradient);
     for (size_t i = 0; i < values.size(); ++i) {
       if (values[i].defined()) operands[i] = values[i];
     }
     return partial.form.gather_from(evaluate(*partial.expression, operands));
   };
-  return {rule, std::move(saved)};
+  const bool saves_result = saved.size() > read.size();
+  return {rule, std::move(saved), saves_result};
 }
 
 }  // namespace rl::prims

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/function_ref.h"
 #include "prims/expression.h"
 #include "prims/indexing.h"
 #include "prims/reduction.h"
@@ -8,8 +9,10 @@
 // The derivative of each primitive, from its attributes and inputs.
 namespace rl::prims {
 
-/// With `into_first`, the first input is overwritten and the expression reads the others.
-Derivative expression_derivative(const Expression& expression, Operands inputs, bool into_first);
+/// With no `result`, the first input is overwritten and the expression reads the others. No
+/// gradient passes a complex step: such an expression has been split into real ones.
+Derivative expression_derivative(const Expression& expression, Operands inputs,
+                                 const Tensor& result);
 
 Derivative view_derivative(const Tensor& source, const Tensor& view);
 /// Of a base after a write to a view of it. The inputs are the old base and the new elements.
@@ -23,8 +26,13 @@ Derivative matmul_derivative(const Tensor& left, const Tensor& right);
 
 Derivative gather_derivative(const Tensor& source, Span<Selector> selectors,
                              NegativeIndices negatives);
-Derivative scatter_derivative(const Tensor& values, Span<Selector> selectors,
-                              NegativeIndices negatives, Combine combine);
+Derivative scatter_derivative(const Tensor& destination, const Tensor& values,
+                              Span<Selector> selectors, NegativeIndices negatives, Combine combine);
+
+/// For each of `factors`, the product of the others in its group. `totals` gives each element the
+/// sum or the product of its group.
+Tensor product_of_others(const Tensor& factors,
+                         FunctionRef<Tensor(Reduction, const Tensor&)> totals);
 
 /// What a gradient must have in common with its tensor, which it does not keep alive.
 struct TensorForm {

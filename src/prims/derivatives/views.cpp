@@ -1,8 +1,10 @@
 #include <algorithm>
 
+#include "prims/complex.h"
 #include "prims/derivatives/rules.h"
 #include "prims/elementwise.h"
 #include "prims/memory.h"
+#include "prims/shifting.h"
 #include "tensor/geometry.h"
 
 // Gradients pass between two views of a storage through a vector that is laid out as the storage
@@ -37,9 +39,17 @@ struct Footprint {
 
   /// A vector of zeros, to which each of `values` is added in its place.
   Tensor spread(const Tensor& values, int64_t length) const {
-    Tensor vector = full({length}, 0, values.dtype(), values.device());
-    if (values.numel() == 0) return vector;
-    if (!may_overlap()) {
+    if (values.numel() == 0) return full({length}, 0, values.dtype(), values.device());
+    if (const uint64_t repeated = expanded_dims(); repeated != 0) {
+      const Tensor sums = reduce(Reduction::kSum, values, repeated);
+      Footprint once = *this;
+      once.sizes = sums.sizes();
+      return once.spread(convert_element_type(sums, values.dtype()), length);
+    }
+    const bool overlaps = may_overlap();
+    Tensor vector = empty({length}, values.dtype(), values.device());
+    if (overlaps || values.numel() < length) fill(vector, 0);
+    if (!overlaps) {
       copy_into(in(vector), values);
     } else {
       scatter_into(vector, {Selector::by(in(iota(length, values.device())))},
@@ -48,12 +58,34 @@ struct Footprint {
     return vector;
   }
 
+  uint64_t expanded_dims() const {
+    uint64_t dims = 0;
+    for (size_t dim = 0; dim < sizes.size(); ++dim) {
+      if (sizes[dim] > 1 && strides[dim] == 0) dims |= uint64_t{1} << dim;
+    }
+    return dims;
+  }
+
   Dims sizes;
   Dims strides;
   int64_t offset;
 };
 
 int64_t origin_of(const Tensor& a, const Tensor& b) { return std::min(a.offset(), b.offset()); }
+
+/// For a complex tensor and a real one on one storage: the rule that `derive` gives when both are
+/// real.
+Derivative between_parts(Derivative (*derive)(const Tensor&, const Tensor&), const Tensor& first,
+                         const Tensor& second) {
+  const auto in_parts = [](const Tensor& t) { return is_complex(t.dtype()) ? as_pairs(t) : t; };
+  return {[in_parts, first_is_complex = is_complex(first.dtype()),
+           rule = derive(in_parts(detached(first)), in_parts(detached(second))).rule](
+              const Tensor& gradient, size_t input, Span<Tensor>) {
+    const Tensor real = rule(in_parts(gradient), input, {});
+    return first_is_complex == (input == 0) ? as_complex(clone(real, MemoryFormat::kContiguous))
+                                            : real;
+  }};
+}
 
 }  // namespace
 
@@ -73,6 +105,7 @@ Tensor TensorForm::gather_from(const Tensor& gradient) const {
 }
 
 Derivative view_derivative(const Tensor& source, const Tensor& viewed) {
+  if (source.dtype() != viewed.dtype()) return between_parts(view_derivative, source, viewed);
   const Footprint from(source, origin_of(source, viewed));
   const Footprint to(viewed, origin_of(source, viewed));
   if (source.is_contiguous() && viewed.is_contiguous() && from.offset == to.offset &&
@@ -98,6 +131,8 @@ Derivative view_derivative(const Tensor& source, const Tensor& viewed) {
 }
 
 Derivative partial_write_derivative(const Tensor& base, const Tensor& written) {
+  if (base.dtype() != written.dtype())
+    return between_parts(partial_write_derivative, base, written);
   const Footprint whole(base, origin_of(base, written));
   const Footprint part(written, origin_of(base, written));
   return {[whole, part](const Tensor& gradient, size_t input, Span<Tensor>) {
@@ -112,10 +147,7 @@ Derivative concatenate_derivative(Operands parts, int64_t dim) {
   std::vector<int64_t> starts{0};
   for (const Operand part : parts) starts.push_back(starts.back() + part->size(dim));
   return {[starts = std::move(starts), dim](const Tensor& gradient, size_t input, Span<Tensor>) {
-    Dims sizes(gradient.sizes());
-    sizes[dim] = starts[input + 1] - starts[input];
-    return view(gradient, sizes, gradient.strides(),
-                gradient.offset() + starts[input] * gradient.stride(dim));
+    return part_along(gradient, dim, starts[input], starts[input + 1] - starts[input]);
   }};
 }
 
