@@ -33,7 +33,12 @@ embed_texts(rl_cuda backends/cuda/kernels/*.cuh backends/cuda/kernel_source.h rl
 
 add_layer(values values rl_tensor)
 
+# Eigen is slow to compile, so two files hold all of it.
+find_path(EIGEN3_INCLUDE_DIR Eigen/Core PATH_SUFFIXES eigen3 REQUIRED)
+compile_alone(ops/linalg/solvers.cpp ops/special/scalars.cpp)
 add_layer(ops ops rl_values rl_prims)
+set_source_files_properties(ops/linalg/solvers.cpp ops/special/scalars.cpp PROPERTIES
+                            COMPILE_OPTIONS "-isystem;${EIGEN3_INCLUDE_DIR};-DEIGEN_DONT_VECTORIZE")
 
 add_layer(ir ir rl_ops)
 add_layer(frontend frontend rl_ir)

@@ -11,12 +11,11 @@ namespace {
 
 constexpr uint32_t kDestinationSet = 1U << 25;
 
-/// Runs the functional form on the first `count` inputs, leaving its result in the output.
-Tensor functional_result(const Operator& op, const Call& call, uint32_t count) {
+/// Runs the functional form on the first `count` inputs, leaving its results in the outputs.
+void call_functional(const Operator& op, const Call& call, uint32_t count) {
   SmallVector<uint32_t, 16> operands(Span<uint32_t>(call.operands, count));
-  operands.push_back(call.operands[call.input_count]);
+  operands.append({call.operands + call.input_count, op.schema.results.size()});
   (*op.functional)({call.registers, operands.data(), count, call.result_type});
-  return call.output(0).as_tensor();
 }
 
 bool needs_history(const Call& call) {
@@ -52,17 +51,21 @@ void write_result(const Operator& op, const Call& call, const Tensor& destinatio
     }
   }
   if (!result.is(destination)) prims::copy_into(destination, result);
-  call.output(0) = destination;
 }
 
 void call_in_place(const Operator& op, const Call& call) {
   const Tensor& self = call.input(0).as_tensor();
-  const Tensor result = needs_history(call) ? result_from_copy(op, call)
-                                            : functional_result(op, call, call.input_count);
+  if (needs_history(call)) {
+    call.output(0) = result_from_copy(op, call);
+  } else {
+    call_functional(op, call, call.input_count);
+  }
+  const Tensor& result = call.output(0).as_tensor();
   RL_CHECK(result.sizes() == self.sizes(),
            "output with shape {} doesn't match the broadcast shape {}", to_string(self.sizes()),
            to_string(result.sizes()));
   write_result(op, call, self, result);
+  call.output(0) = self;
 }
 
 /// Keeps the storage where it is large enough, so that other views of it see the write.
@@ -78,16 +81,24 @@ void resize_like(const Tensor& out, const Tensor& result) {
 }
 
 void call_out(const Operator& op, const Call& call) {
-  const Tensor& out = call.input(call.input_count - 1).as_tensor();
-  const Tensor result = functional_result(op, call, call.input_count - 1);
-  if (out.sizes() != result.sizes()) resize_like(out, result);
-  write_result(op, call, out, result);
+  const auto count = static_cast<uint32_t>(op.functional->schema.arguments.size());
+  call_functional(op, call, count);
+  for (uint32_t i = 0; count + i < call.input_count; ++i) {
+    const Tensor& out = call.input(count + i).as_tensor();
+    const Tensor& result = call.output(i).as_tensor();
+    if (out.sizes() != result.sizes()) resize_like(out, result);
+    write_result(op, call, out, result);
+    call.output(i) = out;
+  }
 }
 
 Operator derive(const Operator& functional, Operator::Boxed boxed, Traits added) {
   const auto traits = static_cast<Traits>(functional.traits & ~(kInPlace | kOut | kProperty));
   Operator op{boxed, nullptr, traits | added | kDerived, functional.schema, &functional};
-  op.schema.results[0].aliasing = {.sets = kDestinationSet, .is_written = true};
+  uint32_t set = kDestinationSet;
+  for (Argument& result : op.schema.results) {
+    result.aliasing = {.sets = std::exchange(set, set >> 1), .is_written = true};
+  }
   return op;
 }
 
@@ -117,10 +128,12 @@ Operator derive_in_place(const Operator& functional) {
 Operator derive_out(const Operator& functional) {
   Operator op = derive(functional, call_out, kChangesMetadata);
   op.schema.overload += op.schema.overload.empty() ? "out" : "_out";
-  op.schema.arguments.push_back({.name = "out",
-                                 .type = tensor_type(),
-                                 .keyword_only = true,
-                                 .aliasing = op.schema.results[0].aliasing});
+  for (const Argument& result : op.schema.results) {
+    op.schema.arguments.push_back({.name = op.schema.results.size() == 1 ? "out" : result.name,
+                                   .type = tensor_type(),
+                                   .keyword_only = true,
+                                   .aliasing = result.aliasing});
+  }
   return op;
 }
 

@@ -21,7 +21,9 @@ class Catalogue {
  public:
   Catalogue() {
     declare_aten(registry_);
+    declare_linalg(registry_);
     declare_nn(registry_);
+    declare_special(registry_);
     declare_builtins(registry_);
     declare_quantized(registry_);
     mobile::declare_contexts(registry_);

@@ -41,6 +41,8 @@ class Registry {
 // Each calls the families in its folder.
 void declare_builtins(Registry& registry);
 void declare_aten(Registry& registry);
+void declare_linalg(Registry& registry);
 void declare_nn(Registry& registry);
+void declare_special(Registry& registry);
 
 }  // namespace rl::ops

@@ -1,8 +1,15 @@
 """Compares many one-line expressions over the same tensors with PyTorch, in one program."""
 
+import re
+
 import pytest
 import torch
 from harness import assert_same, map_tensors
+
+
+def entries(table):
+    """The expressions of a table that has one to a line, or several between semicolons."""
+    return [entry.strip() for entry in re.split(r"[;\n]", table) if entry.strip()]
 
 
 def program(expressions, names):

@@ -111,3 +111,18 @@ def test_bad_arguments(rushlight):
         "torch.multinomial(x * 0, 2, True)": "sum",
     }
     check_refused(rushlight, refusals, x=torch.rand(4))
+
+
+def test_a_generator_has_a_stream_of_its_own(rushlight):
+    def draw(seed: int):
+        torch.manual_seed(1)
+        own = torch.Generator(seed=seed)
+        first = torch.rand([3], generator=own), torch.rand([3]), torch.randperm(5, generator=own)
+        own.manual_seed(seed + 1)
+        noise = (
+            torch.empty(20).normal_(generator=own),
+            torch.nn.init.uniform_(torch.empty(2), 0.0, 1.0, own),
+        )
+        return first, noise, own.initial_seed(), torch.randn([2], dtype=torch.complex64)
+
+    rushlight.check(draw, 7)

@@ -8,7 +8,9 @@ import re
 
 import pytest
 import torch
+from expressions import entries
 from harness import LEVELS, assert_same
+from torch import Tensor
 
 ELEMENTWISE = """
 x + y; x - 2; torch.add(x, y, alpha=3); torch.rsub(x, y); x * y[0, :, :1]; x * 2.5; x / 4; y[0] + x
@@ -162,10 +164,6 @@ HEADER = "import torch\nimport torch.nn.functional as F\nfrom torch import Tenso
 PARAMETERS = "x: Tensor, y: Tensor, mask: Tensor, at: Tensor"
 
 
-def entries(table):
-    return [entry.strip() for entry in re.split(r"[;\n]", table) if entry.strip()]
-
-
 def operands(dtype=torch.float32, layout="contiguous"):
     """Small multiples of a half, so that sums and products are exact in every dtype."""
     generator = torch.Generator().manual_seed(0)
@@ -303,8 +301,24 @@ def test_lists_become_tensors_and_back(rushlight):
     rushlight.fails(round_trip, [[1.0, 2.0], [3.0]], words=["ragged"])
 
 
-def test_complex_arithmetic_is_refused_without_data_too(rushlight):
-    def power(x: torch.Tensor):
-        return torch.float_power(x, x)
+def test_topk_of_long_rows_is_the_start_of_a_stable_sort(rushlight):
+    def both_ends(x: Tensor, k: int):
+        return x.topk(k), x.topk(k, largest=False), x.t().topk(k, 0)
 
-    rushlight.fails(power, torch.ones(2, dtype=torch.complex64), device="meta", words=["complex64"])
+    x = torch.randint(-40, 40, (4, 1003)).float()
+    x[1, ::7], x[2, :990], x[3, 5:] = torch.nan, torch.nan, torch.inf
+    x[2, 995] = torch.inf
+    for k in (1, 20):
+        up, down = ([t[:, :k] for t in x.sort(descending=d, stable=True)] for d in (False, True))
+        expected = tuple(down), tuple(up), tuple(t.t() for t in down)
+        rushlight.check(both_ends, x, k, expected=expected, meta=True)
+
+
+def test_set_makes_an_alias(rushlight):
+    def rebind(x: Tensor):
+        y, z = torch.zeros(1), torch.ones(2)
+        y.set_(x[1])
+        y.add_(1)
+        return x, y, y.is_set_to(x[1]), z.set_(), torch.zeros(1).set_(x, 1, [2, 2], [3, 1])
+
+    rushlight.check(rebind, torch.randn(2, 3), strides=True)

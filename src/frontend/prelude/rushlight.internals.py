@@ -50,18 +50,38 @@ def _no_grad_zero_(tensor: Tensor) -> Tensor:
 def _no_grad_uniform_(
     tensor: Tensor, a: float, b: float, generator: Optional[torch.Generator] = None
 ) -> Tensor:
-    return init.uniform_(tensor, a, b)
+    return init.uniform_(tensor, a, b, generator)
 
 
 def _no_grad_normal_(
     tensor: Tensor, mean: float, std: float, generator: Optional[torch.Generator] = None
 ) -> Tensor:
-    return init.normal_(tensor, mean, std)
+    return init.normal_(tensor, mean, std, generator)
 
 
 def _assert_async(self: Tensor, assert_msg: str = "a tensor that must be true is not") -> None:
     if not self.is_meta and not self:
         raise RuntimeError(assert_msg)
+
+
+def detach_copy(self: Tensor) -> Tensor:
+    return self.detach().clone(memory_format=torch.contiguous_format)
+
+
+def lift_fresh(self: Tensor) -> Tensor:
+    return self
+
+
+def lift_fresh_copy(self: Tensor) -> Tensor:
+    return self.clone(memory_format=torch.contiguous_format)
+
+
+def norm_except_dim(v: Tensor, pow: int = 2, dim: int = 0) -> Tensor:
+    if dim == -1:
+        return torch.linalg.vector_norm(v, pow)
+    rows = v.transpose(0, dim)
+    norms = torch.linalg.vector_norm(rows.reshape(rows.size(0), -1), pow, [1])
+    return norms.view([-1] + [1] * (v.dim() - 1)).transpose(0, dim)
 
 
 def is_pinned(self: Tensor, device: Optional[torch.device] = None) -> bool:

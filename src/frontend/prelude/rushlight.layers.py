@@ -36,12 +36,13 @@ def rrelu(
     low, high = float(lower), float(upper)
     if low > high:
         raise RuntimeError(f"rrelu's lower bound {low} is above its upper bound {high}")
-    if not training:
+    if not training or self.is_meta:
         return aten.leaky_relu(self, (low + high) / 2)
     # Only these elements draw from the random stream.
     leaks = self <= 0
     drawn = torch.empty([int(leaks.sum())], dtype=torch.float64, device=self.device)
-    slopes = torch.ones_like(self).masked_scatter(leaks, drawn.uniform_(low, high).to(self.dtype))
+    drawn.uniform_(low, high, generator=generator)
+    slopes = torch.ones_like(self).masked_scatter(leaks, drawn.to(self.dtype))
     return self * slopes
 
 
@@ -52,7 +53,7 @@ def rrelu_(
     training: bool = False,
     generator: Optional[torch.Generator] = None,
 ) -> Tensor:
-    return self.copy_(rrelu(self.clone(), lower, upper, training))
+    return self.copy_(rrelu(self.clone(), lower, upper, training, generator))
 
 
 def _rows(scores: Tensor, name: str) -> Tensor:

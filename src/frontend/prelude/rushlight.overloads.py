@@ -4,10 +4,11 @@ Each function that is defined or imported here is one. An import is read when it
 """
 
 from numbers import Number
-from typing import List, Optional, TypeVar, overload
+from typing import List, TypeVar, overload
 
 import torch
 from rushlight.attention import _native_multi_head_attention, _transformer_encoder_layer_fwd
+from rushlight.calculus import cumulative_trapezoid, gradient, trapezoid, trapz
 from rushlight.deployment import (
     _add_relu,
     _add_relu_,
@@ -16,6 +17,7 @@ from rushlight.deployment import (
     fake_quantize_per_channel_affine,
     fake_quantize_per_tensor_affine,
 )
+from rushlight.frequencies import fft_fftfreq, fft_fftshift, fft_ifftshift, fft_rfftfreq
 from rushlight.internals import (
     _assert_async,
     _cast_Byte,
@@ -30,7 +32,11 @@ from rushlight.internals import (
     _no_grad_normal_,
     _no_grad_uniform_,
     _no_grad_zero_,
+    detach_copy,
     is_pinned,
+    lift_fresh,
+    lift_fresh_copy,
+    norm_except_dim,
     pin_memory,
 )
 from rushlight.layers import (
@@ -42,6 +48,8 @@ from rushlight.layers import (
     rrelu,
     rrelu_,
 )
+from rushlight.statistics import corrcoef, cov, histogram, histogramdd
+from rushlight.tables import combinations, linalg_vander, nonzero_static, vander
 from torch import Tensor
 
 T = TypeVar("T")
@@ -137,16 +145,3 @@ def list_with_default(sizes: List[int], defaults: List[int]) -> List[int]:
     if len(defaults) <= len(sizes):
         raise ValueError(f"the input must have at least {len(sizes) + 1} dimensions")
     return sizes
-
-
-def fft_rfftfreq(
-    n: int,
-    d: float = 1.0,
-    *,
-    dtype: Optional[int] = None,
-    layout: Optional[int] = None,
-    device: Optional[torch.device] = None,
-    pin_memory: Optional[bool] = None,
-) -> Tensor:
-    kind = torch.float32 if dtype is None else dtype
-    return torch.arange(n // 2 + 1, dtype=kind, layout=layout, device=device) * (1 / (n * d))

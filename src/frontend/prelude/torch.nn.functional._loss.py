@@ -1,9 +1,11 @@
 """Losses. `size_average` and `reduce` are older ways to give `reduction`, and override it."""
 
-from typing import Optional
+from typing import Optional, TypeVar
 
 from torch import Tensor
 from torch.ops import aten
+
+Lengths = TypeVar("Lengths")
 
 _NONE = 0
 _MEAN = 1
@@ -285,3 +287,18 @@ def multilabel_margin_loss(
     reduction: str = "mean",
 ) -> Tensor:
     return aten.multilabel_margin_loss(input, target, _code(size_average, reduce, reduction))
+
+
+def ctc_loss(
+    log_probs: Tensor,
+    targets: Tensor,
+    input_lengths: Lengths,
+    target_lengths: Lengths,
+    blank: int = 0,
+    reduction: str = "mean",
+    zero_infinity: bool = False,
+) -> Tensor:
+    code = _code(None, None, reduction)
+    return aten.ctc_loss(
+        log_probs, targets, input_lengths, target_lengths, blank, code, zero_infinity
+    )

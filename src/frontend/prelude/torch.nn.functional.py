@@ -8,6 +8,7 @@ from typing import Optional
 from torch import Tensor
 from torch.nn.functional._activation import *
 from torch.nn.functional._attention import multi_head_attention_forward
+from torch.nn.functional._fractional import fractional_max_pool2d, fractional_max_pool3d
 from torch.nn.functional._loss import *
 from torch.nn.functional._pooling import *
 from torch.nn.functional._resampling import *

@@ -1,6 +1,7 @@
 """Filling a tensor in place, unseen by autograd."""
 
 import math
+from typing import Optional
 
 import torch
 from torch import Tensor
@@ -19,14 +20,18 @@ def ones_(tensor: Tensor) -> Tensor:
     return constant_(tensor, 1.0)
 
 
-def uniform_(tensor: Tensor, a: float = 0.0, b: float = 1.0) -> Tensor:
+def uniform_(
+    tensor: Tensor, a: float = 0.0, b: float = 1.0, generator: Optional[torch.Generator] = None
+) -> Tensor:
     with torch.no_grad():
-        return tensor.uniform_(a, b)
+        return tensor.uniform_(a, b, generator=generator)
 
 
-def normal_(tensor: Tensor, mean: float = 0.0, std: float = 1.0) -> Tensor:
+def normal_(
+    tensor: Tensor, mean: float = 0.0, std: float = 1.0, generator: Optional[torch.Generator] = None
+) -> Tensor:
     with torch.no_grad():
-        return tensor.normal_(mean, std)
+        return tensor.normal_(mean, std, generator=generator)
 
 
 def _xavier_deviation(weight: Tensor, gain: float) -> float:
@@ -38,10 +43,14 @@ def _xavier_deviation(weight: Tensor, gain: float) -> float:
     return gain * math.sqrt(2 / fans)
 
 
-def xavier_uniform_(tensor: Tensor, gain: float = 1.0) -> Tensor:
+def xavier_uniform_(
+    tensor: Tensor, gain: float = 1.0, generator: Optional[torch.Generator] = None
+) -> Tensor:
     bound = math.sqrt(3) * _xavier_deviation(tensor, gain)
-    return uniform_(tensor, -bound, bound)
+    return uniform_(tensor, -bound, bound, generator)
 
 
-def xavier_normal_(tensor: Tensor, gain: float = 1.0) -> Tensor:
-    return normal_(tensor, 0.0, _xavier_deviation(tensor, gain))
+def xavier_normal_(
+    tensor: Tensor, gain: float = 1.0, generator: Optional[torch.Generator] = None
+) -> Tensor:
+    return normal_(tensor, 0.0, _xavier_deviation(tensor, gain), generator)

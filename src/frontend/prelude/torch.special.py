@@ -14,4 +14,3 @@ logsumexp = aten.logsumexp
 round = aten.round
 sinc = aten.sinc
 softmax = aten.softmax
-xlogy = aten.xlogy

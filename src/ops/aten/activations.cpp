@@ -56,7 +56,9 @@ Tensor softplus(const Tensor& self, Number beta, Number threshold) {
 }
 
 Tensor silu(const Tensor& self) {
-  return activate("silu", self, [](Term x) { return x * sigmoid(x); });
+  check_inexact(self, "silu");
+  return pointwise(
+      Promotion::kCommon, [](Term x) { return x * sigmoid(x); }, self);
 }
 
 Tensor mish(const Tensor& self) {

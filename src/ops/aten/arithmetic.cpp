@@ -4,6 +4,8 @@
 #include "ops/aten/elementwise.h"
 #include "ops/aten/families.h"
 #include "ops/aten/scalar_primitives.h"
+#include "prims/complex.h"
+#include "prims/complex_terms.h"
 #include "prims/memory.h"
 
 // Arithmetic on two or three operands.
@@ -14,8 +16,9 @@ using enum Promotion;
 
 void check_alpha(const Scalar& alpha, DType dtype) {
   RL_CHECK(!alpha.is_bool() || dtype == DType::kBool, "a bool alpha needs bool tensors");
-  RL_CHECK(!alpha.is_float() || is_floating(dtype),
+  RL_CHECK(!alpha.is_float() || is_inexact(dtype),
            "alpha must not be a floating point number for {} tensors", to_string(dtype));
+  RL_CHECK(!alpha.is_complex() || is_complex(dtype), "a complex alpha needs complex tensors");
 }
 
 /// For products and quotients, where half precision would spoil a scalar factor such as 1e5.
@@ -72,8 +75,10 @@ Term power(Term base, double exponent) {
 }
 
 Tensor float_power(Either self, Either exponent) {
-  const auto formula = [](Term a, Term b) {
-    return apply(ScalarOp::kPow, a.to(DType::kFloat64), b.to(DType::kFloat64));
+  const bool is_real = !is_complex(self.dtype()) && !is_complex(exponent.dtype());
+  const DType dtype = is_real ? DType::kFloat64 : DType::kComplex128;
+  const auto formula = [dtype](Term a, Term b) {
+    return apply(ScalarOp::kPow, a.to(dtype), b.to(dtype));
   };
   return pointwise(kNone, formula, self, exponent);
 }
@@ -81,15 +86,13 @@ Tensor float_power(Either self, Either exponent) {
 Tensor rsub(Either self, Either other, const Scalar& alpha) { return sub(other, self, alpha); }
 
 Term sum_of_powers(Term a, Term b, double log_of_base) {
-  const Term rest = log1p(exp(times(-abs(a - b), log_of_base)));
-  return select(is_infinite(a) & equal(a, b), a, maximum(a, b) + times(rest, 1 / log_of_base));
-}
-
-Tensor xlogy(Either self, Either other) {
-  const auto formula = [](Term x, Term y) {
-    return select(equal(x, 0) & ~is_nan(y), x.constant(0), x * log(y));
-  };
-  return pointwise(kFloat, formula, self, other);
+  const DType real = prims::real_dtype(a.dtype());
+  // Each operand keeps its sign through the choice, so the formula is smooth where they are equal.
+  const Term is_first = a.to(real) >= b.to(real);
+  const Term larger = select(is_first, a, b);
+  const Term smaller = select(is_first, b, a);
+  const Term rest = log1p(exp(times(smaller - larger, log_of_base)));
+  return select(is_infinite(a.to(real)) & equal(a, b), a, larger + times(rest, 1 / log_of_base));
 }
 
 Tensor addcmul(const Tensor& self, const Tensor& first, const Tensor& second, const Scalar& value) {
@@ -99,7 +102,7 @@ Tensor addcmul(const Tensor& self, const Tensor& first, const Tensor& second, co
 }
 
 Tensor addcdiv(const Tensor& self, const Tensor& first, const Tensor& second, const Scalar& value) {
-  RL_CHECK(is_floating(first.dtype()) || is_floating(second.dtype()),
+  RL_CHECK(is_inexact(first.dtype()) || is_inexact(second.dtype()),
            "addcdiv does not do integer division");
   return pointwise(
       kCommon, [&](Term x, Term a, Term b) { return x + times(a, value) / b; }, self, first,
@@ -157,7 +160,8 @@ void declare_functions(Registry& registry) {
   add_binary(registry, RL_BINARY_SCHEMAS("aten::copysign"), binary<kFloat, ScalarOp::kCopySign>);
   registry.add(
       "aten::hypot(Tensor self, Tensor other) -> Tensor",
-      [](Either a, Either b) { return pointwise(kCommon, hypotenuse, a, b); }, kBroadcasting);
+      [](Either a, Either b) { return pointwise(kCommon, prims::hypotenuse, a, b); },
+      kBroadcasting);
   registry.add("aten::logaddexp(Tensor self, Tensor other) -> Tensor", logaddexp,
                kPointwise | kOut);
   registry.add(
@@ -167,10 +171,6 @@ void declare_functions(Registry& registry) {
         return pointwise(kCommon, formula, self, other);
       },
       kPointwise | kOut);
-  add_binary(registry, "aten::xlogy.Tensor(Tensor self, Tensor other) -> Tensor",
-             "aten::xlogy.Scalar_Other(Tensor self, Scalar other) -> Tensor", xlogy);
-  registry.add("aten::xlogy.Scalar_Self(Scalar self, Tensor other) -> Tensor", xlogy,
-               kPointwise | kOut);
   registry.add("aten::lerp.Scalar(Tensor self, Tensor end, Scalar weight) -> Tensor", lerp,
                kBroadcasting);
   registry.add("aten::lerp.Tensor(Tensor self, Tensor end, Tensor weight) -> Tensor", lerp,
@@ -217,13 +217,6 @@ Tensor floor_divide(Either self, Either other) {
   return scale(kCommon, floored_quotient, self, other);
 }
 
-Term hypotenuse(Term a, Term b) {
-  const Term larger = maximum(abs(a), abs(b));
-  const Term ratio = minimum(abs(a), abs(b)) / larger;
-  const Term length = select(equal(larger, 0), larger, larger * sqrt(ratio * ratio + 1));
-  return select(is_infinite(a) | is_infinite(b), a.constant(HUGE_VAL), length);
-}
-
 Tensor remainder(Either self, Either other) {
   const auto formula = [](Term a, Term b) {
     const Term rest = apply(ScalarOp::kRem, a, b);
@@ -235,7 +228,8 @@ Tensor remainder(Either self, Either other) {
 Tensor pow(const Tensor& self, const Scalar& exponent) {
   const auto formula = [&](Term base, Term count) {
     const double value = exponent.to_double();
-    if (is_floating(base.dtype())) return power(base, value);
+    if (exponent.imag() != 0) return apply(ScalarOp::kPow, base, count);
+    if (is_inexact(base.dtype())) return power(base, value);
     RL_CHECK(value >= 0, "integers cannot be raised to a negative integer power");
     return value <= 3 ? power(base, value) : apply(ScalarOp::kPow, base, count.constant(exponent));
   };
@@ -248,7 +242,7 @@ Tensor logaddexp(const Tensor& self, const Tensor& other) {
 }
 
 Tensor lerp(const Tensor& self, const Tensor& end, Either weight) {
-  check_floating(self, "lerp");
+  check_inexact(self, "lerp");
   const bool is_scalar = !weight.is_tensor() || weight.tensor().dim() == 0;
   RL_CHECK(end.dtype() == self.dtype() && (is_scalar || weight.dtype() == self.dtype()),
            "lerp expected end and weight of dtype {}", to_string(self.dtype()));

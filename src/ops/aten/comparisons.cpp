@@ -3,6 +3,7 @@
 #include "ops/aten/elementwise.h"
 #include "ops/aten/families.h"
 #include "ops/aten/reductions.h"
+#include "prims/complex.h"
 #include "prims/memory.h"
 
 // Comparing elements, classifying them and bounding them.
@@ -21,6 +22,14 @@ Tensor classify(const Tensor& self) {
   return pointwise(kPredicate, kFormula, self);
 }
 
+/// A complex number is in the class if either of its parts is, or with kAnd, if both are.
+template <Term (*kFormula)(Term), ScalarOp kJoin>
+Tensor classify_parts(const Tensor& self) {
+  if (!is_complex(self.dtype())) return classify<kFormula>(self);
+  return prims::map([](Term a, Term b) { return apply(kJoin, kFormula(a), kFormula(b)); },
+                    prims::real_part(self), prims::imaginary_part(self));
+}
+
 Term is_finite(Term x) {
   return is_floating(x.dtype()) ? abs(x) < HUGE_VAL : x.expression().constant(true, DType::kBool);
 }
@@ -34,7 +43,7 @@ Tensor isclose(const Tensor& self, const Tensor& other, double rtol, double atol
   RL_CHECK(self.dtype() == other.dtype(), "cannot compare {} with {} for closeness",
            to_string(self.dtype()), to_string(other.dtype()));
   RL_CHECK(rtol >= 0 && atol >= 0, "rtol and atol must not be negative");
-  const DType real = is_floating(self.dtype()) ? self.dtype() : kDefaultFloat;
+  const DType real = is_inexact(self.dtype()) ? self.dtype() : kDefaultFloat;
   const auto formula = [&](Term a, Term b) {
     const Term error = abs(a.to(real) - b.to(real));
     const Term close = equal(a, b) | (is_finite(error) & (error <= abs(b.to(real) * rtol) + atol));
@@ -96,13 +105,16 @@ void declare_predicates(Registry& registry) {
 
   constexpr Traits kClassifies = kPointwise | kKeepsRank | kOut;
   registry.add("aten::isnan(Tensor self) -> Tensor", isnan, kClassifies);
-  registry.add("aten::isinf(Tensor self) -> Tensor", classify<is_infinite>, kClassifies);
-  registry.add("aten::isfinite(Tensor self) -> Tensor", classify<is_finite>, kClassifies);
+  registry.add("aten::isinf(Tensor self) -> Tensor", classify_parts<is_infinite, ScalarOp::kOr>,
+               kClassifies);
+  registry.add("aten::isfinite(Tensor self) -> Tensor", classify_parts<is_finite, ScalarOp::kAnd>,
+               kClassifies);
   registry.add("aten::isposinf(Tensor self) -> Tensor", classify<is_plus_infinity>, kClassifies);
   registry.add("aten::isneginf(Tensor self) -> Tensor", classify<is_minus_infinity>, kClassifies);
   registry.add(
       "aten::isreal(Tensor self) -> Tensor",
       [](const Tensor& self) {
+        if (is_complex(self.dtype())) return eq(prims::imaginary_part(self), 0);
         return pointwise(
             kPredicate, [](Term x) { return equal(x, x) | is_nan(x); }, self);
       },

@@ -15,20 +15,8 @@ using MaybeDevice = std::optional<Device>;
 
 constexpr Device kAnyCuda{DeviceType::kCuda};
 
-/// prims::copy_into, which also converts to and from complex dtypes.
 Tensor copy_(const Tensor& self, const Tensor& source) {
-  if (self.dtype() == source.dtype() || !(is_complex(self.dtype()) || is_complex(source.dtype()))) {
-    prims::copy_into(self, source);
-  } else if (!is_complex(source.dtype())) {
-    const Tensor parts = view_as_real(self);
-    prims::copy_into(select(parts, -1, 0), source);
-    prims::fill(select(parts, -1, 1), 0);
-  } else if (is_complex(self.dtype())) {
-    prims::copy_into(view_as_real(self), view_as_real(source));
-  } else {
-    RL_CHECK(self.dtype() != DType::kBool, "converting complex tensors to bool is not supported");
-    prims::copy_into(self, select(view_as_real(source), -1, 0));
-  }
+  prims::copy_into(self, source);
   return self;
 }
 

@@ -17,11 +17,11 @@ Tensor lerp(const Tensor& self, const Tensor& end, const TensorOrNumber& weight)
 Tensor maximum(const TensorOrNumber& self, const TensorOrNumber& other);
 Tensor minimum(const TensorOrNumber& self, const TensorOrNumber& other);
 Tensor clamp(const Tensor& self, std::optional<Scalar> min, std::optional<Scalar> max);
-/// The length of (a, b), with no overflow on the way.
-Term hypotenuse(Term a, Term b);
 
 Tensor neg(const Tensor& self);
 Tensor abs(const Tensor& self);
+/// The number of length 1 or 0 in the direction of each.
+Tensor sgn(const Tensor& self);
 Tensor sqrt(const Tensor& self);
 Tensor rsqrt(const Tensor& self);
 Tensor exp(const Tensor& self);

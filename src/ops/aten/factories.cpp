@@ -19,10 +19,6 @@ Tensor fill_(const Tensor& self, const TensorOrNumber& value) {
     RL_CHECK(source.dim() == 0, "fill_ needs a value with no dimensions, but got {}",
              describe(source));
     prims::copy_into(self, source.shares_storage(self) ? prims::clone(source) : source);
-  } else if (is_complex(self.dtype())) {
-    const Tensor parts = view_as_real(self);
-    fill_(select(parts, -1, 0), value.number().to_double());
-    fill_(select(parts, -1, 1), value.number().imag());
   } else {
     check_fits(value.number(), self.dtype());
     prims::fill(self, value.number());

@@ -4,6 +4,7 @@
 #include "ops/aten/elementwise.h"
 #include "ops/aten/families.h"
 #include "ops/aten/views.h"
+#include "prims/complex.h"
 #include "prims/fused.h"
 #include "prims/matmul.h"
 #include "prims/memory.h"
@@ -49,6 +50,8 @@ Tensor blend(const Tensor& self, const Tensor& product, Number beta, Number alph
   RL_CHECK(is_broadcastable_to(self.sizes(), product.sizes()),
            "shape {} cannot be added to a product of shape {}", to_string(self.sizes()),
            to_string(product.sizes()));
+  check_fits(alpha, compute_dtype(self.dtype()));
+  check_fits(beta, compute_dtype(self.dtype()));
   const auto formula = [&](Term term, Term base) {
     const Term scaled = times(term, alpha);
     return (beta.to_bool() ? scaled + times(base, beta) : scaled).to(base.dtype());
@@ -90,7 +93,7 @@ Tensor outer(const Tensor& self, const Tensor& other) {
 Tensor addmm(const Tensor& self, const Tensor& left, const Tensor& right, Number beta,
              Number alpha) {
   check_ranks("addmm", left, 2, right, 2);
-  if (beta.to_double() == 1 && alpha.to_double() == 1 && self.sizes() == right.sizes().last(1)) {
+  if (is_one(beta) && is_one(alpha) && self.sizes() == right.sizes().last(1)) {
     return linear(left, transpose(right, 0, 1), self);
   }
   return add_product(self, left, right, beta, alpha);
@@ -179,7 +182,10 @@ void declare_matmul(Registry& registry) {
   registry.add("aten::bmm(Tensor self, Tensor mat2) -> Tensor", bmm, kKeepsRank | kOut);
   registry.add("aten::mv(Tensor self, Tensor vec) -> Tensor", mv, kOut);
   registry.add("aten::dot(Tensor self, Tensor tensor) -> Tensor", dot, kOut);
-  registry.add("aten::vdot(Tensor self, Tensor other) -> Tensor", dot, kOut);
+  registry.add(
+      "aten::vdot(Tensor self, Tensor other) -> Tensor",
+      [](const Tensor& self, const Tensor& other) { return dot(prims::conjugated(self), other); },
+      kOut);
   registry.add("aten::outer(Tensor self, Tensor vec2) -> Tensor", outer, kOut);
   registry.add("aten::ger(Tensor self, Tensor vec2) -> Tensor", outer, kOut);
   registry.add(RL_BLEND("addmm", "Tensor mat1, Tensor mat2"), addmm, kInPlace | kOut);

@@ -1,10 +1,10 @@
 #include "ops/aten/elementwise.h"
 #include "ops/aten/families.h"
-#include "ops/aten/joining.h"
 #include "ops/aten/reductions.h"
 #include "ops/aten/views.h"
+#include "prims/complex.h"
+#include "prims/derivatives/rules.h"
 #include "prims/memory.h"
-#include "tensor/geometry.h"
 
 // Taking numbers apart and putting them together: divisors, exponents and complex parts.
 namespace rl::ops {
@@ -52,6 +52,10 @@ Term scaled(Term x, Term exponent) {
 
 Tensor ldexp(const Tensor& self, const Tensor& exponent) {
   const DType dtype = promoted_dtype(kFloat, {self, exponent});
+  if (is_complex(dtype)) {
+    return pointwise(
+        kFloat, [](Term z, Term n) { return z * apply(ScalarOp::kPow, 2, n); }, self, exponent);
+  }
   return prims::map([dtype](Term x, Term n) { return scaled(x, n).to(dtype); }, self, exponent);
 }
 
@@ -70,12 +74,39 @@ std::tuple<Tensor, Tensor> frexp(const Tensor& self) {
           exponent};
 }
 
+/// Floats of one sign are in the order of their bits, so the next one is an integer step away.
+Tensor nextafter(const Tensor& self, const Tensor& other) {
+  const DType dtype = promoted_dtype(kCommon, {self, other});
+  RL_CHECK(is_floating(dtype), "nextafter needs floating point tensors, not {}", to_string(dtype));
+  const size_t size = item_size(dtype);
+  const DType whole = size == 2 ? DType::kInt16 : size == 4 ? DType::kInt32 : DType::kInt64;
+  const auto retyped = [](const Tensor& t, DType as) {
+    return Tensor(t.state().storage, as, t.sizes(), t.strides(), t.offset());
+  };
+  const Tensor from = prims::convert_element_type(prims::detached(self), dtype);
+  const Tensor to = prims::convert_element_type(prims::detached(other), dtype);
+  const auto step = [&](Term a, Term b, Term a_bits, Term b_bits) {
+    const Term least =
+        select(b > 0, b_bits.constant(1), b_bits.constant(finite_range(whole).first) + 1);
+    const Term moved =
+        select(equal(a, 0), least, select((b > a) ^ (a > 0), a_bits - 1, a_bits + 1));
+    return select(is_nan(a), a_bits, select(is_nan(b) | equal(a, b), b_bits, moved)).to(whole);
+  };
+  const auto rule = [](const Tensor& gradient, size_t input, Span<Tensor> saved) {
+    const prims::TensorForm form(saved[input]);
+    return input == 1 ? form.zeros() : form.gather_from(where(ne(saved[0], saved[1]), gradient, 0));
+  };
+  const Tensor bits = prims::map(step, from, to, retyped(from, whole), retyped(to, whole));
+  return prims::with_derivative(retyped(bits, dtype), {self, other}, {rule, {self, other}});
+}
+
 Tensor make_complex(const Tensor& real, const Tensor& imag) {
   RL_CHECK(real.dtype() == imag.dtype(),
            "the parts of a complex tensor need one dtype, but are {} and {}",
            to_string(real.dtype()), to_string(imag.dtype()));
-  const Dims sizes = broadcast_sizes(real.sizes(), imag.sizes());
-  return view_as_complex(prims::contiguous(stack({expand(real, sizes), expand(imag, sizes)}, -1)));
+  RL_CHECK(is_floating(real.dtype()) && real.dtype() != DType::kBFloat16,
+           "a complex tensor cannot be made of {}", to_string(real.dtype()));
+  return prims::make_complex(real, imag);
 }
 
 Tensor polar(const Tensor& length, const Tensor& angle) {
@@ -86,13 +117,45 @@ Tensor polar(const Tensor& length, const Tensor& angle) {
   return make_complex(part(ScalarOp::kCos), part(ScalarOp::kSin));
 }
 
+Tensor conjugate_in_place(const Tensor& self) {
+  if (is_complex(self.dtype())) prims::copy_into(self, prims::conjugated(self));
+  return self;
+}
+
+/// PyTorch conjugates lazily, in a view with a flag. Here it is done at once, in a copy.
+void declare_conjugates(Registry& registry) {
+  for (const std::string_view schema :
+       {"aten::conj(Tensor(a) self) -> Tensor(a|b)", "aten::_conj(Tensor(a) self) -> Tensor(a|b)",
+        "aten::_conj_physical(Tensor(a) self) -> Tensor(a|b)"}) {
+    registry.add(schema, prims::conjugated, kKeepsRank);
+  }
+  registry.add("aten::conj_physical(Tensor(a) self) -> Tensor(a|b)", prims::conjugated,
+               kKeepsRank | kOut);
+  registry.add("aten::conj_physical_(Tensor(a!) self) -> Tensor(a!)", conjugate_in_place,
+               kKeepsRank);
+  registry.add("aten::_neg_view(Tensor self) -> Tensor", neg, kKeepsRank);
+  for (const std::string_view schema : {"aten::resolve_conj(Tensor(a) self) -> Tensor(a)",
+                                        "aten::resolve_neg(Tensor(a) self) -> Tensor(a)"}) {
+    registry.add(
+        schema, [](const Tensor& self) { return self; }, kKeepsRank);
+  }
+  for (const std::string_view schema :
+       {"aten::is_conj(Tensor self) -> bool", "aten::is_neg(Tensor self) -> bool"}) {
+    registry.add(
+        schema, [](const Tensor&) { return false; }, kReadsShapeOnly);
+  }
+}
+
 }  // namespace
 
 void declare_number_parts(Registry& registry) {
+  declare_conjugates(registry);
+  registry.add("aten::nextafter(Tensor self, Tensor other) -> Tensor", nextafter, kInPlace | kOut);
   registry.add("aten::gcd(Tensor self, Tensor other) -> Tensor", gcd, kInPlace | kOut);
   registry.add("aten::lcm(Tensor self, Tensor other) -> Tensor", lcm, kInPlace | kOut);
   registry.add("aten::ldexp.Tensor(Tensor self, Tensor other) -> Tensor", ldexp, kBroadcasting);
-  registry.add("aten::frexp.Tensor(Tensor self) -> (Tensor mantissa, Tensor exponent)", frexp);
+  registry.add("aten::frexp.Tensor(Tensor self) -> (Tensor mantissa, Tensor exponent)", frexp,
+               kOut);
   registry.add("aten::complex(Tensor real, Tensor imag) -> Tensor", make_complex, kOut);
   registry.add("aten::polar(Tensor abs, Tensor angle) -> Tensor", polar, kOut);
 }

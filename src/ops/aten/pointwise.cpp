@@ -74,6 +74,8 @@ std::pair<Scalar, Scalar> finite_range(DType dtype) {
 }
 
 void check_fits(const Scalar& value, DType dtype) {
+  RL_CHECK(value.imag() == 0 || is_complex(dtype) || dtype == DType::kBool,
+           "a complex value cannot be converted to {} without overflow", to_string(dtype));
   const double number = value.to_double();
   if (dtype == DType::kBool || (!is_integer(dtype) && !std::isfinite(number))) return;
   const auto [lowest, highest] = finite_range(dtype);
@@ -90,7 +92,13 @@ void check_floating(const Tensor& tensor, std::string_view name) {
            to_string(tensor.dtype()));
 }
 
+void check_inexact(const Tensor& tensor, std::string_view name) {
+  if (!is_complex(tensor.dtype())) check_floating(tensor, name);
+}
+
 Term is_infinite(Term x) {
+  RL_CHECK(!is_complex(x.dtype()), "this operator is not supported on {} tensors",
+           to_string(x.dtype()));
   if (!is_floating(x.dtype())) return x.expression().constant(false, DType::kBool);
   return equal(abs(x), HUGE_VAL);
 }

@@ -77,6 +77,10 @@ std::pair<Scalar, Scalar> finite_range(DType dtype);
 void check_fits(const Scalar& value, DType dtype);
 /// Throws unless `tensor` holds floats. `name` is the operator's.
 void check_floating(const Tensor& tensor, std::string_view name);
+/// The same, but complex numbers will do too.
+void check_inexact(const Tensor& tensor, std::string_view name);
+
+constexpr bool is_inexact(DType dtype) { return is_floating(dtype) || is_complex(dtype); }
 
 inline Term abs(Term x) { return apply(ScalarOp::kAbs, x); }
 inline Term floor(Term x) { return apply(ScalarOp::kFloor, x); }
@@ -88,10 +92,10 @@ inline Term log1p(Term x) { return apply(ScalarOp::kLog1p, x); }
 inline Term tanh(Term x) { return apply(ScalarOp::kTanh, x); }
 inline Term sigmoid(Term x) { return apply(ScalarOp::kSigmoid, x); }
 inline Term is_nan(Term x) { return not_equal(x, x); }
+/// Of real numbers.
 Term is_infinite(Term x);
+inline bool is_one(const Scalar& number) { return number.to_double() == 1 && number.imag() == 0; }
 /// `x * factor`, with no step for a factor of one.
-inline Term times(Term x, const Scalar& factor) {
-  return factor.to_double() == 1 && factor.imag() == 0 ? x : x * factor;
-}
+inline Term times(Term x, const Scalar& factor) { return is_one(factor) ? x : x * factor; }
 
 }  // namespace rl::ops

@@ -55,25 +55,33 @@ Tensor arange_from(Options options, Number start, Number end) {
 
 Tensor arange_to(Options options, Number end) { return arange(options, 0, end, 1); }
 
-double bound_of(const TensorOrNumber& bound) {
-  if (!bound.is_tensor()) return bound.number().to_double();
+Scalar bound_of(const TensorOrNumber& bound) {
+  if (!bound.is_tensor()) return bound.number();
   RL_CHECK(bound.tensor().dim() == 0, "a bound must have no dimensions, but is {}",
            describe(bound.tensor()));
-  return prims::item(bound.tensor()).to_double();
+  return prims::item(bound.tensor());
 }
 
 /// Points from `start` to `end`, or `base` raised to them.
-Tensor spaced(Options options, double start, double end, int64_t steps,
+Tensor spaced(Options options, Number start, Number end, int64_t steps,
               std::optional<double> base) {
   RL_CHECK(steps >= 0, "the number of steps must not be negative, but is {}", steps);
-  const double step = steps > 1 ? (end - start) / static_cast<double>(steps - 1) : 0;
+  const bool is_real = !start.is_complex() && !end.is_complex();
+  const DType dtype = options.dtype.value_or(is_real ? kDefaultFloat : DType::kComplex64);
+  RL_CHECK(is_real || is_complex(dtype), "complex bounds need a complex dtype, not {}",
+           to_string(dtype));
+  const auto per_step = [&](double span) {
+    return steps > 1 ? span / static_cast<double>(steps - 1) : 0;
+  };
+  const Scalar step = Scalar::complex(per_step(end.to_double() - start.to_double()),
+                                      per_step(end.imag() - start.imag()));
+  const DType wide = is_complex(dtype) ? DType::kComplex128 : DType::kFloat64;
   const auto formula = [&](Term position) {
     // Each half is measured from its own end, so that both ends are exact.
-    const Term rising = position.to(DType::kFloat64) * step + start;
-    const Term falling = (position - (steps - 1)).to(DType::kFloat64) * step + end;
+    const Term rising = position.to(wide) * step + start;
+    const Term falling = (position - (steps - 1)).to(wide) * step + end;
     const Term point = select(position < std::max<int64_t>(steps / 2, 1), rising, falling);
-    return (base ? apply(ScalarOp::kPow, *base, point) : point)
-        .to(options.dtype.value_or(kDefaultFloat));
+    return (base ? apply(ScalarOp::kPow, *base, point) : point).to(dtype);
   };
   return prims::map(formula, prims::iota(steps, options.device.value_or(kCpu)));
 }
@@ -82,7 +90,8 @@ Tensor linspace(Options options, const TensorOrNumber& start, const TensorOrNumb
                 int64_t steps) {
   const bool is_whole = options.dtype && is_integer(*options.dtype);
   const auto read = [&](const TensorOrNumber& bound) {
-    return is_whole ? std::trunc(bound_of(bound)) : bound_of(bound);
+    const Scalar value = bound_of(bound);
+    return is_whole && value.is_float() ? Scalar(std::trunc(value.to_double())) : value;
   };
   return spaced(options, read(start), read(end), steps, {});
 }
@@ -92,22 +101,33 @@ Tensor logspace(Options options, const TensorOrNumber& start, const TensorOrNumb
   return spaced(options, bound_of(start), bound_of(end), steps, base);
 }
 
-/// The coefficients of 1, -cos(t) and cos(2t).
-Tensor cosine_window(Options options, int64_t length, bool periodic, std::array<double, 3> terms) {
+/// `height` takes the share of the period that has passed, in float64.
+Tensor shaped_window(Options options, int64_t length, bool periodic,
+                     FunctionRef<Term(Term)> height) {
   const DType dtype = options.dtype.value_or(kDefaultFloat);
   RL_CHECK(
       length >= 0 && is_floating(dtype),
       "a window needs a floating point dtype and a length that is not negative, but got {} and {}",
       to_string(dtype), length);
   if (length <= 1) return full({length}, 1, dtype, options.device.value_or(kCpu));
-  const auto period = static_cast<double>(periodic ? length : length - 1);
-  const auto formula = [&](Term position) {
-    const Term turn = position.to(DType::kFloat64) * (2 * std::numbers::pi / period);
-    return (terms[0] - apply(ScalarOp::kCos, turn) * terms[1] +
-            apply(ScalarOp::kCos, turn * 2) * terms[2])
-        .to(dtype);
-  };
-  return prims::map(formula, prims::iota(length, options.device.value_or(kCpu)));
+  const int64_t period = periodic ? length : length - 1;
+  return prims::map(
+      [&](Term position) { return height(position.to(DType::kFloat64) / period).to(dtype); },
+      prims::iota(length, options.device.value_or(kCpu)));
+}
+
+/// The coefficients of 1, -cos(t) and cos(2t).
+Tensor cosine_window(Options options, int64_t length, bool periodic, std::array<double, 3> terms) {
+  return shaped_window(options, length, periodic, [&](Term share) {
+    const Term turn = share * (2 * std::numbers::pi);
+    return terms[0] - apply(ScalarOp::kCos, turn) * terms[1] +
+           apply(ScalarOp::kCos, turn * 2) * terms[2];
+  });
+}
+
+Tensor bartlett(Options options, int64_t length, bool periodic) {
+  return shaped_window(options, length, periodic,
+                       [](Term share) { return 1 - abs(share * 2 - 1); });
 }
 
 Tensor hann(Options options, int64_t length, bool periodic) {
@@ -142,6 +162,8 @@ Tensor triangle_indices(Options options, int64_t rows, int64_t columns, int64_t 
 
 void declare_ranges(Registry& registry) {
   Factory<hann>::declare(registry, RL_FACTORY_SCHEMAS("hann_window", "", ".out", RL_WINDOW_LENGTH));
+  Factory<bartlett>::declare(registry,
+                             RL_FACTORY_SCHEMAS("bartlett_window", "", ".out", RL_WINDOW_LENGTH));
   Factory<blackman>::declare(registry,
                              RL_FACTORY_SCHEMAS("blackman_window", "", ".out", RL_WINDOW_LENGTH));
   Factory<hamming>::declare(

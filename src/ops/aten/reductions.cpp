@@ -7,6 +7,7 @@
 #include "ops/aten/families.h"
 #include "ops/aten/indexing.h"
 #include "ops/aten/views.h"
+#include "prims/complex.h"
 #include "prims/memory.h"
 #include "prims/reduction.h"
 #include "tensor/geometry.h"
@@ -57,7 +58,7 @@ Selection extreme_along(const Tensor& self, int64_t dim, bool keepdim) {
 }
 
 Tensor without_nans(const Tensor& self) {
-  if (!is_floating(self.dtype())) return self;
+  if (!is_inexact(self.dtype())) return self;
   return pointwise(
       Promotion::kCommon, [](Term x) { return select(is_nan(x), x.constant(0), x); }, self);
 }
@@ -67,7 +68,7 @@ Tensor nansum(const Tensor& self, MaybeDims dims, bool keepdim, MaybeDType dtype
 }
 
 Tensor nanmean(const Tensor& self, MaybeDims dims, bool keepdim, MaybeDType dtype) {
-  check_floating(self, "nanmean");
+  check_inexact(self, "nanmean");
   return div(nansum(self, dims, keepdim, dtype),
              sum(eq(self, self), dims.value_or(Ints()), keepdim));
 }
@@ -166,7 +167,8 @@ void declare_extremes(Registry& registry) {
       [](const Tensor& self, std::optional<int64_t> dim, bool keepdim) {
         const Ints dims = dim ? Ints(&*dim, 1) : Ints();
         return std::tuple(amin(self, dims, keepdim), amax(self, dims, keepdim));
-      });
+      },
+      kOut);
   registry.add("aten::argmax(Tensor self, int? dim=None, bool keepdim=False) -> Tensor", argmax,
                kOut);
   registry.add("aten::argmin(Tensor self, int? dim=None, bool keepdim=False) -> Tensor",
@@ -227,7 +229,7 @@ Tensor sum(const Tensor& self, Ints dims, bool keepdim, MaybeDType dtype) {
 
 Tensor mean(const Tensor& self, Ints dims, bool keepdim, MaybeDType dtype) {
   const DType wanted = dtype.value_or(self.dtype());
-  RL_CHECK(is_floating(wanted), "mean needs a floating point dtype, but got {}", to_string(wanted));
+  RL_CHECK(is_inexact(wanted), "mean needs a floating point dtype, but got {}", to_string(wanted));
   const ReducedDims reduced(self, dims, keepdim);
   const Tensor terms = dtype ? convert_element_type(self, compute_dtype(wanted)) : self;
   return prims::map([&](Term total) { return (total / reduced.count()).to(wanted); },
@@ -258,8 +260,10 @@ Tensor logsumexp(const Tensor& self, Ints dims, bool keepdim) {
   const DType dtype = promoted_dtype(Promotion::kFloat, {self});
   const Tensor terms = convert_element_type(self, compute_dtype(dtype));
   if (self.numel() == 0) return convert_element_type(log(sum(terms, dims, keepdim)), dtype);
-  const Tensor shift = prims::map([](Term x) { return select(is_infinite(x), x.constant(0), x); },
-                                  amax(terms, dims, true));
+  // The result does not depend on the shift, so no gradient need pass it.
+  const Tensor shift =
+      prims::map([&](Term x) { return select(is_infinite(x), x.constant(0), x).to(terms.dtype()); },
+                 amax(prims::real_part(prims::detached(terms)), dims, true));
   const Tensor total =
       sum(prims::map([](Term x, Term most) { return exp(x - most); }, terms, shift), dims, true);
   return ReducedDims(self, dims, keepdim)

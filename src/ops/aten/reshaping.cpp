@@ -5,6 +5,7 @@
 #include "ops/aten/adaptors.h"
 #include "ops/aten/families.h"
 #include "ops/aten/views.h"
+#include "prims/complex.h"
 #include "prims/tape.h"
 #include "tensor/geometry.h"
 
@@ -95,10 +96,6 @@ Tensor view_dtype(const Tensor& self, DType dtype) {
   for (size_t dim = 0; dim + 1 < strides.size(); ++dim) strides[dim] = rescale(strides[dim]);
   return retype(self, dtype, sizes, strides, rescale(self.offset()));
 }
-
-// Each complex dtype lies this far after the float that it is made of.
-constexpr int kComplexDistance =
-    static_cast<int>(DType::kComplex64) - static_cast<int>(DType::kFloat32);
 
 Tensor whole_storage(const Tensor& self) {
   const auto count = static_cast<int64_t>(self.storage().bytes() / item_size(self.dtype()));
@@ -207,23 +204,53 @@ void declare_types(Registry& registry) {
   // Not `aten::view.dtype`: a dtype is an int in TorchScript, where `x.view(6)` asks for a shape.
   registry.add("prims::view_of_dtype(Tensor(a) a, ScalarType dtype) -> Tensor(a)", view_dtype,
                kKeepsRank);
-  registry.add("aten::view_as_real(Tensor(a) self) -> Tensor(a)", view_as_real);
-  registry.add("aten::view_as_complex(Tensor(a) self) -> Tensor(a)", view_as_complex);
+  registry.add("aten::view_as_real(Tensor(a) self) -> Tensor(a)", prims::as_pairs);
+  registry.add("aten::view_as_complex(Tensor(a) self) -> Tensor(a)", prims::as_complex);
+  registry.add("aten::real(Tensor(a) self) -> Tensor(a)", prims::real_part, kKeepsRank | kProperty);
+  registry.add("aten::imag(Tensor(a) self) -> Tensor(a)", prims::imaginary_part,
+               kKeepsRank | kProperty);
+}
+
+/// Makes `self` another view of the storage of `source`.
+Tensor set_(const Tensor& self, const Tensor& source, int64_t offset, Ints sizes, Ints strides) {
+  RL_CHECK(self.dtype() == source.dtype() && self.device() == source.device(),
+           "set_ cannot give {} the storage of {}", describe(self), describe(source));
+  RL_CHECK(!prims::needs_history({self, source}), "the gradient of set_ is not supported");
+  const Tensor checked(source.state().storage, self.dtype(), sizes, strides, offset);
+  self.state().storage = checked.state().storage;
+  self.state().base = nullptr;
+  self.set_geometry(checked.sizes(), checked.strides(), offset);
+  return self;
+}
+
+Tensor set_like(const Tensor& self, const Tensor& source) {
+  return set_(self, source, source.offset(), source.sizes(), source.strides());
+}
+
+void declare_rebinding(Registry& registry) {
+  registry.add("aten::set_.source_Tensor(Tensor(a!) self, Tensor(a) source) -> Tensor(a!)",
+               set_like, kChangesMetadata);
   registry.add(
-      "aten::real(Tensor(a) self) -> Tensor(a)",
-      [](const Tensor& self) {
-        return is_complex(self.dtype()) ? select(view_as_real(self), -1, 0) : self;
+      "aten::set_.source_Tensor_storage_offset(Tensor(a!) self, Tensor(a) source, int "
+      "storage_offset, "
+      "int[] size, int[] stride=[]) -> Tensor(a!)",
+      [](const Tensor& self, const Tensor& source, int64_t offset, Ints sizes, Ints strides) {
+        RL_CHECK(source.is_contiguous(), "set_ with an offset needs a contiguous source");
+        return set_(self, source, checked_add(source.offset(), offset), sizes,
+                    strides.empty() ? contiguous_strides(sizes) : Dims(strides));
       },
-      kKeepsRank | kProperty);
+      kChangesMetadata);
   registry.add(
-      "aten::imag(Tensor(a) self) -> Tensor(a)",
-      [](const Tensor& self) { return select(view_as_real(self), -1, 1); }, kKeepsRank | kProperty);
-  // No tensor here carries a pending conjugation or negation.
-  for (const std::string_view schema : {"aten::resolve_conj(Tensor(a) self) -> Tensor(a)",
-                                        "aten::resolve_neg(Tensor(a) self) -> Tensor(a)"}) {
-    registry.add(
-        schema, [](const Tensor& self) { return self; }, kKeepsRank);
-  }
+      "aten::set_(Tensor(a!) self) -> Tensor(a!)",
+      [](const Tensor& self) {
+        return set_like(self, prims::empty({0}, self.dtype(), self.device()));
+      },
+      kChangesMetadata);
+  registry.add("aten::is_set_to(Tensor self, Tensor tensor) -> bool",
+               [](const Tensor& a, const Tensor& b) {
+                 return a.shares_storage(b) && a.offset() == b.offset() && a.sizes() == b.sizes() &&
+                        a.strides() == b.strides();
+               });
 }
 
 }  // namespace
@@ -326,21 +353,6 @@ Tensor expand(const Tensor& self, Ints sizes) {
   return prims::view(self, result, strides, self.offset());
 }
 
-Tensor view_as_real(const Tensor& self) {
-  RL_CHECK(is_complex(self.dtype()), "expected a complex tensor, but got {}", describe(self));
-  const auto dtype = static_cast<DType>(static_cast<int>(self.dtype()) - kComplexDistance);
-  return view_dtype(unsqueeze(self, -1), dtype);
-}
-
-Tensor view_as_complex(const Tensor& self) {
-  RL_CHECK(is_floating(self.dtype()) && self.dtype() != DType::kBFloat16 && self.dim() > 0 &&
-               self.size(-1) == 2,
-           "view_as_complex needs floats with a last dimension of size 2, but got {}",
-           describe(self));
-  const auto dtype = static_cast<DType>(static_cast<int>(self.dtype()) + kComplexDistance);
-  return squeeze(view_dtype(self, dtype), -1);
-}
-
 Tensor clone_with_storage(const Tensor& self) {
   if (is_expanded(self)) return prims::clone(self);
   return prims::view(prims::clone(whole_storage(self)), self.sizes(), self.strides(),
@@ -367,6 +379,7 @@ void declare_reshaping(Registry& registry) {
   declare_shapes(registry);
   declare_unit_dims(registry);
   declare_types(registry);
+  declare_rebinding(registry);
 }
 
 }  // namespace rl::ops

@@ -2,6 +2,7 @@
 #include "ops/aten/adaptors.h"
 #include "ops/aten/elementwise.h"
 #include "ops/aten/families.h"
+#include "ops/aten/indexing.h"
 #include "ops/aten/joining.h"
 #include "ops/aten/reductions.h"
 #include "ops/aten/views.h"
@@ -32,7 +33,8 @@ template <Reduction kReduction>
 Selection running_extreme(const Tensor& self, int64_t dim) {
   const Tensor source = atleast_1d(self);
   dim = wrap_dim(dim, self.dim());
-  const Tensor values = prims::convert_element_type(run_along(kReduction, self, dim), self.dtype());
+  const Tensor values =
+      prims::convert_element_type(run_along(kReduction, prims::detached(self), dim), self.dtype());
   const Tensor positions =
       along_dim(prims::iota(source.size(dim), self.device()), dim, source.dim());
   // The position is the latest at which the element was the extreme so far.
@@ -40,20 +42,22 @@ Selection running_extreme(const Tensor& self, int64_t dim) {
     return select(equal(x, extreme) | is_nan(x), position, position.constant(0));
   };
   const Tensor records = prims::map(if_record, source, values, positions);
-  return {values, view(run_along(Reduction::kMax, records, dim), self.sizes())};
+  const Tensor indices = view(run_along(Reduction::kMax, records, dim), self.sizes());
+  return {prims::needs_history({self}) ? gather(self, dim, indices) : values, indices};
 }
 
 Tensor logcumsumexp(const Tensor& self, int64_t dim) {
   check_floating(self, "logcumsumexp");
   const Tensor source = atleast_1d(self);
   const int64_t size = source.size(dim);
-  const Tensor totals =
+  Tensor totals =
       prims::copy(source, compute_dtype(self.dtype()), contiguous_strides(source.sizes()));
   // Each round doubles how far back a total reaches.
   for (uint64_t step = 1; step < static_cast<uint64_t>(size); step *= 2) {
     const auto reach = static_cast<int64_t>(step);
-    const Tensor later = slice(totals, dim, reach, size);
-    prims::copy_into(later, logaddexp(later, slice(totals, dim, 0, size - reach)));
+    const Tensor later =
+        logaddexp(slice(totals, dim, reach, size), slice(totals, dim, 0, size - reach));
+    totals = prims::concatenate({slice(totals, dim, 0, reach), later}, dim);
   }
   return view(prims::convert_element_type(totals, self.dtype()), self.sizes());
 }

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 #include <functional>
 
 #include "base/text.h"
@@ -81,9 +82,12 @@ Write by_slice(const Tensor& self, int64_t dim, const Tensor& index, const Tenso
 void reduce_into(const Write& write, std::string_view reduction, bool include_self) {
   const Tensor& self = write.destination;
   if (reduction == "amax" || reduction == "max" || reduction == "amin" || reduction == "min") {
-    // Any of the values that meet an element is a fair start for their extreme.
-    if (!include_self) write.apply(Combine::kReplace);
-    return write.apply(reduction.ends_with("max") ? Combine::kMax : Combine::kMin);
+    const bool is_max = reduction.ends_with("max");
+    const auto [lowest, highest] = is_floating(self.dtype())
+                                       ? std::pair<Scalar, Scalar>(-HUGE_VAL, HUGE_VAL)
+                                       : finite_range(self.dtype());
+    if (!include_self) write.apply(self, is_max ? lowest : highest, Combine::kReplace);
+    return write.apply(is_max ? Combine::kMax : Combine::kMin);
   }
   RL_CHECK(reduction == "sum" || reduction == "prod" || reduction == "mean",
            "reduce must be 'sum', 'prod', 'mean', 'amax' or 'amin', not '{}'", reduction);
@@ -94,7 +98,7 @@ void reduce_into(const Write& write, std::string_view reduction, bool include_se
   write.apply(counts, 1, Combine::kAdd);
   const Tensor divisors = maximum(counts, 1);
   prims::copy_into(self,
-                   is_floating(self.dtype()) ? div(self, divisors) : floor_divide(self, divisors));
+                   is_inexact(self.dtype()) ? div(self, divisors) : floor_divide(self, divisors));
 }
 
 template <Combine kCombine>
@@ -199,8 +203,7 @@ Tensor scatter_(const Tensor& self, int64_t dim, const Tensor& index, const Tens
 Tensor index_add_(const Tensor& self, int64_t dim, const Tensor& index, const Tensor& source,
                   const Scalar& alpha) {
   const auto scale = [&](Term x) { return x * alpha; };
-  const Tensor values =
-      alpha.to_double() == 1 ? source : pointwise(Promotion::kCommon, scale, source);
+  const Tensor values = is_one(alpha) ? source : pointwise(Promotion::kCommon, scale, source);
   by_slice(self, dim, index, values, "index_add").apply(Combine::kAdd);
   return self;
 }

@@ -33,10 +33,46 @@ Tensor part_of_order(const Tensor& order, int64_t dim, int64_t start, int64_t le
   return prims::clone(narrow(order, dim, start, length), MemoryFormat::kContiguous);
 }
 
+/// The positions that may be among the first `k` of a sort of each row, in their own order. The
+/// rows are cut into blocks, and only the k with the best extremes, and the rest, can hold any.
+Tensor leading_candidates(const Tensor& rows, int64_t k, bool largest) {
+  const int64_t size = rows.size(-1);
+  const auto width = static_cast<int64_t>(std::sqrt(static_cast<double>(size / k)));
+  const int64_t covered = size / width * width;
+  const Tensor blocks = unflatten(narrow(rows, -1, 0, covered), -1, {size / width, width});
+  Tensor extremes = largest ? amax(blocks, {-1}) : amin(blocks, {-1});
+  if (!largest && is_floating(rows.dtype())) {
+    // A NaN comes last, so it stands only for a block that has nothing else.
+    const Tensor missing = isnan(blocks);
+    extremes = where(all(missing, {-1}), extremes, amin(where(missing, HUGE_VAL, blocks), {-1}));
+  }
+  const Tensor best = std::get<0>(sort(narrow(prims::argsort(extremes, -1, largest), -1, 0, k)));
+  const Tensor inside =
+      prims::map([width](Term block, Term place) { return block * width + place; },
+                 unsqueeze(best, -1), prims::iota(width, rows.device()));
+  Dims rest(rows.sizes());
+  rest.back() = size - covered;
+  return cat(
+      {flatten(inside, -2), expand(add(prims::iota(rest.back(), rows.device()), covered), rest)},
+      -1);
+}
+
+/// Begins with the first `k` positions of `sorting_order`.
+Tensor leading_order(const Tensor& self, int64_t k, int64_t dim, bool largest) {
+  constexpr int64_t kLeastElements = 256;
+  if (k == 0 || self.numel() < kLeastElements || self.size(dim) / k < 16) {
+    return sorting_order(self, dim, largest);
+  }
+  const Tensor rows = transpose(prims::detached(self), dim, -1);
+  const Tensor candidates = leading_candidates(rows, k, largest);
+  const Tensor order = narrow(prims::argsort(gather(rows, -1, candidates), -1, largest), -1, 0, k);
+  return transpose(gather(candidates, -1, order), dim, -1);
+}
+
 Selection topk(const Tensor& self, int64_t k, int64_t dim, bool largest, bool /*sorted*/) {
-  const Tensor order = sorting_order(self, dim, largest);
-  RL_CHECK(k >= 0 && k <= order.size(dim), "k is {}, out of range for a dimension of size {}", k,
-           order.size(dim));
+  const int64_t size = self.dim() > 0 ? self.size(dim) : 1;
+  RL_CHECK(k >= 0 && k <= size, "k is {}, out of range for a dimension of size {}", k, size);
+  const Tensor order = leading_order(self, k, dim, largest);
   const Tensor positions = self.dim() > 0 ? part_of_order(order, dim, 0, k) : view(order, {});
   return {gather(self, dim, positions), positions};
 }

@@ -1,11 +1,11 @@
 #include <algorithm>
 #include <cmath>
 
-#include "base/text.h"
 #include "ops/aten/elementwise.h"
 #include "ops/aten/families.h"
 #include "ops/aten/reductions.h"
 #include "ops/aten/views.h"
+#include "prims/complex.h"
 #include "prims/memory.h"
 #include "tensor/geometry.h"
 
@@ -22,18 +22,19 @@ using Pair = std::tuple<Tensor, Tensor>;
 
 /// The variance, or its root, and the mean. Two passes keep it accurate far from zero.
 Pair spread_and_mean(const Tensor& self, Ints dims, double correction, bool keepdim, bool root) {
-  check_floating(self, root ? "std" : "var");
+  check_inexact(self, root ? "std" : "var");
   const ReducedDims reduced(self, dims, keepdim);
   const Tensor values = convert_element_type(self, compute_dtype(self.dtype()));
   const Tensor centre = mean(values, dims, true);
   const auto squared_distance = [](Term x, Term middle) {
-    const Term distance = x - middle;
+    const Term distance = is_complex(x.dtype()) ? abs(x - middle) : x - middle;
     return distance * distance;
   };
   const Tensor total = sum(prims::map(squared_distance, values, centre), dims, keepdim);
   const double divisor = std::max(static_cast<double>(reduced.count()) - correction, 0.0);
   const auto spread = [&](Term s) {
-    return (root ? flat_at_zero(s / divisor, sqrt(s / divisor)) : s / divisor).to(self.dtype());
+    return (root ? flat_at_zero(s / divisor, sqrt(s / divisor)) : s / divisor)
+        .to(prims::real_dtype(self.dtype()));
   };
   return {prims::map(spread, total), convert_element_type(reduced.finish(centre), self.dtype())};
 }
@@ -74,36 +75,6 @@ Tensor norm(const Tensor& self, MaybeNumber order, MaybeDims dims, bool keepdim,
   return vector_norm(self, order.value_or(2).to_double(), dims.value_or(Ints()), keepdim, dtype);
 }
 
-/// The norms of a matrix that need no decomposition. No `order` is Frobenius's.
-Tensor matrix_norm(const Tensor& self, std::optional<double> order, Ints dims, bool keepdim,
-                   MaybeDType dtype) {
-  RL_CHECK(self.dim() >= 2 && dims.size() == 2, "a matrix norm cannot run over dimensions {} of {}",
-           to_string(dims), describe(self));
-  if (!order) return vector_norm(self, 2, dims, keepdim, dtype);
-  const double magnitude = std::abs(*order);
-  RL_CHECK(magnitude == 1 || std::isinf(magnitude), "the matrix norm of order {} is not supported",
-           *order);
-  const ReducedDims reduced(self, dims, keepdim);
-  const Tensor sums = vector_norm(self, 1, {dims[magnitude == 1 ? 0 : 1]}, true, dtype);
-  return reduced.finish(*order > 0 ? amax(sums, dims, true) : amin(sums, dims, true));
-}
-
-Tensor named_matrix_norm(const Tensor& self, std::string_view order, MaybeDims dims, bool keepdim,
-                         MaybeDType dtype) {
-  RL_CHECK(order == "fro", "the matrix norm '{}' is not supported", order);
-  RL_CHECK(dims || self.dim() == 2, "a matrix norm needs a matrix, but got {}", describe(self));
-  return matrix_norm(self, {}, dims.value_or(Ints({0, 1})), keepdim, dtype);
-}
-
-Tensor linalg_norm(const Tensor& self, MaybeNumber order, MaybeDims dims, bool keepdim,
-                   MaybeDType dtype) {
-  const size_t count = dims ? dims->size() : self.sizes().size();
-  RL_CHECK(count == 1 || count == 2 || (!order && !dims),
-           "linalg.norm runs over one or two dimensions, not {}", count);
-  if (!order || count == 1) return norm(self, order, dims, keepdim, dtype);
-  return matrix_norm(self, order->to_double(), dims.value_or(Ints({0, 1})), keepdim, dtype);
-}
-
 Tensor renorm(const Tensor& self, const Scalar& order, int64_t dim, const Scalar& limit) {
   RL_CHECK(self.dim() >= 2 && order.to_double() > 0 && limit.to_double() >= 0,
            "renorm needs at least 2 dimensions, a positive p and a maxnorm that is not negative");
@@ -112,13 +83,12 @@ Tensor renorm(const Tensor& self, const Scalar& order, int64_t dim, const Scalar
     if (other != wrap_dim(dim, self.dim())) others.push_back(other);
   }
   const auto shrink = [&](Term x, Term length) {
-    return select(length > limit, x * (limit / (length + 1e-7)), x).to(x.dtype());
+    const Term factor = (limit / (length + 1e-7)).to(compute_dtype(x.dtype()));
+    return select(length > limit, x * factor, x).to(x.dtype());
   };
   return prims::contiguous(
       prims::map(shrink, self, vector_norm(self, order.to_double(), others, true)));
 }
-
-#define RL_NORM_END "bool keepdim=False, *, ScalarType? dtype=None) -> Tensor"
 
 void declare_norms(Registry& registry) {
   registry.add(
@@ -147,22 +117,10 @@ void declare_norms(Registry& registry) {
         return vector_norm(self, 2, dims, keepdim);
       },
       kOut);
-  registry.add("aten::linalg_vector_norm(Tensor self, Scalar ord=2, int[1]? dim=None, " RL_NORM_END,
-               norm, kOut);
-  registry.add("aten::linalg_norm(Tensor self, Scalar? ord=None, int[1]? dim=None, " RL_NORM_END,
-               linalg_norm, kOut);
-  registry.add("aten::linalg_norm.ord_str(Tensor self, str ord, int[1]? dim=None, " RL_NORM_END,
-               named_matrix_norm, kOut);
   registry.add(
-      "aten::linalg_matrix_norm(Tensor self, Scalar ord, int[] dim=[-2, -1], " RL_NORM_END,
-      [](const Tensor& self, const Scalar& order, Ints dims, bool keepdim, MaybeDType dtype) {
-        return matrix_norm(self, order.to_double(), dims, keepdim, dtype);
-      },
-      kOut);
-  registry.add(
-      "aten::linalg_matrix_norm.str_ord(Tensor self, str ord='fro', int[] dim=[-2, "
-      "-1], " RL_NORM_END,
-      named_matrix_norm, kOut);
+      "aten::linalg_vector_norm(Tensor self, Scalar ord=2, int[1]? dim=None, "
+      "bool keepdim=False, *, ScalarType? dtype=None) -> Tensor",
+      norm, kOut);
   registry.add(
       "aten::dist(Tensor self, Tensor other, Scalar p=2) -> Tensor",
       [](const Tensor& self, const Tensor& other, const Scalar& order) {
@@ -180,6 +138,12 @@ Pair var_mean(const Tensor& self, Ints dims, double correction, bool keepdim) {
 }
 
 Tensor vector_norm(const Tensor& self, double order, Ints dims, bool keepdim, MaybeDType dtype) {
+  if (is_complex(self.dtype())) {
+    const DType wanted = dtype.value_or(self.dtype());
+    RL_CHECK(is_complex(wanted), "the norm of a complex tensor needs a complex dtype, not {}",
+             to_string(wanted));
+    return vector_norm(abs(convert_element_type(self, wanted)), order, dims, keepdim);
+  }
   check_floating(self, "a norm");
   const DType wanted = dtype.value_or(self.dtype());
   RL_CHECK(is_floating(wanted), "a norm needs a floating point dtype, not {}", to_string(wanted));

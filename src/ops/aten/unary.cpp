@@ -4,7 +4,7 @@
 #include "ops/aten/elementwise.h"
 #include "ops/aten/families.h"
 #include "ops/aten/scalar_primitives.h"
-#include "ops/aten/views.h"
+#include "prims/complex.h"
 #include "prims/memory.h"
 
 // Mathematical functions of one operand.
@@ -31,22 +31,10 @@ Term sinc(Term x) {
 }
 Term angle(Term x) { return select(is_nan(x), x, select(x < 0, x.constant(pi), x.constant(0))); }
 
-Tensor polar_part(const Tensor& self, Term (*formula)(Term real, Term imag)) {
-  const Tensor parts = view_as_real(self);
-  return pointwise(kCommon, formula, select(parts, -1, 0), select(parts, -1, 1));
-}
-
-Term modulus(Term real, Term imag) {
-  // The origin is kept away from the formula, whose gradient there would be NaN.
-  const Term is_origin = equal(real, 0) & equal(imag, 0);
-  const Term length = hypotenuse(select(is_origin, real.constant(1), real), imag);
-  return select(is_origin, real.constant(0), length);
-}
-
 Tensor phase(const Tensor& self) {
   if (!is_complex(self.dtype())) return real_formula<angle>(self);
   return prims::contiguous(
-      polar_part(self, [](Term real, Term imag) { return apply(kAtan2, imag, real); }));
+      binary<kCommon, kAtan2>(prims::imaginary_part(self), prims::real_part(self)));
 }
 
 Tensor sign(const Tensor& self) {
@@ -82,6 +70,9 @@ Tensor logit(const Tensor& self, std::optional<double> eps) {
 
 Tensor nan_to_num(const Tensor& self, std::optional<double> nan, std::optional<double> posinf,
                   std::optional<double> neginf) {
+  if (is_complex(self.dtype())) {
+    return prims::as_complex(nan_to_num(prims::as_pairs(self), nan, posinf, neginf));
+  }
   const auto formula = [&](Term x) {
     if (!is_floating(x.dtype())) return x;
     const double largest = finite_range(x.dtype()).second.to_double();
@@ -100,7 +91,7 @@ constexpr std::pair<std::string_view, UnaryFunction> kFunctions[] = {
     {RL_UNARY("abs"), abs},
     {RL_UNARY("absolute"), abs},
     {RL_UNARY("sign"), sign},
-    {RL_UNARY("sgn"), sign},
+    {RL_UNARY("sgn"), sgn},
     {RL_UNARY("square"), [](const Tensor& self) { return pow(self, 2); }},
     {RL_UNARY("floor"), rounding<kFloor>},
     {RL_UNARY("ceil"), rounding<kCeil>},
@@ -148,7 +139,15 @@ constexpr std::pair<std::string_view, UnaryFunction> kFunctions[] = {
 
 Tensor neg(const Tensor& self) { return unary<kCommon, kNeg>(self); }
 Tensor abs(const Tensor& self) {
-  return is_complex(self.dtype()) ? polar_part(self, modulus) : unary<kCommon, kAbs>(self);
+  if (!is_complex(self.dtype())) return unary<kCommon, kAbs>(self);
+  return prims::map([](Term z) { return abs(z).to(prims::real_dtype(z.dtype())); }, self);
+}
+Tensor sgn(const Tensor& self) {
+  if (!is_complex(self.dtype())) return sign(self);
+  const auto direction = [](Term z) {
+    return select(equal(z, 0), z.constant(0), z / abs(z).to(z.dtype()));
+  };
+  return pointwise(kCommon, direction, self);
 }
 Tensor sqrt(const Tensor& self) { return unary<kFloat, kSqrt>(self); }
 Tensor rsqrt(const Tensor& self) { return real_formula<reciprocal_root>(self); }

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "ops/aten/adaptors.h"
 #include "ops/aten/families.h"
+#include "prims/complex.h"
 #include "tensor/geometry.h"
 
 // Views that reorder dimensions or take part of one.
@@ -37,13 +38,7 @@ Tensor transpose_matrices(const Tensor& self) {
   return self.dim() == 0 ? self : transpose(self, -2, -1);
 }
 
-Tensor conjugate(const Tensor& self) {
-  RL_CHECK(!is_complex(self.dtype()), "conjugating {} tensors is not supported",
-           to_string(self.dtype()));
-  return self;
-}
-
-Tensor adjoint(const Tensor& self) { return transpose_matrices(conjugate(self)); }
+Tensor adjoint(const Tensor& self) { return transpose_matrices(prims::conjugated(self)); }
 
 Tensor matrix_adjoint(const Tensor& self) {
   RL_CHECK(self.dim() <= 2, "H needs a matrix, but got {}: use mH for batches", describe(self));
@@ -106,9 +101,6 @@ void declare_reordering(Registry& registry) {
   registry.add("prim::H(Tensor(a) self) -> Tensor(a)", matrix_adjoint, kKeepsRank | kProperty);
   registry.add("aten::mT(Tensor(a) self) -> Tensor(a)", transpose_matrices, kKeepsRank | kProperty);
   registry.add("aten::mH(Tensor(a) self) -> Tensor(a)", adjoint, kKeepsRank | kProperty);
-  registry.add("aten::conj(Tensor(a) self) -> Tensor(a)", conjugate, kKeepsRank);
-  registry.add("aten::conj_physical(Tensor(a) self) -> Tensor(a)", conjugate, kKeepsRank);
-  registry.add("aten::conj_physical_(Tensor(a!) self) -> Tensor(a!)", conjugate, kKeepsRank);
   for (const std::string_view schema :
        {"aten::movedim.int(Tensor(a) self, int source, int destination) -> Tensor(a)",
         "aten::moveaxis.int(Tensor(a) self, int source, int destination) -> Tensor(a)"}) {

@@ -15,9 +15,6 @@ Tensor atleast_2d(const Tensor& self);
 Tensor atleast_3d(const Tensor& self);
 /// A vector as the dimension `dim` of `rank`, to broadcast against the others.
 Tensor along_dim(const Tensor& vector, int64_t dim, int64_t rank);
-/// A complex tensor as real numbers, with a last dimension for the two parts.
-Tensor view_as_real(const Tensor& self);
-Tensor view_as_complex(const Tensor& self);
 /// A copy with the strides and offset of `self`, unless those repeat elements.
 Tensor clone_with_storage(const Tensor& self);
 /// Gives `self` new contiguous sizes, and a larger storage if it needs one.

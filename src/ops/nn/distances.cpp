@@ -41,15 +41,14 @@ Tensor cdist(const Tensor& a, const Tensor& b, double order,
   check_floating(a, "cdist");
   check_same_dtype(a, b, "the second set of points");
   RL_CHECK(order >= 0, "cdist needs p >= 0, but got {}", order);
-  Dims sizes = broadcast_sizes(a.sizes().drop_back(2), b.sizes().drop_back(2));
+  const Dims sizes = broadcast_sizes(a.sizes().drop_back(2), b.sizes().drop_back(2));
   const int64_t per_row = checked_mul(element_count(sizes), element_count(b.sizes().last(2)));
-  if (per_row == 0 || a.numel() == 0 || !a.has_data()) {
-    sizes.append({a.size(-2), b.size(-2)});
-    return prims::full(sizes, 0, a.dtype(), prims::Placement::of({a, b}).device);
-  }
+  if (a.size(-1) == 0) return sum(sub(unsqueeze(a, -2), unsqueeze(b, -3)), {-1});
   const Tensor others = unsqueeze(widened(b), -3);
+  // With nothing to hold, one block will do.
+  const int64_t height = per_row > 0 && a.has_data() ? kMostDifferences / per_row : a.size(-2);
   Tensors blocks;
-  for (const Tensor& rows : split(a, std::max<int64_t>(kMostDifferences / per_row, 1), -2)) {
+  for (const Tensor& rows : split(a, std::max<int64_t>(height, 1), -2)) {
     blocks.push_back(vector_norm(sub(unsqueeze(rows, -2), others), order, {-1}));
   }
   return finished(cat(blocks, -2), a.dtype());

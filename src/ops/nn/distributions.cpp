@@ -6,6 +6,7 @@
 
 #include "ops/aten/views.h"
 #include "ops/nn/support.h"
+#include "prims/complex.h"
 #include "prims/memory.h"
 #include "prims/random.h"
 #include "tensor/geometry.h"
@@ -100,6 +101,10 @@ Term unsigned_remainder(Term bits, int64_t range) {
 }  // namespace
 
 Tensor fill_uniform(const Tensor& self, double low, double high) {
+  if (is_complex(self.dtype())) {
+    fill_uniform(prims::as_pairs(self), low, high);
+    return self;
+  }
   check_floating(self, "uniform_");
   check_fits(low, self.dtype());
   check_fits(high, self.dtype());
@@ -131,6 +136,11 @@ Tensor fill_naturals(const Tensor& self, int64_t last) {
 }
 
 Tensor fill_normal(const Tensor& self, double mean, double deviation) {
+  if (is_complex(self.dtype())) {
+    // The parts share the variance.
+    fill_normal(prims::as_pairs(self), mean, deviation / std::numbers::sqrt2);
+    return self;
+  }
   check_floating(self, "normal_");
   RL_CHECK(deviation >= 0, "a normal distribution needs std >= 0, but got {}", deviation);
   const bool by_blocks = self.numel() >= kBlock && self.is_contiguous();

@@ -9,6 +9,7 @@
 #include "prims/indexing.h"
 #include "prims/memory.h"
 #include "prims/reduction.h"
+#include "prims/tape.h"
 
 namespace rl::ops::nn {
 namespace {
@@ -32,6 +33,34 @@ Tensor look_up(const Tensor& weight, const Tensor& indices) {
 void scatter_rows(const Tensor& table, const Tensor& places, const Tensor& rows, Combine combine) {
   prims::scatter_into(table, {Selector::by(unsqueeze(places, 1)), Selector::along(1)},
                       prims::NegativeIndices::kRefuse, rows, combine);
+}
+
+/// Rows that were looked up, whose gradient is zero for the `padding` entry and, `by_frequency`,
+/// divided by how often their entry comes.
+Tensor with_gradient_options(const Tensor& rows, const Tensor& ids, int64_t entries,
+                             int64_t padding, bool by_frequency) {
+  if (!prims::needs_history({rows}) || (padding < 0 && !by_frequency)) return rows;
+  Tensor counts = prims::full({ids.numel(), 1}, 1, DType::kInt64, ids.device());
+  if (by_frequency) {
+    const Tensor totals = prims::full({entries, 1}, 0, DType::kInt64, ids.device());
+    scatter_rows(totals, flatten(ids), counts, Combine::kAdd);
+    counts = take_along(totals, 0, flatten(ids));
+  }
+  const auto rule = [padding](const Tensor& gradient, size_t, Span<Tensor> saved) {
+    const auto share = [&](Term g, Term id, Term count) {
+      return select(equal(id, padding), g.constant(0), g / count.to(compute_dtype(g.dtype())))
+          .to(g.dtype());
+    };
+    return prims::map(share, gradient, saved[0], view(saved[1], saved[0].sizes()));
+  };
+  return prims::with_derivative(rows, {rows}, {rule, {unsqueeze(ids, -1), counts}});
+}
+
+Tensor embedding(const Tensor& weight, const Tensor& indices, int64_t padding, bool by_frequency,
+                 bool /*sparse*/) {
+  const Tensor ids = as_positions(indices, "indices");
+  const Tensor rows = look_up(weight, ids);
+  return with_gradient_options(rows, ids, weight.size(0), padding, by_frequency);
 }
 
 Tensor embedding_renorm(const Tensor& weight, const Tensor& indices, double max_norm,
@@ -68,7 +97,7 @@ Tensor bag_of_each(const Tensor& offsets, int64_t count) {
 
 /// Returns the bags, the bag of each index, the size of each bag, and where the maxima came from.
 std::tuple<Tensor, Tensor, Tensor, Tensor> embedding_bag(
-    const Tensor& weight, const Tensor& indices, const Tensor& offsets, bool /*scale_grad_by_freq*/,
+    const Tensor& weight, const Tensor& indices, const Tensor& offsets, bool by_frequency,
     int64_t mode, bool /*sparse*/, const OptionalTensor& sample_weights, bool include_last_offset,
     std::optional<int64_t> padding_index) {
   check_floating(weight, "embedding_bag");
@@ -80,7 +109,7 @@ std::tuple<Tensor, Tensor, Tensor, Tensor> embedding_bag(
   RL_CHECK(offsets.dim() == 1 && bags >= 0, "expected a vector of offsets, but got {}",
            describe(offsets));
   const Tensor ids = as_positions(flatten(indices), "indices");
-  Tensor rows = widened(look_up(weight, ids));
+  Tensor rows = widened(embedding(weight, ids, -1, by_frequency, false));
   if (sample_weights.defined()) {
     rows = prims::map([](Term x, Term w) { return x * w; }, rows,
                       unsqueeze(flatten(sample_weights), 1));
@@ -145,9 +174,7 @@ void declare_embedding(Registry& registry) {
   registry.add(
       "aten::embedding(Tensor weight, Tensor indices, int padding_idx=-1, "
       "bool scale_grad_by_freq=False, bool sparse=False) -> Tensor",
-      [](const Tensor& weight, const Tensor& indices, int64_t, bool, bool) {
-        return look_up(weight, indices);
-      });
+      embedding);
   registry.add(
       "aten::embedding_renorm_(Tensor(a!) self, Tensor indices, float max_norm, float norm_type) "
       "-> Tensor(a!)",

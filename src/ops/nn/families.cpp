@@ -6,9 +6,12 @@ void declare_nn(Registry& registry) {
   nn::declare_attention(registry);
   nn::declare_class_losses(registry);
   nn::declare_convolution(registry);
+  nn::declare_ctc(registry);
   nn::declare_distances(registry);
   nn::declare_dropout(registry);
   nn::declare_embedding(registry);
+  nn::declare_fft(registry);
+  nn::declare_fractional_pooling(registry);
   nn::declare_gating(registry);
   nn::declare_grid_sampling(registry);
   nn::declare_losses(registry);

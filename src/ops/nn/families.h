@@ -8,9 +8,12 @@ namespace rl::ops::nn {
 void declare_attention(Registry& registry);
 void declare_class_losses(Registry& registry);
 void declare_convolution(Registry& registry);
+void declare_ctc(Registry& registry);
 void declare_distances(Registry& registry);
 void declare_dropout(Registry& registry);
 void declare_embedding(Registry& registry);
+void declare_fft(Registry& registry);
+void declare_fractional_pooling(Registry& registry);
 void declare_gating(Registry& registry);
 void declare_grid_sampling(Registry& registry);
 void declare_losses(Registry& registry);

@@ -6,7 +6,11 @@
 #include <numbers>
 
 #include "base/deadline.h"
+#include "base/thread_pool.h"
+#include "ops/host.h"
+#include "prims/complex.h"
 #include "prims/memory.h"
+#include "prims/tape.h"
 
 namespace rl::ops::nn {
 namespace {
@@ -84,21 +88,31 @@ class Plan {
 }  // namespace
 
 Tensor fourier_transform(const Tensor& rows, bool inverse, double scale) {
-  if (!rows.has_data() || rows.numel() == 0) {
-    return prims::empty(rows.sizes(), rows.dtype(), rows.device());
-  }
-  const Tensor host = prims::empty(rows.sizes(), DType::kFloat64, kCpu);
-  prims::copy_into(host, rows);
-  const int64_t length = rows.size(-2);
-  Plan plan(length);
-  for (int64_t first = 0; first < host.numel() / 2; first += length) {
-    Deadline::check();
-    Complex* row = host.data<Complex>() + first;
-    plan.transform(row);
-    if (inverse) std::reverse(row + 1, row + length);
-    for (int64_t k = 0; k < length; ++k) row[k] *= scale;
-  }
-  return prims::device_put(prims::convert_element_type(host, rows.dtype()), rows.device());
+  const HostWork host({rows});
+  const Tensor values = host.copy_in(rows, DType::kComplex128);
+  const int64_t length = rows.size(-1);
+  // A butterfly in scalar float64 costs about as much as this many multiply-adds in a vector
+  // kernel.
+  constexpr int64_t kButterflyWork = 64;
+  const int64_t work = kButterflyWork * std::bit_width(static_cast<uint64_t>(length));
+  const int64_t count = host.has_data() ? values.numel() / length : 0;
+  parallel_for(count, count > 0 ? length * work : 0, [&](int64_t begin, int64_t end) {
+    Plan plan(length);
+    for (int64_t index = begin; index < end; ++index) {
+      Deadline::check();
+      Complex* row = values.data<Complex>() + index * length;
+      plan.transform(row);
+      if (inverse) std::reverse(row + 1, row + length);
+      for (int64_t k = 0; k < length; ++k) row[k] *= scale;
+    }
+  });
+  // The adjoint of a transform is the one in the other direction.
+  const auto rule = [inverse, scale, dtype = rows.dtype()](const Tensor& gradient, size_t,
+                                                           Span<Tensor>) {
+    return prims::convert_element_type(fourier_transform(gradient, !inverse, scale), dtype);
+  };
+  return prims::with_derivative(host.result(values, prims::complex_dtype(rows.dtype())), {rows},
+                                {rule});
 }
 
 }  // namespace rl::ops::nn

@@ -14,11 +14,22 @@
 #include "prims/reduction.h"
 #include "tensor/geometry.h"
 
+namespace rl::ops {
+
+template <>
+struct Unbox<prims::GeneratorScope> {
+  static prims::GeneratorScope from(const Value& value) {
+    return prims::GeneratorScope(Unbox<OptionalTensor>::from(value));
+  }
+};
+
+}  // namespace rl::ops
+
 namespace rl::ops::nn {
 namespace {
 
-/// A `Generator?` argument. A program has no way to make one, so it is None.
-using Generator = const Value&;
+/// A `Generator?` argument, which the operator draws from just by having it.
+using Generator = const prims::GeneratorScope&;
 
 #define RL_OPTION_PARAMETERS                                                               \
   std::optional<DType> dtype, std::optional<int64_t> layout, std::optional<Device> device, \
@@ -250,12 +261,35 @@ void declare_random_fills(Registry& registry) {
                Fill<fill_bernoulli>::in_place, kRandom | kKeepsRank);
 }
 
-}  // namespace
-
-void declare_random(Registry& registry) {
+void declare_generators(Registry& registry) {
   registry.add(
       "aten::manual_seed(int seed) -> ()",
       [](int64_t seed) { prims::seed_generator(static_cast<uint64_t>(seed)); }, kSideEffect);
+  // One generator serves every device.
+  registry.add(
+      "aten::Generator(*, Device? device=None, int? seed=None) -> Generator",
+      [](std::optional<Device>, std::optional<int64_t> seed) {
+        constexpr int64_t kSeedOfPyTorch = 67280421310721;
+        return prims::new_generator(static_cast<uint64_t>(seed.value_or(kSeedOfPyTorch)));
+      },
+      kRandom);
+  registry.add(
+      "aten::manual_seed.generator(Generator(a!) self, int seed) -> Generator(a!)",
+      [](const Tensor& self, int64_t seed) {
+        prims::seed_generator(static_cast<uint64_t>(seed), self);
+        return self;
+      },
+      kSideEffect);
+  registry.add(
+      "aten::initial_seed(Generator self) -> int",
+      [](const Tensor& self) { return static_cast<int64_t>(prims::initial_seed(self)); },
+      kReadsState);
+}
+
+}  // namespace
+
+void declare_random(Registry& registry) {
+  declare_generators(registry);
   declare_random_factories(registry);
   declare_random_fills(registry);
   registry.add(

@@ -1,0 +1,92 @@
+#include "base/deadline.h"
+#include "ops/aten/elementwise.h"
+#include "ops/aten/joining.h"
+#include "ops/aten/matmul.h"
+#include "ops/aten/reductions.h"
+#include "ops/aten/views.h"
+#include "ops/linalg/decompositions.h"
+#include "ops/linalg/families.h"
+#include "ops/linalg/host_batch.h"
+#include "prims/memory.h"
+#include "prims/tape.h"
+
+namespace rl::ops::linalg {
+namespace {
+
+/// In place, from the lower triangle. Returns the order of the first minor that is not positive.
+template <typename T>
+int32_t factor_cholesky(MatrixView<T> a) {
+  const int64_t size = a.rows;
+  for (int64_t j = 0; j < size; ++j) std::fill_n(&a(0, j), j, T());
+  for (int64_t j = 0; j < size; ++j) {
+    if (size > 64) Deadline::check();
+    for (int64_t k = 0; k < j; ++k)
+      subtract_multiple(&a(j, j), &a(j, k), conjugate(a(j, k)), size - j);
+    const double square = std::real(a(j, j));
+    if (!(square > 0)) return static_cast<int32_t>(j + 1);
+    const double root = std::sqrt(square);
+    a(j, j) = root;
+    for (int64_t i = j + 1; i < size; ++i) a(i, j) /= root;
+  }
+  return 0;
+}
+
+Tensor cholesky_gradient(const Tensor& gradient, size_t, Span<Tensor> saved) {
+  const Tensor& lower = saved[0];
+  const Tensor inner = tril(matmul(adjoint(lower), gradient));
+  const Tensor hermitian = mul(add(inner, adjoint(tril(inner, -1))), 0.5);
+  return solve_triangular_right(lower, solve_triangular(adjoint(lower), hermitian, {true}),
+                                {false});
+}
+
+Two cholesky_ex(const Tensor& a, bool upper, bool check_errors) {
+  check_square(a, "linalg.cholesky");
+  const Tensor source = upper ? adjoint(a) : a;
+  const HostBatch host({source});
+  const Tensor factors = host.matrices(source);
+  const Tensor info = host.new_items({}, DType::kInt32);
+  host.for_each([&]<typename T>(T, int64_t i) {
+    info.data<int32_t>()[i] = factor_cholesky(matrix_at<T>(factors, i));
+  });
+  if (check_errors) {
+    check_info(info, "linalg.cholesky",
+               "the matrix is not positive-definite in its leading minor of order");
+  }
+  const Tensor lower = prims::with_derivative(host.result(factors, a.dtype()), {source},
+                                              {cholesky_gradient, {Tensor()}, true});
+  return {upper ? column_major(adjoint(lower)) : lower, host.result(info, DType::kInt32)};
+}
+
+Tensor cholesky(const Tensor& a, bool upper) { return std::get<0>(cholesky_ex(a, upper, true)); }
+
+Tensor cholesky_solve(const Tensor& b, const Tensor& factor, bool upper) {
+  check_system(factor, b, true, "cholesky_solve");
+  const Tensor other = adjoint(factor);
+  return solve_triangular(upper ? factor : other,
+                          solve_triangular(upper ? other : factor, b, {false}), {true});
+}
+
+Tensor cholesky_inverse(const Tensor& factor, bool upper) {
+  check_square(factor, "cholesky_inverse");
+  RL_CHECK(!factor.has_data() || !prims::item(any(eq(diagonal(factor, 0, -2, -1), 0))).to_bool(),
+           "cholesky_inverse: the factor is singular, with a zero on its diagonal");
+  return cholesky_solve(identity_like(factor, factor.size(-1), factor.size(-1)), factor, upper);
+}
+
+}  // namespace
+
+void declare_cholesky(Registry& registry) {
+  registry.add("aten::linalg_cholesky(Tensor self, *, bool upper=False) -> Tensor", cholesky,
+               kDecomposes);
+  registry.add("aten::cholesky(Tensor self, bool upper=False) -> Tensor", cholesky, kDecomposes);
+  registry.add(
+      "aten::linalg_cholesky_ex(Tensor self, *, bool upper=False, bool check_errors=False) -> "
+      "(Tensor L, Tensor info)",
+      cholesky_ex, kDecomposes);
+  registry.add("aten::cholesky_solve(Tensor self, Tensor input2, bool upper=False) -> Tensor",
+               cholesky_solve, kDecomposes);
+  registry.add("aten::cholesky_inverse(Tensor self, bool upper=False) -> Tensor", cholesky_inverse,
+               kDecomposes);
+}
+
+}  // namespace rl::ops::linalg

@@ -1,0 +1,156 @@
+#include "ops/nn/fft.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/checked.h"
+#include "ops/aten/views.h"
+#include "ops/nn/families.h"
+#include "ops/nn/fourier.h"
+#include "ops/nn/padding.h"
+#include "ops/nn/support.h"
+#include "prims/complex.h"
+#include "tensor/geometry.h"
+
+// The transforms of torch.fft. One over several dimensions takes them in turn.
+namespace rl::ops::nn {
+namespace {
+
+using NormName = std::optional<std::string_view>;
+
+/// Which side of a transform is real, so that the other holds half of its last dimension.
+enum class RealSide : uint8_t { kNeither, kInput, kResult };
+
+Tensor with_length(const Tensor& rows, int64_t length) {
+  RL_CHECK(length > 0, "invalid number of data points ({}) for a Fourier transform", length);
+  const Tensor numbers =
+      is_inexact(rows.dtype()) ? rows : prims::convert_element_type(rows, kDefaultFloat);
+  RL_CHECK(item_size(prims::real_dtype(numbers.dtype())) >= 4,
+           "Fourier transforms of {} tensors are not supported", to_string(rows.dtype()));
+  return length <= rows.size(-1) ? narrow(numbers, -1, 0, length)
+                                 : constant_pad(numbers, {0, length - rows.size(-1)}, 0);
+}
+
+/// The dimensions to transform, and the number of points in each.
+struct Axes {
+  Axes(const Tensor& self, std::optional<Ints> sizes, std::optional<Ints> given, RealSide real) {
+    const int64_t count = given ? given->size() : sizes ? sizes->size() : self.dim();
+    RL_CHECK(count <= self.dim() && (!sizes || static_cast<int64_t>(sizes->size()) == count),
+             "the sizes and dimensions of a Fourier transform must match, and lie within {}",
+             describe(self));
+    RL_CHECK(count > 0 || real == RealSide::kNeither,
+             "a real Fourier transform needs at least one dimension");
+    for (int64_t i = 0; i < count; ++i) {
+      dims.push_back(wrap_dim(given ? (*given)[i] : i - count, self.dim()));
+      const bool is_given = sizes && (*sizes)[i] != -1;
+      const bool is_half = real == RealSide::kResult && i == count - 1;
+      const int64_t own = self.size(dims.back());
+      lengths.push_back(is_given ? (*sizes)[i] : is_half ? checked_mul(own - 1, 2) : own);
+    }
+  }
+
+  /// As in PyTorch, the transformed dimensions lie innermost in memory.
+  Dims strides_of(const Tensor& result, RealSide real) const {
+    const uint64_t mask = dim_mask(dims, result.dim());
+    Dims order;
+    for (int64_t dim = 0; dim < result.dim(); ++dim) {
+      if ((mask >> dim & 1) == 0) order.push_back(dim);
+    }
+    order.append(dims);
+    std::sort(order.end() - dims.size(), order.end() - (real == RealSide::kNeither ? 0 : 1));
+    const Dims dense = contiguous_strides(permute(result, order).sizes());
+    Dims strides(order.size());
+    for (size_t i = 0; i < order.size(); ++i) strides[order[i]] = dense[i];
+    return strides;
+  }
+
+  Dims dims;
+  Dims lengths;
+};
+
+Tensor transform_axes(const Tensor& self, const Axes& axes, RealSide real, Direction direction) {
+  dim_mask(axes.dims, self.dim());
+  if (axes.dims.empty()) {
+    const DType dtype = prims::complex_dtype(promoted_dtype(Promotion::kFloat, {self}));
+    return prims::copy(self, dtype, strides_like(self));
+  }
+  Tensor result = self;
+  const auto along = [&](size_t i, auto transform) {
+    const int64_t dim = axes.dims[i];
+    result = movedim(transform(movedim(result, dim, -1), axes.lengths[i], direction), -1, dim);
+  };
+  const size_t last = axes.dims.size() - 1;
+  if (real == RealSide::kInput) along(last, half_spectrum);
+  for (size_t i = 0; i < last; ++i) along(i, whole_spectrum);
+  if (real != RealSide::kInput)
+    along(last, real == RealSide::kResult ? real_signal : whole_spectrum);
+  return finished(result, result.dtype(), axes.strides_of(result, real));
+}
+
+template <RealSide kReal, bool kInverse>
+struct Transform {
+  static Tensor over_several(const Tensor& self, std::optional<Ints> sizes,
+                             std::optional<Ints> dims, NormName norm) {
+    return transform_axes(self, Axes(self, sizes, dims, kReal), kReal,
+                          {kInverse, norm.value_or("backward")});
+  }
+  static Tensor over_one(const Tensor& self, std::optional<int64_t> length, int64_t dim,
+                         NormName norm) {
+    RL_CHECK(length != -1, "invalid number of data points (-1) for a Fourier transform");
+    return over_several(self, Ints({length.value_or(-1)}), Ints({dim}), norm);
+  }
+  static void declare(Registry& registry, std::string_view one, std::string_view two,
+                      std::string_view any) {
+    constexpr Traits kTransforms = kKeepsRank | kOut | kOnHost;
+    registry.add(one, over_one, kTransforms);
+    registry.add(two, over_several, kTransforms);
+    registry.add(any, over_several, kTransforms);
+  }
+};
+
+}  // namespace
+
+Tensor whole_spectrum(const Tensor& rows, int64_t length, Direction direction) {
+  const std::string_view norm = direction.norm;
+  RL_CHECK(norm == "backward" || norm == "forward" || norm == "ortho",
+           "invalid normalization mode '{}': use 'backward', 'forward' or 'ortho'", norm);
+  const auto count = static_cast<double>(length);
+  const double usual = (norm == "backward") == direction.is_inverse ? count : 1;
+  return fourier_transform(with_length(rows, length), direction.is_inverse,
+                           1 / (norm == "ortho" ? std::sqrt(count) : usual));
+}
+
+Tensor half_spectrum(const Tensor& rows, int64_t length, Direction direction) {
+  RL_CHECK(!is_complex(rows.dtype()), "expected a real input, but got {}", describe(rows));
+  const Tensor whole = whole_spectrum(rows, length, direction);
+  return prims::clone(narrow(whole, -1, 0, length / 2 + 1), MemoryFormat::kContiguous);
+}
+
+Tensor real_signal(const Tensor& halves, int64_t length, Direction direction) {
+  const Tensor half = with_length(halves, length > 0 ? length / 2 + 1 : length);
+  // A frequency that has a mirror image adds as much again to the real part.
+  const auto doubled = [length](Term z, Term k) {
+    return select((k > 0) & (k < length - length / 2), z + z, z);
+  };
+  const Tensor weighted = prims::map(doubled, half, prims::iota(half.size(-1), half.device()));
+  return prims::clone(prims::real_part(whole_spectrum(weighted, length, direction)),
+                      MemoryFormat::kContiguous);
+}
+
+#define RL_FFT_SCHEMAS(name)                                                            \
+  "aten::fft_" name "(Tensor self, int? n=None, int dim=-1, str? norm=None) -> Tensor", \
+      "aten::fft_" name                                                                 \
+      "2(Tensor self, int[1]? s=None, int[1] dim=[-2, -1], str? norm=None) -> Tensor",  \
+      "aten::fft_" name                                                                 \
+      "n(Tensor self, int[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor"
+
+void declare_fft(Registry& registry) {
+  Transform<RealSide::kNeither, false>::declare(registry, RL_FFT_SCHEMAS("fft"));
+  Transform<RealSide::kNeither, true>::declare(registry, RL_FFT_SCHEMAS("ifft"));
+  Transform<RealSide::kInput, false>::declare(registry, RL_FFT_SCHEMAS("rfft"));
+  Transform<RealSide::kInput, true>::declare(registry, RL_FFT_SCHEMAS("ihfft"));
+  Transform<RealSide::kResult, false>::declare(registry, RL_FFT_SCHEMAS("hfft"));
+  Transform<RealSide::kResult, true>::declare(registry, RL_FFT_SCHEMAS("irfft"));
+}
+
+}  // namespace rl::ops::nn

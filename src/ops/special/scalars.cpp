@@ -1,0 +1,101 @@
+#include "ops/special/scalars.h"
+
+#include <cmath>
+#include <numbers>
+#include <unsupported/Eigen/SpecialFunctions>
+
+namespace rl::ops::special::scalar {
+namespace {
+
+using std::numbers::pi;
+using std::numbers::sqrt2;
+
+bool is_pole(double x) { return x <= 0 && x == std::floor(x); }
+
+/// From this `a` on, the series of the incomplete gamma functions take too many terms.
+constexpr double kLargeShape = 2e4;
+
+/// The upper function for `side` 1 and the lower for -1, by Temme's uniform expansion (DLMF 8.12).
+double large_incomplete_gamma(double a, double x, double side) {
+  const double excess = x / a - 1;
+  const double eta = std::copysign(std::sqrt(2 * (excess - std::log1p(excess))), excess);
+  const bool is_near = std::abs(eta) < 0.01;
+  const double c0 =
+      is_near ? -1.0 / 3 + eta * (1.0 / 12 + eta * (-2.0 / 135 + eta / 864)) : 1 / excess - 1 / eta;
+  const double c1 =
+      is_near ? -1.0 / 540 - eta / 288
+              : std::pow(eta, -3) - std::pow(excess, -3) - std::pow(excess, -2) - 1 / (12 * excess);
+  const double rest = std::exp(-a * eta * eta / 2) / std::sqrt(2 * pi * a) * (c0 + c1 / a);
+  return std::erfc(side * eta * std::sqrt(a / 2)) / 2 + side * rest;
+}
+
+double incomplete_gamma(double a, double x, bool is_upper) {
+  if (!(a >= 0 && x >= 0) || (a == x && (a == 0 || std::isinf(a)))) return NAN;
+  if (x == 0 || std::isinf(a)) return is_upper ? 1 : 0;
+  if (a == 0 || std::isinf(x)) return is_upper ? 0 : 1;
+  if (a >= kLargeShape) return large_incomplete_gamma(a, x, is_upper ? 1 : -1);
+  return is_upper ? Eigen::numext::igammac(a, x) : Eigen::numext::igamma(a, x);
+}
+
+}  // namespace
+
+double lgamma(double x) { return Eigen::numext::lgamma(x); }
+
+double polygamma(double order, double x) {
+  if (order == 0) return x == 0 ? std::copysign(HUGE_VAL, -x) : Eigen::numext::digamma(x);
+  if (order == 1 && x == HUGE_VAL) return 0;
+  return (std::fmod(order, 2) == 0 ? -1 : 1) * std::tgamma(order + 1) * zeta(order + 1, x);
+}
+
+double zeta(double x, double q) {
+  if (x == 1) return HUGE_VAL;
+  if (x < 1) return NAN;
+  if (is_pole(q)) return HUGE_VAL;
+  if (std::isnan(x) || std::isnan(q) || (q < 0 && x != std::floor(x))) return NAN;
+  if (q > 0) return Eigen::numext::zeta(x, q);
+  // The negative terms, however many, are the difference of two tails.
+  const double fraction = q - std::floor(q);
+  return zeta(x, fraction) + std::pow(-1, x) * (zeta(x, 1 - fraction) - zeta(x, 1 - q));
+}
+
+double igamma(double a, double x) { return incomplete_gamma(a, x, false); }
+double igammac(double a, double x) { return incomplete_gamma(a, x, true); }
+
+double erfinv(double x) {
+  if (!(std::abs(x) <= 1)) return NAN;
+  const double guess = std::copysign(ndtri((1 - std::abs(x)) / 2) / sqrt2, x);
+  if (std::abs(x) >= 0.5 || x == 0) return guess;
+  // The subtraction has lost the last digits of a small x, which a step of Newton's brings back.
+  return guess - (std::erf(guess) - x) * std::exp(guess * guess) * (std::sqrt(pi) / 2);
+}
+
+double ndtri(double p) { return p >= 0 && p <= 1 ? Eigen::numext::ndtri(p) : NAN; }
+
+/// In terms of Bessel functions of order 1/3 (DLMF 9.6).
+double airy_ai(double x) {
+  constexpr double kAtZero = 0.355028053887817239;
+  constexpr double kSlopeAtZero = -0.258819403792806798;
+  const double size = std::abs(x);
+  const double phase = 2 * size * std::sqrt(size) / 3;
+  if (!std::isfinite(phase)) return x > 0 && std::isfinite(x) ? 0 : NAN;
+  if (size < 1e-6) return kAtZero + kSlopeAtZero * x;
+  if (x > 0) return phase > 750 ? 0 : std::sqrt(x / 3) / pi * std::cyl_bessel_k(1.0 / 3, phase);
+  return std::sqrt(size) / 2 *
+         (std::cyl_bessel_j(1.0 / 3, phase) -
+          std::cyl_neumann(1.0 / 3, phase) * std::numbers::inv_sqrt3);
+}
+
+double bessel_j0(double x) { return std::isinf(x) ? NAN : ::j0(x); }
+double bessel_j1(double x) { return std::isinf(x) ? NAN : ::j1(x); }
+double bessel_y0(double x) { return std::isinf(x) ? NAN : ::y0(x); }
+double bessel_y1(double x) { return std::isinf(x) ? NAN : ::y1(x); }
+double i0(double x) { return Eigen::numext::bessel_i0(x); }
+double i0e(double x) { return Eigen::numext::bessel_i0e(x); }
+double i1(double x) { return Eigen::numext::bessel_i1(x); }
+double i1e(double x) { return Eigen::numext::bessel_i1e(x); }
+double k0(double x) { return x < 0 ? NAN : Eigen::numext::bessel_k0(x); }
+double k0e(double x) { return x < 0 ? NAN : Eigen::numext::bessel_k0e(x); }
+double k1(double x) { return x < 0 ? NAN : Eigen::numext::bessel_k1(x); }
+double k1e(double x) { return x < 0 ? NAN : Eigen::numext::bessel_k1e(x); }
+
+}  // namespace rl::ops::special::scalar
