@@ -8,6 +8,7 @@
 #include "ops/derived_forms.h"
 #include "ops/mobile/contexts.h"
 #include "ops/quantized/families.h"
+#include "ops/vision/families.h"
 
 namespace rl::ops {
 namespace {
@@ -26,6 +27,8 @@ class Catalogue {
     declare_special(registry_);
     declare_builtins(registry_);
     declare_quantized(registry_);
+    vision::declare_boxes(registry_);
+    vision::declare_regions(registry_);
     mobile::declare_contexts(registry_);
     declared_.reserve(registry_.declarations().size());
     for (const Registry::Declaration& declaration : registry_.declarations()) {

@@ -1,0 +1,291 @@
+// Pooling over regions of interest. Each region is cut into a grid of bins, and a bin into rows and
+// columns that carry weights.
+
+#include <algorithm>
+#include <cfloat>
+#include <cmath>
+
+#include "base/checked.h"
+#include "base/deadline.h"
+#include "base/thread_pool.h"
+#include "ops/aten/views.h"
+#include "ops/host.h"
+#include "ops/nn/support.h"
+#include "ops/vision/families.h"
+#include "prims/tape.h"
+#include "tensor/geometry.h"
+
+namespace rl::ops::vision {
+namespace {
+
+/// A coordinate or a count of samples past this comes from no real picture.
+constexpr double kFarthest = 1 << 24;
+
+struct RegionPooling {
+  std::string_view name;
+  /// Bilinear samples, or else whole pixels.
+  bool interpolates;
+  /// Each bin has input channels of its own.
+  bool is_position_sensitive;
+  double scale;
+  int64_t height;
+  int64_t width;
+  /// Along each side of a bin. If not positive, about one for each pixel.
+  int64_t samples = 0;
+  /// Coordinates are of pixels' corners, not of their centres.
+  bool is_aligned = false;
+
+  bool takes_maximum() const { return !interpolates && !is_position_sensitive; }
+};
+
+/// What a bin covers along one axis.
+template <typename T>
+struct Cover {
+  struct Tap {
+    int64_t position;
+    T weight;
+  };
+
+  /// Neighbouring samples share pixels.
+  void add(int64_t position, T weight) {
+    for (size_t i = taps.size(); i > 0 && i + 2 > taps.size(); --i) {
+      if (taps[i - 1].position != position) continue;
+      taps[i - 1].weight += weight;
+      return;
+    }
+    taps.push_back({position, weight});
+  }
+
+  SmallVector<Tap, 8> taps;
+  /// The samples or pixels that a mean is over.
+  T count = 0;
+};
+
+template <typename T>
+using Covers = SmallVector<Cover<T>, 1>;
+
+template <typename T>
+int64_t whole_number(T value) {
+  RL_CHECK(std::abs(value) <= kFarthest, "a region reaches too far, or is not a number: {}", value);
+  return static_cast<int64_t>(value);
+}
+
+template <typename T>
+Covers<T> sampled_covers(const RegionPooling& pooling, T from, T to, int64_t bins, int64_t length) {
+  const T shift = pooling.is_aligned ? 0.5 : 0;
+  const T start = from - shift;
+  const T extent = pooling.is_aligned ? (to - shift) - start : std::max<T>(to - start, 1);
+  const T bin = extent / static_cast<T>(bins);
+  const int64_t samples = whole_number(pooling.samples > 0 ? pooling.samples : std::ceil(bin));
+  Covers<T> covers(bins);
+  for (int64_t i = 0; i < bins; ++i) {
+    Deadline::check();
+    covers[i].count = static_cast<T>(samples);
+    for (int64_t sample = 0; sample < samples; ++sample) {
+      const T at = start + i * bin + (sample + T{0.5}) * bin / static_cast<T>(samples);
+      if (length == 0 || !(at >= -1 && at <= static_cast<T>(length))) continue;
+      const T inside = std::clamp<T>(at, 0, length - 1);
+      const int64_t low = std::min(static_cast<int64_t>(inside), length - 1);
+      covers[i].add(low, 1 - (inside - low));
+      covers[i].add(std::min(low + 1, length - 1), inside - low);
+    }
+  }
+  return covers;
+}
+
+template <typename T>
+Covers<T> pixel_covers(const RegionPooling& pooling, T from, T to, int64_t bins, int64_t length) {
+  // The position-sensitive form takes in neither a region's last pixel nor the picture's.
+  const int64_t omitted = pooling.is_position_sensitive ? 1 : 0;
+  const int64_t start = whole_number(std::round(from));
+  const int64_t extent = std::max<int64_t>(whole_number(std::round(to)) - start + 1 - omitted, 1);
+  const T bin = static_cast<T>(extent) / static_cast<T>(bins);
+  Covers<T> covers(bins);
+  for (int64_t i = 0; i < bins; ++i) {
+    const int64_t first = std::max<int64_t>(start + std::floor(i * bin), 0);
+    const int64_t end = std::min<int64_t>(start + std::ceil((i + 1) * bin), length - omitted);
+    for (int64_t position = first; position < end; ++position) covers[i].add(position, 1);
+    covers[i].count = static_cast<T>(covers[i].taps.size());
+  }
+  return covers;
+}
+
+/// In blocks of a fixed length, which the compiler turns into vectors.
+template <typename T>
+void add_scaled(T* __restrict sums, const T* __restrict values, T weight, int64_t count) {
+  constexpr int64_t kBlock = 8;
+  int64_t i = 0;
+  for (; i + kBlock <= count; i += kBlock) {
+    for (int64_t lane = 0; lane < kBlock; ++lane) sums[i + lane] += weight * values[i + lane];
+  }
+  for (; i < count; ++i) sums[i] += weight * values[i];
+}
+
+/// Pools channels-last images into channels-last bins, which start as zeros.
+template <typename T>
+class RegionPooler {
+ public:
+  RegionPooler(const RegionPooling& pooling, const Tensor& images, const Tensor& values,
+               const Tensor& sources)
+      : pooling_(pooling), images_(images), values_(values), sources_(sources) {}
+
+  /// A region is (image, left, top, right, bottom).
+  void pool(int64_t index, const T* region) const {
+    const int64_t image = whole_number(region[0]);
+    RL_CHECK(image >= 0 && image < images_.size(0), "a region is of image {}, in a batch of {}",
+             image, images_.size(0));
+    const auto scale = static_cast<T>(pooling_.scale);
+    const auto covers = pooling_.interpolates ? sampled_covers<T> : pixel_covers<T>;
+    const Covers<T> rows =
+        covers(pooling_, region[2] * scale, region[4] * scale, pooling_.height, images_.size(2));
+    const Covers<T> columns =
+        covers(pooling_, region[1] * scale, region[3] * scale, pooling_.width, images_.size(3));
+    const T* pixels = images_.data<T>() + image * images_.stride(0);
+    for (int64_t bin = 0; bin < bins_; ++bin) {
+      const Cover<T>& row = rows[bin / pooling_.width];
+      const Cover<T>& column = columns[bin % pooling_.width];
+      const int64_t at = (index * bins_ + bin) * outputs_;
+      if (pooling_.takes_maximum()) {
+        take_maxima(pixels, row, column, at);
+      } else {
+        take_means(pixels, row, column, bin, at);
+      }
+    }
+  }
+
+ private:
+  void take_means(const T* pixels, const Cover<T>& row, const Cover<T>& column, int64_t bin,
+                  int64_t at) const {
+    T* means = values_.data<T>() + at;
+    const bool is_sensitive = pooling_.is_position_sensitive;
+    for (const auto& y : row.taps) {
+      for (const auto& x : column.taps) {
+        const T* pixel = pixels + (y.position * width_ + x.position) * channels_;
+        if (!is_sensitive) add_scaled(means, pixel, y.weight * x.weight, outputs_);
+        for (int64_t c = 0; is_sensitive && c < outputs_; ++c) {
+          means[c] += y.weight * x.weight * pixel[c * bins_ + bin];
+        }
+      }
+    }
+    // Only `ps_roi_align` divides by zero for a region without extent.
+    const T count = row.count * column.count;
+    const T divisor = is_sensitive && pooling_.interpolates ? count : std::max<T>(count, 1);
+    for (int64_t c = 0; c < outputs_; ++c) means[c] /= divisor;
+    for (int64_t c = 0; is_sensitive && c < outputs_; ++c) {
+      sources_.data<int32_t>()[at + c] = static_cast<int32_t>(c * bins_ + bin);
+    }
+  }
+
+  void take_maxima(const T* pixels, const Cover<T>& row, const Cover<T>& column, int64_t at) const {
+    T* maxima = values_.data<T>() + at;
+    int32_t* places = sources_.data<int32_t>() + at;
+    std::fill_n(maxima, outputs_, row.taps.empty() || column.taps.empty() ? 0 : -FLT_MAX);
+    std::fill_n(places, outputs_, -1);
+    for (const auto& y : row.taps) {
+      for (const auto& x : column.taps) {
+        const int64_t place = y.position * width_ + x.position;
+        for (int64_t c = 0; c < outputs_; ++c) {
+          if (!(pixels[place * channels_ + c] > maxima[c])) continue;
+          maxima[c] = pixels[place * channels_ + c];
+          places[c] = static_cast<int32_t>(place);
+        }
+      }
+    }
+  }
+
+  const RegionPooling& pooling_;
+  const Tensor& images_;
+  const Tensor& values_;
+  const Tensor& sources_;
+  const int64_t bins_ = pooling_.height * pooling_.width;
+  const int64_t width_ = images_.size(3);
+  const int64_t channels_ = images_.size(1);
+  const int64_t outputs_ = values_.size(-1);
+};
+
+template <typename T>
+void pool_each_region(const RegionPooling& pooling, const Tensor& images, const Tensor& regions,
+                      const Tensor& values, const Tensor& sources) {
+  constexpr int64_t kWorkOfAValue = 64;
+  const RegionPooler<T> pooler(pooling, images, values, sources);
+  parallel_for(regions.size(0), values.stride(0) * kWorkOfAValue, [&](int64_t begin, int64_t end) {
+    for (int64_t i = begin; i < end; ++i) pooler.pool(i, regions.data<T>() + 5 * i);
+  });
+}
+
+/// The bins, and for each the input channel or the pixel that it came from.
+std::tuple<Tensor, Tensor> pool_regions(const Tensor& input, const Tensor& regions,
+                                        const RegionPooling& pooling) {
+  check_floating(input, pooling.name);
+  nn::check_same_dtype(input, regions, "the regions");
+  RL_CHECK(input.dim() == 4 && regions.dim() == 2 && regions.size(1) == 5,
+           "{} expected a batch of images and regions of shape [K, 5], but got {} and {}",
+           pooling.name, describe(input), describe(regions));
+  RL_CHECK(pooling.height > 0 && pooling.width > 0, "the pooled size must be positive");
+  const int64_t sharing =
+      pooling.is_position_sensitive ? checked_mul(pooling.height, pooling.width) : 1;
+  RL_CHECK(input.size(1) % sharing == 0, "the {} input channels must be a multiple of the {} bins",
+           input.size(1), sharing);
+
+  const HostWork host({input, regions});
+  const DType dtype = compute_dtype(input.dtype());
+  const Dims sizes{regions.size(0), pooling.height, pooling.width, input.size(1) / sharing};
+  const bool has_sources = pooling.is_position_sensitive || pooling.takes_maximum();
+  const Tensor values = host.zeros(sizes, dtype);
+  const Tensor sources = has_sources ? host.zeros(sizes, DType::kInt32) : Tensor();
+  if (host.has_data() && values.numel() > 0) {
+    (dtype == DType::kFloat64
+         ? pool_each_region<double>
+         : pool_each_region<float>)(pooling,
+                                    host.copy_in(input, dtype,
+                                                 channels_last_strides(input.sizes())),
+                                    host.copy_in(regions, dtype), values, sources);
+  }
+  const auto finish = [&](const Tensor& bins, DType wanted) {
+    return host.result(nn::finished(movedim(bins, 3, 1), wanted), wanted);
+  };
+  Tensor pooled = finish(values, input.dtype());
+  if (prims::needs_history({input})) {
+    pooled = prims::detached(pooled);
+    prims::set_history(pooled, prims::make_step(prims::Derivative::missing(pooling.name), {input}));
+  }
+  return {pooled, has_sources ? finish(sources, DType::kInt32) : Tensor()};
+}
+
+}  // namespace
+
+#define RL_REGIONS \
+  "(Tensor input, Tensor rois, float spatial_scale, int pooled_height, int pooled_width"
+
+void declare_regions(Registry& registry) {
+  registry.add(
+      "torchvision::roi_align" RL_REGIONS ", int sampling_ratio, bool aligned) -> Tensor",
+      [](const Tensor& input, const Tensor& regions, double scale, int64_t height, int64_t width,
+         int64_t samples, bool is_aligned) {
+        return std::get<0>(pool_regions(
+            input, regions, {"roi_align", true, false, scale, height, width, samples, is_aligned}));
+      },
+      kOnHost);
+  registry.add(
+      "torchvision::ps_roi_align" RL_REGIONS ", int sampling_ratio) -> (Tensor, Tensor)",
+      [](const Tensor& input, const Tensor& regions, double scale, int64_t height, int64_t width,
+         int64_t samples) {
+        return pool_regions(input, regions,
+                            {"ps_roi_align", true, true, scale, height, width, samples, true});
+      },
+      kOnHost);
+  registry.add(
+      "torchvision::roi_pool" RL_REGIONS ") -> (Tensor, Tensor)",
+      [](const Tensor& input, const Tensor& regions, double scale, int64_t height, int64_t width) {
+        return pool_regions(input, regions, {"roi_pool", false, false, scale, height, width});
+      },
+      kOnHost);
+  registry.add(
+      "torchvision::ps_roi_pool" RL_REGIONS ") -> (Tensor, Tensor)",
+      [](const Tensor& input, const Tensor& regions, double scale, int64_t height, int64_t width) {
+        return pool_regions(input, regions, {"ps_roi_pool", false, true, scale, height, width});
+      },
+      kOnHost);
+}
+
+}  // namespace rl::ops::vision
