@@ -12,7 +12,7 @@ ISAS = $(shell grep -qsw avx512f /proc/cpuinfo && echo avx512) \
 STAND_IN = LD_LIBRARY_PATH=$(CURDIR)/build/cuda-stand-in XDG_CACHE_HOME=$(CURDIR)/build/cuda-cache
 
 .NOTPARALLEL:
-.PHONY: release demo test test-release test-sanitize lint bench bench-startup gpu-build gpu-check clean
+.PHONY: release demo test test-release test-sanitize test-pretrained lint bench bench-startup gpu-build gpu-check clean
 
 release: packages-build
 	cmake --preset release
@@ -38,6 +38,11 @@ test-sanitize: packages-test $(VENV)/test.installed release
 	build/sanitize/unit_tests --wide-vectors --gtest_brief=1
 	$(STAND_IN) build/sanitize/cuda_tests --gtest_brief=1
 	RUSHLIGHT_BINARY=build/sanitize/rushlight $(PYTHON) -m pytest -m "not any_build"
+
+# Downloads about 300 MB of trained models from the Hugging Face Hub.
+test-pretrained: release $(VENV)/test.installed
+	$(PIP) -r requirements/pretrained.txt
+	RUSHLIGHT_BINARY=build/rushlight $(PYTHON) -m pytest tests/pretrained
 
 lint: packages-build packages-test packages-lint $(VENV)/test.installed
 	cmake --preset release

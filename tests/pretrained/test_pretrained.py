@@ -1,0 +1,83 @@
+"""Well-known models with their trained weights. `make test-pretrained` downloads and runs them."""
+
+import skimage.data
+import timm
+import torch
+import transformers
+from PIL import Image
+from torch import nn
+
+SENTENCES = [
+    "A cat is asleep on the sofa.",
+    "The kitten naps on the couch all afternoon, curled up in the sun.",
+    "Interest rates rose again.",
+]
+CATS, ESPRESSO = range(281, 286), 967
+
+
+class Embedder(nn.Module):
+    """The mean of the tokens, with a length of one."""
+
+    def __init__(self, name):
+        super().__init__()
+        self.encoder = transformers.AutoModel.from_pretrained(name)
+
+    def forward(self, input_ids, attention_mask):
+        tokens = self.encoder(input_ids, attention_mask).last_hidden_state
+        return nn.functional.normalize((tokens * attention_mask[..., None]).sum(1), dim=1)
+
+
+@torch.no_grad()
+def test_minilm_embeds_sentences(rushlight):
+    name = "sentence-transformers/all-MiniLM-L6-v2"
+    tokenizer, model = transformers.AutoTokenizer.from_pretrained(name), Embedder(name).eval()
+
+    def encoded(sentences):
+        batch = tokenizer(sentences, padding=True, return_tensors="pt")
+        return batch.input_ids, batch.attention_mask
+
+    traced = torch.jit.trace(model, encoded(["Two sentences", "of unequal length will do."]))
+    batch = encoded(SENTENCES)
+    cat, kitten, rates = rushlight.check(traced, *batch, expected=model(*batch))
+    assert cat @ kitten > 0.5 > cat @ rates
+
+
+@torch.no_grad()
+def test_resnet18_labels_pictures(rushlight):
+    model = timm.create_model("hf_hub:timm/resnet18.a1_in1k", pretrained=True).eval()
+    prepare = timm.data.create_transform(**timm.data.resolve_model_data_config(model))
+    photos = skimage.data.chelsea(), skimage.data.coffee()
+    batch = torch.stack([prepare(Image.fromarray(photo)) for photo in photos])
+    expected = model(batch)
+    for form in (torch.jit.script(model), torch.jit.trace(model, batch[:1])):
+        logits = rushlight.check(form, batch, expected=expected)
+        assert torch.equal(logits.topk(5).indices, expected.topk(5).indices)
+        cat, coffee = logits.argmax(1).tolist()
+        assert cat in CATS and coffee == ESPRESSO
+
+
+class Listener(nn.Module):
+    def __init__(self, name):
+        super().__init__()
+        self.encoder = transformers.WhisperModel.from_pretrained(name).encoder
+
+    def forward(self, spectrogram):
+        return self.encoder(spectrogram).last_hidden_state
+
+
+@torch.no_grad()
+def test_whisper_encodes_sound(rushlight):
+    name = "openai/whisper-tiny"
+    model = Listener(name).eval()
+    seconds = torch.arange(5 * 16000) / 16000
+    chirp = torch.sin(2 * torch.pi * (200 + 150 * seconds) * seconds) + 0.02 * torch.randn(80000)
+    extract = transformers.WhisperFeatureExtractor.from_pretrained(name)
+    spectrogram = extract(chirp.numpy(), sampling_rate=16000, return_tensors="pt").input_features
+    traced = torch.jit.trace(model, torch.zeros_like(spectrogram), check_trace=False)
+    # Float32 rounding grows through these layers, so the measure is PyTorch's own distance from
+    # float64.
+    theirs = model(spectrogram)
+    archive = rushlight.save(traced)
+    exact = model.double()(spectrogram.double())
+    distance = (theirs - exact).abs().max().item()
+    rushlight.check(archive, spectrogram, expected=exact.float(), atol=2 * distance)
