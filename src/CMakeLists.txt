@@ -60,3 +60,7 @@ target_include_directories(rl_api PUBLIC ${PROJECT_SOURCE_DIR}/include)
 target_compile_definitions(rl_api PRIVATE RUSHLIGHT_VERSION="${PROJECT_VERSION}")
 
 add_subdirectory(cli)
+
+add_executable(operator_table tools/operator_table.cpp)
+set_target_properties(operator_table PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+target_link_libraries(operator_table PRIVATE rl_frontend)
