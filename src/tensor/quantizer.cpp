@@ -5,6 +5,10 @@
 namespace rl {
 namespace {
 
+const Quantizer* find_quantizer(const Tensor& tensor) {
+  return dynamic_cast<const Quantizer*>(tensor.state().encoding.get());
+}
+
 void check_channels(const Tensor& tensor, const Quantizer& quantizer) {
   RL_CHECK(quantizer.is_per_tensor() ||
                (quantizer.axis >= 0 && quantizer.axis < tensor.dim() &&
@@ -63,12 +67,12 @@ CodeRange code_range(DType quantized) {
 const Quantizer& quantizer_of(const Tensor& tensor) {
   RL_CHECK(is_quantized(tensor.dtype()), "expected a quantized tensor, but got {}",
            describe(tensor));
-  RL_CHECK(tensor.state().encoding,
+  const Quantizer* quantizer = find_quantizer(tensor);
+  RL_CHECK(quantizer != nullptr,
            "{} came from an operator that is not supported on such quantized tensors",
            describe(tensor));
-  const auto& quantizer = static_cast<const Quantizer&>(*tensor.state().encoding);
-  check_channels(tensor, quantizer);
-  return quantizer;
+  check_channels(tensor, *quantizer);
+  return *quantizer;
 }
 
 Tensor codes_of(const Tensor& quantized) {
@@ -83,7 +87,7 @@ Tensor with_quantizer(const Tensor& codes, const Quantizer& quantizer) {
 }
 
 void pass_quantizer(const Tensor& source, const Tensor& result, bool keeps_positions) {
-  const auto* quantizer = static_cast<const Quantizer*>(source.state().encoding.get());
+  const Quantizer* quantizer = find_quantizer(source);
   const bool passes = quantizer != nullptr && result.dtype() == source.dtype() &&
                       (quantizer->is_per_tensor() || keeps_positions);
   result.state().encoding = passes ? source.state().encoding : nullptr;

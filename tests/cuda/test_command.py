@@ -2,8 +2,10 @@
 
 import pytest
 import torch
+import torchvision
 from harness import LEVELS, as_if_from_cuda, assert_same, pytorch_result
 from torch import Tensor, nn
+from torch.ao import quantization
 from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 
 
@@ -60,6 +62,26 @@ class Recurrent(nn.Module):
 
 def test_packed_sequences_and_a_device_in_an_attribute(gpu):
     check(gpu, Recurrent(), torch.randn(4, 3, 3), torch.tensor([2, 4, 1]))
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_quantized_models(gpu):
+    x = torch.rand(2, 3, 6, 6)
+    layers = nn.Sequential(nn.Conv2d(3, 4, 3), nn.MaxPool2d(2), nn.Flatten(), nn.Linear(16, 5))
+    check(gpu, quantization.quantize_dynamic(layers.eval()), x)
+    model = quantization.QuantWrapper(layers).eval()
+    model.qconfig = quantization.get_default_qconfig("fbgemm")
+    quantization.prepare(model, inplace=True)(x)
+    check(gpu, quantization.convert(model), x)
+
+
+def test_operators_of_torchvision(gpu):
+    def best_regions(x: Tensor, boxes: Tensor, scores: Tensor):
+        return torchvision.ops.roi_align(x, [boxes[torchvision.ops.nms(boxes, scores, 0.3)]], 2)
+
+    corners = 5 * torch.rand(9, 2)
+    boxes = torch.cat([corners, corners + 3], 1)
+    check(gpu, best_regions, torch.randn(1, 3, 8, 8), boxes, torch.rand(9))
 
 
 def test_forces(gpu):

@@ -53,6 +53,21 @@ def test_regions(rushlight, dtype):
     check_all(rushlight, expressions, x=torch.randn(2, 18, 13, 16, dtype=dtype), rois=rois)
 
 
+def test_gradients_of_regions(rushlight):
+    def saliency(x: Tensor, rois: Tensor):
+        x = x.requires_grad_()
+        pooled = [
+            ops.roi_align(x, rois, (3, 2), 0.5, -1, True),
+            ops.roi_pool(x, rois, (2, 2), 0.5),
+            ops.ps_roi_align(x, rois, 2, 0.5, 2),
+            ops.ps_roi_pool(x, rois, 2, 0.5),
+        ]
+        return [torch.autograd.grad([bins.sin().sum()], [x])[0] for bins in pooled]
+
+    rois = torch.cat([torch.randint(2, (9, 1)), boxes(9, 14).clamp(0)], 1)
+    rushlight.check(saliency, torch.randn(2, 12, 13, 16), rois, meta=True)
+
+
 def test_quantized_regions(rushlight):
     def align(x: Tensor, rois: Tensor):
         return torch.ops.torchvision.qroi_align(x, rois, 0.03, 120, 0.21, 30, 0.5, 3, 3, 2, True)

@@ -21,7 +21,7 @@ struct Nesting final : RefCounted {
 };
 
 bool is_nested(const Tensor& tensor) {
-  return tensor.state().encoding && !is_quantized(tensor.dtype());
+  return dynamic_cast<const Nesting*>(tensor.state().encoding.get()) != nullptr;
 }
 
 Dims nested_lengths(const Tensor& tensor) {

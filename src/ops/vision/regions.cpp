@@ -121,64 +121,80 @@ void add_scaled(T* __restrict sums, const T* __restrict values, T weight, int64_
   for (; i < count; ++i) sums[i] += weight * values[i];
 }
 
-/// Pools channels-last images into channels-last bins, which start as zeros.
-template <typename T>
+/// Host tensors whose channels are innermost: images, and bins[region, row, column, channel].
+struct RegionOperands {
+  Tensor images;
+  /// Each is (image, left, top, right, bottom).
+  Tensor regions;
+  Tensor bins;
+  /// For each bin, the input channel or the pixel that it came from. Undefined for `roi_align`.
+  Tensor sources;
+};
+
+/// Adds pixels to bins, or with `kAdjoint` the gradients of bins to pixels.
+template <typename T, bool kAdjoint>
 class RegionPooler {
  public:
-  RegionPooler(const RegionPooling& pooling, const Tensor& images, const Tensor& values,
-               const Tensor& sources)
-      : pooling_(pooling), images_(images), values_(values), sources_(sources) {}
+  RegionPooler(const RegionPooling& pooling, const RegionOperands& operands)
+      : pooling_(pooling), operands_(operands) {}
 
-  /// A region is (image, left, top, right, bottom).
-  void pool(int64_t index, const T* region) const {
+  void pool(int64_t index) const {
+    const Tensor& images = operands_.images;
+    const T* region = operands_.regions.data<T>() + 5 * index;
     const int64_t image = whole_number(region[0]);
-    RL_CHECK(image >= 0 && image < images_.size(0), "a region is of image {}, in a batch of {}",
-             image, images_.size(0));
+    RL_CHECK(image >= 0 && image < images.size(0), "a region is of image {}, in a batch of {}",
+             image, images.size(0));
     const auto scale = static_cast<T>(pooling_.scale);
     const auto covers = pooling_.interpolates ? sampled_covers<T> : pixel_covers<T>;
     const Covers<T> rows =
-        covers(pooling_, region[2] * scale, region[4] * scale, pooling_.height, images_.size(2));
+        covers(pooling_, region[2] * scale, region[4] * scale, pooling_.height, images.size(2));
     const Covers<T> columns =
-        covers(pooling_, region[1] * scale, region[3] * scale, pooling_.width, images_.size(3));
-    const T* pixels = images_.data<T>() + image * images_.stride(0);
+        covers(pooling_, region[1] * scale, region[3] * scale, pooling_.width, width_);
+    T* pixels = images.data<T>() + image * images.stride(0);
     for (int64_t bin = 0; bin < bins_; ++bin) {
       const Cover<T>& row = rows[bin / pooling_.width];
       const Cover<T>& column = columns[bin % pooling_.width];
       const int64_t at = (index * bins_ + bin) * outputs_;
-      if (pooling_.takes_maximum()) {
-        take_maxima(pixels, row, column, at);
-      } else {
+      if (!pooling_.takes_maximum()) {
         take_means(pixels, row, column, bin, at);
+      } else if (kAdjoint) {
+        return_to_maxima(pixels, at);
+      } else {
+        take_maxima(pixels, row, column, at);
       }
     }
   }
 
  private:
-  void take_means(const T* pixels, const Cover<T>& row, const Cover<T>& column, int64_t bin,
+  void take_means(T* pixels, const Cover<T>& row, const Cover<T>& column, int64_t bin,
                   int64_t at) const {
-    T* means = values_.data<T>() + at;
+    T* means = operands_.bins.data<T>() + at;
     const bool is_sensitive = pooling_.is_position_sensitive;
-    for (const auto& y : row.taps) {
-      for (const auto& x : column.taps) {
-        const T* pixel = pixels + (y.position * width_ + x.position) * channels_;
-        if (!is_sensitive) add_scaled(means, pixel, y.weight * x.weight, outputs_);
-        for (int64_t c = 0; is_sensitive && c < outputs_; ++c) {
-          means[c] += y.weight * x.weight * pixel[c * bins_ + bin];
-        }
-      }
-    }
     // Only `ps_roi_align` divides by zero for a region without extent.
     const T count = row.count * column.count;
     const T divisor = is_sensitive && pooling_.interpolates ? count : std::max<T>(count, 1);
-    for (int64_t c = 0; c < outputs_; ++c) means[c] /= divisor;
-    for (int64_t c = 0; is_sensitive && c < outputs_; ++c) {
-      sources_.data<int32_t>()[at + c] = static_cast<int32_t>(c * bins_ + bin);
+    const auto add = [&](T* mean, T* pixel, T weight, int64_t channels) {
+      kAdjoint ? add_scaled(pixel, mean, weight / divisor, channels)
+               : add_scaled(mean, pixel, weight, channels);
+    };
+    for (const auto& y : row.taps) {
+      for (const auto& x : column.taps) {
+        T* pixel = pixels + (y.position * width_ + x.position) * channels_;
+        if (!is_sensitive) add(means, pixel, y.weight * x.weight, outputs_);
+        for (int64_t c = 0; is_sensitive && c < outputs_; ++c) {
+          add(means + c, pixel + c * bins_ + bin, y.weight * x.weight, 1);
+        }
+      }
+    }
+    for (int64_t c = 0; !kAdjoint && c < outputs_; ++c) {
+      means[c] /= divisor;
+      if (is_sensitive) sources_at(at)[c] = static_cast<int32_t>(c * bins_ + bin);
     }
   }
 
   void take_maxima(const T* pixels, const Cover<T>& row, const Cover<T>& column, int64_t at) const {
-    T* maxima = values_.data<T>() + at;
-    int32_t* places = sources_.data<int32_t>() + at;
+    T* maxima = operands_.bins.data<T>() + at;
+    int32_t* places = sources_at(at);
     std::fill_n(maxima, outputs_, row.taps.empty() || column.taps.empty() ? 0 : -FLT_MAX);
     std::fill_n(places, outputs_, -1);
     for (const auto& y : row.taps) {
@@ -193,27 +209,59 @@ class RegionPooler {
     }
   }
 
+  void return_to_maxima(T* pixels, int64_t at) const {
+    const int32_t* places = sources_at(at);
+    for (int64_t c = 0; c < outputs_; ++c) {
+      if (places[c] >= 0) pixels[places[c] * channels_ + c] += operands_.bins.data<T>()[at + c];
+    }
+  }
+
+  int32_t* sources_at(int64_t at) const { return operands_.sources.data<int32_t>() + at; }
+
   const RegionPooling& pooling_;
-  const Tensor& images_;
-  const Tensor& values_;
-  const Tensor& sources_;
+  const RegionOperands& operands_;
   const int64_t bins_ = pooling_.height * pooling_.width;
-  const int64_t width_ = images_.size(3);
-  const int64_t channels_ = images_.size(1);
-  const int64_t outputs_ = values_.size(-1);
+  const int64_t width_ = operands_.images.size(3);
+  const int64_t channels_ = operands_.images.size(1);
+  const int64_t outputs_ = operands_.bins.size(-1);
 };
 
-template <typename T>
-void pool_each_region(const RegionPooling& pooling, const Tensor& images, const Tensor& regions,
-                      const Tensor& values, const Tensor& sources) {
-  constexpr int64_t kWorkOfAValue = 64;
-  const RegionPooler<T> pooler(pooling, images, values, sources);
-  parallel_for(regions.size(0), values.stride(0) * kWorkOfAValue, [&](int64_t begin, int64_t end) {
-    for (int64_t i = begin; i < end; ++i) pooler.pool(i, regions.data<T>() + 5 * i);
+template <bool kAdjoint>
+void pool_each_region(const RegionPooling& pooling, const RegionOperands& operands) {
+  if (!operands.bins.has_data() || operands.bins.numel() == 0) return;
+  // Regions overlap, so their gradients are added on one thread.
+  const int64_t work = kAdjoint ? 0 : 64 * operands.bins.stride(0);
+  parallel_for(operands.regions.size(0), work, [&](int64_t begin, int64_t end) {
+    for (int64_t i = begin; i < end; ++i) {
+      operands.bins.dtype() == DType::kFloat64
+          ? RegionPooler<double, kAdjoint>(pooling, operands).pool(i)
+          : RegionPooler<float, kAdjoint>(pooling, operands).pool(i);
+    }
   });
 }
 
-/// The bins, and for each the input channel or the pixel that it came from.
+/// Host tensors with their channels innermost, as contiguous results.
+Tensor channels_first(const HostWork& host, const Tensor& tensor, DType dtype) {
+  return host.result(nn::finished(movedim(tensor, 3, 1), dtype), dtype);
+}
+
+prims::Derivative region_derivative(const RegionPooling& pooling, const RegionOperands& forward) {
+  const Ints image = forward.images.sizes();
+  return {[pooling, regions = forward.regions, sources = forward.sources,
+           sizes = Dims{image[0], image[2], image[3], image[1]}](const Tensor& gradient, size_t,
+                                                                 Span<Tensor>) {
+    const HostWork host({gradient});
+    const Tensor pixels = host.zeros(sizes, regions.dtype());
+    pool_each_region<true>(pooling,
+                           {movedim(pixels, 3, 1), regions,
+                            host.copy_in(movedim(gradient, 1, 3), regions.dtype()), sources});
+    return prims::with_derivative(
+        channels_first(host, pixels, gradient.dtype()), {gradient},
+        prims::Derivative::missing("the gradient of a pool over regions"));
+  }};
+}
+
+/// The bins, and their sources.
 std::tuple<Tensor, Tensor> pool_regions(const Tensor& input, const Tensor& regions,
                                         const RegionPooling& pooling) {
   check_floating(input, pooling.name);
@@ -222,6 +270,7 @@ std::tuple<Tensor, Tensor> pool_regions(const Tensor& input, const Tensor& regio
            "{} expected a batch of images and regions of shape [K, 5], but got {} and {}",
            pooling.name, describe(input), describe(regions));
   RL_CHECK(pooling.height > 0 && pooling.width > 0, "the pooled size must be positive");
+  RL_CHECK(element_count(input.sizes().last(2)) <= INT32_MAX, "the images are too large");
   const int64_t sharing =
       pooling.is_position_sensitive ? checked_mul(pooling.height, pooling.width) : 1;
   RL_CHECK(input.size(1) % sharing == 0, "the {} input channels must be a multiple of the {} bins",
@@ -231,25 +280,15 @@ std::tuple<Tensor, Tensor> pool_regions(const Tensor& input, const Tensor& regio
   const DType dtype = compute_dtype(input.dtype());
   const Dims sizes{regions.size(0), pooling.height, pooling.width, input.size(1) / sharing};
   const bool has_sources = pooling.is_position_sensitive || pooling.takes_maximum();
-  const Tensor values = host.zeros(sizes, dtype);
-  const Tensor sources = has_sources ? host.zeros(sizes, DType::kInt32) : Tensor();
-  if (host.has_data() && values.numel() > 0) {
-    (dtype == DType::kFloat64
-         ? pool_each_region<double>
-         : pool_each_region<float>)(pooling,
-                                    host.copy_in(input, dtype,
-                                                 channels_last_strides(input.sizes())),
-                                    host.copy_in(regions, dtype), values, sources);
-  }
-  const auto finish = [&](const Tensor& bins, DType wanted) {
-    return host.result(nn::finished(movedim(bins, 3, 1), wanted), wanted);
-  };
-  Tensor pooled = finish(values, input.dtype());
-  if (prims::needs_history({input})) {
-    pooled = prims::detached(pooled);
-    prims::set_history(pooled, prims::make_step(prims::Derivative::missing(pooling.name), {input}));
-  }
-  return {pooled, has_sources ? finish(sources, DType::kInt32) : Tensor()};
+  const RegionOperands operands{host.copy_in(input, dtype, channels_last_strides(input.sizes())),
+                                host.copy_in(regions, dtype), host.zeros(sizes, dtype),
+                                has_sources ? host.zeros(sizes, DType::kInt32) : Tensor()};
+  pool_each_region<false>(pooling, operands);
+  // The derivative keeps the sources, so the caller gets a copy.
+  return {
+      prims::with_derivative(channels_first(host, operands.bins, input.dtype()), {input},
+                             region_derivative(pooling, operands)),
+      has_sources ? channels_first(host, prims::clone(operands.sources), DType::kInt32) : Tensor()};
 }
 
 }  // namespace
