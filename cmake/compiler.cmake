@@ -3,6 +3,9 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+# One set of objects makes the command, both libraries and the Python module. In the command, the
+# linker turns their thread-local lookups back into plain offsets.
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 set(CMAKE_CXX_FLAGS_SANITIZE
@@ -10,7 +13,7 @@ set(CMAKE_CXX_FLAGS_SANITIZE
 
 # Contraction is off so that a result does not depend on what the compiler chose to fuse.
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -ffp-contract=off -fno-math-errno
-                    -ffunction-sections -fdata-sections)
+                    -fno-semantic-interposition -ffunction-sections -fdata-sections)
 add_link_options(-Wl,--gc-sections)
 
 # The standard headers cost more than most files do, so a preset compiles files in batches.

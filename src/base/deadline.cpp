@@ -7,7 +7,15 @@
 namespace rl {
 namespace {
 
-constinit thread_local const Deadline* nearest_deadline = nullptr;
+constexpr double kPollSeconds = 0.1;
+
+/// In one variable, since a shared library pays for each that it looks up.
+struct Watch {
+  const Deadline* nearest;
+  StopPoll* poll;
+};
+
+constinit thread_local Watch watch{};
 
 /// The coarse clock is read in a few nanoseconds, and its tick of milliseconds is fine enough.
 double now() {
@@ -18,21 +26,39 @@ double now() {
 
 }  // namespace
 
-Deadline::Deadline(double seconds) : outer_(nearest_deadline), seconds_(seconds) {
+Deadline::Deadline(double seconds) : outer_(watch.nearest), seconds_(seconds) {
   if (seconds <= 0) return;
   end_ = now() + seconds;
-  if (outer_ == nullptr || end_ < outer_->end_) nearest_deadline = this;
+  if (outer_ == nullptr || end_ < outer_->end_) watch.nearest = this;
 }
 
-Deadline::~Deadline() { nearest_deadline = outer_; }
+Deadline::~Deadline() { watch.nearest = outer_; }
 
-bool Deadline::is_set() { return nearest_deadline != nullptr; }
+bool Deadline::is_set() { return watch.nearest != nullptr || watch.poll != nullptr; }
+
+bool Deadline::has_time_limit() { return watch.nearest != nullptr; }
 
 void Deadline::check() {
-  if (nearest_deadline != nullptr && now() > nearest_deadline->end_) {
-    throw LimitError(
-        fmt::format("timeout: the time limit of {} s has passed", nearest_deadline->seconds_));
+  const auto [nearest, innermost] = watch;
+  if (nearest == nullptr && innermost == nullptr) return;
+  const double time = now();
+  if (nearest != nullptr && time > nearest->end_) {
+    throw LimitError(fmt::format("timeout: the time limit of {} s has passed", nearest->seconds_));
+  }
+  for (StopPoll* poll = innermost; poll != nullptr; poll = poll->outer_) {
+    if (!poll->has_stopped_ && time > poll->next_) {
+      poll->next_ = time + kPollSeconds;
+      poll->has_stopped_ = poll->should_stop_();
+    }
+    if (poll->has_stopped_) throw LimitError("the call was interrupted");
   }
 }
+
+StopPoll::StopPoll(FunctionRef<bool()> should_stop)
+    : outer_(std::exchange(watch.poll, this)),
+      should_stop_(should_stop),
+      next_(now() + kPollSeconds) {}
+
+StopPoll::~StopPoll() { watch.poll = outer_; }
 
 }  // namespace rl

@@ -193,7 +193,7 @@ int thread_count() {
 
 void run_in_parallel(int64_t count, int threads, FunctionRef<void(int64_t, int64_t)> body) {
   int64_t ranges = threads == 1 ? 1 : threads * kRangesPerThread;
-  if (Deadline::is_set()) ranges = std::max<int64_t>(ranges, kRangesUnderDeadline);
+  if (Deadline::has_time_limit()) ranges = std::max<int64_t>(ranges, kRangesUnderDeadline);
   Job job(count, ranges, body);
   if (threads == 1) {
     job.work();

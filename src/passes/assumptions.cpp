@@ -144,7 +144,8 @@ bool Assumptions::freeze_contents(const Value& value, uint64_t key) {
   const auto is_unfit = [&](const Value& each) {
     items += item_count(each);
     return items > kMostFrozenItems || each.is(Tag::kObject) || each.is(Tag::kFuture) ||
-           (each.is_tensor() && each.as_tensor().requires_grad()) ||
+           (each.is_tensor() &&
+            (each.as_tensor().requires_grad() || each.as_tensor().storage().is_exposed())) ||
            (memory_of(each) != nullptr && written_.contains(memory_of(each)));
   };
   if (is_unsettled(key) || any_within(value, kAnyKind, is_unfit)) return false;
@@ -223,7 +224,7 @@ Assumptions::Verdict Assumptions::check(Span<Value> arguments, ChangeHistory* ch
   }
   for (const FrozenTensor& each : tensors_) {
     if (&each.tensor.storage() != each.storage.get() || each.storage->version() != each.version ||
-        each.tensor.requires_grad()) {
+        each.tensor.requires_grad() || each.storage->is_exposed()) {
       changed.push_back(each.key);
     }
   }

@@ -23,7 +23,7 @@ Ref<Storage> Storage::without_data(size_t bytes, Device device) {
 }
 
 Storage::~Storage() {
-  if (is_constant()) thaw();
+  if (derived_.load(std::memory_order_relaxed) != nullptr) thaw();
   if (owns_data_) deallocate(data_, bytes_);
 }
 
@@ -34,7 +34,7 @@ void Storage::add_derived(Derived* entry) {
 }
 
 void Storage::thaw() {
-  is_constant_.store(false, std::memory_order_relaxed);
+  use_.store(Use::kPlain, std::memory_order_relaxed);
   for (Derived* entry = derived_.exchange(nullptr); entry != nullptr;) {
     delete std::exchange(entry, entry->next);
   }

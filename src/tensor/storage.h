@@ -44,9 +44,17 @@ class Storage final : public RefCounted {
 
   /// A constant storage is expected to be read many times, so backends keep what they derive from
   /// it. A write ends that.
-  bool is_constant() const { return is_constant_.load(std::memory_order_relaxed); }
-  void mark_constant() { is_constant_.store(true, std::memory_order_relaxed); }
-  const Derived* first_derived() const { return derived_.load(std::memory_order_acquire); }
+  bool is_constant() const { return use_.load(std::memory_order_relaxed) == Use::kConstant; }
+  void mark_constant() {
+    Use plain = Use::kPlain;
+    use_.compare_exchange_strong(plain, Use::kConstant, std::memory_order_relaxed);
+  }
+  /// The host can write an exposed storage without a count being kept, so it is never constant.
+  bool is_exposed() const { return use_.load(std::memory_order_relaxed) == Use::kExposed; }
+  void expose() { use_.store(Use::kExposed, std::memory_order_relaxed); }
+  const Derived* first_derived() const {
+    return is_exposed() ? nullptr : derived_.load(std::memory_order_acquire);
+  }
   /// Takes ownership. Safe beside readers on other threads.
   void add_derived(Derived* entry);
 
@@ -54,13 +62,15 @@ class Storage final : public RefCounted {
   void set_owner(Ref<RefCounted> companion) { owner_ = std::move(companion); }
 
  private:
+  enum class Use : uint8_t { kPlain, kConstant, kExposed };
+
   Storage(size_t bytes, Device device) : device_(device), bytes_(bytes) {}
   void thaw();
 
   Device device_;
   bool has_data_ : 1 = true;
   bool owns_data_ : 1 = false;
-  std::atomic<bool> is_constant_{false};
+  std::atomic<Use> use_{Use::kPlain};
   std::byte* data_ = nullptr;
   size_t bytes_;
   uint64_t version_ = 0;
