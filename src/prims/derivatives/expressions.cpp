@@ -1,3 +1,5 @@
+#include <array>
+#include <memory>
 #include <numbers>
 #include <optional>
 
@@ -137,43 +139,89 @@ std::optional<Expression> partial_derivative(const Expression& expression, size_
   return result;
 }
 
+/// The partial derivatives of an expression with respect to some of its inputs.
+struct Partials {
+  /// What they depend on, besides the expression.
+  struct Question {
+    bool operator==(const Question&) const = default;
+
+    /// For each input, whether it needs a gradient.
+    SmallVector<bool, 8> is_wanted;
+    bool has_result;
+  };
+
+  Partials(const Expression& expression, const Question& question)
+      : source(expression), question(question) {
+    const size_t count = question.is_wanted.size();
+    for (size_t i = 0; i < count; ++i) {
+      const auto& partial = expressions.emplace_back(
+          question.is_wanted[i] ? partial_derivative(expression, i, count, question.has_result)
+                                : std::nullopt);
+      for (const Expression::Node& node : partial ? partial->nodes() : Span<Expression::Node>()) {
+        if (node.op != kInput || node.operands[0] > count) continue;
+        if (reads.size() <= node.operands[0]) reads.resize(node.operands[0] + 1);
+        reads[node.operands[0]] = true;
+      }
+    }
+  }
+
+  Expression source;
+  Question question;
+  std::vector<std::optional<Expression>> expressions;
+  /// Which of the inputs, and then the result, they need. It ends with the last that they do.
+  SmallVector<bool, 8> reads;
+};
+
+std::string_view bytes_of(const Expression& expression) {
+  static_assert(std::has_unique_object_representations_v<Expression::Node>);
+  const Span<Expression::Node> nodes = expression.nodes();
+  return {reinterpret_cast<const char*>(nodes.data()), nodes.size() * sizeof(Expression::Node)};
+}
+
+/// A program repeats a few expressions, so their steps share what this thread derived lately.
+std::shared_ptr<const Partials> partials_for(const Expression& expression,
+                                             const Partials::Question& question) {
+  static thread_local std::array<std::shared_ptr<const Partials>, 256> recent;
+  size_t hash = std::hash<std::string_view>()(bytes_of(expression));
+  for (const bool is_wanted : question.is_wanted) hash = hash * 3 + (is_wanted ? 1 : 0);
+  std::shared_ptr<const Partials>& entry = recent[hash % recent.size()];
+  if (!entry || entry->question != question || bytes_of(entry->source) != bytes_of(expression)) {
+    entry = std::make_shared<const Partials>(expression, question);
+  }
+  return entry;
+}
+
 }  // namespace
 
 Derivative expression_derivative(const Expression& expression, Operands inputs,
                                  const Tensor& result) {
-  const bool has_result = result.defined() && follows_from_result(expression.nodes());
   const size_t skipped = result.defined() ? 0 : 1;
   const Operands read = inputs.drop_front(skipped);
-  struct Partial {
-    TensorForm form;
-    std::optional<Expression> expression;
-  };
-  std::vector<Partial> partials;
-  SmallVector<Tensor, 2> saved;
-  for (size_t i = 0; i < inputs.size(); ++i) {
-    partials.push_back({TensorForm(inputs[i]), std::nullopt});
-    if (i < skipped || !requires_grad(inputs[i])) continue;
-    const auto& partial = partials.back().expression =
-        partial_derivative(expression, i - skipped, read.size(), has_result);
-    for (const Expression::Node& node : partial ? partial->nodes() : Span<Expression::Node>()) {
-      if (node.op != kInput || node.operands[0] > read.size()) continue;
-      if (saved.size() <= node.operands[0]) saved.resize(node.operands[0] + 1);
-      saved[node.operands[0]] = node.operands[0] < read.size() ? *read[node.operands[0]] : result;
-    }
+  Partials::Question question{{}, result.defined() && follows_from_result(expression.nodes())};
+  for (const Operand input : read) question.is_wanted.push_back(requires_grad(input));
+  std::shared_ptr<const Partials> partials = partials_for(expression, question);
+  SmallVector<Tensor, 2> saved(partials->reads.size());
+  for (size_t i = 0; i < saved.size(); ++i) {
+    if (partials->reads[i]) saved[i] = i < read.size() ? *read[i] : result;
   }
-  const auto rule = [partials = std::move(partials), count = read.size()](
-                        const Tensor& gradient, size_t input, Span<Tensor> values) {
-    const Partial& partial = partials[input];
-    if (!partial.expression) return partial.form.zeros();
+  SmallVector<TensorForm, 2> forms;
+  for (const Operand input : inputs) forms.push_back(TensorForm(input));
+  auto rule = [partials = std::move(partials), forms = std::move(forms), skipped](
+                  const Tensor& gradient, size_t input, Span<Tensor> values) {
+    if (input < skipped || !partials->expressions[input - skipped]) return forms[input].zeros();
+    const Expression& partial = *partials->expressions[input - skipped];
+    // That of a sum is the gradient itself.
+    if (partial.nodes().size() == 1 && partial.nodes()[0].op == kInput)
+      return forms[input].gather_from(gradient);
     // The gradient also stands in the places that nothing reads.
-    SmallVector<Operand, 4> operands(count + 2, gradient);
+    SmallVector<Operand, 4> operands(partials->expressions.size() + 2, gradient);
     for (size_t i = 0; i < values.size(); ++i) {
       if (values[i].defined()) operands[i] = values[i];
     }
-    return partial.form.gather_from(evaluate(*partial.expression, operands));
+    return forms[input].gather_from(evaluate(partial, operands));
   };
   const bool saves_result = saved.size() > read.size();
-  return {rule, std::move(saved), saves_result};
+  return {std::move(rule), std::move(saved), saves_result};
 }
 
 }  // namespace rl::prims

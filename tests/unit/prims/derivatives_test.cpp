@@ -197,12 +197,19 @@ TEST_F(Derivatives, GatherAndScatter) {
   }
 }
 
-/// Every other step saves an input, and the rest save their result.
+/// Most steps add one and save nothing. In each hundred, one saves its input and one its result.
 Tensor end_of_long_tape(const Tensor& x) {
+  const auto expression_of = [](Term (*formula)(Term)) {
+    Expression expression;
+    expression.finish(formula(expression.input(0, DType::kFloat64)));
+    return expression;
+  };
+  const Expression increment = expression_of([](Term a) { return a + 1; });
+  const Expression square = expression_of([](Term a) { return a * a; });
+  const Expression root = expression_of([](Term a) { return apply(ScalarOp::kSqrt, a); });
   Tensor y = x;
-  for (int step = 0; step < 1'000'000; step += 2) {
-    y = map([](Term a) { return apply(ScalarOp::kTanh, a); },
-            map([](Term a) { return apply(ScalarOp::kAtanh, a); }, y));
+  for (int step = 0; step < 1'000'000; ++step) {
+    y = evaluate(step % 100 == 0 ? square : step % 100 == 1 ? root : increment, {y});
   }
   return y;
 }
