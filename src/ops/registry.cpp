@@ -1,6 +1,7 @@
 #include "ops/registry.h"
 
 #include <algorithm>
+#include <array>
 #include <deque>
 #include <mutex>
 #include <unordered_map>
@@ -14,27 +15,65 @@ namespace rl::ops {
 namespace {
 
 std::string_view name_of(const Registry::Declaration& declaration) {
-  return declaration.schema.substr(0, declaration.schema.find_first_of(".("));
+  const std::string_view full_name = declaration.schema.substr(0, declaration.schema.find('('));
+  return full_name.substr(0, full_name.find('.'));
 }
 
-/// Indexes the declarations by name, and turns those of a name into operators on its first use.
-class Catalogue {
+/// The declarations of each name. Every run builds it, so it is two flat arrays: a hash table of
+/// chains through the declarations' numbers.
+class NameIndex {
  public:
-  Catalogue() {
-    declare_aten(registry_);
-    declare_linalg(registry_);
-    declare_nn(registry_);
-    declare_special(registry_);
-    declare_builtins(registry_);
-    declare_quantized(registry_);
-    vision::declare_boxes(registry_);
-    vision::declare_regions(registry_);
-    mobile::declare_contexts(registry_);
-    declared_.reserve(registry_.declarations().size());
-    for (const Registry::Declaration& declaration : registry_.declarations()) {
-      declared_[name_of(declaration)].push_back(&declaration);
+  using Declarations = SmallVector<const Registry::Declaration*, 8>;
+
+  explicit NameIndex(Span<Registry::Declaration> declarations)
+      : declarations_(declarations), next_(declarations.size()) {
+    first_.fill(kEnd);
+    for (size_t i = declarations.size(); i-- > 0;) {
+      next_[i] =
+          std::exchange(first_[bucket_of(name_of(declarations[i]))], static_cast<uint16_t>(i));
     }
   }
+
+  /// In the order in which they were declared.
+  Declarations find(std::string_view name) const {
+    Declarations found;
+    for (uint16_t i = first_[bucket_of(name)]; i != kEnd; i = next_[i]) {
+      if (name_of(declarations_[i]) == name) found.push_back(&declarations_[i]);
+    }
+    return found;
+  }
+
+ private:
+  static constexpr size_t kBuckets = 1024;
+  static constexpr uint16_t kEnd = UINT16_MAX;
+
+  static size_t bucket_of(std::string_view name) {
+    return std::hash<std::string_view>()(name) % kBuckets;
+  }
+
+  Span<Registry::Declaration> declarations_;
+  std::array<uint16_t, kBuckets> first_;
+  std::vector<uint16_t> next_;
+};
+
+Registry all_declarations() {
+  Registry registry;
+  declare_aten(registry);
+  declare_linalg(registry);
+  declare_nn(registry);
+  declare_special(registry);
+  declare_builtins(registry);
+  declare_quantized(registry);
+  vision::declare_boxes(registry);
+  vision::declare_regions(registry);
+  mobile::declare_contexts(registry);
+  return registry;
+}
+
+/// Turns the declarations of a name into operators on its first use.
+class Catalogue {
+ public:
+  Catalogue() : registry_(all_declarations()), declared_(registry_.declarations()) {}
 
   Span<const Operator*> find(std::string_view name) {
     const std::lock_guard lock(mutex_);
@@ -56,19 +95,17 @@ class Catalogue {
   Span<const Operator*> find_locked(std::string_view name) {
     if (const auto known = parsed_.find(name); known != parsed_.end()) return known->second;
     std::vector<const Operator*> overloads;
-    if (const auto found = declared_.find(name); found != declared_.end()) {
-      for (const Registry::Declaration* each : found->second) {
-        overloads.push_back(
-            keep({each->boxed, each->function, each->traits, parse_schema(each->schema)}));
-        if (auto wider = quantized::accepting_quantized(*overloads.back())) {
-          overloads.back() = keep(std::move(*wider));
-        }
+    for (const Registry::Declaration* each : declared_.find(name)) {
+      overloads.push_back(
+          keep({each->boxed, each->function, each->traits, parse_schema(each->schema)}));
+      if (auto wider = quantized::accepting_quantized(*overloads.back())) {
+        overloads.back() = keep(std::move(*wider));
       }
     }
     for (size_t i = 0, count = overloads.size(); i < count; ++i) {
       if (overloads[i]->has(kOut)) overloads.push_back(keep(derive_out(*overloads[i])));
     }
-    if (const std::string base = functional_name(name); declared_.contains(base)) {
+    if (const std::string base = functional_name(name); !declared_.find(base).empty()) {
       for (const Operator* functional : find_locked(base)) {
         if (functional->has(kInPlace)) overloads.push_back(keep(derive_in_place(*functional)));
       }
@@ -81,7 +118,7 @@ class Catalogue {
   const Operator* keep(Operator op) { return &operators_.emplace_back(std::move(op)); }
 
   Registry registry_;
-  std::unordered_map<std::string_view, SmallVector<const Registry::Declaration*, 4>> declared_;
+  NameIndex declared_;
   std::mutex mutex_;
   std::deque<Operator> operators_;
   std::unordered_map<std::string_view, std::vector<const Operator*>> parsed_;
@@ -97,6 +134,9 @@ Catalogue& catalogue() {
 
 void Registry::record(std::string_view schema, Operator::Boxed boxed, Operator::Function function,
                       Traits traits) {
+  // Room for all at once, since a vector that grows touches twice the memory.
+  constexpr size_t kRoom = 4096;
+  declarations_.reserve(kRoom);
   declarations_.push_back({schema, boxed, function, traits});
 }
 
