@@ -43,6 +43,8 @@ x.scatter_reduce(1, x.long() % 2, x, "prod")
 (x + 9).scatter_reduce(1, x.long() % 2, x, "amin", include_self=False); torch.xlogy(x, x.abs() + 2)
 x.index_reduce(0, torch.tensor([1, 1, 0]), x, "prod", include_self=False)
 torch.complex(x, x.flip(0)).abs(); torch.special.i1(x)
+x.cholesky_solve(x[:, :3].tril() + torch.eye(3) * 9)
+torch.linalg.cholesky(x @ x.T + torch.eye(3) + x[:, 1:] * 1j, upper=True).imag
 torch.embedding(x, torch.tensor([[0, 1], [1, 2]]), 2)
 torch.embedding(x, torch.tensor([0, 1, 1]), -1, True)
 torch.linalg.pinv(x[0, 0] * torch.eye(3, dtype=x.dtype)); torch.nextafter(x, x.flip(0))

@@ -113,6 +113,15 @@ def test_bad_arguments(rushlight):
     check_refused(rushlight, refusals, x=torch.rand(4))
 
 
+def test_factories_fill_a_given_tensor(rushlight):
+    def draw(x: torch.Tensor):
+        torch.manual_seed(3)
+        normal, order = torch.randn([2, 3], out=x), torch.randperm(4, out=torch.zeros(0))
+        return x, normal is x, order, torch.randint(2, 9, [5], out=torch.zeros(0).int())
+
+    rushlight.check(draw, torch.zeros(0, dtype=torch.float64))
+
+
 def test_a_generator_has_a_stream_of_its_own(rushlight):
     def draw(seed: int):
         torch.manual_seed(1)

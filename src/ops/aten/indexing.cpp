@@ -196,7 +196,7 @@ void declare_subscripts(Registry& registry) {
   for (const std::string_view schema :
        {"aten::index.Tensor(Tensor self, Tensor?[] indices) -> Tensor",
         "aten::index.Tensor_hacked_twin(Tensor self, Tensor[] indices) -> Tensor"}) {
-    registry.add(schema, index);
+    registry.add(schema, index, kOut);
   }
 #define RL_PUT(name, self, indices)        \
   "aten::" name "(" self " self, " indices \

@@ -31,8 +31,7 @@ int32_t factor_cholesky(MatrixView<T> a) {
   return 0;
 }
 
-Tensor cholesky_gradient(const Tensor& gradient, size_t, Span<Tensor> saved) {
-  const Tensor& lower = saved[0];
+Tensor cholesky_gradient(const Tensor& lower, const Tensor& gradient) {
   const Tensor inner = tril(matmul(adjoint(lower), gradient));
   const Tensor hermitian = mul(add(inner, adjoint(tril(inner, -1))), 0.5);
   return solve_triangular_right(lower, solve_triangular(adjoint(lower), hermitian, {true}),
@@ -41,9 +40,9 @@ Tensor cholesky_gradient(const Tensor& gradient, size_t, Span<Tensor> saved) {
 
 Two cholesky_ex(const Tensor& a, bool upper, bool check_errors) {
   check_square(a, "linalg.cholesky");
-  const Tensor source = upper ? adjoint(a) : a;
-  const HostBatch host({source});
-  const Tensor factors = host.matrices(source);
+  const auto turned = [upper](const Tensor& t) { return upper ? adjoint(t) : t; };
+  const HostBatch host({a});
+  const Tensor factors = host.matrices(turned(a));
   const Tensor info = host.new_items({}, DType::kInt32);
   host.for_each([&]<typename T>(T, int64_t i) {
     info.data<int32_t>()[i] = factor_cholesky(matrix_at<T>(factors, i));
@@ -52,18 +51,33 @@ Two cholesky_ex(const Tensor& a, bool upper, bool check_errors) {
     check_info(info, "linalg.cholesky",
                "the matrix is not positive-definite in its leading minor of order");
   }
-  const Tensor lower = prims::with_derivative(host.result(factors, a.dtype()), {source},
-                                              {cholesky_gradient, {Tensor()}, true});
-  return {upper ? column_major(adjoint(lower)) : lower, host.result(info, DType::kInt32)};
+  const auto rule = [turned](const Tensor& gradient, size_t, Span<Tensor> saved) {
+    return cholesky_gradient(turned(saved[0]), turned(gradient));
+  };
+  const Tensor factor = host.result(column_major(turned(factors)), a.dtype());
+  return {prims::with_derivative(factor, {a}, {rule, {Tensor()}, true}),
+          host.result(info, DType::kInt32)};
 }
 
 Tensor cholesky(const Tensor& a, bool upper) { return std::get<0>(cholesky_ex(a, upper, true)); }
 
 Tensor cholesky_solve(const Tensor& b, const Tensor& factor, bool upper) {
   check_system(factor, b, true, "cholesky_solve");
-  const Tensor other = adjoint(factor);
-  return solve_triangular(upper ? factor : other,
-                          solve_triangular(upper ? other : factor, b, {false}), {true});
+  const Tensor own = prims::detached(factor);
+  const Tensor other = adjoint(own);
+  const Tensor x =
+      solve_triangular(upper ? own : other,
+                       solve_triangular(upper ? other : own, prims::detached(b), {false}), {true});
+  // As in PyTorch, the triangle that is not read has the gradient that it would have if it were.
+  const auto rule = [upper](const Tensor& gradient, size_t input, Span<Tensor> saved) {
+    Tensor of_b = cholesky_solve(gradient, saved[0], upper);
+    if (input == 1) return of_b;
+    const Tensor half = matmul(of_b, adjoint(saved[1]));
+    const Tensor of_product = neg(add(half, adjoint(half)));
+    return upper ? matmul(saved[0], of_product) : matmul(of_product, saved[0]);
+  };
+  const Tensor all = expand_batch(factor, batch_of(x));
+  return prims::with_derivative(x, {all, expand_batch(b, batch_of(x))}, {rule, {all, {}}, true});
 }
 
 Tensor cholesky_inverse(const Tensor& factor, bool upper) {

@@ -53,8 +53,7 @@ Two decompose_hermitian(const Tensor& a, bool reads_upper, bool wants_vectors) {
   host.for_each([&]<typename T>(T, int64_t i) {
     const MatrixView<T> matrix = matrix_at<T>(matrices, i);
     for (int64_t k = 0; k < size; ++k) matrix(k, k) = std::real(matrix(k, k));
-    RL_CHECK(size == 0 ||
-                 solve_hermitian(matrix, vector_at<double>(values, i), matrix_at<T>(vectors, i)),
+    RL_CHECK(solve_hermitian(matrix, vector_at<double>(values, i), matrix_at<T>(vectors, i)),
              "linalg.eigh failed to converge");
   });
   return with_eigen_derivatives(
@@ -91,8 +90,8 @@ Two decompose_general(const Tensor& a, bool wants_vectors) {
   const Tensor values = host.new_items({size}, DType::kComplex128);
   const Tensor vectors = host.new_matrices(size, wants_vectors ? size : 0, DType::kComplex128);
   host.for_each([&]<typename T>(T, int64_t i) {
-    RL_CHECK(size == 0 || solve_general(matrix_at<T>(matrices, i), vector_at<Complex>(values, i),
-                                        matrix_at<Complex>(vectors, i)),
+    RL_CHECK(solve_general(matrix_at<T>(matrices, i), vector_at<Complex>(values, i),
+                           matrix_at<Complex>(vectors, i)),
              "linalg.eig failed to converge");
   });
   const DType dtype = prims::complex_dtype(a.dtype());

@@ -13,7 +13,8 @@ namespace rl::ops::linalg {
 HostBatch::HostBatch(Operands operands)
     : HostWork(operands),
       batch_(batch_of(operands[0])),
-      dtype_(double_dtype(operands[0]->dtype())) {
+      dtype_(double_dtype(operands[0]->dtype())),
+      count_(has_data() && operands[0]->numel() > 0 ? element_count(batch_) : 0) {
   // A scalar multiply-add costs about as much as this many in a vector kernel.
   constexpr int64_t kScalarWork = 16;
   const int64_t side =
@@ -37,8 +38,7 @@ Tensor HostBatch::new_items(Ints sizes, DType dtype) const {
 }
 
 void HostBatch::for_each_index(FunctionRef<void(int64_t)> body) const {
-  if (!has_data()) return;
-  parallel_for(element_count(batch_), work_, [&](int64_t begin, int64_t end) {
+  parallel_for(count_, work_, [&](int64_t begin, int64_t end) {
     for (int64_t i = begin; i < end; ++i) {
       Deadline::check();
       body(i);

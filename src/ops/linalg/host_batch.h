@@ -19,7 +19,8 @@ class HostBatch : public HostWork {
   Tensor new_items(Ints sizes, DType dtype) const;
   DType dtype() const { return dtype_; }
 
-  /// Calls `body(T(), i)` for each of the batch, with T double or Complex, if there is data.
+  /// Calls `body(T(), i)` for each of the batch, with T double or Complex. Without data or
+  /// elements, there is nothing to do.
   template <typename Body>
   void for_each(const Body& body) const {
     for_each_index([&](int64_t i) { is_complex(dtype_) ? body(Complex(), i) : body(0.0, i); });
@@ -30,6 +31,7 @@ class HostBatch : public HostWork {
 
   Dims batch_;
   DType dtype_;
+  int64_t count_;
   int64_t work_;
 };
 

@@ -151,7 +151,7 @@ Tensor ldl_solve(const Tensor& factors, const Tensor& pivots, const Tensor& b, b
   const Tensor x = host.matrices(b);
   host.for_each([&]<typename T>(T, int64_t i) {
     const MatrixView<T> columns = matrix_at<T>(x, i);
-    for (int64_t j = 0; columns.rows > 0 && j < columns.columns; ++j) {
+    for (int64_t j = 0; j < columns.columns; ++j) {
       Symmetric<T>{matrix_at<T>(blocks, i), hermitian}.solve(vector_at<int32_t>(swaps, i),
                                                              &columns(0, j));
     }

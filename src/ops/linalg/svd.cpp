@@ -32,8 +32,8 @@ Three decompose_square(const Tensor& a, Vectors vectors) {
   const Tensor u = host.new_matrices(size, vectors == Vectors::kNone ? 0 : size, host.dtype());
   const Tensor v = host.new_matrices(size, u.size(-1), host.dtype());
   host.for_each([&]<typename T>(T, int64_t i) {
-    RL_CHECK(size == 0 || solve_singular(matrix_at<T>(matrices, i), vector_at<double>(values, i),
-                                         matrix_at<T>(u, i), matrix_at<T>(v, i)),
+    RL_CHECK(solve_singular(matrix_at<T>(matrices, i), vector_at<double>(values, i),
+                            matrix_at<T>(u, i), matrix_at<T>(v, i)),
              "linalg.svd failed to converge");
   });
   return {u, values, v};

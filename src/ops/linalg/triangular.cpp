@@ -45,11 +45,9 @@ Tensor solve_triangular(const Tensor& a, const Tensor& b, Triangle triangle) {
   const HostBatch host({left, right});
   const Tensor coefficients = host.matrices(left);
   const Tensor x = host.matrices(right);
-  if (x.numel() > 0) {
-    host.for_each([&]<typename T>(T, int64_t i) {
-      substitute(matrix_at<T>(coefficients, i), matrix_at<T>(x, i), triangle);
-    });
-  }
+  host.for_each([&]<typename T>(T, int64_t i) {
+    substitute(matrix_at<T>(coefficients, i), matrix_at<T>(x, i), triangle);
+  });
   const auto rule = [triangle](const Tensor& gradient, size_t input, Span<Tensor> saved) {
     Tensor of_b =
         solve_triangular(adjoint(saved[0]), gradient, {!triangle.is_upper, triangle.is_unit});

@@ -92,9 +92,9 @@ Tensor cross_entropy(const Tensor& input, const Tensor& target, const OptionalTe
   "(Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean, int ignore_index=-100"
 
 void declare_class_losses(Registry& registry) {
-  registry.add("aten::nll_loss" RL_CLASS_LOSS ") -> Tensor", nll_loss);
-  registry.add("aten::nll_loss2d" RL_CLASS_LOSS ") -> Tensor", nll_loss);
-  registry.add("aten::nll_loss_nd" RL_CLASS_LOSS ") -> Tensor", nll_loss);
+  registry.add("aten::nll_loss" RL_CLASS_LOSS ") -> Tensor", nll_loss, kOut);
+  registry.add("aten::nll_loss2d" RL_CLASS_LOSS ") -> Tensor", nll_loss, kOut);
+  registry.add("aten::nll_loss_nd" RL_CLASS_LOSS ") -> Tensor", nll_loss, kOut);
   registry.add("aten::cross_entropy_loss" RL_CLASS_LOSS ", float label_smoothing=0) -> Tensor",
                cross_entropy);
 }

@@ -49,15 +49,26 @@ struct Axes {
     }
   }
 
-  /// As in PyTorch, the transformed dimensions lie innermost in memory.
-  Dims strides_of(const Tensor& result, RealSide real) const {
+  /// As in PyTorch, the transformed dimensions lie innermost in memory, and a halved one last.
+  /// Otherwise they keep the order that they have in `source`.
+  Dims strides_of(const Tensor& result, const Tensor& source, RealSide real) const {
     const uint64_t mask = dim_mask(dims, result.dim());
     Dims order;
     for (int64_t dim = 0; dim < result.dim(); ++dim) {
       if ((mask >> dim & 1) == 0) order.push_back(dim);
     }
     order.append(dims);
-    std::sort(order.end() - dims.size(), order.end() - (real == RealSide::kNeither ? 0 : 1));
+    bool is_padded = false;
+    for (const int64_t dim : dims)
+      is_padded |= real == RealSide::kNeither && result.size(dim) > source.size(dim);
+    const auto lies_outside = [&](int64_t a, int64_t b) {
+      return is_padded || source.stride(a) == source.stride(b)
+                 ? a < b
+                 : source.stride(a) > source.stride(b);
+    };
+    int64_t* const first_transformed = order.end() - dims.size();
+    std::sort(order.begin(), first_transformed, lies_outside);
+    std::sort(first_transformed, order.end() - (real == RealSide::kNeither ? 0 : 1), lies_outside);
     const Dims dense = contiguous_strides(permute(result, order).sizes());
     Dims strides(order.size());
     for (size_t i = 0; i < order.size(); ++i) strides[order[i]] = dense[i];
@@ -84,7 +95,7 @@ Tensor transform_axes(const Tensor& self, const Axes& axes, RealSide real, Direc
   for (size_t i = 0; i < last; ++i) along(i, whole_spectrum);
   if (real != RealSide::kInput)
     along(last, real == RealSide::kResult ? real_signal : whole_spectrum);
-  return finished(result, result.dtype(), axes.strides_of(result, real));
+  return finished(result, result.dtype(), axes.strides_of(result, self, real));
 }
 
 template <RealSide kReal, bool kInverse>

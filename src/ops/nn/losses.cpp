@@ -170,20 +170,20 @@ Tensor reduce_loss(const Tensor& losses, int64_t reduction) {
 }
 
 void declare_losses(Registry& registry) {
-  registry.add("aten::mse_loss(Tensor self, Tensor target, int reduction=Mean) -> Tensor",
-               mse_loss);
+  registry.add("aten::mse_loss(Tensor self, Tensor target, int reduction=Mean) -> Tensor", mse_loss,
+               kOut);
   registry.add("aten::l1_loss(Tensor self, Tensor target, int reduction=Mean) -> Tensor", l1_loss);
   registry.add(
       "aten::smooth_l1_loss(Tensor self, Tensor target, int reduction=Mean, float beta=1) -> "
       "Tensor",
-      smooth_l1_loss);
+      smooth_l1_loss, kOut);
   registry.add(
       "aten::huber_loss(Tensor self, Tensor target, int reduction=Mean, float delta=1) -> Tensor",
-      huber_loss);
+      huber_loss, kOut);
   registry.add(
       "aten::binary_cross_entropy(Tensor self, Tensor target, Tensor? weight=None, int "
       "reduction=Mean) -> Tensor",
-      binary_cross_entropy);
+      binary_cross_entropy, kOut);
   registry.add(
       "aten::binary_cross_entropy_with_logits(Tensor self, Tensor target, Tensor? weight=None, "
       "Tensor? pos_weight=None, int reduction=Mean) -> Tensor",
@@ -197,7 +197,7 @@ void declare_losses(Registry& registry) {
       "int reduction) -> Tensor",
       poisson_nll_loss);
   registry.add("aten::soft_margin_loss(Tensor self, Tensor target, int reduction=Mean) -> Tensor",
-               soft_margin_loss);
+               soft_margin_loss, kOut);
   registry.add(
       "aten::margin_ranking_loss(Tensor input1, Tensor input2, Tensor target, float margin=0, int "
       "reduction=Mean) -> Tensor",

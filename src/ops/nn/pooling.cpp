@@ -320,13 +320,14 @@ Dims pooled_sizes(const Tensor& input, const Window& window, bool ceil_mode) {
 #define RL_AVG_WINDOW(n) RL_WINDOW(n) "bool ceil_mode=False, bool count_include_pad=True"
 #define RL_POOLS(n)                                                                                \
   registry.add("aten::max_pool" #n "d" RL_MAX_WINDOW(n) " -> Tensor", max_pool<n>, kOfSameFormat); \
-  registry.add("aten::max_pool" #n "d_with_indices" RL_MAX_WINDOW(n) " -> (Tensor, Tensor)",       \
-               max_pool_with_indices<n>, kKeepsRank);                                              \
+  registry.add("aten::max_pool" #n                                                                 \
+               "d_with_indices" RL_MAX_WINDOW(n) " -> (Tensor out, Tensor indices)",               \
+               max_pool_with_indices<n>, kKeepsRank | kOut);                                       \
   registry.add("aten::adaptive_avg_pool" #n "d(Tensor self, int[" #n "] output_size) -> Tensor",   \
-               adaptive_avg_pool<n>, kOfSameFormat);                                               \
+               adaptive_avg_pool<n>, kOfSameFormat | kOut);                                        \
   registry.add("aten::adaptive_max_pool" #n "d(Tensor self, int[" #n                               \
-               "] output_size) -> (Tensor, Tensor)",                                               \
-               adaptive_max_pool<n>, kKeepsRank)
+               "] output_size) -> (Tensor out, Tensor indices)",                                   \
+               adaptive_max_pool<n>, kKeepsRank | kOut)
 
 void declare_pooling(Registry& registry) {
   constexpr Traits kOfSameFormat = kKeepsRank | kFollowsFormat;
@@ -343,14 +344,14 @@ void declare_pooling(Registry& registry) {
       [](const Tensor& input, const Tensor& indices, Ints output_size) {
         return max_unpool(input, indices, output_size, 2);
       },
-      kKeepsRank);
+      kKeepsRank | kOut);
   registry.add(
       "aten::max_unpool3d(Tensor self, Tensor indices, int[3] output_size, int[3] stride, "
       "int[3] padding) -> Tensor",
       [](const Tensor& input, const Tensor& indices, Ints output_size, Ints, Ints) {
         return max_unpool(input, indices, output_size, 3);
       },
-      kKeepsRank);
+      kKeepsRank | kOut);
 }
 
 }  // namespace rl::ops::nn

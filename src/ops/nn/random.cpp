@@ -3,6 +3,7 @@
 #include <bit>
 #include <limits>
 
+#include "ops/aten/adaptors.h"
 #include "ops/aten/factories.h"
 #include "ops/aten/indexing.h"
 #include "ops/aten/reductions.h"
@@ -181,6 +182,22 @@ struct Factories {
   static Tensor permutation(int64_t count, MaybeGenerator..., RL_OPTION_PARAMETERS) {
     return randperm(count, RL_GIVEN_OPTIONS);
   }
+
+  // The forms with `out=`, which gives the dtype and the device.
+  template <bool kIsNormal>
+  static Tensor standard_into(Ints sizes, MaybeGenerator..., const Tensor& out) {
+    return (kIsNormal ? fill_normal : fill_uniform)(resize_(out, sizes), 0, 1);
+  }
+  static Tensor below_into(int64_t high, Ints sizes, MaybeGenerator..., const Tensor& out) {
+    return random_between(resize_(out, sizes), 0, high);
+  }
+  static Tensor between_into(int64_t low, int64_t high, Ints sizes, MaybeGenerator...,
+                             const Tensor& out) {
+    return random_between(resize_(out, sizes), low, high);
+  }
+  static Tensor permutation_into(int64_t count, MaybeGenerator..., const Tensor& out) {
+    return write_out(out, randperm(count, {out.dtype(), {}, out.device(), {}}));
+  }
 };
 
 #define RL_OPTION_ARGUMENTS(dtype) \
@@ -192,6 +209,21 @@ struct Factories {
   registry.add("aten::" generator_name "(" leading ", *, Generator? generator, " trailing       \
                ") -> Tensor",                                                                   \
                Factories<Generator>::function, kRandom | traits)
+
+#define RL_FACTORY_INTO(name, prefix, leading, function)                                     \
+  registry.add("aten::" name "." prefix "out(" leading ", *, Tensor(a!) out) -> Tensor(a!)", \
+               Factories<>::function, kRandom | kChangesMetadata);                           \
+  registry.add("aten::" name "." prefix "generator_out(" leading                             \
+               ", *, Generator? generator, Tensor(a!) out) -> Tensor(a!)",                   \
+               Factories<Generator>::function, kRandom | kChangesMetadata)
+
+void declare_random_outputs(Registry& registry) {
+  RL_FACTORY_INTO("rand", "", "int[] size", standard_into<false>);
+  RL_FACTORY_INTO("randn", "", "int[] size", standard_into<true>);
+  RL_FACTORY_INTO("randint", "", "int high, int[] size", below_into);
+  RL_FACTORY_INTO("randint", "low_", "int low, int high, int[] size", between_into);
+  RL_FACTORY_INTO("randperm", "", "int n", permutation_into);
+}
 
 void declare_random_factories(Registry& registry) {
   RL_FACTORY("rand", "rand.generator", "int[] size", RL_OPTION_ARGUMENTS("None"), standard<false>,
@@ -291,6 +323,7 @@ void declare_generators(Registry& registry) {
 void declare_random(Registry& registry) {
   declare_generators(registry);
   declare_random_factories(registry);
+  declare_random_outputs(registry);
   declare_random_fills(registry);
   registry.add(
       "aten::bernoulli(Tensor self" RL_GENERATOR,

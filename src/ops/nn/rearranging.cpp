@@ -101,11 +101,11 @@ void declare_rearranging(Registry& registry) {
   registry.add(
       "aten::im2col(Tensor self, int[2] kernel_size, int[2] dilation, int[2] padding, "
       "int[2] stride) -> Tensor",
-      im2col);
+      im2col, kOut);
   registry.add(
       "aten::col2im(Tensor self, int[2] output_size, int[2] kernel_size, int[2] dilation, "
       "int[2] padding, int[2] stride) -> Tensor",
-      col2im);
+      col2im, kOut);
 }
 
 }  // namespace rl::ops::nn

@@ -82,9 +82,9 @@ void declare_softmax(Registry& registry) {
   registry.add("aten::_safe_softmax(Tensor self, int dim, ScalarType? dtype=None) -> Tensor",
                safe_softmax, kKeepsRank);
   registry.add("aten::_softmax(Tensor self, int dim, bool half_to_float) -> Tensor",
-               softmax_to_float<false>, kKeepsRank);
+               softmax_to_float<false>, kKeepsRank | kOut);
   registry.add("aten::_log_softmax(Tensor self, int dim, bool half_to_float) -> Tensor",
-               softmax_to_float<true>, kKeepsRank);
+               softmax_to_float<true>, kKeepsRank | kOut);
 }
 
 }  // namespace rl::ops::nn

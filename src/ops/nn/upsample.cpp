@@ -90,12 +90,12 @@ struct Overloads<kFilter, std::index_sequence<kAxes...>> {
 #define RL_SCALES_1 "float? scales=None"
 #define RL_SCALES_2 "float? scales_h=None, float? scales_w=None"
 #define RL_SCALES_3 "float? scales_d=None, " RL_SCALES_2
-#define RL_UPSAMPLE(name, n, filter, alignment, form)                                          \
-  registry.add("aten::" name "(Tensor self, int[" #n "] output_size, " alignment RL_SCALES_##n \
-               ") -> Tensor",                                                                  \
-               Overloads<Filter::filter, std::make_index_sequence<n>>::form, kKeepsRank);      \
-  registry.add("aten::" name ".vec(Tensor input, int[]? output_size, " alignment               \
-               "float[]? scale_factors) -> Tensor",                                            \
+#define RL_UPSAMPLE(name, n, filter, alignment, form)                                            \
+  registry.add("aten::" name "(Tensor self, int[" #n "] output_size, " alignment RL_SCALES_##n   \
+               ") -> Tensor",                                                                    \
+               Overloads<Filter::filter, std::make_index_sequence<n>>::form, kKeepsRank | kOut); \
+  registry.add("aten::" name ".vec(Tensor input, int[]? output_size, " alignment                 \
+               "float[]? scale_factors) -> Tensor",                                              \
                Overloads<Filter::filter, std::make_index_sequence<n>>::form##_vec, kKeepsRank)
 #define RL_NEAREST(n)                                               \
   RL_UPSAMPLE("upsample_nearest" #n "d", n, kNearest, "", nearest); \

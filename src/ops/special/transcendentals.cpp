@@ -55,7 +55,7 @@ Tensor mvlgamma(const Tensor& x, int64_t count) {
     Deadline::check();
     total = add(total, lgamma(sub(wide, static_cast<double>(i) / 2)));
   }
-  return prims::convert_element_type(total, dtype);
+  return prims::contiguous(prims::convert_element_type(total, dtype));
 }
 
 Tensor erfinv(const Tensor& x) {
