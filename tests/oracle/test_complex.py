@@ -68,6 +68,11 @@ def test_fourier_transforms(rushlight, dtype):
     check_all(rushlight, calls, **operands(dtype, 2, 3, 6))
 
 
+def test_the_ends_of_a_real_spectrum_are_real(rushlight):
+    calls = [f"torch.fft.rfft(x, {n})[:, ::{n // 2}].angle().contiguous()" for n in (400, 6)]
+    check_all(rushlight, calls, x=torch.randn(20, 400))
+
+
 def test_mistakes_are_refused(rushlight):
     mistakes = {
         "z.amax()": "no order",

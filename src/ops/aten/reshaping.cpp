@@ -216,10 +216,19 @@ Tensor set_(const Tensor& self, const Tensor& source, int64_t offset, Ints sizes
   RL_CHECK(self.dtype() == source.dtype() && self.device() == source.device(),
            "set_ cannot give {} the storage of {}", describe(self), describe(source));
   RL_CHECK(!prims::needs_history({self, source}), "the gradient of set_ is not supported");
-  const Tensor checked(source.state().storage, self.dtype(), sizes, strides, offset);
-  self.state().storage = checked.state().storage;
-  self.state().base = nullptr;
-  self.set_geometry(checked.sizes(), checked.strides(), offset);
+  RL_CHECK(!self.state().encoding && !source.state().encoding,
+           "set_ does not take quantized or nested tensors");
+  const Tensor model(source.state().storage, self.dtype(), sizes, strides, offset);
+  // The change counts as a write to the storage that is left, and not to the source's.
+  self.storage().note_write();
+  TensorState& state = self.state();
+  state.storage = model.state().storage;
+  state.base = nullptr;
+  state.sizes = model.state().sizes;
+  state.strides = model.state().strides;
+  state.offset = model.offset();
+  state.numel = model.numel();
+  state.is_contiguous = model.is_contiguous();
   return self;
 }
 

@@ -104,6 +104,10 @@ Tensor fourier_transform(const Tensor& rows, bool inverse, double scale) {
       plan.transform(row);
       if (inverse) std::reverse(row + 1, row + length);
       for (int64_t k = 0; k < length; ++k) row[k] *= scale;
+      if (is_complex(rows.dtype())) continue;
+      // These are real, and a rounding error of either sign would turn the angle of one by 2 pi.
+      row[0].imag(0);
+      if (length % 2 == 0) row[length / 2].imag(0);
     }
   });
   // The adjoint of a transform is the one in the other direction.
