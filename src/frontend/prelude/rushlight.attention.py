@@ -30,23 +30,28 @@ def _project(
     return q, aten.linear(key, weights[1], biases[1]), aten.linear(value, weights[2], biases[2])
 
 
-def _shares(q: Tensor, k: Tensor, mask: Optional[Tensor], mask_type: Optional[int]) -> Tensor:
+def _hidden(mask: Tensor, mask_type: Optional[int]) -> Tensor:
     """Whatever its dtype, a mask hides the places where it is not zero."""
+    is_padding = mask.dim() == 2 and mask_type is not None and mask_type == 1
+    return (mask[:, None, None] if is_padding else mask).to(torch.bool)
+
+
+def _shares(q: Tensor, k: Tensor, mask: Optional[Tensor], mask_type: Optional[int]) -> Tensor:
     scores = (q / math.sqrt(q.size(3))) @ k.transpose(2, 3)
     if mask is None:
         return scores.softmax(3)
-    is_padding = mask.dim() == 2 and mask_type is not None and mask_type == 1
-    hidden = mask[:, None, None] if is_padding else mask
-    return scores.masked_fill(hidden.to(torch.bool), -math.inf).softmax(3)
+    return scores.masked_fill(_hidden(mask, mask_type), -math.inf).softmax(3)
 
 
 def _attend(
     q: Tensor, k: Tensor, v: Tensor, mask: Optional[Tensor], mask_type: Optional[int]
 ) -> Tensor:
-    # The fused kernel gives 0 for a row that is all hidden, where these operators give NaN.
     if mask is None:
         return aten.scaled_dot_product_attention(q, k, v)
-    return _shares(q, k, mask, mask_type) @ v
+    hidden = _hidden(mask, mask_type)
+    # The fused kernel gives 0 for a row that is all hidden, where these operators give NaN.
+    heads = aten.scaled_dot_product_attention(q, k, v, ~hidden)
+    return heads.masked_fill_(hidden.all(-1, True), math.nan)
 
 
 def _attend_apart(q: Tensor, k: Tensor, v: Tensor, lengths: List[int]) -> Tensor:
