@@ -56,6 +56,8 @@ Explanation explain(FileKind kind) {
     case kGguf: return {"a GGUF model", kFromOriginal};
     case kHdf5: return {"an HDF5 file", kFromOriginal};
     case kTfLite: return {"a TensorFlow Lite model", kFromOriginal};
+    case kFlatbuffer:
+      return {"a flatbuffer for the lite interpreter, without its source", kFromOriginal};
     case kUnknown: break;
   }
   return {"damaged or of an unknown kind", "An archive comes from torch.jit.save"};
@@ -112,6 +114,7 @@ FileKind identify_head(std::string_view head) {
   if (head.find('\0') == head.npos) return identify_text(std::string(head));
   if (head.starts_with("BZh") || has_at(head, 257, "ustar")) return kCompressed;
   if (head.starts_with("GGUF")) return kGguf;
+  if (has_at(head, 4, "PTMF")) return kFlatbuffer;
   return has_at(head, 4, "TFL3") ? kTfLite : kUnknown;
 }
 

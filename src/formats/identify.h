@@ -29,6 +29,7 @@ enum class FileKind : uint8_t {
   kGguf,
   kHdf5,
   kTfLite,
+  kFlatbuffer,
   kUnknown,
 };
 

@@ -63,6 +63,8 @@ def test_frozen_and_lite_archives(rushlight):
     x, script = torch.randn(2, 3, 5, 6), small_network()
     rushlight.check(torch.jit.freeze(script), x, meta=True)
     rushlight.check(script._save_to_buffer_for_lite_interpreter(), x, expected=script(x).detach())
+    flat = script._save_to_buffer_for_lite_interpreter(_use_flatbuffer=True)
+    rushlight.fails(flat, x, words=["flatbuffer", "torch.jit.script"])
 
 
 def test_optimize_for_inference(rushlight):
@@ -196,6 +198,16 @@ def test_the_transformer_fast_path_leaves_padding_out(rushlight, mask_check):
     rushlight.check(path, x, padding, meta=True)
     rushlight.check(path, x, torch.tensor([[0, 1, 0, 0, 1, 1, 0]] * 3, dtype=torch.bool))
     assert rushlight.command("inspect", path).stdout.endswith("Unsupported operators: none\n")
+
+
+def test_a_lone_encoder_layer_with_masks(rushlight):
+    layer = nn.TransformerEncoderLayer(16, 4, 24, batch_first=True, norm_first=True).eval()
+    path, x = rushlight.save(layer), torch.randn(3, 7, 16)
+    future = torch.ones(7, 7, dtype=torch.bool).triu(1)
+    # The second sequence is all padding, and so NaN.
+    padding = torch.arange(7) >= torch.tensor([[5], [0], [6]])
+    for masks in ((future, None), (None, padding), (future, padding)):
+        rushlight.check(path, x, *masks)
 
 
 def test_other_operators_do_not_pass_a_nested_tensor_on(rushlight):

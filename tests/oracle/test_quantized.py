@@ -114,7 +114,7 @@ def test_aten_operators_on_quantized_tensors(rushlight, dtype):
     F.interpolate(last, scale_factor=2.0); torch.cat([q, q], 1); torch.stack([q, q])
     F.pad(q, [1, 2], value=0.4); F.pad(q, [1, 2, 2, 1], mode="reflect")
     F.avg_pool2d(last, 2); F.avg_pool2d(q, 2); q.mean([2, 3]); F.adaptive_avg_pool2d(q, [5, 6])
-    F.interpolate(q, scale_factor=2.0, mode="bilinear"); q.flip(1)
+    F.interpolate(q, scale_factor=2.0, mode="bilinear"); q.flip(1); last[:, :, :2, :2].mean([2, 3])
     """
     check_codes(rushlight, expressions.replace("F.", "torch.nn.functional."), **tensors)
 

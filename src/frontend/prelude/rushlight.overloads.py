@@ -48,6 +48,7 @@ from rushlight.layers import (
     rrelu,
     rrelu_,
 )
+from rushlight.segments import _grouped_mm, segment_reduce
 from rushlight.statistics import corrcoef, cov, histogram, histogramdd
 from rushlight.tables import combinations, linalg_vander, nonzero_static, vander
 from torch import Tensor

@@ -50,6 +50,8 @@ def _smooth(
         if antialias:
             return aten._upsample_bicubic2d_aa(input, size, corners, scale)
         return aten.upsample_bicubic2d(input, size, corners, scale)
+    if mode == "lanczos" and antialias and not corners:
+        return aten._upsample_lanczos2d_aa(input, size, corners, scale)
     if mode == "trilinear":
         return aten.upsample_trilinear3d(input, size, corners, scale)
     raise NotImplementedError(f"interpolate does not support the mode '{mode}'")
@@ -70,8 +72,8 @@ def _resize(
         raise ValueError("interpolate needs either size or scale_factor, and only one of them")
     if size is not None and recompute:
         raise ValueError("recompute_scale_factor has no meaning with an explicit size")
-    if antialias and mode != "bilinear" and mode != "bicubic":
-        raise ValueError("antialias needs the mode 'bilinear' or 'bicubic'")
+    if antialias and mode != "bilinear" and mode != "bicubic" and mode != "lanczos":
+        raise ValueError("antialias needs the mode 'bilinear', 'bicubic' or 'lanczos'")
     if scale is not None and (recompute or mode == "area"):
         size = [math.floor(input.size(2 + i) * scale[i]) for i in range(len(scale))]
         scale = None

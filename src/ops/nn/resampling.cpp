@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 
 #include "ops/aten/views.h"
 #include "ops/nn/support.h"
@@ -59,20 +60,34 @@ Taps interpolating_taps(const Resampling& axis, bool is_cubic, int64_t output) {
   return taps;
 }
 
+/// How many inputs an antialiasing filter reaches to either side, before it widens.
+int filter_reach(Filter filter) {
+  if (filter == Filter::kLanczos) return 3;
+  return filter == Filter::kCubicAntialiased ? 2 : 1;
+}
+
+double filter_weight(Filter filter, double distance) {
+  const int reach = filter_reach(filter);
+  if (distance >= reach) return 0;
+  if (filter == Filter::kLinearAntialiased) return 1 - distance;
+  if (filter == Filter::kCubicAntialiased) {
+    return distance < 1 ? cubic_near(distance, -0.5) : cubic_far(distance, -0.5);
+  }
+  const double angle = std::numbers::pi * distance;
+  return angle == 0 ? 1 : reach * std::sin(angle) * std::sin(angle / reach) / (angle * angle);
+}
+
 template <typename Real>
-Taps antialiased_taps(const Resampling& axis, bool is_cubic, int64_t output) {
+Taps antialiased_taps(const Resampling& axis, Filter filter, int64_t output) {
   const Real step = spacing<Real>(axis);
   const Real widening = std::max<Real>(step, 1);
-  const Real support = is_cubic ? 2 * widening : widening;
+  const Real support = Real(filter_reach(filter)) * widening;
   const Real centre = step * (Real(output) + Real(0.5));
   Taps taps{clamped(centre - support + 0.5, axis.from - 1)};
   double total = 0;
   for (int64_t input = taps.first; input < clamped(centre + support + 0.5, axis.from); ++input) {
     const double distance = std::abs((Real(input) - centre + 0.5) / widening);
-    double weight = std::max(1 - distance, 0.0);
-    if (is_cubic && distance < 2) {
-      weight = distance < 1 ? cubic_near(distance, -0.5) : cubic_far(distance, -0.5);
-    }
+    const double weight = filter_weight(filter, distance);
     taps.weights.push_back(weight);
     total += weight;
   }
@@ -82,8 +97,8 @@ Taps antialiased_taps(const Resampling& axis, bool is_cubic, int64_t output) {
 
 template <typename Real>
 Taps taps_of(const Resampling& axis, Filter filter, int64_t output) {
-  const bool is_cubic = filter == Filter::kCubic || filter == Filter::kCubicAntialiased;
-  return filter >= Filter::kLinearAntialiased ? antialiased_taps<Real>(axis, is_cubic, output)
+  const bool is_cubic = filter == Filter::kCubic;
+  return filter >= Filter::kLinearAntialiased ? antialiased_taps<Real>(axis, filter, output)
                                               : interpolating_taps<Real>(axis, is_cubic, output);
 }
 

@@ -11,9 +11,10 @@ enum class Filter : uint8_t {
   kNearestExact,
   kLinear,
   kCubic,
-  /// These two widen when they shrink an image, as Pillow's do.
+  /// These three widen when they shrink an image, as Pillow's do.
   kLinearAntialiased,
   kCubicAntialiased,
+  kLanczos,
 };
 
 struct Resampling {

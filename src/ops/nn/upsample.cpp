@@ -112,6 +112,7 @@ void declare_upsample(Registry& registry) {
   RL_SMOOTH("upsample_bicubic2d", 2, kCubic);
   RL_SMOOTH("_upsample_bilinear2d_aa", 2, kLinearAntialiased);
   RL_SMOOTH("_upsample_bicubic2d_aa", 2, kCubicAntialiased);
+  RL_SMOOTH("_upsample_lanczos2d_aa", 2, kLanczos);
 }
 
 }  // namespace rl::ops::nn

@@ -19,6 +19,8 @@ enum class Route : uint8_t {
   kCodes,
   /// The same, but ties in channels-last images are rounded before the zero point is added.
   kWindowMeans,
+  /// On codes if the tensor is contiguous, and else on values, as in PyTorch.
+  kMean,
   /// On real values, with results in [0, 1] or in [-1, 1].
   kUnitRange,
   kSignedUnitRange,
@@ -56,8 +58,7 @@ constexpr std::string_view kOnValues[] = {"relu",
                                           "max_pool*",
                                           "reflection_pad*",
                                           "replication_pad*"};
-constexpr std::string_view kOnCodes[] = {"mean", "adaptive_avg_pool*", "upsample_*",
-                                         "_upsample_nearest*"};
+constexpr std::string_view kOnCodes[] = {"adaptive_avg_pool*", "upsample_*", "_upsample_nearest*"};
 
 bool is_listed(std::string_view name, Span<std::string_view> patterns) {
   return std::any_of(patterns.begin(), patterns.end(), [&](std::string_view pattern) {
@@ -115,7 +116,8 @@ void call_on_floats(const Operator& plain, const Call& call, const Tensor& lead,
 template <Route kRoute>
 void call_either_form(const Operator& op, const Call& call) {
   if (const Tensor* lead = quantized_lead(call.input(0))) [[unlikely]] {
-    return call_on_floats(*op.functional, call, *lead, kRoute);
+    const Route of_mean = lead->is_contiguous() ? Route::kCodes : Route::kValues;
+    return call_on_floats(*op.functional, call, *lead, kRoute == Route::kMean ? of_mean : kRoute);
   }
   (*op.functional)(call);
 }
@@ -124,6 +126,7 @@ void call_either_form(const Operator& op, const Call& call) {
 Operator::Boxed router_for(std::string_view name) {
   if (name == "sigmoid" || name == "hardsigmoid") return call_either_form<Route::kUnitRange>;
   if (name == "tanh") return call_either_form<Route::kSignedUnitRange>;
+  if (name == "mean") return call_either_form<Route::kMean>;
   if (name.starts_with("avg_pool")) return call_either_form<Route::kWindowMeans>;
   if (is_listed(name, {kOnValues, std::size(kOnValues)})) return call_either_form<Route::kValues>;
   return is_listed(name, {kOnCodes, std::size(kOnCodes)}) ? call_either_form<Route::kCodes>
