@@ -37,7 +37,7 @@ Tensor part_of_order(const Tensor& order, int64_t dim, int64_t start, int64_t le
 /// rows are cut into blocks, and only the k with the best extremes, and the rest, can hold any.
 Tensor leading_candidates(const Tensor& rows, int64_t k, bool largest) {
   const int64_t size = rows.size(-1);
-  const auto width = static_cast<int64_t>(std::sqrt(static_cast<double>(size / k)));
+  const auto width = static_cast<int64_t>(std::sqrt(static_cast<double>(size) / double(k)));
   const int64_t covered = size / width * width;
   const Tensor blocks = unflatten(narrow(rows, -1, 0, covered), -1, {size / width, width});
   Tensor extremes = largest ? amax(blocks, {-1}) : amin(blocks, {-1});
