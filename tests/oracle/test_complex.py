@@ -68,6 +68,17 @@ def test_fourier_transforms(rushlight, dtype):
     check_all(rushlight, calls, **operands(dtype, 2, 3, 6))
 
 
+def test_transforms_of_every_kind_of_length(rushlight):
+    def spectra(z: torch.Tensor):
+        lengths = list(range(1, 34)) + [58, 97, 400, 1009, 20000]
+        return [
+            (torch.fft.ifft(z, n), torch.fft.rfft(z.real, n), torch.fft.ifft(z.imag, n))
+            for n in lengths
+        ]
+
+    rushlight.check(spectra, torch.randn(3, 1500, dtype=torch.complex128))
+
+
 def test_the_ends_of_a_real_spectrum_are_real(rushlight):
     calls = [f"torch.fft.rfft(x, {n})[:, ::{n // 2}].angle().contiguous()" for n in (400, 6)]
     check_all(rushlight, calls, x=torch.randn(20, 400))

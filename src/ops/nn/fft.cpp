@@ -25,10 +25,18 @@ Tensor with_length(const Tensor& rows, int64_t length) {
   RL_CHECK(length > 0, "invalid number of data points ({}) for a Fourier transform", length);
   const Tensor numbers =
       is_inexact(rows.dtype()) ? rows : prims::convert_element_type(rows, kDefaultFloat);
-  RL_CHECK(item_size(prims::real_dtype(numbers.dtype())) >= 4,
-           "Fourier transforms of {} tensors are not supported", to_string(rows.dtype()));
   return length <= rows.size(-1) ? narrow(numbers, -1, 0, length)
                                  : constant_pad(numbers, {0, length - rows.size(-1)}, 0);
+}
+
+Tensor leading_spectrum(const Tensor& rows, int64_t length, int64_t count, Direction direction) {
+  const std::string_view norm = direction.norm;
+  RL_CHECK(norm == "backward" || norm == "forward" || norm == "ortho",
+           "invalid normalization mode '{}': use 'backward', 'forward' or 'ortho'", norm);
+  const auto points = static_cast<double>(length);
+  const double usual = (norm == "backward") == direction.is_inverse ? points : 1;
+  return fourier_transform(with_length(rows, length), count, direction.is_inverse,
+                           1 / (norm == "ortho" ? std::sqrt(points) : usual));
 }
 
 /// The dimensions to transform, and the number of points in each.
@@ -122,19 +130,12 @@ struct Transform {
 }  // namespace
 
 Tensor whole_spectrum(const Tensor& rows, int64_t length, Direction direction) {
-  const std::string_view norm = direction.norm;
-  RL_CHECK(norm == "backward" || norm == "forward" || norm == "ortho",
-           "invalid normalization mode '{}': use 'backward', 'forward' or 'ortho'", norm);
-  const auto count = static_cast<double>(length);
-  const double usual = (norm == "backward") == direction.is_inverse ? count : 1;
-  return fourier_transform(with_length(rows, length), direction.is_inverse,
-                           1 / (norm == "ortho" ? std::sqrt(count) : usual));
+  return leading_spectrum(rows, length, length, direction);
 }
 
 Tensor half_spectrum(const Tensor& rows, int64_t length, Direction direction) {
   RL_CHECK(!is_complex(rows.dtype()), "expected a real input, but got {}", describe(rows));
-  const Tensor whole = whole_spectrum(rows, length, direction);
-  return prims::clone(narrow(whole, -1, 0, length / 2 + 1), MemoryFormat::kContiguous);
+  return leading_spectrum(rows, length, length / 2 + 1, direction);
 }
 
 Tensor real_signal(const Tensor& halves, int64_t length, Direction direction) {

@@ -2,12 +2,12 @@
 
 #include <algorithm>
 #include <bit>
-#include <complex>
-#include <numbers>
 
 #include "base/deadline.h"
 #include "base/thread_pool.h"
 #include "ops/host.h"
+#include "ops/nn/fourier_plan.h"
+#include "ops/nn/padding.h"
 #include "prims/complex.h"
 #include "prims/memory.h"
 #include "prims/tape.h"
@@ -15,108 +15,65 @@
 namespace rl::ops::nn {
 namespace {
 
-using Complex = std::complex<double>;
-using Row = SmallVector<Complex, 1>;
-
-/// Without the library's repair of infinite products, which costs a call.
-Complex complex_product(Complex a, Complex b) {
-  return {a.real() * b.real() - a.imag() * b.imag(), a.real() * b.imag() + a.imag() * b.real()};
-}
-
-/// exp(-pi i numerator / denominator)
-Complex half_turns(size_t numerator, size_t denominator) {
-  if (2 * numerator == denominator) return {0, -1};
-  const double fraction = static_cast<double>(numerator) / static_cast<double>(denominator);
-  return std::polar(1.0, -std::numbers::pi * fraction);
-}
-
-/// The forward transform of one length. A length that is no power of two becomes a convolution
-/// with a chirp, at a length that is (Bluestein's algorithm).
-class Plan {
- public:
-  explicit Plan(size_t length)
-      : length_(length),
-        work_(std::has_single_bit(length) ? length : std::bit_ceil(2 * length - 1)) {
-    const size_t size = work_.size();
-    for (size_t k = 0; k < size / 2; ++k) roots_.push_back(half_turns(2 * k, size));
-    if (size == length) return;
-    filter_.resize(size);
-    for (size_t k = 0, square = 0; k < length; square = (square + 2 * k++ + 1) % (2 * length)) {
-      chirp_.push_back(half_turns(square, length));
-      filter_[k] = filter_[(size - k) % size] = conj(chirp_[k]) / static_cast<double>(size);
-    }
-    butterflies(filter_.data());
-  }
-
-  void transform(Complex* row) {
-    if (chirp_.empty()) return butterflies(row);
-    for (size_t k = 0; k < length_; ++k) work_[k] = complex_product(row[k], chirp_[k]);
-    std::fill(work_.begin() + length_, work_.end(), Complex());
-    butterflies(work_.data());
-    for (size_t k = 0; k < work_.size(); ++k)
-      work_[k] = conj(complex_product(work_[k], filter_[k]));
-    butterflies(work_.data());
-    for (size_t k = 0; k < length_; ++k) row[k] = complex_product(conj(work_[k]), chirp_[k]);
-  }
-
- private:
-  void butterflies(Complex* row) const {
-    const size_t size = work_.size();
-    for (size_t i = 1, mirror = 0; i < size; ++i) {
-      // Counts with the bits in reverse.
-      mirror ^= size - (size >> (std::countr_zero(i) + 1));
-      if (i < mirror) std::swap(row[i], row[mirror]);
-    }
-    for (size_t span = 1, step = size / 2; span < size; span *= 2, step /= 2) {
-      for (Complex* block = row; block != row + size; block += 2 * span) {
-        for (size_t k = 0; k < span; ++k) {
-          const Complex odd = complex_product(block[span + k], roots_[k * step]);
-          block[span + k] = block[k] - odd;
-          block[k] += odd;
-        }
+/// Takes contiguous rows of `Stored`, which is `Part` or a complex number of those, to `spectra`.
+template <typename Stored, typename Part>
+void transform_rows(const Tensor& rows, const Tensor& spectra, bool inverse, double scale) {
+  using Complex = FourierPlan::Complex;
+  constexpr bool kIsReal = std::is_same_v<Stored, Part>;
+  const int64_t length = rows.size(-1);
+  const int64_t count = spectra.size(-1);
+  // A scalar butterfly in float64 costs about this many multiply-adds in a vector kernel.
+  constexpr int64_t kButterflyWork = 32;
+  const int64_t work = length * kButterflyWork * std::bit_width(static_cast<uint64_t>(length));
+  parallel_for(rows.numel() / length, work, [&](int64_t begin, int64_t end) {
+    const std::shared_ptr<FourierPlan> plan = FourierPlan::of_length(length);
+    SmallVector<std::conditional_t<kIsReal, double, Complex>, 1> signal(length);
+    SmallVector<Complex, 1> spectrum(length);
+    for (int64_t row = begin; row < end; ++row) {
+      Deadline::check();
+      std::copy_n(rows.data<Stored>() + row * length, length, signal.data());
+      plan->transform(signal.data(), spectrum.data());
+      if constexpr (kIsReal) {
+        // These are real, and a rounding error of either sign would turn the angle of one by 2 pi.
+        spectrum[0].imag(0);
+        if (length % 2 == 0) spectrum[length / 2].imag(0);
+        for (int64_t k = length / 2 + 1; k < (inverse ? length : count); ++k)
+          spectrum[k] = conj(spectrum[length - k]);
       }
+      if (inverse) std::reverse(spectrum.begin() + 1, spectrum.end());
+      auto* out = spectra.data<std::complex<Part>>() + row * count;
+      for (int64_t k = 0; k < count; ++k) out[k] = std::complex<Part>(spectrum[k] * scale);
     }
-  }
+  });
+}
 
-  size_t length_;
-  Row work_;
-  Row roots_;
-  Row chirp_;
-  Row filter_;
-};
+auto transform_for(DType dtype) {
+  switch (dtype) {
+    case DType::kFloat32: return transform_rows<float, float>;
+    case DType::kFloat64: return transform_rows<double, double>;
+    case DType::kComplex64: return transform_rows<std::complex<float>, float>;
+    case DType::kComplex128: return transform_rows<std::complex<double>, double>;
+    default: fail("Fourier transforms of {} tensors are not supported", to_string(dtype));
+  }
+}
 
 }  // namespace
 
-Tensor fourier_transform(const Tensor& rows, bool inverse, double scale) {
+Tensor fourier_transform(const Tensor& rows, int64_t count, bool inverse, double scale) {
+  const auto transform = transform_for(rows.dtype());
   const HostWork host({rows});
-  const Tensor values = host.copy_in(rows, DType::kComplex128);
-  const int64_t length = rows.size(-1);
-  // A butterfly in scalar float64 costs about as much as this many multiply-adds in a vector
-  // kernel.
-  constexpr int64_t kButterflyWork = 64;
-  const int64_t work = kButterflyWork * std::bit_width(static_cast<uint64_t>(length));
-  const int64_t count = host.has_data() ? values.numel() / length : 0;
-  parallel_for(count, count > 0 ? length * work : 0, [&](int64_t begin, int64_t end) {
-    Plan plan(length);
-    for (int64_t index = begin; index < end; ++index) {
-      Deadline::check();
-      Complex* row = values.data<Complex>() + index * length;
-      plan.transform(row);
-      if (inverse) std::reverse(row + 1, row + length);
-      for (int64_t k = 0; k < length; ++k) row[k] *= scale;
-      if (is_complex(rows.dtype())) continue;
-      // These are real, and a rounding error of either sign would turn the angle of one by 2 pi.
-      row[0].imag(0);
-      if (length % 2 == 0) row[length / 2].imag(0);
-    }
-  });
+  Dims sizes(rows.sizes());
+  const int64_t length = std::exchange(sizes.back(), count);
+  const Tensor spectra = host.zeros(sizes, prims::complex_dtype(rows.dtype()));
+  if (host.has_data() && rows.numel() > 0) {
+    transform(prims::read_on_host(prims::detached(rows), "transform"), spectra, inverse, scale);
+  }
   // The adjoint of a transform is the one in the other direction.
-  const auto rule = [inverse, scale, dtype = rows.dtype()](const Tensor& gradient, size_t,
-                                                           Span<Tensor>) {
-    return prims::convert_element_type(fourier_transform(gradient, !inverse, scale), dtype);
+  const auto rule = [=, dtype = rows.dtype()](const Tensor& gradient, size_t, Span<Tensor>) {
+    const Tensor whole = constant_pad(gradient, {0, length - count}, 0);
+    return prims::convert_element_type(fourier_transform(whole, length, !inverse, scale), dtype);
   };
-  return prims::with_derivative(host.result(values, prims::complex_dtype(rows.dtype())), {rows},
-                                {rule});
+  return prims::with_derivative(host.result(spectra, spectra.dtype()), {rows}, {rule});
 }
 
 }  // namespace rl::ops::nn
