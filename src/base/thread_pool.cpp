@@ -12,6 +12,7 @@
 #include <string>
 #include <system_error>
 #include <thread>
+#include <utility>
 
 #include "base/checked.h"
 #include "base/deadline.h"
@@ -71,18 +72,30 @@ int available_cores() {
 
 class Job {
  public:
-  Job(int64_t count, int64_t ranges, FunctionRef<void(int64_t, int64_t)> body)
-      : count_(count), step_(ceil_div(count, ranges)), body_(body) {}
+  Job(int64_t count, int threads, int64_t ranges, FunctionRef<void(int64_t, int64_t)> body)
+      : share_count_(static_cast<int>(std::min<int64_t>({threads, count, kMostShares}))),
+        step_(ceil_div(count, ranges)),
+        body_(body) {
+    const auto start = [&](int i) {
+      return count / share_count_ * i + std::min<int64_t>(i, count % share_count_);
+    };
+    for (int i = 0; i < share_count_; ++i) new (&shares_[i]) Share{start(i), start(i + 1)};
+  }
 
-  void work() noexcept {
+  /// The caller is number 0.
+  void work(int number) noexcept {
     try {
-      for (int64_t begin = 0; (begin = next_.fetch_add(step_)) < count_;) {
-        Deadline::check();
-        body_(begin, std::min(begin + step_, count_));
+      for (int i = 0; i < share_count_; ++i) {
+        Share& share = shares_[(number + i) % share_count_];
+        for (int64_t begin = 0; share.next.load(std::memory_order_relaxed) < share.end &&
+                                !failed_.test() &&
+                                (begin = share.next.fetch_add(step_)) < share.end;) {
+          Deadline::check();
+          body_(begin, std::min(begin + step_, share.end));
+        }
       }
     } catch (...) {
       if (!failed_.test_and_set()) failure_ = std::current_exception();
-      next_.store(count_);
     }
   }
   void rethrow() const {
@@ -90,25 +103,36 @@ class Job {
   }
 
  private:
-  const int64_t count_;
+  static constexpr int kMostShares = 64;
+
+  struct alignas(64) Share {
+    std::atomic<int64_t> next;
+    int64_t end;
+  };
+
+  const int share_count_;
   const int64_t step_;
   const FunctionRef<void(int64_t, int64_t)> body_;
-  std::atomic<int64_t> next_{0};
   std::atomic_flag failed_;
   std::exception_ptr failure_;
+  // Only those in use are made.
+  union {
+    Share shares_[kMostShares];
+  };
 };
 
 /// Serves one job at a time. A caller that finds it taken works alone, as the cores are busy then.
 class Pool {
  public:
   void run(Job& job, int helpers) {
-    if (taken_.test_and_set(std::memory_order_acquire)) return job.work();
+    if (taken_.test_and_set(std::memory_order_acquire)) return job.work(0);
     start_workers(helpers);
     job_ = &job;
-    seats_.store(helpers);
+    invited_.store(helpers, std::memory_order_relaxed);
+    seats_.store(helpers, std::memory_order_release);
     round_.fetch_add(1);
     round_.notify_all();
-    job.work();
+    job.work(0);
     // Workers that have not woken by now are not waited for.
     const int seated = helpers - seats_.exchange(0);
     for (int spins = 0; finished_.load(std::memory_order_acquire) != seated; ++spins) {
@@ -128,7 +152,9 @@ class Pool {
     pthread_sigmask(SIG_SETMASK, &all, &previous);
     try {
       for (; workers_ < wanted; ++workers_) {
-        std::thread([this, seen = round_.load()] { serve(seen); }).detach();
+        std::thread([this, number = workers_ + 1, seen = round_.load()] {
+          serve(number, seen);
+        }).detach();
       }
     } catch (const std::system_error&) {
       // The job gets done with the threads that there are.
@@ -136,15 +162,15 @@ class Pool {
     pthread_sigmask(SIG_SETMASK, &previous, nullptr);
   }
 
-  [[noreturn]] void serve(uint32_t seen) {
+  [[noreturn]] void serve(int number, uint32_t seen) {
     pthread_setname_np(pthread_self(), "rushlight");
     for (;;) {
       const auto sleep_at = std::chrono::steady_clock::now() + kSpinTime;
       while (round_.load() == seen && std::chrono::steady_clock::now() < sleep_at) relax();
       round_.wait(seen);
       seen = round_.load();
-      if (take_seat()) {
-        job_->work();
+      if (number <= invited_.load() && take_seat()) {
+        job_->work(number);
         finished_.fetch_add(1, std::memory_order_release);
       }
     }
@@ -161,6 +187,8 @@ class Pool {
   int workers_ = 0;
   Job* job_ = nullptr;
   std::atomic<uint32_t> round_{0};
+  /// The first so many workers, so that a job of one size always meets the same caches.
+  std::atomic<int> invited_{0};
   std::atomic<int> seats_{0};
   std::atomic<int> finished_{0};
 };
@@ -191,12 +219,25 @@ int thread_count() {
   return available;
 }
 
+int threads_for_reading(int64_t bytes) {
+  constexpr int64_t kLeastShare = 96 << 10;
+  constexpr int64_t kWorthWaking = 4 << 20;
+  if (bytes < 2 * kLeastShare || thread_count() == 1) return 1;
+  using Clock = std::chrono::steady_clock;
+  static constinit thread_local Clock::time_point burst_start;
+  static constinit thread_local Clock::time_point last_step;
+  const Clock::time_point now = Clock::now();
+  if (now - std::exchange(last_step, now) > kSpinTime) burst_start = now;
+  if (bytes < kWorthWaking && now - burst_start < kSpinTime) return 1;
+  return static_cast<int>(std::min<int64_t>(bytes / kLeastShare, thread_count()));
+}
+
 void run_in_parallel(int64_t count, int threads, FunctionRef<void(int64_t, int64_t)> body) {
   int64_t ranges = threads == 1 ? 1 : threads * kRangesPerThread;
   if (Deadline::has_time_limit()) ranges = std::max<int64_t>(ranges, kRangesUnderDeadline);
-  Job job(count, ranges, body);
+  Job job(count, threads, ranges, body);
   if (threads == 1) {
-    job.work();
+    job.work(0);
   } else {
     pool().run(job, static_cast<int>(std::min<int64_t>(threads, count)) - 1);
   }

@@ -21,6 +21,12 @@ inline int threads_for(int64_t work) {
   return useful < thread_count() ? static_cast<int>(useful) : thread_count();
 }
 
+/// The same for a step that only reads so many bytes. One that is over in microseconds gets threads
+/// only amid a burst of its kind, so that a small model does not wake them for each call.
+int threads_for_reading(int64_t bytes);
+
+/// Each thread begins with its own share of the range, so that data stays in one core's cache from
+/// step to step, and then helps the others.
 void run_in_parallel(int64_t count, int threads, FunctionRef<void(int64_t, int64_t)> body);
 
 /// Calls `body(begin, end)` on ranges that cover [0, count), where each item costs `item_work`.

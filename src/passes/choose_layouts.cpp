@@ -5,6 +5,7 @@
 #include "passes/layout_kernel.h"
 #include "passes/passes.h"
 #include "passes/pointwise_trace.h"
+#include "prims/memory.h"
 
 namespace rl::passes {
 namespace {
@@ -31,6 +32,33 @@ class FollowingKernel final : public LayoutKernel {
   const ops::Operator& op_;
 };
 
+/// Joins tensors channels-last if one of them is relaid. Its inputs are the items of the list.
+class JoiningKernel final : public LayoutKernel {
+ public:
+  explicit JoiningKernel(int64_t dim) : LayoutKernel("cat"), dim_(dim) {}
+
+ private:
+  Tensor compute(const ops::Call& call) const override {
+    SmallVector<Operand, 8> parts;
+    for (uint32_t i = 0; i < call.input_count; ++i) parts.push_back(call.input(i).as_tensor());
+    const auto suits = [&](Operand part) {
+      return part->dim() == 4 && part->dtype() == parts[0]->dtype() &&
+             part->device() == parts[0]->device();
+    };
+    // A relaid part is contiguous to the program, and one such part makes the result so.
+    if (!std::ranges::any_of(parts, is_relaid) || !std::ranges::all_of(parts, suits) ||
+        prims::needs_history(parts)) {
+      return {};
+    }
+    Tensor result = prims::concatenate(
+        parts, dim_, relays() ? MemoryFormat::kChannelsLast : MemoryFormat::kContiguous);
+    present_as_contiguous(result);
+    return result;
+  }
+
+  int64_t dim_;
+};
+
 /// The results that would lie channels-last if nothing stood in the way.
 class Candidates {
  public:
@@ -45,7 +73,17 @@ class Candidates {
       vars_.insert(node.output());
     } else if (follows_format(node) && contains(node.inputs[0])) {
       vars_.insert(node.output());
+    } else if (joins_candidates(node)) {
+      vars_.insert(node.output());
     }
+  }
+
+  bool joins_candidates(const Node& node) const {
+    const Node* list =
+        node.calls("aten::cat") && node.inputs.size() == 2 ? node.inputs[0]->producer : nullptr;
+    return list != nullptr && list->is(ir::Kind::kList) &&
+           ir::constant_of(node.inputs[1]) != nullptr &&
+           std::ranges::any_of(list->inputs, [&](const ir::Var* part) { return contains(part); });
   }
 
   static bool follows_format(const Node& node) {
@@ -81,6 +119,11 @@ void choose_layouts(ir::Graph& graph) {
   wrapper.for_each_call(false, [&](Node& call) {
     if (Candidates::follows_format(call) && candidates.contains(call.inputs[0])) {
       wrapper.fuse({&call}, ir::Vars(call.inputs), std::make_shared<FollowingKernel>(call));
+    } else if (candidates.joins_candidates(call)) {
+      Node* list = call.inputs[0]->producer;
+      if (wrapper.users(list->output()).size() != 1 || !wrapper.in_one_stage(*list, call)) return;
+      wrapper.fuse({list, &call}, list->inputs,
+                   std::make_shared<JoiningKernel>(ir::constant_of(call.inputs[1])->as_int()));
     }
   });
 

@@ -6,6 +6,7 @@
 #include "passes/layout_kernel.h"
 #include "passes/passes.h"
 #include "passes/pointwise_trace.h"
+#include "prims/call_state.h"
 #include "prims/elementwise.h"
 #include "prims/memory.h"
 #include "tensor/geometry.h"
@@ -20,6 +21,18 @@ constexpr size_t kMostCalls = 32;
 /// All the inputs of a chain are alive at once, though a running sum needs only two at a time.
 constexpr int kMostComputedInputs = 6;
 
+bool is_tracked(const Tensor& tensor) {
+  return prims::requires_grad(tensor) && prims::call_state().grad_enabled;
+}
+
+/// What the graph around a chain allows its kernel.
+struct Liberties {
+  /// Nothing writes its inputs or results, so a backward pass may compute the steps again.
+  bool keeps_inputs_for_gradients = false;
+  /// The inputs that were made for it alone, as bits.
+  uint64_t dying_inputs = 0;
+};
+
 /// How the calls run for inputs of one description.
 struct Plan final : RefCounted {
   bool suits(Operands inputs) const {
@@ -27,7 +40,7 @@ struct Plan final : RefCounted {
         stand_ins.begin(), stand_ins.end(), inputs.begin(), [](const Tensor& known, Operand input) {
           return known.dtype() == input->dtype() && known.sizes() == input->sizes() &&
                  (is_relaid(input) ? known.is_contiguous() : known.strides() == input->strides()) &&
-                 known.device() == input->device() &&
+                 known.device() == input->device() && known.requires_grad() == is_tracked(input) &&
                  known.is_wrapped_number() == input->is_wrapped_number();
         });
   }
@@ -39,14 +52,15 @@ struct Plan final : RefCounted {
 
 class PointwiseKernel final : public LayoutKernel {
  public:
-  PointwiseKernel(Span<Node*> calls, Span<Var*> inputs)
-      : LayoutKernel(operator_list(calls)), calls_(calls), inputs_(inputs) {}
+  PointwiseKernel(Span<Node*> calls, Span<Var*> inputs, Liberties liberties)
+      : LayoutKernel(operator_list(calls)), calls_(calls), inputs_(inputs), liberties_(liberties) {}
 
  private:
   Tensor compute(const ops::Call& call) const override {
     SmallVector<Operand, 8> inputs;
     for (uint32_t i = 0; i < call.input_count; ++i) inputs.push_back(call.input(i).as_tensor());
-    if (prims::needs_history(inputs)) return {};
+    const bool has_history = prims::needs_history(inputs);
+    if (has_history && !suits_gradients(inputs)) return {};
     const Ref<Plan> plan = plan_for(inputs);
     if (!plan->trace) return {};
 
@@ -55,12 +69,57 @@ class PointwiseKernel final : public LayoutKernel {
                               std::any_of(inputs.begin(), inputs.end(), [&](Operand input) {
                                 return is_relaid(input) && input->dim() == like.dim();
                               });
-    Tensor result = prims::Placement::of(inputs).allocate(
-        like.sizes(), stays_relaid ? channels_last_strides(like.sizes()) : Dims(like.strides()),
-        like.dtype());
+    const Dims strides = stays_relaid ? channels_last_strides(like.sizes()) : Dims(like.strides());
+    Tensor result = has_history ? Tensor() : reusable_input(inputs, *plan->trace, strides);
+    if (!result.defined())
+      result = prims::Placement::of(inputs).allocate(like.sizes(), strides, like.dtype());
+    if (has_history) return with_history(result, *plan->trace, inputs);
     prims::evaluate_into(result, plan->trace->expression, inputs);
+    result.state().is_relaid = false;
     if (stays_relaid) present_as_contiguous(result);
     return result;
+  }
+
+  bool suits_gradients(Operands inputs) const {
+    return liberties_.keeps_inputs_for_gradients && std::ranges::none_of(inputs, [](Operand input) {
+             return is_relaid(input) || is_complex(input->dtype());
+           });
+  }
+
+  static Tensor with_history(const Tensor& result, const PointwiseTrace& trace, Operands inputs) {
+    {
+      prims::CallState untracked = prims::call_state();
+      untracked.grad_enabled = false;
+      const prims::CallScope scope(untracked);
+      prims::evaluate_into(result, trace.expression, inputs);
+    }
+    if (!trace.partials) return result;
+    return prims::with_derivative(result, inputs,
+                                  prims::derivative_from(trace.partials, inputs, result));
+  }
+
+  /// An input that nothing else can see, and that lies as the result must. Undefined if none does.
+  Tensor reusable_input(Operands inputs, const PointwiseTrace& trace, Ints strides) const {
+    // Smaller ones stay in the first cache anyway.
+    constexpr int64_t kFewestReused = 4096;
+    // If a step failed, the calls would need their inputs again.
+    const auto may_fail = [](const prims::Expression::Node& node) {
+      return is_integer(node.dtype);
+    };
+    if (trace.result.numel() < kFewestReused ||
+        std::ranges::any_of(trace.expression.nodes(), may_fail))
+      return {};
+    for (size_t i = 0; i < inputs.size() && i < 64; ++i) {
+      const Tensor& input = inputs[i];
+      if ((liberties_.dying_inputs >> i & 1) != 0 && input.state().is_unique() &&
+          input.storage().is_unique() && !input.state().base && !input.requires_grad() &&
+          input.has_data() && input.offset() == 0 && input.dtype() == trace.result.dtype() &&
+          input.device() == trace.result.device() && input.sizes() == trace.result.sizes() &&
+          input.strides() == strides) {
+        return input;
+      }
+    }
+    return {};
   }
 
   Ref<Plan> plan_for(Operands inputs) const {
@@ -69,7 +128,10 @@ class PointwiseKernel final : public LayoutKernel {
       if (plan && plan->suits(inputs)) return plan;
     }
     Ref<Plan> plan = make_ref<Plan>();
-    for (const Operand input : inputs) plan->stand_ins.push_back(stand_in_for(input));
+    for (const Operand input : inputs) {
+      plan->stand_ins.push_back(stand_in_for(input));
+      plan->stand_ins.back().state().requires_grad = is_tracked(input);
+    }
     plan->trace = trace_pointwise(calls_, inputs_, plan->stand_ins);
     // A small step that is broadcast later would be computed again for every element.
     constexpr int64_t kSmall = 1024;
@@ -82,6 +144,7 @@ class PointwiseKernel final : public LayoutKernel {
 
   SmallVector<Node*, 8> calls_;
   ir::Vars inputs_;
+  Liberties liberties_;
   mutable std::mutex mutex_;
   mutable std::array<Ref<Plan>, 4> plans_;
   mutable size_t next_plan_ = 0;
@@ -145,16 +208,57 @@ SmallVector<Node*, 8> calls_leading_to(const Fuser& fuser, Node& last) {
   return calls;
 }
 
+/// The derivative of a fused gradient would differ from that of its steps, where a mask hides a
+/// NaN.
+bool takes_second_derivatives(const ir::Graph& graph) {
+  bool found = false;
+  ir::for_each_node(graph.body(), [&](const Node& node) {
+    const auto flag =
+        node.is(ir::Kind::kOperator) ? node.op->schema.find_argument("create_graph") : std::nullopt;
+    const Value* given = flag ? ir::constant_of(node.inputs[*flag]) : nullptr;
+    found |= (flag && (given == nullptr || given->is_identical(true))) ||
+             node.is(ir::Kind::kCall) || node.is(ir::Kind::kFork) || node.is(ir::Kind::kCallMethod);
+  });
+  return found;
+}
+
+Liberties liberties_of(const Fuser& fuser, Span<Node*> calls, Span<Var*> inputs) {
+  const ir::AliasAnalysis& aliases = fuser.aliases();
+  const auto is_member = [&](const Node* node) { return std::ranges::count(calls, node) > 0; };
+  const auto is_written = [&](const Var* var) {
+    return aliases.is_written(var) || (aliases.is_outside(var) && ir::constant_of(var) == nullptr &&
+                                       (aliases.outside_writes() & ir::kTensors) != 0);
+  };
+  Liberties liberties;
+  liberties.keeps_inputs_for_gradients =
+      calls.size() > 1 && std::ranges::none_of(inputs, is_written) &&
+      std::ranges::none_of(calls, [&](const Node* call) { return is_written(call->output()); });
+  for (size_t i = 0; i < inputs.size() && i < 64; ++i) {
+    const Node* maker = inputs[i]->producer;
+    const bool is_fresh =
+        maker != nullptr && (maker->is(ir::Kind::kFused) ||
+                             (maker->is(ir::Kind::kOperator) && !aliases.is_outside(inputs[i])));
+    if (is_fresh && fuser.in_one_stage(*maker, *calls.back()) &&
+        std::ranges::all_of(fuser.users(inputs[i]), is_member)) {
+      liberties.dying_inputs |= uint64_t{1} << i;
+    }
+  }
+  return liberties;
+}
+
 }  // namespace
 
 void fuse_pointwise(ir::Graph& graph) {
   Fuser fuser(graph);
+  const bool fuses_gradients = !takes_second_derivatives(graph);
   fuser.for_each_call(true, [&](Node& last) {
     if (!is_fusable(fuser, last)) return;
     const SmallVector<Node*, 8> calls = calls_leading_to(fuser, last);
     const ir::Vars inputs = chain_inputs(calls);
+    Liberties liberties = liberties_of(fuser, calls, inputs);
+    liberties.keeps_inputs_for_gradients &= fuses_gradients;
     // Even one call gains: it skips promotion, keeps a layout, and writes in place without a copy.
-    fuser.fuse(calls, inputs, std::make_shared<PointwiseKernel>(calls, inputs));
+    fuser.fuse(calls, inputs, std::make_shared<PointwiseKernel>(calls, inputs, liberties));
   });
 }
 

@@ -15,18 +15,20 @@ using ir::Var;
 class LayerFusion {
  public:
   LayerFusion(Fuser& fuser, Node& call, Layer layer)
-      : fuser_(fuser), layer_(std::move(layer)), members_{&call}, inputs_{call.inputs[0]} {}
+      : fuser_(fuser),
+        layer_(std::move(layer)),
+        members_{&call},
+        inputs_{call.inputs[layer_.input_position]} {}
 
   void run(const Assumptions& assumptions) {
-    if (Node* norm = sole_user(); norm != nullptr && norm->calls("aten::batch_norm") &&
-                                  norm->inputs[0] == result() &&
-                                  fold_batch_norm(*norm, assumptions, layer_)) {
-      members_.push_back(norm);
+    if (!layer_.is_per_channel()) {
+      take_bias(assumptions);
+      take_batch_norm(assumptions);
+      take_residual();
     }
-    take_residual();
     take_activation();
-    // A convolution is fused even alone, for the sake of its layout.
-    if (members_.size() == 1 && !layer_.is_convolution()) return;
+    // The others are fused even alone, for the sake of their layout.
+    if (members_.size() == 1 && layer_.weight.dim() == 2) return;
     fuser_.fuse(members_, inputs_, make_layer_kernel(operator_list(members_), std::move(layer_)));
   }
 
@@ -47,16 +49,35 @@ class LayerFusion {
                : nullptr;
   }
 
-  void take_residual() {
+  /// The call that adds a tensor to the result, and that tensor. Nulls if there is none.
+  std::pair<Node*, Var*> added_term() const {
     Node* sum = sole_user();
     if (sum == nullptr || !(sum->calls("aten::add") || sum->calls("aten::add_")) ||
         sum->op->schema.overload != "Tensor" || !fuser_.is_pure_pointwise(*sum)) {
-      return;
+      return {};
     }
     const Value* alpha = ir::constant_of(sum->inputs[2]);
-    Var* other = sum->inputs[sum->inputs[0] == result() ? 1 : 0];
+    if (alpha == nullptr || !alpha->is_identical(1)) return {};
+    return {sum, sum->inputs[sum->inputs[0] == result() ? 1 : 0]};
+  }
+
+  void take_bias(const Assumptions& assumptions) {
+    const auto [sum, other] = added_term();
+    if (sum != nullptr && fold_bias(other, assumptions, layer_)) members_.push_back(sum);
+  }
+
+  void take_batch_norm(const Assumptions& assumptions) {
+    Node* norm = sole_user();
+    if (norm != nullptr && norm->calls("aten::batch_norm") && norm->inputs[0] == result() &&
+        fold_batch_norm(*norm, assumptions, layer_)) {
+      members_.push_back(norm);
+    }
+  }
+
+  void take_residual() {
+    const auto [sum, other] = added_term();
     // A constant is most often broadcast, which the kernels do not do.
-    if (alpha == nullptr || !alpha->is_identical(1) || ir::constant_of(other) != nullptr) return;
+    if (sum == nullptr || ir::constant_of(other) != nullptr) return;
     members_.push_back(sum);
     inputs_.push_back(other);
   }

@@ -13,6 +13,8 @@ class Fuser {
  public:
   explicit Fuser(ir::Graph& graph);
 
+  const ir::AliasAnalysis& aliases() const { return aliases_; }
+
   /// Offers each operator call that is not yet fused, forwards or backwards through each block.
   void for_each_call(bool backwards, FunctionRef<void(ir::Node&)> visit);
 
@@ -21,6 +23,10 @@ class Fuser {
   /// Whether `node` is an operator call in the same block as `other`, and not yet fused.
   bool is_available(const ir::Node* node, const ir::Node& other) const;
   size_t position(const ir::Node& node) const { return places_.at(&node).index; }
+  /// Whether two nodes are in one block, with no barrier between them.
+  bool in_one_stage(const ir::Node& a, const ir::Node& b) const;
+  /// Whether `user` alone sees the tensor, which was made for it.
+  bool is_new_tensor(const ir::Var* var, const ir::Node& user) const;
   /// Whether a call is elementwise and gives a new tensor. Writing in place to a new tensor that
   /// nothing else uses comes to the same.
   bool is_pure_pointwise(const ir::Node& node) const;
@@ -42,8 +48,6 @@ class Fuser {
 
   /// Returns whether the block holds a barrier.
   bool index(ir::Block& block);
-  bool in_one_stage(const ir::Node& a, const ir::Node& b) const;
-  bool is_new_tensor(const ir::Var* var, const ir::Node& user) const;
 
   ir::Graph& graph_;
   ir::AliasAnalysis aliases_;

@@ -3,9 +3,8 @@
 #include <algorithm>
 
 #include "ir/alias_analysis.h"
+#include "ops/aten/views.h"
 #include "ops/nn/convolution.h"
-#include "passes/layout_kernel.h"
-#include "prims/backend.h"
 #include "prims/elementwise.h"
 #include "prims/memory.h"
 #include "tensor/geometry.h"
@@ -18,62 +17,18 @@ using ir::Node;
 using ir::Var;
 using prims::Term;
 
-class LayerKernel final : public LayoutKernel {
- public:
-  LayerKernel(std::string name, Layer layer)
-      : LayoutKernel(std::move(name)), layer_(std::move(layer)) {}
-
-  bool prefers_channels_last() const override {
-    const Tensor& weight = layer_.weight;
-    return layer_.is_convolution() &&
-           (!weight.has_data() ||
-            prims::backend_for(weight.device()).prefers_channels_last(weight.dtype()));
-  }
-
- private:
-  Tensor compute(const ops::Call& call) const override {
-    const Tensor& input = call.input(0).as_tensor();
-    fused::Epilogue epilogue{{}, layer_.activation ? &*layer_.activation : nullptr};
-    if (call.input_count > 1) epilogue.residual = call.input(1).as_tensor();
-    const Tensor& residual = epilogue.residual;
-    const auto kernel =
-        layer_.is_convolution() ? fused::Kernel::kConvolution : fused::Kernel::kLinear;
-    if ((layer_.rank != 0 && input.dim() != layer_.rank) ||
-        !fused::offered(kernel, {input, layer_.weight, residual})) {
-      return {};
-    }
-    // A sum takes its layout from both of its terms, so they must agree.
-    const bool is_channels_last =
-        layer_.has_channels_last_weight ||
-        (layer_.is_convolution() && !is_relaid(input) && ops::nn::input_asks_channels_last(input));
-    if (residual.defined() &&
-        (is_relaid(residual)
-             ? is_channels_last
-             : !residual.is_contiguous(is_channels_last ? MemoryFormat::kChannelsLast
-                                                        : MemoryFormat::kContiguous))) {
-      return {};
-    }
-    if (!layer_.is_convolution()) return fused::linear(input, layer_.weight, layer_.bias, epilogue);
-    Tensor result = fused::convolution(input, layer_.weight, layer_.bias, layer_.window,
-                                       layer_.groups, is_channels_last || relays(), epilogue);
-    if (!is_channels_last && relays()) present_as_contiguous(result);
-    // Where both layouts fit, the operators that follow decide between their strides.
-    return is_channels_last && result.is_contiguous() ? Tensor() : result;
-  }
-
-  Layer layer_;
-};
-
 /// The arguments of a call by name, where they are frozen.
 class FrozenArguments {
  public:
-  FrozenArguments(const Node& call, const Assumptions& assumptions) : call_(call) {
-    complete_ = std::all_of(call.inputs.begin() + 1, call.inputs.end(), [&](const Var* input) {
-      return ir::constant_of(input) != nullptr && assumptions.is_frozen(*ir::constant_of(input));
-    });
+  FrozenArguments(const Node& call, const Assumptions& assumptions, size_t input_position = 0)
+      : call_(call) {
+    for (size_t i = 0; i < call.inputs.size(); ++i) {
+      const Value* constant = ir::constant_of(call.inputs[i]);
+      complete_ &= i == input_position || (constant != nullptr && assumptions.is_frozen(*constant));
+    }
   }
 
-  /// Whether all but the first are. The rest may be asked only then.
+  /// Whether all but the input are. The rest may be asked only then.
   bool complete() const { return complete_; }
   /// None if the operator has no such argument.
   Value operator[](std::string_view name) const {
@@ -87,7 +42,7 @@ class FrozenArguments {
 
  private:
   const Node& call_;
-  bool complete_;
+  bool complete_ = true;
 };
 
 bool read_window(const Value& list, int64_t axes, fused::Window::Pair& pair) {
@@ -99,9 +54,54 @@ bool read_window(const Value& list, int64_t axes, fused::Window::Pair& pair) {
   return true;
 }
 
+/// mm, matmul and addmm, which take the transpose of a linear layer's weight.
+std::optional<Layer> read_product(const Node& call, const Assumptions& assumptions) {
+  const bool adds = call.calls("aten::addmm");
+  const size_t position = adds ? 1 : 0;
+  const FrozenArguments arguments(call, assumptions, position);
+  if (ir::has_effects(call) || !arguments.complete() || call.inputs.size() != (adds ? 5 : 2))
+    return std::nullopt;
+  const Tensor& right = ir::constant_of(call.inputs[position + 1])->as_tensor();
+  if (right.dim() != 2 || !fused::offered(fused::Kernel::kLinear, {right})) return std::nullopt;
+  Layer layer{.weight = ops::transpose(right, 0, 1),
+              .rank = call.calls("aten::matmul") ? 0 : 2,
+              .input_position = position};
+  const bool is_plain =
+      !adds || (arguments["beta"].is_identical(1) && arguments["alpha"].is_identical(1) &&
+                fold_bias(call.inputs[0], assumptions, layer));
+  return is_plain ? std::optional(std::move(layer)) : std::nullopt;
+}
+
+/// A batch norm with nothing before it to fold into is one that follows a factor of 1.
+std::optional<Layer> read_batch_norm(const Node& call, const Assumptions& assumptions) {
+  const FrozenArguments arguments(call, assumptions);
+  const Tensor mean = arguments.complete() ? arguments.tensor("running_mean") : Tensor();
+  if (!mean.defined() || mean.dim() != 1 || !is_floating(mean.dtype()) ||
+      mean.dtype() != compute_dtype(mean.dtype())) {
+    return std::nullopt;
+  }
+  Layer layer{.weight = prims::full(mean.sizes(), 1, mean.dtype(), mean.device())};
+  return fold_batch_norm(call, assumptions, layer) ? std::optional(std::move(layer)) : std::nullopt;
+}
+
 }  // namespace
 
+bool fold_bias(const Var* term, const Assumptions& assumptions, Layer& layer) {
+  const Value* constant = ir::constant_of(term);
+  if (layer.weight.dim() != 2 || layer.bias.defined() || constant == nullptr ||
+      !constant->is_tensor() || !assumptions.is_frozen(*constant) ||
+      constant->as_tensor().sizes() != layer.weight.sizes().first(1) ||
+      !fused::offered(fused::Kernel::kLinear, {layer.weight, constant->as_tensor()})) {
+    return false;
+  }
+  layer.bias = constant->as_tensor();
+  return true;
+}
+
 std::optional<Layer> read_layer(const Node& call, const Assumptions& assumptions) {
+  if (call.calls("aten::mm") || call.calls("aten::matmul") || call.calls("aten::addmm"))
+    return read_product(call, assumptions);
+  if (call.calls("aten::batch_norm")) return read_batch_norm(call, assumptions);
   const bool is_general = call.calls("aten::convolution") || call.calls("aten::_convolution");
   const int64_t rank = call.calls("aten::linear")   ? 2
                        : call.calls("aten::conv1d") ? 3
@@ -153,21 +153,22 @@ bool fold_batch_norm(const Node& norm, const Assumptions& assumptions, Layer& la
   const Tensor scale =
       prims::map([&](Term g, Term v) { return g / apply(prims::ScalarOp::kSqrt, v + epsilon); },
                  gain, variance);
-  Dims along_outputs(layer.weight.sizes().size(), 1);
-  along_outputs[0] = channels[0];
-  layer.weight =
-      prims::map([&](Term w, Term s) { return (w * s).to(dtype); }, layer.weight,
-                 prims::view(scale, along_outputs, contiguous_strides(along_outputs), 0));
+  if (layer.is_convolution() && scale.dtype() == dtype && fused::takes_scale(layer.weight)) {
+    layer.scale = scale;
+    scale.storage().mark_constant();
+  } else {
+    Dims along_outputs(layer.weight.sizes().size(), 1);
+    along_outputs[0] = channels[0];
+    layer.weight =
+        prims::map([&](Term w, Term s) { return (w * s).to(dtype); }, layer.weight,
+                   prims::view(scale, along_outputs, contiguous_strides(along_outputs), 0));
+    layer.weight.storage().mark_constant();
+  }
   layer.bias =
       prims::map([&](Term b, Term m, Term s, Term t) { return ((b - m) * s + t).to(dtype); },
                  or_filled(layer.bias, 0), mean, scale, shift);
-  layer.weight.storage().mark_constant();
   layer.rank = layer.weight.dim();
   return true;
-}
-
-std::shared_ptr<ir::FusedKernel> make_layer_kernel(std::string name, Layer layer) {
-  return std::make_shared<LayerKernel>(std::move(name), std::move(layer));
 }
 
 }  // namespace rl::passes

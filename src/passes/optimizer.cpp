@@ -1,5 +1,9 @@
 #include "passes/optimizer.h"
 
+#include <charconv>
+#include <climits>
+#include <cstdlib>
+
 #include "ir/verifier.h"
 #include "passes/passes.h"
 #include "prims/call_state.h"
@@ -14,6 +18,18 @@ void verify_in_debug_builds([[maybe_unused]] const ir::Graph& graph) {
 #ifndef NDEBUG
   ir::verify(graph);
 #endif
+}
+
+/// For finding the pass that is at fault.
+int allowed_passes() {
+  const char* setting = std::getenv("RUSHLIGHT_PASSES");
+  if (setting == nullptr || *setting == '\0') return INT_MAX;
+  const std::string_view text = setting;
+  int count = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), count);
+  RL_CHECK(error == std::errc() && end == text.end() && count >= 0,
+           "RUSHLIGHT_PASSES is '{}', but must be the number of passes to run", text);
+  return count;
 }
 
 void specialize(ir::Graph& graph, ir::Library& library, const Value& self,
@@ -50,17 +66,30 @@ Optimized optimize(const ir::Function& function, ir::Library& library, const Val
   Optimized result{inline_calls(function), Assumptions(self, changes)};
   ir::Graph& graph = *result.graph;
   verify_in_debug_builds(graph);
-  specialize(graph, library, self, result.assumptions);
+  const Assumptions& assumptions = result.assumptions;
+  int remaining = allowed_passes();
+  const auto run = [&](const auto& pass) {
+    if (remaining-- <= 0) return;
+    pass(graph);
+    verify_in_debug_builds(graph);
+  };
+  run([&](ir::Graph&) { specialize(graph, library, self, result.assumptions); });
   const ir::AliasAnalysis aliases(graph);
   result.writes_state = aliases.writes_attributes();
 
-  if (aliases.shapes_are_fixed()) share_rank_checks(graph);
-  remove_dead_code(graph);
-  fuse_products(graph, result.assumptions);
+  run([&](ir::Graph&) {
+    if (aliases.shapes_are_fixed()) share_rank_checks(graph);
+    remove_dead_code(graph);
+  });
+  run(merge_common_code);
+  run([&](ir::Graph&) { batch_frame_products(graph, assumptions); });
+  run(hoist_invariants);
+  run(fuse_attention);
+  run(fuse_layer_norms);
+  run([&](ir::Graph&) { fuse_products(graph, assumptions); });
   result.assumptions.finish(aliases.outside_writes());
-  fuse_pointwise(graph);
-  choose_layouts(graph);
-  verify_in_debug_builds(graph);
+  run(fuse_pointwise);
+  run(choose_layouts);
   return result;
 }
 

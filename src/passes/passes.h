@@ -47,6 +47,16 @@ void share_rank_checks(ir::Graph& graph);
 
 void remove_dead_code(ir::Graph& graph);
 
+/// Computes once what is computed twice.
+void merge_common_code(ir::Graph& graph);
+/// Computes on a loop's first trip what is the same on all.
+void hoist_invariants(ir::Graph& graph);
+/// Multiplies all the frames of a sequence by a constant weight before the loop that takes each.
+void batch_frame_products(ir::Graph& graph, const Assumptions& assumptions);
+
+/// These two know the operator when a program writes it out.
+void fuse_attention(ir::Graph& graph);
+void fuse_layer_norms(ir::Graph& graph);
 /// Gives linear layers and convolutions the batch norm, residual and activation that follow them.
 void fuse_products(ir::Graph& graph, const Assumptions& assumptions);
 /// Makes one expression of a chain of elementwise operators.

@@ -29,13 +29,49 @@ class Recorder final : public prims::Observer {
       arguments.push_back(term_of(input));
     }
     bindings_.push_back({results[0], expression_.splice(elementwise->expression(), arguments)});
+    if (prims::needs_history(inputs)) {
+      RL_CHECK(!primitive.writes_first_input(), "a write has a history of its own");
+      RecordedStep& step = steps_.emplace_back(
+          RecordedStep{elementwise->expression(), arguments, {}, bindings_.size() - 1});
+      for (const Operand input : inputs)
+        step.tracked.push_back(input->requires_grad() ? binding_of(input) : kUntracked);
+    }
     if (results[0].dim() > 0) least_numel_ = std::min(least_numel_, results[0].numel());
   }
 
-  Term term_of(const Tensor& tensor) {
-    for (size_t i = bindings_.size(); i-- > 0;) {
-      if (bindings_[i].tensor.is(tensor)) return bindings_[i].term;
+  /// The backward pass over the steps, as one expression for each input. It does the same
+  /// arithmetic as that pass would, so that the two agree even where a zero meets an infinity.
+  prims::Partials partials(const Tensor& result, size_t input_count) {
+    const Term seed = expression_.input(input_count + 1, result.dtype());
+    std::vector<std::optional<Term>> gradients(bindings_.size());
+    gradients.at(binding_of(result)) = seed;
+    for (auto step = steps_.rbegin(); step != steps_.rend(); ++step) {
+      if (!gradients[step->result]) continue;
+      SmallVector<Term, 4> arguments = step->arguments;
+      arguments.append({bindings_[step->result].term, *gradients[step->result]});
+      for (size_t i = 0; i < step->tracked.size(); ++i) {
+        if (step->tracked[i] == kUntracked) continue;
+        const DType dtype = arguments[i].dtype();
+        const auto partial = prims::partial_of(step->expression, i, step->tracked.size());
+        const Term part = partial ? expression_.splice(*partial, arguments).to(dtype)
+                                  : expression_.constant(0, dtype);
+        std::optional<Term>& total = gradients[step->tracked[i]];
+        total = total ? (*total + part).to(dtype) : part;
+      }
     }
+    prims::Partials found;
+    for (size_t i = 0; i < input_count; ++i) {
+      RL_CHECK(gradients[i] || !bindings_[i].tensor.requires_grad(),
+               "an input is cut off from the result");
+      std::optional<prims::Expression> partial;
+      if (gradients[i]) partial.emplace(expression_).finish(*gradients[i]);
+      found.add(std::move(partial), input_count);
+    }
+    return found;
+  }
+
+  Term term_of(const Tensor& tensor) {
+    if (const size_t known = binding_of(tensor); known != kUntracked) return bindings_[known].term;
     RL_CHECK(tensor.is_wrapped_number() && tensor.has_data(), "an operand comes from elsewhere");
     return expression_.constant(Scalar::load(tensor.dtype(), tensor.data()), tensor.dtype());
   }
@@ -48,7 +84,25 @@ class Recorder final : public prims::Observer {
     Term term;
   };
 
+  static constexpr size_t kUntracked = SIZE_MAX;
+
+  struct RecordedStep {
+    prims::Expression expression;
+    SmallVector<Term, 4> arguments;
+    /// For each argument that requires a gradient, its binding.
+    SmallVector<size_t, 4> tracked;
+    size_t result;
+  };
+
+  size_t binding_of(const Tensor& tensor) const {
+    for (size_t i = bindings_.size(); i-- > 0;) {
+      if (bindings_[i].tensor.is(tensor)) return i;
+    }
+    return kUntracked;
+  }
+
   prims::Expression& expression_;
+  std::vector<RecordedStep> steps_;
   SmallVector<Binding, 16> bindings_;
   int64_t least_numel_ = INT64_MAX;
 };
@@ -89,7 +143,11 @@ std::optional<PointwiseTrace> trace_pointwise(Span<ir::Node*> calls, Span<ir::Va
   const prims::CallScope scope(state);
   try {
     const Tensor result = run_calls(calls, inputs, stand_ins);
-    trace.expression.finish(recorder.term_of(result));
+    const Term last = recorder.term_of(result);
+    if (result.requires_grad()) {
+      trace.partials = std::make_shared<prims::Partials>(recorder.partials(result, inputs.size()));
+    }
+    trace.expression.finish(last);
     trace.result = stand_in_for(result);
     trace.least_numel = recorder.least_numel();
     return trace;

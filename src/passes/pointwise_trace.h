@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "ir/graph.h"
-#include "prims/expression.h"
+#include "prims/derivatives/partials.h"
 
 namespace rl::passes {
 
@@ -14,6 +14,8 @@ struct PointwiseTrace {
   Tensor result;
   /// The elements of the smallest result on the way that has any dimensions.
   int64_t least_numel;
+  /// If a stand-in requires a gradient: one expression for each, through all the calls.
+  std::shared_ptr<const prims::Partials> partials;
 };
 
 /// A tensor without data that operators treat as they do `tensor`.

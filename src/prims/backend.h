@@ -62,6 +62,7 @@ class Backend {
   virtual bool offers(fused::Kernel kernel, DType dtype) const = 0;
   /// Whether convolutions are faster on images whose channels are innermost.
   virtual bool prefers_channels_last(DType) const { return true; }
+  virtual bool takes_scale() const { return false; }
   virtual void linear(const Tensor& input, const Tensor& weight, const Tensor& bias,
                       const fused::Epilogue& epilogue, const Tensor& result) = 0;
   virtual void convolution(const Tensor& input, const Tensor& weight, const Tensor& bias,
@@ -74,7 +75,8 @@ class Backend {
   virtual void layer_norm(const Tensor& input, int64_t width, const Tensor& weight,
                           const Tensor& bias, double epsilon, const Tensor& result) = 0;
   virtual void attention(const Tensor& query, const Tensor& key, const Tensor& value,
-                         const Tensor& mask, double scale, bool causal, const Tensor& result) = 0;
+                         const Tensor& mask, double scale, fused::Masking masking,
+                         const Tensor& result) = 0;
   /// `results` are the output, the last hidden state and the last cell state.
   virtual void lstm(const Tensor& input, Ints batch_sizes, const Tensor& hidden, const Tensor& cell,
                     const fused::LstmWeights& weights, bool reverse, const Tensor* results) = 0;

@@ -82,6 +82,10 @@ bool offered(Kernel kernel, Operands tensors) {
                   : is_floating(first.dtype());
 }
 
+bool takes_scale(const Tensor& weight) {
+  return weight.has_data() && backend_for(weight.device()).takes_scale();
+}
+
 Tensor linear(const Tensor& input, const Tensor& weight, const Tensor& bias,
               const Epilogue& epilogue) {
   RL_CHECK(input.dim() >= 1 && weight.dim() == 2 && input.size(-1) == weight.size(1),
@@ -106,6 +110,7 @@ Tensor convolution(const Tensor& input, const Tensor& weight, const Tensor& bias
            "with {} group(s), a weight of shape {} does not suit an input of shape {}", groups,
            to_string(weight.sizes()), to_string(input.sizes()));
   check_sizes(bias, {weight.size(0)}, "a bias");
+  check_sizes(epilogue.scale, {weight.size(0)}, "a scale");
   Window sized = window;
   sized.size = {input.dim() == 4 ? weight.size(2) : 1, weight.size(-1)};
   check_window(sized);
@@ -154,7 +159,7 @@ Tensor layer_norm(const Tensor& input, int64_t dims, const Tensor& weight, const
 }
 
 Tensor attention(const Tensor& query, const Tensor& key, const Tensor& value, const Tensor& mask,
-                 double scale, bool causal, Ints strides) {
+                 double scale, Masking masking, Ints strides) {
   RL_CHECK(query.dim() == 4 && key.dim() == 4 && value.dim() == 4 && query.size(0) == key.size(0) &&
                query.size(1) % key.size(1) == 0 && query.size(3) == key.size(3) &&
                key.sizes().first(3) == value.sizes().first(3),
@@ -167,7 +172,7 @@ Tensor attention(const Tensor& query, const Tensor& key, const Tensor& value, co
            to_string(sizes));
   sizes.back() = value.size(3);
   const auto run = [&](Backend& backend, const Tensor* results) {
-    backend.attention(query, key, value, mask, scale, causal, results[0]);
+    backend.attention(query, key, value, mask, scale, masking, results[0]);
   };
   return dispatch(Fused("attention", {{sizes, strides}}, run), {query, key, value, mask});
 }

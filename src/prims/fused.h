@@ -29,7 +29,13 @@ struct Epilogue {
   Tensor residual;
   /// Of one input, from the result's dtype to the same.
   const Expression* activation = nullptr;
+  /// For a convolution, where `takes_scale`: a factor for each output channel of the weight. If it
+  /// is constant, it must always come with the same constant weight.
+  Tensor scale = {};
 };
+
+/// Whether a backend folds a scale into its own copy of a weight, which spares the caller one.
+bool takes_scale(const Tensor& weight);
 
 /// A sliding window over height and width.
 struct Window {
@@ -71,12 +77,20 @@ Tensor softmax(const Tensor& input, bool logarithm);
 Tensor layer_norm(const Tensor& input, int64_t dims, const Tensor& weight, const Tensor& bias,
                   double epsilon);
 
+struct Masking {
+  /// Row i sees keys 0 to i.
+  bool is_causal = false;
+  /// A row that sees nothing is NaN, and not zero.
+  bool spoils_empty_rows = false;
+  /// Where the mask is not zero it takes the place of the score, and is not added to it.
+  bool mask_replaces = false;
+};
+
 /// softmax(scale * query key^T + mask) value, for query[B, H, L, E], key[B, G, S, E] and
-/// value[B, G, S, V], where G divides H. The optional mask broadcasts to [B, H, L, S]. With
-/// `causal`, row i sees keys 0 to i. A row that sees nothing is zero. The result is [B, H, L, V]
-/// with the given dense strides.
+/// value[B, G, S, V], where G divides H. The optional mask broadcasts to [B, H, L, S]. The result
+/// is [B, H, L, V] with the given dense strides.
 Tensor attention(const Tensor& query, const Tensor& key, const Tensor& value, const Tensor& mask,
-                 double scale, bool causal, Ints strides);
+                 double scale, Masking masking, Ints strides);
 
 /// The gates are in PyTorch's order: input, forget, cell, output. The biases are optional.
 struct LstmWeights {

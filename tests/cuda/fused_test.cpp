@@ -183,7 +183,7 @@ TEST_F(CudaFused, Attention) {
           {any({2, heads, rows, depth}, dtype), any({2, heads / 2, keys, depth}, dtype),
            any({2, heads / 2, keys, width}, dtype), causal ? Tensor() : mask},
           [&](const Tensors& t) {
-            return fused::attention(t[0], t[1], t[2], t[3], 0.7, causal, strides);
+            return fused::attention(t[0], t[1], t[2], t[3], 0.7, {causal}, strides);
           },
           [&](const Tensors& t) {
             return call("aten::scaled_dot_product_attention",

@@ -116,7 +116,7 @@ def test_results_are_printed(rushlight):
         (["[1,"], "bad input [1,"),
         (["absent.npy"], "cannot read 'absent.npy': No such file"),
         (["--method", "descibe"], "Did you mean 'describe'?"),
-        (["f32[4]", "--device", "cuda"], "no CUDA backend"),
+        (["f32[4]", "--device", "cuda"], "cuda:0 is not available"),
     ],
 )
 def test_a_wrong_call_is_explained_and_keeps_the_output(rushlight, ranker, words, message):

@@ -13,6 +13,10 @@ namespace {
 /// Only this many rows of scores exist at a time.
 constexpr int64_t kQueryBlock = 8 * kTileRows;
 
+constexpr int64_t kFewQueries = 3;
+/// The sum over them is then taken in one run.
+constexpr int64_t kMostUnpackedKeys = 8192;
+
 Tensor with_dense_rows(const Tensor& tensor) {
   return tensor.stride(-1) == 1 || tensor.size(-1) == 1 ? tensor : row_major(tensor);
 }
@@ -35,7 +39,8 @@ const float* head_of(const Tensor& tensor, int64_t batch, int64_t head) {
 }  // namespace
 
 void Backend::attention(const Tensor& given_query, const Tensor& key, const Tensor& value,
-                        const Tensor& given_mask, double scale, bool causal, const Tensor& result) {
+                        const Tensor& given_mask, double scale, prims::fused::Masking masking,
+                        const Tensor& result) {
   const int64_t heads = result.size(1);
   const int64_t queries = result.size(2);
   const int64_t keys = key.size(2);
@@ -51,47 +56,73 @@ void Backend::attention(const Tensor& given_query, const Tensor& key, const Tens
           ? result
           : scratch_tensor(result.sizes(), contiguous_strides(result.sizes()), result.dtype());
 
+  const bool causal = masking.is_causal;
+  // A step of decoding reads its keys and values once, so packing them would double its time.
+  const bool reads_in_place = queries <= kFewQueries && keys <= kMostUnpackedKeys &&
+                              key.stride(3) == 1 && value.stride(3) == 1;
   const int64_t blocks = ceil_div(queries, kQueryBlock);
   const int64_t block = std::min(queries, kQueryBlock);
   const int64_t score_stride = round_up(keys, kernels().lanes);
   const int64_t work = checked_mul(block * keys, key_width + value_width + kElementWork);
   parallel_for(result.size(0) * heads * blocks, work, [&](int64_t begin, int64_t end) {
-    const Scratch<float> packed_keys(packed_size(key_width, keys));
-    const Scratch<float> packed_values(packed_size(keys, value_width));
+    const Scratch<float> packed_keys(reads_in_place ? 0 : packed_size(key_width, keys));
+    const Scratch<float> packed_values(reads_in_place ? 0 : packed_size(keys, value_width));
     const Scratch<float> scores(block * score_stride);
     for (int64_t task = begin; task < end; ++task) {
       const int64_t batch = task / blocks / heads;
       const int64_t head = task / blocks % heads;
       const int64_t first = task % blocks * block;
       const int64_t rows = std::min(block, queries - first);
-      if (task == begin || (first == 0 && head % heads_per_key == 0)) {
-        pack_panels(head_of(key, batch, head / heads_per_key), key.stride(3), key.stride(2),
-                    key_width, keys, packed_keys.data());
-        pack_panels(head_of(value, batch, head / heads_per_key), value.stride(2), value.stride(3),
-                    keys, value_width, packed_values.data());
-      }
       const int64_t seen = causal ? std::min(keys, first + rows) : keys;
-      // The padding of the last panel is computed too, which keeps every store a whole vector.
-      multiply_alone({.left = Rows::matrix(head_of(query, batch, head) + first * query.stride(2),
-                                           rows, query.stride(2), key_width),
-                      .right = {packed_keys.data(), key_width, score_stride},
-                      .out = scores.data(),
-                      .out_stride = score_stride,
-                      .columns = std::min(score_stride, round_up(seen, kernels().panel_width))});
+      const float* const asking = head_of(query, batch, head) + first * query.stride(2);
+      const float* const own_keys = head_of(key, batch, head / heads_per_key);
+      const float* const own_values = head_of(value, batch, head / heads_per_key);
+      float* const sums = const_cast<float*>(head_of(out, batch, head)) + first * out.stride(2);
+      if (reads_in_place) {
+        for (int64_t row = 0; row < rows; ++row) {
+          kernels().dots(asking + row * query.stride(2), own_keys, key.stride(2), seen, key_width,
+                         scores.data() + row * score_stride);
+        }
+      } else {
+        if (task == begin || (first == 0 && head % heads_per_key == 0)) {
+          pack_panels(own_keys, key.stride(3), key.stride(2), key_width, keys, packed_keys.data());
+          pack_panels(own_values, value.stride(2), value.stride(3), keys, value_width,
+                      packed_values.data());
+        }
+        // The padding of the last panel is computed too, which keeps every store a whole vector.
+        multiply_alone({.left = Rows::matrix(asking, rows, query.stride(2), key_width),
+                        .right = {packed_keys.data(), key_width, score_stride},
+                        .out = scores.data(),
+                        .out_stride = score_stride,
+                        .columns = std::min(score_stride, round_up(seen, kernels().panel_width))});
+      }
+      // The sums are fewer than the weights, so it is they that are normalized.
+      float factors[kQueryBlock];
       for (int64_t row = 0; row < rows; ++row) {
         float* line = scores.data() + row * score_stride;
         const int64_t visible = causal ? std::min(keys, first + row + 1) : keys;
         const int64_t mask_offset =
             batch * mask_strides[0] + head * mask_strides[1] + (first + row) * mask_strides[2];
-        kernels().attention_weights(line,
-                                    mask.defined() ? mask.data<float>() + mask_offset : nullptr,
-                                    static_cast<float>(scale), visible);
+        factors[row] = kernels().attention_weights(
+            line, mask.defined() ? mask.data<float>() + mask_offset : nullptr,
+            masking.mask_replaces, static_cast<float>(scale), visible);
+        if (factors[row] == 0 && masking.spoils_empty_rows) factors[row] = NAN;
         std::fill(line + visible, line + seen, 0.F);
       }
-      multiply_alone({.left = Rows::matrix(scores.data(), rows, score_stride, seen),
-                      .right = {packed_values.data(), keys, value_width},
-                      .out = const_cast<float*>(head_of(out, batch, head)) + first * out.stride(2),
-                      .out_stride = out.stride(2)});
+      if (reads_in_place) {
+        kernels().multiply_floats({scores.data(), score_stride, 1, own_values, value.stride(2),
+                                   sums, out.stride(2), rows, seen, value_width});
+      } else {
+        multiply_alone({.left = Rows::matrix(scores.data(), rows, score_stride, seen),
+                        .right = {packed_values.data(), keys, value_width},
+                        .out = sums,
+                        .out_stride = out.stride(2)});
+      }
+      const MapKernel times = kernels().map_kernel_with_number(prims::ScalarOp::kMul);
+      for (int64_t row = 0; row < rows; ++row) {
+        times(sums + row * out.stride(2), sums + row * out.stride(2), &factors[row], nullptr,
+              value_width);
+      }
     }
   });
   if (!out.is(result)) copy_elements(result, out);

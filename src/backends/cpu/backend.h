@@ -28,6 +28,7 @@ class Backend final : public prims::Backend {
   void matmul(const Tensor& left, const Tensor& right, const Tensor& result) override;
 
   bool offers(prims::fused::Kernel kernel, DType dtype) const override;
+  bool takes_scale() const override { return true; }
   void linear(const Tensor& input, const Tensor& weight, const Tensor& bias,
               const prims::fused::Epilogue& epilogue, const Tensor& result) override;
   void convolution(const Tensor& input, const Tensor& weight, const Tensor& bias,
@@ -39,7 +40,7 @@ class Backend final : public prims::Backend {
   void layer_norm(const Tensor& input, int64_t width, const Tensor& weight, const Tensor& bias,
                   double epsilon, const Tensor& result) override;
   void attention(const Tensor& query, const Tensor& key, const Tensor& value, const Tensor& mask,
-                 double scale, bool causal, const Tensor& result) override;
+                 double scale, prims::fused::Masking masking, const Tensor& result) override;
   void lstm(const Tensor& input, Ints batch_sizes, const Tensor& hidden, const Tensor& cell,
             const prims::fused::LstmWeights& weights, bool reverse, const Tensor* results) override;
   prims::int8::Kernels* int8_kernels() override;

@@ -16,7 +16,7 @@ namespace {
 
 /// The weight with its input channels innermost, as the windows of a channels-last image have them.
 void pack_for_windows(const Convolution& c, int64_t depth, float* to) {
-  const Tensor weight = with_strides(c.weight, channels_last_strides(c.weight.sizes()));
+  const Tensor weight = with_strides(c.scaled_weight(), channels_last_strides(c.weight.sizes()));
   const int64_t columns = c.out_channels / c.groups;
   for (int64_t group = 0; group < c.groups; ++group) {
     pack_panels(weight.data<float>() + group * columns * depth, 1, depth, depth, columns,
@@ -64,9 +64,9 @@ void convolve_directly(const Convolution& c, const Tensor& input) {
   const int64_t depth = window.size[0] * window.size[1] * group_channels;
   const int64_t columns = c.out_channels / c.groups;
   const int64_t group_size = packed_size(depth, columns);
-  const PackedWeights weights(c.weight, Packing::kConvolution, c.groups,
-                              checked_mul(c.groups, group_size),
-                              [&](float* to) { pack_for_windows(c, depth, to); });
+  const PackedWeights weights(
+      c.weight, Packing::kConvolution, c.groups, checked_mul(c.groups, group_size),
+      [&](float* to) { pack_for_windows(c, depth, to); }, c.scale);
 
   const int64_t pixels = c.out_height * c.out_width;
   // A stride past the image is never taken, and may be too large to multiply.
@@ -92,10 +92,13 @@ void convolve_directly(const Convolution& c, const Tensor& input) {
 void convolve_depthwise(const Convolution& c) {
   const prims::fused::Window& window = c.window;
   const int64_t taps = window.size[0] * window.size[1];
-  const PackedWeights weights(c.weight, Packing::kDepthwise, 0, taps * c.channels, [&](float* to) {
-    copy_strided({c.channels, taps}, DType::kFloat32, reinterpret_cast<std::byte*>(to),
-                 {1, c.channels}, row_major(c.weight).data(), {taps, 1});
-  });
+  const PackedWeights weights(
+      c.weight, Packing::kDepthwise, 0, taps * c.channels,
+      [&](float* to) {
+        copy_strided({c.channels, taps}, DType::kFloat32, reinterpret_cast<std::byte*>(to),
+                     {1, c.channels}, row_major(c.scaled_weight()).data(), {taps, 1});
+      },
+      c.scale);
   const int64_t line = c.out_width * c.channels;
   parallel_for(
       c.batch * c.out_height, line * (2 * taps + kElementWork), [&](int64_t begin, int64_t end) {
@@ -135,6 +138,21 @@ void convolve(Convolution& c, const Tensor& input) {
 
 }  // namespace
 
+Tensor Convolution::scaled_weight() const {
+  if (!scale.defined()) return weight;
+  Dims steps(weight.sizes().size(), 0);
+  steps[0] = scale.stride(0);
+  prims::Expression product;
+  const prims::Term each = product.input(0, weight.dtype());
+  product.finish(each * product.input(1, scale.dtype()));
+  Tensor scaled = scratch_tensor(weight.sizes(), strides_like(weight), weight.dtype());
+  Backend().evaluate(
+      product,
+      {weight, Tensor(scale.state().storage, scale.dtype(), weight.sizes(), steps, scale.offset())},
+      scaled);
+  return scaled;
+}
+
 void Backend::convolution(const Tensor& input, const Tensor& weight, const Tensor& bias,
                           const prims::fused::Window& window, int64_t groups,
                           const prims::fused::Epilogue& epilogue, const Tensor& result) {
@@ -152,6 +170,7 @@ void Backend::convolution(const Tensor& input, const Tensor& weight, const Tenso
                 .groups = groups,
                 .window = window,
                 .weight = weight,
+                .scale = epilogue.scale,
                 .bias = floats_of(dense_bias),
                 .ending = Ending(epilogue.activation, floats_of(residual)),
                 .input = nullptr,

@@ -14,6 +14,9 @@ struct Convolution {
             out_channels};
   }
 
+  /// The weight times any scale, for packing.
+  Tensor scaled_weight() const;
+
   int64_t batch;
   int64_t channels;
   int64_t height;
@@ -25,6 +28,7 @@ struct Convolution {
   prims::fused::Window window;
   /// [out_channels, channels / groups, window.size...]
   const Tensor& weight;
+  const Tensor& scale;
   const float* bias;
   Ending ending;
   /// Both channels-last. `input` is null for the algorithm that makes its own padded copy.

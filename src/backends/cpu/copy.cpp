@@ -26,14 +26,19 @@ struct [[gnu::may_alias]] Bits {
 
 template <typename To, typename From>
 void convert_rows(const Plane& to, const Plane& from, int64_t rows, int64_t columns) {
+  // Very short rows, such as coordinates, go along the long side.
+  if (columns < 4 && rows > 4 * columns) {
+    return convert_rows<To, From>({to.data, to.column_stride, to.row_stride},
+                                  {from.data, from.column_stride, from.row_stride}, columns, rows);
+  }
   const int64_t to_step = to.column_stride;
   const int64_t from_step = from.column_stride;
   for (int64_t row = 0; row < rows; ++row) {
     To* out = reinterpret_cast<To*>(to.data) + row * to.row_stride;
     const From* in = reinterpret_cast<const From*>(from.data) + row * from.row_stride;
     if (to_step == 1 && from_step == 1) {
-      if constexpr (std::is_same_v<To, From>) {
-        std::memmove(out, in, columns * sizeof(To));
+      if (std::is_same_v<To, From> && columns > 32) {
+        std::memmove(static_cast<void*>(out), in, columns * sizeof(To));
       } else {
         for (int64_t i = 0; i < columns; ++i) out[i] = convert_element<To>(in[i]);
       }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "backends/cpu/activations.h"
 #include "backends/cpu/backend.h"
 #include "backends/cpu/scalar_loops.h"
 #include "backends/cpu/walk.h"
@@ -18,6 +19,10 @@ using prims::ScalarOp;
 
 bool is_packed(const Plane& plane, int64_t rows, int64_t columns) {
   return (plane.column_stride == 1 || columns == 1) && (plane.row_stride == columns || rows == 1);
+}
+
+Plane packed(const std::byte* data, int64_t columns) {
+  return {const_cast<std::byte*>(data), columns, 1};
 }
 
 bool is_float_number(const Expression::Node& node) {
@@ -86,9 +91,17 @@ void evaluate_strided(const Expression& expression, Operands inputs, const Tenso
   tensors.append(inputs);
   SmallVector<Dims, 4> strides;
   for (const Operand tensor : tensors) strides.push_back(broadcast_strides(tensor, result.sizes()));
-  const Walk walk(result.sizes(), strides);
+  Walk walk(result.sizes(), strides);
+  // An input that lies the other way is read in squares, which use the whole of each cache line.
+  constexpr int64_t kTransposedColumns = 32;
+  int64_t widest = Evaluator::kTile;
+  for (size_t i = 1; i < tensors.size() && widest == Evaluator::kTile; ++i) {
+    if (walk.column_stride(i) < kTransposedColumns / 2) continue;
+    walk.tile_for(i);
+    if (walk.row_stride(i) == 1) widest = kTransposedColumns;
+  }
   // A tile is several rows where they are short, so that the cost of a tile is spread over many.
-  const int64_t columns = std::min(walk.columns(), Evaluator::kTile);
+  const int64_t columns = std::min(walk.columns(), widest);
   const int64_t rows = std::min(walk.rows(), Evaluator::kTile / columns);
   const int64_t across = ceil_div(walk.columns(), columns);
   const int64_t tiles = across * ceil_div(walk.rows(), rows);
@@ -126,24 +139,48 @@ Evaluator::Evaluator(const Expression& expression, int64_t most)
   last_writes_output_ =
       result == compute_dtype(nodes_.back().dtype) && nodes_.back().op > ScalarOp::kConvert;
 
-  for (const Expression::Node& node : nodes_) add_step(node, std::min(most, kTile));
+  choose_steps(most);
+  for (size_t i = 0; i < nodes_.size(); ++i) {
+    if (steps_[i].is_needed) prepare_step(i, std::min(most, kTile));
+  }
   spread_constant(nodes_.size() - 1, std::min(most, kTile));
 }
 
-void Evaluator::add_step(const Expression::Node& node, int64_t count) {
-  Step step;
-  step.values = step.buffer = buffers_.data() + (steps_.size() + 1) * buffer_bytes_;
+void Evaluator::choose_steps(int64_t count) {
+  // For fewer elements, looking takes longer than the steps that it saves.
+  constexpr int64_t kFewestForActivations = 128;
+  steps_.resize(nodes_.size());
+  steps_.back().is_needed = true;
+  for (size_t i = nodes_.size(); i-- > 0;) {
+    Step& step = steps_[i];
+    if (!step.is_needed || operand_count(nodes_[i].op) == 0) continue;
+    const auto known = count >= kFewestForActivations ? find_activation(nodes_, i) : std::nullopt;
+    if (known) step.map = known->kernel;
+    // Repeating an operand spares `run` their count.
+    for (int k = 0; k < 3; ++k) {
+      step.operands[k] =
+          known ? known->argument : nodes_[i].operands[k < operand_count(nodes_[i].op) ? k : 0];
+      steps_[step.operands[k]].is_needed = true;
+    }
+  }
+}
+
+void Evaluator::prepare_step(size_t index, int64_t count) {
+  const Expression::Node& node = nodes_[index];
+  Step& step = steps_[index];
+  step.values = step.buffer = buffers_.data() + (index + 1) * buffer_bytes_;
   const DType type = compute_dtype(node.dtype);
   int operands = operand_count(node.op);
   if (node.op == ScalarOp::kInput) {
     step.copy = plane_copy(type, node.dtype);
   } else if (node.op == ScalarOp::kConstant) {
     step.values = node.constant;
+    step.is_repeated = true;
   } else if (node.op == ScalarOp::kConvert) {
     const DType from = compute_dtype(nodes_[node.operands[0]].dtype);
     if (from != node.dtype) step.copy = plane_copy(node.dtype, from);
     if (type != node.dtype) step.widen = plane_copy(type, node.dtype);
-  } else {
+  } else if (step.map == nullptr) {
     const Expression::Node& last = nodes_[node.operands[operands - 1]];
     if (is_float_number(last)) step.map = kernels().map_kernel_with_number(node.op);
     if (step.map != nullptr) {
@@ -152,8 +189,7 @@ void Evaluator::add_step(const Expression::Node& node, int64_t count) {
       step.map = scalar_loop(node.op, compute_dtype(last.dtype));
     }
   }
-  for (int i = 0; i < operands; ++i) spread_constant(node.operands[i], count);
-  steps_.push_back(step);
+  for (int i = 0; i < operands; ++i) spread_constant(step.operands[i], count);
 }
 
 void Evaluator::spread_constant(size_t index, int64_t count) {
@@ -165,43 +201,57 @@ void Evaluator::spread_constant(size_t index, int64_t count) {
   step.values = step.buffer;
 }
 
+void Evaluator::convert(Step& step, int64_t count) {
+  const Plane source = packed(steps_[step.operands[0]].values, count);
+  if (step.copy == nullptr) {
+    step.values = source.data;
+  } else if (step.widen == nullptr) {
+    step.copy(packed(step.buffer, count), source, 1, count);
+  } else {
+    step.copy(packed(buffers_.data(), count), source, 1, count);
+    step.widen(packed(step.buffer, count), packed(buffers_.data(), count), 1, count);
+  }
+}
+
 void Evaluator::run(const Plane* inputs, const Plane& out, int64_t rows, int64_t columns) {
   const int64_t count = rows * columns;
-  const auto packed = [columns](const std::byte* data) {
-    return Plane{const_cast<std::byte*>(data), columns, 1};
-  };
+  const bool has_same_shape = rows == rows_ && columns == columns_;
+  rows_ = rows;
+  columns_ = columns;
   const bool in_output = last_writes_output_ && is_packed(out, rows, columns);
   for (size_t i = 0; i < nodes_.size(); ++i) {
     const Expression::Node& node = nodes_[i];
     Step& step = steps_[i];
-    if (step.map != nullptr) {
-      step.map(in_output && i + 1 == nodes_.size() ? out.data : step.buffer,
-               steps_[node.operands[0]].values, steps_[node.operands[1]].values,
-               steps_[node.operands[2]].values, count);
-    } else if (node.op == ScalarOp::kInput) {
+    if (!step.is_needed || node.op == ScalarOp::kConstant) continue;
+    if (node.op == ScalarOp::kInput) {
       const Plane& input = inputs[node.operands[0]];
+      step.is_repeated = std::exchange(step.source, input.data) == input.data && has_same_shape;
+      if (step.is_repeated) continue;
       const bool in_place =
           node.dtype == compute_dtype(node.dtype) && is_packed(input, rows, columns);
-      if (!in_place) step.copy(packed(step.buffer), input, rows, columns);
+      if (!in_place) step.copy(packed(step.buffer, columns), input, rows, columns);
       step.values = in_place ? input.data : step.buffer;
-    } else if (node.op == ScalarOp::kConvert) {
-      const Plane source = packed(steps_[node.operands[0]].values);
-      if (step.copy == nullptr) {
-        step.values = source.data;
-      } else if (step.widen == nullptr) {
-        step.copy(packed(step.buffer), source, 1, count);
-      } else {
-        step.copy(packed(buffers_.data()), source, 1, count);
-        step.widen(packed(step.buffer), packed(buffers_.data()), 1, count);
-      }
+      continue;
+    }
+    const auto& [a, b, c] = step.operands;
+    const bool writes_output = in_output && i + 1 == nodes_.size();
+    step.is_repeated = has_same_shape && !writes_output && steps_[a].is_repeated &&
+                       steps_[b].is_repeated && steps_[c].is_repeated;
+    if (step.is_repeated) continue;
+    if (step.map == nullptr) {
+      convert(step, count);
+    } else {
+      step.map(writes_output ? out.data : step.buffer, steps_[a].values, steps_[b].values,
+               steps_[c].values, count);
     }
   }
-  if (!in_output) store_(out, packed(steps_.back().values), rows, columns);
+  if (!in_output) store_(out, packed(steps_.back().values, columns), rows, columns);
 }
 
 void Evaluator::apply_in_place(float* data, int64_t count) {
   for (int64_t start = 0; start < count; start += kTile) {
     const Plane plane{reinterpret_cast<std::byte*>(data + start), 0, 1};
+    rows_ = 0;
     run(&plane, plane, 1, std::min(kTile, count - start));
   }
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+
 #include "backends/cpu/copy.h"
 #include "backends/cpu/kernels.h"
 
@@ -14,13 +16,19 @@ class Evaluator {
   /// No tile will have more than `most` elements, nor more than kTile.
   Evaluator(const prims::Expression& expression, int64_t most);
 
-  /// One tile. `inputs` are in the order of the expression's positions.
+  /// One tile. `inputs` are in the order of the expression's positions. One that begins where
+  /// it did in the last tile must hold the same values.
   void run(const Plane* inputs, const Plane& out, int64_t rows, int64_t columns);
   /// Replaces any number of float32 elements by the expression of each.
   void apply_in_place(float* data, int64_t count);
 
  private:
   struct Step {
+    /// The node's, or the one argument of an activation that this step computes whole.
+    std::array<uint16_t, 3> operands = {};
+    bool is_needed = false;
+    /// Whether its values are those of the last tile, as for a row that is broadcast.
+    bool is_repeated = false;
     MapKernel map = nullptr;
     /// For an input, a conversion, or the way back from a dtype that is not a compute type.
     PlaneCopy copy = nullptr;
@@ -28,9 +36,14 @@ class Evaluator {
     std::byte* buffer = nullptr;
     /// Where the node's values are in this tile.
     const std::byte* values = nullptr;
+    /// For an input: where the last tile began.
+    const std::byte* source = nullptr;
   };
 
-  void add_step(const prims::Expression::Node& node, int64_t count);
+  /// Finds the activations, and the nodes that are needed besides them.
+  void choose_steps(int64_t count);
+  void prepare_step(size_t index, int64_t count);
+  void convert(Step& step, int64_t count);
   /// Fills a constant's buffer, for a step that cannot take it as one number.
   void spread_constant(size_t index, int64_t count);
 
@@ -42,6 +55,9 @@ class Evaluator {
   /// From the last step's values to the output.
   PlaneCopy store_;
   bool last_writes_output_;
+  /// Of the last tile.
+  int64_t rows_ = 0;
+  int64_t columns_ = 0;
 };
 
 }  // namespace rl::cpu

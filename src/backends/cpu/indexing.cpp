@@ -4,6 +4,7 @@
 
 #include "backends/cpu/backend.h"
 #include "backends/cpu/copy.h"
+#include "backends/cpu/scalar_loops.h"
 #include "backends/cpu/walk.h"
 #include "base/thread_pool.h"
 #include "tensor/element.h"
@@ -175,11 +176,20 @@ void Backend::scatter(const Tensor& destination, Span<Selector> selectors,
                       NegativeIndices negatives, const Tensor& values, Combine combine) {
   if (values.numel() == 0) return;
   const Addresses addresses(values, destination, selectors, negatives, true);
+  const MapKernel add_run = is_floating(values.dtype())
+                                ? scalar_loop(prims::ScalarOp::kAdd, compute_dtype(values.dtype()))
+                                : nullptr;
   addresses.for_each_row(0, addresses.row_count(), [&](const Addresses::Row& row) {
     if (combine == Combine::kReplace) return copy_row<false>(row, values, destination);
     visit_dtype(values.dtype(), [&]<typename T>(T) {
       T* const to = destination.data<T>();
       const T* const from = values.data<T>() + row.plain;
+      if constexpr (std::is_floating_point_v<T>) {
+        if (combine == Combine::kAdd && row.offsets == nullptr && row.plain_stride == 1 &&
+            row.indexed_stride == 1) {
+          return add_run(to + row.indexed, to + row.indexed, from, nullptr, row.count);
+        }
+      }
       for (int64_t i = 0; i < row.count; ++i) {
         T& element = to[row.indexed_offset(i)];
         element = combined(combine, element, from[i * row.plain_stride]);

@@ -6,7 +6,7 @@
 #include "backends/cpu/int8_loops.h"
 #include "prims/expression.h"
 
-// The float32 inner loops, built once for each instruction set. Blocking, packing and threads are
+// The inner loops, built once for each instruction set. Blocking, packing and threads are
 // the callers' work. Sizes and strides count floats.
 namespace rl::cpu {
 
@@ -47,6 +47,21 @@ struct BlockProduct {
   bool accumulate;
   const float* bias;
   Finish finish;
+};
+
+/// out = left * right, where the rows of the last two are dense. Nothing is packed.
+template <typename T>
+struct PlainProduct {
+  const T* left;
+  int64_t left_row_step;
+  int64_t left_depth_step;
+  const T* right;
+  int64_t right_step;
+  T* out;
+  int64_t out_step;
+  int64_t rows;
+  int64_t depth;
+  int64_t columns;
 };
 
 /// A channels-last image.
@@ -107,6 +122,7 @@ struct Patch {
 };
 
 inline constexpr int64_t kTileRows = 6;
+inline constexpr size_t kActivationCount = 4;
 
 struct Kernels {
   int64_t lanes;
@@ -116,8 +132,13 @@ struct Kernels {
   MapKernel (*map_kernel)(prims::ScalarOp op);
   /// The same for a second operand that is one number, and not NaN.
   MapKernel (*map_kernel_with_number)(prims::ScalarOp op);
+  MapKernel (*map_kernel_for_doubles)(prims::ScalarOp op);
+  /// SiLU, GELU, GELU through tanh, and hardswish.
+  MapKernel activations[kActivationCount];
 
   void (*multiply)(const BlockProduct& product);
+  void (*multiply_floats)(const PlainProduct<float>& product);
+  void (*multiply_doubles)(const PlainProduct<double>& product);
   /// out[i] = the dot product of `vector` and row i.
   void (*dots)(const float* vector, const float* rows, int64_t row_stride, int64_t count,
                int64_t length, float* out);
@@ -127,9 +148,13 @@ struct Kernels {
   void (*patch_max)(const Patch& patch, float* out);
   void (*patch_mean)(const Patch& patch, float* out);
 
+  /// NaN if there is one.
+  float (*extreme)(const float* row, int64_t count, bool greatest);
   void (*softmax)(const float* in, float* out, int64_t count, bool logarithm);
-  /// softmax(scale * scores + mask) in place, and zeros where everything is masked.
-  void (*attention_weights)(float* scores, const float* mask, float scale, int64_t count);
+  /// Leaves softmax(scale * scores + mask) in place, but for a factor, which it returns. Where
+  /// everything is masked it leaves zeros, and returns zero.
+  float (*attention_weights)(float* scores, const float* mask, bool mask_replaces, float scale,
+                             int64_t count);
   void (*layer_norm)(const float* in, const float* weight, const float* bias, float epsilon,
                      float* out, int64_t count);
   /// From the four gates' sums, each `width` long, updates `cell` and writes `hidden`.

@@ -32,11 +32,77 @@ void dot_products(const Rows& left, const float* right, int64_t stride, int64_t 
 /// Where matrix number `index` of a batch starts.
 int64_t batch_offset(const Tensor& tensor, int64_t index) {
   int64_t offset = 0;
+  if (tensor.dim() == 3) return index * tensor.strides()[0];
   for (int64_t dim = tensor.dim() - 2; dim-- > 0 && index > 0;) {
     offset += index % tensor.sizes()[dim] * tensor.strides()[dim];
     index /= tensor.sizes()[dim];
   }
   return offset;
+}
+
+/// A step of a power of two would put a whole column of the right matrix in a few cache sets.
+template <typename T>
+int64_t padded_step(int64_t columns) {
+  return columns < 64 ? columns : round_up(columns, 128 / sizeof(T)) + 64 / int64_t{sizeof(T)};
+}
+
+/// For float64, and for float32 matrices too small to repay packing.
+template <typename T>
+void multiply_in_place(void (*kernel)(const PlainProduct<T>&), const Tensor& left,
+                       const Tensor& right, const Tensor& result) {
+  constexpr int64_t kBlockRows = 48;
+  const int64_t rows = result.size(-2);
+  const int64_t columns = result.size(-1);
+  const int64_t depth = right.size(-2);
+  const int64_t batch = result.numel() / (rows * columns);
+  const bool is_shared = batch_offset(right, batch - 1) == 0;
+  const bool copies =
+      (right.stride(-1) != 1 && columns > 1) || (rows > kBlockRows && columns >= 64);
+  const int64_t step = copies ? padded_step<T>(columns) : right.stride(-2);
+  const auto copy = [&](int64_t index, T* to) {
+    copy_strided({depth, columns}, right.dtype(), reinterpret_cast<std::byte*>(to), {step, 1},
+                 right.data() + batch_offset(right, index) * sizeof(T), right.strides().last(2));
+  };
+  std::optional<PackedWeights> shared;
+  if (copies && is_shared) {
+    shared.emplace(right, Packing::kPlainRows, 0,
+                   checked_mul(depth, step * sizeof(T) / sizeof(float)),
+                   [&](float* to) { copy(0, reinterpret_cast<T*>(to)); });
+  }
+  const int64_t blocks = ceil_div(rows, kBlockRows);
+  const int64_t work =
+      checked_mul(std::min(rows, kBlockRows) * columns, 2 * depth) + 8 * kElementWork;
+  parallel_for(batch * blocks, work, [&](int64_t begin, int64_t end) {
+    const Scratch<T> own(copies && !shared ? checked_mul(depth, step) : 0);
+    PlainProduct<T> product{nullptr, left.stride(-2), left.stride(-1), nullptr,
+                            step,    nullptr,         columns,         0,
+                            depth,   columns};
+    for (int64_t task = begin, index = begin / blocks, row = begin % blocks * kBlockRows;
+         task < end; ++task) {
+      if (copies && !shared && (task == begin || row == 0)) copy(index, own.data());
+      product.left = left.data<T>() + batch_offset(left, index) + row * product.left_row_step;
+      product.right = shared   ? reinterpret_cast<const T*>(shared->data())
+                      : copies ? own.data()
+                               : right.data<T>() + batch_offset(right, index);
+      product.out = result.data<T>() + (index * rows + row) * columns;
+      product.rows = std::min(kBlockRows, rows - row);
+      kernel(product);
+      row = row + kBlockRows < rows ? row + kBlockRows : 0;
+      if (row == 0) ++index;
+    }
+  });
+}
+
+bool repays_packing(const Tensor& right, const Tensor& result) {
+  constexpr int64_t kSmallMatrix = 32 * 32;
+  // A longer sum must be taken in blocks, to keep its rounding error low.
+  constexpr int64_t kLongestPlainSum = 512;
+  const int64_t depth = right.size(-2);
+  const int64_t columns = right.size(-1);
+  if (depth > kLongestPlainSum) return true;
+  if (columns < kernels().lanes) return depth > 8;
+  if (right.stride(-1) != 1) return true;
+  return depth * columns > kSmallMatrix && (result.size(-2) > 8 || right.storage().is_constant());
 }
 
 void multiply_floats(const Tensor& given_left, const Tensor& right, const Tensor& result) {
@@ -87,9 +153,9 @@ void multiply_floats(const Tensor& given_left, const Tensor& right, const Tensor
   });
 }
 
-/// For float64, and for integers as unsigned ones, which wrap.
-template <typename T>
-void multiply_plainly(const Tensor& left, const Tensor& given_right, const Tensor& result) {
+void multiply_integers(const Tensor& left, const Tensor& given_right, const Tensor& result) {
+  // Unsigned, so that they wrap.
+  using T = uint64_t;
   const Tensor right = given_right.stride(-1) == 1 ? given_right : row_major(given_right);
   const int64_t rows = result.size(-2);
   const int64_t columns = result.size(-1);
@@ -130,7 +196,7 @@ LinearWeights::LinearWeights(const Tensor& weight, int64_t rows) : weight_(weigh
 }
 
 void LinearWeights::apply(const float* input, int64_t rows, const float* bias, const Ending& ending,
-                          float* out, bool backwards) const {
+                          float* out) const {
   const int64_t columns = weight_.sizes()[0];
   const int64_t depth = weight_.sizes()[1];
   const Rows left = Rows::matrix(input, rows, depth, depth);
@@ -140,8 +206,7 @@ void LinearWeights::apply(const float* input, int64_t rows, const float* bias, c
                      .out = out,
                      .out_stride = columns,
                      .bias = bias,
-                     .ending = ending,
-                     .backwards = backwards});
+                     .ending = ending});
   }
   dot_products(left, weight_.data<float>(), weight_.strides()[0], columns, out);
   const Finish& finish = ending.finish;
@@ -169,9 +234,11 @@ void Backend::matmul(const Tensor& left, const Tensor& right, const Tensor& resu
     return;
   }
   switch (result.dtype()) {
-    case DType::kFloat32: return multiply_floats(left, right, result);
-    case DType::kFloat64: return multiply_plainly<double>(left, right, result);
-    case DType::kInt64: return multiply_plainly<uint64_t>(left, right, result);
+    case DType::kFloat32:
+      if (repays_packing(right, result)) return multiply_floats(left, right, result);
+      return multiply_in_place(kernels().multiply_floats, left, right, result);
+    case DType::kFloat64: return multiply_in_place(kernels().multiply_doubles, left, right, result);
+    case DType::kInt64: return multiply_integers(left, right, result);
     default: break;
   }
   const DType type = compute_dtype(result.dtype());

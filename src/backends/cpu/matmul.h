@@ -14,8 +14,8 @@ class LinearWeights {
   LinearWeights(const Tensor& weight, int64_t rows);
 
   /// out[rows, N] = ending(input[rows, K] * weight^T + bias), both dense.
-  void apply(const float* input, int64_t rows, const float* bias, const Ending& ending, float* out,
-             bool backwards = false) const;
+  void apply(const float* input, int64_t rows, const float* bias, const Ending& ending,
+             float* out) const;
 
  private:
   const Tensor& weight_;

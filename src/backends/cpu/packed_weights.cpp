@@ -1,5 +1,10 @@
 #include "backends/cpu/packed_weights.h"
 
+#include <memory>
+
+#include "base/checked.h"
+#include "base/lasting_memory.h"
+
 namespace rl::cpu {
 namespace {
 
@@ -16,8 +21,8 @@ struct Entry final : Storage::Derived {
         offset(weight.offset()),
         sizes(weight.sizes()),
         strides(weight.strides()),
-        bytes(count * sizeof(float)),
-        floats(count) {}
+        bytes(checked_mul(count, sizeof(float))),
+        memory(bytes) {}
 
   Packing packing;
   int64_t variant;
@@ -26,14 +31,14 @@ struct Entry final : Storage::Derived {
   Dims sizes;
   Dims strides;
   size_t bytes;
-  Scratch<float> floats;
+  LastingMemory memory;
 };
 
 }  // namespace
 
 PackedWeights::PackedWeights(const Tensor& weight, Packing packing, int64_t variant, int64_t count,
-                             FunctionRef<void(float*)> pack) {
-  Storage& storage = weight.storage();
+                             FunctionRef<void(float*)> pack, const Tensor& scale) {
+  Storage& storage = (scale.defined() ? scale : weight).storage();
   int entries = 0;
   size_t bytes = 0;
   for (const Storage::Derived* next = storage.first_derived(); next != nullptr; next = next->next) {
@@ -41,21 +46,22 @@ PackedWeights::PackedWeights(const Tensor& weight, Packing packing, int64_t vari
     if (entry.packing == packing && entry.variant == variant && entry.dtype == weight.dtype() &&
         entry.offset == weight.offset() && weight.sizes() == Ints(entry.sizes) &&
         weight.strides() == Ints(entry.strides)) {
-      data_ = entry.floats.data();
+      data_ = static_cast<float*>(entry.memory.data());
       return;
     }
     ++entries;
     bytes += entry.bytes;
   }
-  auto entry = std::make_unique<Entry>(weight, packing, variant, count);
-  pack(entry->floats.data());
-  data_ = entry->floats.data();
-  if (storage.is_constant() && entries < kMostEntries &&
-      bytes <= kMostGrowth * storage.bytes() + kSmallBytes) {
-    storage.add_derived(entry.release());
-  } else {
-    temporary_ = std::move(entry);
+  if (!storage.is_constant() || entries >= kMostEntries ||
+      bytes > kMostGrowth * weight.storage().bytes() + kSmallBytes) {
+    data_ = temporary_.emplace(count).data();
+    pack(data_);
+    return;
   }
+  auto entry = std::make_unique<Entry>(weight, packing, variant, count);
+  data_ = static_cast<float*>(entry->memory.data());
+  pack(data_);
+  storage.add_derived(entry.release());
 }
 
 }  // namespace rl::cpu

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <memory>
+#include <optional>
 
 #include "base/function_ref.h"
 #include "tensor/tensor.h"
@@ -11,6 +11,7 @@ namespace rl::cpu {
 enum class Packing : uint8_t {
   kRightMatrix,
   kTransposedMatrix,
+  kPlainRows,
   kConvolution,
   kDepthwise,
   kWinograd2,
@@ -22,15 +23,15 @@ enum class Packing : uint8_t {
 class PackedWeights {
  public:
   /// `pack` fills `count` floats. `variant` tells apart packings that depend on more than the
-  /// weight.
+  /// weight. If `pack` folds in the `scale` of an epilogue, that is what keeps the result.
   PackedWeights(const Tensor& weight, Packing packing, int64_t variant, int64_t count,
-                FunctionRef<void(float*)> pack);
+                FunctionRef<void(float*)> pack, const Tensor& scale = {});
 
   const float* data() const { return data_; }
 
  private:
-  const float* data_;
-  std::unique_ptr<Storage::Derived> temporary_;
+  float* data_;
+  std::optional<Scratch<float>> temporary_;
 };
 
 }  // namespace rl::cpu

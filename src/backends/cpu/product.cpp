@@ -68,14 +68,16 @@ class BlockMultiplier {
     block_.out_stride = product.out_stride;
   }
 
-  void run(int64_t row, int64_t rows, int64_t begin, int64_t end) {
+  void run(int64_t row, int64_t rows, int64_t begin, int64_t end, bool backwards = false) {
     locate_rows(product_.left, row, rows, pointers_);
     block_.row_count = rows;
     row_ = row;
-    const int64_t bands = ceil_div(end - begin, kBandColumns);
+    // Going back pays only if the steps are small beside the cache.
+    const int64_t band = backwards ? 8 * table_.lanes : kBandColumns;
+    const int64_t bands = ceil_div(end - begin, band);
     for (int64_t i = 0; i < bands; ++i) {
-      const int64_t first = begin + (product_.backwards ? bands - 1 - i : i) * kBandColumns;
-      const int64_t last = std::min(end, first + kBandColumns);
+      const int64_t first = begin + (backwards ? bands - 1 - i : i) * band;
+      const int64_t last = std::min(end, first + band);
       multiply_band(first, last);
       if (product_.ending.rest != nullptr) activate(first, last);
     }
@@ -169,6 +171,15 @@ int64_t block_rows(const Rows& rows) {
   return round_up(ceil_div(rows.count, ceil_div(rows.count, most)), kTileRows);
 }
 
+/// The time goes to reading the weights. Those that this thread has just read, as in a recurrent
+/// layer, it reads the other way, to start on what is still in its cache.
+void multiply_few_rows(const Product& product, int64_t begin, int64_t end) {
+  static constinit thread_local const float* read_forwards = nullptr;
+  const bool backwards = read_forwards == product.right.data;
+  read_forwards = backwards ? nullptr : product.right.data;
+  BlockMultiplier(product).run(0, product.left.count, begin, end, backwards);
+}
+
 }  // namespace
 
 int64_t packed_size(int64_t depth, int64_t columns) {
@@ -223,9 +234,17 @@ void multiply_alone(const Product& product) {
 void multiply(const Product& product) {
   const int64_t columns = columns_of(product);
   const int64_t count = product.left.count;
-  // With few rows, the time goes to reading the weights.
-  const int64_t column_work = checked_mul(std::max(count, kTileRows), depth_of(product.left));
-  const int threads = threads_for(checked_mul(column_work, columns));
+  if (count < kTileRows) {
+    // Each thread has one slice, the same each time, which may then fit its cache.
+    const int threads =
+        threads_for_reading(depth_of(product.left) * columns * int64_t{sizeof(float)});
+    if (threads == 1) return multiply_few_rows(product, 0, columns);
+    const int64_t slice = round_up(ceil_div(columns, threads), kernels().panel_width);
+    return run_in_parallel(ceil_div(columns, slice), threads, [&](int64_t begin, int64_t end) {
+      multiply_few_rows(product, begin * slice, std::min(columns, end * slice));
+    });
+  }
+  const int threads = threads_for(checked_mul(checked_mul(count, depth_of(product.left)), columns));
   if (threads == 1) return multiply_alone(product);
 
   // Rows are shared out first, and columns as far as it takes to give each thread several tasks.

@@ -57,8 +57,6 @@ struct Product {
   Ending ending = {};
   /// Only the first so many columns, if not negative. It must end a panel or the matrix.
   int64_t columns = -1;
-  /// Last panel first. Alternating it lets repeated products start on what is still in cache.
-  bool backwards = false;
   /// The weights of the product that follows, to be fetched during the end of this one.
   const float* upcoming = nullptr;
 };

@@ -34,8 +34,7 @@ void Backend::lstm(const Tensor& input, Ints batch_sizes, const Tensor& hidden, 
     const int64_t batch = batch_sizes[reverse ? batch_sizes.size() - 1 - step : step];
     const int64_t first = reverse ? rows - done - batch : done;
     recurrent.apply(hiddens, batch, floats_of(bias),
-                    Ending(nullptr, from_inputs.data() + first * gate_width), gates.data(),
-                    step % 2 == 1);
+                    Ending(nullptr, from_inputs.data() + first * gate_width), gates.data());
     for (int64_t row = 0; row < batch; ++row) {
       kernels().lstm_cell(gates.data() + row * gate_width, cells + row * width,
                           hiddens + row * width, width);

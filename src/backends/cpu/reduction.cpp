@@ -6,6 +6,7 @@
 
 #include "backends/cpu/backend.h"
 #include "backends/cpu/copy.h"
+#include "backends/cpu/kernels.h"
 #include "base/checked.h"
 #include "base/thread_pool.h"
 #include "tensor/element.h"
@@ -152,6 +153,14 @@ void visit_accumulator(Reduction reduction, DType type, const Visit& visit) {
 
 template <typename A, typename T>
 T reduce_run(const T* values, int64_t length) {
+  if (length < 16) {
+    auto total = A::identity();
+    for (int64_t i = 0; i < length; ++i) total = A::add(total, values[i]);
+    return T(total);
+  }
+  if constexpr (std::is_same_v<T, float> && !A::kIsArithmetic) {
+    return kernels().extreme(values, length, A::identity() < 0);
+  }
   // Independent totals, which the compiler keeps in vector registers.
   constexpr int64_t kWays = 8;
   typename A::Total totals[kWays];
@@ -167,6 +176,15 @@ T reduce_run(const T* values, int64_t length) {
 
 template <typename A, typename T>
 void reduce_lines(const Lines& lines, T* out) {
+  if (lines.inner == 1) {
+    return parallel_for(lines.outer, lines.length * kElementWork / 2,
+                        [&](int64_t begin, int64_t end) {
+                          const T* values = lines.values.data<T>();
+                          const int64_t length = lines.length;
+                          for (int64_t i = begin; i < end; ++i)
+                            out[i] = reduce_run<A>(values + i * length, length);
+                        });
+  }
   constexpr int64_t kWidth = 256;
   const int64_t across = ceil_div(lines.inner, kWidth);
   const int64_t work = lines.length * std::min(lines.inner, kWidth) * kElementWork / 2;
@@ -175,10 +193,6 @@ void reduce_lines(const Lines& lines, T* out) {
       const int64_t column = task % across * kWidth;
       const int64_t first = task / across * lines.inner + column;
       const T* values = lines.line<T>(first);
-      if (lines.inner == 1) {
-        out[first] = reduce_run<A>(values, lines.length);
-        continue;
-      }
       const int64_t width = std::min(kWidth, lines.inner - column);
       typename A::Total totals[kWidth];
       std::fill_n(totals, width, A::identity());
@@ -212,6 +226,15 @@ void Backend::arg_reduce(Reduction reduction, const Tensor& input, int64_t dim,
     for_each_line(lines, kElementWork, [&](int64_t index) {
       const T* values = lines.line<T>(index);
       int64_t best = 0;
+      if constexpr (std::is_same_v<T, float>) {
+        const bool is_long = lines.inner == 1 && lines.length >= 32;
+        const float found =
+            is_long ? kernels().extreme(values, lines.length, reduction == Reduction::kMax) : NAN;
+        if (!std::isnan(found)) {
+          result.data<int64_t>()[index] = std::find(values, values + lines.length, found) - values;
+          return;
+        }
+      }
       for (int64_t i = 1; i < lines.length; ++i) {
         const T candidate = values[i * lines.inner];
         const T leader = values[best * lines.inner];

@@ -161,7 +161,10 @@ MapKernel scalar_loop(prims::ScalarOp op, DType type) {
       const MapKernel vectorized = kernels().map_kernel(op);
       return vectorized != nullptr ? vectorized : float_loop<float>(op);
     }
-    case DType::kFloat64: return float_loop<double>(op);
+    case DType::kFloat64: {
+      const MapKernel vectorized = kernels().map_kernel_for_doubles(op);
+      return vectorized != nullptr ? vectorized : float_loop<double>(op);
+    }
     case DType::kInt64: return integer_loop(op);
     case DType::kBool: return bool_loop(op);
     default: return complex_loop(op, type);

@@ -46,9 +46,10 @@ void pack_points(const Convolution& c, int tile, float* to) {
   const int side = tile + 2;
   const int64_t size = packed_size(c.channels, c.out_channels);
   const Scratch<float> taps(9 * size);
-  const Ints strides = c.weight.strides();
+  const Tensor weight = c.scaled_weight();
+  const Ints strides = weight.strides();
   for (int tap = 0; tap < 9; ++tap) {
-    pack_panels(c.weight.data<float>() + tap / 3 * strides[2] + tap % 3 * strides[3], strides[1],
+    pack_panels(weight.data<float>() + tap / 3 * strides[2] + tap % 3 * strides[3], strides[1],
                 strides[0], c.channels, c.out_channels, taps.data() + tap * size);
   }
   const std::array<TransformRow, kMostSide> transform = weight_transform(tile);
@@ -189,8 +190,9 @@ int winograd_tile(const Convolution& c) {
 bool convolve_winograd(const Convolution& c, int tile) {
   const int64_t points = (tile + 2) * (tile + 2);
   const int64_t weight_count = points * packed_size(c.channels, c.out_channels);
-  const PackedWeights weights(c.weight, tile == 2 ? Packing::kWinograd2 : Packing::kWinograd4, 0,
-                              weight_count, [&](float* to) { pack_points(c, tile, to); });
+  const PackedWeights weights(
+      c.weight, tile == 2 ? Packing::kWinograd2 : Packing::kWinograd4, 0, weight_count,
+      [&](float* to) { pack_points(c, tile, to); }, c.scale);
 
   // Each block reads all the weights, so blocks are no smaller than those.
   const int64_t tiles = tile_count(c, tile);

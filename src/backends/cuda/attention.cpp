@@ -8,7 +8,8 @@
 namespace rl::cuda {
 
 void Backend::attention(const Tensor& query, const Tensor& key, const Tensor& value,
-                        const Tensor& mask, double scale, bool causal, const Tensor& result) {
+                        const Tensor& mask, double scale, prims::fused::Masking masking,
+                        const Tensor& result) {
   const int64_t heads = query.size(0) * query.size(1);
   const int64_t rows = query.size(2);
   const int64_t width = value.size(3);
@@ -24,7 +25,7 @@ void Backend::attention(const Tensor& query, const Tensor& key, const Tensor& va
   launch.tensors({mask})
       .words(mask.defined() ? broadcast_strides(mask, scores) : Dims(4, 0))
       .words({query.size(1), query.size(1) / key.size(1), rows, key.size(2), query.size(3), width,
-              causal})
+              masking.is_causal, masking.spoils_empty_rows, masking.mask_replaces})
       .real(scale)
       .run(heads * ceil_div(rows, warp_rows * kBlock / kWarp) * ceil_div(width, slices * kWarp) *
            kBlock);

@@ -1,5 +1,4 @@
-#include <numbers>
-
+#include "prims/activations.h"
 #include "ops/aten/elementwise.h"
 #include "ops/aten/families.h"
 #include "prims/memory.h"
@@ -18,8 +17,6 @@ template <typename Bound>
 Term saturated(Term x, const Bound& low, const Bound& high) {
   return at_most(at_least(x, low, Tie::kSecond), high, Tie::kSecond);
 }
-
-Term relu6_of(Term x) { return saturated(x, 0, 6); }
 
 Tensor hardtanh(const Tensor& self, Number low, Number high) {
   RL_CHECK(self.dtype() != DType::kBool, "hardtanh is not supported on bool tensors");
@@ -57,8 +54,7 @@ Tensor softplus(const Tensor& self, Number beta, Number threshold) {
 
 Tensor silu(const Tensor& self) {
   check_inexact(self, "silu");
-  return pointwise(
-      Promotion::kCommon, [](Term x) { return x * sigmoid(x); }, self);
+  return pointwise(Promotion::kCommon, prims::silu_of, self);
 }
 
 Tensor mish(const Tensor& self) {
@@ -69,12 +65,10 @@ Tensor mish(const Tensor& self) {
 }
 
 Tensor hardsigmoid(const Tensor& self) {
-  return activate("hardsigmoid", self, [](Term x) { return relu6_of(x + 3) / 6; });
+  return activate("hardsigmoid", self, prims::hardsigmoid_of);
 }
 
-Tensor hardswish(const Tensor& self) {
-  return activate("hardswish", self, [](Term x) { return x * relu6_of(x + 3) / 6; });
-}
+Tensor hardswish(const Tensor& self) { return activate("hardswish", self, prims::hardswish_of); }
 
 Tensor log_sigmoid(const Tensor& self) {
   return prims::contiguous(
@@ -110,19 +104,9 @@ Tensor relu(const Tensor& self) {
 }
 
 Tensor gelu(const Tensor& self, std::string_view approximate) {
-  using std::numbers::inv_sqrtpi;
-  using std::numbers::sqrt2;
-  if (approximate == "none") {
-    return activate("gelu", self, [](Term x) {
-      const Term half = x * 0.5;
-      return half * (apply(ScalarOp::kErf, x * (sqrt2 / 2)) + 1);
-    });
-  }
+  if (approximate == "none") return activate("gelu", self, prims::gelu_of);
   RL_CHECK(approximate == "tanh", "approximate must be 'none' or 'tanh', not '{}'", approximate);
-  return activate("gelu", self, [](Term x) {
-    const Term half = x * 0.5;
-    return half * (tanh((x + x * x * x * 0.044715) * (sqrt2 * inv_sqrtpi)) + 1);
-  });
+  return activate("gelu", self, prims::tanh_gelu_of);
 }
 
 void declare_activations(Registry& registry) {

@@ -8,6 +8,7 @@
 #include "prims/fused.h"
 #include "prims/matmul.h"
 #include "prims/memory.h"
+#include "prims/tape.h"
 #include "tensor/geometry.h"
 
 // Products of vectors, matrices and batches of them.
@@ -159,6 +160,17 @@ Tensor linear(const Tensor& input, const Tensor& weight, const OptionalTensor& b
       weight.dim() == 2 && (!bias.defined() || bias.sizes() == weight.sizes().first(1));
   if (is_plain && prims::fused::offered(prims::fused::Kernel::kLinear, {input, weight, bias})) {
     return prims::fused::linear(input, weight, bias);
+  }
+  if (is_plain && prims::needs_history({input})) {
+    // Weights seldom take a gradient, and the kernel needs no derivative if only the input does.
+    const Tensor plain = prims::detached(input);
+    if (prims::fused::offered(prims::fused::Kernel::kLinear, {plain, weight, bias})) {
+      const auto rule = [](const Tensor& gradient, size_t, Span<Tensor> saved) {
+        return matmul(gradient, saved[0]);
+      };
+      return prims::with_derivative(prims::fused::linear(plain, weight, bias), {input},
+                                    {rule, {weight}});
+    }
   }
   return composed_linear(input, weight, bias);
 }

@@ -124,7 +124,7 @@ Tensor by_kernel(const Attention& a, double scale, bool like_query) {
   Dims sizes(query.sizes());
   sizes.back() = a.value.size(-1);
   const Tensor result =
-      fused::attention(query, batched(a.key), batched(a.value), a.mask, scale, a.is_causal,
+      fused::attention(query, batched(a.key), batched(a.value), a.mask, scale, {a.is_causal},
                        like_query ? strides_like(query) : contiguous_strides(sizes));
   return a.query.dim() == 4 ? result : view(result, Ints(sizes).last(a.query.dim()));
 }

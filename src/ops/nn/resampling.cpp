@@ -136,6 +136,28 @@ Tensor weighted_sum(const Tensor& input, int64_t dim, const Table& table, const 
   const auto weigh = [](Term x, Term weight, Term is_used) {
     return select(is_used, x * weight, weight);
   };
+  // A few taps are added as they are weighed.
+  if (const int64_t taps = weights.size(0); taps <= 4 && is_floating(input.dtype())) {
+    const Tensor positions = prims::device_put(table.positions, input.device());
+    const Tensor factors[] = {spread(weights), spread(table.is_used)};
+    prims::Expression sum;
+    SmallVector<Tensor, 12> tensors;
+    const auto term_of = [&](const Tensor& tensor) {
+      tensors.push_back(tensor);
+      return sum.input(tensors.size() - 1, tensor.dtype());
+    };
+    std::optional<Term> total;
+    for (int64_t k = 0; k < taps; ++k) {
+      const Term x = term_of(take_along(input, dim, select(positions, 0, k)));
+      const Term weight = term_of(select(factors[0], dim, k));
+      const Term term = weigh(x, weight, term_of(select(factors[1], dim, k)));
+      total = total ? *total + term : term;
+    }
+    sum.finish(*total);
+    SmallVector<Operand, 12> operands;
+    for (const Tensor& tensor : tensors) operands.push_back(tensor);
+    return prims::evaluate(sum, operands);
+  }
   const Tensor terms =
       prims::map(weigh, take_along(input, dim, prims::device_put(table.positions, input.device())),
                  spread(weights), spread(table.is_used));

@@ -3,6 +3,7 @@
 #include <numbers>
 #include <optional>
 
+#include "prims/derivatives/partials.h"
 #include "prims/derivatives/rules.h"
 #include "prims/elementwise.h"
 
@@ -139,37 +140,25 @@ std::optional<Expression> partial_derivative(const Expression& expression, size_
   return result;
 }
 
-/// The partial derivatives of an expression with respect to some of its inputs.
-struct Partials {
-  /// What they depend on, besides the expression.
-  struct Question {
-    bool operator==(const Question&) const = default;
+/// What the partials of an expression depend on, besides the expression.
+struct Question {
+  bool operator==(const Question&) const = default;
 
-    /// For each input, whether it needs a gradient.
-    SmallVector<bool, 8> is_wanted;
-    bool has_result;
-  };
+  /// For each input, whether it needs a gradient.
+  SmallVector<bool, 8> is_wanted;
+  bool has_result;
+};
 
-  Partials(const Expression& expression, const Question& question)
-      : source(expression), question(question) {
+struct Answer : Partials {
+  Answer(const Expression& expression, const Question& question) : source(expression), question(question) {
     const size_t count = question.is_wanted.size();
     for (size_t i = 0; i < count; ++i) {
-      const auto& partial = expressions.emplace_back(
-          question.is_wanted[i] ? partial_derivative(expression, i, count, question.has_result)
-                                : std::nullopt);
-      for (const Expression::Node& node : partial ? partial->nodes() : Span<Expression::Node>()) {
-        if (node.op != kInput || node.operands[0] > count) continue;
-        if (reads.size() <= node.operands[0]) reads.resize(node.operands[0] + 1);
-        reads[node.operands[0]] = true;
-      }
+      add(question.is_wanted[i] ? partial_derivative(expression, i, count, question.has_result) : std::nullopt, count);
     }
   }
 
   Expression source;
   Question question;
-  std::vector<std::optional<Expression>> expressions;
-  /// Which of the inputs, and then the result, they need. It ends with the last that they do.
-  SmallVector<bool, 8> reads;
 };
 
 std::string_view bytes_of(const Expression& expression) {
@@ -180,26 +169,45 @@ std::string_view bytes_of(const Expression& expression) {
 
 /// A program repeats a few expressions, so their steps share what this thread derived lately.
 std::shared_ptr<const Partials> partials_for(const Expression& expression,
-                                             const Partials::Question& question) {
-  static thread_local std::array<std::shared_ptr<const Partials>, 256> recent;
+                                             const Question& question) {
+  static thread_local std::array<std::shared_ptr<const Answer>, 256> recent;
   size_t hash = std::hash<std::string_view>()(bytes_of(expression));
   for (const bool is_wanted : question.is_wanted) hash = hash * 3 + (is_wanted ? 1 : 0);
-  std::shared_ptr<const Partials>& entry = recent[hash % recent.size()];
+  std::shared_ptr<const Answer>& entry = recent[hash % recent.size()];
   if (!entry || entry->question != question || bytes_of(entry->source) != bytes_of(expression)) {
-    entry = std::make_shared<const Partials>(expression, question);
+    entry = std::make_shared<const Answer>(expression, question);
   }
   return entry;
 }
 
 }  // namespace
 
+void Partials::add(std::optional<Expression> partial, size_t input_count) {
+  for (const Expression::Node& node : partial ? partial->nodes() : Span<Expression::Node>()) {
+    if (node.op != kInput || node.operands[0] > input_count) continue;
+    if (reads.size() <= node.operands[0]) reads.resize(node.operands[0] + 1);
+    reads[node.operands[0]] = true;
+  }
+  expressions.push_back(std::move(partial));
+}
+
+std::optional<Expression> partial_of(const Expression& expression, size_t input,
+                                     size_t input_count) {
+  return partial_derivative(expression, input, input_count,
+                            follows_from_result(expression.nodes()));
+}
+
 Derivative expression_derivative(const Expression& expression, Operands inputs,
                                  const Tensor& result) {
+  const Operands read = inputs.drop_front(result.defined() ? 0 : 1);
+  Question question{{}, result.defined() && follows_from_result(expression.nodes())};
+  for (const Operand input : read) question.is_wanted.push_back(requires_grad(input));
+  return derivative_from(partials_for(expression, question), inputs, result);
+}
+
+Derivative derivative_from(std::shared_ptr<const Partials> partials, Operands inputs, const Tensor& result) {
   const size_t skipped = result.defined() ? 0 : 1;
   const Operands read = inputs.drop_front(skipped);
-  Partials::Question question{{}, result.defined() && follows_from_result(expression.nodes())};
-  for (const Operand input : read) question.is_wanted.push_back(requires_grad(input));
-  std::shared_ptr<const Partials> partials = partials_for(expression, question);
   SmallVector<Tensor, 2> saved(partials->reads.size());
   for (size_t i = 0; i < saved.size(); ++i) {
     if (partials->reads[i]) saved[i] = i < read.size() ? *read[i] : result;

@@ -4,6 +4,8 @@
 #include "ops/nn/recurrent_cells.h"
 #include "ops/nn/softmax.h"
 #include "prims/fused.h"
+#include "prims/matmul.h"
+#include "prims/reduction.h"
 
 namespace rl::properties {
 namespace {
@@ -218,6 +220,44 @@ TEST(FusedKernels, AdaptiveMeanPool) {
   });
 }
 
+TEST(FusedKernels, ProductsOfAnySizeInBothTypes) {
+  check_property(150, [] {
+    const int64_t batch = between(1, 3);
+    const int64_t depth = awkward(65);
+    const Tensor left = any_tensor({batch, awkward(65), depth});
+    const Tensor right = any_weight({one_in(2) ? 1 : batch, depth, awkward(129)});
+    const auto product = [&](const Tensor& a, const Tensor& b) {
+      return prims::matmul(a, ops::expand(b, {batch, depth, b.size(2)}));
+    };
+    const Tensor terms =
+        prims::map([](Term a, Term b) { return a * b; }, ops::unsqueeze(precise(left), 3),
+                   ops::unsqueeze(precise(right), 1));
+    const Tensor expected = ops::squeeze(prims::reduce(prims::Reduction::kSum, terms, 4), 2);
+    assert_close(product(left, right), expected, sum_magnitude(depth));
+    assert_close(product(precise(left), precise(right)), expected, sum_magnitude(depth) * 0x1p-29);
+  });
+}
+
+TEST(FusedKernels, AScaleIsFoldedIntoEachPacking) {
+  check_property(20, [] {
+    const int64_t groups = one_in(3) ? 16 : 1;
+    const Tensor weight = any_tensor({16, 16 / groups, 3, 3});
+    const Tensor scale = any_tensor({16});
+    weight.storage().mark_constant();
+    scale.storage().mark_constant();
+    const Tensor scaled =
+        prims::map([](Term w, Term s) { return w * s; }, weight,
+                   prims::view(scale, {16, 1, 1, 1}, {scale.stride(0), 1, 1, 1}, scale.offset()));
+    for (const int64_t side : {3, 24, 24}) {
+      const Tensor input = any_tensor({1, 16, side, side});
+      fused::convolution(input, weight, {}, {}, groups, false);
+      assert_close(fused::convolution(input, weight, {}, {}, groups, false, {.scale = scale}),
+                   precise(fused::convolution(input, scaled, {}, {}, groups, false)),
+                   4 * sum_magnitude(144));
+    }
+  });
+}
+
 TEST(FusedKernels, Softmax) {
   check_property(100, [] {
     const float scale = *rc::gen::element(1.0F, 10.0F, 200.0F);
@@ -282,7 +322,7 @@ TEST(FusedKernels, Attention) {
     const int64_t width = value.size(3);
     const Dims strides = one_in(2) ? contiguous_strides(expected.sizes())
                                    : Dims{rows * heads * width, width, heads * width, 1};
-    assert_close(fused::attention(query, key, value, mask, scale, causal, strides), expected,
+    assert_close(fused::attention(query, key, value, mask, scale, {causal}, strides), expected,
                  16 + std::abs(scale) * sum_magnitude(depth));
   });
 }

@@ -1,9 +1,13 @@
 #include "backends/wide_kernels.h"
 
 #include <algorithm>
+#include <array>
 #include <cstring>
 #include <functional>
+#include <limits>
 #include <utility>
+
+#include "prims/activations.h"
 
 namespace rl::cpu {
 namespace wide {
@@ -26,6 +30,8 @@ inline Vec load(const float* from) {
 }
 inline void store(Vec value, float* to) { std::memcpy(to, &value, sizeof value); }
 inline Vec mul_add(Vec a, Vec b, Vec c) { return a * b + c; }
+using Doubles [[gnu::vector_size(64)]] = double;
+inline Doubles mul_add_doubles(Doubles a, Doubles b, Doubles c) { return a * b + c; }
 inline Vec magnitude(Vec x) { return Vec(Words(x) & ~kSign); }
 inline Vec negated(Vec x) { return -x; }
 inline Vec with_sign_of(Vec x, Vec sign) {

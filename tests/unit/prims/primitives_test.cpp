@@ -1,10 +1,13 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <numbers>
 #include <numeric>
 #include <random>
 
+#include "backends/cpu/activations.h"
 #include "backends/cpu/kernels.h"
+#include "prims/activations.h"
 #include "prims/elementwise.h"
 #include "prims/matmul.h"
 #include "prims/memory.h"
@@ -153,14 +156,66 @@ TEST_F(Primitives, ShapeRulesRunWithoutData) {
   EXPECT_THROW(matmul(result, empty({5, 1}, DType::kFloat32, kCpu)), DeviceMismatch);
 }
 
+TEST(VectorMath, IsAccurateOverAllDoubles) {
+  using Exact = long double;
+  const std::pair<ScalarOp, Exact (*)(Exact)> functions[] = {
+      {ScalarOp::kExp, std::exp},
+      {ScalarOp::kTanh, std::tanh},
+      {ScalarOp::kLog, std::log},
+      {ScalarOp::kLog1p, std::log1p},
+      {ScalarOp::kSin, std::sin},
+      {ScalarOp::kCos, std::cos},
+      {ScalarOp::kSigmoid, [](Exact x) { return 1 / (1 + std::exp(-x)); }}};
+  std::vector<double> inputs{INFINITY, -INFINITY, NAN,    -0.0, 0,     1,
+                             -1,       709.78,    709.79, -745, 5e-324};
+  std::mt19937_64 engine(1);
+  for (int i = 1; i < 5000; ++i) {
+    inputs.push_back(std::bit_cast<double>(engine()));
+    inputs.push_back(std::ldexp(std::uniform_real_distribution(-1.0, 1.0)(engine), i % 30 - 8));
+    inputs.push_back(i * i * std::numbers::pi / 2);
+  }
+  std::vector<double> outputs(inputs.size());
+  for (const auto& [op, exact] : functions) {
+    cpu::kernels().map_kernel_for_doubles(op)(outputs.data(), inputs.data(), nullptr, nullptr,
+                                              std::ssize(inputs));
+    for (size_t i = 0; i < inputs.size(); ++i) {
+      const auto expected = static_cast<double>(exact(inputs[i]));
+      if (outputs[i] == expected || (std::isnan(expected) && std::isnan(outputs[i]))) continue;
+      ASSERT_NEAR(outputs[i], expected, std::abs(expected) * 0x1p-50 + 0x1p-1022)
+          << to_string(op) << " of " << inputs[i];
+    }
+  }
+}
+
+TEST(VectorMath, AnActivationsOwnLoopGivesTheBitsOfItsSteps) {
+  const Tensor whole = map([](Term i) { return i.to(DType::kFloat32) / 37 - 9; }, iota(700, kCpu));
+  for (const auto formula : {silu_of, gelu_of, tanh_gelu_of, hardswish_of}) {
+    Expression expression;
+    expression.finish(formula(expression.input(0, DType::kFloat32)));
+    EXPECT_TRUE(cpu::find_activation(expression.nodes(), expression.nodes().size() - 1));
+    const Tensor together = map(formula, whole);
+    for (int64_t i = 0; i < whole.numel(); ++i) {
+      ASSERT_EQ(together.data<float>()[i],
+                item(map(formula, view(whole, {1}, {1}, i))).to_double());
+    }
+  }
+}
+
 TEST(VectorMath, IsAccurateOverAllFloats) {
   const std::pair<ScalarOp, double (*)(double)> functions[] = {
       {ScalarOp::kExp, std::exp},
       {ScalarOp::kExpm1, std::expm1},
       {ScalarOp::kTanh, std::tanh},
       {ScalarOp::kErf, std::erf},
+      {ScalarOp::kLog, std::log},
+      {ScalarOp::kLog1p, std::log1p},
+      {ScalarOp::kSin, std::sin},
+      {ScalarOp::kCos, std::cos},
       {ScalarOp::kSigmoid, [](double x) { return 1 / (1 + std::exp(-x)); }}};
-  std::vector<float> inputs{INFINITY, -INFINITY, NAN, -0.F, 88.72F, 88.73F, -103.F, 3.92F};
+  std::vector<float> inputs{INFINITY, -INFINITY, NAN,   -0.F, 88.72F,
+                            88.73F,   -103.F,    3.92F, 1.F,  -1.F};
+  // Next to the zeros of sine and cosine.
+  for (int i = 1; i < 3000; ++i) inputs.push_back(static_cast<float>(i * std::numbers::pi / 2));
   for (uint64_t bits = 0; bits < UINT32_MAX; bits += 214741)
     inputs.push_back(std::bit_cast<float>(uint32_t(bits)));
   std::vector<float> outputs(inputs.size());

@@ -4,10 +4,12 @@ namespace {
 
 #include "backends/cpu/simd/math-inl.h"
 #include "backends/cpu/simd/memory-inl.h"
+#include "backends/cpu/simd/series-inl.h"
 
 #include "backends/cpu/simd/depthwise-inl.h"
 #include "backends/cpu/simd/int8-inl.h"
 #include "backends/cpu/simd/map-inl.h"
+#include "backends/cpu/simd/plain_product-inl.h"
 #include "backends/cpu/simd/pool-inl.h"
 #include "backends/cpu/simd/product-inl.h"
 #include "backends/cpu/simd/rows-inl.h"
@@ -20,13 +22,18 @@ inline constexpr Kernels kKernels = {
     .panel_width = kPanelWidth,
     .map_kernel = map_kernel,
     .map_kernel_with_number = map_kernel_with_number,
+    .map_kernel_for_doubles = map_kernel_for_doubles,
+    .activations = {map_unary<silu>, map_unary<gelu>, map_unary<tanh_gelu>, map_unary<hardswish>},
     .multiply = multiply,
+    .multiply_floats = multiply_plain<float>,
+    .multiply_doubles = multiply_plain<double>,
     .dots = dots,
     .depthwise = depthwise,
     .winograd2 = {winograd_input<2>, winograd_output<2>},
     .winograd4 = {winograd_input<4>, winograd_output<4>},
     .patch_max = pool_patch<false>,
     .patch_mean = pool_patch<true>,
+    .extreme = extreme_of_row,
     .softmax = softmax,
     .attention_weights = attention_weights,
     .layer_norm = layer_norm,

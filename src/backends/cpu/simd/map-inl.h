@@ -1,4 +1,4 @@
-// Scalar primitives over runs of float32.
+// Scalar primitives and activations over runs of floats.
 
 /// A loop of one instruction would spend as long on its own counting.
 inline constexpr int kCheapUnrolling = 4;
@@ -32,20 +32,63 @@ void map_with_number(void* out, const void* a, const void* b, const void*, int64
   });
 }
 
-// Bools are bytes. The compiler widens and narrows them as well as we could.
-template <typename Compare>
-void map_comparison(void* out, const void* a, const void* b, const void*, int64_t count) {
+// The same steps as in prims/activations.h, in the same order.
+RL_VECTOR_INLINE Vec silu(Vec x) { return x * sigmoid(x); }
+RL_VECTOR_INLINE Vec gelu(Vec x) {
+  return x * splat(0.5F) * (error_function(x * splat(prims::kGeluScale)) + splat(1));
+}
+RL_VECTOR_INLINE Vec tanh_gelu(Vec x) {
+  const Vec inner = (x + x * x * x * splat(prims::kTanhGeluCubic)) * splat(prims::kTanhGeluScale);
+  return x * splat(0.5F) * (hyperbolic_tangent(inner) + splat(1));
+}
+RL_VECTOR_INLINE Vec hardswish(Vec x) { return x * (clamped(x + splat(3), 0, 6) * splat(1.0 / 6)); }
+
+// The compiler vectorizes these as well as we could. Bools are bytes.
+template <typename T, typename Out, typename Function>
+void map_pairs(void* out, const void* a, const void* b, const void*, int64_t count) {
   for (int64_t i = 0; i < count; ++i) {
-    static_cast<uint8_t*>(out)[i] =
-        Compare()(static_cast<const float*>(a)[i], static_cast<const float*>(b)[i]);
+    static_cast<Out*>(out)[i] =
+        Function()(static_cast<const T*>(a)[i], static_cast<const T*>(b)[i]);
   }
 }
 
-inline void map_select(void* out, const void* a, const void* b, const void* c, int64_t count) {
+template <typename T>
+void map_select(void* out, const void* a, const void* b, const void* c, int64_t count) {
   for (int64_t i = 0; i < count; ++i) {
-    const float if_true = static_cast<const float*>(b)[i];
-    const float if_false = static_cast<const float*>(c)[i];
-    static_cast<float*>(out)[i] = static_cast<const uint8_t*>(a)[i] != 0 ? if_true : if_false;
+    const T if_true = static_cast<const T*>(b)[i];
+    const T if_false = static_cast<const T*>(c)[i];
+    static_cast<T*>(out)[i] = static_cast<const uint8_t*>(a)[i] != 0 ? if_true : if_false;
+  }
+}
+
+template <typename T>
+MapKernel map_kernel_for_both_types(prims::ScalarOp op) {
+  using enum prims::ScalarOp;
+  switch (op) {
+    case kLog: return map_series<T, Series<T>::log>;
+    case kLog1p: return map_series<T, Series<T>::log1p>;
+    case kSin: return map_series<T, Series<T>::template any_sine<false>>;
+    case kCos: return map_series<T, Series<T>::template any_sine<true>>;
+    case kEq: return map_pairs<T, uint8_t, std::equal_to<>>;
+    case kNe: return map_pairs<T, uint8_t, std::not_equal_to<>>;
+    case kLt: return map_pairs<T, uint8_t, std::less<>>;
+    case kLe: return map_pairs<T, uint8_t, std::less_equal<>>;
+    case kSelect: return map_select<T>;
+    default: return nullptr;
+  }
+}
+
+inline MapKernel map_kernel_for_doubles(prims::ScalarOp op) {
+  using enum prims::ScalarOp;
+  switch (op) {
+    case kExp: return map_series<double, DoubleSeries::exp>;
+    case kTanh: return map_series<double, DoubleSeries::tanh>;
+    case kSigmoid: return map_series<double, DoubleSeries::sigmoid>;
+    case kAdd: return map_pairs<double, double, std::plus<>>;
+    case kSub: return map_pairs<double, double, std::minus<>>;
+    case kMul: return map_pairs<double, double, std::multiplies<>>;
+    case kDiv: return map_pairs<double, double, std::divides<>>;
+    default: return map_kernel_for_both_types<double>(op);
   }
 }
 
@@ -66,12 +109,7 @@ inline MapKernel map_kernel(prims::ScalarOp op) {
     case kDiv: return map_binary<quotient_of>;
     case kMin: return map_binary<minimum>;
     case kMax: return map_binary<maximum>;
-    case kEq: return map_comparison<std::equal_to<>>;
-    case kNe: return map_comparison<std::not_equal_to<>>;
-    case kLt: return map_comparison<std::less<>>;
-    case kLe: return map_comparison<std::less_equal<>>;
-    case kSelect: return map_select;
-    default: return nullptr;
+    default: return map_kernel_for_both_types<float>(op);
   }
 }
 

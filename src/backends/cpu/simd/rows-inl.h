@@ -1,4 +1,4 @@
-// Softmax, layer norm and the LSTM cell, one row at a time.
+// Reductions, softmax, layer norm and the LSTM cell, one row at a time.
 
 /// The sum of `term(stretch)` along a row. Blocks of it are added in float64, so that a long row is
 /// as accurate as a short one.
@@ -17,26 +17,59 @@ RL_VECTOR_INLINE double row_sum(int64_t count, const Term& term) {
   return total;
 }
 
-/// A NaN is passed over here, and spoils the sum that follows.
-inline float row_max(const float* row, int64_t count) {
-  Vec largest = splat(-INFINITY);
-  for_each_stretch(count, [&](auto at) { largest = at_least(largest, at.read(row, -INFINITY)); });
-  return max_of_lanes(largest);
+/// The greatest of `term(stretch)` along a row, or -infinity. A NaN is passed over.
+template <typename Term>
+RL_VECTOR_INLINE float greatest_term(int64_t count, const Term& term) {
+  // Each stretch meets the one from four before it, so that none waits for the last.
+  Vec a = splat(-INFINITY);
+  Vec b = a;
+  Vec c = a;
+  Vec d = a;
+  for_each_stretch<4>(
+      count, [&](auto at) __attribute__((always_inline)) {
+        const Vec next = at_least(a, term(at));
+        a = b;
+        b = c;
+        c = d;
+        d = next;
+      });
+  return max_of_lanes(at_least(at_least(a, b), at_least(c, d)));
 }
 
-inline void normalize_exponentials(const float* in, float largest, float* out, int64_t count) {
+/// A NaN spoils the sum that follows this.
+inline float row_max(const float* row, int64_t count) {
+  return greatest_term(count, [&](auto at) { return at.read(row, -INFINITY); });
+}
+
+inline float extreme_of_row(const float* row, int64_t count, bool greatest) {
+  const float sign = greatest ? 1 : -1;
+  Vec spoiled = splat(0);
+  const float found = greatest_term(count, [&](auto at) {
+    const Vec value = at.read(row, row[0]);
+    spoiled = if_nan(value, value, spoiled);
+    return value * splat(sign);
+  });
+  return std::isnan(sum_of_lanes(spoiled)) ? NAN : sign * found;
+}
+
+/// Writes e^((in - largest) * scale), and returns one over their sum.
+inline float write_exponentials(const float* in, float largest, float scale, float* out,
+                                int64_t count) {
   const double sum = row_sum(count, [&](auto at) {
-    const Vec value = decaying_exponential(at.read(in, -INFINITY) - splat(largest));
+    const Vec value =
+        decaying_exponential((at.read(in, -INFINITY) - splat(largest)) * splat(scale));
     at.write(value, out);
     return value;
   });
-  const Vec scale = splat(static_cast<float>(1 / sum));
-  for_each_stretch(count, [&](auto at) { at.write(at.read(out) * scale, out); });
+  return static_cast<float>(1 / sum);
 }
 
 inline void softmax(const float* in, float* out, int64_t count, bool logarithm) {
   const float largest = row_max(in, count);
-  if (!logarithm) return normalize_exponentials(in, largest, out, count);
+  if (!logarithm) {
+    const Vec factor = splat(write_exponentials(in, largest, 1, out, count));
+    return for_each_stretch(count, [&](auto at) { at.write(at.read(out) * factor, out); });
+  }
   const double sum = row_sum(count, [&](auto at) {
     return decaying_exponential(at.read(in, -INFINITY) - splat(largest));
   });
@@ -44,17 +77,22 @@ inline void softmax(const float* in, float* out, int64_t count, bool logarithm) 
   for_each_stretch(count, [&](auto at) { at.write(at.read(in) - splat(largest) - log_sum, out); });
 }
 
-inline void attention_weights(float* scores, const float* mask, float scale, int64_t count) {
-  for_each_stretch(count, [&](auto at) {
+inline float attention_weights(float* scores, const float* mask, bool mask_replaces, float scale,
+                               int64_t count) {
+  // A usual scale keeps the order of the scores, and so can wait.
+  const bool scales_first = mask != nullptr || !(scale > 0 && scale <= 1);
+  const float largest = !scales_first ? row_max(scores, count) : greatest_term(count, [&](auto at) {
     const Vec scaled = at.read(scores) * splat(scale);
-    at.write(mask != nullptr ? scaled + at.read(mask) : scaled, scores);
+    const Vec term = mask != nullptr ? at.read(mask) : splat(0);
+    at.write(mask_replaces ? if_less(splat(0), magnitude(term), term, scaled) : scaled + term,
+             scores);
+    return at.read(scores, -INFINITY);
   });
-  const float largest = row_max(scores, count);
   if (largest == -INFINITY && std::count(scores, scores + count, largest) == count) {
     std::fill_n(scores, count, 0.F);
-  } else {
-    normalize_exponentials(scores, largest, scores, count);
+    return 0;
   }
+  return write_exponentials(scores, largest, scales_first ? 1 : scale, scores, count);
 }
 
 inline void layer_norm(const float* in, const float* weight, const float* bias, float epsilon,

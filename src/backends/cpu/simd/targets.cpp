@@ -1,11 +1,14 @@
 // Builds kernels-inl.h once for each instruction set: Highway includes this file again for each.
 
 #include <algorithm>
+#include <array>
 #include <cstring>
 #include <functional>
+#include <limits>
 #include <utility>
 
 #include "backends/cpu/kernels.h"
+#include "prims/activations.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "backends/cpu/simd/targets.cpp"

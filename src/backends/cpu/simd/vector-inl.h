@@ -24,6 +24,14 @@ RL_VECTOR_INLINE Vec square_root(Vec x) { return hn::Sqrt(x); }
 RL_VECTOR_INLINE float sum_of_lanes(Vec x) { return hn::GetLane(hn::SumOfLanes(Floats(), x)); }
 RL_VECTOR_INLINE float max_of_lanes(Vec x) { return hn::GetLane(hn::MaxOfLanes(Floats(), x)); }
 
+using Doubles [[gnu::vector_size(4 * kLanes)]] = double;
+RL_VECTOR_INLINE Doubles mul_add_doubles(Doubles a, Doubles b, Doubles c) {
+  using Theirs = hn::Vec<hn::ScalableTag<double>>;
+  return __builtin_bit_cast(Doubles,
+                            hn::MulAdd(__builtin_bit_cast(Theirs, a), __builtin_bit_cast(Theirs, b),
+                                       __builtin_bit_cast(Theirs, c)));
+}
+
 /// a < b ? yes : no
 RL_VECTOR_INLINE Vec if_less(Vec a, Vec b, Vec yes, Vec no) {
   return hn::IfThenElse(hn::Lt(a, b), yes, no);

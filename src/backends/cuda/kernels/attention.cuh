@@ -38,6 +38,8 @@ struct Arguments {
   Word depth;
   Word width;
   Word causal;
+  Word spoils_empty_rows;
+  Word mask_replaces;
   double scale;
 };
 
@@ -101,7 +103,8 @@ extern "C" __global__ void __launch_bounds__(kBlock) rushlight_attention(const A
       if (row >= a.rows || column >= seen || (a.causal && column > row)) {
         score = -infinity<T>();
       } else if (a.mask.data != nullptr) {
-        score += widen(a.mask.head(batch, head)[a.mask.offset(row, column)]);
+        const T mask = widen(a.mask.head(batch, head)[a.mask.offset(row, column)]);
+        score = a.mask_replaces && mask != 0 ? mask : score + mask;
       }
       const T new_most = op::max(most[r], across_team<kMax, kWarp>(score));
       // A row that has seen nothing yet must not take infinity from infinity.
@@ -141,7 +144,7 @@ extern "C" __global__ void __launch_bounds__(kBlock) rushlight_attention(const A
       const Index feature = first_feature + s * kWarp + lane;
       if (top + own + r >= a.rows || feature >= a.width) continue;
       a.result.head(batch, head)[a.result.offset(top + own + r, feature)] =
-          narrow<Element>(divisor == 0 ? T(0) : sums[r][s] / divisor);
+          narrow<Element>(divisor == 0 && !a.spoils_empty_rows ? T(0) : sums[r][s] / divisor);
     }
   }
 }

@@ -1,0 +1,170 @@
+#include <unordered_set>
+
+#include "ops/aten/views.h"
+#include "passes/fuser.h"
+#include "passes/layer.h"
+#include "passes/passes.h"
+#include "passes/pointwise_trace.h"
+#include "prims/memory.h"
+#include "tensor/geometry.h"
+
+// A recurrent layer that is written out multiplies each frame of its input by the same weights. One
+// product before the loop reads those weights once.
+namespace rl::passes {
+namespace {
+
+/// Inputs: the sequence, and the loop's trips. It declines unless that is safe and worth while.
+class AllFramesKernel final : public ir::FusedKernel {
+ public:
+  AllFramesKernel(Layer layer, int64_t dim) : layer_(std::move(layer)), dim_(dim) {}
+
+  std::string describe() const override { return "products of all frames"; }
+
+  bool try_run(const ops::Call& call) const override {
+    constexpr int64_t kRowsThatReuseWeights = 24;
+    constexpr int64_t kMostElements = int64_t{1} << 24;
+    const Tensor& frames = call.input(0).as_tensor();
+    const int64_t trips = call.input(1).as_int();
+    const int64_t depth = layer_.weight.size(1);
+    if (dim_ + 1 >= frames.dim() || frames.size(-1) != depth || !frames.has_data() ||
+        (layer_.rank != 0 && frames.dim() != layer_.rank + 1) ||
+        !prims::fused::offered(prims::fused::Kernel::kLinear, {frames, layer_.weight})) {
+      return false;
+    }
+    const int64_t count = frames.size(dim_);
+    const int64_t rows = frames.numel() / depth;
+    if (trips < 2 || trips > count || trips < count / 2 || rows / count >= kRowsThatReuseWeights ||
+        rows > kMostElements / layer_.weight.size(0)) {
+      return false;
+    }
+    call.output(0) = prims::fused::linear(frames, layer_.weight, layer_.bias);
+    return true;
+  }
+
+ private:
+  Layer layer_;
+  int64_t dim_;
+};
+
+/// Inputs: the frame, those products or None, and the frame's index, which taking it has checked.
+class OneFrameKernel final : public ir::FusedKernel {
+ public:
+  OneFrameKernel(std::string name, int64_t dim) : name_(std::move(name)), dim_(dim) {}
+
+  std::string describe() const override { return name_ + " of one frame"; }
+
+  bool try_run(const ops::Call& call) const override {
+    if (call.input(1).is_none() || prims::needs_history({call.input(0).as_tensor()})) return false;
+    call.output(0) =
+        prims::clone(ops::select(call.input(1).as_tensor(), dim_, call.input(2).as_int()),
+                     MemoryFormat::kContiguous);
+    return true;
+  }
+
+ private:
+  std::string name_;
+  int64_t dim_;
+};
+
+struct Frame {
+  ir::Var* sequence;
+  int64_t dim;
+  ir::Var* index;
+};
+
+/// `x[:]` has the elements and the sizes of `x`.
+ir::Var* without_whole_slices(ir::Var* var) {
+  const auto is = [](const ir::Var* bound, const Value& whole) {
+    const Value* value = ir::constant_of(bound);
+    return value != nullptr && (value->is_none() || value->is_identical(whole));
+  };
+  for (const ir::Node* maker = var->producer;
+       maker != nullptr && maker->calls("aten::slice") && maker->op->schema.overload == "Tensor" &&
+       is(maker->inputs[2], 0) && is(maker->inputs[3], INT64_MAX) && is(maker->inputs[4], 1);
+       maker = var->producer) {
+    var = maker->inputs[0];
+  }
+  return var;
+}
+
+/// For `x[i]`, `x[:, i, :]` and `x.unbind()[i]`.
+std::optional<Frame> frame_of(ir::Var* var, const ir::AliasAnalysis& aliases) {
+  const ir::Node* taker = without_whole_slices(var)->producer;
+  if (taker == nullptr) return std::nullopt;
+  const bool selects = taker->calls("aten::select") && taker->op->schema.overload == "int";
+  const ir::Node* along = selects                             ? taker
+                          : taker->calls("aten::__getitem__") ? taker->inputs[0]->producer
+                                                              : nullptr;
+  if (along == nullptr ||
+      (!selects && (!along->calls("aten::unbind") || aliases.is_written(along->output())))) {
+    return std::nullopt;
+  }
+  const Value* dim = ir::constant_of(along->inputs[1]);
+  if (dim == nullptr || dim->as_int() < 0 || dim->as_int() == INT64_MAX) return std::nullopt;
+  return Frame{without_whole_slices(along->inputs[0]), dim->as_int(), taker->inputs.back()};
+}
+
+class FrameBatcher {
+ public:
+  FrameBatcher(ir::Graph& graph, const Assumptions& assumptions)
+      : graph_(graph), assumptions_(assumptions), fuser_(graph) {}
+
+  void visit(ir::Block& block) {
+    std::vector<std::pair<size_t, ir::Node*>> insertions;
+    for (size_t i = 0; i < block.nodes.size(); ++i) {
+      ir::Node& node = *block.nodes[i];
+      // First, since the fuser knows nodes by their positions, which a visit changes.
+      for (ir::Node* batch :
+           node.is(ir::Kind::kLoop) ? batch_for(node) : std::vector<ir::Node*>()) {
+        insertions.emplace_back(i + insertions.size(), batch);
+      }
+      if (node.is(ir::Kind::kFused)) continue;
+      for (ir::Block* inner : node.blocks) visit(*inner);
+    }
+    for (const auto& [position, node] : insertions) {
+      block.nodes.insert(block.nodes.begin() + static_cast<ptrdiff_t>(position), node);
+    }
+  }
+
+ private:
+  std::vector<ir::Node*> batch_for(ir::Node& loop) {
+    const ir::Block& body = *loop.blocks[0];
+    std::unordered_set<const ir::Var*> inside(body.parameters.begin(), body.parameters.end());
+    for (const ir::Node* node : body.nodes)
+      inside.insert(node->outputs.begin(), node->outputs.end());
+    std::vector<ir::Node*> batches;
+    for (ir::Node* call : body.nodes) {
+      std::optional<Layer> layer = read_layer(*call, assumptions_);
+      if (!layer || layer->weight.dim() != 2 || !fuser_.aliases().shapes_are_fixed()) continue;
+      ir::Var* input = call->inputs[layer->input_position];
+      const std::optional<Frame> frame = frame_of(input, fuser_.aliases());
+      if (!frame || inside.contains(frame->sequence) ||
+          fuser_.aliases().may_change(loop, frame->sequence))
+        continue;
+
+      ir::Node& batch = *graph_.create(ir::Kind::kFused, {frame->sequence, loop.inputs[0]},
+                                       {Type::optional(input->type)}, call->location);
+      batch.inlined_at = call->inlined_at;
+      batch.kernel = std::make_shared<AllFramesKernel>(std::move(*layer), frame->dim);
+      ir::Block& otherwise = *graph_.add_block(batch);
+      otherwise.nodes.push_back(graph_.create_constant(Value(), none_type()));
+      otherwise.results.push_back(otherwise.nodes[0]->output());
+      batches.push_back(&batch);
+      fuser_.fuse({call}, {input, batch.output(), frame->index},
+                  std::make_shared<OneFrameKernel>(operator_list({call}), frame->dim));
+    }
+    return batches;
+  }
+
+  ir::Graph& graph_;
+  const Assumptions& assumptions_;
+  Fuser fuser_;
+};
+
+}  // namespace
+
+void batch_frame_products(ir::Graph& graph, const Assumptions& assumptions) {
+  FrameBatcher(graph, assumptions).visit(graph.body());
+}
+
+}  // namespace rl::passes
