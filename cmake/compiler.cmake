@@ -11,6 +11,9 @@ set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 set(CMAKE_CXX_FLAGS_SANITIZE
     "-Og -g1 -DRL_SANITIZE -fsanitize=address,undefined -fno-sanitize-recover=all")
 
+# A project that fetches this one may name no build type, and still wants fast kernels.
+add_compile_options("$<$<CONFIG:>:-O2;-DNDEBUG>")
+
 # Contraction is off so that a result does not depend on what the compiler chose to fuse.
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -ffp-contract=off -fno-math-errno
                     -fno-semantic-interposition -ffunction-sections -fdata-sections)

@@ -46,18 +46,18 @@ struct ModelSummary {
 };
 
 /// Compiles every method.
-ModelSummary summarize(const Model& model);
+RUSHLIGHT_API ModelSummary summarize(const Model& model);
 
 struct CodeFile {
   std::string name;
   std::string text;
 };
 
-std::vector<CodeFile> code_files(const Model& model);
+RUSHLIGHT_API std::vector<CodeFile> code_files(const Model& model);
 
 /// The graph that a call would run, as text or in Graphviz's DOT language.
-std::string graph_text(const Method& method);
-std::string graph_dot(const Method& method);
+RUSHLIGHT_API std::string graph_text(const Method& method);
+RUSHLIGHT_API std::string graph_dot(const Method& method);
 
 /// The cost of one operator or fused kernel, as an average over calls of the method.
 struct OperatorTime {
@@ -67,9 +67,9 @@ struct OperatorTime {
 };
 
 /// Calls the method for `seconds`, and at least once. The most costly operator comes first.
-std::vector<OperatorTime> profile(const Method& method, double seconds,
-                                  std::span<const Value> arguments,
-                                  std::span<const Keyword> keywords = {});
+RUSHLIGHT_API std::vector<OperatorTime> profile(const Method& method, double seconds,
+                                                std::span<const Value> arguments,
+                                                std::span<const Keyword> keywords = {});
 
 /// The copies between two devices that one line of code makes.
 struct Transfer {
@@ -112,7 +112,7 @@ struct CheckReport {
 
 /// Runs a method of a model that was loaded `without_data`, to find errors of shape, dtype and
 /// device. Throws only if the arguments do not suit the method, or a limit is passed.
-CheckReport check(const Method& method, std::span<const Value> arguments,
-                  std::span<const Keyword> keywords = {});
+RUSHLIGHT_API CheckReport check(const Method& method, std::span<const Value> arguments,
+                                std::span<const Keyword> keywords = {});
 
 }  // namespace rushlight

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <optional>
 #include <span>
@@ -18,9 +19,9 @@ struct ModelState;
 }  // namespace detail
 
 struct LoadOptions {
-  /// Moves the model there, with its constants, the CUDA devices that its code names, and the
-  /// arguments of each call. Without it devices mean what they say, except that an archive saved on
-  /// a GPU that this machine lacks runs on the CPU.
+  /// Moves the model there, with its constants and the CUDA devices that its code names. Arguments
+  /// follow it to any device but the CPU. Without it devices mean what they say, except that an
+  /// archive saved on a GPU that this machine lacks runs on the CPU.
   std::optional<Device> device = std::nullopt;
   /// False runs the code as it was written, with the same results.
   bool optimize = true;
@@ -28,20 +29,27 @@ struct LoadOptions {
   bool without_data = false;
 };
 
-/// An argument that is passed by name.
-struct Keyword {
-  std::string name;
-  Value value;
+struct SaveOptions {
+  /// Writes the model as if it had been moved there. The device need not exist.
+  std::optional<Device> device = std::nullopt;
+  /// False leaves the devices that the code names as they are, wherever the tensors go.
+  bool moves_code = true;
+  /// Beside those that the model has, or in their place.
+  std::map<std::string, std::string> extra_files = {};
+  /// For source: the functions that become the archive's methods. Empty for all of them.
+  std::vector<std::string> functions = {};
 };
 
 /// A method of a module, or a function of a source file. It keeps its model alive.
-class Method {
+class RUSHLIGHT_API Method {
  public:
   /// Any thread may call. Calls that can write the module's state take turns with all others.
-  Value call(std::span<const Value> arguments, std::span<const Keyword> keywords = {}) const;
+  Value call(Span<Value> arguments, Span<Keyword> keywords = {}) const;
 
   /// "forward(x: Tensor, rate: int = 8000) -> Tensor"
   std::string signature() const;
+  /// Without `self`.
+  std::vector<std::string> argument_names() const;
 
  private:
   friend detail::Access;
@@ -50,20 +58,55 @@ class Method {
   std::shared_ptr<const detail::MethodState> state_;
 };
 
-/// A loaded archive or source file. It is a handle: its copies share weights and state.
-class Model {
+/// A loaded archive or source file. It is a handle: its copies share weights and state. Names with
+/// dots reach into submodules: "encoder.0.weight", "encoder.forward".
+class RUSHLIGHT_API Model {
  public:
   /// An archive from torch.jit.save under any name, or a Python file whose name ends in .py. The
   /// file is not needed afterwards.
   static Model load(const std::string& path, const LoadOptions& options = {});
+  /// An archive in memory, which is not needed afterwards.
+  static Model load_bytes(const void* data, size_t size, const LoadOptions& options = {});
   /// Python source, of which only the functions that are called have to be TorchScript.
   static Model compile(std::string source, std::string file_name = "<source>",
                        const LoadOptions& options = {});
 
   /// In the order of their definitions.
-  std::vector<std::string> method_names() const;
+  std::vector<std::string> method_names(std::string_view submodule = {}) const;
   /// Compiles the method on first use. Throws if there is none, or if its code is in error.
   Method method(std::string_view name) const;
+  Value forward(Span<Value> arguments, Span<Keyword> keywords = {}) const {
+    return method("forward").call(arguments, keywords);
+  }
+
+  /// Parameters, buffers, submodules, other attributes, and then constants.
+  std::vector<std::string> attribute_names(std::string_view submodule = {}) const;
+  Value attribute(std::string_view name) const;
+  /// Converts `value` as a call would, and moves it to the model's device.
+  void set_attribute(std::string_view name, const Value& value) const;
+  /// Sets `training` in the module and all below it, as PyTorch's `train` and `eval` do.
+  void set_training(bool training, std::string_view submodule = {}) const;
+
+  std::vector<std::string> extra_file_names() const;
+  /// Empty if the archive has no such file.
+  std::optional<std::string> extra_file(std::string_view name) const;
+
+  /// Where the model was loaded or moved to. Empty if its devices mean what they say.
+  std::optional<Device> device() const;
+  /// The text that it was compiled from. Empty for an archive.
+  std::optional<std::string> source() const;
+
+  /// A model with the state that this has now, which then goes its own way and runs side by side
+  /// with this. The two share their code, and each tensor until a method of either writes to it.
+  [[nodiscard]] Model clone() const;
+  /// A clone on another device, or with its floating-point tensors in another dtype, or both.
+  [[nodiscard]] Model to(std::optional<Device> device, std::optional<DType> dtype = {}) const;
+  [[nodiscard]] Model to(DType dtype) const { return to({}, dtype); }
+
+  /// Writes an archive that PyTorch loads too, with the state that the model has now. A save that
+  /// fails or is killed leaves the file that was there.
+  void save(const std::string& path, const SaveOptions& options = {}) const;
+  std::string save_bytes(const SaveOptions& options = {}) const;
 
  private:
   friend detail::Access;

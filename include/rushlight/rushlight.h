@@ -1,14 +1,16 @@
 #pragma once
 
-// The whole API.
+// The whole C++ API.
 //
-//   auto model = rushlight::Model::load("policy.pt");
-//   rushlight::Value input = rushlight::Value::load("observation.npy");
-//   model.method("forward").call({{input}}).save("action.npy");
+//   const auto model = rushlight::Model::load("policy.pt");
+//   const auto observation = rushlight::Tensor::wrap(readings, {1, 48});
+//   const auto action = model.forward({observation}).as_tensor().to_vector<float>();
 
 #include "rushlight/error.h"
 #include "rushlight/inspection.h"
 #include "rushlight/model.h"
+#include "rushlight/operators.h"
+#include "rushlight/packed_sequence.h"
 #include "rushlight/settings.h"
 #include "rushlight/tensor.h"
 #include "rushlight/value.h"

@@ -1,27 +1,31 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <memory>
 #include <string_view>
+
+#include "rushlight/export.h"
 
 namespace rushlight {
 
 /// "0.1.0"
-std::string_view version();
+RUSHLIGHT_API std::string_view version();
 /// The CPU kernels in use: "avx512", "avx2" or "baseline".
-std::string_view instruction_set();
+RUSHLIGHT_API std::string_view instruction_set();
 
 /// How many threads an operator may use. Zero restores the default: the cores that this process
 /// is allowed.
-void set_thread_count(int count);
-int thread_count();
+RUSHLIGHT_API void set_thread_count(int count);
+RUSHLIGHT_API int thread_count();
 
 /// Bounds the memory of all models and values together. Zero means the machine's memory.
-void set_memory_limit(size_t bytes);
+RUSHLIGHT_API void set_memory_limit(size_t bytes);
 
-/// While it lives, what this thread asks of rushlight throws a LimitError once `seconds` have
-/// passed. Zero sets no limit.
-class TimeLimit {
+// Each class below is a local variable, and governs what its own thread asks of rushlight.
+
+/// Throws a LimitError once `seconds` have passed. Zero sets no limit.
+class RUSHLIGHT_API TimeLimit {
  public:
   explicit TimeLimit(double seconds);
   ~TimeLimit();
@@ -29,6 +33,32 @@ class TimeLimit {
  private:
   struct State;
   std::unique_ptr<State> state_;
+};
+
+/// Long work calls `should_stop` about ten times a second, and throws a LimitError once it says so.
+class RUSHLIGHT_API Interruptible {
+ public:
+  explicit Interruptible(std::function<bool()> should_stop);
+  ~Interruptible();
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+/// Turns gradients off or on, as `torch.set_grad_enabled` does. They start on, and cost nothing
+/// until a tensor requires one.
+class RUSHLIGHT_API GradMode {
+ public:
+  explicit GradMode(bool enabled);
+  GradMode(const GradMode&) = delete;
+  GradMode& operator=(const GradMode&) = delete;
+  ~GradMode();
+
+  static bool is_enabled();
+
+ private:
+  bool outer_;
 };
 
 }  // namespace rushlight

@@ -5,33 +5,66 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
+
+#include "rushlight/device.h"
+#include "rushlight/dtype.h"
+#include "rushlight/span.h"
 
 namespace rushlight {
 
 class Tensor;
 
-namespace detail {
-struct Access;
-}
-
 /// An argument or a result: anything that TorchScript has a type for. As in Python, copies share
-/// their tensors and containers.
-class Value {
+/// their tensors and containers. A value may outlive the model that made it.
+class RUSHLIGHT_API Value {
  public:
+  enum class Kind : uint8_t {
+    kNone,
+    kBool,
+    kInt,
+    kFloat,
+    kComplex,
+    kString,
+    kDevice,
+    kTensor,
+    kList,
+    /// Plain or named.
+    kTuple,
+    kDict,
+    /// An instance of a script class.
+    kObject,
+    kModule,
+    kEnum,
+    kFuture,
+  };
+
   /// None.
   Value();
   Value(std::same_as<bool> auto value) : Value(from_bool(value)) {}
   Value(int64_t value);
-  Value(int value) : Value(int64_t{value}) {}
+  template <std::integral T>
+  requires(!std::same_as<T, bool>) Value(T value) : Value(static_cast<int64_t>(value)) {}
   Value(double value);
+  Value(std::complex<double> value);
   Value(std::string text);
+  Value(const char* text) : Value(std::string(text)) {}
+  Value(std::nullptr_t) = delete;
+  Value(Device device);
+  /// An int, as in TorchScript.
+  Value(DType dtype) : Value(static_cast<int64_t>(dtype)) {}
   Value(const Tensor& tensor);
 
   Value(const Value& other);
   Value(Value&& other) noexcept;
   Value& operator=(Value other) noexcept;
   ~Value();
+
+  // A call converts these to the types that it declares, named tuples included.
+  static Value list(Span<Value> items);
+  static Value tuple(Span<Value> items);
+  static Value dict(Span<std::pair<Value, Value>> entries);
 
   /// A Python literal: "16000", "[0.5, 1]", "{'mode': None}".
   static Value parse(std::string_view literal);
@@ -41,18 +74,34 @@ class Value {
   /// `torch.load(weights_only=True)` reads. A failure leaves the file that was there.
   void save(const std::string& path) const;
 
-  bool is_none() const;
-  bool is_tensor() const;
-  /// A list or a tuple.
-  bool is_sequence() const;
+  Kind kind() const;
+  bool is_none() const { return kind() == Kind::kNone; }
+  bool is_tensor() const { return kind() == Kind::kTensor; }
+  bool is_sequence() const { return kind() == Kind::kList || kind() == Kind::kTuple; }
+  /// "List[int]", or the qualified name of a class.
+  std::string type_name() const;
 
   // Each of these throws if the value is something else.
   bool as_bool() const;
   int64_t as_int() const;
   double as_float() const;
+  std::complex<double> as_complex() const;
   const std::string& as_string() const;
+  Device as_device() const;
   Tensor as_tensor() const;
+  /// The value of an enum's member, or the result of a future.
+  Value contents() const;
+
+  /// Of a list, a tuple or a dict.
+  size_t size() const;
+  /// By position in a list or a tuple, by key in a dict, or by name in a named tuple or an object.
+  Value at(const Value& key) const;
+  /// Of a list or a tuple.
   std::vector<Value> items() const;
+  /// Of a dict, in order.
+  std::vector<std::pair<Value, Value>> entries() const;
+  /// Of a named tuple, an object or a module. Empty for anything else.
+  std::vector<std::string> field_names() const;
 
   /// For people: tensors with their elements, and containers of them on several lines.
   std::string to_string() const;
@@ -64,6 +113,12 @@ class Value {
   static Value from_bool(bool value);
 
   alignas(8) std::byte storage_[16];
+};
+
+/// An argument that is passed by name.
+struct Keyword {
+  std::string name;
+  Value value;
 };
 
 }  // namespace rushlight

@@ -25,11 +25,25 @@ struct Access {
     return value;
   }
 
+  static const rl::Tensor& unwrap(const Tensor& tensor) {
+    const rl::Value& value = unwrap(tensor.value_);
+    if (!value.is_tensor()) throw Error("the tensor has been moved from");
+    return value.as_tensor();
+  }
+  static Tensor wrap_tensor(rl::Tensor tensor) { return Tensor(wrap(std::move(tensor))); }
+
+  static rl::DType unwrap(DType dtype) { return rl::dtype_from_code(static_cast<int>(dtype)); }
   static rl::Device unwrap(Device device) { return std::bit_cast<rl::Device>(device.code_); }
   static Device wrap(rl::Device device) { return std::bit_cast<Device>(device); }
 
-  static ModelState& unwrap(const Model& model) { return *model.state_; }
-  static const MethodState& unwrap(const Method& method) { return *method.state_; }
+  static ModelState& unwrap(const Model& model) {
+    if (!model.state_) throw Error("the model has been moved from");
+    return *model.state_;
+  }
+  static const MethodState& unwrap(const Method& method) {
+    if (!method.state_) throw Error("the method has been moved from");
+    return *method.state_;
+  }
   static Method wrap(std::shared_ptr<const MethodState> state) { return Method(std::move(state)); }
 };
 

@@ -123,10 +123,10 @@ CheckReport check(const Method& method, std::span<const Value> arguments,
                   std::span<const Keyword> keywords) {
   return detail::guarded([&] {
     const detail::MethodState& state = Access::unwrap(method);
-    RL_CHECK(state.model.options.without_data, "check needs a model that was loaded without_data");
+    RL_CHECK(state.code.options.without_data, "check needs a model that was loaded without_data");
     uint64_t input_bytes = 0;
     const rl::Values bound = state.bind(arguments, keywords, &input_bytes);
-    Watcher watcher(state.model.destination->device);
+    Watcher watcher(state.code.destination->device);
     CheckReport report;
     try {
       report.result = Access::wrap(state.run(bound, &watcher, &watcher));
@@ -139,7 +139,7 @@ CheckReport check(const Method& method, std::span<const Value> arguments,
     }
     report.transfers = watcher.transfers();
     report.memory = watcher.memory();
-    report.memory[0].weights = state.model.moved_bytes;
+    report.memory[0].weights = state.code.moved_bytes;
     report.memory[0].inputs = input_bytes;
     return report;
   });

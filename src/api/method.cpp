@@ -76,29 +76,29 @@ rl::Value convert(const rl::Value* value, const rl::ops::Argument& parameter,
 }
 
 /// Returns the bytes that were moved.
-uint64_t move_arguments(const ModelState& model, rl::Values& bound) {
-  const rl::prims::CallScope scope(model.call_state);
+uint64_t move_arguments(const ModelCode& code, rl::Values& bound) {
+  const rl::prims::CallScope scope(code.state_for_call());
   const rl::Values originals = bound;
-  rl::api::Mover mover(*model.destination);
-  for (size_t i = model.is_archive() ? 1 : 0; i < bound.size(); ++i) {
-    bound[i] = mover.move(originals[i]);
+  rl::api::Mover mover({.destination = code.destination, .keeps_history = true});
+  for (size_t i = code.is_archive() ? 1 : 0; i < bound.size(); ++i) {
+    bound[i] = mover.rebuild(originals[i]);
   }
   return mover.bytes();
 }
 
 }  // namespace
 
-MethodState::MethodState(ModelState& model, std::string name, const rl::ir::Function& function)
+MethodState::MethodState(ModelState& model, rl::Value self, std::string name,
+                         const rl::ir::Function& function)
     : model(model),
+      code(*model.code),
+      self(std::move(self)),
       name(std::move(name)),
       function(function),
-      executable(function, *model.unit, {.optimize = model.options.optimize}),
-      moves_cpu_operands(model.is_archive() &&
-                         !model.call_state.target.value_or(rl::kCpu).is_cpu() &&
-                         (model.holds_the_cpu || rl::api::names_the_cpu(function))) {}
+      entry(model.code->entry(this->name, function)) {}
 
 Parameters MethodState::parameters() const {
-  return Parameters(function.schema.arguments).drop_front(model.is_archive() ? 1 : 0);
+  return Parameters(function.schema.arguments).drop_front(code.is_archive() ? 1 : 0);
 }
 
 std::string MethodState::signature() const {
@@ -111,7 +111,7 @@ rl::Values MethodState::bind(std::span<const Value> arguments, std::span<const K
                              uint64_t* moved_bytes) const {
   const Parameters declared = parameters();
   rl::Values bound;
-  if (model.is_archive()) bound.push_back(model.module);
+  if (code.is_archive()) bound.push_back(self);
   try {
     Given given(declared.size(), nullptr);
     match(declared, arguments, keywords, given);
@@ -124,8 +124,8 @@ rl::Values MethodState::bind(std::span<const Value> arguments, std::span<const K
   } catch (const rl::Error& error) {
     rl::fail("cannot call {}: {}\n  {}", name, error.what(), signature());
   }
-  if (model.destination) {
-    const uint64_t bytes = move_arguments(model, bound);
+  if (code.destination) {
+    const uint64_t bytes = move_arguments(code, bound);
     if (moved_bytes != nullptr) *moved_bytes = bytes;
   }
   return bound;
@@ -133,42 +133,64 @@ rl::Values MethodState::bind(std::span<const Value> arguments, std::span<const K
 
 rl::Value MethodState::run(rl::Span<rl::Value> bound, rl::vm::Tracer* tracer,
                            rl::prims::Observer* observer) const {
-  rl::prims::CallState state = model.call_state;
-  state.moves_cpu_operands = moves_cpu_operands;
-  state.checks_at_once = !model.options.optimize;
+  rl::prims::CallState state = code.state_for_call();
+  state.moves_cpu_operands = entry.moves_cpu_operands;
+  state.checks_at_once = !code.options.optimize;
   state.observer = observer;
   const rl::prims::CallScope scope(state);
   // Before the turn ends, since the next call may read what this one left to a GPU.
   const auto call = [&] {
-    return rl::prims::finished([&] { return executable.call(bound, tracer); });
+    return rl::prims::finished([&] { return entry.executable.call(bound, tracer); });
   };
-  if (!model.is_archive()) return call();
+  if (!code.is_archive()) return call();
   if (!writes_state.load(std::memory_order_relaxed)) {
     const std::shared_lock lock(model.turns);
     if (only_reads()) return call();
     writes_state.store(true, std::memory_order_relaxed);
   }
   const std::lock_guard lock(model.turns);
+  if (!model.sharing.is_empty()) stop_sharing_what_it_writes();
   ++model.generation;
   return call();
 }
 
+void MethodState::stop_sharing_what_it_writes() const {
+  // The same graph cannot bring anything shared into the places that it writes.
+  const bool is_new = writes.update(entry.executable.graph(self));
+  if (is_new || unshared_at != model.generation) model.sharing.separate(model.module, writes);
+  unshared_at = model.generation + 1;
+}
+
 bool MethodState::only_reads() const {
   if (only_reads_at.load(std::memory_order_relaxed) == model.generation) return true;
-  if (executable.may_write_state(model.module)) return false;
+  if (entry.executable.may_write_state(self)) return false;
   only_reads_at.store(model.generation, std::memory_order_relaxed);
   return true;
 }
 
 }  // namespace detail
 
-Value Method::call(std::span<const Value> arguments, std::span<const Keyword> keywords) const {
-  return detail::guarded(
-      [&] { return detail::Access::wrap(state_->run(state_->bind(arguments, keywords))); });
+using detail::Access;
+
+Value Method::call(Span<Value> arguments, Span<Keyword> keywords) const {
+  return detail::guarded([&] {
+    const detail::MethodState& state = Access::unwrap(*this);
+    return Access::wrap(state.run(state.bind(arguments, keywords)));
+  });
 }
 
 std::string Method::signature() const {
-  return detail::guarded([&] { return state_->signature(); });
+  return detail::guarded([&] { return Access::unwrap(*this).signature(); });
+}
+
+std::vector<std::string> Method::argument_names() const {
+  return detail::guarded([&] {
+    std::vector<std::string> names;
+    for (const rl::ops::Argument& each : Access::unwrap(*this).parameters()) {
+      names.push_back(each.name);
+    }
+    return names;
+  });
 }
 
 }  // namespace rushlight

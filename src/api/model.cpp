@@ -10,11 +10,30 @@ namespace {
 
 constexpr size_t kMostListed = 40;
 
-[[noreturn]] void fail_missing(const ModelState& model, std::string_view name) {
-  const std::vector<std::string> names = model.method_names();
-  const std::string_view kind = model.is_archive() ? "method" : "function";
-  rl::Error error(fmt::format("{} has no {} '{}'",
-                              model.is_archive() ? "the model" : model.source.name, kind, name));
+/// None for a source file.
+rl::Value owner_of_methods(ModelState& model, std::string_view path) {
+  if (path.empty()) return model.module;
+  const std::shared_lock lock(model.turns);
+  return model.object_at(path);
+}
+
+std::vector<std::string> methods_of(const ModelCode& code, const rl::Value& self) {
+  return self.is_none() ? code.unit->function_names()
+                        : code.unit->method_names(*self.as<rl::Object>().type);
+}
+
+}  // namespace
+
+std::pair<std::string_view, std::string_view> split_last_name(std::string_view path) {
+  const size_t dot = path.rfind('.');
+  if (dot == std::string_view::npos) return {{}, path};
+  return {path.substr(0, dot), path.substr(dot + 1)};
+}
+
+void fail_missing(std::string_view owner, std::string_view kind, std::string_view name,
+                  const std::vector<std::string>& names) {
+  rl::Error error(
+      fmt::format("{} has no {} '{}'", owner.empty() ? "the model" : owner, kind, name));
   const std::vector<std::string_view> views(names.begin(), names.end());
   if (const std::string_view close = rl::closest_name(name, views); !close.empty()) {
     error.add_details(fmt::format("Did you mean '{}'?", close));
@@ -27,33 +46,71 @@ constexpr size_t kMostListed = 40;
   throw error;
 }
 
-}  // namespace
-
-std::vector<std::string> ModelState::method_names() const {
-  return is_archive() ? unit->method_names(module_type()) : unit->function_names();
-}
-
 const MethodState& ModelState::method(std::string_view name) {
+  const auto [path, leaf] = split_last_name(name);
+  const rl::Value self = owner_of_methods(*this, path);
+  const rl::Object* object = self.is_none() ? nullptr : &self.as<rl::Object>();
   const std::lock_guard lock(methods_mutex);
-  if (const auto found = methods.find(name); found != methods.end()) return found->second;
-  const rl::ir::Function* function =
-      is_archive() ? unit->find_entry(module_type(), name) : unit->find_function(name);
-  if (function == nullptr) fail_missing(*this, name);
-  RL_CHECK(!is_archive() || !function->schema.arguments.empty(), "the method '{}' takes no self",
-           name);
-  return methods.try_emplace(std::string(name), *this, std::string(name), *function).first->second;
+  auto& bound = methods[object];
+  if (const auto found = bound.find(name); found != bound.end()) return found->second;
+  const rl::ir::Function* function = object != nullptr ? code->unit->find_entry(*object->type, leaf)
+                                                       : code->unit->find_function(leaf);
+  if (function == nullptr) {
+    fail_missing(object != nullptr ? path : code->source.name,
+                 object != nullptr ? "method" : "function", leaf, methods_of(*code, self));
+  }
+  RL_CHECK(object == nullptr || !function->schema.arguments.empty(),
+           "the method '{}' takes no self", name);
+  return bound.try_emplace(std::string(name), *this, self, std::string(name), *function)
+      .first->second;
 }
 
 }  // namespace detail
 
-std::vector<std::string> Model::method_names() const {
-  return detail::guarded([&] { return state_->method_names(); });
+using detail::Access;
+using detail::guarded;
+
+std::vector<std::string> Model::method_names(std::string_view submodule) const {
+  return guarded([&] {
+    detail::ModelState& model = Access::unwrap(*this);
+    return detail::methods_of(*model.code, detail::owner_of_methods(model, submodule));
+  });
 }
 
 Method Model::method(std::string_view name) const {
-  return detail::guarded([&] {
-    return detail::Access::wrap(
-        std::shared_ptr<const detail::MethodState>(state_, &state_->method(name)));
+  return guarded([&] {
+    return Access::wrap(
+        std::shared_ptr<const detail::MethodState>(state_, &Access::unwrap(*this).method(name)));
+  });
+}
+
+std::vector<std::string> Model::extra_file_names() const {
+  return guarded([&] {
+    std::vector<std::string> names;
+    for (const auto& file : Access::unwrap(*this).code->extra_files) names.push_back(file.first);
+    return names;
+  });
+}
+
+std::optional<std::string> Model::extra_file(std::string_view name) const {
+  return guarded([&]() -> std::optional<std::string> {
+    const auto& files = Access::unwrap(*this).code->extra_files;
+    const auto found = files.find(std::string(name));
+    if (found == files.end()) return std::nullopt;
+    return std::string(reinterpret_cast<const char*>(found->second->data()),
+                       found->second->bytes());
+  });
+}
+
+std::optional<Device> Model::device() const {
+  const std::optional<rl::Device>& target = Access::unwrap(*this).code->call_state.target;
+  return target ? std::optional(Access::wrap(*target)) : std::nullopt;
+}
+
+std::optional<std::string> Model::source() const {
+  return guarded([&] {
+    const detail::ModelCode& code = *Access::unwrap(*this).code;
+    return code.is_archive() ? std::nullopt : std::optional(code.source.text);
   });
 }
 

@@ -5,17 +5,15 @@
 #include <mutex>
 #include <shared_mutex>
 
-#include "api/mover.h"
-#include "formats/archive.h"
-#include "frontend/compilation_unit.h"
-#include "prims/call_state.h"
-#include "rushlight/model.h"
-#include "vm/executable.h"
+#include "api/model_code.h"
+#include "api/sharing.h"
 
 namespace rushlight::detail {
 
+/// A method that is bound to one object of one model.
 struct MethodState {
-  MethodState(ModelState& model, std::string name, const rl::ir::Function& function);
+  MethodState(ModelState& model, rl::Value self, std::string name,
+              const rl::ir::Function& function);
 
   /// Without `self`.
   rl::Span<rl::ops::Argument> parameters() const;
@@ -30,57 +28,54 @@ struct MethodState {
                 rl::prims::Observer* observer = nullptr) const;
   /// Whether a call leaves the module as it is now. The caller holds a turn.
   bool only_reads() const;
+  /// Before a call that writes. The caller holds the turn alone.
+  void stop_sharing_what_it_writes() const;
 
   ModelState& model;
+  const ModelCode& code;
+  /// None for a function of a source file.
+  const rl::Value self;
   const std::string name;
   const rl::ir::Function& function;
-  const rl::vm::Executable executable;
-  const bool moves_cpu_operands;
+  const ModelCode::Entry& entry;
   /// Set for good once a call has been seen to need the module to itself.
   mutable std::atomic<bool> writes_state{false};
   /// The last generation of the module that a call was found only to read.
   mutable std::atomic<uint64_t> only_reads_at{0};
+  mutable rl::api::WrittenAttributes writes;
+  /// The generation in which nothing that it writes is shared.
+  mutable uint64_t unshared_at = 0;
 };
 
-/// Members are in the order in which they depend on each other.
+/// What one model has that its clones do not.
 struct ModelState {
-  /// Throws if the device is not there.
-  explicit ModelState(const LoadOptions& options);
+  explicit ModelState(std::shared_ptr<ModelCode> code) : code(std::move(code)) {}
 
-  void load_archive(const rl::formats::ZipReader& zip);
-  void compile_source();
-
-  bool is_archive() const { return !module.is_none(); }
-  const rl::Type& module_type() const { return *module.as<rl::Object>().type; }
-  std::vector<std::string> method_names() const;
+  /// Takes the module and the constants of `source`, which may be this, with `changes`.
+  void take_moved(const ModelState& source, const rl::api::Mover::Changes& changes);
+  /// The module, or an object in it by a path with dots. The caller holds a turn.
+  rl::Value object_at(std::string_view path) const;
   const MethodState& method(std::string_view name);
 
-  const LoadOptions options;
-  rl::prims::CallState call_state;
-  /// Empty if tensors stay where they are.
-  std::optional<rl::api::Destination> destination;
-  /// Of the module's tensors and the constants, if they were moved there.
-  uint64_t moved_bytes = 0;
-  /// Whether an attribute of the module that was moved is the Device `cpu`.
-  bool holds_the_cpu = false;
-
-  int64_t version = 0;
-  bool saved_on_cuda = false;
-  std::map<std::string, rl::Ref<rl::Storage>> extra_files;
-  rl::formats::SavedCode code;
-  /// For a source file.
-  rl::ir::Source source;
-  std::unique_ptr<rl::frontend::CompilationUnit> unit;
-  rl::Values constants;
-  /// None for a source file.
+  const std::shared_ptr<ModelCode> code;
+  /// None for a source file. Once the model is loaded, it is always the same object.
   rl::Value module;
 
-  /// Held alone by a call that may write the module, and shared by the others.
+  /// Held alone by whatever may write the module, and shared by the other calls.
   std::shared_mutex turns;
-  /// Goes up with each call of the first kind.
+  /// Goes up with each turn of the first kind.
   uint64_t generation = 1;
+  rl::api::Sharing sharing;
   std::mutex methods_mutex;
-  std::map<std::string, MethodState, std::less<>> methods;
+  /// By the object that they are bound to, and their names.
+  std::map<const void*, std::map<std::string, MethodState, std::less<>>> methods;
 };
+
+/// "a.b" and "c" of "a.b.c".
+std::pair<std::string_view, std::string_view> split_last_name(std::string_view path);
+
+/// "`owner` has no `kind` 'name'", with a guess and the names that there are.
+[[noreturn]] void fail_missing(std::string_view owner, std::string_view kind, std::string_view name,
+                               const std::vector<std::string>& names);
 
 }  // namespace rushlight::detail

@@ -1,9 +1,9 @@
 #pragma once
 
-#include <unordered_map>
+#include <map>
 
-#include "ir/graph.h"
-#include "values/dict.h"
+#include "api/rebuilder.h"
+#include "frontend/compilation_unit.h"
 
 namespace rl::api {
 
@@ -14,27 +14,38 @@ struct Destination {
   bool keeps_data;
 };
 
-/// Copies values with their tensors moved. What was shared stays shared, down to the storage under
-/// views. The values must stay alive as long as this does.
-class Mover {
+/// Moves and converts the tensors in values. Views of one storage stay so.
+class Mover final : public Rebuilder {
  public:
-  explicit Mover(Destination destination) : destination_(destination) {}
+  struct Changes {
+    std::optional<Destination> destination = std::nullopt;
+    /// For the floating-point tensors.
+    std::optional<DType> float_dtype = std::nullopt;
+    /// The same code, compiled again, whose classes the objects are to have.
+    frontend::CompilationUnit* unit = nullptr;
+    /// Whether gradients flow back to the tensors that were moved.
+    bool keeps_history = false;
+  };
 
-  Value move(const Value& value);
+  explicit Mover(const Changes& changes) : changes_(changes) {}
+
   /// Of the storages that have been moved.
   uint64_t bytes() const { return bytes_; }
   /// Whether any value that was moved held the Device `cpu`.
   bool met_the_cpu() const { return met_the_cpu_; }
 
  private:
-  Value move_nested(const Value& value, int depth);
-  Values move_all(Span<Value> items, int depth);
-  Tensor move_tensor(const Tensor& tensor);
-  Ref<Storage> move_storage(const Ref<Storage>& storage);
+  Tensor rebuild_tensor(const Tensor& tensor) override;
+  void pass(const Value& leaf) override {
+    met_the_cpu_ |= leaf.is(Value::Tag::kDevice) && leaf.as_device().is_cpu();
+  }
+  TypePtr type_for(const TypePtr& type) override;
+  Ref<Storage> move_storage(Ref<Storage> storage, DType from, DType to);
 
-  Destination destination_;
-  std::unordered_map<const void*, Value> values_;
-  std::unordered_map<const Storage*, Ref<Storage>> storages_;
+  Changes changes_;
+  /// By the dtype that they were converted from, or the same for all that were not.
+  std::map<std::pair<const Storage*, DType>, Ref<Storage>> storages_;
+  std::unordered_map<const Type*, TypePtr> types_;
   uint64_t bytes_ = 0;
   bool met_the_cpu_ = false;
 };

@@ -4,6 +4,7 @@
 #include "backends/cpu/cpu_backend.h"
 #include "base/deadline.h"
 #include "base/thread_pool.h"
+#include "prims/call_state.h"
 
 namespace rushlight {
 
@@ -30,5 +31,25 @@ TimeLimit::TimeLimit(double seconds)
     : state_(seconds > 0 ? std::make_unique<State>(seconds) : nullptr) {}
 
 TimeLimit::~TimeLimit() = default;
+
+struct Interruptible::State {
+  explicit State(std::function<bool()> function)
+      : should_stop(std::move(function)), poll(should_stop) {}
+
+  const std::function<bool()> should_stop;
+  rl::StopPoll poll;
+};
+
+Interruptible::Interruptible(std::function<bool()> should_stop)
+    : state_(should_stop ? std::make_unique<State>(std::move(should_stop)) : nullptr) {}
+
+Interruptible::~Interruptible() = default;
+
+GradMode::GradMode(bool enabled)
+    : outer_(std::exchange(rl::prims::call_state().grad_enabled, enabled)) {}
+
+GradMode::~GradMode() { rl::prims::call_state().grad_enabled = outer_; }
+
+bool GradMode::is_enabled() { return rl::prims::call_state().grad_enabled; }
 
 }  // namespace rushlight

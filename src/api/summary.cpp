@@ -39,8 +39,9 @@ class WeightCollector {
       pending.pop_back();
       if (!seen_.insert(module).second) continue;
       add_attributes(summary_.parameters, prefix, *module,
-                     model_.unit->parameter_names(*module->type));
-      add_attributes(summary_.buffers, prefix, *module, model_.unit->buffer_names(*module->type));
+                     model_.code->unit->parameter_names(*module->type));
+      add_attributes(summary_.buffers, prefix, *module,
+                     model_.code->unit->buffer_names(*module->type));
       for (size_t i = module->slots.size(); i-- > 0;) {
         const rl::Value& slot = module->slots[i];
         if (slot.is(rl::Value::Tag::kObject) && slot.as<rl::Object>().type->is_module()) {
@@ -51,9 +52,9 @@ class WeightCollector {
         add_packed(summary_.parameters, prefix + module->type->fields()[i], module->slots[i]);
       }
     }
-    for (size_t i = 0; i < model_.constants.size(); ++i) {
-      add(summary_.constants, fmt::format("c{}", i), model_.constants[i]);
-      add_packed(summary_.constants, fmt::format("c{}", i), model_.constants[i]);
+    for (size_t i = 0; i < model_.code->constants.size(); ++i) {
+      add(summary_.constants, fmt::format("c{}", i), model_.code->constants[i]);
+      add_packed(summary_.constants, fmt::format("c{}", i), model_.code->constants[i]);
     }
   }
 
@@ -97,9 +98,9 @@ std::string print_graph(const Method& method, std::string (*print)(const rl::ir:
   return guarded([&] {
     const detail::MethodState& state = Access::unwrap(method);
     const std::shared_lock lock(state.model.turns);
-    const rl::prims::CallScope scope(state.model.call_state);
+    const rl::prims::CallScope scope(state.code.call_state);
     std::string text;
-    rl::run_on_large_stack([&] { text = print(*state.executable.graph(state.model.module)); });
+    rl::run_on_large_stack([&] { text = print(*state.entry.executable.graph(state.self)); });
     return text;
   });
 }
@@ -109,13 +110,14 @@ std::string print_graph(const Method& method, std::string (*print)(const rl::ir:
 ModelSummary summarize(const Model& model) {
   return guarded([&] {
     detail::ModelState& state = Access::unwrap(model);
-    ModelSummary summary{.version = state.version, .saved_on_cuda = state.saved_on_cuda};
-    for (const std::string& name : state.method_names()) {
+    const detail::ModelCode& code = *state.code;
+    ModelSummary summary{.version = code.version, .saved_on_cuda = code.saved_on_cuda};
+    for (const std::string& name : model.method_names()) {
       summary.methods.push_back(summarize_method(state, name));
     }
-    if (!state.is_archive()) return summary;
-    summary.class_name = state.module_type().name();
-    for (const auto& [name, contents] : state.extra_files) {
+    if (!code.is_archive()) return summary;
+    summary.class_name = state.module.as<rl::Object>().type->name();
+    for (const auto& [name, contents] : code.extra_files) {
       summary.extra_files.push_back({name, contents->bytes()});
     }
     const std::shared_lock lock(state.turns);
@@ -126,11 +128,11 @@ ModelSummary summarize(const Model& model) {
 
 std::vector<CodeFile> code_files(const Model& model) {
   return guarded([&] {
-    const detail::ModelState& state = Access::unwrap(model);
+    const detail::ModelCode& code = *Access::unwrap(model).code;
+    if (!code.is_archive()) return std::vector<CodeFile>{{code.source.name, code.source.text}};
     std::vector<CodeFile> files;
-    if (!state.is_archive()) files.push_back({state.source.name, state.source.text});
-    for (const std::string& prefix : state.code.prefixes()) {
-      const std::unique_ptr<rl::ir::Source> source = state.code.load(prefix);
+    for (const std::string& prefix : code.saved->prefixes()) {
+      const std::unique_ptr<rl::ir::Source> source = code.saved->load(prefix);
       files.push_back({source->name, std::move(source->text)});
     }
     return files;

@@ -1,75 +1,94 @@
 #include "rushlight/tensor.h"
 
-#include <random>
+#include <cstring>
 
 #include "api/boundary.h"
+#include "ops/aten/devices.h"
 #include "prims/memory.h"
-#include "tensor/element.h"
+#include "prims/tape.h"
 
 namespace rushlight {
-namespace {
 
 using detail::Access;
 using detail::guarded;
 
-/// `dtype` is a real one.
-void fill_randomly(std::byte* data, int64_t count, rl::DType dtype, uint64_t seed) {
-  std::mt19937_64 generator(seed);
-  std::normal_distribution<float> normal;
-  rl::visit_dtype(dtype, [&]<typename T>(T) {
-    for (T& element : std::span(reinterpret_cast<T*>(data), count)) {
-      if (rl::is_floating(dtype)) {
-        element = rl::convert_element<T>(normal(generator));
-      } else {
-        const uint64_t mask = dtype == rl::DType::kUInt8 ? 0xFF : 1;
-        element = rl::convert_element<T>(static_cast<int64_t>(generator() & mask));
-      }
-    }
-  });
+std::string_view to_string(DType dtype) {
+  return guarded([&] { return rl::to_string(Access::unwrap(dtype)); });
 }
 
-rl::Tensor empty(DType dtype, std::span<const int64_t> sizes, rl::Device device) {
-  detail::initialize();
-  return rl::prims::empty(sizes, rl::dtype_from_code(static_cast<int>(dtype)), device);
+size_t item_size(DType dtype) {
+  return guarded([&] { return rl::item_size(Access::unwrap(dtype)); });
 }
 
-}  // namespace
+DType Tensor::dtype() const { return static_cast<DType>(Access::unwrap(*this).dtype()); }
 
-std::string_view to_string(DType dtype) { return rl::to_string(static_cast<rl::DType>(dtype)); }
-
-Device::Device(std::string_view name)
-    : code_(guarded([&] { return std::bit_cast<uint16_t>(rl::Device::parse(name)); })) {}
-
-std::string Device::to_string() const { return rl::to_string(Access::unwrap(*this)); }
-
-Tensor Tensor::random(DType dtype, std::span<const int64_t> sizes, uint64_t seed) {
-  return guarded([&] {
-    const rl::Tensor tensor = empty(dtype, sizes, rl::kCpu);
-    if (rl::is_complex(tensor.dtype())) {
-      constexpr int kToReal =
-          static_cast<int>(DType::kComplex64) - static_cast<int>(DType::kFloat32);
-      const auto part = static_cast<rl::DType>(static_cast<int>(dtype) - kToReal);
-      fill_randomly(tensor.data(), 2 * tensor.numel(), part, seed);
-    } else {
-      fill_randomly(tensor.data(), tensor.numel(), tensor.dtype(), seed);
-    }
-    return Tensor(Access::wrap(tensor));
-  });
-}
-
-Tensor Tensor::without_data(DType dtype, std::span<const int64_t> sizes) {
-  return guarded([&] { return Tensor(Access::wrap(empty(dtype, sizes, rl::kMeta))); });
-}
-
-DType Tensor::dtype() const {
-  return static_cast<DType>(Access::unwrap(value_).as_tensor().dtype());
-}
+Device Tensor::device() const { return Access::wrap(Access::unwrap(*this).device()); }
 
 std::span<const int64_t> Tensor::sizes() const {
-  const rl::Ints sizes = Access::unwrap(value_).as_tensor().sizes();
+  const rl::Ints sizes = Access::unwrap(*this).sizes();
   return {sizes.data(), sizes.size()};
 }
 
-Device Tensor::device() const { return Access::wrap(Access::unwrap(value_).as_tensor().device()); }
+std::span<const int64_t> Tensor::strides() const {
+  const rl::Ints strides = Access::unwrap(*this).strides();
+  return {strides.data(), strides.size()};
+}
+
+int64_t Tensor::numel() const { return Access::unwrap(*this).numel(); }
+
+bool Tensor::is_contiguous() const { return Access::unwrap(*this).is_contiguous(); }
+
+const void* Tensor::identity() const { return &Access::unwrap(*this).state(); }
+
+const Tensor& Tensor::expect(DType wanted) const {
+  if (dtype() == wanted) return *this;
+  throw Error(fmt::format("the tensor holds {}, not {}", to_string(dtype()), to_string(wanted)));
+}
+
+const void* Tensor::data() const {
+  const rl::Tensor& tensor = Access::unwrap(*this);
+  if (!tensor.has_data()) throw Error(fmt::format("{} has no data", rl::describe(tensor)));
+  return tensor.data();
+}
+
+void* Tensor::mutable_data() const {
+  void* first = const_cast<void*>(data());
+  Access::unwrap(*this).storage().expose();
+  return first;
+}
+
+void Tensor::read(void* destination, size_t bytes) const {
+  guarded([&] {
+    const rl::Tensor& tensor = Access::unwrap(*this);
+    const size_t size = rl::item_size(tensor.dtype());
+    RL_CHECK(bytes % size == 0 && bytes / size == static_cast<size_t>(tensor.numel()),
+             "the elements of {} do not take {} bytes", rl::describe(tensor), bytes);
+    if (bytes == 0) return;
+    RL_CHECK(destination != nullptr, "the memory to read into is a null pointer");
+    const rl::Tensor on_host = rl::prims::read_on_host(rl::prims::detached(tensor), "read it");
+    std::memmove(destination, on_host.data(), bytes);
+  });
+}
+
+Value Tensor::item() const {
+  return guarded([&] {
+    const rl::Tensor& tensor = Access::unwrap(*this);
+    RL_CHECK(tensor.numel() == 1, "item needs one element, but {} has {}", rl::describe(tensor),
+             tensor.numel());
+    return Access::wrap(rl::prims::item(tensor));
+  });
+}
+
+Tensor Tensor::to(std::optional<Device> device, std::optional<DType> dtype, bool copy) const {
+  return guarded([&] {
+    return Access::wrap_tensor(rl::ops::to(
+        Access::unwrap(*this), device ? std::optional(Access::unwrap(*device)) : std::nullopt,
+        dtype ? std::optional(Access::unwrap(*dtype)) : std::nullopt, copy));
+  });
+}
+
+Tensor Tensor::contiguous() const {
+  return guarded([&] { return Access::wrap_tensor(rl::prims::contiguous(Access::unwrap(*this))); });
+}
 
 }  // namespace rushlight

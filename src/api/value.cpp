@@ -2,9 +2,11 @@
 
 #include "api/boundary.h"
 #include "api/display.h"
+#include "formats/conform.h"
 #include "formats/literal.h"
 #include "formats/value_file.h"
-#include "values/containers.h"
+#include "values/compare.h"
+#include "values/format.h"
 
 namespace rushlight {
 
@@ -12,12 +14,57 @@ using detail::Access;
 using detail::guarded;
 using Tag = rl::Value::Tag;
 
+namespace {
+
+rl::Values unwrap_all(Span<Value> items) {
+  rl::Values inner;
+  inner.reserve(items.size());
+  for (const Value& item : items) inner.push_back(Access::unwrap(item));
+  return inner;
+}
+
+rl::Span<rl::Value> sequence_items(const rl::Value& value) {
+  return value.is(Tag::kList) ? rl::Span<rl::Value>(value.as<rl::List>().items)
+                              : rl::Span<rl::Value>(value.as<rl::Tuple>().items);
+}
+
+/// Null unless the value has fields with names.
+const rl::Type* record_type(const rl::Value& value) {
+  if (value.is(Tag::kObject)) return value.as<rl::Object>().type.get();
+  return value.is(Tag::kTuple) ? value.as<rl::Tuple>().named_type.get() : nullptr;
+}
+
+const rl::Value& item_at(const rl::Value& value, const rl::Value& key) {
+  if (value.is(Tag::kDict)) {
+    const rl::Value* found = value.as<rl::Dict>().find(key);
+    RL_CHECK(found != nullptr, "the dict has no key {}", rl::repr(key));
+    return *found;
+  }
+  if (const rl::Type* type = record_type(value); type != nullptr && key.is(Tag::kString)) {
+    const std::optional<size_t> field = type->find_field(key.as_string());
+    RL_CHECK(field, "{} has no field {}", type->name(), rl::repr(key));
+    return value.is(Tag::kObject) ? value.as<rl::Object>().slots[*field]
+                                  : sequence_items(value)[*field];
+  }
+  const rl::Span<rl::Value> items = sequence_items(value);
+  const auto count = static_cast<int64_t>(items.size());
+  const int64_t index = key.as_int();
+  RL_CHECK(index >= -count && index < count, "index {} is out of range for {} items", index, count);
+  return items[index < 0 ? index + count : index];
+}
+
+}  // namespace
+
 Value::Value() { new (storage_) rl::Value(); }
 Value::Value(int64_t value) { new (storage_) rl::Value(value); }
 Value::Value(double value) { new (storage_) rl::Value(value); }
 Value::Value(std::string text) {
   guarded([&] { new (storage_) rl::Value(std::move(text)); });
 }
+Value::Value(std::complex<double> value) {
+  guarded([&] { new (storage_) rl::Value(rl::Scalar::complex(value.real(), value.imag())); });
+}
+Value::Value(Device device) { new (storage_) rl::Value(Access::unwrap(device)); }
 Value::Value(const Tensor& tensor) : Value(tensor.value_) {}
 Value::Value(const Value& other) { new (storage_) rl::Value(Access::unwrap(other)); }
 Value::Value(Value&& other) noexcept { new (storage_) rl::Value(std::move(Access::unwrap(other))); }
@@ -29,6 +76,24 @@ Value& Value::operator=(Value other) noexcept {
 }
 
 Value Value::from_bool(bool value) { return Access::wrap(rl::Value(value)); }
+
+Value Value::list(Span<Value> items) {
+  return guarded([&] { return Access::wrap(rl::formats::infer_list(unwrap_all(items))); });
+}
+
+Value Value::tuple(Span<Value> items) {
+  return guarded([&] { return Access::wrap(rl::make_ref<rl::Tuple>(unwrap_all(items))); });
+}
+
+Value Value::dict(Span<std::pair<Value, Value>> entries) {
+  return guarded([&] {
+    rl::Values inner;
+    for (const auto& [key, item] : entries) {
+      inner.append({Access::unwrap(key), Access::unwrap(item)});
+    }
+    return Access::wrap(rl::formats::infer_dict(inner));
+  });
+}
 
 Value Value::parse(std::string_view literal) {
   return guarded([&] { return Access::wrap(rl::formats::parse_literal(literal)); });
@@ -45,12 +110,29 @@ void Value::save(const std::string& path) const {
   guarded([&] { rl::formats::write_value_file(Access::unwrap(*this), path); });
 }
 
-bool Value::is_none() const { return Access::unwrap(*this).is_none(); }
+Value::Kind Value::kind() const {
+  const rl::Value& value = Access::unwrap(*this);
+  switch (value.tag()) {
+    case Tag::kNone: return Kind::kNone;
+    case Tag::kBool: return Kind::kBool;
+    case Tag::kInt: return Kind::kInt;
+    case Tag::kFloat: return Kind::kFloat;
+    case Tag::kDevice: return Kind::kDevice;
+    case Tag::kTensor: return Kind::kTensor;
+    case Tag::kComplex: return Kind::kComplex;
+    case Tag::kString: return Kind::kString;
+    case Tag::kList: return Kind::kList;
+    case Tag::kTuple: return Kind::kTuple;
+    case Tag::kDict: return Kind::kDict;
+    case Tag::kObject: return record_type(value)->is_module() ? Kind::kModule : Kind::kObject;
+    case Tag::kEnum: return Kind::kEnum;
+    case Tag::kFuture: break;
+  }
+  return Kind::kFuture;
+}
 
-bool Value::is_tensor() const { return Access::unwrap(*this).is_tensor(); }
-
-bool Value::is_sequence() const {
-  return Access::unwrap(*this).is(Tag::kList) || Access::unwrap(*this).is(Tag::kTuple);
+std::string Value::type_name() const {
+  return guarded([&] { return rl::to_string(*rl::type_of(Access::unwrap(*this))); });
 }
 
 bool Value::as_bool() const {
@@ -65,6 +147,18 @@ double Value::as_float() const {
   return guarded([&] { return Access::unwrap(*this).as_float(); });
 }
 
+std::complex<double> Value::as_complex() const {
+  return guarded([&] {
+    const rl::Value& value = Access::unwrap(*this);
+    RL_CHECK(value.is(Tag::kComplex), "expected a complex, but got {}", type_name());
+    return std::complex(value.as_scalar().to_double(), value.as_scalar().imag());
+  });
+}
+
+Device Value::as_device() const {
+  return guarded([&] { return Access::wrap(Access::unwrap(*this).as_device()); });
+}
+
 const std::string& Value::as_string() const {
   return *guarded([&] { return &Access::unwrap(*this).as_string(); });
 }
@@ -74,16 +168,51 @@ Tensor Value::as_tensor() const {
   return Tensor(*this);
 }
 
-std::vector<Value> Value::items() const {
+Value Value::contents() const {
   return guarded([&] {
     const rl::Value& value = Access::unwrap(*this);
+    if (!value.is(Tag::kFuture)) return Access::wrap(value.as<rl::EnumMember>().value());
+    if (value.as<rl::Future>().failure) std::rethrow_exception(value.as<rl::Future>().failure);
+    return Access::wrap(value.as<rl::Future>().result);
+  });
+}
+
+size_t Value::size() const {
+  return guarded([&] {
+    const rl::Value& value = Access::unwrap(*this);
+    return value.is(Tag::kDict) ? value.as<rl::Dict>().size() : sequence_items(value).size();
+  });
+}
+
+Value Value::at(const Value& key) const {
+  return guarded([&] { return Access::wrap(item_at(Access::unwrap(*this), Access::unwrap(key))); });
+}
+
+std::vector<Value> Value::items() const {
+  return guarded([&] {
+    const rl::Span<rl::Value> inner = sequence_items(Access::unwrap(*this));
     std::vector<Value> items;
-    for (const rl::Value& item : value.is(Tag::kList)
-                                     ? rl::Span<rl::Value>(value.as<rl::List>().items)
-                                     : rl::Span<rl::Value>(value.as<rl::Tuple>().items)) {
-      items.push_back(Access::wrap(item));
-    }
+    items.reserve(inner.size());
+    for (const rl::Value& item : inner) items.push_back(Access::wrap(item));
     return items;
+  });
+}
+
+std::vector<std::pair<Value, Value>> Value::entries() const {
+  return guarded([&] {
+    std::vector<std::pair<Value, Value>> entries;
+    for (const rl::Dict::Entry& entry : Access::unwrap(*this).as<rl::Dict>().entries()) {
+      entries.emplace_back(Access::wrap(entry.key), Access::wrap(entry.value));
+    }
+    return entries;
+  });
+}
+
+std::vector<std::string> Value::field_names() const {
+  return guarded([&] {
+    const rl::Type* type = record_type(Access::unwrap(*this));
+    if (type == nullptr) return std::vector<std::string>();
+    return std::vector<std::string>(type->fields().begin(), type->fields().end());
   });
 }
 

@@ -8,11 +8,14 @@ namespace rl {
 namespace {
 
 constexpr double kPollSeconds = 0.1;
+/// Reading the clock costs as much as a scalar operator, and a poll need not be punctual.
+constexpr uint32_t kChecksPerReading = 8;
 
 /// In one variable, since a shared library pays for each that it looks up.
 struct Watch {
   const Deadline* nearest;
   StopPoll* poll;
+  uint32_t checks;
 };
 
 constinit thread_local Watch watch{};
@@ -39,8 +42,8 @@ bool Deadline::is_set() { return watch.nearest != nullptr || watch.poll != nullp
 bool Deadline::has_time_limit() { return watch.nearest != nullptr; }
 
 void Deadline::check() {
-  const auto [nearest, innermost] = watch;
-  if (nearest == nullptr && innermost == nullptr) return;
+  auto& [nearest, innermost, checks] = watch;
+  if (nearest == nullptr && (innermost == nullptr || ++checks % kChecksPerReading != 0)) return;
   const double time = now();
   if (nearest != nullptr && time > nearest->end_) {
     throw LimitError(fmt::format("timeout: the time limit of {} s has passed", nearest->seconds_));

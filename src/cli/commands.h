@@ -12,5 +12,6 @@ void run_command(const Invocation& invocation);
 void bench_command(const Invocation& invocation);
 void inspect_command(const Invocation& invocation);
 void check_command(const Invocation& invocation);
+void convert_command(const Invocation& invocation);
 
 }  // namespace rushlight::cli

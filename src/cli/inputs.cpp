@@ -33,11 +33,9 @@ bool is_identifier(std::string_view text) {
 }
 
 DType parse_dtype(std::string_view name) {
+  if (const std::optional<DType> dtype = dtype_named(name)) return *dtype;
   std::string known;
-  for (const ShortName& entry : kShortNames) {
-    if (name == entry.name || name == to_string(entry.dtype)) return entry.dtype;
-    known.append(" ").append(entry.name);
-  }
+  for (const ShortName& entry : kShortNames) known.append(" ").append(entry.name);
   throw Error(fmt::format("'{}' is not a dtype. These are:{}", name, known));
 }
 
@@ -83,6 +81,13 @@ class Reader {
 };
 
 }  // namespace
+
+std::optional<DType> dtype_named(std::string_view name) {
+  for (const ShortName& entry : kShortNames) {
+    if (name == entry.name || name == to_string(entry.dtype)) return entry.dtype;
+  }
+  return std::nullopt;
+}
 
 Inputs read_inputs(const Invocation& invocation) {
   Inputs inputs;

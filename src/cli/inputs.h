@@ -11,6 +11,9 @@ struct Inputs {
   std::vector<Keyword> keywords;
 };
 
+/// "f32" or "float32".
+std::optional<DType> dtype_named(std::string_view name);
+
 /// The arguments that --args and the INPUT words stand for.
 Inputs read_inputs(const Invocation& invocation);
 

@@ -8,6 +8,7 @@
 #include <charconv>
 #include <cmath>
 
+#include "cli/inputs.h"
 #include "cli/output.h"
 #include "rushlight/error.h"
 #include "rushlight/settings.h"
@@ -25,6 +26,7 @@ constexpr const char* kMainFooter = R"(Examples:
   rushlight run model.pt image.npy -o scores.npy
   rushlight bench model.pt 'f32[1,3,224,224]' --profile
   rushlight check model.pt 'f32[8,3,224,224]' --device cuda
+  rushlight convert traced_on_gpu.pt --device cpu -o model.pt
 
 `rushlight COMMAND --help` lists a command's options.
 Exit status: 0 on success, 1 if a model or a file fails, 2 on bad usage.)";
@@ -99,6 +101,15 @@ Device parse_device(const std::string& text) {
   }
 }
 
+DType parse_float_dtype(const std::string& text) {
+  const std::optional<DType> dtype = dtype_named(text);
+  if (dtype == DType::kFloat16 || dtype == DType::kBFloat16 || dtype == DType::kFloat32 ||
+      dtype == DType::kFloat64) {
+    return *dtype;
+  }
+  throw UsageError(fmt::format("--dtype takes f16, bf16, f32 or f64, not '{}'", text));
+}
+
 bool parse_level(const std::string& text) {
   if (text == "0" || text == "1") return text == "1";
   throw UsageError(fmt::format("-O takes 0 or 1, not '{}'", text));
@@ -122,14 +133,15 @@ class Parser {
     add_bench();
     add_inspect();
     add_check();
+    add_convert();
     app_.footer(kMainFooter);
   }
 
   std::optional<Invocation> parse(int argc, const char* const* argv) {
-    if (argc < 2) throw UsageError("no command was given: run, bench, inspect or check");
+    if (argc < 2) throw UsageError("no command was given: run, bench, inspect, check or convert");
     if (argv[1][0] != '-' && !is_command(argv[1])) {
-      throw UsageError(
-          fmt::format("'{}' is not a command: they are run, bench, inspect and check", argv[1]));
+      throw UsageError(fmt::format(
+          "'{}' is not a command: they are run, bench, inspect, check and convert", argv[1]));
     }
     const char* const* const last = argv + argc;
     const char* const* const separator = std::find(argv, last, std::string_view("--"));
@@ -161,9 +173,12 @@ class Parser {
     if (result_.inputs.empty()) throw UsageError("no MODEL was given");
     result_.model = result_.inputs[0];
     result_.inputs.erase(result_.inputs.begin());
-    if (result_.command == Command::kInspect && !result_.inputs.empty()) {
-      throw UsageError(fmt::format("inspect takes no input, but got '{}'", result_.inputs[0]));
+    const bool converts = result_.command == Command::kConvert;
+    if ((converts || result_.command == Command::kInspect) && !result_.inputs.empty()) {
+      throw UsageError(fmt::format("{} takes no input, but got '{}'",
+                                   converts ? "convert" : "inspect", result_.inputs[0]));
     }
+    if (converts && !result_.output) throw UsageError("convert needs -o and the archive to write");
   }
 
   bool is_command(const std::string& word) const {
@@ -171,12 +186,13 @@ class Parser {
                 .empty();
   }
 
-  void add_option(const char* name, const char* value, const char* description, Setter set) {
+  CLI::Option* add_option(const char* name, const char* value, const char* description,
+                          Setter set) {
     const auto callback = [set = std::move(set)](const CLI::results_t& words) {
-      set(words[0]);
+      for (const std::string& word : words) set(word);
       return true;
     };
-    current_->add_option(name, callback, description)->type_name(value);
+    return current_->add_option(name, callback, description)->type_name(value);
   }
 
   CLI::Option* add_flag(const char* name, const char* description, std::function<void()> set) {
@@ -225,6 +241,9 @@ class Parser {
   void add_run() {
     add_command(Command::kRun, "run", "Call a method, and print or save its result");
     add_run_options();
+    add_option("--grad", "INPUT", "Also give the gradient for this argument, by name or position",
+               [this](const std::string& input) { result_.gradients.push_back(input); })
+        ->take_all();
   }
 
   void add_bench() {
@@ -255,6 +274,16 @@ class Parser {
     add_command(Command::kCheck, "check",
                 "Find shape, dtype and device errors, without data and without the device");
     add_call_options("Check for this device, which need not be here: cpu, cuda, cuda:1");
+  }
+
+  void add_convert() {
+    add_command(Command::kConvert, "convert", "Write an archive that PyTorch loads too");
+    add_option("--device", "DEV", "Write it for this device, which need not be here: cpu, cuda",
+               [this](const std::string& text) { result_.load.device = parse_device(text); });
+    add_option("--dtype", "DTYPE", "Convert its floating-point tensors: f16, bf16, f32, f64",
+               [this](const std::string& text) { result_.dtype = parse_float_dtype(text); });
+    add_option("-o,--output", "ARCHIVE", "The archive to write, which may be MODEL itself",
+               [this](const std::string& path) { result_.output = path; });
   }
 
   CLI::App app_;

@@ -17,7 +17,7 @@ class UsageError : public std::runtime_error {
 
 /// What the command line asks for. A command reads only the fields that it has options for.
 struct Invocation {
-  enum class Command : uint8_t { kRun, kBench, kInspect, kCheck };
+  enum class Command : uint8_t { kRun, kBench, kInspect, kCheck, kConvert };
   enum class View : uint8_t { kSummary, kCode, kGraph, kDot };
 
   Command command = Command::kRun;
@@ -27,6 +27,9 @@ struct Invocation {
   std::vector<std::string> inputs;
   std::optional<std::string> arguments_file;
   std::optional<std::string> output;
+  /// The names or positions of the arguments to take gradients for.
+  std::vector<std::string> gradients;
+  std::optional<DType> dtype;
   int threads = 0;
   double timeout = 0;
   uint64_t memory_limit = 0;

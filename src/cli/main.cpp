@@ -43,7 +43,10 @@ bool is_same_file(const std::string& a, const std::string& b) {
 }
 
 void execute(const Invocation& invocation) {
-  if (invocation.output && is_same_file(*invocation.output, invocation.model)) {
+  const bool converts_archive =
+      invocation.command == Invocation::Command::kConvert && !invocation.model.ends_with(".py");
+  if (invocation.output && !converts_archive &&
+      is_same_file(*invocation.output, invocation.model)) {
     throw UsageError(fmt::format("-o would overwrite the model, '{}'", invocation.model));
   }
   set_thread_count(invocation.threads);
@@ -53,6 +56,7 @@ void execute(const Invocation& invocation) {
     case Invocation::Command::kBench: return bench_command(invocation);
     case Invocation::Command::kInspect: return inspect_command(invocation);
     case Invocation::Command::kCheck: return check_command(invocation);
+    case Invocation::Command::kConvert: return convert_command(invocation);
   }
 }
 

@@ -1,4 +1,5 @@
 #include "cli/commands.h"
+#include "cli/gradients.h"
 #include "cli/inputs.h"
 #include "cli/output.h"
 #include "rushlight/settings.h"
@@ -12,9 +13,12 @@ const Model& load_model(const Invocation& invocation) {
 
 void run_command(const Invocation& invocation) {
   const TimeLimit limit(invocation.timeout);
-  const Method method = load_model(invocation).method(invocation.method);
+  const Model& model = load_model(invocation);
+  const Method method = model.method(invocation.method);
   const Inputs inputs = read_inputs(invocation);
-  const Value result = method.call(inputs.arguments, inputs.keywords);
+  const Value result = invocation.gradients.empty()
+                           ? method.call(inputs.arguments, inputs.keywords)
+                           : call_with_gradients(model, method, inputs, invocation.gradients);
   if (invocation.output) {
     result.save(*invocation.output);
   } else {

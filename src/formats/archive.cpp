@@ -54,6 +54,18 @@ std::unique_ptr<ir::Source> SavedCode::load(std::string_view prefix) const {
   return source;
 }
 
+std::string SavedCode::debug_record(std::string_view prefix) const {
+  const auto found = files_.find(prefix);
+  if (found == files_.end() || !found->second.map) return {};
+  try {
+    return found->second.map->record().unpack();
+  } catch (const LimitError&) {
+    throw;
+  } catch (const Error&) {
+    return {};
+  }
+}
+
 int64_t read_version(const TorchZip& archive) {
   std::optional<std::string> text = archive.read(".data/version");
   if (!text) text = archive.read("version");

@@ -13,13 +13,14 @@ namespace rl::formats {
 /// after the file has been replaced.
 class SavedCode {
  public:
-  SavedCode() = default;
   explicit SavedCode(const TorchZip& archive);
 
   /// Dotted, such as "__torch__.torch.nn.functional", and sorted.
   std::vector<std::string> prefixes() const;
   /// Null if there is no such file. The source must not outlive this.
   std::unique_ptr<ir::Source> load(std::string_view prefix) const;
+  /// The file's .debug_pkl record. Empty if it has none, or one that is damaged.
+  std::string debug_record(std::string_view prefix) const;
 
  private:
   struct File {

@@ -68,9 +68,10 @@ void InputFile::drain() {
   size_ = 0;
   for (ssize_t count = 1; count > 0; size_ += count) {
     check_memory(2 * size_);
-    contents_.resize(size_ + kBufferBytes);
-    count = retrying([&] { return ::read(descriptor_.get(), &contents_[size_], kBufferBytes); });
+    drained_.resize(size_ + kBufferBytes);
+    count = retrying([&] { return ::read(descriptor_.get(), &drained_[size_], kBufferBytes); });
   }
+  contents_ = drained_;
   descriptor_.reset();
 }
 
@@ -133,6 +134,11 @@ OutputFile::~OutputFile() {
 
 void OutputFile::write(std::string_view bytes) {
   position_ += bytes.size();
+  if (descriptor_.get() < 0) {
+    check_memory(position_);
+    pending_ += bytes;
+    return;
+  }
   if (pending_.size() + bytes.size() > kBufferBytes) flush();
   if (bytes.size() > kBufferBytes) {
     write_all(descriptor_.get(), bytes);

@@ -29,6 +29,9 @@ class InputFile {
  public:
   /// A pipe is read to its end at once.
   explicit InputFile(const std::string& path);
+  /// Memory that outlives this.
+  InputFile(const void* data, size_t size)
+      : contents_(static_cast<const char*>(data), size), size_(size) {}
 
   uint64_t size() const { return size_; }
   /// These throw if the range does not lie inside the file.
@@ -41,9 +44,10 @@ class InputFile {
  private:
   void drain();
 
-  /// Closed once a pipe has been drained into `contents_`.
+  /// Closed if the file is in `contents_`.
   Descriptor descriptor_;
-  std::string contents_;
+  std::string drained_;
+  std::string_view contents_;
   uint64_t size_ = 0;
 };
 
@@ -51,11 +55,14 @@ class InputFile {
 class OutputFile {
  public:
   explicit OutputFile(const std::string& path);
+  /// One in memory, for `take`.
+  OutputFile() = default;
   ~OutputFile();
 
   uint64_t position() const { return position_; }
   void write(std::string_view bytes);
   void commit();
+  std::string take() { return std::move(pending_); }
 
  private:
   void flush();

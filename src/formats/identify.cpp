@@ -120,7 +120,7 @@ FileKind identify_head(std::string_view head) {
 
 }  // namespace
 
-IdentifiedFile::IdentifiedFile(const std::string& path) : file_(path) {
+void IdentifiedFile::identify() {
   const std::string head = file_.head(kHeadBytes);
   const bool is_zip = head.starts_with(zip::kLocalHeader) || head.starts_with(zip::kEnd);
   kind_ = is_zip ? identify_zip(zip_.emplace(file_)) : identify_head(head);

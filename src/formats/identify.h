@@ -36,7 +36,8 @@ enum class FileKind : uint8_t {
 /// An open file, told by its contents and not by its name.
 class IdentifiedFile {
  public:
-  explicit IdentifiedFile(const std::string& path);
+  explicit IdentifiedFile(const std::string& path) : file_(path) { identify(); }
+  IdentifiedFile(const void* data, size_t size) : file_(data, size) { identify(); }
 
   FileKind kind() const { return kind_; }
   const InputFile& file() const { return file_; }
@@ -48,6 +49,8 @@ class IdentifiedFile {
   [[noreturn]] void fail_as_value() const;
 
  private:
+  void identify();
+
   InputFile file_;
   std::optional<ZipReader> zip_;
   FileKind kind_;

@@ -3,6 +3,7 @@
 #include <map>
 #include <unordered_map>
 
+#include "base/deadline.h"
 #include "base/large_stack.h"
 #include "base/limits.h"
 #include "formats/bytes.h"
@@ -10,7 +11,8 @@
 #include "formats/saved_quantizer.h"
 #include "formats/saved_tensor.h"
 #include "ops/quantized/conversions.h"
-#include "prims/memory.h"
+#include "prims/pending_work.h"
+#include "prims/transfer.h"
 #include "values/dict.h"
 
 namespace rl::formats {
@@ -21,6 +23,9 @@ using Tag = Value::Tag;
 
 class Writer {
  public:
+  /// Without a saver, it writes plain Python types.
+  explicit Writer(ArchiveSaver* saver) : saver_(saver) {}
+
   Pickled run(const Value& value) {
     put(kProtocol);
     append<uint8_t>(result_.bytes, 2);
@@ -41,8 +46,7 @@ class Writer {
           write_float(value.as_scalar().to_double());
           write_float(value.as_scalar().imag());
         });
-      case Tag::kDevice:
-        return write_call("torch", "device", [&] { write_text(to_string(value.as_device())); });
+      case Tag::kDevice: return write_device(value.as_device());
       case Tag::kString:
         return write_once(&value.as_string(), [&] { write_text(value.as_string()); });
       case Tag::kTensor:
@@ -51,10 +55,10 @@ class Writer {
       case Tag::kTuple:
         return write_once(&value.as<Tuple>(), [&] { write_tuple(value.as<Tuple>()); });
       case Tag::kDict: return write_once(&value.as<Dict>(), [&] { write_dict(value.as<Dict>()); });
-      case Tag::kObject:
-        return write_once(&value.as<Object>(), [&] { write_object(value.as<Object>()); });
-      case Tag::kEnum: return write(value.as<EnumMember>().value());
+      case Tag::kObject: return write_once(&value.as<Object>(), [&] { write_object(value); });
+      case Tag::kEnum: return write_enum(value.as<EnumMember>());
       case Tag::kFuture:
+        RL_CHECK(saver_ == nullptr, "an archive cannot hold a Future");
         if (value.as<Future>().failure) std::rethrow_exception(value.as<Future>().failure);
         return write_once(&value.as<Future>(), [&] { write(value.as<Future>().result); });
       default: fail("a {} cannot be saved", to_string(value.tag()));
@@ -118,10 +122,38 @@ class Writer {
     put(kReduce);
   }
 
+  void write_class(const Type& type) {
+    const size_t dot = type.name().rfind('.');
+    RL_CHECK(dot != std::string::npos, "{} is no class of the archive", type.name());
+    write_global(type.name().substr(0, dot), type.name().substr(dot + 1));
+  }
+
+  void write_device(Device device) {
+    if (saver_ != nullptr) device = saver_->device_for(device);
+    write_call("torch", "device", [&] { write_text(to_string(device)); });
+  }
+
+  void write_enum(const EnumMember& member) {
+    if (saver_ == nullptr) return write(member.value());
+    write_class(*member.type);
+    write(member.value());
+    put(kReduce);
+  }
+
+  void write_typed(const Type& type, FunctionRef<void()> write_container) {
+    if (saver_ == nullptr) return write_container();
+    write_call("torch.jit._pickle", "restore_type_tag", [&] {
+      write_container();
+      write_text(to_string(type));
+    });
+  }
+
   void write_list(const List& list) {
-    put(kEmptyList);
-    write_marked(kAppends, [&] {
-      for (const Value& item : list.items) write(item);
+    write_typed(*list.type, [&] {
+      put(kEmptyList);
+      write_marked(kAppends, [&] {
+        for (const Value& item : list.items) write(item);
+      });
     });
   }
 
@@ -132,16 +164,33 @@ class Writer {
   }
 
   void write_dict(const Dict& dict) {
-    put(kEmptyDict);
-    write_marked(kSetItems, [&] {
-      for (const Dict::Entry& entry : dict.entries()) {
-        write(entry.key);
-        write(entry.value);
-      }
+    write_typed(*dict.type, [&] {
+      put(kEmptyDict);
+      write_marked(kSetItems, [&] {
+        for (const Dict::Entry& entry : dict.entries()) {
+          write(entry.key);
+          write(entry.value);
+        }
+      });
     });
   }
 
-  void write_object(const Object& object) {
+  void write_object(const Value& value) {
+    const Object& object = value.as<Object>();
+    if (saver_ == nullptr) return write_attributes(object);
+    write_class(*object.type);
+    put(kEmptyTuple);
+    put(kNewObject);
+    if (const std::optional<Value> state = saver_->state_of(value)) {
+      states_.push_back(*state);
+      write(*state);
+    } else {
+      write_attributes(object);
+    }
+    put(kBuild);
+  }
+
+  void write_attributes(const Object& object) {
     put(kEmptyDict);
     write_marked(kSetItems, [&] {
       for (size_t i = 0; i < object.slots.size(); ++i) {
@@ -158,7 +207,7 @@ class Writer {
       });
     }
     if (is_quantized(tensor.dtype()) && tensor.has_data()) write_quantizer(quantizer_of(tensor));
-    put(kFalse);  // requires_grad
+    put(saver_ != nullptr && tensor.requires_grad() ? kTrue : kFalse);
   }
 
   void write_quantizer(const Quantizer& quantizer) {
@@ -176,49 +225,75 @@ class Writer {
 
   void write_tensor(const Tensor& tensor) {
     if (!tensor.has_data()) {
+      RL_CHECK(saver_ == nullptr, "an archive cannot hold {}, which has no data", describe(tensor));
       return write_call("torch._utils", "_rebuild_meta_tensor_no_storage", [&] {
         write_global("torch", to_string(tensor.dtype()));
         write_geometry(tensor);
       });
     }
     const bool is_typed = !storage_class(tensor.dtype()).empty();
-    const Tensor on_host = prims::device_put(tensor, kCpu);
     const char* rebuild = is_typed ? "_rebuild_tensor_v2" : "_rebuild_tensor_v3";
     write_call("torch._utils", is_quantized(tensor.dtype()) ? "_rebuild_qtensor" : rebuild, [&] {
-      write_marked(kTuple, [&] { write_storage_id(on_host, is_typed); });
-      put(kPersistentId);
-      write_int(on_host.offset());
-      write_geometry(on_host);
+      write_storage(tensor, is_typed);
+      write_int(tensor.offset());
+      write_geometry(tensor);
       write_call("collections", "OrderedDict", [] {});
       if (!is_typed) write_global("torch", to_string(tensor.dtype()));
     });
   }
 
-  void write_storage_id(const Tensor& tensor, bool is_typed) {
+  void write_storage(const Tensor& tensor, bool is_typed) {
     // PyTorch gives a saved storage one dtype, so views of another get a copy.
     const auto [entry, is_new] =
         keys_.try_emplace({&tensor.storage(), tensor.dtype()}, result_.storages.size());
     if (is_new) result_.storages.push_back(tensor.state().storage);
-    write_text("storage");
-    write_global(is_typed ? "torch" : "torch.storage",
-                 is_typed ? storage_class(tensor.dtype()) : "UntypedStorage");
-    write_text(std::to_string(entry->second));
-    write_text("cpu");
-    write_int(tensor.storage().bytes() / (is_typed ? item_size(tensor.dtype()) : 1));
+    const size_t& key = entry->second;
+    // torch.jit.load shares a storage only through the memo, whatever its key.
+    write_once(&key, [&] {
+      write_marked(kTuple, [&] {
+        write_text("storage");
+        write_global(is_typed ? "torch" : "torch.storage",
+                     is_typed ? storage_class(tensor.dtype()) : "UntypedStorage");
+        write_text(std::to_string(key));
+        write_text(to_string(saver_ != nullptr ? saver_->device_for(tensor) : kCpu));
+        write_int(tensor.storage().bytes() / (is_typed ? item_size(tensor.dtype()) : 1));
+      });
+      put(kPersistentId);
+    });
   }
 
+  ArchiveSaver* saver_;
   Pickled result_;
+  /// Kept so that the addresses in `memo_` stay their own.
+  std::vector<Value> states_;
   std::unordered_map<const void*, size_t> memo_;
   std::map<std::pair<const Storage*, DType>, size_t> keys_;
   int depth_ = 0;
 };
 
+Pickled pickle_with(const Value& value, ArchiveSaver* saver) {
+  Pickled result;
+  run_on_large_stack([&] { result = Writer(saver).run(value); });
+  return result;
+}
+
 }  // namespace
 
-Pickled pickle_plainly(const Value& value) {
-  Pickled result;
-  run_on_large_stack([&] { result = Writer().run(value); });
-  return result;
+Pickled pickle_plainly(const Value& value) { return pickle_with(value, nullptr); }
+
+Pickled pickle_for_archive(const Value& value, ArchiveSaver& saver) {
+  return pickle_with(value, &saver);
+}
+
+void write_pickled(const Pickled& pickled, std::string_view name, ZipWriter& zip) {
+  zip.add(fmt::format("{}.pkl", name), pickled.bytes);
+  for (size_t key = 0; key < pickled.storages.size(); ++key) {
+    Deadline::check();
+    const Ref<Storage> storage = prims::storage_on(pickled.storages[key], kCpu);
+    prims::finish_pending_work();
+    zip.add(fmt::format("{}/{}", name, key),
+            {reinterpret_cast<const char*>(storage->data()), storage->bytes()});
+  }
 }
 
 }  // namespace rl::formats

@@ -1,15 +1,17 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "formats/zip_writer.h"
 #include "values/value.h"
 
 namespace rl::formats {
 
 struct Pickled {
   std::string bytes;
-  /// Host memory that the pickle refers to, by position.
+  /// What the pickle refers to, by position. They may be on any device.
   std::vector<Ref<Storage>> storages;
 };
 
@@ -17,5 +19,23 @@ struct Pickled {
 /// tuple as a tuple, an enum as its value, an object as a dict of its attributes. What is shared
 /// stays shared, and tensors keep their strides.
 Pickled pickle_plainly(const Value& value);
+
+/// What saving needs to know of an archive's code, and of where the model is going.
+class ArchiveSaver {
+ public:
+  virtual ~ArchiveSaver() = default;
+
+  /// The result of the object's `__getstate__`. Empty if it has no such method.
+  virtual std::optional<Value> state_of(const Value& object) = 0;
+  virtual Device device_for(const Tensor& tensor) = 0;
+  /// For an attribute that is a device.
+  virtual Device device_for(Device device) = 0;
+};
+
+/// Pickles a value as torch.jit.save does, with its classes and the types of its containers.
+Pickled pickle_for_archive(const Value& value, ArchiveSaver& saver);
+
+/// Adds the records `name`.pkl and `name`/0, `name`/1, ...
+void write_pickled(const Pickled& pickled, std::string_view name, ZipWriter& zip);
 
 }  // namespace rl::formats

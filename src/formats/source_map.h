@@ -18,6 +18,7 @@ class SourceMap {
 
   /// Empty if the record is silent or damaged, since the program does not depend on it.
   std::optional<ir::Excerpt> origin(std::string_view saved_code, size_t offset) const;
+  const PackedRecord& record() const { return record_; }
 
  private:
   struct Table;

@@ -74,15 +74,9 @@ Value read_legacy_torch_save(const InputFile& file) {
 }
 
 void write_torch_save(const Value& value, OutputFile& file) {
-  const Pickled pickled = pickle_plainly(value);
   ZipWriter zip(file);
-  zip.add("archive/data.pkl", pickled.bytes);
+  write_pickled(pickle_plainly(value), "archive/data", zip);
   zip.add("archive/byteorder", "little");
-  for (size_t key = 0; key < pickled.storages.size(); ++key) {
-    const Storage& storage = *pickled.storages[key];
-    zip.add(fmt::format("archive/data/{}", key),
-            {reinterpret_cast<const char*>(storage.data()), storage.bytes()});
-  }
   zip.add("archive/version", "3\n");
   zip.finish();
 }

@@ -1,5 +1,6 @@
 #include "frontend/compilation_unit.h"
 
+#include <algorithm>
 #include <mutex>
 
 #include "base/large_stack.h"
@@ -108,6 +109,30 @@ class Unit final : public CompilationUnit {
   }
   std::vector<std::string> buffer_names(const Type& module) override {
     return listed(module, &Class::buffer_names);
+  }
+
+  std::vector<std::string> constant_names(const Type& type) override {
+    const std::lock_guard lock(mutex_);
+    std::vector<std::string> names;
+    if (const Class* owner = program_.class_of(type)) {
+      for (const auto& [name, member] : owner->members) {
+        if (member->as<Variable>() != nullptr) names.emplace_back(name);
+      }
+    }
+    std::sort(names.begin(), names.end());
+    return names;
+  }
+
+  std::optional<Value> find_constant(const Type& type, std::string_view name) override {
+    std::optional<Value> constant;
+    locked([&] {
+      const Class* owner = program_.class_of(type);
+      if (owner == nullptr || !owner->members.contains(name)) return;
+      if (auto* variable = owner->members.at(name)->as<Variable>()) {
+        constant = program_.constant_of(*variable);
+      }
+    });
+    return constant;
   }
 
  private:

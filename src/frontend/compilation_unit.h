@@ -43,6 +43,9 @@ class CompilationUnit : public ir::Library {
   /// The attributes that a module lists in `__parameters__`, or in `__buffers__`.
   virtual std::vector<std::string> parameter_names(const Type& module) = 0;
   virtual std::vector<std::string> buffer_names(const Type& module) = 0;
+  /// The constants in the body of a class, sorted. The second gives nothing if there is none.
+  virtual std::vector<std::string> constant_names(const Type& type) = 0;
+  virtual std::optional<Value> find_constant(const Type& type, std::string_view name) = 0;
 };
 
 }  // namespace rl::frontend

@@ -6,6 +6,7 @@
 #include <mutex>
 #include <unordered_map>
 
+#include "ops/custom.h"
 #include "ops/derived_forms.h"
 #include "ops/mobile/contexts.h"
 #include "ops/quantized/families.h"
@@ -80,8 +81,22 @@ class Catalogue {
     return find_locked(name);
   }
 
-  std::vector<std::string> names() const {
+  void add(const Operator& op) {
+    const std::lock_guard lock(mutex_);
+    const Span<const Operator*> known = find_locked(op.schema.name);
+    for (const Operator* each : known) {
+      RL_CHECK(each->schema.overload != op.schema.overload, "there is already an operator {}",
+               op.schema.full_name());
+    }
+    std::vector<const Operator*> overloads(known.begin(), known.end());
+    overloads.push_back(&op);
+    outdated_.push_back(std::exchange(parsed_[op.schema.name], std::move(overloads)));
+  }
+
+  std::vector<std::string> names() {
+    const std::lock_guard lock(mutex_);
     std::vector<std::string> result;
+    for (const auto& [name, overloads] : parsed_) result.emplace_back(name);
     for (const Registry::Declaration& declaration : registry_.declarations()) {
       result.emplace_back(name_of(declaration));
       if ((declaration.traits & kInPlace) != 0) result.push_back(in_place_name(result.back()));
@@ -122,6 +137,8 @@ class Catalogue {
   std::mutex mutex_;
   std::deque<Operator> operators_;
   std::unordered_map<std::string_view, std::vector<const Operator*>> parsed_;
+  /// Lists of overloads that `add` replaced, which other threads may still be reading.
+  std::vector<std::vector<const Operator*>> outdated_;
 };
 
 Catalogue& catalogue() {
@@ -148,6 +165,8 @@ const Operator& find_operator(std::string_view full_name) {
   }
   fail("there is no operator {}", full_name);
 }
+
+void add_operator(const Operator& op) { catalogue().add(op); }
 
 std::vector<std::string> operator_names() { return catalogue().names(); }
 

@@ -3,6 +3,8 @@
 #include <bitset>
 
 #include "backends/cuda/blas.h"
+#include "backends/cuda/context.h"
+#include "backends/cuda/cuda_backend.h"
 #include "backends/cuda/dnn.h"
 #include "prims/backend.h"
 #include "prims/pending_work.h"
@@ -89,6 +91,12 @@ Ref<Storage> allocate_on(Device device, size_t bytes) {
   if (bytes == 0) return Storage::borrowed(nullptr, 0, device, nullptr);
   const Ref<Block> block = make_ref<Block>(*gpu, bytes);
   return Storage::borrowed(block->data(), bytes, device, block);
+}
+
+void wait_for_other_work(Device device) {
+  const GpuLock gpu(device);
+  const ContextScope scope(gpu->context);
+  driver().check(driver().cuCtxSynchronize(), "wait for the host's work on a GPU");
 }
 
 void wait_for_used_gpus() {

@@ -76,6 +76,7 @@ struct Candidate {
   X(cuDevicePrimaryCtxRetain, Status, Handle*, int)                                             \
   X(cuCtxPushCurrent_v2, Status, Handle)                                                        \
   X(cuCtxPopCurrent_v2, Status, Handle*)                                                        \
+  X(cuCtxSynchronize, Status, void)                                                             \
   X(cuMemAlloc_v2, Status, Address*, size_t)                                                    \
   X(cuMemFree_v2, Status, Address)                                                              \
   X(cuMemGetInfo_v2, Status, size_t*, size_t*)                                                  \

@@ -50,6 +50,14 @@ Status cuStreamSynchronize(Handle handle) {
   return 0;
 }
 
+// No other code in the process has streams here.
+Status cuCtxSynchronize() {
+  const auto lock = enter();
+  require_no_capture();
+  current_gpu();
+  return 0;
+}
+
 Status cuStreamBeginCapture_v2(Handle handle, int mode) {
   const auto lock = enter();
   require_no_capture();

@@ -1,0 +1,49 @@
+# What other programs link: rushlight::rushlight, rushlight::static and rushlight::torch. They are
+# made of the layers' own objects, so they cost no compiling.
+include(GNUInstallDirs)
+
+function(add_public_library target kind name)
+  add_library(${target} ${kind} ${ARGN})
+  add_library(rushlight::${name} ALIAS ${target})
+  set_target_properties(${target} PROPERTIES EXPORT_NAME ${name} OUTPUT_NAME rushlight
+                        LINKER_LANGUAGE CXX LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
+                        ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+  target_include_directories(${target} INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+                                                 $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+  # A project that is only C has no C++ compiler to ask this of.
+  target_compile_features(${target} INTERFACE $<$<BOOL:$<CXX_COMPILER_ID>>:cxx_std_20>)
+endfunction()
+
+add_public_library(rushlight_shared SHARED rushlight $<TARGET_OBJECTS:rl_api>)
+set(exports ${PROJECT_SOURCE_DIR}/cmake/exports.map)
+set_target_properties(rushlight_shared PROPERTIES VERSION ${PROJECT_VERSION}
+                      SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
+                      LINK_DEPENDS ${exports})
+target_link_libraries(rushlight_shared PRIVATE rl_api)
+# It binds to its own symbols, so a second copy in the process cannot take them over, and it is
+# never unloaded, since its worker threads never end.
+target_link_options(rushlight_shared PRIVATE -Wl,--version-script=${exports} -Wl,-Bsymbolic
+                    -Wl,-z,nodelete -Wl,--as-needed)
+
+get_directory_property(layers BUILDSYSTEM_TARGETS)
+list(FILTER layers INCLUDE REGEX "^rl_")
+list(TRANSFORM layers REPLACE ".+" "$<TARGET_OBJECTS:\\0>" OUTPUT_VARIABLE objects)
+add_public_library(rushlight_static STATIC static ${objects})
+# base/ has the compiled part of fmt 9, but not all of a later one's.
+set(needed deflate pthread ${CMAKE_DL_LIBS} m stdc++)
+if(fmt_VERSION VERSION_GREATER_EQUAL 10)
+  list(PREPEND needed fmt)
+endif()
+list(TRANSFORM needed PREPEND -l)
+target_link_libraries(rushlight_static INTERFACE ${needed})
+# The same for a plug-in that holds it.
+target_link_options(rushlight_static INTERFACE -Wl,--exclude-libs,librushlight.a -Wl,-z,nodelete
+                    -Wl,--gc-sections)
+
+add_library(rushlight_torch INTERFACE)
+add_library(rushlight::torch ALIAS rushlight_torch)
+set_target_properties(rushlight_torch PROPERTIES EXPORT_NAME torch)
+target_include_directories(
+  rushlight_torch INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include/rushlight/libtorch>
+                            $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/rushlight/libtorch>)
+target_link_libraries(rushlight_torch INTERFACE rushlight_shared)

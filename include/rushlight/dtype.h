@@ -1,0 +1,61 @@
+#pragma once
+
+#include <complex>
+#include <cstdint>
+#include <string_view>
+#include <type_traits>
+
+#include "rushlight/export.h"
+
+namespace rushlight {
+
+/// The values are the integers that stand for dtypes in TorchScript.
+enum class DType : uint8_t {
+  kUInt8 = 0,
+  kInt8 = 1,
+  kInt16 = 2,
+  kInt32 = 3,
+  kInt64 = 4,
+  kFloat16 = 5,
+  kFloat32 = 6,
+  kFloat64 = 7,
+  kComplex32 = 8,
+  kComplex64 = 9,
+  kComplex128 = 10,
+  kBool = 11,
+  kQInt8 = 12,
+  kQUInt8 = 13,
+  kQInt32 = 14,
+  kBFloat16 = 15,
+};
+
+/// PyTorch's name, without "torch.": "float32".
+RUSHLIGHT_API std::string_view to_string(DType dtype);
+/// The bytes of one element.
+RUSHLIGHT_API size_t item_size(DType dtype);
+
+/// The dtype whose elements are `T`.
+template <typename T>
+consteval DType dtype_of() {
+  if constexpr (std::is_same_v<T, bool>) {
+    return DType::kBool;
+  } else if constexpr (std::is_same_v<T, uint8_t>) {
+    return DType::kUInt8;
+  } else if constexpr (std::is_integral_v<T> && std::is_signed_v<T>) {
+    return sizeof(T) == 1   ? DType::kInt8
+           : sizeof(T) == 2 ? DType::kInt16
+           : sizeof(T) == 4 ? DType::kInt32
+                            : DType::kInt64;
+  } else if constexpr (std::is_same_v<T, float>) {
+    return DType::kFloat32;
+  } else if constexpr (std::is_same_v<T, double>) {
+    return DType::kFloat64;
+  } else if constexpr (std::is_same_v<T, std::complex<float>>) {
+    return DType::kComplex64;
+  } else {
+    static_assert(std::is_same_v<T, std::complex<double>>, "no dtype has such elements");
+    return DType::kComplex128;
+  }
+}
+
+}  // namespace rushlight

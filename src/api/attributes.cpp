@@ -1,0 +1,123 @@
+#include <algorithm>
+#include <unordered_set>
+
+#include "api/boundary.h"
+#include "api/model_state.h"
+#include "formats/conform.h"
+
+namespace rushlight {
+namespace detail {
+namespace {
+
+std::vector<std::string> attributes_of(const ModelCode& code, const rl::Type& type) {
+  std::vector<std::string> names(type.fields().begin(), type.fields().end());
+  for (std::string& name : code.unit->constant_names(type)) names.push_back(std::move(name));
+  return names;
+}
+
+size_t slot_of(const ModelCode& code, const rl::Type& type, std::string_view full_name) {
+  const auto [path, leaf] = split_last_name(full_name);
+  if (const std::optional<size_t> slot = type.find_field(leaf)) return *slot;
+  RL_CHECK(!code.unit->find_constant(type, leaf), "'{}' is a constant", full_name);
+  fail_missing(path, "attribute", leaf, attributes_of(code, type));
+}
+
+bool is_parameter(const ModelCode& code, const rl::Type& type, std::string_view name) {
+  const std::vector<std::string> names = code.unit->parameter_names(type);
+  return std::find(names.begin(), names.end(), name) != names.end();
+}
+
+}  // namespace
+
+rl::Value ModelState::object_at(std::string_view path) const {
+  RL_CHECK(code->is_archive(), "a source file has no attributes or submodules");
+  rl::Value object = module;
+  for (size_t end = 0; !path.empty() && end != std::string_view::npos;) {
+    end = path.find('.', end + 1);
+    const rl::Object& owner = object.as<rl::Object>();
+    object = owner.slots[slot_of(*code, *owner.type, path.substr(0, end))];
+    RL_CHECK(object.is(rl::Value::Tag::kObject), "'{}' is not a submodule or an object",
+             path.substr(0, end));
+  }
+  return object;
+}
+
+}  // namespace detail
+
+using detail::Access;
+
+std::vector<std::string> Model::attribute_names(std::string_view submodule) const {
+  return detail::guarded([&] {
+    detail::ModelState& model = Access::unwrap(*this);
+    if (!model.code->is_archive() && submodule.empty()) return std::vector<std::string>();
+    const std::shared_lock lock(model.turns);
+    return detail::attributes_of(*model.code, *model.object_at(submodule).as<rl::Object>().type);
+  });
+}
+
+Value Model::attribute(std::string_view name) const {
+  return detail::guarded([&] {
+    detail::ModelState& model = Access::unwrap(*this);
+    const auto [path, leaf] = detail::split_last_name(name);
+    const std::lock_guard lock(model.turns);
+    const rl::Value owner = model.object_at(path);
+    const rl::Type& type = *owner.as<rl::Object>().type;
+    if (!type.find_field(leaf)) {
+      if (auto constant = model.code->unit->find_constant(type, leaf)) {
+        return Access::wrap(std::move(*constant));
+      }
+    }
+    const rl::Value& slot = owner.as<rl::Object>().slots[detail::slot_of(*model.code, type, name)];
+    // The host may write to state through what it gets, as a method would.
+    if (!model.sharing.is_empty() && !detail::is_parameter(*model.code, type, leaf)) {
+      model.sharing.separate_tensors(model.module, slot);
+    }
+    ++model.generation;
+    return Access::wrap(slot);
+  });
+}
+
+void Model::set_attribute(std::string_view name, const Value& value) const {
+  detail::guarded([&] {
+    detail::ModelState& model = Access::unwrap(*this);
+    const detail::ModelCode& code = *model.code;
+    // Freed after the turn, since that may call the host.
+    rl::Value replaced;
+    const std::lock_guard lock(model.turns);
+    const rl::Value owner = model.object_at(detail::split_last_name(name).first);
+    rl::Object& object = owner.as<rl::Object>();
+    const size_t slot = detail::slot_of(code, *object.type, name);
+    const rl::prims::CallScope scope(code.state_for_call());
+    const rl::Value given = rl::formats::Conformer().conform(
+        Access::unwrap(value), object.type->parts()[slot], fmt::format("the attribute '{}'", name));
+    rl::Value moved = rl::prims::finished([&] {
+      return rl::api::Mover({.destination = code.destination, .keeps_history = true})
+          .rebuild(given);
+    });
+    replaced = std::exchange(object.slots[slot], std::move(moved));
+    ++model.generation;
+  });
+}
+
+void Model::set_training(bool training, std::string_view submodule) const {
+  detail::guarded([&] {
+    detail::ModelState& model = Access::unwrap(*this);
+    if (!model.code->is_archive() && submodule.empty()) return;
+    const std::lock_guard lock(model.turns);
+    std::unordered_set<const rl::Object*> seen;
+    for (rl::Values pending{model.object_at(submodule)}; !pending.empty();) {
+      const rl::Value next = std::move(pending.back());
+      pending.pop_back();
+      if (!next.is(rl::Value::Tag::kObject)) continue;
+      rl::Object& module = next.as<rl::Object>();
+      if (!module.type->is_module() || !seen.insert(&module).second) continue;
+      const std::optional<size_t> slot = module.type->find_field("training");
+      if (slot && module.type->parts()[*slot]->is(rl::TypeKind::kBool))
+        module.slots[*slot] = training;
+      pending.append(module.slots);
+    }
+    ++model.generation;
+  });
+}
+
+}  // namespace rushlight

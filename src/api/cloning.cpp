@@ -1,0 +1,81 @@
+#include "api/boundary.h"
+#include "api/model_state.h"
+
+namespace rushlight {
+namespace detail {
+namespace {
+
+/// Tracing saves Python numbers so. They mix with any device, and code may read them.
+bool is_number(const rl::Value& constant) {
+  return constant.is_tensor() && constant.as_tensor().dim() == 0;
+}
+
+/// Compiled code holds its constants and devices, so a moved model compiles its own.
+std::shared_ptr<ModelCode> code_on(const ModelCode& original, std::optional<Device> device) {
+  LoadOptions options = original.options;
+  if (device) options.device = device;
+  auto code = std::make_shared<ModelCode>(options);
+  if (!device) code->call_state = original.call_state;
+  code->version = original.version;
+  code->saved_on_cuda = original.saved_on_cuda;
+  code->extra_files = original.extra_files;
+  code->saved = original.saved;
+  code->source = original.source;
+  code->make_unit();
+  return code;
+}
+
+}  // namespace
+
+void ModelState::take_moved(const ModelState& source, const rl::api::Mover::Changes& changes) {
+  const rl::prims::CallScope scope(code->call_state);
+  rl::api::Mover mover(changes);
+  const rl::Values originals = std::exchange(code->constants, {});
+  for (const rl::Value& constant : &source == this ? originals : source.code->constants) {
+    code->constants.push_back(is_number(constant) ? constant : mover.rebuild(constant));
+  }
+  module = mover.rebuild(source.module);
+  code->moved_bytes = mover.bytes();
+  code->holds_the_cpu = mover.met_the_cpu();
+}
+
+}  // namespace detail
+
+using detail::Access;
+
+Model Model::clone() const {
+  return detail::guarded([&] {
+    detail::ModelState& original = Access::unwrap(*this);
+    auto copy = std::make_shared<detail::ModelState>(original.code);
+    const std::lock_guard lock(original.turns);
+    ++original.generation;
+    copy->module = rl::api::copy_objects(original.module);
+    original.sharing.share(original.module, copy->sharing, copy->module);
+    rl::prims::finish_pending_work();
+    return Model(std::move(copy));
+  });
+}
+
+Model Model::to(std::optional<Device> device, std::optional<DType> dtype) const {
+  return detail::guarded([&] {
+    detail::ModelState& original = Access::unwrap(*this);
+    rl::api::Mover::Changes changes;
+    if (dtype) changes.float_dtype = Access::unwrap(*dtype);
+    RL_CHECK(!dtype || rl::is_floating(*changes.float_dtype),
+             "a model can be converted only to a floating-point dtype, not to {}",
+             to_string(*dtype));
+    auto copy = std::make_shared<detail::ModelState>(detail::code_on(*original.code, device));
+    if (device) {
+      changes.destination = copy->code->destination.value_or(rl::api::Destination{rl::kCpu, true});
+    }
+    changes.unit = copy->code->unit.get();
+    const std::lock_guard lock(original.turns);
+    ++original.generation;
+    copy->take_moved(original, changes);
+    original.sharing.share(original.module, copy->sharing, copy->module);
+    rl::prims::finish_pending_work();
+    return Model(std::move(copy));
+  });
+}
+
+}  // namespace rushlight

@@ -1,0 +1,123 @@
+#include "api/rebuilder.h"
+
+#include <algorithm>
+
+#include "base/large_stack.h"
+#include "values/compare.h"
+
+namespace rl::api {
+namespace {
+
+bool holds_plain_items(const Type& container) {
+  return std::all_of(container.parts().begin(), container.parts().end(), [](const TypePtr& part) {
+    return !part->is(TypeKind::kAny) && part->kind() < TypeKind::kDevice;
+  });
+}
+
+Values all_parts(const Value& value) {
+  switch (value.tag()) {
+    case Value::Tag::kList: return value.as<List>().items;
+    case Value::Tag::kTuple: return value.as<Tuple>().items;
+    case Value::Tag::kObject: return value.as<Object>().slots;
+    case Value::Tag::kDict: {
+      Values parts;
+      for (const Dict::Entry& entry : value.as<Dict>().entries()) {
+        parts.append({entry.key, entry.value});
+      }
+      return parts;
+    }
+    default: return {};
+  }
+}
+
+/// Null for a plain tuple.
+const TypePtr& own_type(const Value& container) {
+  switch (container.tag()) {
+    case Value::Tag::kList: return container.as<List>().type;
+    case Value::Tag::kTuple: return container.as<Tuple>().named_type;
+    case Value::Tag::kDict: return container.as<Dict>().type;
+    default: return container.as<Object>().type;
+  }
+}
+
+Value assemble(Value::Tag tag, const TypePtr& type, Values parts) {
+  if (tag == Value::Tag::kList) return make_ref<List>(type, std::move(parts));
+  if (tag == Value::Tag::kTuple) return make_ref<Tuple>(std::move(parts), type);
+  if (tag == Value::Tag::kObject) {
+    Ref<Object> object = make_ref<Object>(type);
+    object->slots = std::move(parts);
+    return object;
+  }
+  Ref<Dict> dict = make_ref<Dict>(type);
+  for (size_t i = 0; i < parts.size(); i += 2) dict->set(parts[i], parts[i + 1]);
+  return dict;
+}
+
+}  // namespace
+
+const void* address_of(const Value& value) {
+  switch (value.tag()) {
+    case Value::Tag::kTensor: return &value.as_tensor().state();
+    case Value::Tag::kList: return &value.as<List>();
+    case Value::Tag::kTuple: return &value.as<Tuple>();
+    case Value::Tag::kDict: return &value.as<Dict>();
+    case Value::Tag::kObject: return &value.as<Object>();
+    default: return nullptr;
+  }
+}
+
+Values mutable_parts(const Value& value) {
+  const bool is_typed = value.is(Value::Tag::kList) || value.is(Value::Tag::kDict);
+  return is_typed && holds_plain_items(*own_type(value)) ? Values() : all_parts(value);
+}
+
+Tensor on_storage(const Tensor& tensor, Ref<Storage> storage, DType dtype) {
+  Tensor copy(std::move(storage), dtype, tensor.sizes(), tensor.strides(), tensor.offset());
+  copy.state().requires_grad = tensor.requires_grad();
+  copy.state().encoding = tensor.state().encoding;
+  return copy;
+}
+
+Value Rebuilder::rebuild(const Value& value) {
+  if (value.is_tensor() || address_of(value) == nullptr) return rebuild_nested(value, 0);
+  Value result;
+  run_on_large_stack([&] { result = rebuild_nested(value, 0); });
+  return result;
+}
+
+Value Rebuilder::rebuild_nested(const Value& value, int depth) {
+  if (value.is(Value::Tag::kEnum)) {
+    const EnumMember& member = value.as<EnumMember>();
+    TypePtr type = type_for(member.type);
+    if (type.get() != member.type.get()) return make_ref<EnumMember>(std::move(type), member.index);
+  }
+  const void* address = address_of(value);
+  if (address == nullptr) {
+    pass(value);
+    return value;
+  }
+  if (const auto found = done_.find(address); found != done_.end()) return found->second.second;
+  Value result = value.is_tensor() ? rebuild_tensor(value.as_tensor())
+                                   : rebuild_container(value, step_inside(depth));
+  done_[address] = {value, result};
+  return result;
+}
+
+Value Rebuilder::rebuild_container(const Value& value, int depth) {
+  const TypePtr type = own_type(value) ? type_for(own_type(value)) : nullptr;
+  bool is_new = must_copy(value) || type.get() != own_type(value).get();
+  Values parts = is_new ? all_parts(value) : mutable_parts(value);
+  for (Value& part : parts) {
+    Value rebuilt = rebuild_nested(part, depth);
+    is_new |= !rebuilt.is_identical(part);
+    part = std::move(rebuilt);
+  }
+  if (!is_new) return value;
+  if (!value.is(Value::Tag::kObject) || !keeps_objects()) {
+    return assemble(value.tag(), type, std::move(parts));
+  }
+  std::move(parts.begin(), parts.end(), value.as<Object>().slots.begin());
+  return value;
+}
+
+}  // namespace rl::api

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <unordered_map>
+
+#include "values/dict.h"
+
+namespace rl::api {
+
+/// Null for a value that is no tensor and can hold none.
+const void* address_of(const Value& value);
+/// What a container or an object holds: for a dict, keys and values in turn. Empty for a list or a
+/// dict whose type allows only numbers and strings.
+Values mutable_parts(const Value& value);
+/// A tensor like `tensor`, on another storage with the same elements.
+Tensor on_storage(const Tensor& tensor, Ref<Storage> storage, DType dtype);
+
+/// Copies values with some of their tensors replaced. What was shared stays shared, and what holds
+/// nothing new is kept, unless a subclass asks for a copy.
+class Rebuilder {
+ public:
+  virtual ~Rebuilder() = default;
+
+  Value rebuild(const Value& value);
+
+ protected:
+  virtual Tensor rebuild_tensor(const Tensor& tensor) = 0;
+  /// For each value that is neither a tensor nor a container.
+  virtual void pass(const Value& /*leaf*/) {}
+  virtual bool must_copy(const Value& /*container*/) { return false; }
+  /// Whether an object takes its new attributes itself.
+  virtual bool keeps_objects() const { return false; }
+  virtual TypePtr type_for(const TypePtr& type) { return type; }
+
+ private:
+  Value rebuild_nested(const Value& value, int depth);
+  Value rebuild_container(const Value& value, int depth);
+
+  /// The originals are held so that their addresses stay their own.
+  std::unordered_map<const void*, std::pair<Value, Value>> done_;
+};
+
+}  // namespace rl::api

@@ -1,0 +1,133 @@
+#include <algorithm>
+
+#include "api/boundary.h"
+#include "api/model_state.h"
+#include "formats/archive_writer.h"
+#include "formats/code_devices.h"
+#include "formats/code_writer.h"
+#include "ops/native_classes.h"
+
+namespace rushlight {
+namespace detail {
+namespace {
+
+using rl::formats::ArchiveContents;
+
+/// Answers the pickler from the archive's code.
+class Saver final : public rl::formats::ArchiveSaver {
+ public:
+  Saver(const ModelCode& code, const SaveOptions& options)
+      : code_(code), moves_code_(options.moves_code), target_(code.call_state.target) {
+    if (options.device) target_ = Access::unwrap(*options.device).placed();
+    RL_CHECK(!target_ || target_->is_cpu() || target_->is_cuda(),
+             "an archive is for cpu or cuda, not for {}", to_string(*target_));
+  }
+
+  std::optional<rl::Value> state_of(const rl::Value& object) override {
+    const rl::Type& type = *object.as<rl::Object>().type;
+    RL_CHECK(!type.name().starts_with(rl::ops::kNativePrefix),
+             "an object of the C++ class {} cannot be saved", type.name());
+    const rl::ir::Function* method = code_.unit->find_method(type, "__getstate__");
+    if (method == nullptr) return std::nullopt;
+    const rl::prims::CallScope scope(code_.call_state);
+    return rl::vm::Executable(*method, *code_.unit, {.optimize = false}).call({object});
+  }
+
+  rl::Device device_for(const rl::Tensor& tensor) override {
+    return !target_ || numbers_.contains(&tensor.storage()) ? tensor.device() : *target_;
+  }
+
+  rl::Device device_for(rl::Device device) override {
+    const bool moves = device.is_cuda() || (device.is_cpu() && moves_cpu());
+    return moves_code_ && target_ && moves ? *target_ : device;
+  }
+
+  /// Constants with no dimensions are the numbers that tracing saved, and stay on the CPU.
+  void note_numbers(rl::Span<rl::Value> constants) {
+    for (const rl::Value& constant : constants) {
+      if (constant.is_tensor() && constant.as_tensor().dim() == 0 &&
+          constant.as_tensor().device().is_cpu()) {
+        numbers_.insert(&constant.as_tensor().storage());
+      }
+    }
+  }
+
+  void move_code(ArchiveContents::CodeFile& file) const {
+    if (!moves_code_ || !target_) return;
+    std::string moved = rl::formats::with_devices_moved(file.text, *target_, moves_cpu());
+    if (moved.size() != file.text.size()) file.debug_record.clear();
+    file.text = std::move(moved);
+  }
+
+ private:
+  /// In code that was made on a GPU, or written by hand, the CPU is meant where it is named.
+  bool moves_cpu() const { return code_.is_archive() && !code_.saved_on_cuda; }
+
+  const ModelCode& code_;
+  bool moves_code_;
+  std::optional<rl::Device> target_;
+  std::set<const rl::Storage*> numbers_;
+};
+
+ArchiveContents contents_of_archive(const ModelState& model) {
+  const ModelCode& code = *model.code;
+  ArchiveContents contents{
+      .version = code.version, .constants = code.constants, .module = model.module};
+  for (const std::string& prefix : code.saved->prefixes()) {
+    const std::unique_ptr<rl::ir::Source> source = code.saved->load(prefix);
+    contents.code.push_back({source->name, source->text, code.saved->debug_record(prefix)});
+  }
+  return contents;
+}
+
+ArchiveContents contents_of_source(ModelState& model, std::vector<std::string> names) {
+  if (names.empty()) names = model.code->unit->function_names();
+  std::vector<rl::formats::NamedFunction> methods;
+  for (const std::string& name : names) {
+    const auto is_same = [&](const auto& method) { return method.name == name; };
+    if (std::none_of(methods.begin(), methods.end(), is_same)) {
+      methods.push_back({name, &model.method(name).function});
+    }
+  }
+  return rl::formats::archive_of_functions(methods);
+}
+
+void write_model(ModelState& model, const SaveOptions& options, rl::formats::OutputFile& file) {
+  const ModelCode& code = *model.code;
+  Saver saver(code, options);
+  ArchiveContents contents =
+      code.is_archive() ? contents_of_archive(model) : contents_of_source(model, options.functions);
+  for (ArchiveContents::CodeFile& each : contents.code) saver.move_code(each);
+  saver.note_numbers(contents.constants);
+  for (const auto& [name, bytes] : code.extra_files) {
+    contents.extra_files[name] = {reinterpret_cast<const char*>(bytes->data()), bytes->bytes()};
+  }
+  for (const auto& [name, bytes] : options.extra_files) contents.extra_files[name] = bytes;
+  // Alone, since `__getstate__` may write.
+  const std::lock_guard lock(model.turns);
+  ++model.generation;
+  rl::prims::finished([&] { rl::formats::write_archive(contents, saver, file); });
+}
+
+}  // namespace
+}  // namespace detail
+
+void Model::save(const std::string& path, const SaveOptions& options) const {
+  detail::guarded([&] {
+    rl::formats::with_file_context("write", path, [&] {
+      rl::formats::OutputFile file(path);
+      detail::write_model(detail::Access::unwrap(*this), options, file);
+      file.commit();
+    });
+  });
+}
+
+std::string Model::save_bytes(const SaveOptions& options) const {
+  return detail::guarded([&] {
+    rl::formats::OutputFile file;
+    detail::write_model(detail::Access::unwrap(*this), options, file);
+    return file.take();
+  });
+}
+
+}  // namespace rushlight

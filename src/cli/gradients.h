@@ -1,0 +1,12 @@
+#pragma once
+
+#include "cli/inputs.h"
+
+namespace rushlight::cli {
+
+/// A tuple of the call's result, and then the gradient of its summed first output for each argument
+/// that `wanted` gives by name or by position.
+Value call_with_gradients(const Model& model, const Method& method, Inputs inputs,
+                          const std::vector<std::string>& wanted);
+
+}  // namespace rushlight::cli
