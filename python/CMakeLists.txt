@@ -1,0 +1,26 @@
+find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
+execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir OUTPUT_VARIABLE nanobind_ROOT
+                OUTPUT_STRIP_TRAILING_WHITESPACE)
+find_package(nanobind CONFIG REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS src/*.cpp)
+# A domain of its own keeps its types from those of other packages that use nanobind.
+nanobind_add_module(python_module NB_DOMAIN rushlight NB_SUPPRESS_WARNINGS ${sources})
+target_link_libraries(python_module PRIVATE rl_api)
+target_link_options(python_module PRIVATE -Wl,--exclude-libs,ALL -Wl,--as-needed)
+set(package ${PROJECT_BINARY_DIR}/python/rushlight)
+set_target_properties(python_module PROPERTIES OUTPUT_NAME _native
+                      LIBRARY_OUTPUT_DIRECTORY ${package})
+
+if(SKBUILD)
+  install(TARGETS python_module DESTINATION rushlight)
+  install(TARGETS rushlight DESTINATION ${SKBUILD_SCRIPTS_DIR})
+else()
+  # With build/python on PYTHONPATH, the package runs from the checkout.
+  file(MAKE_DIRECTORY ${package})
+  file(GLOB files CONFIGURE_DEPENDS rushlight/*.py rushlight/*.pyi rushlight/py.typed)
+  foreach(file ${files})
+    get_filename_component(name ${file} NAME)
+    file(CREATE_LINK ${file} ${package}/${name} SYMBOLIC)
+  endforeach()
+endif()

@@ -1,0 +1,93 @@
+"""Runs TorchScript archives and source, without PyTorch.
+
+model = rushlight.load("policy.pt")
+action = model(numpy.zeros((1, 48), numpy.float32)).numpy()
+"""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from rushlight import _native
+from rushlight._module import Module, compile, load
+from rushlight._native import (
+    Device,
+    DType,
+    Error,
+    LimitError,
+    Method,
+    Object,
+    Tensor,
+    call_operator,
+    cuda_device_count,
+    from_dlpack,
+    register_operator,
+    set_memory_limit,
+    set_thread_count,
+    thread_count,
+)
+from rushlight._values import PackedSequence
+
+__version__ = _native.version()
+
+__all__ = [
+    "DType",
+    "Device",
+    "Error",
+    "LimitError",
+    "Method",
+    "Module",
+    "Object",
+    "PackedSequence",
+    "Tensor",
+    "call_operator",
+    "compile",
+    "cuda_device_count",
+    "from_dlpack",
+    "gradients",
+    "load",
+    "no_grad",
+    "register_operator",
+    "set_memory_limit",
+    "set_thread_count",
+    "thread_count",
+    "time_limit",
+]
+
+
+def gradients(
+    outputs: Tensor | Sequence[Tensor],
+    inputs: Tensor | Sequence[Tensor],
+    output_gradients: Any = (),
+    *,
+    retain_graph: bool = False,
+    create_graph: bool = False,
+) -> list[Tensor]:
+    """The gradient of the outputs for each input. Without `output_gradients`, they are summed."""
+
+    def listed(tensors: Any) -> list[Any]:
+        return list(tensors) if isinstance(tensors, Sequence) else [tensors]
+
+    return _native.gradients(
+        listed(outputs), listed(inputs), listed(output_gradients), retain_graph, create_graph
+    )
+
+
+@contextmanager
+def time_limit(seconds: float) -> Iterator[None]:
+    """Each call that this thread makes in the block raises LimitError after so long."""
+    outer = _native.exchange_time_limit(seconds)
+    try:
+        yield
+    finally:
+        _native.exchange_time_limit(outer)
+
+
+@contextmanager
+def no_grad() -> Iterator[None]:
+    """The calls that this thread makes in the block keep no history for gradients."""
+    outer = _native.exchange_no_grad(True)
+    try:
+        yield
+    finally:
+        _native.exchange_no_grad(outer)

@@ -1,0 +1,185 @@
+"""Models, as objects whose attributes are their methods, weights and submodules."""
+
+from __future__ import annotations
+
+import functools
+import os
+from collections.abc import Mapping, Sequence
+from typing import Any, BinaryIO
+
+from rushlight._native import Device, Error, Method, Model
+
+Path = str | os.PathLike[str]
+
+
+class _Whole(dict[str, Method]):
+    """What a module and its submodules share: the model, and its methods by their full names."""
+
+    def __init__(self, model: Model, optimize: bool) -> None:
+        self.model = model
+        self.optimize = optimize
+
+    def __missing__(self, name: str) -> Method:
+        method = self[name] = self.model.method(name)
+        return method
+
+
+class Module:
+    """A loaded archive, one of its submodules, or the functions of some source.
+
+    A model's own method or attribute wins over a name of this class. `Module.save(model, path)`
+    reaches the latter in any case.
+    """
+
+    _whole: _Whole
+    _path: str
+    _prefix: str
+    _forward: str
+    _methods: frozenset[str]
+    _attributes: frozenset[str]
+
+    def __init__(self, whole: _Whole, path: str = "") -> None:
+        prefix = f"{path}." if path else ""
+        methods = frozenset(whole.model.method_names(path))
+        attributes = frozenset(whole.model.attribute_names(path))
+        # Python looks at the class before it asks `__getattr__`.
+        hidden = (methods | attributes) & _OWN_NAMES
+        if hidden:
+            object.__setattr__(self, "__class__", _yielding(hidden))
+        vars(self).update(
+            _whole=whole,
+            _path=path,
+            _prefix=prefix,
+            _forward=prefix + "forward",
+            _methods=methods,
+            _attributes=attributes,
+        )
+
+    def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
+        return self._whole[self._forward](*args, **kwargs)
+
+    def __getattr__(self, name: str) -> Any:
+        state = vars(self)
+        if name in state.get("_methods", ()):
+            return self._whole[self._prefix + name]
+        if name not in state.get("_attributes", ()):
+            raise AttributeError(f"the module has no method or attribute {name!r}")
+        value, is_module = self._whole.model.attribute(self._prefix + name)
+        return Module(self._whole, self._prefix + name) if is_module else value
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        if name not in self._attributes:
+            raise AttributeError(f"the module has no attribute {name!r}")
+        self._whole.model.set_attribute(self._prefix + name, value)
+        self._whole.clear()
+
+    def __dir__(self) -> list[str]:
+        return sorted(_OWN_NAMES | self._methods | self._attributes)
+
+    def __repr__(self) -> str:
+        methods = ", ".join(self._whole.model.method_names(self._path)) or "no methods"
+        return f"<rushlight.Module with {methods}>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        model = self._whole.model
+        source = model.source()
+        contents = model.save_bytes(None, {}, [], False) if source is None else source
+        return _rebuild, (contents, model.device(), self._whole.optimize, self._path)
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Module:
+        return Module.clone(self)
+
+    def __copy__(self) -> Module:
+        return Module(self._whole, self._path)
+
+    def method_names(self) -> list[str]:
+        return self._whole.model.method_names(self._path)
+
+    def attribute_names(self) -> list[str]:
+        return self._whole.model.attribute_names(self._path)
+
+    def extra_files(self) -> dict[str, bytes]:
+        model = self._whole.model
+        return {name: model.extra_file(name) for name in model.extra_file_names()}
+
+    def clone(self) -> Module:
+        """A module with its own state, which shares code and weights with this one."""
+        return Module(_Whole(self._whole.model.clone(), self._whole.optimize), self._path)
+
+    def to(self, target: Any = None, dtype: Any = None, *, device: Any = None) -> Module:
+        """Moves the model to a device, or converts it to a dtype, or both. Returns itself."""
+        whole = _whole_of(self, "moved")
+        if device is not None and target is not None:
+            target, dtype = device, target
+        whole.model = whole.model.to(device if target is None else target, dtype)
+        whole.clear()
+        return self
+
+    def cpu(self) -> Module:
+        return Module.to(self, "cpu")
+
+    def cuda(self, device: Any = "cuda") -> Module:
+        return Module.to(self, Device(device))
+
+    def train(self, mode: bool = True) -> Module:
+        self._whole.model.set_training(mode, self._path)
+        return self
+
+    def eval(self) -> Module:
+        return Module.train(self, False)
+
+    def save(
+        self,
+        file: Path | BinaryIO,
+        *,
+        device: Any = None,
+        extra_files: Mapping[str, str | bytes] | None = None,
+        functions: Sequence[str] = (),
+    ) -> None:
+        """Writes an archive that PyTorch loads too, for `device` if that is given."""
+        model = _whole_of(self, "saved").model
+        extras = dict(extra_files or {})
+        if isinstance(file, str | os.PathLike):
+            model.save(os.fsencode(file), device, extras, list(functions))
+        else:
+            file.write(model.save_bytes(device, extras, list(functions), True))
+
+
+_OWN_NAMES = frozenset(name for name in vars(Module) if not name.startswith("_"))
+
+
+@functools.cache
+def _yielding(names: frozenset[str]) -> type[Module]:
+    """A class like Module, in which these names are the model's."""
+
+    def model_member(name: str) -> property:
+        return property(lambda module: Module.__getattr__(module, name))
+
+    return type("Module", (Module,), {name: model_member(name) for name in names})
+
+
+def _whole_of(module: Module, deed: str) -> _Whole:
+    if module._path:
+        raise Error(f"only a whole model can be {deed}, not its submodule {module._path!r}")
+    return module._whole
+
+
+def _rebuild(contents: str | bytes, device: Device | None, optimize: bool, path: str) -> Module:
+    if isinstance(contents, str):
+        return compile(contents, device, optimize=optimize)
+    return Module(load(contents, device, optimize=optimize)._whole, path)
+
+
+def load(file: Path | bytes | BinaryIO, device: Any = None, *, optimize: bool = True) -> Module:
+    """Loads an archive from a path, bytes or an open file, or source from a path ending in .py."""
+    if isinstance(file, str | os.PathLike):
+        model = Model.load(os.fsencode(file), device, optimize)
+    else:
+        data = file if isinstance(file, bytes | bytearray | memoryview) else file.read()
+        model = Model.load_bytes(bytes(data), device, optimize)
+    return Module(_Whole(model, optimize))
+
+
+def compile(source: str, device: Any = None, *, optimize: bool = True) -> Module:
+    """The functions in Python source. Only those that are called have to be TorchScript."""
+    return Module(_Whole(Model.compile(source, "<source>", device, optimize), optimize))

@@ -1,0 +1,70 @@
+"""The Python types of results, which the native module asks for."""
+
+from __future__ import annotations
+
+import collections
+import functools
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from rushlight import _native
+from rushlight._native import Tensor
+
+
+class PackedSequence(NamedTuple):
+    """A batch of sequences of different lengths, as `torch.nn.utils.rnn.PackedSequence`."""
+
+    data: Tensor
+    # Always on the CPU.
+    batch_sizes: Tensor
+    sorted_indices: Tensor | None = None
+    unsorted_indices: Tensor | None = None
+
+    def to(self, *args: Any, **kwargs: Any) -> PackedSequence:
+        """As `Tensor.to`. The indices follow the data to its device."""
+        data = _native.from_dlpack(self.data)
+        return self._holding(data, data.to(*args, **kwargs), kwargs.get("copy", False))
+
+    def cpu(self) -> PackedSequence:
+        return self.to("cpu")
+
+    def cuda(self, device: Any = None, non_blocking: bool = False) -> PackedSequence:
+        data = _native.from_dlpack(self.data)
+        return self._holding(data, data.cuda(device, non_blocking), False)
+
+    @property
+    def is_cuda(self) -> bool:
+        return _native.from_dlpack(self.data).is_cuda
+
+    def _holding(self, old: Tensor, new: Tensor, copy: bool) -> PackedSequence:
+        def follow(indices: Tensor | None) -> Tensor | None:
+            if indices is None:
+                return None
+            return _native.from_dlpack(indices).to(new.device, copy=copy)
+
+        if new is old:
+            return self
+        order, restore = follow(self.sorted_indices), follow(self.unsorted_indices)
+        return PackedSequence(new, self.batch_sizes, order, restore)
+
+
+@functools.lru_cache(maxsize=256)
+def _tuple_class(name: str, fields: tuple[str, ...]) -> Any:
+    short = name.rpartition(".")[2]
+    if short == "PackedSequence" and fields == PackedSequence._fields:
+        return PackedSequence
+
+    def reduce(self: tuple[Any, ...]) -> tuple[Any, ...]:
+        """No module has the class, so a pickle names the way to make it."""
+        return named_tuple, (name, fields, tuple(self))
+
+    base = collections.namedtuple(short, fields, rename=True)  # type: ignore[misc]
+    return type(short, (base,), {"__slots__": (), "__reduce__": reduce})
+
+
+def named_tuple(name: str, fields: tuple[str, ...], items: Iterable[Any]) -> Any:
+    return _tuple_class(name, fields)(*items)
+
+
+def rebuild_tensor(dtype: str, shape: tuple[int, ...], device: str, data: bytes) -> Tensor:
+    return _native.tensor_from_bytes(dtype, shape, device, data)

@@ -1,0 +1,148 @@
+#include <nanobind/ndarray.h>
+
+#include <algorithm>
+
+#include "bindings.h"
+
+namespace rushlight::python {
+namespace {
+
+using Code = nb::dlpack::dtype_code;
+
+struct DlpackType {
+  DType dtype;
+  Code code;
+};
+
+constexpr DlpackType kDlpackTypes[] = {
+    {DType::kFloat32, Code::Float},     {DType::kFloat64, Code::Float},
+    {DType::kInt64, Code::Int},         {DType::kInt32, Code::Int},
+    {DType::kInt16, Code::Int},         {DType::kInt8, Code::Int},
+    {DType::kUInt8, Code::UInt},        {DType::kBool, Code::Bool},
+    {DType::kFloat16, Code::Float},     {DType::kBFloat16, Code::Bfloat},
+    {DType::kComplex64, Code::Complex}, {DType::kComplex128, Code::Complex},
+    {DType::kComplex32, Code::Complex}};
+
+nb::dlpack::dtype described(DlpackType type) {
+  return {static_cast<uint8_t>(type.code), static_cast<uint8_t>(8 * item_size(type.dtype)), 1};
+}
+
+DType dtype_from_dlpack(nb::dlpack::dtype given) {
+  for (const DlpackType type : kDlpackTypes) {
+    if (described(type) == given) return type.dtype;
+  }
+  const std::string bits = std::to_string(given.bits);
+  const std::string name =
+      given.code == static_cast<uint8_t>(Code::UInt)
+          ? "uint" + bits
+          : "DLPack's type " + std::to_string(given.code) + " of " + bits + " bits";
+  throw nb::type_error(("arrays of " + name + " are not supported").c_str());
+}
+
+Device device_from_dlpack(int type, int index) {
+  if (type == nb::device::cpu::value || type == nb::device::cuda_host::value) return {};
+  if (type == nb::device::cuda::value || type == nb::device::cuda_managed::value) {
+    return {"cuda", index};
+  }
+  throw nb::type_error("only arrays on the CPU or on a CUDA device are supported");
+}
+
+template <typename Array>
+Tensor wrap_array(Array array) {
+  const Span<int64_t> sizes(array.shape_ptr(), array.ndim());
+  const DType dtype = dtype_from_dlpack(array.dtype());
+  WrapOptions options{.device = device_from_dlpack(array.device_type(), array.device_id())};
+  auto* first = static_cast<char*>(const_cast<void*>(static_cast<const void*>(array.data())));
+  std::vector<Value> reversed;
+  if (array.size() > 0)
+    options.strides.assign(array.stride_ptr(), array.stride_ptr() + sizes.size());
+  for (size_t dim = 0; dim < options.strides.size(); ++dim) {
+    int64_t& stride = options.strides[dim];
+    if (stride >= 0) continue;
+    first += stride * (sizes[dim] - 1) * static_cast<int64_t>(item_size(dtype));
+    stride = -stride;
+    reversed.emplace_back(dim);
+  }
+  options.owner = std::make_shared<Array>(array);
+  const auto wrap = [&] {
+    Tensor tensor = Tensor::wrap(first, dtype, sizes, std::move(options));
+    // A tensor cannot run backwards, and any tensor can be written.
+    if (!reversed.empty()) {
+      return call_operator("aten::flip", {tensor, Value::list(reversed)}).as_tensor();
+    }
+    return Array::ReadOnly ? tensor.clone() : tensor;
+  };
+  return options.device == Device() ? wrap() : released(wrap);
+}
+
+/// Asked for here, so that the array's own reason for refusing reaches the user.
+nb::object capsule_from(nb::handle export_method) {
+  static const nb::handle names =
+      nb::make_tuple(nb::steal(PyUnicode_InternFromString("max_version"))).release();
+  static const nb::handle version = nb::make_tuple(1, 1).release();
+  PyObject* const arguments[] = {version.ptr()};
+  if (PyObject* capsule = PyObject_Vectorcall(export_method.ptr(), arguments, 0, names.ptr())) {
+    return nb::steal(capsule);
+  }
+  if (PyErr_ExceptionMatches(PyExc_TypeError) == 0) nb::raise_python_error();
+  PyErr_Clear();
+  return export_method();
+}
+
+template <typename Framework>
+nb::object export_as(const Tensor& tensor, nb::handle owner) {
+  const auto* type =
+      std::find_if(std::begin(kDlpackTypes), std::end(kDlpackTypes),
+                   [dtype = tensor.dtype()](DlpackType each) { return each.dtype == dtype; });
+  if (type == std::end(kDlpackTypes)) throw Error("a quantized tensor must be dequantized first");
+  const auto [device, index] = dlpack_device(tensor.device());
+  const std::span<const int64_t> sizes = tensor.sizes();
+  return nb::cast(nb::ndarray<Framework>(tensor.mutable_data(), sizes.size(),
+                                         reinterpret_cast<const size_t*>(sizes.data()), owner,
+                                         tensor.strides().data(), described(*type), device, index));
+}
+
+/// Holds the memory itself, which an operator such as `resize_` could take from the tensor.
+nb::capsule keeper_of(const Tensor& tensor) {
+  return {new Tensor(tensor.detach()),
+          [](void* kept) noexcept { delete static_cast<Tensor*>(kept); }};
+}
+
+}  // namespace
+
+std::optional<Tensor> import_array(nb::handle object) {
+  static const nb::handle name = PyUnicode_InternFromString("__dlpack__");
+  const nb::object export_method = nb::getattr(object, name, nb::handle());
+  if (!export_method.is_valid() && PyObject_CheckBuffer(object.ptr()) == 0) return std::nullopt;
+  const nb::object source =
+      export_method.is_valid() ? capsule_from(export_method) : nb::borrow(object);
+  if (nb::ndarray<> array; nb::try_cast(source, array, false)) return wrap_array(std::move(array));
+  if (nb::ndarray<nb::ro> array; nb::try_cast(source, array, false)) {
+    return wrap_array(std::move(array));
+  }
+  return std::nullopt;
+}
+
+nb::object export_dlpack(const Tensor& tensor) {
+  return export_as<nb::array_api>(tensor, keeper_of(tensor));
+}
+
+nb::object export_numpy(const Tensor& tensor) {
+  const DType dtype = tensor.dtype();
+  if (tensor.device() != Device()) {
+    throw nb::type_error(
+        ("the tensor is on " + tensor.device().to_string() + ": call cpu() first").c_str());
+  }
+  if (dtype == DType::kBFloat16 || dtype == DType::kComplex32) {
+    throw nb::type_error(("NumPy has no " + std::string(to_string(dtype))).c_str());
+  }
+  return export_as<nb::numpy>(tensor, keeper_of(tensor));
+}
+
+std::pair<int, int> dlpack_device(Device device) {
+  if (device == Device()) return {nb::device::cpu::value, 0};
+  if (device.type() == "cuda") return {nb::device::cuda::value, device.index().value_or(0)};
+  throw nb::buffer_error("a tensor on meta has no data");
+}
+
+}  // namespace rushlight::python

@@ -1,0 +1,81 @@
+#pragma once
+
+#include <nanobind/nanobind.h>
+
+#include "rushlight/rushlight.h"
+
+// The native half of the Python package, written over the C++ API.
+namespace rushlight::python {
+
+namespace nb = nanobind;
+
+void bind_tensors(nb::module_& module);
+void bind_models(nb::module_& module);
+void bind_calls(nb::module_& module);
+
+// In calls.cpp.
+
+/// While it lives, other threads have the GIL, and this one has the limits that Python set for it.
+/// Whatever can wait for a model's turn needs one, since a call that holds the turn may ask for the
+/// GIL.
+class Released {
+ public:
+  Released();
+  ~Released();
+
+  /// Throws what a signal handler raised, or the KeyboardInterrupt of a Python operator.
+  void rethrow_signal() const {
+    if (signal_) std::rethrow_exception(signal_);
+  }
+
+ private:
+  bool run_signal_handlers();
+
+  std::exception_ptr signal_;
+  std::exception_ptr* outer_signal_;
+  const TimeLimit limit_;
+  const GradMode grad_mode_;
+  const Interruptible interruptible_;
+  const nb::gil_scoped_release release_;
+};
+
+template <typename Work>
+decltype(auto) released(const Work& work) {
+  const Released scope;
+  try {
+    return work();
+  } catch (const Error&) {
+    scope.rethrow_signal();
+    throw;
+  }
+}
+
+// In values.cpp.
+
+Value to_value(nb::handle object);
+nb::object to_python(const Value& value);
+/// Each takes ours, PyTorch's or a string, and a dtype may be NumPy's. The first is empty if the
+/// object names no dtype.
+std::optional<DType> dtype_in(nb::handle object);
+Device device_in(nb::handle object);
+/// The same, but empty for None, and an error for what is no dtype.
+std::optional<DType> optional_dtype(nb::handle object);
+std::optional<Device> optional_device(nb::handle object);
+
+// In tensors.cpp.
+
+/// One Python object for each tensor, for as long as that object lives.
+nb::object tensor_object(const Tensor& tensor);
+/// Null if the object is not one of our tensors.
+const Tensor* tensor_in(nb::handle object);
+
+// In arrays.cpp.
+
+/// A tensor on the memory of an array with DLPack or a buffer. Empty if it has neither.
+std::optional<Tensor> import_array(nb::handle object);
+/// These share the memory. The first gives an object with `__dlpack__`.
+nb::object export_dlpack(const Tensor& tensor);
+nb::object export_numpy(const Tensor& tensor);
+std::pair<int, int> dlpack_device(Device device);
+
+}  // namespace rushlight::python

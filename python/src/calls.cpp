@@ -1,0 +1,106 @@
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/string_view.h>
+#include <nanobind/stl/vector.h>
+#include <unistd.h>
+
+#include "bindings.h"
+
+namespace rushlight::python {
+namespace {
+
+struct ThreadSettings {
+  double time_limit;
+  bool has_no_grad;
+  /// What a Python operator raised, until the call that it failed gets back to Python.
+  std::exception_ptr* operator_failure;
+};
+
+constinit thread_local ThreadSettings settings{};
+
+struct Inputs {
+  Inputs(const nb::args& by_position, const nb::kwargs& by_name) {
+    arguments.reserve(by_position.size());
+    for (const nb::handle each : by_position) arguments.push_back(to_value(each));
+    if (by_name.empty()) return;
+    for (const auto [name, each] : by_name)
+      keywords.push_back({nb::str(name).c_str(), to_value(each)});
+  }
+
+  std::vector<Value> arguments;
+  std::vector<Keyword> keywords;
+};
+
+Value run_python_operator(nb::handle function, Span<Value> arguments) {
+  const nb::gil_scoped_acquire gil;
+  // What the function itself asks of rushlight is in the grad mode of the call that reached it.
+  struct Restorer {
+    ~Restorer() { settings.has_no_grad = outer; }
+    bool outer;
+  } const restorer{std::exchange(settings.has_no_grad, !GradMode::is_enabled())};
+  try {
+    nb::list objects;
+    for (const Value& argument : arguments) objects.append(to_python(argument));
+    return to_value(function(*objects));
+  } catch (const nb::python_error& error) {
+    const std::string text =
+        std::string(nb::type_name(error.type()).c_str()) + ": " + nb::str(error.value()).c_str();
+    if (error.matches(PyExc_Exception)) throw Error(text);
+    // KeyboardInterrupt and SystemExit are no errors of the model, and go on as they are.
+    if (settings.operator_failure != nullptr) *settings.operator_failure = std::current_exception();
+    throw LimitError(text);
+  }
+}
+
+}  // namespace
+
+Released::Released()
+    : outer_signal_(std::exchange(settings.operator_failure, &signal_)),
+      limit_(settings.time_limit),
+      grad_mode_(!settings.has_no_grad),
+      interruptible_([this] { return run_signal_handlers(); }) {}
+
+Released::~Released() { settings.operator_failure = outer_signal_; }
+
+bool Released::run_signal_handlers() {
+  // Only the main thread has any, so the others need not wait for the GIL.
+  if (gettid() != getpid()) return false;
+  const nb::gil_scoped_acquire gil;
+  if (PyErr_CheckSignals() == 0) return false;
+  signal_ = std::make_exception_ptr(nb::python_error());
+  return true;
+}
+
+void bind_calls(nb::module_& module) {
+  nb::class_<Method>(module, "Method", nb::is_final())
+      .def("__call__",
+           [](const Method& method, const nb::args& by_position, const nb::kwargs& by_name) {
+             const Inputs inputs(by_position, by_name);
+             return to_python(
+                 released([&] { return method.call(inputs.arguments, inputs.keywords); }));
+           })
+      .def_prop_ro("signature", &Method::signature)
+      .def("__repr__", [](const Method& method) { return "<method " + method.signature() + ">"; });
+  module.def("call_operator",
+             [](const std::string& name, const nb::args& by_position, const nb::kwargs& by_name) {
+               const Inputs inputs(by_position, by_name);
+               return to_python(released(
+                   [&] { return call_operator(name, inputs.arguments, inputs.keywords); }));
+             });
+  module.def("register_operator", [](std::string_view schema, const nb::callable& function) {
+    const nb::handle kept = function;
+    register_operator(
+        schema, [kept](Span<Value> arguments) { return run_python_operator(kept, arguments); });
+    kept.inc_ref();
+  });
+  // These two return the setting that they replace.
+  module.def("exchange_time_limit",
+             [](double seconds) { return std::exchange(settings.time_limit, seconds); });
+  module.def("exchange_no_grad", [](bool on) { return std::exchange(settings.has_no_grad, on); });
+  module.def("version", version);
+  module.def("set_thread_count", set_thread_count);
+  module.def("thread_count", thread_count);
+  module.def("set_memory_limit", set_memory_limit);
+  module.def("cuda_device_count", cuda_device_count);
+}
+
+}  // namespace rushlight::python

@@ -1,0 +1,161 @@
+#include <nanobind/stl/complex.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/vector.h>
+
+#include "bindings.h"
+
+namespace rushlight::python {
+namespace {
+
+/// Counts towards Python's limit on recursion, which a list that holds itself would pass.
+class Deeper {
+ public:
+  Deeper() {
+    if (Py_EnterRecursiveCall(" while converting a value") != 0) nb::raise_python_error();
+  }
+  Deeper(const Deeper&) = delete;
+  ~Deeper() { Py_LeaveRecursiveCall(); }
+};
+
+std::string text_of(nb::handle object) { return nb::str(object).c_str(); }
+
+bool is_numpy_number(nb::handle object) {
+  const std::string_view type = Py_TYPE(object.ptr())->tp_name;
+  return type.starts_with("numpy.") && type != "numpy.ndarray" && nb::hasattr(object, "item");
+}
+
+nb::object checked(PyObject* result) {
+  if (result == nullptr) nb::raise_python_error();
+  return nb::steal(result);
+}
+
+Value container_value(nb::handle object) {
+  const Deeper deeper;
+  if (PyDict_Check(object.ptr()) != 0) {
+    std::vector<std::pair<Value, Value>> entries;
+    for (const nb::handle entry : object.attr("items")()) {
+      entries.emplace_back(to_value(entry[0]), to_value(entry[1]));
+    }
+    return Value::dict(entries);
+  }
+  std::vector<Value> items;
+  for (const nb::handle item : object) items.push_back(to_value(item));
+  return PyList_Check(object.ptr()) != 0 ? Value::list(items) : Value::tuple(items);
+}
+
+Value unusual_value(nb::handle object) {
+  if (PyComplex_Check(object.ptr()) != 0) return nb::cast<std::complex<double>>(object);
+  if (nb::isinstance<Value>(object)) return nb::cast<const Value&>(object);
+  if (nb::isinstance<DType>(object)) return nb::cast<DType>(object);
+  const std::string type = Py_TYPE(object.ptr())->tp_name;
+  if (nb::isinstance<Device>(object) || type == "torch.device") return device_in(object);
+  if (type == "torch.dtype") return *optional_dtype(object);
+  const Deeper deeper;
+  if (nb::isinstance(object, nb::module_::import_("enum").attr("Enum"))) {
+    return to_value(object.attr("value"));
+  }
+  if (is_numpy_number(object)) {
+    // A long double's item is itself.
+    const nb::object number = object.attr("item")();
+    if (!is_numpy_number(number)) return to_value(number);
+  }
+  if (const std::optional<Tensor> tensor = import_array(object)) return *tensor;
+  throw nb::type_error(("TorchScript has no type for " + type).c_str());
+}
+
+nb::object sequence_object(const Value& value) {
+  nb::list items;
+  for (const Value& item : value.items()) items.append(to_python(item));
+  if (value.kind() == Value::Kind::kList) return items;
+  const std::vector<std::string> fields = value.field_names();
+  if (fields.empty()) return nb::tuple(items);
+  static const nb::handle make =
+      nb::object(nb::module_::import_("rushlight._values").attr("named_tuple")).release();
+  return make(value.type_name(), nb::tuple(nb::cast(fields)), items);
+}
+
+}  // namespace
+
+Value to_value(nb::handle object) {
+  PyObject* const raw = object.ptr();
+  if (const Tensor* tensor = tensor_in(object)) return *tensor;
+  if (object.is_none()) return {};
+  if (PyBool_Check(raw) != 0) return raw == Py_True;
+  if (PyLong_Check(raw) != 0) {
+    const int64_t number = PyLong_AsLongLong(raw);
+    if (number == -1 && PyErr_Occurred() != nullptr) nb::raise_python_error();
+    return number;
+  }
+  if (PyFloat_Check(raw) != 0) return PyFloat_AsDouble(raw);
+  if (PyUnicode_Check(raw) != 0) {
+    return to_value(checked(PyUnicode_AsEncodedString(raw, "utf-8", "surrogateescape")));
+  }
+  if (PyBytes_Check(raw) != 0) return std::string(PyBytes_AsString(raw), PyBytes_Size(raw));
+  if (PyList_Check(raw) != 0 || PyTuple_Check(raw) != 0 || PyDict_Check(raw) != 0) {
+    return container_value(object);
+  }
+  static const nb::handle dlpack = PyUnicode_InternFromString("__dlpack__");
+  if (nb::hasattr(object.type(), dlpack) && !is_numpy_number(object)) {
+    if (const std::optional<Tensor> tensor = import_array(object)) return *tensor;
+    throw nb::type_error("the array's __dlpack__ gave nothing that can be read");
+  }
+  return unusual_value(object);
+}
+
+nb::object to_python(const Value& value) {
+  using Kind = Value::Kind;
+  switch (value.kind()) {
+    case Kind::kTensor: return tensor_object(value.as_tensor());
+    case Kind::kNone: return nb::none();
+    case Kind::kBool: return nb::bool_(value.as_bool());
+    case Kind::kInt: return nb::int_(value.as_int());
+    case Kind::kFloat: return nb::float_(value.as_float());
+    case Kind::kComplex: return nb::cast(value.as_complex());
+    case Kind::kDevice: return nb::cast(value.as_device());
+    case Kind::kString: {
+      const std::string& text = value.as_string();
+      return checked(PyUnicode_DecodeUTF8(text.data(), static_cast<Py_ssize_t>(text.size()),
+                                          "surrogateescape"));
+    }
+    case Kind::kObject:
+    case Kind::kModule: return nb::cast(value);
+    default: break;
+  }
+  const Deeper deeper;
+  if (value.is_sequence()) return sequence_object(value);
+  if (value.kind() != Kind::kDict) return to_python(value.contents());
+  nb::dict dict;
+  for (const auto& [key, item] : value.entries()) dict[to_python(key)] = to_python(item);
+  return dict;
+}
+
+std::optional<DType> dtype_in(nb::handle object) {
+  if (nb::isinstance<DType>(object)) return nb::cast<DType>(object);
+  std::string name =
+      text_of(object.is_type() ? nb::object(object.attr("__name__")) : nb::borrow(object));
+  name.erase(0, name.rfind('.') + 1);
+  for (int code = 0; code <= static_cast<int>(DType::kBFloat16); ++code) {
+    if (to_string(static_cast<DType>(code)) == name) return static_cast<DType>(code);
+  }
+  return std::nullopt;
+}
+
+Device device_in(nb::handle object) {
+  if (nb::isinstance<Device>(object)) return nb::cast<Device>(object);
+  if (int index = 0; PyLong_CheckExact(object.ptr()) && nb::try_cast(object, index)) {
+    return {"cuda", index};
+  }
+  return Device(text_of(object));
+}
+
+std::optional<DType> optional_dtype(nb::handle object) {
+  if (object.is_none()) return std::nullopt;
+  if (const std::optional<DType> dtype = dtype_in(object)) return dtype;
+  throw nb::type_error((text_of(object) + " is not a dtype that rushlight has").c_str());
+}
+
+std::optional<Device> optional_device(nb::handle object) {
+  return object.is_none() ? std::nullopt : std::optional(device_in(object));
+}
+
+}  // namespace rushlight::python
