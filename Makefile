@@ -4,6 +4,8 @@ VENV ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/rushlight/venv
 PYTHON = $(VENV)/bin/python
 PIP = $(PYTHON) -m pip install --quiet --disable-pip-version-check
 
+WITH_PYTHON = -DRUSHLIGHT_BUILD_PYTHON=ON -DPython_EXECUTABLE=$(PYTHON)
+
 # The instruction sets that this machine can run.
 ISAS = $(shell grep -qsw avx512f /proc/cpuinfo && echo avx512) \
        $(shell grep -qsw avx2 /proc/cpuinfo && echo avx2) baseline
@@ -12,11 +14,24 @@ ISAS = $(shell grep -qsw avx512f /proc/cpuinfo && echo avx512) \
 STAND_IN = LD_LIBRARY_PATH=$(CURDIR)/build/cuda-stand-in XDG_CACHE_HOME=$(CURDIR)/build/cuda-cache
 
 .NOTPARALLEL:
-.PHONY: release demo test test-release test-sanitize test-pretrained lint bench bench-startup gpu-build gpu-check clean
+.PHONY: release python package wheel demo test test-release test-sanitize test-pretrained test-packages \
+        lint bench bench-startup gpu-build gpu-check clean
 
 release: packages-build
 	cmake --preset release
 	cmake --build --preset release
+
+# The Python package, which PYTHONPATH=build/python then finds.
+python: packages-build $(VENV)/test.installed
+	cmake --preset release $(WITH_PYTHON)
+	cmake --build --preset release
+
+# A .deb and a .tar.gz, and a wheel, in build/packages.
+package: packages-package release
+	cpack --config build/CPackConfig.cmake
+
+wheel: packages-build $(VENV)/test.installed
+	$(PYTHON) -m pip wheel --quiet --no-deps --wheel-dir build/packages .
 
 demo: release
 	@cat examples/digits.txt
@@ -24,7 +39,7 @@ demo: release
 
 test: test-release test-sanitize
 
-test-release: packages-test $(VENV)/test.installed release
+test-release: packages-test python
 	cmake --build --preset release --target unit_tests cuda_tests
 	for isa in $(ISAS); do RUSHLIGHT_ISA=$$isa build/unit_tests --gtest_brief=1 || exit; done
 	build/unit_tests --wide-vectors --gtest_brief=1
@@ -44,8 +59,13 @@ test-pretrained: release $(VENV)/test.installed
 	$(PIP) -r requirements/pretrained.txt
 	RUSHLIGHT_BINARY=build/rushlight $(PYTHON) -m pytest tests/pretrained
 
+# Each way to install, the libtorch twin, aarch64 and Ray: three more builds of everything.
+test-packages: packages-test packages-cross python package
+	$(PIP) -r requirements/packages.txt
+	$(PYTHON) -m pytest tests/packages $(ARGS)
+
 lint: packages-build packages-test packages-lint $(VENV)/test.installed
-	cmake --preset release
+	cmake --preset release $(WITH_PYTHON)
 	PATH="$(VENV)/bin:$$PATH" scripts/lint
 
 # For example: make bench ARGS='resnet18 --threads 2'
@@ -69,14 +89,14 @@ clean:
 packages-%:
 	@scripts/install-packages $*
 
+# Tests and benchmarks read Silero's model files, and never import its package.
 $(VENV)/test.installed: requirements/test.txt | packages-python
 	test -x $(VENV)/bin/pip || python3 -m venv $(VENV)
 	@echo "Installing PyTorch and the test tools in $(VENV): about 5 GB the first time."
 	$(PIP) -r $<
+	$(PIP) --no-deps silero-vad==6.3
 	@touch $@
 
-# The benchmarks read Silero's model files and never import its package.
 $(VENV)/bench.installed: requirements/bench.txt $(VENV)/test.installed
 	$(PIP) -r $<
-	$(PIP) --no-deps silero-vad==6.3
 	@touch $@

@@ -2,6 +2,7 @@ from pathlib import Path
 
 import pytest
 import torch
+from embedding_support import Speech
 from harness import Rushlight
 
 
@@ -20,3 +21,8 @@ def seed() -> None:
 def rushlight(tmp_path: Path) -> Rushlight:
     """The command, working in a folder of the test's own."""
     return Rushlight(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def speech(tmp_path_factory: pytest.TempPathFactory) -> Speech:
+    return Speech(tmp_path_factory.mktemp("speech"))
