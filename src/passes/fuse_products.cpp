@@ -136,9 +136,16 @@ class LayerFusion {
 }  // namespace
 
 void fuse_products(ir::Graph& graph, const Assumptions& assumptions) {
+  // A layer's kernel declines a tensor that needs a gradient, and the calls that it had taken would
+  // run one by one. A chain of them has a derivative of its own.
+  bool takes_gradients = false;
+  ir::for_each_node(graph.body(), [&](const Node& node) {
+    takes_gradients |= node.calls("aten::grad") || node.calls("aten::backward");
+  });
   Fuser fuser(graph);
   fuser.for_each_call(false, [&](Node& call) {
-    if (std::optional<Layer> layer = read_layer(call, assumptions)) {
+    std::optional<Layer> layer = read_layer(call, assumptions);
+    if (layer && (!takes_gradients || layer->is_convolution())) {
       LayerFusion(fuser, call, std::move(*layer)).run(assumptions);
     }
   });

@@ -10,9 +10,10 @@
 namespace rl::cpu {
 namespace {
 
-/// Only this many rows of scores exist at a time.
+/// At most this many rows of scores exist at a time.
 constexpr int64_t kQueryBlock = 8 * kTileRows;
 
+constexpr int64_t kScoreFloats = 40 << 10;
 constexpr int64_t kFewQueries = 3;
 /// The sum over them is then taken in one run.
 constexpr int64_t kMostUnpackedKeys = 8192;
@@ -60,8 +61,11 @@ void Backend::attention(const Tensor& given_query, const Tensor& key, const Tens
   // A step of decoding reads its keys and values once, so packing them would double its time.
   const bool reads_in_place = queries <= kFewQueries && keys <= kMostUnpackedKeys &&
                               key.stride(3) == 1 && value.stride(3) == 1;
-  const int64_t blocks = ceil_div(queries, kQueryBlock);
-  const int64_t block = std::min(queries, kQueryBlock);
+  // The scores should stay in L2 while the keys and values stream past them.
+  const int64_t tiles =
+      std::clamp<int64_t>(kScoreFloats / keys / kTileRows, 2, kQueryBlock / kTileRows);
+  const int64_t block = std::min(queries, tiles * kTileRows);
+  const int64_t blocks = ceil_div(queries, block);
   const int64_t score_stride = round_up(keys, kernels().lanes);
   const int64_t work = checked_mul(block * keys, key_width + value_width + kElementWork);
   parallel_for(result.size(0) * heads * blocks, work, [&](int64_t begin, int64_t end) {

@@ -125,6 +125,32 @@ void convolve_depthwise(const Convolution& c) {
       });
 }
 
+/// Drops the taps that meet only padding, as most do on a very small image.
+Tensor without_idle_taps(const Tensor& weight, const Tensor& input, const Tensor& result,
+                         prims::fused::Window& window) {
+  Dims sizes(weight.sizes());
+  int64_t offset = weight.offset();
+  for (int64_t dim = 2; dim < input.dim(); ++dim) {
+    const int64_t axis = dim + 2 - input.dim();
+    const int64_t padding = window.padding[axis];
+    const int64_t dilation = window.dilation[axis];
+    const int64_t travel = (result.sizes()[dim] - 1) * window.stride[axis];
+    if (padding <= travel) continue;
+    const int64_t first = ceil_div(padding - travel, dilation);
+    const int64_t last = std::min(sizes[dim] - 1, (input.sizes()[dim] - 1 + padding) / dilation);
+    const int64_t before = padding - first * dilation;
+    // What is left must still fit between equal margins.
+    if (first > last || before < 0 ||
+        travel + (last - first) * dilation >= input.sizes()[dim] + 2 * before)
+      continue;
+    window.padding[axis] = before;
+    window.size[axis] = sizes[dim] = last - first + 1;
+    offset += first * weight.strides()[dim];
+  }
+  if (Ints(sizes) == weight.sizes()) return weight;
+  return {weight.state().storage, weight.dtype(), sizes, weight.strides(), offset};
+}
+
 void convolve(Convolution& c, const Tensor& input) {
   const bool is_depthwise =
       c.groups == c.channels && c.groups == c.out_channels && c.channels >= kernels().lanes;
@@ -160,6 +186,8 @@ void Backend::convolution(const Tensor& input, const Tensor& weight, const Tenso
   const Tensor residual = epilogue.residual.defined() ? channels_last(epilogue.residual) : Tensor();
   const Tensor dense_bias = row_major(bias);
   const bool is_line = input.dim() == 3;
+  prims::fused::Window used = window;
+  const Tensor taps = without_idle_taps(weight, input, result, used);
   Convolution c{.batch = input.sizes()[0],
                 .channels = input.sizes()[1],
                 .height = is_line ? 1 : input.sizes()[2],
@@ -168,8 +196,8 @@ void Backend::convolution(const Tensor& input, const Tensor& weight, const Tenso
                 .out_height = is_line ? 1 : result.sizes()[2],
                 .out_width = result.sizes().back(),
                 .groups = groups,
-                .window = window,
-                .weight = weight,
+                .window = used,
+                .weight = taps,
                 .scale = epilogue.scale,
                 .bias = floats_of(dense_bias),
                 .ending = Ending(epilogue.activation, floats_of(residual)),

@@ -1,6 +1,7 @@
 #include "backends/cpu/copy.h"
 
 #include <algorithm>
+#include <array>
 #include <cstring>
 #include <numeric>
 
@@ -15,14 +16,14 @@
 namespace rl::cpu {
 namespace {
 
-/// Elements of any dtype of one size, moved without being looked at.
-struct [[gnu::may_alias]] Bits128 {
-  uint64_t halves[2];
-};
-template <typename Word>
-struct [[gnu::may_alias]] Bits {
-  Word word;
-};
+/// Elements of any dtype are moved as unsigned words of their size, and so through memcpy.
+template <typename To, typename From>
+void move_element(To* to, const From* from) {
+  From value;
+  std::memcpy(&value, from, sizeof value);
+  const To converted = convert_element<To>(value);
+  std::memcpy(to, &converted, sizeof converted);
+}
 
 template <typename To, typename From>
 void convert_rows(const Plane& to, const Plane& from, int64_t rows, int64_t columns) {
@@ -40,14 +41,14 @@ void convert_rows(const Plane& to, const Plane& from, int64_t rows, int64_t colu
       if (std::is_same_v<To, From> && columns > 32) {
         std::memmove(static_cast<void*>(out), in, columns * sizeof(To));
       } else {
-        for (int64_t i = 0; i < columns; ++i) out[i] = convert_element<To>(in[i]);
+        for (int64_t i = 0; i < columns; ++i) move_element(out + i, in + i);
       }
     } else if (to_step == 1 && from_step == 0) {
-      const To value = convert_element<To>(*in);
-      for (int64_t i = 0; i < columns; ++i) out[i] = value;
+      To value;
+      move_element(&value, in);
+      for (int64_t i = 0; i < columns; ++i) move_element(out + i, &value);
     } else {
-      for (int64_t i = 0; i < columns; ++i)
-        out[i * to_step] = convert_element<To>(in[i * from_step]);
+      for (int64_t i = 0; i < columns; ++i) move_element(out + i * to_step, in + i * from_step);
     }
   }
 }
@@ -77,7 +78,7 @@ void transpose_words(const Plane& to, const Plane& from, int64_t rows, int64_t c
     }
   }
   // The edges go along their long sides.
-  const auto edge = convert_rows<Bits<uint32_t>, Bits<uint32_t>>;
+  const auto edge = convert_rows<uint32_t, uint32_t>;
   edge({to.data + 4 * whole_columns, 1, to.row_stride},
        {from.data + whole_columns * from_step, from.column_stride, 1}, columns - whole_columns,
        whole_rows);
@@ -89,16 +90,16 @@ void copy_words(const Plane& to, const Plane& from, int64_t rows, int64_t column
   if (to.column_stride == 1 && from.row_stride == 1 && from.column_stride > 1) {
     return transpose_words(to, from, rows, columns);
   }
-  convert_rows<Bits<uint32_t>, Bits<uint32_t>>(to, from, rows, columns);
+  convert_rows<uint32_t, uint32_t>(to, from, rows, columns);
 }
 
 PlaneCopy same_type_copy(DType dtype) {
   switch (item_size(dtype)) {
     case 1: return convert_rows<uint8_t, uint8_t>;
-    case 2: return convert_rows<Bits<uint16_t>, Bits<uint16_t>>;
+    case 2: return convert_rows<uint16_t, uint16_t>;
     case 4: return copy_words;
-    case 8: return convert_rows<Bits<uint64_t>, Bits<uint64_t>>;
-    default: return convert_rows<Bits128, Bits128>;
+    case 8: return convert_rows<uint64_t, uint64_t>;
+    default: return convert_rows<std::array<uint64_t, 2>, std::array<uint64_t, 2>>;
   }
 }
 

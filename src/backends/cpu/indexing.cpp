@@ -202,12 +202,12 @@ void Backend::nonzero(const Tensor& mask, const Tensor& result) {
   const Tensor dense = row_major(mask);
   const Bool8* const flags = dense.data<Bool8>();
   int64_t* out = result.data<int64_t>();
-  Dims position(mask.sizes().size(), 0);
-  for (int64_t i = 0; i < mask.numel(); ++i) {
-    if (flags[i]) out = std::copy(position.begin(), position.end(), out);
-    for (size_t dim = position.size(); dim-- > 0 && ++position[dim] == mask.sizes()[dim];) {
-      position[dim] = 0;
-    }
+  const Ints sizes = mask.sizes();
+  for (int64_t i = 0, count = mask.numel(); i < count; ++i) {
+    if (!flags[i]) continue;
+    int64_t rest = i;
+    for (size_t dim = sizes.size(); dim-- > 0; rest /= sizes[dim]) out[dim] = rest % sizes[dim];
+    out += sizes.size();
   }
 }
 

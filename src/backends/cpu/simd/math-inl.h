@@ -23,6 +23,8 @@ inline constexpr float kRounder = 0x1.8p23F;
 /// 2^n, for n from -126 to 127 after rounding.
 RL_VECTOR_INLINE Vec power_of_two(Vec n) { return low_byte_as_exponent(n + splat(kRounder + 127)); }
 
+inline constexpr float kLog2OfE = 1.44269504F;
+
 /// e^x = 2^exponent * (1 + fraction)
 struct Exponential {
   Vec exponent;
@@ -30,7 +32,7 @@ struct Exponential {
 };
 
 RL_VECTOR_INLINE Exponential split_exponential(Vec x) {
-  const Vec n = mul_add(x, splat(1.44269504F), splat(kRounder)) - splat(kRounder);
+  const Vec n = mul_add(x, splat(kLog2OfE), splat(kRounder)) - splat(kRounder);
   // ln 2 in two parts. The first is short enough for its product with n to be exact.
   const Vec r = mul_add(n, splat(-1.42860682e-6F), mul_add(n, splat(-0.693145751953125F), x));
   constexpr float kTaylor[] = {1.F / 5040, 1.F / 720, 1.F / 120, 1.F / 24, 1.F / 6, 1.F / 2};
@@ -45,12 +47,15 @@ RL_VECTOR_INLINE Vec exponential(Vec x) {
   return mul_add(parts.fraction, scale, scale) * power_of_two(parts.exponent - half);
 }
 
-/// For x <= 0. What would be subnormal is zero, which spares the sums that follow a slow path.
-RL_VECTOR_INLINE Vec decaying_exponential(Vec x) {
-  constexpr float kLeast = -87;
-  const Exponential parts = split_exponential(at_least(x, splat(kLeast)));
-  const Vec scale = power_of_two(parts.exponent);
-  return if_less(x, splat(kLeast), splat(0), mul_add(parts.fraction, scale, scale));
+/// 2^x for x <= 0. What would be subnormal is zero, which spares the sums that follow a slow path.
+RL_VECTOR_INLINE Vec decaying_power(Vec x) {
+  // A minimax fit between -1/2 and 1/2, good to one part in ten million.
+  constexpr float kFit[] = {0.00132647272F, 0.00967151281F, 0.0555073374F,
+                            0.240222421F,   0.693146978F,   1};
+  const Vec bounded = at_least(x, splat(-127));
+  const Vec rounded = bounded + splat(kRounder + 127);
+  const Vec power = polynomial(bounded - (rounded - splat(kRounder + 127)), kFit);
+  return power * if_less(x, splat(-125), splat(0), low_byte_as_exponent(rounded));
 }
 
 RL_VECTOR_INLINE Vec exponential_minus_one(Vec x) {

@@ -3,127 +3,156 @@
 inline constexpr int64_t kPanelWidth = kPanelVectors * kLanes;
 inline constexpr int64_t kCacheLine = 64 / sizeof(float);
 
-/// Where a tile's sums start and end. It is the output itself unless the last vector is a part of
-/// one; then they pass through `staging`.
-template <int kRows, int kVectors>
-struct TileEnds {
-  static constexpr int64_t kWidth = kVectors * kLanes;
-
-  [[gnu::noinline]] void stage(int64_t columns) {
-    std::fill_n(staging, kRows * kWidth, 0.F);
-    for (int r = 0; start != nullptr && r < kRows; ++r) {
-      std::copy_n(start + r * start_stride, columns, staging + r * kWidth);
-    }
-    start = staging;
-    start_stride = kWidth;
-    destination = std::exchange(out, staging);
-    out_stride = kWidth;
-    finish = {};
-  }
-
-  [[gnu::noinline]] void unstage(const BlockProduct& product, int64_t columns) const {
-    const Finish& wanted = product.finish;
-    for (int r = 0; r < kRows; ++r) {
-      float* row = destination + r * product.out_stride;
-      for (int64_t c = 0; c < columns; ++c) {
-        float sum = staging[r * kWidth + c];
-        if (wanted.residual != nullptr) sum += wanted.residual[row + c - product.out];
-        row[c] = std::min(std::max(sum, wanted.lowest), wanted.highest);
-      }
-    }
-  }
-
-  const float* start;
-  int64_t start_stride;
-  float* out;
-  int64_t out_stride;
-  Finish finish;
-  float* destination;
-  float staging[kRows * kWidth];
-};
+/// Keeps the compiler from working out every address of a tile ahead, and spilling them.
+template <typename T>
+RL_VECTOR_INLINE void advance(T*& pointer, int64_t step) {
+  pointer += step;
+  asm("" : "+r"(pointer));
+}
 
 /// kVectors past kPanelVectors take several panels at once. That gives a tile of few rows enough
 /// independent sums to keep the multipliers busy.
 template <int kRows, int kVectors>
-[[gnu::noinline]] void multiply_tile(const BlockProduct& product, int64_t row, int64_t column,
-                                     const float* fetch, const float* fetch_end) {
-  constexpr int kRowVectors = std::min(kVectors, kPanelVectors);
-  const int64_t offset = row * product.out_stride + column;
-  const int64_t columns = std::min(product.columns - column, kVectors * kLanes);
+struct Tile {
+  static constexpr int kRowVectors = std::min(kVectors, kPanelVectors);
 
-  TileEnds<kRows, kVectors> ends;
-  ends.out = product.out + offset;
-  ends.out_stride = product.out_stride;
-  ends.start = product.bias != nullptr ? product.bias + column : nullptr;
-  ends.start_stride = 0;
-  if (product.accumulate) {
-    ends.start = ends.out;
-    ends.start_stride = ends.out_stride;
+  /// Calls `visit(sum, address)` for each vector of a matrix.
+  template <typename T, typename Visit>
+  RL_VECTOR_INLINE void over(T* matrix, int64_t stride, const Visit& visit) {
+#pragma GCC unroll 6
+    for (int r = 0; r < kRows; ++r, advance(matrix, stride)) {
+#pragma GCC unroll 8
+      for (int v = 0; v < kVectors; ++v) visit(sums[r][v], matrix + v * kLanes);
+    }
   }
-  ends.finish = product.finish;
-  if (ends.finish.residual != nullptr) ends.finish.residual += offset;
-  if (columns % kLanes != 0) ends.stage(columns);
+
+  RL_VECTOR_INLINE void add_products(const BlockProduct& product, int64_t row, const float* weights,
+                                     const float* fetch, const float* fetch_end) {
+    const float* rows[kRows];
+#pragma GCC unroll 6
+    for (int r = 0; r < kRows; ++r) rows[r] = product.rows[row + r];
+    const int64_t panel_stride = product.panel_stride;
+    const auto step = [&](int64_t k) __attribute__((always_inline)) {
+      Vec right[kVectors];
+#pragma GCC unroll 8
+      for (int v = 0; v < kVectors; ++v) {
+        right[v] = load(weights + v / kRowVectors * panel_stride + v % kRowVectors * kLanes);
+      }
+      weights += kRowVectors * kLanes;
+#pragma GCC unroll 6
+      for (int r = 0; r < kRows; ++r) {
+        const Vec left = splat(rows[r][k]);
+#pragma GCC unroll 8
+        for (int v = 0; v < kVectors; ++v) sums[r][v] = mul_add(left, right[v], sums[r][v]);
+      }
+    };
+    const int64_t* segment = product.segments;
+    do {
+      int64_t k = *segment;
+      const int64_t end = k + product.segment_length;
+      if ((product.segment_length & 1) != 0) step(k++);
+      for (; k != end && fetch < fetch_end; k += 2) {
+#pragma GCC unroll 2
+        for (int line = 0; line < (kPanelWidth > kCacheLine ? 2 : 1); ++line) {
+          __builtin_prefetch(fetch, 0, 2);
+          fetch += kCacheLine;
+        }
+        step(k);
+        step(k + 1);
+      }
+      for (; k != end; k += 2) {
+        step(k);
+        step(k + 1);
+      }
+    } while (++segment != product.segments + product.segment_count);
+  }
 
   Vec sums[kRows][kVectors];
-#pragma GCC unroll 6
-  for (int r = 0; r < kRows; ++r) {
-#pragma GCC unroll 8
-    for (int v = 0; v < kVectors; ++v) {
-      sums[r][v] =
-          ends.start != nullptr ? load(ends.start + r * ends.start_stride + v * kLanes) : splat(0);
+};
+
+/// Tiles of whole vectors, one below the other. Each fetches `share` floats of the weights to come.
+template <int kRows, int kVectors>
+[[gnu::noinline]] void multiply_whole_tiles(const BlockProduct& product, int64_t row, int64_t tiles,
+                                            int64_t column, int64_t share) {
+  static constexpr float kZeros[kVectors * kLanes] = {};
+  const float* const weights =
+      product.panels + uint64_t(column) / kPanelWidth * product.panel_stride;
+  const float* const bias = product.bias != nullptr ? product.bias + column : kZeros;
+  const bool clamps = product.finish.lowest != -INFINITY || product.finish.highest != INFINITY;
+  const int64_t stride = product.out_stride;
+  const float* fetch = product.upcoming;
+  for (int64_t offset = row * stride + column; tiles > 0;
+       --tiles, row += kRows, offset += kRows * stride, fetch += share) {
+    Tile<kRows, kVectors> tile;
+    tile.over(
+        product.accumulate ? product.out + offset : bias, product.accumulate ? stride : 0,
+        [](Vec & sum, const float* start) __attribute__((always_inline)) { sum = load(start); });
+    tile.add_products(product, row, weights, fetch, fetch + share);
+    if (product.finish.residual != nullptr) {
+      tile.over(
+          product.finish.residual + offset, stride,
+          [](Vec & sum, const float* term)
+              __attribute__((always_inline)) { sum = sum + load(term); });
+    }
+    if (clamps) {
+      const Vec lowest = splat(product.finish.lowest);
+      const Vec highest = splat(product.finish.highest);
+      tile.over(
+          product.out + offset, stride, [&](Vec sum, float* out) __attribute__((always_inline)) {
+            store(at_most(at_least(sum, lowest), highest), out);
+          });
+    } else {
+      tile.over(
+          product.out + offset, stride,
+          [](Vec sum, float* out) __attribute__((always_inline)) { store(sum, out); });
     }
   }
+}
 
-  const float* rows[kRows];
-#pragma GCC unroll 6
-  for (int r = 0; r < kRows; ++r) rows[r] = product.rows[row + r];
-  const int64_t panel_stride = product.panel_stride;
-  const float* weights = product.panels + column / kPanelWidth * panel_stride;
-  const auto step = [&](int64_t k) __attribute__((always_inline)) {
-    Vec right[kVectors];
-#pragma GCC unroll 8
-    for (int v = 0; v < kVectors; ++v) {
-      right[v] = load(weights + v / kRowVectors * panel_stride + v % kRowVectors * kLanes);
+using WholeTiles = void (*)(const BlockProduct&, int64_t, int64_t, int64_t, int64_t);
+
+/// A last panel that ends in a part of a vector goes through a buffer of whole ones.
+[[gnu::noinline]] inline void multiply_staged(WholeTiles kernel, int64_t tile_rows,
+                                              const BlockProduct& product, int64_t row,
+                                              int64_t tiles, int64_t column) {
+  const int64_t columns = product.columns - column;
+  float staging[kTileRows * kPanelWidth];
+  BlockProduct staged = product;
+  staged.panels += column / kPanelWidth * product.panel_stride;
+  staged.out = staging;
+  staged.out_stride = kPanelWidth;
+  staged.accumulate = true;
+  staged.finish = {};
+  for (; tiles > 0; --tiles, row += tile_rows) {
+    const int64_t offset = row * product.out_stride + column;
+    for (int64_t r = 0; r < tile_rows; ++r) {
+      const float* start = product.accumulate        ? product.out + offset + r * product.out_stride
+                           : product.bias != nullptr ? product.bias + column
+                                                     : nullptr;
+      std::fill_n(staging + r * kPanelWidth, kPanelWidth, 0.F);
+      if (start != nullptr) std::copy_n(start, columns, staging + r * kPanelWidth);
     }
-    weights += kRowVectors * kLanes;
-#pragma GCC unroll 6
-    for (int r = 0; r < kRows; ++r) {
-      const Vec left = splat(rows[r][k]);
-#pragma GCC unroll 8
-      for (int v = 0; v < kVectors; ++v) sums[r][v] = mul_add(left, right[v], sums[r][v]);
-    }
-  };
-  for (int64_t segment = 0; segment < product.segment_count; ++segment) {
-    int64_t k = product.segments[segment];
-    const int64_t end = k + product.segment_length;
-    for (; k + 2 <= end && fetch < fetch_end; k += 2) {
-#pragma GCC unroll 2
-      for (int line = 0; line < (kPanelWidth > kCacheLine ? 2 : 1); ++line) {
-        __builtin_prefetch(fetch, 0, 2);
-        fetch += kCacheLine;
+    staged.rows = product.rows + row;
+    kernel(staged, 0, 1, 0, 0);
+    const Finish& finish = product.finish;
+    for (int64_t r = 0; r < tile_rows; ++r) {
+      for (int64_t c = 0, at = offset + r * product.out_stride; c < columns; ++c, ++at) {
+        const float sum = staging[r * kPanelWidth + c];
+        product.out[at] = std::min(
+            std::max(finish.residual != nullptr ? sum + finish.residual[at] : sum, finish.lowest),
+            finish.highest);
       }
-      step(k);
-      step(k + 1);
     }
-    for (; k + 2 <= end; k += 2) {
-      step(k);
-      step(k + 1);
-    }
-    if (k < end) step(k);
   }
+}
 
-  const Finish finish = ends.finish;
-  float* const out = ends.out;
-  const int64_t out_stride = ends.out_stride;
-#pragma GCC unroll 6
-  for (int r = 0; r < kRows; ++r) {
-#pragma GCC unroll 8
-    for (int v = 0; v < kVectors; ++v) {
-      const int64_t at = r * out_stride + v * kLanes;
-      store(finished(sums[r][v], finish, at), out + at);
-    }
+template <int kRows, int kVectors>
+void multiply_tiles(const BlockProduct& product, int64_t row, int64_t tiles, int64_t column,
+                    int64_t share = 0) {
+  if (product.columns - column >= kVectors * kLanes) {
+    return multiply_whole_tiles<kRows, kVectors>(product, row, tiles, column, share);
   }
-  if (columns % kLanes != 0) ends.unstage(product, columns);
+  multiply_staged(multiply_whole_tiles<kRows, kVectors>, kRows, product, row, tiles, column);
 }
 
 template <int kRows, int kVectors>
@@ -132,7 +161,7 @@ void multiply_rest(const BlockProduct& product, int64_t row, int64_t column) {
     if (product.row_count - row != kRows) {
       return multiply_rest<kRows - 1, kVectors>(product, row, column);
     }
-    multiply_tile<kRows, kVectors>(product, row, column, nullptr, nullptr);
+    multiply_tiles<kRows, kVectors>(product, row, 1, column);
   }
 }
 
@@ -148,14 +177,12 @@ void multiply_panel(const BlockProduct& product, int64_t column) {
   const int64_t rest = product.row_count % kTileRows;
   const bool rebalance = product.row_count > kTileRows && (rest == 1 || rest == 2);
   const int64_t tiles = product.row_count / kTileRows - (rebalance ? 1 : 0);
-  const int64_t share = product.upcoming_count / std::max<int64_t>(tiles, 1);
-  const float* fetch = product.upcoming;
-  int64_t row = 0;
-  for (; row < tiles * kTileRows; row += kTileRows, fetch += share) {
-    multiply_tile<kTileRows, kVectors>(product, row, column, fetch, fetch + share);
+  if (tiles > 0) {
+    multiply_tiles<kTileRows, kVectors>(product, 0, tiles, column, product.upcoming_count / tiles);
   }
+  int64_t row = tiles * kTileRows;
   if (rebalance) {
-    multiply_tile<4, kVectors>(product, row, column, nullptr, nullptr);
+    multiply_tiles<4, kVectors>(product, row, 1, column);
     row += 4;
   }
   multiply_rest<kTileRows - 1, kVectors>(product, row, column);
@@ -167,7 +194,7 @@ int64_t multiply_wide(const BlockProduct& product) {
   int64_t column = 0;
   if constexpr (kVectors > kPanelVectors) {
     for (; column + kVectors * kLanes <= product.columns; column += kVectors * kLanes) {
-      multiply_tile<kRows, kVectors>(product, 0, column, nullptr, nullptr);
+      multiply_whole_tiles<kRows, kVectors>(product, 0, 1, column, 0);
     }
   }
   return column;

@@ -57,11 +57,11 @@ inline float write_exponentials(const float* in, float largest, float scale, flo
                                 int64_t count) {
   const double sum = row_sum(count, [&](auto at) {
     const Vec value =
-        decaying_exponential((at.read(in, -INFINITY) - splat(largest)) * splat(scale));
+        decaying_power((at.read(in, -INFINITY) - splat(largest)) * splat(scale * kLog2OfE));
     at.write(value, out);
     return value;
   });
-  return static_cast<float>(1 / sum);
+  return 1 / static_cast<float>(sum);
 }
 
 inline void softmax(const float* in, float* out, int64_t count, bool logarithm) {
@@ -71,7 +71,7 @@ inline void softmax(const float* in, float* out, int64_t count, bool logarithm) 
     return for_each_stretch(count, [&](auto at) { at.write(at.read(out) * factor, out); });
   }
   const double sum = row_sum(count, [&](auto at) {
-    return decaying_exponential(at.read(in, -INFINITY) - splat(largest));
+    return decaying_power((at.read(in, -INFINITY) - splat(largest)) * splat(kLog2OfE));
   });
   const Vec log_sum = splat(static_cast<float>(std::log(sum)));
   for_each_stretch(count, [&](auto at) { at.write(at.read(in) - splat(largest) - log_sum, out); });
