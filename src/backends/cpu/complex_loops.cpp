@@ -42,7 +42,7 @@ void convert_plane(const Plane& to, const Plane& from, int64_t rows, int64_t col
 }
 
 /// By the plain formula, as in PyTorch. C++ would turn some of its NaNs back into infinities.
-struct PlainProduct {
+struct ComplexProduct {
   template <typename T>
   T operator()(T a, T b) const {
     return {a.real() * b.real() - a.imag() * b.imag(), a.real() * b.imag() + a.imag() * b.real()};
@@ -63,7 +63,7 @@ MapKernel complex_loop_of(prims::ScalarOp op) {
   switch (op) {
     case kAdd: return combine_pairs<T, T, std::plus<>>;
     case kSub: return combine_pairs<T, T, std::minus<>>;
-    case kMul: return combine_pairs<T, T, PlainProduct>;
+    case kMul: return combine_pairs<T, T, ComplexProduct>;
     case kDiv: return combine_pairs<T, T, std::divides<>>;
     case kEq: return combine_pairs<T, Bool8, std::equal_to<>>;
     case kNe: return combine_pairs<T, Bool8, std::not_equal_to<>>;
