@@ -25,6 +25,7 @@ from statistics import median
 from typing import Any
 
 import torch
+from chart import write_chart
 from models import MODELS, Workload, traced
 
 BINARY = Path(__file__).resolve().parent.parent / "build" / "rushlight"
@@ -70,8 +71,16 @@ def moved(args: tuple[Any, ...], device: str) -> list[Any]:
     return [arg.to(device) if isinstance(arg, torch.Tensor) else arg for arg in args]
 
 
+def loaded(workload: Workload, device: str = "cpu") -> Any:
+    module = torch.jit.load(workload.archive, map_location=device).eval()
+    # So that a model which differentiates its input pays nothing for its weights.
+    for parameter in module.parameters():
+        parameter.requires_grad_(False)
+    return module
+
+
 def libtorch_call(workload: Workload, form: str, device: str = "cpu") -> Call:
-    module = LIBTORCH_FORMS[form](torch.jit.load(workload.archive, map_location=device).eval())
+    module = LIBTORCH_FORMS[form](loaded(workload, device))
     args = copy.deepcopy(workload.args)
     if device == "cpu":
         return partial(module.forward, *args)
@@ -85,7 +94,7 @@ def libtorch_call(workload: Workload, form: str, device: str = "cpu") -> Call:
 
 def exported(workload: Workload, path: Path) -> tuple[Path, dict[str, Any]]:
     names = [f"input{i}" for i in range(len(workload.args))]
-    module = torch.jit.load(workload.archive, map_location="cpu").eval()
+    module = workload.eager or loaded(workload)
     torch.onnx.export(module, workload.args, path, input_names=names, dynamo=False)
     return path, {name: torch.as_tensor(arg).numpy() for name, arg in zip(names, workload.args)}
 
@@ -120,6 +129,7 @@ class Comparison:
     def __init__(self, options: argparse.Namespace, folder: Path) -> None:
         self.options = options
         self.folder = folder
+        self.ratios: dict[str, dict[str, float]] = {}
         idle = traced(torch.nn.Identity(), folder, torch.zeros(1))
         self.libtorch_overhead = median_ms(libtorch_call(idle, "plain"), 0.2)
         self.onnx_overhead = median_ms(onnx_call(idle, folder), 0.2) if options.on_cpu else 0
@@ -137,7 +147,7 @@ class Comparison:
     def check_answer(self, workload: Workload) -> None:
         answer = self.folder / "answer.pt"
         self.rushlight("run", workload, "-o", answer)
-        module = torch.jit.load(workload.archive, map_location="cpu")
+        module = loaded(workload)
         expected = module(*copy.deepcopy(workload.args))
         try:
             assert_agree(torch.load(answer), expected)
@@ -153,12 +163,12 @@ class Comparison:
         for form in LIBTORCH_FORMS:
             prepare = partial(libtorch_call, workload, form, self.options.device)
             timers |= peer_timer(form, prepare, self.libtorch_overhead)
-        if not self.options.on_cpu:
+        if not (self.options.on_cpu and workload.fits_onnx):
             return timers
         prepare = partial(onnx_call, workload, self.folder)
         return timers | peer_timer("ONNX Runtime", prepare, self.onnx_overhead)
 
-    def row(self, workload: Workload) -> list[str]:
+    def row(self, model: str, workload: Workload) -> list[str]:
         if not self.options.no_check:
             self.check_answer(workload)
         timers = self.timers(workload)
@@ -168,6 +178,11 @@ class Comparison:
         ]
         times = {name: median(turn[name] for turn in turns) for name in timers}
         best = min((f for f in LIBTORCH_FORMS if f in times), key=times.__getitem__, default="")
+
+        peers = {"libtorch": best, "ONNX Runtime": "ONNX Runtime"}
+        self.ratios[model] = {
+            p: times[k] / times["rushlight"] for p, k in peers.items() if k in times
+        }
 
         def cells(peer: str) -> list[str]:
             if peer not in times:
@@ -187,6 +202,7 @@ def parse_options() -> argparse.Namespace:
     add("--turns", type=int, default=5, help="for each runtime (default 5)")
     add("--seconds", type=float, default=0.5, help="of one turn (default 0.5)")
     add("--no-check", action="store_true", help="do not compare answers, as for a random model")
+    add("--chart", type=Path, metavar="FILE", help="also draw the ratios, as SVG")
     add("--binary", type=Path, default=BINARY, help="default: build/rushlight")
     options = parser.parse_args()
     options.on_cpu = options.device == "cpu"
@@ -206,7 +222,6 @@ def main() -> None:
     options = parse_options()
     warnings.simplefilter("ignore")
     torch.set_num_threads(options.threads)
-    torch.set_grad_enabled(False)
     line = "{:<14} {:>10} {:>10} {:>8} {:>13} {:>8}  {}".format
     if options.on_cpu:
         setting = (
@@ -233,7 +248,10 @@ def main() -> None:
                 if not isinstance(args, tuple):
                     sys.exit(f"{options.args} must hold a tuple, such as (x,)")
                 workload = Workload(Path(name), args)
-            print(line(Path(name).name, *comparison.row(workload)), flush=True)
+            print(line(Path(name).name, *comparison.row(Path(name).name, workload)), flush=True)
+    if options.chart:
+        title = f"How many times as fast rushlight is, on {options.threads} thread(s)"
+        write_chart(options.chart, title, comparison.ratios)
 
 
 if __name__ == "__main__":

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import torch
+from scripted_models import Generator, NormalizedLstm, Potential
 from torch import Tensor, nn
 
 
@@ -16,6 +17,9 @@ class Workload:
     args: tuple[Any, ...]
     # The model's own ONNX file and inputs. Without them, the archive is exported.
     onnx: tuple[Path, dict[str, Any]] | None = None
+    # What is exported instead of the archive. Tracing unrolls its loops, to the peer's gain.
+    eager: nn.Module | None = None
+    fits_onnx: bool = True
 
 
 def silero_file(name: str) -> Path:
@@ -108,11 +112,41 @@ class Tagger(nn.Module):
         return self.tags(self.lstm(self.words(tokens))[0]).log_softmax(-1)
 
 
+class SpeechEncoder(nn.Module):
+    """The size of Whisper tiny's encoder: 30 seconds of mel frames to 1,500 vectors."""
+
+    def __init__(self, width: int = 384) -> None:
+        super().__init__()
+        self.front = nn.Sequential(
+            nn.Conv1d(80, width, 3, padding=1),
+            nn.GELU(),
+            nn.Conv1d(width, width, 3, 2, 1),
+            nn.GELU(),
+        )
+        self.layers = nn.Sequential(*(EncoderLayer(width, heads=6) for _ in range(4)))
+
+    def forward(self, mels: Tensor) -> Tensor:
+        return self.layers(self.front(mels).transpose(1, 2))
+
+
+def scripted(model: nn.Module, folder: Path, *args: Tensor, fits_onnx: bool = True) -> Workload:
+    archive = folder / "model.pt"
+    torch.jit.script(model.eval()).save(archive)
+    return Workload(archive, args, eager=model, fits_onnx=fits_onnx)
+
+
 MODELS: dict[str, Callable[[Path], Workload]] = {
     "silero-vad": silero_vad,
     "policy-mlp": policy_mlp,
     "resnet18": lambda folder: image_classifier("resnet18", folder),
+    "resnet50": lambda folder: image_classifier("resnet50", folder),
     "mobilenet-v3": lambda folder: image_classifier("mobilenet_v3_large", folder),
     "minilm": lambda folder: traced(Encoder(), folder, torch.randint(30522, (1, 128))),
     "bilstm": lambda folder: traced(Tagger(), folder, torch.randint(20000, (1, 100))),
+    "script-lstm": lambda folder: scripted(NormalizedLstm(), folder, torch.randn(100, 1, 192)),
+    "decoder": lambda folder: scripted(Generator(), folder, torch.randint(5000, (1, 1))),
+    "speech-encoder": lambda folder: traced(SpeechEncoder(), folder, torch.randn(1, 80, 3000)),
+    "potential": lambda folder: scripted(
+        Potential(), folder, 9 * torch.rand(80, 3), fits_onnx=False
+    ),
 }

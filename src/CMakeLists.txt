@@ -10,7 +10,8 @@ function(add_layer name folder)
 endfunction()
 
 # These bring in a library's macros or its implementation.
-compile_alone(base/fmt_library.cpp backends/cpu/simd/targets.cpp formats/safetensors.cpp)
+compile_alone(base/fmt_library.cpp backends/cpu/simd/targets.cpp formats/safetensors.cpp
+              formats/trace_file.cpp)
 
 add_layer(base base fmt::fmt Threads::Threads)
 add_layer(tensor tensor rl_base)

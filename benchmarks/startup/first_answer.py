@@ -5,7 +5,9 @@ The two take turns, after one run each to bring their files into the page cache.
 """
 
 import argparse
+import os
 import subprocess
+import sys
 import time
 from importlib import metadata
 from pathlib import Path
@@ -29,10 +31,16 @@ def build_libtorch_program() -> Path:
     return program
 
 
-def elapsed_ms(command: list[str]) -> float:
+def run_once(command: list[str]) -> tuple[float, float]:
+    """Milliseconds, and peak MiB. Linux counts this script's own memory as a floor for that."""
     start = time.perf_counter()
-    subprocess.run(command, stdout=subprocess.DEVNULL, check=True)
-    return (time.perf_counter() - start) * 1000
+    silence = (os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0)
+    _, status, usage = os.wait4(
+        os.posix_spawn(command[0], command, os.environ, file_actions=[silence]), 0
+    )
+    if status != 0:
+        sys.exit(f"{command[0]} failed")
+    return (time.perf_counter() - start) * 1000, usage.ru_maxrss / 1024
 
 
 def main() -> None:
@@ -50,10 +58,11 @@ def main() -> None:
         [str(options.binary.resolve()), "run", model, "f32[1,512]", "16000"],
         [str(build_libtorch_program()), model],
     ]
-    turns = [[elapsed_ms(command) for command in commands] for _ in range(1 + options.runs)]
-    ours, theirs = (median(times[1:]) for times in zip(*turns))
-    print(f"rushlight {ours:8.1f} ms")
-    print(f"libtorch  {theirs:8.1f} ms, {theirs / ours:.1f} times as long")
+    turns = [[run_once(command) for command in commands] for _ in range(1 + options.runs)]
+    ours, theirs = ([median(each) for each in zip(*runs[1:])] for runs in zip(*turns))
+    print(f"rushlight {ours[0]:8.1f} ms {ours[1]:7.1f} MiB")
+    print(f"libtorch  {theirs[0]:8.1f} ms {theirs[1]:7.1f} MiB")
+    print(f"ratio     {theirs[0] / ours[0]:8.1f}    {theirs[1] / ours[1]:7.1f}")
 
 
 if __name__ == "__main__":

@@ -62,14 +62,33 @@ RUSHLIGHT_API std::string graph_dot(const Method& method);
 /// The cost of one operator or fused kernel, as an average over calls of the method.
 struct OperatorTime {
   std::string name;
-  double runs;
-  double seconds;
+  /// "model.py:12". Empty in a sum over all lines.
+  std::string line = {};
+  double runs = 0;
+  double seconds = 0;
+  /// Two for each multiply-add of a product.
+  double operations = 0;
+  /// The least that it must read and write.
+  double bytes = 0;
 };
 
-/// Calls the method for `seconds`, and at least once. The most costly operator comes first.
-RUSHLIGHT_API std::vector<OperatorTime> profile(const Method& method, double seconds,
-                                                std::span<const Value> arguments,
-                                                std::span<const Keyword> keywords = {});
+/// The most costly rows come first.
+struct Profile {
+  std::vector<OperatorTime> operators;
+  /// Each operator once for each line that calls it.
+  std::vector<OperatorTime> lines;
+};
+
+struct ProfileOptions {
+  double seconds = 1;
+  /// Gets the last call, for Perfetto.
+  std::optional<std::string> trace_file = {};
+};
+
+/// Calls the method at least twice.
+RUSHLIGHT_API Profile profile(const Method& method, const ProfileOptions& options,
+                              std::span<const Value> arguments,
+                              std::span<const Keyword> keywords = {});
 
 /// The copies between two devices that one line of code makes.
 struct Transfer {

@@ -1,3 +1,5 @@
+#include <unistd.h>
+
 #include <algorithm>
 #include <chrono>
 
@@ -23,6 +25,7 @@ double seconds_since(Clock::time_point start) {
 class Samples {
  public:
   void add(double seconds) {
+    if (count_ == 0) first_ = seconds;
     least_ = std::min(least_, seconds);
     total_ += seconds;
     if (count_++ % stride_ != 0) return;
@@ -36,6 +39,7 @@ class Samples {
 
   uint64_t count() const { return count_; }
   double total() const { return total_; }
+  double first() const { return first_; }
   double least() const { return least_; }
   double quantile(double share) const {
     std::vector<double> sorted = kept_;
@@ -49,6 +53,7 @@ class Samples {
   uint64_t count_ = 0;
   uint64_t stride_ = 1;
   double total_ = 0;
+  double first_ = 0;
   double least_ = INFINITY;
 };
 
@@ -57,7 +62,30 @@ struct Timings {
   /// With compiling and optimizing.
   double first = 0;
   Samples warm;
-  std::vector<OperatorTime> operators;
+  std::optional<Profile> profile;
+};
+
+/// One line on a terminal that is rewritten, between calls and a few times a second.
+class Progress {
+ public:
+  Progress() = default;
+  Progress(const Progress&) = delete;
+  Progress& operator=(const Progress&) = delete;
+  ~Progress() { show(""); }
+
+  void show(std::string_view text) const {
+    if (is_visible_) fmt::print(stderr, "\r\033[K{}", text);
+  }
+  void show(const Samples& samples, double seconds) {
+    if (samples.total() < next_) return;
+    next_ = samples.total() + 0.25;
+    show(fmt::format("timing: {:.1f} of {:g} s, {} calls", samples.total(), seconds,
+                     format_count(samples.count())));
+  }
+
+ private:
+  const bool is_visible_ = isatty(STDERR_FILENO) != 0;
+  double next_ = 0.25;
 };
 
 /// The time limit holds for each step on its own.
@@ -71,11 +99,14 @@ double timed(const Invocation& invocation, const Step& step) {
 
 Timings measure(const Invocation& invocation) {
   Timings timings;
+  Progress progress;
+  progress.show("loading");
   const Model* model = nullptr;
   timings.load = timed(invocation, [&] { model = &load_model(invocation); });
   const Inputs inputs = read_inputs(invocation);
   std::optional<Method> method;
   Value result;
+  progress.show("first call");
   timings.first = timed(invocation, [&] {
     method = model->method(invocation.method);
     result = method->call(inputs.arguments, inputs.keywords);
@@ -85,10 +116,13 @@ Timings measure(const Invocation& invocation) {
       result = {};
       result = method->call(inputs.arguments, inputs.keywords);
     }));
+    progress.show(timings.warm, invocation.seconds);
   }
-  if (invocation.profile) {
-    const TimeLimit limit(invocation.timeout > 0 ? invocation.timeout + invocation.seconds : 0);
-    timings.operators = profile(*method, invocation.seconds, inputs.arguments, inputs.keywords);
+  if (invocation.profile || invocation.trace_file) {
+    progress.show("profiling");
+    const TimeLimit limit(invocation.timeout > 0 ? 2 * invocation.timeout + invocation.seconds : 0);
+    timings.profile = profile(*method, {invocation.seconds, invocation.trace_file},
+                              inputs.arguments, inputs.keywords);
   }
   if (invocation.output) result.save(*invocation.output);
   return timings;
@@ -100,24 +134,54 @@ double total_of(const std::vector<OperatorTime>& operators) {
   return total;
 }
 
-void print_as_json(const Timings& timings, bool with_profile) {
+/// In billions a second.
+double rate(double amount, const OperatorTime& row) {
+  return row.seconds > 0 ? amount / row.seconds / 1e9 : 0;
+}
+
+Json rows_as_json(const std::vector<OperatorTime>& rows) {
+  Json entries = Json::array();
+  const double total = total_of(rows);
+  for (const OperatorTime& row : rows) {
+    Json& entry = entries.emplace_back();
+    entry["operator"] = row.name;
+    if (!row.line.empty()) entry["line"] = row.line;
+    entry["runs"] = row.runs;
+    entry["ms"] = row.seconds * 1e3;
+    entry["share"] = row.seconds / total;
+    entry["gflops"] = rate(row.operations, row);
+    entry["gb_per_s"] = rate(row.bytes, row);
+  }
+  return entries;
+}
+
+void print_rows(const std::vector<OperatorTime>& rows, size_t most, std::string_view title) {
+  const auto shown = [](double value) { return value > 0 ? fmt::format("{:.1f}", value) : ""; };
+  print("\n{:>6}  {:>9}  {:>6}  {:>7}  {:>6}  {}\n", "share", "time", "runs", "GFLOP/s", "GB/s",
+        title);
+  const double total = total_of(rows);
+  for (const OperatorTime& row : std::span(rows).first(std::min(most, rows.size()))) {
+    print("{:>5.1f}%  {:>9}  {:>6g}  {:>7}  {:>6}  {}{}{}\n", 100 * row.seconds / total,
+          format_seconds(row.seconds), row.runs, shown(rate(row.operations, row)),
+          shown(rate(row.bytes, row)), row.line, row.line.empty() ? "" : "  ", row.name);
+  }
+}
+
+void print_as_json(const Timings& timings) {
   Json report;
   report["load_ms"] = timings.load * 1e3;
   report["first_ms"] = timings.first * 1e3;
+  report["second_ms"] = timings.warm.first() * 1e3;
   report["median_ms"] = timings.warm.quantile(0.5) * 1e3;
   report["min_ms"] = timings.warm.least() * 1e3;
+  report["p90_ms"] = timings.warm.quantile(0.9) * 1e3;
   report["p99_ms"] = timings.warm.quantile(0.99) * 1e3;
   report["calls"] = timings.warm.count();
   report["threads"] = thread_count();
   report["instruction_set"] = instruction_set();
-  if (with_profile) report["profile"] = Json::array();
-  const double total = total_of(timings.operators);
-  for (const OperatorTime& row : timings.operators) {
-    Json& entry = report["profile"].emplace_back();
-    entry["operator"] = row.name;
-    entry["runs"] = row.runs;
-    entry["ms"] = row.seconds * 1e3;
-    entry["share"] = row.seconds / total;
+  if (timings.profile) {
+    report["profile"] = rows_as_json(timings.profile->operators);
+    report["lines"] = rows_as_json(timings.profile->lines);
   }
   print_json(report);
 }
@@ -125,24 +189,21 @@ void print_as_json(const Timings& timings, bool with_profile) {
 void print_as_text(const Timings& timings) {
   print("load        {:>9}\n", format_seconds(timings.load));
   print("first call  {:>9}   with compiling\n", format_seconds(timings.first));
-  print("median      {:>9}   of {} calls; least {}, 99th percentile {}\n",
+  print("median      {:>9}   of {} calls; least {}, 90th percentile {}, 99th {}\n",
         format_seconds(timings.warm.quantile(0.5)), format_count(timings.warm.count()),
-        format_seconds(timings.warm.least()), format_seconds(timings.warm.quantile(0.99)));
+        format_seconds(timings.warm.least()), format_seconds(timings.warm.quantile(0.9)),
+        format_seconds(timings.warm.quantile(0.99)));
   print("threads     {:>9}   with {} kernels\n", thread_count(), instruction_set());
-  if (timings.operators.empty()) return;
-  print("\n{:>6}  {:>9}  {:>6}  operator, for each call\n", "share", "time", "runs");
-  const double total = total_of(timings.operators);
-  for (const OperatorTime& row : timings.operators) {
-    print("{:>5.1f}%  {:>9}  {:>6g}  {}\n", 100 * row.seconds / total, format_seconds(row.seconds),
-          row.runs, row.name);
-  }
+  if (!timings.profile) return;
+  print_rows(timings.profile->operators, SIZE_MAX, "operator, for each call");
+  print_rows(timings.profile->lines, 20, "the most costly lines");
 }
 
 }  // namespace
 
 void bench_command(const Invocation& invocation) {
   const Timings timings = measure(invocation);
-  invocation.json ? print_as_json(timings, invocation.profile) : print_as_text(timings);
+  invocation.json ? print_as_json(timings) : print_as_text(timings);
 }
 
 }  // namespace rushlight::cli

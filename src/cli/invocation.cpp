@@ -254,6 +254,8 @@ class Parser {
         [this](const std::string& text) { result_.seconds = parse_seconds("--seconds", text); });
     add_flag("--profile", "Then time each operator for as long again",
              [this] { result_.profile = true; });
+    add_option("--trace", "FILE", "Profile, and write one call as JSON that Perfetto opens",
+               [this](const std::string& path) { result_.trace_file = path; });
     add_json_flag();
   }
 

@@ -35,6 +35,7 @@ struct Invocation {
   uint64_t memory_limit = 0;
   double seconds = 1;
   bool profile = false;
+  std::optional<std::string> trace_file;
   bool json = false;
   View view = View::kSummary;
 };

@@ -231,3 +231,17 @@ def test_inspect_lists_unsupported_operators(rushlight, ranker):
     lacking = [method["unsupported_operators"] for method in report["methods"]]
     assert lacking == [["shop::bend"], []]
     assert "lacks shop::bend" in rushlight.command("inspect", edited).stdout
+
+
+def test_a_profile_counts_work_by_line_and_writes_a_trace(rushlight):
+    model = rushlight.save("def forward(x):\n    y = x @ x\n    return y @ x[:, :8]")
+    words = "bench", model, "f32[32,32]", "--seconds", "0.01", "--json", "--trace", "trace.json"
+    report = json.loads(rushlight.command(*words).stdout)
+    products = {row["line"][-2:]: row for row in report["lines"] if "matmul" in row["operator"]}
+    for line, columns in ((":2", 32), (":3", 8)):
+        row = products[line]
+        assert row["gflops"] * row["ms"] * 1e6 == pytest.approx(2 * 32 * 32 * columns)
+        assert row["gb_per_s"] * row["ms"] * 1e6 == pytest.approx(4 * 32 * (32 + 2 * columns))
+    events = json.loads((rushlight.folder / "trace.json").read_text())["traceEvents"]
+    assert [event["name"] for event in events].count("aten::matmul") == 2
+    assert all(a["ts"] + a["dur"] <= b["ts"] for a, b in zip(events, events[1:]))

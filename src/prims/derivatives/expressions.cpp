@@ -150,10 +150,13 @@ struct Question {
 };
 
 struct Answer : Partials {
-  Answer(const Expression& expression, const Question& question) : source(expression), question(question) {
+  Answer(const Expression& expression, const Question& question)
+      : source(expression), question(question) {
     const size_t count = question.is_wanted.size();
     for (size_t i = 0; i < count; ++i) {
-      add(question.is_wanted[i] ? partial_derivative(expression, i, count, question.has_result) : std::nullopt, count);
+      add(question.is_wanted[i] ? partial_derivative(expression, i, count, question.has_result)
+                                : std::nullopt,
+          count);
     }
   }
 
@@ -205,7 +208,8 @@ Derivative expression_derivative(const Expression& expression, Operands inputs,
   return derivative_from(partials_for(expression, question), inputs, result);
 }
 
-Derivative derivative_from(std::shared_ptr<const Partials> partials, Operands inputs, const Tensor& result) {
+Derivative derivative_from(std::shared_ptr<const Partials> partials, Operands inputs,
+                           const Tensor& result) {
   const size_t skipped = result.defined() ? 0 : 1;
   const Operands read = inputs.drop_front(skipped);
   SmallVector<Tensor, 2> saved(partials->reads.size());

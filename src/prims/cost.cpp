@@ -1,0 +1,46 @@
+#include "prims/cost.h"
+
+#include <algorithm>
+
+#include "tensor/geometry.h"
+
+namespace rl::prims {
+namespace {
+
+/// What is broadcast counts once.
+double bytes_in(const Tensor& tensor) {
+  if (!tensor.defined()) return 0;
+  const int64_t elements =
+      std::min(tensor.numel(), storage_extent(tensor.sizes(), tensor.strides()));
+  return double(elements) * double(item_size(tensor.dtype()));
+}
+
+double multiply_adds(std::string_view name, Operands inputs, const Tensor& result) {
+  const auto outputs = static_cast<double>(result.numel());
+  if (name == "matmul" || name == "linear") return outputs * double(inputs[0]->size(-1));
+  if (name == "convolution")
+    return outputs * double(inputs[1]->numel()) / double(inputs[1]->size(0));
+  if (name == "attention")
+    return (double(inputs[0]->numel()) + outputs) * double(inputs[1]->size(2));
+  if (name == "lstm")
+    return double(result.size(0)) * double(inputs[3]->numel() + inputs[4]->numel());
+  return 0;
+}
+
+}  // namespace
+
+Cost cost_of(const Primitive& primitive, Operands inputs, Span<Tensor> results) {
+  const std::string_view name = primitive.name();
+  Cost cost;
+  if (name == "view" || name == "empty" || !results[0].has_data()) return cost;
+  // These touch no more of the indexed tensor than they move.
+  const bool skips_first = primitive.writes_first_input() || name == "gather";
+  for (const Operand input : inputs.drop_front(skips_first ? 1 : 0)) cost.bytes += bytes_in(input);
+  for (const Tensor& result : results) {
+    cost.bytes += bytes_in(name == "scatter" ? *inputs[1] : result) * (name == "gather" ? 2 : 1);
+  }
+  cost.operations = 2 * multiply_adds(name, inputs, results[0]);
+  return cost;
+}
+
+}  // namespace rl::prims
