@@ -44,7 +44,7 @@ struct ModelCode {
   std::optional<rl::api::Destination> destination;
   /// Of the module's tensors and the constants, if they were moved there.
   uint64_t moved_bytes = 0;
-  /// Whether an attribute of the module that was moved is the Device `cpu`.
+  /// Whether the attributes of the module that was moved show that its code may mean the CPU.
   bool holds_the_cpu = false;
 
   int64_t version = 0;

@@ -31,6 +31,16 @@ Tensor Mover::rebuild_tensor(const Tensor& tensor) {
   return storage.get() == &tensor.storage() ? tensor : on_storage(tensor, storage, to);
 }
 
+void Mover::pass(const Value& value) {
+  met_the_cpu_ |= value.is(Value::Tag::kDevice) && value.as_device().is_cpu();
+  if (!value.is(Value::Tag::kList)) return;
+  // `Module.to` leaves tensors that only a list holds, so code may count on their being on the CPU.
+  for (const Value& item : value.as<List>().items) {
+    met_the_cpu_ |= item.is_tensor() && item.as_tensor().device().is_cpu() &&
+                    !storages_.contains({&item.as_tensor().storage(), DType::kUInt8});
+  }
+}
+
 TypePtr Mover::type_for(const TypePtr& type) {
   RL_CHECK(!changes_.float_dtype || !ops::is_native(*type),
            "the packed weights of {} cannot be converted to another dtype", type->name());

@@ -31,14 +31,12 @@ class Mover final : public Rebuilder {
 
   /// Of the storages that have been moved.
   uint64_t bytes() const { return bytes_; }
-  /// Whether any value that was moved held the Device `cpu`.
+  /// Whether any value that was moved held the Device `cpu`, or a list with CPU tensors of its own.
   bool met_the_cpu() const { return met_the_cpu_; }
 
  private:
   Tensor rebuild_tensor(const Tensor& tensor) override;
-  void pass(const Value& leaf) override {
-    met_the_cpu_ |= leaf.is(Value::Tag::kDevice) && leaf.as_device().is_cpu();
-  }
+  void pass(const Value& value) override;
   TypePtr type_for(const TypePtr& type) override;
   Ref<Storage> move_storage(Ref<Storage> storage, DType from, DType to);
 

@@ -104,6 +104,7 @@ Value Rebuilder::rebuild_nested(const Value& value, int depth) {
 }
 
 Value Rebuilder::rebuild_container(const Value& value, int depth) {
+  pass(value);
   const TypePtr type = own_type(value) ? type_for(own_type(value)) : nullptr;
   bool is_new = must_copy(value) || type.get() != own_type(value).get();
   Values parts = is_new ? all_parts(value) : mutable_parts(value);

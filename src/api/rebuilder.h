@@ -24,8 +24,8 @@ class Rebuilder {
 
  protected:
   virtual Tensor rebuild_tensor(const Tensor& tensor) = 0;
-  /// For each value that is neither a tensor nor a container.
-  virtual void pass(const Value& /*leaf*/) {}
+  /// For each value that is not a tensor. A container comes before its parts.
+  virtual void pass(const Value& /*value*/) {}
   virtual bool must_copy(const Value& /*container*/) { return false; }
   /// Whether an object takes its new attributes itself.
   virtual bool keeps_objects() const { return false; }

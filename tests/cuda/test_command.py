@@ -84,6 +84,18 @@ def test_operators_of_torchvision(gpu):
     check(gpu, best_regions, torch.randn(1, 3, 8, 8), boxes, torch.rand(9))
 
 
+def test_a_list_of_tensors_that_the_code_takes_to_be_on_the_cpu(gpu):
+    class Anchors(nn.Module):
+        def __init__(self):
+            super().__init__()
+            self.sizes = [torch.rand(2), torch.rand(3)]
+
+        def forward(self, x: Tensor):
+            return x + torch.cat([torch.ones(1)] + self.sizes).to(x.device)
+
+    check(gpu, Anchors(), torch.randn(6))
+
+
 def test_forces(gpu):
     def forces(positions: Tensor, pairs: Tensor):
         positions.requires_grad_(True)
