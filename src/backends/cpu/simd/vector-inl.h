@@ -62,8 +62,11 @@ RL_VECTOR_INLINE Vec load_bytes(const uint8_t* from) {
 /// For whole numbers that the integer type can hold.
 template <typename Integer>
 RL_VECTOR_INLINE void store_integers(Vec value, Integer* to) {
-  const hn::Rebind<Integer, Floats> narrow;
-  hn::StoreU(hn::DemoteTo(narrow, hn::ConvertTo(Words(), value)), narrow, to);
+  using Bits = std::make_unsigned_t<Integer>;
+  const hn::Rebind<Bits, Floats> narrow;
+  // The low bits of this sum are the integer's, and take fewer steps to get than a conversion.
+  const auto sum = hn::BitCast(hn::RebindToUnsigned<Floats>(), value + splat(0x1.8p23F));
+  hn::StoreU(hn::TruncateTo(narrow, sum), narrow, reinterpret_cast<Bits*>(to));
 }
 
 /// Two 16-bit integers in each lane.
