@@ -206,7 +206,7 @@ class Writer {
         for (const int64_t dim : dims) write_int(dim);
       });
     }
-    if (is_quantized(tensor.dtype()) && tensor.has_data()) write_quantizer(quantizer_of(tensor));
+    if (is_quantized(tensor.dtype())) write_quantizer(quantizer_of(tensor));
     put(saver_ != nullptr && tensor.requires_grad() ? kTrue : kFalse);
   }
 
@@ -226,6 +226,7 @@ class Writer {
   void write_tensor(const Tensor& tensor) {
     if (!tensor.has_data()) {
       RL_CHECK(saver_ == nullptr, "an archive cannot hold {}, which has no data", describe(tensor));
+      RL_CHECK(!is_quantized(tensor.dtype()), "PyTorch has no quantized tensors without data");
       return write_call("torch._utils", "_rebuild_meta_tensor_no_storage", [&] {
         write_global("torch", to_string(tensor.dtype()));
         write_geometry(tensor);

@@ -69,6 +69,7 @@ def test_quantized_tensors_are_read_and_written(rushlight):
         assert (result.qscheme(), result.stride()) == (tensor.qscheme(), tensor.stride())
         assert torch.equal(result.int_repr(), tensor.int_repr())
         assert torch.equal(result.dequantize(), tensor.dequantize())
+    rushlight.fails(ECHO, tensors, device="meta", options=["-o", "x.pt"], words=["without data"])
 
 
 def test_conversions(rushlight):
