@@ -15,7 +15,7 @@ STAND_IN = LD_LIBRARY_PATH=$(CURDIR)/build/cuda-stand-in XDG_CACHE_HOME=$(CURDIR
 
 .NOTPARALLEL:
 .PHONY: release python package wheel demo test test-release test-sanitize test-pretrained test-packages \
-        lint bench bench-startup gpu-build gpu-check clean
+        lint bench bench-startup bench-python gpu-build gpu-check clean
 
 release: packages-build
 	cmake --preset release
@@ -74,6 +74,9 @@ bench: release $(VENV)/bench.installed
 
 bench-startup: release $(VENV)/bench.installed
 	$(PYTHON) benchmarks/startup/first_answer.py $(ARGS)
+
+bench-python: python
+	PYTHONPATH=build/python $(PYTHON) benchmarks/python_calls.py $(ARGS)
 
 gpu-build: packages-test release
 	cmake --build --preset release --target cuda_tests

@@ -1,12 +1,12 @@
-find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
+find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module NumPy)
 execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir OUTPUT_VARIABLE nanobind_ROOT
                 OUTPUT_STRIP_TRAILING_WHITESPACE)
 find_package(nanobind CONFIG REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS src/*.cpp)
 # A domain of its own keeps its types from those of other packages that use nanobind.
-nanobind_add_module(python_module NB_DOMAIN rushlight NB_SUPPRESS_WARNINGS ${sources})
-target_link_libraries(python_module PRIVATE rl_api)
+nanobind_add_module(python_module NB_DOMAIN rushlight NB_SUPPRESS_WARNINGS NOMINSIZE ${sources})
+target_link_libraries(python_module PRIVATE rl_api Python::NumPy)
 target_link_options(python_module PRIVATE -Wl,--exclude-libs,ALL -Wl,--as-needed)
 set(package ${PROJECT_BINARY_DIR}/python/rushlight)
 set_target_properties(python_module PROPERTIES OUTPUT_NAME _native

@@ -4,27 +4,31 @@ from __future__ import annotations
 
 import functools
 import os
+import weakref
 from collections.abc import Mapping, Sequence
 from typing import Any, BinaryIO
 
-from rushlight._native import Device, Error, Method, Model
+from rushlight._native import Caller, Device, Error, Model
 
 Path = str | os.PathLike[str]
 
 
-class _Whole(dict[str, Method]):
-    """What a module and its submodules share: the model, and its methods by their full names."""
+class _Whole:
+    """What a module and its submodules share."""
 
     def __init__(self, model: Model, optimize: bool) -> None:
         self.model = model
         self.optimize = optimize
+        # Those that keep bound methods among their own attributes, to be called quickly.
+        self.callers: weakref.WeakSet[Module] = weakref.WeakSet()
 
-    def __missing__(self, name: str) -> Method:
-        method = self[name] = self.model.method(name)
-        return method
+    def forget_methods(self) -> None:
+        for module in list(self.callers):
+            for name in module._methods:
+                vars(module).pop(name, None)
 
 
-class Module:
+class Module(Caller):
     """A loaded archive, one of its submodules, or the functions of some source.
 
     A model's own method or attribute wins over a name of this class. `Module.save(model, path)`
@@ -34,7 +38,6 @@ class Module:
     _whole: _Whole
     _path: str
     _prefix: str
-    _forward: str
     _methods: frozenset[str]
     _attributes: frozenset[str]
 
@@ -50,18 +53,16 @@ class Module:
             _whole=whole,
             _path=path,
             _prefix=prefix,
-            _forward=prefix + "forward",
             _methods=methods,
             _attributes=attributes,
         )
 
-    def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
-        return self._whole[self._forward](*args, **kwargs)
-
     def __getattr__(self, name: str) -> Any:
         state = vars(self)
         if name in state.get("_methods", ()):
-            return self._whole[self._prefix + name]
+            self._whole.callers.add(self)
+            state[name] = method = self._whole.model.method(self._prefix + name)
+            return method
         if name not in state.get("_attributes", ()):
             raise AttributeError(f"the module has no method or attribute {name!r}")
         value, is_module = self._whole.model.attribute(self._prefix + name)
@@ -71,7 +72,7 @@ class Module:
         if name not in self._attributes:
             raise AttributeError(f"the module has no attribute {name!r}")
         self._whole.model.set_attribute(self._prefix + name, value)
-        self._whole.clear()
+        self._whole.forget_methods()
 
     def __dir__(self) -> list[str]:
         return sorted(_OWN_NAMES | self._methods | self._attributes)
@@ -112,7 +113,7 @@ class Module:
         if device is not None and target is not None:
             target, dtype = device, target
         whole.model = whole.model.to(device if target is None else target, dtype)
-        whole.clear()
+        whole.forget_methods()
         return self
 
     def cpu(self) -> Module:

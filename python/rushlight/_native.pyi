@@ -110,6 +110,11 @@ class Method:
     def signature(self) -> str: ...
     def __call__(self, /, *args: Any, **kwargs: Any) -> Any: ...
 
+class Caller:
+    """Calling one calls its `forward`."""
+
+    def __call__(self, /, *args: Any, **kwargs: Any) -> Any: ...
+
 @final
 class Model:
     @staticmethod

@@ -36,7 +36,7 @@ class Released {
   const TimeLimit limit_;
   const GradMode grad_mode_;
   const Interruptible interruptible_;
-  const nb::gil_scoped_release release_;
+  PyThreadState* const thread_;
 };
 
 template <typename Work>
@@ -77,5 +77,11 @@ std::optional<Tensor> import_array(nb::handle object);
 nb::object export_dlpack(const Tensor& tensor);
 nb::object export_numpy(const Tensor& tensor);
 std::pair<int, int> dlpack_device(Device device);
+
+// In numpy_arrays.cpp.
+
+/// A shortcut past DLPack for a `numpy.ndarray`, which costs a small model's call a tenth of its
+/// time. Empty unless the array is writable, in row-major order, and of a common dtype.
+std::optional<Tensor> wrap_plain_array(nb::handle object);
 
 }  // namespace rushlight::python

@@ -18,17 +18,53 @@ struct ThreadSettings {
 constinit thread_local ThreadSettings settings{};
 
 struct Inputs {
-  Inputs(const nb::args& by_position, const nb::kwargs& by_name) {
-    arguments.reserve(by_position.size());
-    for (const nb::handle each : by_position) arguments.push_back(to_value(each));
-    if (by_name.empty()) return;
-    for (const auto [name, each] : by_name)
+  /// `by_name` may be null.
+  Inputs(nb::handle by_position, nb::handle by_name) {
+    const auto items = nb::borrow<nb::tuple>(by_position);
+    arguments.reserve(items.size());
+    for (const nb::handle each : items) arguments.push_back(to_value(each));
+    if (!by_name.is_valid()) return;
+    for (const auto [name, each] : nb::borrow<nb::dict>(by_name)) {
       keywords.push_back({nb::str(name).c_str(), to_value(each)});
+    }
   }
 
   std::vector<Value> arguments;
   std::vector<Keyword> keywords;
 };
+
+/// Raises the exception in flight in Python, as nanobind would.
+PyObject* raise_in_python() noexcept {
+  const std::exception_ptr thrown = std::current_exception();
+  return PyObject_CallNoArgs(nb::cpp_function([&] { std::rethrow_exception(thrown); }).ptr());
+}
+
+// A small model's weights push the interpreter out of the cache, so that each step on the way to it
+// counts. These two are type slots, which Python reaches without looking up `__call__`.
+
+PyObject* call_method(PyObject* self, PyObject* by_position, PyObject* by_name) noexcept {
+  try {
+    if (!nb::inst_ready(self)) throw nb::type_error("the method belongs to no model");
+    const Method& method = *nb::inst_ptr<Method>(self);
+    const Inputs inputs(by_position, by_name);
+    const Value result = released([&] { return method.call(inputs.arguments, inputs.keywords); });
+    return to_python(result).release().ptr();
+  } catch (const std::exception&) {
+    return raise_in_python();
+  }
+}
+
+PyObject* call_forward(PyObject* self, PyObject* by_position, PyObject* by_name) noexcept {
+  static PyObject* const name = PyUnicode_InternFromString("forward");
+  const nb::object forward = nb::steal(PyObject_GetAttr(self, name));
+  return forward.is_valid() ? PyObject_Call(forward.ptr(), by_position, by_name) : nullptr;
+}
+
+nb::object caller_class() {
+  static PyType_Slot slots[] = {{Py_tp_call, reinterpret_cast<void*>(call_forward)}, {}};
+  static PyType_Spec spec{"rushlight._native.Caller", 0, 0, Py_TPFLAGS_BASETYPE, slots};
+  return nb::steal(PyType_FromSpec(&spec));
+}
 
 Value run_python_operator(nb::handle function, Span<Value> arguments) {
   const nb::gil_scoped_acquire gil;
@@ -57,9 +93,18 @@ Released::Released()
     : outer_signal_(std::exchange(settings.operator_failure, &signal_)),
       limit_(settings.time_limit),
       grad_mode_(!settings.has_no_grad),
-      interruptible_([this] { return run_signal_handlers(); }) {}
+      interruptible_([this] { return run_signal_handlers(); }),
+      thread_(PyEval_SaveThread()) {}
 
-Released::~Released() { settings.operator_failure = outer_signal_; }
+Released::~Released() {
+  settings.operator_failure = outer_signal_;
+  try {
+    PyEval_RestoreThread(thread_);
+  } catch (...) {
+    // The interpreter has ended, and wants this daemon thread gone. Unwinding it would abort.
+    while (true) pause();
+  }
+}
 
 bool Released::run_signal_handlers() {
   // Only the main thread has any, so the others need not wait for the GIL.
@@ -71,13 +116,9 @@ bool Released::run_signal_handlers() {
 }
 
 void bind_calls(nb::module_& module) {
-  nb::class_<Method>(module, "Method", nb::is_final())
-      .def("__call__",
-           [](const Method& method, const nb::args& by_position, const nb::kwargs& by_name) {
-             const Inputs inputs(by_position, by_name);
-             return to_python(
-                 released([&] { return method.call(inputs.arguments, inputs.keywords); }));
-           })
+  static const PyType_Slot slots[] = {{Py_tp_call, reinterpret_cast<void*>(call_method)}, {}};
+  module.attr("Caller") = caller_class();
+  nb::class_<Method>(module, "Method", nb::is_final(), nb::type_slots(slots))
       .def_prop_ro("signature", &Method::signature)
       .def("__repr__", [](const Method& method) { return "<method " + method.signature() + ">"; });
   module.def("call_operator",

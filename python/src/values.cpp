@@ -19,9 +19,19 @@ class Deeper {
 
 std::string text_of(nb::handle object) { return nb::str(object).c_str(); }
 
+std::string_view type_name_of(nb::handle object) { return Py_TYPE(object.ptr())->tp_name; }
+
+bool is_numpy_array(nb::handle object) {
+  static const PyTypeObject* array_type = nullptr;
+  if (array_type == nullptr && type_name_of(object) == "numpy.ndarray") {
+    array_type = Py_TYPE(object.ptr());
+  }
+  return Py_TYPE(object.ptr()) == array_type;
+}
+
 bool is_numpy_number(nb::handle object) {
-  const std::string_view type = Py_TYPE(object.ptr())->tp_name;
-  return type.starts_with("numpy.") && type != "numpy.ndarray" && nb::hasattr(object, "item");
+  return type_name_of(object).starts_with("numpy.") && !is_numpy_array(object) &&
+         nb::hasattr(object, "item");
 }
 
 nb::object checked(PyObject* result) {
@@ -47,7 +57,7 @@ Value unusual_value(nb::handle object) {
   if (PyComplex_Check(object.ptr()) != 0) return nb::cast<std::complex<double>>(object);
   if (nb::isinstance<Value>(object)) return nb::cast<const Value&>(object);
   if (nb::isinstance<DType>(object)) return nb::cast<DType>(object);
-  const std::string type = Py_TYPE(object.ptr())->tp_name;
+  const std::string type(type_name_of(object));
   if (nb::isinstance<Device>(object) || type == "torch.device") return device_in(object);
   if (type == "torch.dtype") return *optional_dtype(object);
   const Deeper deeper;
@@ -79,6 +89,9 @@ nb::object sequence_object(const Value& value) {
 Value to_value(nb::handle object) {
   PyObject* const raw = object.ptr();
   if (const Tensor* tensor = tensor_in(object)) return *tensor;
+  if (is_numpy_array(object)) {
+    if (const std::optional<Tensor> tensor = wrap_plain_array(object)) return *tensor;
+  }
   if (object.is_none()) return {};
   if (PyBool_Check(raw) != 0) return raw == Py_True;
   if (PyLong_Check(raw) != 0) {

@@ -49,6 +49,7 @@ void Deadline::check() {
     throw LimitError(fmt::format("timeout: the time limit of {} s has passed", nearest->seconds_));
   }
   for (StopPoll* poll = innermost; poll != nullptr; poll = poll->outer_) {
+    if (poll->next_ == 0) poll->next_ = time + kPollSeconds;
     if (!poll->has_stopped_ && time > poll->next_) {
       poll->next_ = time + kPollSeconds;
       poll->has_stopped_ = poll->should_stop_();
@@ -58,9 +59,7 @@ void Deadline::check() {
 }
 
 StopPoll::StopPoll(FunctionRef<bool()> should_stop)
-    : outer_(std::exchange(watch.poll, this)),
-      should_stop_(should_stop),
-      next_(now() + kPollSeconds) {}
+    : outer_(std::exchange(watch.poll, this)), should_stop_(should_stop), next_(0) {}
 
 StopPoll::~StopPoll() { watch.poll = outer_; }
 

@@ -177,6 +177,7 @@ def test_arrays_are_written_unless_they_cannot_be(functions):
     array.flags.writeable = False
     assert functions.bump(array).tolist() == [2, 3, 4, 5]
     assert array.tolist() == [1, 2, 3, 4]
+    assert functions.same(np.array(2.5)).item() == 2.5
     assert functions.same(np.ones((0, 3))).numpy().shape == (0, 3)
     assert functions.same(memoryview(bytearray(b"ab"))).tolist() == [97, 98]
 
@@ -370,6 +371,20 @@ def test_ctrl_c_ends_a_call():
             print("interrupted", functions.same(1))
     """
     assert in_a_new_process(code) == "interrupted 1\n"
+
+
+def test_the_process_ends_while_daemon_threads_call():
+    code = """
+        import threading
+        def keep_calling():
+            while functions.same(np.ones(1)):
+                started.set()
+        started = threading.Event()
+        for _ in range(3):
+            threading.Thread(target=keep_calling, daemon=True).start()
+        print(started.wait(60))
+    """
+    assert in_a_new_process(code) == "True\n"
 
 
 def test_on_emulated_gpus(tmp_path):

@@ -109,7 +109,7 @@ void Stream::submit() {
   if (pending_count_ == 0) return;
   unless_broken([&] {
     // The time limit is checked on the host, which must then not run far ahead.
-    if (std::exchange(is_busy_, true) && Deadline::is_set()) synchronize();
+    if (std::exchange(is_busy_, true) && Deadline::has_time_limit()) synchronize();
     if (pending_count_ == 1 || !uses_graphs_) return issue_pending();
     Batch& batch = remember_pending();
     if (++batch.runs == kCapturedRun) batch.graph = capture_pending();
