@@ -25,6 +25,7 @@ class Saver final : public rl::formats::ArchiveSaver {
 
   std::optional<rl::Value> state_of(const rl::Value& object) override {
     const rl::Type& type = *object.as<rl::Object>().type;
+    if (rl::ops::is_native(type)) return rl::ops::find_native_class(type.name())->state_of(object);
     RL_CHECK(!type.name().starts_with(rl::ops::kNativePrefix),
              "an object of the C++ class {} cannot be saved", type.name());
     const rl::ir::Function* method = code_.unit->find_method(type, "__getstate__");

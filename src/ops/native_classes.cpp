@@ -7,8 +7,8 @@
 
 namespace rl::ops {
 
-NativeClass::NativeClass(std::string_view name, Span<Field> fields, Restore restore)
-    : restore_(restore) {
+NativeClass::NativeClass(std::string_view name, Span<Field> fields, Restore restore, Save save)
+    : restore_(restore), save_(save) {
   const Ref<Type> type = Type::nominal(TypeKind::kClass, fmt::format("{}{}", kNativePrefix, name));
   for (const Field& field : fields) type->add_field(std::string(field.name), field.type);
   type_ = type;
@@ -28,6 +28,11 @@ Value NativeClass::restore(const Value& state) const {
                                   type_->name().substr(kNativePrefix.size())));
     throw;
   }
+}
+
+Value NativeClass::state_of(const Value& object) const {
+  const Span<Value> fields = fields_of(object);
+  return make_ref<Tuple>(save_ != nullptr ? save_(fields) : Values(fields));
 }
 
 Span<Value> NativeClass::fields_of(const Value& object) const {

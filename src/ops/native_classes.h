@@ -17,19 +17,23 @@ class NativeClass {
   };
   /// Makes an instance from the items of what PyTorch's `__getstate__` returned.
   using Restore = Value (*)(Span<Value> state);
+  /// Its inverse. Without one, the state is the fields.
+  using Save = Values (*)(Span<Value> fields);
 
   /// `name` is like "quantized.LinearPackedParamsBase".
-  NativeClass(std::string_view name, Span<Field> fields, Restore restore);
+  NativeClass(std::string_view name, Span<Field> fields, Restore restore, Save save = nullptr);
 
   const TypePtr& type() const { return type_; }
   Value create(Values fields) const;
   Value restore(const Value& state) const;
+  Value state_of(const Value& object) const;
   /// Throws if `object` is of another class.
   Span<Value> fields_of(const Value& object) const;
 
  private:
   TypePtr type_;
   Restore restore_;
+  Save save_;
 };
 
 /// Null unless the class of that qualified name is one that rushlight has.

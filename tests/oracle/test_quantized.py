@@ -9,7 +9,7 @@ from typing import Optional
 import pytest
 import torch
 from expressions import evaluate, program
-from harness import LEVELS, assert_same
+from harness import LEVELS, assert_same, pytorch_result
 from torch import Tensor, nn
 from torch.ao import quantization
 from torch.ao.nn import quantized as nnq
@@ -321,6 +321,25 @@ def test_tables_with_their_scales_in_their_rows(rushlight):
     tables["narrow"] = ops.embedding_bag_4bit_prepack(table)
     ids, offsets = torch.randint(20, (6,)), torch.tensor([0, 4])
     check_codes(rushlight, expressions, ids=ids, offsets=offsets, **tables)
+
+
+def test_packed_weights_are_saved_as_pytorch_reads_them(rushlight):
+    x = torch.randn(2, 3, 9)
+    line = statically_quantized(nn.Sequential(nn.Conv1d(3, 4, 3, 2, 1), nn.Linear(5, 2)), x)
+    tables = {"": quantization.float_qparams_weight_only_qconfig}
+    ids, sequences = torch.randint(20, (6,)), (torch.randn(3, 4, 6), torch.tensor([4, 2, 1]))
+    for model, args in [
+        (line, (x,)),
+        (torch.jit.freeze(torch.jit.script(line)), (x,)),
+        (quantization.quantize_dynamic(Recurrent().eval()), sequences),
+        (quantization.quantize_dynamic(Recurrent().eval(), dtype=torch.float16), sequences),
+        (quantization.quantize_dynamic(Tables().eval(), tables), (ids, torch.tensor([0, 6]), None)),
+    ]:
+        path, copy = rushlight.save(model), rushlight.new_path("copy", ".pt")
+        rushlight.command("convert", path, "-o", copy)
+        expected = pytorch_result(path, args)
+        assert_same(pytorch_result(copy, args), expected, rtol=0, atol=0)
+        assert_same(rushlight.run(copy, *args), expected)
 
 
 def edited(module, suffix, edit):

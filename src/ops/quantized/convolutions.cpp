@@ -114,6 +114,22 @@ Value restore_convolution(Span<Value> state) {
                             optional.empty() ? Value() : optional[0]);
 }
 
+/// In the newest form.
+Values save_convolution(Span<Value> fields) {
+  using enum PackedConvolution::Field;
+  const int64_t rank = fields[kWeight].as_tensor().dim() - 2;
+  Dims settings{rank};
+  for (const auto list : {kStride, kPadding, kDilation, kOutputPadding}) {
+    for (int64_t axis = 0; axis < rank; ++axis) {
+      settings.push_back(nn::for_axis(Unbox<Ints>::from(fields[list]), axis, rank, "a setting"));
+    }
+  }
+  settings.append({fields[kGroups].as_int(), fields[kTransposed].as_bool() ? 1 : 0});
+  return {3, make_int_list(settings),
+          make_ref<List>(Type::list(Type::optional(tensor_type())),
+                         Values{Value(), fields[kWeight], fields[kBias]})};
+}
+
 template <int64_t kRank>
 std::tuple<Tensor, Tensor> unpack_convolution(const Value& object) {
   const PackedConvolution packed(object, kRank);
@@ -170,7 +186,7 @@ const NativeClass* new_convolution_class(std::string_view name, NativeClass::Res
                           {"output_padding", int_list_type()},
                           {"groups", int_type()},
                           {"transposed", bool_type()}},
-                         restore);
+                         restore, save_convolution);
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include "ops/quantized/families.h"
 #include "ops/quantized/layers.h"
 #include "ops/quantized/packed.h"
+#include "prims/memory.h"
 
 // Recurrent layers whose matrix products are dynamically quantized.
 namespace rl::ops::quantized {
@@ -29,6 +30,21 @@ Value restore_cell(Span<Value> state) {
   const Values& flags = state[3].as<List>().items;
   const Span<Value> layers = with_count(state[4].as<List>().items, 2);
   return pack_cell(layers[0], layers[1], !flags.empty() && flags[0].as_int() != 0);
+}
+
+Values save_cell(Span<Value> fields) {
+  const bool is_int8 = is_quantized(fields[0].as_tensor().dtype());
+  Tensors biases;
+  Values layers;
+  for (size_t i = 0; i < 2; ++i) {
+    layers.push_back(linear_class().create({fields[i], fields[2 + i]}));
+    // PyTorch wants two tensors here, and reads neither.
+    if (is_int8) biases.push_back(prims::empty({0}, DType::kFloat32, kCpu));
+  }
+  return {std::string(is_int8 ? "quantized_dynamic" : "quantized_fp16"), make_tensor_list(biases),
+          make_ref<List>(Type::list(float_type())),
+          make_int_list(is_int8 ? Dims{fields[4].as_bool() ? 1 : 0} : Dims()),
+          make_ref<List>(Type::list(linear_class().type()), std::move(layers))};
 }
 
 /// The weights of each layer and direction, as a float network lists them.
@@ -109,7 +125,7 @@ const NativeClass& cell_class() {
                        {"bias_ih", Type::optional(tensor_type())},
                        {"bias_hh", Type::optional(tensor_type())},
                        {"reduce_range", bool_type()}},
-                      restore_cell);
+                      restore_cell, save_cell);
   return *instance;
 }
 
