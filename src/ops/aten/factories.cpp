@@ -69,7 +69,7 @@ Tensor eye(Options options, int64_t rows, int64_t columns) {
 
 Tensor square_eye(Options options, int64_t side) { return eye(options, side, side); }
 
-Tensor empty_like(const Tensor& self, std::optional<DType> dtype, std::optional<int64_t> layout,
+Tensor fresh_like(const Tensor& self, std::optional<DType> dtype, std::optional<int64_t> layout,
                   std::optional<Device> device, std::optional<bool> pin_memory, Format format) {
   return TensorOptions(dtype, layout, device, pin_memory).empty_like(self, format);
 }
@@ -77,7 +77,7 @@ Tensor empty_like(const Tensor& self, std::optional<DType> dtype, std::optional<
 template <int kValue>
 Tensor constant_like(const Tensor& self, std::optional<DType> dtype, std::optional<int64_t> layout,
                      std::optional<Device> device, std::optional<bool> pin_memory, Format format) {
-  return fill_(empty_like(self, dtype, layout, device, pin_memory, format), kValue);
+  return fill_(fresh_like(self, dtype, layout, device, pin_memory, format), kValue);
 }
 
 Tensor fill_diagonal_(const Tensor& self, const Scalar& value, bool wrap) {
@@ -109,7 +109,7 @@ void declare_uninitialized(Registry& registry) {
                              strides_for(sizes, format.value_or(MemoryFormat::kContiguous)));
       },
       kRandom);
-  registry.add("aten::empty_like(Tensor self, *, " RL_OPTIONS RL_FORMAT ") -> Tensor", empty_like,
+  registry.add("aten::empty_like(Tensor self, *, " RL_OPTIONS RL_FORMAT ") -> Tensor", fresh_like,
                kRandom | kKeepsRank);
   registry.add("aten::new_empty(Tensor self, int[] size, *, " RL_OPTIONS ") -> Tensor",
                Factory<uninitialized>::after, kRandom | kReadsShapeOnly);
@@ -148,7 +148,7 @@ void declare_constants(Registry& registry) {
       [](const Tensor& self, const Scalar& value, std::optional<DType> dtype,
          std::optional<int64_t> layout, std::optional<Device> device,
          std::optional<bool> pin_memory, Format format) {
-        return fill_(empty_like(self, dtype, layout, device, pin_memory, format), value);
+        return fill_(fresh_like(self, dtype, layout, device, pin_memory, format), value);
       },
       kKeepsRank);
 }

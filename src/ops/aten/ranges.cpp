@@ -14,7 +14,7 @@
 namespace rl::ops {
 namespace {
 
-int64_t range_length(Number start, Number end, Number step, bool is_whole) {
+int64_t arange_length(Number start, Number end, Number step, bool is_whole) {
   const double from = start.to_double();
   const double to = end.to_double();
   const double by = step.to_double();
@@ -39,7 +39,7 @@ Tensor arange(Options options, Number start, Number end, Number step) {
   if (dtype == DType::kInt64 && !is_whole)
     return arange(options, start.to_int(), end.to_int(), step.to_int());
   Tensor positions =
-      prims::iota(range_length(start, end, step, is_whole), options.device.value_or(kCpu));
+      prims::iota(arange_length(start, end, step, is_whole), options.device.value_or(kCpu));
   const bool from_zero = start.to_double() == 0;
   if (dtype == DType::kInt64 && from_zero && step.to_double() == 1) return positions;
   const auto formula = [&](Term position) {

@@ -38,11 +38,13 @@ Tensor transpose_matrices(const Tensor& self) {
   return self.dim() == 0 ? self : transpose(self, -2, -1);
 }
 
-Tensor adjoint(const Tensor& self) { return transpose_matrices(prims::conjugated(self)); }
+Tensor conjugate_transpose(const Tensor& self) {
+  return transpose_matrices(prims::conjugated(self));
+}
 
 Tensor matrix_adjoint(const Tensor& self) {
   RL_CHECK(self.dim() <= 2, "H needs a matrix, but got {}: use mH for batches", describe(self));
-  return adjoint(self);
+  return conjugate_transpose(self);
 }
 
 Tensor move_dims(const Tensor& self, Ints sources, Ints destinations) {
@@ -96,11 +98,12 @@ void declare_reordering(Registry& registry) {
   registry.add("aten::t_copy(Tensor self) -> Tensor", OfView<t>::copied);
   registry.add("aten::numpy_T(Tensor(a) self) -> Tensor(a)", reverse_dims, kKeepsRank);
   registry.add("aten::matrix_H(Tensor(a) self) -> Tensor(a)", matrix_adjoint, kKeepsRank);
-  registry.add("aten::adjoint(Tensor(a) self) -> Tensor(a)", adjoint, kKeepsRank);
+  registry.add("aten::adjoint(Tensor(a) self) -> Tensor(a)", conjugate_transpose, kKeepsRank);
   registry.add("prim::T(Tensor(a) self) -> Tensor(a)", reverse_dims, kKeepsRank | kProperty);
   registry.add("prim::H(Tensor(a) self) -> Tensor(a)", matrix_adjoint, kKeepsRank | kProperty);
   registry.add("aten::mT(Tensor(a) self) -> Tensor(a)", transpose_matrices, kKeepsRank | kProperty);
-  registry.add("aten::mH(Tensor(a) self) -> Tensor(a)", adjoint, kKeepsRank | kProperty);
+  registry.add("aten::mH(Tensor(a) self) -> Tensor(a)", conjugate_transpose,
+               kKeepsRank | kProperty);
   for (const std::string_view schema :
        {"aten::movedim.int(Tensor(a) self, int source, int destination) -> Tensor(a)",
         "aten::moveaxis.int(Tensor(a) self, int source, int destination) -> Tensor(a)"}) {
