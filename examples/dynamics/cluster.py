@@ -26,10 +26,6 @@ def energy_and_forces(positions: Tensor) -> tuple[float, Tensor]:
     return float(energy.detach()), -slope
 
 
-def shown(energy: float) -> float:
-    return round(energy * 1000) / 1000
-
-
 def forward(steps: int = 2000, time_step: float = 0.002) -> float:
     """Runs velocity Verlet from a cube of 64 atoms. Returns how far the total energy strayed."""
     side = 1.15 * torch.arange(4, dtype=torch.float64)
@@ -44,7 +40,7 @@ def forward(steps: int = 2000, time_step: float = 0.002) -> float:
         kinetic = 0.5 * float(velocities.square().sum())
         strayed = max(strayed, abs((energy + kinetic) / start - 1))
         if step % 400 == 0:
-            print(step, shown(energy), shown(kinetic), shown(energy + kinetic))
+            print("%d %f %f %f" % (step, energy, kinetic, energy + kinetic))  # noqa: UP031
         velocities = velocities + 0.5 * time_step * forces
         positions = positions + time_step * velocities
         energy, forces = energy_and_forces(positions)

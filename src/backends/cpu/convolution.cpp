@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <span>
 
 #include "backends/cpu/backend.h"
 #include "backends/cpu/copy.h"
@@ -16,11 +17,13 @@ namespace {
 
 /// The weight with its input channels innermost, as the windows of a channels-last image have them.
 void pack_for_windows(const Convolution& c, int64_t depth, float* to) {
-  const Tensor weight = with_strides(c.scaled_weight(), channels_last_strides(c.weight.sizes()));
   const int64_t columns = c.out_channels / c.groups;
   for (int64_t group = 0; group < c.groups; ++group) {
-    pack_panels(weight.data<float>() + group * columns * depth, 1, depth, depth, columns,
-                to + group * packed_size(depth, columns));
+    for (int64_t first = 0; first < columns; first += kFilterBlock) {
+      const int64_t count = std::min(kFilterBlock, columns - first);
+      pack_panels(c.filters(group * columns + first, count).data<float>(), 1, depth, depth, count,
+                  to + group * packed_size(depth, columns) + first * depth);
+    }
   }
 }
 
@@ -96,7 +99,7 @@ void convolve_depthwise(const Convolution& c) {
       c.weight, Packing::kDepthwise, 0, taps * c.channels,
       [&](float* to) {
         copy_strided({c.channels, taps}, DType::kFloat32, reinterpret_cast<std::byte*>(to),
-                     {1, c.channels}, row_major(c.scaled_weight()).data(), {taps, 1});
+                     {1, c.channels}, c.filters(0, c.channels).data(), {taps, 1});
       },
       c.scale);
   const int64_t line = c.out_width * c.channels;
@@ -164,19 +167,18 @@ void convolve(Convolution& c, const Tensor& input) {
 
 }  // namespace
 
-Tensor Convolution::scaled_weight() const {
-  if (!scale.defined()) return weight;
-  Dims steps(weight.sizes().size(), 0);
-  steps[0] = scale.stride(0);
-  prims::Expression product;
-  const prims::Term each = product.input(0, weight.dtype());
-  product.finish(each * product.input(1, scale.dtype()));
-  Tensor scaled = scratch_tensor(weight.sizes(), strides_like(weight), weight.dtype());
-  Backend().evaluate(
-      product,
-      {weight, Tensor(scale.state().storage, scale.dtype(), weight.sizes(), steps, scale.offset())},
-      scaled);
-  return scaled;
+Tensor Convolution::filters(int64_t first, int64_t count) const {
+  Dims sizes(weight.sizes());
+  sizes[0] = count;
+  Tensor block = scratch_tensor(sizes, channels_last_strides(sizes), weight.dtype());
+  copy_strided(sizes, weight.dtype(), block.data(), block.strides(),
+               weight.data() + first * weight.stride(0) * sizeof(float), weight.strides());
+  const int64_t depth = block.numel() / count;
+  for (int64_t i = 0; scale.defined() && i < count; ++i) {
+    const float factor = scale.data<float>()[(first + i) * scale.stride(0)];
+    for (float& tap : std::span(block.data<float>() + i * depth, depth)) tap *= factor;
+  }
+  return block;
 }
 
 void Backend::convolution(const Tensor& input, const Tensor& weight, const Tensor& bias,

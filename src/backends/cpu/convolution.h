@@ -4,6 +4,9 @@
 
 namespace rl::cpu {
 
+/// Filters are packed so many at a time, which is a whole number of panels.
+inline constexpr int64_t kFilterBlock = 64;
+
 /// A convolution as its three algorithms see it. One over a line is one over an image of height 1.
 struct Convolution {
   Image input_image(int64_t index) const {
@@ -14,8 +17,9 @@ struct Convolution {
             out_channels};
   }
 
-  /// The weight times any scale, for packing.
-  Tensor scaled_weight() const;
+  /// Some output channels of the weight, times any scale: channels-last, and small enough to stay
+  /// in cache while they are packed.
+  Tensor filters(int64_t first, int64_t count) const;
 
   int64_t batch;
   int64_t channels;

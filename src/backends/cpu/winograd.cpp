@@ -45,13 +45,6 @@ std::array<TransformRow, kMostSide> weight_transform(int tile) {
 void pack_points(const Convolution& c, int tile, float* to) {
   const int side = tile + 2;
   const int64_t size = packed_size(c.channels, c.out_channels);
-  const Scratch<float> taps(9 * size);
-  const Tensor weight = c.scaled_weight();
-  const Ints strides = weight.strides();
-  for (int tap = 0; tap < 9; ++tap) {
-    pack_panels(weight.data<float>() + tap / 3 * strides[2] + tap % 3 * strides[3], strides[1],
-                strides[0], c.channels, c.out_channels, taps.data() + tap * size);
-  }
   const std::array<TransformRow, kMostSide> transform = weight_transform(tile);
   const auto mix = [](const TransformRow& g, const float* from, int64_t stride, float* out,
                       int64_t count) {
@@ -59,19 +52,34 @@ void pack_points(const Convolution& c, int tile, float* to) {
       out[i] = g[0] * from[i] + g[1] * from[i + stride] + g[2] * from[i + 2 * stride];
     }
   };
-  constexpr int64_t kRun = 512;
+  const auto pack_block = [&](int64_t first, int64_t columns) {
+    const Tensor filters = c.filters(first, columns);
+    const int64_t floats = packed_size(c.channels, columns);
+    const Scratch<float> taps(9 * floats);
+    for (int tap = 0; tap < 9; ++tap) {
+      pack_panels(filters.data<float>() + tap * c.channels, 1, 9 * c.channels, c.channels, columns,
+                  taps.data() + tap * floats);
+    }
+    constexpr int64_t kRun = 512;
+    float line[3 * kRun];
+    for (int64_t start = 0; start < floats; start += kRun) {
+      const int64_t count = std::min(kRun, floats - start);
+      for (int i = 0; i < side; ++i) {
+        for (int x = 0; x < 3; ++x) {
+          mix(transform[i], taps.data() + x * floats + start, 3 * floats, line + x * kRun, count);
+        }
+        for (int j = 0; j < side; ++j) {
+          mix(transform[j], line, kRun, to + (i * side + j) * size + first * c.channels + start,
+              count);
+        }
+      }
+    }
+  };
   parallel_for(
-      ceil_div(size, kRun), kRun * side * side * kElementWork, [&](int64_t begin, int64_t end) {
-        float line[3 * kRun];
-        for (int64_t start = begin * kRun; start < std::min(size, end * kRun); start += kRun) {
-          const int64_t count = std::min(kRun, size - start);
-          for (int i = 0; i < side; ++i) {
-            for (int x = 0; x < 3; ++x) {
-              mix(transform[i], taps.data() + x * size + start, 3 * size, line + x * kRun, count);
-            }
-            for (int j = 0; j < side; ++j)
-              mix(transform[j], line, kRun, to + (i * side + j) * size + start, count);
-          }
+      ceil_div(c.out_channels, kFilterBlock),
+      kFilterBlock * c.channels * side * side * kElementWork, [&](int64_t begin, int64_t end) {
+        for (int64_t first = begin * kFilterBlock; begin < end; ++begin, first += kFilterBlock) {
+          pack_block(first, std::min(kFilterBlock, c.out_channels - first));
         }
       });
 }
@@ -165,12 +173,12 @@ int winograd_tile(const Convolution& c) {
       c.out_channels < lanes || !c.weight.storage().is_constant()) {
     return 0;
   }
-  // Costs are in multiply-adds. Reading a weight from memory takes as long as multiplying it by
-  // about `lanes` rows, and transforming a value as long as kTransformWork multiply-adds.
+  // Costs are in multiply-adds: of holding and reading a weight, and of transforming a value.
+  constexpr double kWeightWork = 16;
   constexpr double kTransformWork = 24;
   const auto weights = static_cast<double>(c.channels * c.out_channels);
   const auto product_cost = [&](int64_t rows) {
-    return static_cast<double>(rows + lanes) * weights;
+    return (static_cast<double>(rows) + kWeightWork) * weights;
   };
   double least = 9 * product_cost(c.batch * c.out_height * c.out_width);
   int best = 0;
