@@ -41,7 +41,7 @@ class ResultKeeper final : public rl::api::Rebuilder {
       return input.shares_storage(tensor) ||
              (input.storage().is_exposed() && overlap(input, tensor));
     });
-    const rl::Tensor result = is_borrowed && !may_alias_ ? rl::prims::clone(tensor) : tensor;
+    rl::Tensor result = is_borrowed && !may_alias_ ? rl::prims::clone(tensor) : tensor;
     rl::SmallVector<rl::Operand, 8> operands;
     for (const rl::Tensor& input : inputs_) operands.push_back(input);
     if (!rl::is_floating(result.dtype()) || rl::prims::requires_grad(result) ||

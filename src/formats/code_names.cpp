@@ -77,7 +77,7 @@ std::string CodeNames::class_name(const Type& type) {
     if (is_same_class(*known, type)) return name;
   }
   const std::string name = new_name(type.name());
-  const std::string qualified = "__torch__." + name;
+  std::string qualified = "__torch__." + name;
   class_names_.emplace_back(TypePtr(&type), qualified);
   const std::string body = class_body(type, qualified);
   const std::string_view base = type.is(TypeKind::kTuple)  ? "(NamedTuple)"

@@ -12,7 +12,7 @@ import weakref
 
 import numpy as np
 import pytest
-import rushlight as rl
+rl = pytest.importorskip("rushlight", reason="`make python` builds the package")
 import torch
 from embedding_support import BUILD, Twin, run
 from harness import assert_same

@@ -103,6 +103,14 @@ TEST(HostGradients, FlowBackThroughACall) {
   EXPECT_FALSE(cube.call({x}).as_tensor().requires_grad());
 }
 
+TEST(HostGradients, OutliveTheModel) {
+  const Tensor x = tensor_of({0, 0}).set_requires_grad();
+  const Tensor y = Model::compile("def forward(x): return (x * 2 + 1).log().tanh() * 3")
+                       .forward({x})
+                       .as_tensor();
+  EXPECT_EQ(gradients({y}, {x})[0].to_vector<float>(), (Floats{6, 6}));
+}
+
 TEST(HostOperators, AreMatchedAsInScript) {
   const Tensor x = tensor_of({3, 1, 2, 4});
   const auto run = [](std::string_view name, Span<Value> arguments, Span<Keyword> keywords = {}) {
