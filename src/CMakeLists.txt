@@ -26,7 +26,9 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   target_compile_definitions(rl_cpu PRIVATE HWY_WANT_SSSE3 HWY_DISABLE_PCLMUL_AES
                                             HWY_DISABLED_TARGETS=HWY_SSE4)
 else()
-  target_compile_definitions(rl_cpu PRIVATE HWY_COMPILE_ONLY_STATIC)
+  # The second keeps Highway to plain NEON. It would else want the crypto extension, which some
+  # boards lack and which GCC does not give to implicit constructors.
+  target_compile_definitions(rl_cpu PRIVATE HWY_COMPILE_ONLY_STATIC TOOLCHAIN_MISS_SYS_AUXV_H)
 endif()
 
 add_layer(cuda backends/cuda rl_prims ${CMAKE_DL_LIBS})
