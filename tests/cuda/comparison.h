@@ -10,6 +10,7 @@
 #include "backends/cuda/cuda_backend.h"
 #include "base/text.h"
 #include "ops/aten/views.h"
+#include "prims/complex.h"
 #include "prims/elementwise.h"
 #include "prims/memory.h"
 #include "prims/pending_work.h"
@@ -86,7 +87,7 @@ class Cuda : public testing::Test {
     ASSERT_EQ(to_string(actual.sizes()), to_string(expected.sizes()));
     const auto flat = [](const Tensor& tensor) {
       const Tensor host = prims::read_on_host(tensor, "compare");
-      return is_complex(host.dtype()) ? ops::view_as_real(host) : host;
+      return is_complex(host.dtype()) ? prims::as_pairs(host) : host;
     };
     const Tensor ours = flat(actual);
     const Tensor theirs = flat(expected);
