@@ -6,6 +6,8 @@ find_package(nanobind CONFIG REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS src/*.cpp)
 # A domain of its own keeps its types from those of other packages that use nanobind.
 nanobind_add_module(python_module NB_DOMAIN rushlight NB_SUPPRESS_WARNINGS NOMINSIZE ${sources})
+# The linters read the compile commands, and nanobind's own sources are not theirs to judge.
+set_target_properties(nanobind-static PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 target_link_libraries(python_module PRIVATE rl_api Python::NumPy)
 target_link_options(python_module PRIVATE -Wl,--exclude-libs,ALL -Wl,--as-needed)
 set(package ${PROJECT_BINARY_DIR}/python/rushlight)

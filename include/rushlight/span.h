@@ -9,6 +9,7 @@ namespace rushlight {
 template <typename T>
 class Span : public std::span<const T> {
  public:
+  // NOLINTNEXTLINE(modernize-use-equals-default): the inherited constructors are not ours.
   using std::span<const T>::span;
   constexpr Span() = default;
   constexpr Span(std::span<const T> items) : std::span<const T>(items) {}

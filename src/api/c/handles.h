@@ -54,6 +54,7 @@ rushlight_status give(Result* result, const Work& work) noexcept {
 
 template <typename Handle, typename Work>
 rushlight_status give_handle(Handle** handle, const Work& work) noexcept {
+  // NOLINTNEXTLINE(bugprone-unhandled-exception-at-new): `attempt` catches it.
   return give(handle, [&] { return new Handle{work()}; });
 }
 
