@@ -72,6 +72,16 @@ TEST_F(Cuda, EveryScalarPrimitive) {
   }
 }
 
+TEST_F(Cuda, FormulasHoldMoreConstantsThanArgumentsCan) {
+  for (const int last : {-5, 7}) {
+    const auto formula = [&](Term a) {
+      for (int i = 0; i < 300; ++i) a = a + i;
+      return a * last;
+    };
+    compare({prims::iota(5, kCpu)}, [&](const Tensors& x) { return prims::map(formula, x[0]); });
+  }
+}
+
 TEST_F(Cuda, EveryConversion) {
   constexpr DType kReals[] = {kUInt8,   kInt8,    kInt16, kInt32,   kInt64,
                               kFloat16, kFloat32, kBool,  kFloat64, kBFloat16};

@@ -1,6 +1,7 @@
 #include "backends/cuda/kernel_source.h"
 
 #include <array>
+#include <bit>
 
 #include "base/error.h"
 
@@ -77,8 +78,15 @@ std::string formula_source(Span<Node> nodes) {
   for (size_t i = 0; i < nodes.size(); ++i) {
     const Node& node = nodes[i];
     const std::string_view type = element_type(node.dtype);
+    const bool is_literal = node.op == ScalarOp::kConstant && words == 2 * kMostPassedConstants;
+    if (is_literal) {
+      const auto [low, high] = std::bit_cast<std::array<uint64_t, 2>>(node.constant);
+      body += fmt::format("    const Word c{}[] = {{Word({:#x}), Word({:#x})}};\n", i, low, high);
+    }
     body += fmt::format("    const Compute<{}> v{} = ", type, i);
-    if (node.op == ScalarOp::kConstant) {
+    if (is_literal) {
+      body += fmt::format("unpack<Compute<{}>>(c{})", type, i);
+    } else if (node.op == ScalarOp::kConstant) {
       body += fmt::format("unpack<Compute<{}>>(constants + {})", type, words);
       words += 2;
     } else if (node.op == ScalarOp::kInput || node.op == ScalarOp::kConvert) {
@@ -122,8 +130,11 @@ void KernelSpec::write_key(std::string& key) const {
     append_bytes(key, setting.name);
     append_bytes(key, setting.value);
   }
+  size_t constants = 0;
   for (const Node& node : formula) {
-    key.append(reinterpret_cast<const char*>(&node), offsetof(Node, constant));
+    const bool is_literal = node.op == ScalarOp::kConstant && ++constants > kMostPassedConstants;
+    key.append(reinterpret_cast<const char*>(&node),
+               is_literal ? sizeof(Node) : offsetof(Node, constant));
   }
 }
 

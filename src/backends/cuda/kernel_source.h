@@ -9,6 +9,8 @@ namespace rl::cuda {
 /// The threads of every block.
 inline constexpr int64_t kBlock = 256;
 inline constexpr int64_t kWarp = 32;
+/// A kernel has little room for arguments, so a formula's constants past these go in its source.
+inline constexpr size_t kMostPassedConstants = 128;
 
 /// The text of a file in kernels/, by its name without the extension.
 std::string_view kernel_text(std::string_view name);
@@ -31,7 +33,8 @@ struct KernelSpec {
 
   const char* file;
   SmallVector<Setting, 8> settings;
-  /// Printed as `Formula`, whose fields are a pointer to a Fault, and two words for each constant.
+  /// Printed as `Formula`, whose fields are a pointer to a Fault, and two words for each constant
+  /// that is passed.
   SmallVector<prims::Expression::Node, 16> formula;
   bool has_wide_indices = false;
   size_t argument_words = 0;

@@ -86,6 +86,7 @@ Launch& Launch::layout(const char* setting_name, const MergedDims& dims) {
 Launch& Launch::formula(const prims::Expression& expression, Operands inputs) {
   const auto nodes = expression.nodes();
   std::any_of(nodes.begin(), nodes.end(), may_fault) ? fault() : address(nullptr);
+  size_t constants = 0;
   for (prims::Expression::Node node : nodes) {
     const bool is_input = node.op == prims::ScalarOp::kInput && !inputs.empty();
     if (is_input && inputs[node.operands[0]]->device().is_cpu()) {
@@ -93,7 +94,7 @@ Launch& Launch::formula(const prims::Expression& expression, Operands inputs) {
       node = {prims::ScalarOp::kConstant, node.dtype, {}, {}};
       value.store(compute_dtype(node.dtype), node.constant);
     }
-    if (node.op == prims::ScalarOp::kConstant) {
+    if (node.op == prims::ScalarOp::kConstant && ++constants <= kMostPassedConstants) {
       words(std::bit_cast<std::array<int64_t, 2>>(node.constant));
     }
     spec_.formula.push_back(node);
