@@ -13,6 +13,7 @@ class Dnn {
  public:
   /// All that cuDNN is told about a convolution.
   struct Problem {
+    // NOLINTNEXTLINE(modernize-use-nullptr): the zero is in the compiler's own comparison.
     auto operator<=>(const Problem&) const = default;
 
     int type;

@@ -98,10 +98,10 @@ struct Series : Precision<T> {
 
   RL_VECTOR_INLINE static V log1p(V x) {
     const V rounded = x + 1;
-    // What the sum lost, times the slope there. It is NaN at the ends of the range.
+    // What the sum lost, times the slope there. At the ends it is NaN, unequal to itself.
     const V lost = (x - (rounded - 1)) / rounded;
     const V value = log(rounded);
-    return x == 0 ? x : lost == lost ? value + lost : value;
+    return x == 0 ? x : lost == lost ? value + lost : value;  // NOLINT(misc-redundant-expression)
   }
 
   /// For angles up to kLargestAngle. cos x = sin(|x| + pi / 2).
