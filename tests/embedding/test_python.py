@@ -12,6 +12,7 @@ import weakref
 
 import numpy as np
 import pytest
+
 rl = pytest.importorskip("rushlight", reason="`make python` builds the package")
 import torch
 from embedding_support import BUILD, Twin, run
