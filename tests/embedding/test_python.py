@@ -300,6 +300,16 @@ def test_modules_pickle_with_their_state(twin, functions):
     assert source.unbox(source.box(2)) == 2
 
 
+@pytest.mark.filterwarnings("ignore")
+def test_a_quantized_module_is_cloned_moved_and_pickled():
+    model = loaded(torch.ao.quantization.quantize_dynamic(nn.Sequential(nn.Linear(4, 3))))
+    x = torch.randn(2, 4)
+    for other in (model.clone(), model.clone().cpu(), pickle.loads(pickle.dumps(model))):
+        assert other(x).tolist() == model(x).tolist()
+    with pytest.raises(rl.Error, match="packed weights"):
+        model.to("float64")
+
+
 def test_a_module_is_moved_in_place_and_saved(twin, tmp_path):
     layer, x = twin.layer, torch.randn(2, 4, dtype=torch.float64)
     assert twin.to(torch.float64) is twin

@@ -100,6 +100,52 @@ void arithmetic() {
   show("written", y);
 }
 
+/// Each operator that the other parts leave out, since only a call finds its overload.
+void other_operators() {
+  const torch::Tensor x = torch::arange(6, torch::kFloat).view({2, 3}).cos() * 2;
+  const torch::Tensor y = x.flip({1}).exp();
+  const torch::Tensor picks = torch::tensor({1, 0});
+  show("unary", x.square() + x.tanh() + x.relu() + x.floor() + x.ceil() + x.round() + x.neg());
+  show("tests", x.isnan().logical_not() == x.isfinite());
+  show("binary", x.add(y).sub(1).mul(y).div(y).maximum(y).minimum(y.pow(x) + 3));
+  show("bounds", x.clamp_min(-1).clamp_max(y).clamp_min(-y).clamp_max(1).clamp(0));
+  for (const auto& each : {x.ne(y), x.le(y), x.ge(y), x.lt(y), x.gt(y), x.ne(2), x.le(0)}) {
+    show("compare", each);
+  }
+  torch::Tensor z = torch::rand_like(x).zero_().add_(y).sub_(0.5).mul_(x).div_(2).div_(y);
+  z.clamp_(-0.5, 0.5).unsqueeze_(0).squeeze_(0)[0].fill_(x.min());
+  z -= x, z *= 2, z /= y;
+  show("in place", z + torch::randn_like(x).copy_(x));
+  show("whole",
+       torch::stack({x.sum(), x.mean(), x.argmax().toType(x.scalar_type()), x.argmin().to(x)}));
+  show("along", torch::stack({x.argmin(0), std::get<1>(x.min(0)), x.argsort()[0]}));
+  show("truth", torch::cat({(x > 0).all(0), (x > 0).any(1), (x > 0).all().view(1)}));
+  show("shapes", x.transpose(0, 1).repeat({1, 2}).flatten().unsqueeze(1).squeeze());
+  show("picked", x.index_select(1, picks).gather(0, picks.view({1, 2})).mm(x));
+  show("masked", x.masked_select(x > 0));
+  show("nonzero", (x > 0).nonzero().contiguous());
+  show("parts", x.split(2, 1)[1] + x.unbind(1)[0] + std::get<0>(x.topk(1)));
+  show("options", torch::ones({1}, x.to(torch::kCPU, torch::kHalf).options().dtype(torch::kInt)));
+  std::cout << x.ndimension() << x.element_size() << x.stride(0) << x.is_cuda() << ' '
+            << x.const_data_ptr<float>()[1] << ' ' << x[0][0].item().toDouble() << ' '
+            << torch::Device(torch::kCUDA, 1) << torch::Device("cuda").has_index() << '\n';
+}
+
+void values() {
+  const c10::IValue numbers(std::vector<double>{0.5, 2});
+  const c10::IValue table(std::unordered_map<std::string, int64_t>{{"k", 3}});
+  const c10::IValue pair = c10::ivalue::Tuple::create({c10::IValue(true), torch::Device("cpu")});
+  const c10::Dict<int64_t, bool> flags;
+  flags.insert_or_assign(1, true);
+  flags.insert_or_assign(1, false);
+  std::cout << numbers.toDoubleList().get(1) << ' ' << numbers.to<std::vector<double>>()[0] << ' '
+            << table.toGenericDict().contains("k") << table.isGenericDict() << flags.size()
+            << flags.at(1) << pair.toTupleRef().elements()[1].toDevice()
+            << c10::IValue(std::optional<int64_t>(4)).to<int64_t>()
+            << c10::IValue(c10::nullopt).isNone()
+            << c10::IValue(at::IntArrayRef({7, 8})).toIntList().get(1) << '\n';
+}
+
 void calls(torch::jit::Module& model) {
   const torch::Tensor x = torch::arange(8, torch::kFloat).view({2, 4}).cos();
   const torch::NoGradGuard no_grad;
@@ -176,6 +222,8 @@ int main(int, char** argv) {
   factories();
   host_memory();
   arithmetic();
+  other_operators();
+  values();
   calls(model);
   state(model, std::string(argv[1]) + ".copy");
   gradients(model);
