@@ -65,6 +65,14 @@ def test_poles_and_values_outside_the_domain(rushlight):
     check_all(rushlight, in_torch(AT_THE_ENDS), x=x)
 
 
+@pytest.mark.parametrize("dtype", [torch.float32, torch.float64])
+def test_sines_and_cosines_reach_their_peaks(rushlight, dtype):
+    def peaks(x: Tensor):
+        return x[::2].cos(), x[1::2].sin()
+
+    rushlight.check(peaks, torch.arange(-8, 8, dtype=dtype) * (torch.pi / 2), rtol=0, atol=0)
+
+
 def test_nextafter_takes_one_step_in_every_dtype(rushlight):
     def steps(x: Tensor, y: Tensor):
         return [

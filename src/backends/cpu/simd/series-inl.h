@@ -13,6 +13,8 @@ struct Precision<float> {
   /// Each part but the last is so short that its product with a count of half turns is exact.
   static constexpr float kPi[] = {3.140625F, 9.670257568359375e-4F, 6.2771141529083251953e-7F,
                                   1.2154201256553420762e-10F};
+  /// The cosine of a smaller angle rounds to 1.
+  static constexpr float kPeakWidth = 0x1p-12F;
   static constexpr float kLargestAngle = 4096;
   static constexpr float kLn2[] = {0.693145751953125F, 1.42860682e-6F};
 };
@@ -25,6 +27,7 @@ struct Precision<double> {
   static constexpr int kSineTerms = 10;
   static constexpr double kPi[] = {0x1.921fb5p+1, 0x1.110b46p-25, 0x1.1a6263p-53,
                                    0x1.8a2e03707344ap-80};
+  static constexpr double kPeakWidth = 0x1p-27;
   static constexpr double kLargestAngle = 1 << 20;
   static constexpr double kLn2[] = {0x1.62e42feep-1, 0x1.a39ef35793c76p-33};
 };
@@ -116,7 +119,10 @@ struct Series : Precision<T> {
     for (const T part : Series::kPi) r = fused(half_turns, all(-part), r);
     const Bits sign =
         Bits(counted) << (8 * sizeof(T) - 1) ^ (kCosine ? Bits{} : Bits(signed_as(V{}, x)));
-    return V(Bits(fused(r * r * r, sum(r * r, kTaylor), r)) ^ sign);
+    // The sum may be a step off at the peak, where cos(0) has to be exactly 1.
+    const auto is_peak = size_of(size_of(r) - T(1.5707963267948966)) < Series::kPeakWidth;
+    const V value = is_peak ? signed_as(all(1), r) : fused(r * r * r, sum(r * r, kTaylor), r);
+    return V(Bits(value) ^ sign);
   }
 
   template <bool kCosine>
