@@ -26,9 +26,11 @@ those that it has. It is generated: `build/operator_table > docs/operators.md`.
 
 /// The modules of the prelude that hold operators, by namespace.
 constexpr std::pair<std::string_view, std::string_view> kWrittenOperators[] = {
-    {"aten", "rushlight.overloads"},      {"prepacked", "torch.ops.prepacked"},
-    {"prims", "torch.ops.prims"},         {"profiler", "torch.ops.profiler"},
-    {"quantized", "torch.ops.quantized"}, {"torchvision", "torch.ops.torchvision"}};
+    {"aten", "rushlight.overloads"},
+    {"prepacked", "torch.ops.prepacked"},
+    {"prims", "torch.ops.prims"},
+    {"quantized", "torch.ops.quantized"},
+    {"torchvision", "torch.ops.torchvision"}};
 
 /// A longer list gets a row for each letter.
 constexpr size_t kMostInOneRow = 150;
