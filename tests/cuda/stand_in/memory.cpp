@@ -50,7 +50,8 @@ bool is_pinned(const void* first, size_t bytes) {
 }
 
 bool points_elsewhere(const Gpu& gpu, Address word) {
-  if (word <= UINT32_MAX || word >> 48 != 0) return false;
+  // Linux puts heaps and mappings above this. Below are sizes and strides, and ASan's own tables.
+  if (word >> 45 == 0 || word >> 48 != 0) return false;
   unsigned char resident = 0;
   return !holds(gpu, pointer(word), 1) && !is_pinned(pointer(word), 1) &&
          mincore(first_page(word), 1, &resident) == 0;
