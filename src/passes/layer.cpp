@@ -134,7 +134,8 @@ std::optional<Layer> read_layer(const Node& call, const Assumptions& assumptions
 bool fold_batch_norm(const Node& norm, const Assumptions& assumptions, Layer& layer) {
   const FrozenArguments arguments(norm, assumptions);
   if (!arguments.complete() || ir::is_active(norm)) return false;
-  const Ints channels = layer.weight.sizes().first(1);
+  // A copy, since the weight is replaced below.
+  const Dims channels(layer.weight.sizes().first(1));
   const DType dtype = layer.weight.dtype();
   const auto or_filled = [&](const Tensor& tensor, int value) {
     return tensor.defined() ? tensor : prims::full(channels, value, dtype, layer.weight.device());
@@ -144,7 +145,7 @@ bool fold_batch_norm(const Node& norm, const Assumptions& assumptions, Layer& la
   const Tensor gain = or_filled(arguments.tensor("weight"), 1);
   const Tensor shift = or_filled(arguments.tensor("bias"), 0);
   for (const Tensor* each : {&mean, &variance, &gain, &shift}) {
-    if (!each->defined() || each->sizes() != channels || each->dtype() != dtype ||
+    if (!each->defined() || each->sizes() != Ints(channels) || each->dtype() != dtype ||
         each->device() != layer.weight.device()) {
       return false;
     }
