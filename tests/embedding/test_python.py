@@ -12,13 +12,12 @@ import weakref
 
 import numpy as np
 import pytest
-
-rl = pytest.importorskip("rushlight", reason="`make python` builds the package")
 import torch
 from embedding_support import BUILD, Twin, run
 from harness import assert_same
 from torch import Tensor, nn
 
+rl = pytest.importorskip("rushlight", reason="`make python` builds the package")
 pytestmark = pytest.mark.any_build
 
 FUNCTIONS = """
