@@ -86,8 +86,23 @@ AliasAnalysis::AliasAnalysis(const Graph& graph)
   }
   for_each_node(graph.body(), [&](const Node& node) { analyze(node); });
   for (const Var* result : graph.body().results) set_of(result).escapes = true;
+  record_gradient_writes(graph);
   for (uint32_t i = 0; i < sets_.size(); ++i) {
     if (sets_[i].parent == i && sets_[i].is_outside) outside_writes_ |= sets_[i].writes;
+  }
+}
+
+/// `backward` adds to gradients that none of its arguments names.
+void AliasAnalysis::record_gradient_writes(const Graph& graph) {
+  bool accumulates = false;
+  std::vector<const Var*> gradients;
+  for_each_node(graph.body(), [&](const Node& node) {
+    if (node.calls("prim::grad")) gradients.push_back(node.output());
+    if (node.calls("aten::backward")) outside_writes_ |= kTensors;
+    accumulates |= node.calls("aten::backward") || is_unknown_call(node);
+  });
+  for (const Var* gradient : gradients) {
+    if (accumulates) set_of(gradient).writes |= kTensors;
   }
 }
 
@@ -240,6 +255,7 @@ bool AliasAnalysis::is_outside(const Var* var) const {
 bool AliasAnalysis::may_change(const Node& node, const Var* var) const {
   if (!is_mutable(*var->type)) return false;
   if (is_unknown_call(node) || var->id >= var_count_) return true;
+  if (node.calls("aten::backward")) return is_outside(var) || is_written(var);
   for (size_t i = 0; node.is(Kind::kOperator) && i < node.inputs.size(); ++i) {
     if ((kinds_written(node, i) & kinds_in(*var->type)) == 0) continue;
     if (node.inputs[i]->id >= var_count_) return true;
@@ -249,6 +265,17 @@ bool AliasAnalysis::may_change(const Node& node, const Var* var) const {
   return std::any_of(node.blocks.begin(), node.blocks.end(), [&](const Block* block) {
     return std::any_of(block->nodes.begin(), block->nodes.end(),
                        [&](const Node* inner) { return may_change(*inner, var); });
+  });
+}
+
+bool AliasAnalysis::may_write_outside(const Node& node) const {
+  if (is_unknown_call(node) || node.is(Kind::kSetAttr)) return true;
+  for (size_t i = 0; node.is(Kind::kOperator) && i < node.inputs.size(); ++i) {
+    if (kinds_written(node, i) != 0 && is_outside(node.inputs[i])) return true;
+  }
+  return std::ranges::any_of(node.blocks, [&](const Block* block) {
+    return std::ranges::any_of(block->nodes,
+                               [&](const Node* inner) { return may_write_outside(*inner); });
   });
 }
 

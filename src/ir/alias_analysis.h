@@ -32,6 +32,8 @@ class AliasAnalysis {
   bool is_outside(const Var* var) const;
   /// Whether running `node` may change what `var` holds, allowing for aliases from outside.
   bool may_change(const Node& node, const Var* var) const;
+  /// Whether running `node` may change something that outlives the call.
+  bool may_write_outside(const Node& node) const;
 
   /// Whether any attribute number `index` of class `type` may be assigned.
   bool is_assigned(const Type& type, size_t index) const;
@@ -62,6 +64,7 @@ class AliasAnalysis {
   void analyze(const Node& node);
   void analyze_operator(const Node& node);
   void analyze_unknown_call(const Node& node);
+  void record_gradient_writes(const Graph& graph);
 
   /// One for each value, then one for each attribute.
   mutable std::vector<Set> sets_;

@@ -1,6 +1,7 @@
 #include "passes/passes.h"
 #include "passes/pattern.h"
 #include "prims/fused.h"
+#include "tensor/geometry.h"
 
 // (x - mean) / sqrt(variance + epsilon) along the last dimension, in its usual spellings.
 namespace rl::passes {
@@ -15,7 +16,7 @@ class LayerNormKernel final : public ir::FusedKernel {
   bool try_run(const ops::Call& call) const override {
     const Tensor& input = call.input(0).as_tensor();
     // Otherwise the steps would round, or lay out their result, in another way.
-    if (input.dim() == 0 || !input.is_contiguous() ||
+    if (input.dim() == 0 || input.strides() != Ints(contiguous_strides(input.sizes())) ||
         input.dtype() != compute_dtype(input.dtype()) ||
         !prims::fused::offered(prims::fused::Kernel::kLayerNorm, {input})) {
       return false;

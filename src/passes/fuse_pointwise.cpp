@@ -208,18 +208,22 @@ SmallVector<Node*, 8> calls_leading_to(const Fuser& fuser, Node& last) {
   return calls;
 }
 
-/// The derivative of a fused gradient would differ from that of its steps, where a mask hides a
-/// NaN.
-bool takes_second_derivatives(const ir::Graph& graph) {
-  bool found = false;
+/// Whether the graph takes gradients itself, and only first ones. A host may write an input before
+/// its own backward pass, and the derivative of a fused gradient would differ from that of its
+/// steps where a mask hides a NaN.
+bool takes_first_derivatives(const ir::Graph& graph) {
+  bool takes_any = false;
+  bool may_take_more = false;
   ir::for_each_node(graph.body(), [&](const Node& node) {
     const auto flag =
         node.is(ir::Kind::kOperator) ? node.op->schema.find_argument("create_graph") : std::nullopt;
     const Value* given = flag ? ir::constant_of(node.inputs[*flag]) : nullptr;
-    found |= (flag && (given == nullptr || given->is_identical(true))) ||
-             node.is(ir::Kind::kCall) || node.is(ir::Kind::kFork) || node.is(ir::Kind::kCallMethod);
+    takes_any |= flag.has_value();
+    may_take_more |= (flag && (given == nullptr || given->is_identical(true))) ||
+                     node.is(ir::Kind::kCall) || node.is(ir::Kind::kFork) ||
+                     node.is(ir::Kind::kCallMethod);
   });
-  return found;
+  return takes_any && !may_take_more;
 }
 
 Liberties liberties_of(const Fuser& fuser, Span<Node*> calls, Span<Var*> inputs) {
@@ -250,7 +254,7 @@ Liberties liberties_of(const Fuser& fuser, Span<Node*> calls, Span<Var*> inputs)
 
 void fuse_pointwise(ir::Graph& graph) {
   Fuser fuser(graph);
-  const bool fuses_gradients = !takes_second_derivatives(graph);
+  const bool fuses_gradients = takes_first_derivatives(graph);
   fuser.for_each_call(true, [&](Node& last) {
     if (!is_fusable(fuser, last)) return;
     const SmallVector<Node*, 8> calls = calls_leading_to(fuser, last);

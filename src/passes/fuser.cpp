@@ -105,7 +105,9 @@ bool Fuser::can_sink(const Node& member, const Node& last, Span<Node*> members) 
     const auto is_changed = [&](const ir::Var* input) {
       return aliases_.may_change(*between, input);
     };
-    if (std::any_of(member.inputs.begin(), member.inputs.end(), is_changed)) {
+    // If the member fails, what follows it must not have happened. A fused node writes no argument.
+    if (std::any_of(member.inputs.begin(), member.inputs.end(), is_changed) ||
+        (!between->is(Kind::kFused) && aliases_.may_write_outside(*between))) {
       return false;
     }
   }

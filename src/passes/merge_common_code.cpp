@@ -22,18 +22,24 @@ bool is_same_constant(const Value& a, const Value& b) {
       [](const Value& x, const Value& y) { return x.is(Value::Tag::kInt) && x.is_identical(y); });
 }
 
+size_t hash_of_constant(const Value& constant) {
+  if (constant.is_tensor()) return std::hash<const void*>()(&constant.as_tensor().state());
+  if (constant.is(Value::Tag::kList)) {
+    size_t hash = 0;
+    for (const Value& item : constant.as<List>().items) hash = 31 * hash + hash_of_constant(item);
+    return hash;
+  }
+  const bool is_plain = constant.is(Value::Tag::kInt) || constant.is(Value::Tag::kFloat) ||
+                        constant.is(Value::Tag::kString);
+  return is_plain ? hash_of(constant) : 0;
+}
+
 struct SameComputation {
   size_t operator()(const ir::Node* node) const {
     size_t hash = std::hash<const void*>()(node->op);
     for (const ir::Var* input : node->inputs) {
       const Value* constant = ir::constant_of(input);
-      const bool is_number = constant != nullptr &&
-                             (constant->is(Value::Tag::kInt) || constant->is(Value::Tag::kFloat));
-      hash = 31 * hash + (constant == nullptr ? input->id
-                          : is_number         ? hash_of(*constant)
-                          : constant->is_tensor()
-                              ? std::hash<const void*>()(&constant->as_tensor().state())
-                              : 0);
+      hash = 31 * hash + (constant == nullptr ? input->id : hash_of_constant(*constant));
     }
     return hash;
   }

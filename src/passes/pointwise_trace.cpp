@@ -47,6 +47,8 @@ class Recorder final : public prims::Observer {
     gradients.at(binding_of(result)) = seed;
     for (auto step = steps_.rbegin(); step != steps_.rend(); ++step) {
       if (!gradients[step->result]) continue;
+      // Its gradient is summed before the step's own slope meets it, which an infinity shows.
+      RL_CHECK(bindings_[step->result].tensor.numel() == result.numel(), "a step is broadcast");
       SmallVector<Term, 4> arguments = step->arguments;
       arguments.append({bindings_[step->result].term, *gradients[step->result]});
       for (size_t i = 0; i < step->tracked.size(); ++i) {

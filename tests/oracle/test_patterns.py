@@ -193,7 +193,7 @@ def test_a_fused_chain_has_the_gradients_of_its_steps(rushlight, twice):
         def forward(x, y):
             leaf, other = x.clone().requires_grad_(), y.clone().requires_grad_()
             a, b = leaf.sum(0), other.sum(0)
-            masked = torch.where(a > 0, a.abs().sqrt(), b * b) * torch.nn.functional.softplus(a - b)
+            masked = torch.where(a > 0, a.abs().sqrt(), a * b) * torch.nn.functional.softplus(a - b)
             first, more = torch.autograd.grad([masked.sum()], [leaf, other], create_graph={twice})
             assert first is not None
             return first, more, {second if twice else None}
@@ -201,3 +201,41 @@ def test_a_fused_chain_has_the_gradients_of_its_steps(rushlight, twice):
     x, y = torch.tensor([[0.0, -1.0, 2.0, 30.0]]), torch.randn(1, 1)
     assert rushlight.check(source, x, y)[0].isnan().any()
     assert ("aten::where.self" in what_runs(rushlight, source, x, y)) == twice
+
+
+def test_a_step_that_is_broadcast_gets_its_gradient_summed_first(rushlight):
+    def slopes(x: Tensor, y: Tensor):
+        leaf = x.clone().requires_grad_()
+        return torch.autograd.grad([(leaf.sqrt() * y).sum()], [leaf])[0]
+
+    assert rushlight.check(slopes, torch.zeros(1), torch.tensor([1.0, 0.0])).isinf().all()
+
+
+def test_backward_changes_a_gradient_that_was_read_before(rushlight):
+    def accumulate():
+        x = torch.tensor([1.0], requires_grad=True)
+        w = torch.tensor([1.0], requires_grad=True)
+        (x * 2).sum().backward()
+        kept = x.grad
+        assert kept is not None
+        before, z = float(kept), (w + kept).exp()
+        (x * 3).sum().backward()
+        z.sum().backward()
+        return before, float(kept), w.grad
+
+    rushlight.check(accumulate, expected=(2.0, 5.0, torch.tensor([3.0]).exp()))
+
+
+def test_a_chain_does_not_move_past_a_write_that_outlives_the_call(rushlight):
+    def update(x: Tensor, y: Tensor, state: Tensor):
+        total = x + y
+        state.zero_()
+        return total * 2
+
+    graph = graph_of(rushlight, update)
+    assert graph.index("aten::add") < graph.index("aten::zero_")
+
+
+def test_attention_to_huge_values_stays_finite(rushlight):
+    q, k, v = torch.zeros(1, 1, 5, 4), torch.zeros(1, 1, 8, 4), torch.full((1, 1, 8, 4), 1e38)
+    assert rushlight.check(added_mask, q, k, v, torch.zeros(5, 8) > 0).isfinite().all()

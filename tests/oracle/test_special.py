@@ -1,5 +1,7 @@
 """Special functions against PyTorch. `x` has both signs, `p` is positive and `u` is in (0, 1)."""
 
+import math
+
 import pytest
 import torch
 from expressions import check_all, check_refused, entries
@@ -93,3 +95,20 @@ def test_mistakes_are_refused(rushlight):
         "n.erfinv_()": "cast",
     }
     check_refused(rushlight, mistakes, **operands(torch.float32))
+
+
+@pytest.mark.parametrize("dtype", [torch.float32, torch.float64])
+def test_sines_reach_one_and_never_pass_it(rushlight, dtype):
+    def peaks(near: Tensor, turns: Tensor):
+        tops = torch.cat([near.cos(), (near + math.pi / 2).sin()])
+        return tops.max() == 1, turns.cos().long(), (turns + math.pi / 2).sin().long()
+
+    near = torch.linspace(-1e-7, 1e-7, 2001, dtype=dtype)
+    rushlight.check(peaks, near, torch.arange(-8, 9, dtype=dtype) * math.pi)
+
+
+def test_softmax_keeps_its_smallest_probabilities(rushlight):
+    def logarithms(x: Tensor):
+        return x.softmax(0).log()
+
+    rushlight.check(logarithms, torch.tensor([0, -80, -87, -90, -math.inf]))

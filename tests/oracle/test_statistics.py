@@ -1,7 +1,9 @@
 """Covariances, histograms, calculus on samples, and the rarer layers, against PyTorch."""
 
+import pytest
 import torch
 from expressions import check_all, check_refused, entries
+from torch import Tensor
 
 SUMMARIES = """
 x.cov(); x[0].cov(correction=0); x.cov(fweights=n); x.cov(fweights=n, aweights=at, correction=2)
@@ -57,3 +59,12 @@ def test_mistakes_are_refused(rushlight):
         "torch._C._nn.fractional_max_pool2d(x[None], 2, 3, x[None, :1, :2])": "do not fit",
     }
     check_refused(rushlight, mistakes, **operands())
+
+
+@pytest.mark.parametrize("size", [1e19, 1e-25])
+def test_a_spread_whose_squares_do_not_fit(rushlight, size):
+    def spread(x: Tensor):
+        deviation = torch.sqrt(x.var(-1, unbiased=False, keepdim=True) + 1e-5)
+        return x.std(), (x - x.mean(-1, keepdim=True)) / deviation
+
+    rushlight.check(spread, torch.tensor([size, -size]).repeat(16), atol=0)

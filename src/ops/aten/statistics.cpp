@@ -27,7 +27,9 @@ Pair spread_and_mean(const Tensor& self, Ints dims, double correction, bool keep
   const Tensor values = convert_element_type(self, compute_dtype(self.dtype()));
   const Tensor centre = mean(values, dims, true);
   const auto squared_distance = [](Term x, Term middle) {
-    const Term distance = is_complex(x.dtype()) ? abs(x - middle) : x - middle;
+    // In float32 the squares would overflow, or vanish, long before the root of their mean does.
+    const Term distance =
+        (is_complex(x.dtype()) ? abs(x - middle) : x - middle).to(DType::kFloat64);
     return distance * distance;
   };
   const Tensor total = sum(prims::map(squared_distance, values, centre), dims, keepdim);

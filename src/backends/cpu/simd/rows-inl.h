@@ -52,22 +52,18 @@ inline float extreme_of_row(const float* row, int64_t count, bool greatest) {
   return std::isnan(sum_of_lanes(spoiled)) ? NAN : sign * found;
 }
 
-/// Writes e^((in - largest) * scale), and returns one over their sum.
-inline float write_exponentials(const float* in, float largest, float scale, float* out,
-                                int64_t count) {
-  const double sum = row_sum(count, [&](auto at) {
-    const Vec value =
-        decaying_power((at.read(in, -INFINITY) - splat(largest)) * splat(scale * kLog2OfE));
-    at.write(value, out);
-    return value;
-  });
-  return 1 / static_cast<float>(sum);
-}
-
 inline void softmax(const float* in, float* out, int64_t count, bool logarithm) {
   const float largest = row_max(in, count);
   if (!logarithm) {
-    const Vec factor = splat(write_exponentials(in, largest, 1, out, count));
+    const double sum = row_sum(count, [&](auto at) {
+      const Vec gap = at.read(in, -INFINITY) - splat(largest);
+      // Masked elements are common, and an underflow is slow.
+      const Vec counts = if_less(gap, splat(-104), splat(0), splat(1));
+      const Vec value = exponential(if_less(gap, splat(-104), splat(0), gap)) * counts;
+      at.write(value, out);
+      return value;
+    });
+    const Vec factor = splat(1 / static_cast<float>(sum));
     return for_each_stretch(count, [&](auto at) { at.write(at.read(out) * factor, out); });
   }
   const double sum = row_sum(count, [&](auto at) {
@@ -92,7 +88,17 @@ inline float attention_weights(float* scores, const float* mask, bool mask_repla
     std::fill_n(scores, count, 0.F);
     return 0;
   }
-  return write_exponentials(scores, largest, scales_first ? 1 : scale, scores, count);
+  const Vec slope = splat((scales_first ? 1 : scale) * kLog2OfE);
+  // The weights then add up to at most 1, so that no sum of values overflows before their mean
+  // would.
+  const auto halvings = static_cast<float>(64 - __builtin_clzll(static_cast<uint64_t>(count)));
+  const double sum = row_sum(count, [&](auto at) {
+    const Vec weight =
+        decaying_power((at.read(scores, -INFINITY) - splat(largest)) * slope, halvings);
+    at.write(weight, scores);
+    return weight;
+  });
+  return 1 / static_cast<float>(sum);
 }
 
 inline void layer_norm(const float* in, const float* weight, const float* bias, float epsilon,
@@ -102,10 +108,14 @@ inline void layer_norm(const float* in, const float* weight, const float* bias, 
   const float first = in[0];
   const auto mean = static_cast<float>(
       first + row_sum(count, [&](auto at) { return at.read(in, first) - splat(first); }) / size);
-  const double squares = row_sum(count, [&](auto at) {
+  double squares = row_sum(count, [&](auto at) {
     const Vec deviation = at.read(in, mean) - splat(mean);
     return deviation * deviation;
   });
+  if (squares == INFINITY) [[unlikely]] {
+    squares = 0;
+    for (int64_t i = 0; i < count; ++i) squares += std::pow(double{in[i]} - mean, 2);
+  }
   const Vec scale = splat(static_cast<float>(1 / std::sqrt(squares / size + epsilon)));
   for_each_stretch(count, [&](auto at) {
     Vec value = (at.read(in) - splat(mean)) * scale;

@@ -9,12 +9,10 @@ struct Precision<float> {
   using Vector [[gnu::vector_size(4 * kLanes)]] = float;
   using Bits [[gnu::vector_size(4 * kLanes)]] = uint32_t;
   static constexpr int kLogTerms = 4;
-  static constexpr int kSineTerms = 6;
-  /// Each part but the last is so short that its product with a count of half turns is exact.
+  static constexpr int kSineTerms = 5;
+  /// Each part but the last is so short that its product with a count of quarter turns is exact.
   static constexpr float kPi[] = {3.140625F, 9.670257568359375e-4F, 6.2771141529083251953e-7F,
                                   1.2154201256553420762e-10F};
-  /// The cosine of a smaller angle rounds to 1.
-  static constexpr float kPeakWidth = 0x1p-12F;
   static constexpr float kLargestAngle = 4096;
   static constexpr float kLn2[] = {0.693145751953125F, 1.42860682e-6F};
 };
@@ -24,10 +22,9 @@ struct Precision<double> {
   using Vector = Doubles;
   using Bits [[gnu::vector_size(4 * kLanes)]] = uint64_t;
   static constexpr int kLogTerms = 10;
-  static constexpr int kSineTerms = 10;
+  static constexpr int kSineTerms = 8;
   static constexpr double kPi[] = {0x1.921fb5p+1, 0x1.110b46p-25, 0x1.1a6263p-53,
                                    0x1.8a2e03707344ap-80};
-  static constexpr double kPeakWidth = 0x1p-27;
   static constexpr double kLargestAngle = 1 << 20;
   static constexpr double kLn2[] = {0x1.62e42feep-1, 0x1.a39ef35793c76p-33};
 };
@@ -107,22 +104,26 @@ struct Series : Precision<T> {
     return x == 0 ? x : lost == lost ? value + lost : value;  // NOLINT(misc-redundant-expression)
   }
 
-  /// For angles up to kLargestAngle. cos x = sin(|x| + pi / 2).
+  /// For angles up to kLargestAngle. Near its peaks it takes the cosine's series, which reaches 1
+  /// exactly and never passes it.
   template <bool kCosine>
   RL_VECTOR_INLINE static V sine(V x) {
-    constexpr auto kTaylor = series_of<T, Series::kSineTerms>(
+    constexpr auto kOdd = series_of<T, Series::kSineTerms>(
         [](int i) { return (i % 2 == 0 ? -1 : 1) / factorial(2 * i + 3); });
+    constexpr auto kEven = series_of<T, Series::kSineTerms>(
+        [](int i) { return (i % 2 == 0 ? -1 : 1) / factorial(2 * i + 2); });
     V r = size_of(x);
-    const V counted = fused(r, all(T(0.31830988618379067)), all(kCosine ? 0.5 : 0)) + kWhole;
-    const V half_turns = counted - kWhole - T(kCosine ? 0.5 : 0);
+    const V counted = fused(r, all(T(0.63661977236758134)), all(kWhole));
+    const V quarter_turns = counted - kWhole;
 #pragma GCC unroll 4
-    for (const T part : Series::kPi) r = fused(half_turns, all(-part), r);
-    const Bits sign =
-        Bits(counted) << (8 * sizeof(T) - 1) ^ (kCosine ? Bits{} : Bits(signed_as(V{}, x)));
-    // The sum may be a step off at the peak, where cos(0) has to be exactly 1.
-    const auto is_peak = size_of(size_of(r) - T(1.5707963267948966)) < Series::kPeakWidth;
-    const V value = is_peak ? signed_as(all(1), r) : fused(r * r * r, sum(r * r, kTaylor), r);
-    return V(Bits(value) ^ sign);
+    for (const T part : Series::kPi) r = fused(quarter_turns, all(-part / 2), r);
+    const V square = r * r;
+    const Bits quadrant = Bits(counted) + (kCosine ? 1 : 0);
+    const Bits is_peak = -(quadrant & 1);
+    const Bits value = (Bits(fused(square, sum(square, kEven), all(1))) & is_peak) |
+                       (Bits(fused(square * r, sum(square, kOdd), r)) & ~is_peak);
+    return V(value ^ (quadrant >> 1 << (8 * sizeof(T) - 1)) ^
+             (kCosine ? Bits{} : Bits(signed_as(V{}, x))));
   }
 
   template <bool kCosine>
