@@ -42,9 +42,11 @@ def test_pip_from_git_and_the_wheel_that_it_builds(speech, tmp_path):
     # pip keeps the wheel that it builds from a commit, which spares a second build.
     commit = run("git", "-C", ROOT, "rev-parse", "HEAD").strip()
     env = {"PIP_CACHE_DIR": tmp_path / "cache", "PIP_NO_CACHE_DIR": ""}
-    # In the same folder and batches as the checkout's build, it finds its objects in ccache.
-    batches = re.search(r"CMAKE_UNITY_BUILD:\w+=(\w+)", (BUILD / "CMakeCache.txt").read_text())
-    env |= {"SKBUILD_BUILD_DIR": "build", "SKBUILD_CMAKE_DEFINE": f"CMAKE_UNITY_BUILD={batches[1]}"}
+    # With the folder, batches and compiler of the checkout's build, it finds its objects in ccache.
+    settings = dict(re.findall(r"^(\w+):\w+=(.*)", (BUILD / "CMakeCache.txt").read_text(), re.M))
+    env["SKBUILD_BUILD_DIR"] = "build"
+    env["SKBUILD_CMAKE_DEFINE"] = f"CMAKE_UNITY_BUILD={settings['CMAKE_UNITY_BUILD']}"
+    env["CXX"] = settings["CMAKE_CXX_COMPILER"]
     first = bare_environment(tmp_path / "first")
     run(first / "pip", "install", f"git+{ROOT.as_uri()}@{commit}", cwd=tmp_path, env=env)
     check_python_package(first, speech)
