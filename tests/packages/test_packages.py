@@ -139,7 +139,8 @@ def test_aarch64_under_qemu(speech, tmp_path):
     )
     qemu = ["qemu-aarch64", "-L", "/usr/aarch64-linux-gnu"]
     assert "N_NEON" in run("aarch64-linux-gnu-nm", "--demangle", folder / "rushlight")
-    run(*qemu, folder / "unit_tests", "--gtest_brief=1")
+    # qemu 7.2 fails an assertion of its own when a forked child starts a thread.
+    run(*qemu, folder / "unit_tests", "--gtest_filter=-ThreadPool.WorksInAForkedChild")
     speech.check_command(*qemu, folder / "rushlight")
 
     command = tmp_path / "rushlight"
