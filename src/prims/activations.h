@@ -31,4 +31,10 @@ inline Term hardsigmoid_of(Term x) {
 
 inline Term hardswish_of(Term x) { return x * hardsigmoid_of(x); }
 
+// What `elu` and `softplus` come to with their default arguments.
+inline Term elu_of(Term x) { return select(x > 0, x, apply(ScalarOp::kExpm1, x)); }
+inline Term softplus_of(Term x) {
+  return select(x > 20, x, apply(ScalarOp::kLog1p, apply(ScalarOp::kExp, x)));
+}
+
 }  // namespace rl::prims

@@ -239,3 +239,26 @@ def test_a_chain_does_not_move_past_a_write_that_outlives_the_call(rushlight):
 def test_attention_to_huge_values_stays_finite(rushlight):
     q, k, v = torch.zeros(1, 1, 5, 4), torch.zeros(1, 1, 8, 4), torch.full((1, 1, 8, 4), 1e38)
     assert rushlight.check(added_mask, q, k, v, torch.zeros(5, 8) > 0).isfinite().all()
+
+
+@pytest.mark.parametrize("name", ["softplus", "silu", "elu"])
+def test_activations_with_loops_of_their_own(rushlight, name):
+    source = f"""
+        import torch
+        def forward(x):
+            leaf = x.clone().requires_grad_()
+            y = torch.nn.functional.{name}(leaf)
+            return y.detach(), torch.autograd.grad([(y * 0.5).sum()], [leaf])[0]
+        """
+    x = torch.cat([torch.tensor([math.nan, math.inf, 1e30, -1e30]), torch.arange(-80, 100, 0.75)])
+    # ELU's slope is taken from its value, and SiLU's passes through zero.
+    rushlight.check(source, x, rtol=2e-6, atol=0 if name == "softplus" else 1e-7)
+
+
+def test_short_rows_and_sparse_flags(rushlight):
+    def near(points: Tensor, shifts: Tensor):
+        offsets = points[:, None] + shifts
+        sums = [offsets[..., :n].contiguous().sum(-1) for n in (2, 3)]
+        return sums, offsets.view(-1, 4).sum(1), offsets.view(4, -1).sum(1), (offsets > 3).nonzero()
+
+    rushlight.check(near, torch.randn(20, 3), torch.randn(27, 3))

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <optional>
 
 #include "backends/cpu/kernels.h"
@@ -8,11 +9,12 @@ namespace rl::cpu {
 
 struct KnownActivation {
   MapKernel kernel;
-  /// The node that it is a function of.
-  uint16_t argument;
+  /// The nodes that it is a function of: the input, and the gradient or else the input again.
+  std::array<uint16_t, 2> arguments;
 };
 
-/// If node `root` is one of prims/activations.h in float32: one loop that gives the same bits.
+/// If node `root` is one of prims/activations.h in float32, or the gradient of one that force
+/// fields use: one loop for all of its steps.
 std::optional<KnownActivation> find_activation(Span<prims::Expression::Node> nodes, size_t root);
 
 }  // namespace rl::cpu

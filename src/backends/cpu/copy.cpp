@@ -86,9 +86,24 @@ void transpose_words(const Plane& to, const Plane& from, int64_t rows, int64_t c
        {from.data + 4 * whole_rows, 1, from.column_stride}, rows - whole_rows, columns);
 }
 
+/// A point or a colour that is broadcast. Four of them fill three vectors.
+void repeat_triple(std::byte* to, const std::byte* from, int64_t count) {
+  using Quad [[gnu::vector_size(16)]] = uint32_t;
+  uint32_t triple[3];
+  std::memcpy(triple, from, sizeof triple);
+  const auto [a, b, c] = triple;
+  const Quad four[] = {{a, b, c, a}, {b, c, a, b}, {c, a, b, c}};
+  for (; count >= 4; count -= 4, to += sizeof four) std::memcpy(to, four, sizeof four);
+  for (; count > 0; --count, to += sizeof triple) std::memcpy(to, triple, sizeof triple);
+}
+
 void copy_words(const Plane& to, const Plane& from, int64_t rows, int64_t columns) {
   if (to.column_stride == 1 && from.row_stride == 1 && from.column_stride > 1) {
     return transpose_words(to, from, rows, columns);
+  }
+  const bool is_packed = to.column_stride == 1 && to.row_stride == columns;
+  if (is_packed && columns == 3 && from.row_stride == 0 && from.column_stride == 1) {
+    return repeat_triple(to.data, from.data, rows);
   }
   convert_rows<uint32_t, uint32_t>(to, from, rows, columns);
 }

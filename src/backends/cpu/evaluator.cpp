@@ -158,8 +158,8 @@ void Evaluator::choose_steps(int64_t count) {
     if (known) step.map = known->kernel;
     // Repeating an operand spares `run` their count.
     for (int k = 0; k < 3; ++k) {
-      step.operands[k] =
-          known ? known->argument : nodes_[i].operands[k < operand_count(nodes_[i].op) ? k : 0];
+      step.operands[k] = known ? known->arguments[k % 2]
+                               : nodes_[i].operands[k < operand_count(nodes_[i].op) ? k : 0];
       steps_[step.operands[k]].is_needed = true;
     }
   }
@@ -170,7 +170,7 @@ void Evaluator::prepare_step(size_t index, int64_t count) {
   Step& step = steps_[index];
   step.values = step.buffer = buffers_.data() + (index + 1) * buffer_bytes_;
   const DType type = compute_dtype(node.dtype);
-  int operands = operand_count(node.op);
+  int operands = step.map != nullptr ? 2 : operand_count(node.op);
   if (node.op == ScalarOp::kInput) {
     step.copy = plane_copy(type, node.dtype);
   } else if (node.op == ScalarOp::kConstant) {

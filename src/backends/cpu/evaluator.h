@@ -24,7 +24,7 @@ class Evaluator {
 
  private:
   struct Step {
-    /// The node's, or the one argument of an activation that this step computes whole.
+    /// The node's, or the arguments of an activation that this step computes whole.
     std::array<uint16_t, 3> operands = {};
     bool is_needed = false;
     /// Whether its values are those of the last tile, as for a row that is broadcast.

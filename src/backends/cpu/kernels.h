@@ -122,7 +122,7 @@ struct Patch {
 };
 
 inline constexpr int64_t kTileRows = 6;
-inline constexpr size_t kActivationCount = 4;
+inline constexpr size_t kActivationCount = 8;
 
 struct Kernels {
   int64_t lanes;
@@ -133,7 +133,8 @@ struct Kernels {
   /// The same for a second operand that is one number, and not NaN.
   MapKernel (*map_kernel_with_number)(prims::ScalarOp op);
   MapKernel (*map_kernel_for_doubles)(prims::ScalarOp op);
-  /// SiLU, GELU, GELU through tanh, and hardswish.
+  /// SiLU, softplus, GELU, GELU through tanh, hardswish and ELU; then the gradients of the first
+  /// two.
   MapKernel activations[kActivationCount];
 
   void (*multiply)(const BlockProduct& product);
@@ -150,6 +151,8 @@ struct Kernels {
 
   /// NaN if there is one.
   float (*extreme)(const float* row, int64_t count, bool greatest);
+  /// Of dense rows, in float64.
+  void (*row_sums)(const float* rows, int64_t count, int64_t length, float* out);
   void (*softmax)(const float* in, float* out, int64_t count, bool logarithm);
   /// Leaves softmax(scale * scores + mask) in place, but for a factor, which it returns. Where
   /// everything is masked it leaves zeros, and returns zero.

@@ -130,6 +130,10 @@ std::optional<Expression> partial_derivative(const Expression& expression, size_
     Tangent tangent;
     if (node.op == kInput && node.operands[0] == input) {
       tangent = gradient.to(compute_dtype(node.dtype));
+    } else if (node.op == kLog1p && expression.nodes()[node.operands[0]].op == kExp) {
+      // Softplus: the same slope in fewer steps, none of which overflows.
+      const uint16_t exponent = expression.nodes()[node.operands[0]].operands[0];
+      if (tangents[exponent]) tangent = *tangents[exponent] * apply(kSigmoid, values[exponent]);
     } else if (is_floating(node.dtype)) {
       tangent = tangent_of(node, values.back(), values, tangents);
     }

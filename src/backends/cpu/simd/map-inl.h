@@ -33,7 +33,6 @@ void map_with_number(void* out, const void* a, const void* b, const void*, int64
 }
 
 // The same steps as in prims/activations.h, in the same order.
-RL_VECTOR_INLINE Vec silu(Vec x) { return x * sigmoid(x); }
 RL_VECTOR_INLINE Vec gelu(Vec x) {
   return x * splat(0.5F) * (error_function(x * splat(prims::kGeluScale)) + splat(1));
 }
@@ -42,6 +41,62 @@ RL_VECTOR_INLINE Vec tanh_gelu(Vec x) {
   return x * splat(0.5F) * (hyperbolic_tangent(inner) + splat(1));
 }
 RL_VECTOR_INLINE Vec hardswish(Vec x) { return x * (clamped(x + splat(3), 0, 6) * splat(1.0 / 6)); }
+RL_VECTOR_INLINE Vec elu(Vec x) { return if_less(splat(0), x, x, exponential_minus_one(x)); }
+
+/// `kSecond(kFirst(a), a, b)`. As one loop it would be a chain too long for the processor to
+/// overlap with the next.
+template <Vec (*kFirst)(Vec), Vec (*kSecond)(Vec, Vec, Vec)>
+void map_in_two_passes(void* out, const void* a, const void* b, const void*, int64_t count) {
+  constexpr int64_t kRun = 512;
+  float halfway[kRun];
+  for (int64_t start = 0; start < count; start += kRun) {
+    const float* const x = static_cast<const float*>(a) + start;
+    const float* const y = static_cast<const float*>(b) + start;
+    float* const to = static_cast<float*>(out) + start;
+    const int64_t run = std::min(kRun, count - start);
+    for_each_stretch(run, [&](auto at) {
+      // The second pass then finds these in the cache.
+      __builtin_prefetch(y + at.start);
+      __builtin_prefetch(to + at.start, 1);
+      store(kFirst(at.read(x)), halfway + at.start);
+    });
+    for_each_stretch(run, [&](auto at) {
+      at.write(kSecond(load(halfway + at.start), at.read(x), at.read(y)), to);
+    });
+  }
+}
+
+/// For a function of the sigmoid of x, then x, then a gradient.
+template <Vec (*kFunction)(Vec, Vec, Vec)>
+struct Gated {
+  RL_VECTOR_INLINE static Vec first(Vec x) { return half_exponential(negated(x)); }
+  RL_VECTOR_INLINE static Vec second(Vec half, Vec x, Vec gradient) {
+    return kFunction(one_over_one_plus_twice(half), x, gradient);
+  }
+  static constexpr MapKernel kKernel = map_in_two_passes<first, second>;
+};
+
+RL_VECTOR_INLINE Vec silu(Vec gate, Vec x, Vec) { return x * gate; }
+RL_VECTOR_INLINE Vec silu_gradient(Vec gate, Vec x, Vec gradient) {
+  return gradient * gate + gradient * (splat(1) - gate) * gate * x;
+}
+/// Past the threshold, the sigmoid is exactly 1.
+RL_VECTOR_INLINE Vec softplus_gradient(Vec gate, Vec, Vec gradient) { return gradient * gate; }
+
+/// e^-|x|, down to the subnormals.
+RL_VECTOR_INLINE Vec decay(Vec x) {
+  const Exponential parts = split_exponential(negated(at_most(magnitude(x), splat(104))));
+  const Vec scale = power_of_two(parts.exponent + splat(64));
+  return mul_add(parts.fraction, scale, scale) * splat(0x1p-64F);
+}
+
+/// max(x, 0) + ln(1 + t), for t = e^-|x|. The logarithm is 2 artanh(t / (2 + t)).
+RL_VECTOR_INLINE Vec softplus(Vec t, Vec x, Vec) {
+  // A fit of 2 artanh(s) / s in s^2, up to s = 1/3.
+  constexpr float kFit[] = {0.280293336F, 0.279978556F, 0.400218085F, 0.666664102F, 2};
+  const Vec s = t / (t + splat(2));
+  return mul_add(s, polynomial(s * s, kFit), at_least(x, splat(0)));
+}
 
 // The compiler vectorizes these as well as we could. Bools are bytes.
 template <typename T, typename Out, typename Function>

@@ -76,7 +76,20 @@ RL_VECTOR_INLINE Vec hyperbolic_tangent(Vec x) {
   return with_sign_of(grown / (grown + splat(2)), x);
 }
 
-RL_VECTOR_INLINE Vec sigmoid(Vec x) { return splat(1) / (splat(1) + exponential(negated(x))); }
+/// e^x / 2, in fewer steps than `exponential`, for where a tiny value is as good as any other.
+RL_VECTOR_INLINE Vec half_exponential(Vec x) {
+  const Exponential parts = split_exponential(clamped(x, -80, 89));
+  const Vec scale = power_of_two(parts.exponent - splat(1));
+  return mul_add(parts.fraction, scale, scale);
+}
+
+RL_VECTOR_INLINE Vec one_over_one_plus_twice(Vec x) {
+  return splat(1) / mul_add(x, splat(2), splat(1));
+}
+
+RL_VECTOR_INLINE Vec sigmoid(Vec x) {
+  return one_over_one_plus_twice(half_exponential(negated(x)));
+}
 
 RL_VECTOR_INLINE Vec error_function(Vec x) {
   // A minimax fit of erf(x) / x in x^2, up to where erf rounds to 1.

@@ -52,6 +52,42 @@ inline float extreme_of_row(const float* row, int64_t count, bool greatest) {
   return std::isnan(sum_of_lanes(spoiled)) ? NAN : sign * found;
 }
 
+/// With a length that it knows, the compiler takes several rows at once.
+template <int64_t kLength>
+void short_row_sums(const float* __restrict rows, int64_t count, float* __restrict out) {
+  for (int64_t row = 0; row < count; ++row) {
+    double total = 0;
+    for (int64_t i = 0; i < kLength; ++i) total += rows[row * kLength + i];
+    out[row] = static_cast<float>(total);
+  }
+}
+
+inline void row_sums(const float* rows, int64_t count, int64_t length, float* out) {
+  if (length == 2) return short_row_sums<2>(rows, count, out);
+  if (length == 3) return short_row_sums<3>(rows, count, out);
+  if (length == 4) return short_row_sums<4>(rows, count, out);
+  using Narrow [[gnu::vector_size(2 * kLanes), gnu::aligned(4), gnu::may_alias]] = float;
+  constexpr int64_t kWidth = kLanes / 2;
+  const auto widened = [](const float* from) __attribute__((always_inline)) {
+    return __builtin_convertvector(*reinterpret_cast<const Narrow*>(from), Doubles);
+  };
+  for (int64_t row = 0; row < count; ++row, rows += length) {
+    double total = 0;
+    int64_t i = 0;
+    if (length >= 4 * kWidth) {
+      Doubles sums[4] = {};
+      for (; i + 4 * kWidth <= length; i += 4 * kWidth) {
+#pragma GCC unroll 4
+        for (int way = 0; way < 4; ++way) sums[way] += widened(rows + i + way * kWidth);
+      }
+      const Doubles all = (sums[0] + sums[1]) + (sums[2] + sums[3]);
+      for (int lane = 0; lane < kWidth; ++lane) total += all[lane];
+    }
+    for (; i < length; ++i) total += rows[i];
+    out[row] = static_cast<float>(total);
+  }
+}
+
 inline void softmax(const float* in, float* out, int64_t count, bool logarithm) {
   const float largest = row_max(in, count);
   if (!logarithm) {
