@@ -184,6 +184,20 @@ def test_limits_stop_a_model(rushlight):
     rushlight.fails(source, 1 << 20, options=["--memory-limit", "32MiB"], words=["memory limit"])
 
 
+@pytest.mark.parametrize(
+    "work",
+    [
+        "torch.linalg.eig(torch.rand(2500, 2500))",
+        "torch.max_pool2d(torch.ones(1, 1, 2000, 2000), 1000, 1)",
+        "torch.zeros(3).scatter_(0, torch.zeros(1, dtype=torch.long).expand(1 << 50), 1.0)",
+    ],
+)
+def test_a_time_limit_stops_one_long_operator(rushlight, work):
+    # Each would outlast the harness's patience.
+    source = f"import torch\ndef forward():\n    return {work}\n"
+    rushlight.fails(source, options=["--timeout", "0.5"], words=["time limit"], levels=[["-O0"]])
+
+
 def test_a_traceback_shows_the_python_that_was_scripted(rushlight, ranker):
     message = rushlight.fails(ranker, torch.randn(2, 5), words=["5", "4"])
     line = "return Scores(self.weigh(features).relu() * gain, mode)"

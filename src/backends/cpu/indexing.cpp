@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <cstring>
 
@@ -6,6 +7,7 @@
 #include "backends/cpu/copy.h"
 #include "backends/cpu/scalar_loops.h"
 #include "backends/cpu/walk.h"
+#include "base/pacer.h"
 #include "base/thread_pool.h"
 #include "tensor/element.h"
 #include "tensor/geometry.h"
@@ -47,30 +49,19 @@ class Addresses {
     bool varies = false;
     for (size_t i = 0; i < indices_.size(); ++i)
       varies |= walk_.column_stride(kFirstIndex + i) != 0;
-    const int64_t length = row_length();
-    const Scratch<int64_t> offsets(varies ? length : 0);
+    // A row that is broadcast may be of any length, so it is taken in pieces.
+    const int64_t longest = std::min(row_length(), Pacer::kStepsBetweenChecks);
+    const Scratch<int64_t> offsets(varies ? longest : 0);
     Dims plane(kFirstIndex + indices_.size());
+    Pacer pacer;
     for (int64_t index = begin; index < end; ++index) {
       const int64_t row = index % walk_.rows();
       if (index == begin || row == 0) walk_.locate(index / walk_.rows(), plane.data());
-      const auto start = [&](size_t operand) {
-        return plane[operand] + row * walk_.row_stride(operand);
-      };
-      Row current{length, start(0), walk_.column_stride(0), start(1), walk_.column_stride(1),
-                  nullptr};
-      if (varies) {
-        for (int64_t j = 0; j < length; ++j) offsets[j] = current.indexed_offset(j);
-        current.offsets = offsets.data();
+      for (int64_t column = 0; column < row_length(); column += longest) {
+        const int64_t length = std::min(longest, row_length() - column);
+        pacer.count(length);
+        body(row_at(plane, row, column, length, varies ? offsets.data() : nullptr));
       }
-      for (size_t i = 0; i < indices_.size(); ++i) {
-        const Index each = indices_[i];
-        const int64_t* values = each.values + start(kFirstIndex + i);
-        const int64_t stride = walk_.column_stride(kFirstIndex + i);
-        if (!varies) current.indexed += offset_of(each, *values);
-        for (int64_t j = 0; varies && j < length; ++j)
-          offsets[j] += offset_of(each, values[j * stride]);
-      }
-      body(current);
     }
   }
 
@@ -99,6 +90,26 @@ class Addresses {
       }
     }
     return strides;
+  }
+
+  /// `offsets` is filled, unless it is null because no index varies along a row.
+  Row row_at(Ints plane, int64_t row, int64_t column, int64_t length, int64_t* offsets) const {
+    const auto start = [&](size_t operand) {
+      return plane[operand] + row * walk_.row_stride(operand) +
+             column * walk_.column_stride(operand);
+    };
+    Row found{length, start(0), walk_.column_stride(0), start(1), walk_.column_stride(1), nullptr};
+    for (int64_t j = 0; offsets != nullptr && j < length; ++j) offsets[j] = found.indexed_offset(j);
+    found.offsets = offsets;
+    for (size_t i = 0; i < indices_.size(); ++i) {
+      const Index each = indices_[i];
+      const int64_t* values = each.values + start(kFirstIndex + i);
+      const int64_t stride = walk_.column_stride(kFirstIndex + i);
+      if (offsets == nullptr) found.indexed += offset_of(each, *values);
+      for (int64_t j = 0; offsets != nullptr && j < length; ++j)
+        offsets[j] += offset_of(each, values[j * stride]);
+    }
+    return found;
   }
 
   int64_t offset_of(const Index& index, int64_t value) const {
@@ -204,6 +215,14 @@ void Backend::nonzero(const Tensor& mask, const Tensor& result) {
   int64_t* out = result.data<int64_t>();
   const Ints sizes = mask.sizes();
   for (int64_t i = 0, count = mask.numel(); i < count; ++i) {
+    // Most flags are clear, so they are passed over eight at a time.
+    for (uint64_t eight = 0; i + 8 < count; i += 8) {
+      std::memcpy(&eight, flags + i, sizeof eight);
+      if (eight != 0) {
+        i += std::countr_zero(eight) / 8;
+        break;
+      }
+    }
     if (!flags[i]) continue;
     int64_t rest = i;
     for (size_t dim = sizes.size(); dim-- > 0; rest /= sizes[dim]) out[dim] = rest % sizes[dim];

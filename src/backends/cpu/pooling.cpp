@@ -4,6 +4,7 @@
 #include "backends/cpu/copy.h"
 #include "backends/cpu/kernels.h"
 #include "base/checked.h"
+#include "base/pacer.h"
 #include "base/thread_pool.h"
 
 namespace rl::cpu {
@@ -51,6 +52,7 @@ void Backend::pool(Pooling pooling, const Tensor& input, const prims::fused::Win
   const int64_t rows = input.size(0) * out_height;
   parallel_for(rows, std::max(input.numel(), result.numel()) / rows * kElementWork / 2,
                [&](int64_t begin, int64_t end) {
+                 Pacer pacer;
                  for (int64_t row = begin; row < end; ++row) {
                    const Taps down =
                        taps_of(pooling, window, 0, row % out_height, height, out_height);
@@ -58,6 +60,7 @@ void Backend::pool(Pooling pooling, const Tensor& input, const prims::fused::Win
                                        (row / out_height * height + down.first) * width * channels;
                    float* to = out.data<float>() + row * out_width * channels;
                    for (int64_t x = 0; x < out_width; ++x) {
+                     pacer.count(down.count * across[x].count);
                      kernel({line + across[x].first * channels, down.count, across[x].count,
                              down.step * width * channels, across[x].step * channels, channels},
                             to + x * channels);

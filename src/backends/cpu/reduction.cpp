@@ -8,6 +8,7 @@
 #include "backends/cpu/copy.h"
 #include "backends/cpu/kernels.h"
 #include "base/checked.h"
+#include "base/pacer.h"
 #include "base/thread_pool.h"
 #include "tensor/element.h"
 #include "tensor/geometry.h"
@@ -177,13 +178,15 @@ T reduce_run(const T* values, int64_t length) {
 template <typename A, typename T>
 void reduce_lines(const Lines& lines, T* out) {
   if (lines.inner == 1) {
-    return parallel_for(lines.outer, lines.length * kElementWork / 2,
-                        [&](int64_t begin, int64_t end) {
-                          const T* values = lines.values.data<T>();
-                          const int64_t length = lines.length;
-                          for (int64_t i = begin; i < end; ++i)
-                            out[i] = reduce_run<A>(values + i * length, length);
-                        });
+    return parallel_for(
+        lines.outer, lines.length * kElementWork / 2, [&](int64_t begin, int64_t end) {
+          const T* values = lines.values.data<T>();
+          const int64_t length = lines.length;
+          if constexpr (std::is_same_v<A, Accumulator<Reduction::kSum, float>>) {
+            return kernels().row_sums(values + begin * length, end - begin, length, out + begin);
+          }
+          for (int64_t i = begin; i < end; ++i) out[i] = reduce_run<A>(values + i * length, length);
+        });
   }
   constexpr int64_t kWidth = 256;
   const int64_t across = ceil_div(lines.inner, kWidth);
@@ -275,7 +278,9 @@ void Backend::argsort(const Tensor& input, int64_t dim, bool descending, const T
       const T* values = lines.line<T>(index);
       const Scratch<Entry> entries(lines.length);
       for (int64_t i = 0; i < lines.length; ++i) entries[i] = {values[i * lines.inner], i};
+      Pacer pacer;
       std::sort(entries.data(), entries.data() + lines.length, [&](const Entry& a, const Entry& b) {
+        pacer.count();
         if (sorts_before(a.key, b.key)) return !descending;
         return sorts_before(b.key, a.key) ? descending : a.position < b.position;
       });

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "base/pacer.h"
 #include "ops/builtin/families.h"
 #include "values/compare.h"
 #include "values/format.h"
@@ -84,7 +85,11 @@ void remove_first(List& list, const Value& item) { list.items.erase_at(index_of(
 /// Works on a copy, so that a comparison that fails leaves the list whole.
 Values sorted_items(const List& list, bool reverse) {
   Values items = list.items;
-  std::stable_sort(items.begin(), items.end(), reverse ? is_greater : is_less);
+  Pacer pacer;
+  std::stable_sort(items.begin(), items.end(), [&](const Value& a, const Value& b) {
+    pacer.count();
+    return reverse ? is_greater(a, b) : is_less(a, b);
+  });
   return items;
 }
 

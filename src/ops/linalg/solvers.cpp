@@ -1,5 +1,25 @@
 #include "ops/linalg/solvers.h"
 
+#include <string_view>
+
+#include "base/memory_charge.h"
+#include "base/pacer.h"
+
+namespace rl::ops::linalg {
+
+inline void count_solver_step() {
+  static constinit thread_local Pacer pacer;
+  // Each stands for work along a row or a column.
+  pacer.count(256);
+}
+
+}  // namespace rl::ops::linalg
+
+// Eigen's iterations have no way to be stopped, but each step takes a block of a matrix, whose
+// constructor has an assertion.
+#define eigen_assert(condition) \
+  (std::string_view(__func__) == "Block" ? ::rl::ops::linalg::count_solver_step() : void())
+
 #include <Eigen/Eigenvalues>
 #include <Eigen/SVD>
 
@@ -15,6 +35,12 @@ Dense<T> to_eigen(MatrixView<T> a) {
   Dense<T> matrix(a.rows, a.columns);
   std::copy_n(a.data, matrix.size(), matrix.data());
   return matrix;
+}
+
+/// A solver holds a copy of its matrix, and up to three more of that size.
+template <typename T>
+MemoryCharge charge_for(MatrixView<T> a) {
+  return MemoryCharge(4 * a.rows * a.columns * sizeof(T));
 }
 
 template <typename Plain, typename T>
@@ -34,6 +60,7 @@ bool store_eigenpairs(const Solver& solver, Number* values, MatrixView<T> vector
 
 template <typename T>
 bool solve_singular(MatrixView<T> a, double* values, MatrixView<T> u, MatrixView<T> v) {
+  const MemoryCharge charge = charge_for(a);
   const unsigned wanted = u.columns > 0 ? Eigen::ComputeFullU | Eigen::ComputeFullV : 0;
   const Eigen::JacobiSVD<Dense<T>, Eigen::NoQRPreconditioner> solver(to_eigen(a), wanted);
   if (solver.info() != Eigen::Success) return false;
@@ -47,6 +74,7 @@ bool solve_singular(MatrixView<T> a, double* values, MatrixView<T> u, MatrixView
 
 template <typename T>
 bool solve_hermitian(MatrixView<T> a, double* values, MatrixView<T> vectors) {
+  const MemoryCharge charge = charge_for(a);
   const int wanted = vectors.columns > 0 ? Eigen::ComputeEigenvectors : Eigen::EigenvaluesOnly;
   return store_eigenpairs(Eigen::SelfAdjointEigenSolver<Dense<T>>(to_eigen(a), wanted), values,
                           vectors);
@@ -56,6 +84,7 @@ template <typename T>
 bool solve_general(MatrixView<T> a, Complex* values, MatrixView<Complex> vectors) {
   using Solver = std::conditional_t<std::is_same_v<T, double>, Eigen::EigenSolver<Dense<double>>,
                                     Eigen::ComplexEigenSolver<Dense<Complex>>>;
+  const MemoryCharge charge = charge_for(a);
   return store_eigenpairs(Solver(to_eigen(a), vectors.columns > 0), values, vectors);
 }
 
