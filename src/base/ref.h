@@ -29,9 +29,18 @@ class RefCounted {
   static void operator delete(void* block, size_t bytes) { deallocate(block, bytes); }
 
  private:
-  [[gnu::noinline]] void destroy() const { delete this; }
+  [[gnu::noinline]] virtual void destroy() const { delete this; }
 
   mutable std::atomic<uint32_t> count_{1};
+};
+
+/// For objects that may hold each other in chains of any length. One that is let go while another
+/// is being destroyed waits for its turn, which takes neither stack nor memory.
+class Chained : public RefCounted {
+ private:
+  void destroy() const final;
+
+  mutable const Chained* next_waiting_ = nullptr;
 };
 
 template <typename T>

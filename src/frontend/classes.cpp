@@ -60,19 +60,23 @@ bool awaits_result(const Function* method) {
 
 const TypePtr& Program::type_of(Class& owner) {
   if (owner.failure) std::rethrow_exception(owner.failure);
-  if (owner.type && !owner.is_busy) return owner.type;
+  if (owner.type && !owner.is_busy && !owner.was_interrupted) return owner.type;
   const Nesting nesting = deeper(owner.location);
   names_.read(owner);
   try {
+    owner.was_interrupted = false;
     define(owner);
+    if (owner.type->is(TypeKind::kInterface) || owner.type->is(TypeKind::kClass)) introduce(owner);
+    owner.growing = nullptr;
   } catch (const CompileError&) {
     owner.failure = std::current_exception();
     throw;
   } catch (...) {
-    owner.type = nullptr;
+    // Methods may have been declared with a growing type, so it must stay the same one.
+    owner.was_interrupted = owner.growing != nullptr;
+    if (!owner.was_interrupted) classes_.erase(std::exchange(owner.type, nullptr).get());
     throw;
   }
-  if (owner.type->is(TypeKind::kInterface) || owner.type->is(TypeKind::kClass)) introduce(owner);
   return owner.type;
 }
 
@@ -93,11 +97,10 @@ void Program::define(Class& owner) {
             owner.name);
   }
   if (owner.form == Form::kPlain && !owner.file->is_saved()) {
-    owner.growing = &create_type(owner, TypeKind::kClass);
+    if (owner.growing == nullptr) owner.growing = &create_type(owner, TypeKind::kClass);
     if (Function* initializer = find_method(*owner.type, "__init__")) {
       compile(*initializer, initializer->definitions.front());
     }
-    owner.growing = nullptr;
     return;
   }
   const Busy busy(owner);
@@ -129,6 +132,7 @@ void Program::define_saved_class(Class& owner) {
     } else if (target.is(ExprKind::kSubscript) && target[0].text == "__annotations__") {
       add(target[1].text, *statement.value);
     } else if (std::vector<std::string>* names = listed_names(owner, target.text)) {
+      names->clear();
       for (const Expr* name : statement.value->items) names->emplace_back(name->text);
     }
   }
@@ -234,16 +238,25 @@ std::string Program::shortfall(const Type& type, const Type& interface) {
 
 void Program::settle_interfaces() {
   // Reading signatures can bring in further classes, and can come back here.
-  std::vector<Meeting> postponed;
-  while (!meetings_.empty()) {
-    const Meeting meeting = meetings_.back();
-    meetings_.pop_back();
-    const Class& implementer = *meeting.implementer;
-    if (std::any_of(implementer.methods.begin(), implementer.methods.end(), awaits_result)) {
-      postponed.push_back(meeting);
-    } else if (shortfall(*implementer.type, *meeting.interface->type).empty()) {
-      implementer.type->add_interface(meeting.interface->type);
+  std::list<Meeting> postponed;
+  try {
+    while (!meetings_.empty()) {
+      postponed.splice(postponed.end(), meetings_, std::prev(meetings_.end()));
+      const auto [implementer, interface] = postponed.back();
+      if (std::ranges::any_of(implementer->methods, awaits_result)) continue;
+      if (shortfall(*type_of(*implementer), *type_of(*interface)).empty()) {
+        implementer->type->add_interface(interface->type);
+      }
+      postponed.pop_back();
     }
+  } catch (const CompileError&) {
+    postponed.pop_back();
+    meetings_.splice(meetings_.end(), postponed);
+    throw;
+  } catch (...) {
+    // What a limit stopped is tried again.
+    meetings_.splice(meetings_.end(), postponed);
+    throw;
   }
   meetings_ = std::move(postponed);
 }

@@ -165,6 +165,10 @@ Class& Names::read(Class& owner) {
   if (owner.is_read) return owner;
   const Nesting nesting(depth_, kMaxNesting, owner.location, "base classes are");
   const Busy busy(owner);
+  // An earlier try may have run out of memory.
+  owner.members.clear();
+  owner.methods.clear();
+  owner.declarations.clear();
   read_bases(owner);
   Decorators decorators;
   for (const Section& section : outline(owner.block)) {

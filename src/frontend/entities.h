@@ -162,6 +162,8 @@ struct Class : Entity {
   TypePtr type;
   /// The same type, while `__init__` is being compiled and may add attributes to it.
   Type* growing = nullptr;
+  /// A limit stopped that compilation, so it has to start again.
+  bool was_interrupted = false;
   std::exception_ptr failure;
   /// Of a named tuple or a dataclass.
   ops::Schema constructor;

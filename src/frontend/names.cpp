@@ -1,8 +1,10 @@
 #include "frontend/names.h"
 
+#include <algorithm>
 #include <charconv>
 
 #include "base/limits.h"
+#include "base/override.h"
 #include "frontend/diagnostics.h"
 #include "frontend/externals.h"
 #include "frontend/prelude.h"
@@ -20,9 +22,16 @@ bool is_in_archive(std::string_view module) {
 /// Whether `from module import *` could have brought it.
 bool is_known(Entity& entity) {
   const External* external = entity.as<External>();
-  return external == nullptr || external->constant ||
-         external->name.find('.') == std::string::npos ||
-         !ops::find_operators(external->operator_name).empty();
+  if (external == nullptr || external->constant || external->name.find('.') == std::string::npos) {
+    return true;
+  }
+  // `str` and `len` are operators too, but no module has them.
+  constexpr std::string_view kHidingBuiltins[] = {
+      "math.pow",  "torch.abs", "torch.all",   "torch.any",   "torch.complex", "torch.max",
+      "torch.min", "torch.pow", "torch.range", "torch.round", "torch.sum"};
+  return !ops::find_operators(external->operator_name).empty() &&
+         (builtin_path(last_name(external->name), Dialect::kPython).empty() ||
+          std::ranges::count(kHidingBuiltins, external->name) > 0);
 }
 
 }  // namespace
@@ -72,9 +81,11 @@ Entity* Names::find_global(Site site, std::string_view name) {
   }
   if (site.file->is_opening) return nullptr;
   for (const std::string& path : site.file->open_modules) {
-    site.file->is_opening = true;
-    External* module = at_path(path).as<External>();
-    site.file->is_opening = false;
+    External* module = nullptr;
+    {
+      const Override opening(site.file->is_opening, true);
+      module = at_path(path).as<External>();
+    }
     if (module == nullptr || module->is_busy) continue;
     // These two have too many names to list, and must not supply every misspelt one.
     if (module == &root_ && builtin_path(name, Dialect::kSaved) != name) continue;

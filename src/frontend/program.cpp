@@ -113,8 +113,7 @@ const Definition::Instance& Program::compile(Function& function, Definition& def
   }
 
   const Nesting nesting = deeper(name);
-  Definition::Instance& instance = definition.instances.emplace_back();
-  ops::Schema& concrete = instance.function.schema = schema;
+  ops::Schema concrete = schema;
   if (is_generic) {
     TypeBindings bindings;
     for (size_t i = 0; i < argument_types.size(); ++i) {
@@ -124,6 +123,8 @@ const Definition::Instance& Program::compile(Function& function, Definition& def
     for (ops::Argument& result : concrete.results) result.type = bindings.apply(result.type);
     std::erase_if(concrete.results, [](const ops::Argument& result) { return !result.type; });
   }
+  Definition::Instance& instance = definition.instances.emplace_back();
+  instance.function.schema = std::move(concrete);
   try {
     instance.call_depth = Emitter(*this, {function.file}, instance.function, name)
                               .emit_function(function, definition);

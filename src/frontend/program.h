@@ -66,7 +66,7 @@ class Program {
 
   std::vector<Class*> implementers_;
   std::vector<Class*> interfaces_;
-  std::vector<Meeting> meetings_;
+  std::list<Meeting> meetings_;
   int depth_ = 0;
 };
 

@@ -29,25 +29,6 @@ Derivative Derivative::missing(std::string_view name) {
 
 Step::Step() : sequence(next_sequence.fetch_add(1, std::memory_order_relaxed)) {}
 
-Step::~Step() {
-  // A tape may be millions of steps long, so the outermost destructor frees the rest in a loop.
-  static constinit thread_local std::vector<Ref<RefCounted>>* orphans = nullptr;
-  std::vector<Ref<RefCounted>> own;
-  const bool is_outermost = orphans == nullptr;
-  if (is_outermost) orphans = &own;
-  for (Ref<Step>& input : inputs) orphans->push_back(std::move(input));
-  for (const Tensor& tensor : derivative.saved) {
-    if (tensor.defined()) orphans->push_back(std::move(tensor.state().history));
-  }
-  orphans->push_back(std::move(base_history));
-  if (!is_outermost) return;
-  while (!own.empty()) {
-    const Ref<RefCounted> next = std::move(own.back());
-    own.pop_back();
-  }
-  orphans = nullptr;
-}
-
 Ref<Step> history_of(const Tensor& tensor) {
   TensorState& state = tensor.state();
   if (state.base && state.base->requires_grad) {

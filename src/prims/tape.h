@@ -24,10 +24,9 @@ struct Derivative {
 };
 
 /// The history of a tensor: one primitive, or a leaf, which has no rule.
-class Step final : public RefCounted {
+class Step final : public Chained {
  public:
   Step();
-  ~Step() override;
 
   bool is_leaf() const { return !derivative.rule; }
 

@@ -9,29 +9,24 @@ namespace rl {
 
 using Values = SmallVector<Value, 4>;
 
-/// Lets go of the containers among `values`, on a bounded stack however deeply they nest.
-void release_nested(Value* values, size_t count);
-
 /// Containers carry their full type, for `isinstance` and for saving.
-class List final : public RefCounted {
+class List final : public Chained {
  public:
   static constexpr Value::Tag kTag = Value::Tag::kList;
 
   explicit List(TypePtr type, Values items = {}) : type(std::move(type)), items(std::move(items)) {}
-  ~List() override { release_nested(items.data(), items.size()); }
 
   /// List[...]
   TypePtr type;
   Values items;
 };
 
-class Tuple final : public RefCounted {
+class Tuple final : public Chained {
  public:
   static constexpr Value::Tag kTag = Value::Tag::kTuple;
 
   explicit Tuple(Values items, TypePtr named_type = nullptr)
       : named_type(std::move(named_type)), items(std::move(items)) {}
-  ~Tuple() override { release_nested(items.data(), items.size()); }
 
   /// Null unless this is a named tuple.
   TypePtr named_type;
@@ -40,12 +35,11 @@ class Tuple final : public RefCounted {
 };
 
 /// An instance of a class or a module.
-class Object final : public RefCounted {
+class Object final : public Chained {
  public:
   static constexpr Value::Tag kTag = Value::Tag::kObject;
 
   explicit Object(TypePtr type) : type(std::move(type)), slots(this->type->fields().size()) {}
-  ~Object() override { release_nested(slots.data(), slots.size()); }
 
   const TypePtr type;
   /// In the order of the type's fields.
@@ -66,12 +60,11 @@ class EnumMember final : public RefCounted {
 };
 
 /// The outcome of a `fork`, which has already run.
-class Future final : public RefCounted {
+class Future final : public Chained {
  public:
   static constexpr Value::Tag kTag = Value::Tag::kFuture;
 
   explicit Future(TypePtr type) : type(std::move(type)) {}
-  ~Future() override { release_nested(&result, 1); }
 
   /// Future[...]
   const TypePtr type;

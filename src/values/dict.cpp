@@ -9,10 +9,6 @@ namespace rl {
 
 Dict::Dict(TypePtr type) : type(std::move(type)) {}
 
-Dict::~Dict() {
-  for (Record& record : records_) release_nested(&record.entry.value, 1);
-}
-
 size_t& Dict::bucket_of(const Value& key, size_t hash) {
   // An int is its own hash, so all of its bits have to be mixed into the few that are used.
   const size_t mask = buckets_.size() - 1;

@@ -7,7 +7,7 @@
 namespace rl {
 
 /// A hash map in order of insertion. Tensors are keys by identity.
-class Dict final : public RefCounted {
+class Dict final : public Chained {
  public:
   static constexpr Value::Tag kTag = Value::Tag::kDict;
 
@@ -17,7 +17,6 @@ class Dict final : public RefCounted {
   };
 
   explicit Dict(TypePtr type);
-  ~Dict() override;
 
   size_t size() const { return size_; }
   /// Null if the key is absent. Good until the dict next changes.

@@ -121,11 +121,19 @@ Ref<Type> Type::nominal(TypeKind kind, std::string qualified_name, bool is_modul
 
 void Type::add_field(std::string name, TypePtr type) {
   take_in(*type);
-  fields_.push_back(std::move(name));
-  parts_.push_back(std::move(type));
-  if (fields_.size() <= kFewFields) return;
-  for (size_t i = nominal_->slots.empty() ? 0 : fields_.size() - 1; i < fields_.size(); ++i) {
-    nominal_->slots.emplace(fields_[i], i);
+  const size_t index = fields_.size();
+  try {
+    fields_.push_back(std::move(name));
+    parts_.push_back(std::move(type));
+    if (index < kFewFields) return;
+    for (size_t i = index == kFewFields ? 0 : index; i <= index; ++i) {
+      nominal_->slots.emplace(fields_[i], i);
+    }
+  } catch (const std::bad_alloc&) {
+    // The compiler may come back to this type.
+    fields_.resize(index);
+    parts_.resize(index);
+    throw;
   }
 }
 

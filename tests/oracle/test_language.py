@@ -321,3 +321,13 @@ def test_random_control_flow(rushlight):
 def test_many_early_returns_do_not_nest(rushlight):
     returns = "".join(f"    if n == {i}:\n        return {i * i}\n" for i in range(3000))
     rushlight.check(f"def forward(n: int):\n{returns}    return -1\n", 2999, expected=2999**2)
+
+
+def test_importing_everything_leaves_the_builtins(rushlight):
+    text = """
+    from torch.nn.functional import *
+
+    def forward(x: Tensor, names: List[str]):
+        return relu(x), str(len(names))
+    """
+    check_with_python(rushlight, text, torch.randn(3), ["a"])

@@ -4,26 +4,13 @@
 #include <utility>
 
 #include "base/function_ref.h"
+#include "base/override.h"
 #include "ir/graph.h"
 
 namespace rl::frontend {
 
 using ir::Var;
 using ir::Vars;
-
-/// Gives a variable another value for as long as it lives.
-template <typename T>
-class Override {
- public:
-  Override(T& place, T value) : place_(place), saved_(std::exchange(place, std::move(value))) {}
-  Override(const Override&) = delete;
-  Override& operator=(const Override&) = delete;
-  ~Override() { place_ = std::move(saved_); }
-
- private:
-  T& place_;
-  T saved_;
-};
 
 /// Appends nodes to a block of a graph. It knows the IR, and nothing of the language.
 class Builder {
