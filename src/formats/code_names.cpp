@@ -27,7 +27,7 @@ std::string string_literal(std::string_view text) {
 }
 
 bool is_same_class(const Type& a, const Type& b) {
-  return a.name() == b.name() && a.fields() == b.fields() && a.equals(b);
+  return &a == &b || (a.equals(b) && a.fields() == b.fields());
 }
 
 }  // namespace
@@ -73,12 +73,13 @@ std::string CodeNames::annotation(const Type& type) {
 }
 
 std::string CodeNames::class_name(const Type& type) {
-  for (const auto& [known, name] : class_names_) {
+  for (auto [next, end] = class_names_.equal_range(type.name()); next != end; ++next) {
+    const auto& [known, name] = next->second;
     if (is_same_class(*known, type)) return name;
   }
   const std::string name = new_name(type.name());
   std::string qualified = "__torch__." + name;
-  class_names_.emplace_back(TypePtr(&type), qualified);
+  class_names_.emplace(type.name(), std::pair(TypePtr(&type), qualified));
   const std::string body = class_body(type, qualified);
   const std::string_view base = type.is(TypeKind::kTuple)  ? "(NamedTuple)"
                                 : type.is(TypeKind::kEnum) ? "(Enum)"

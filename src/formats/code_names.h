@@ -30,7 +30,8 @@ class CodeNames {
   std::string container_literal(const Value& value);
 
   std::set<std::string> taken_;
-  std::vector<std::pair<TypePtr, std::string>> class_names_;
+  /// By the type's own name.
+  std::multimap<std::string, std::pair<TypePtr, std::string>> class_names_;
   std::string classes_;
   std::map<const ir::Function*, std::string> function_names_;
   std::vector<const ir::Function*> functions_;

@@ -38,6 +38,7 @@ uint8_t kinds_in(const Type& type) {
   if (type.is(TypeKind::kClass) || type.is(TypeKind::kInterface) || type.is(TypeKind::kAny)) {
     return kEverything | kObjects;
   }
+  if (type.is(TypeKind::kEnum)) return 0;
   uint8_t kinds = type.is(TypeKind::kUnion) ? 0 : own_kind(type);
   for (const TypePtr& part : type.parts()) kinds |= kinds_in(*part);
   return kinds;

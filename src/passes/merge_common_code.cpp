@@ -26,7 +26,10 @@ size_t hash_of_constant(const Value& constant) {
   if (constant.is_tensor()) return std::hash<const void*>()(&constant.as_tensor().state());
   if (constant.is(Value::Tag::kList)) {
     size_t hash = 0;
-    for (const Value& item : constant.as<List>().items) hash = 31 * hash + hash_of_constant(item);
+    for (const Value& item : constant.as<List>().items) {
+      if (!item.is(Value::Tag::kInt)) break;
+      hash = 31 * hash + hash_of(item);
+    }
     return hash;
   }
   const bool is_plain = constant.is(Value::Tag::kInt) || constant.is(Value::Tag::kFloat) ||
