@@ -4,7 +4,7 @@ project(rushlight VERSION 0.1.0 LANGUAGES CXX
 
 option(RUSHLIGHT_BUILD_COMMAND "Build the `rushlight` command" ${PROJECT_IS_TOP_LEVEL})
 option(RUSHLIGHT_BUILD_PYTHON "Build the Python package, which needs nanobind" OFF)
-option(RUSHLIGHT_BUILD_TESTS "Add the CUDA stand-ins, and the targets `unit_tests` and `cuda_tests`"
+option(RUSHLIGHT_BUILD_TESTS "Add the CUDA stand-ins, and the targets of the tests"
        ${PROJECT_IS_TOP_LEVEL})
 option(RUSHLIGHT_INSTALL "Add the rules for `cmake --install` and CPack" ${PROJECT_IS_TOP_LEVEL})
 
@@ -16,7 +16,11 @@ if(RUSHLIGHT_BUILD_PYTHON)
 endif()
 if(RUSHLIGHT_BUILD_TESTS)
   add_subdirectory(tests/unit EXCLUDE_FROM_ALL)
+  add_subdirectory(tests/stress EXCLUDE_FROM_ALL)
   add_subdirectory(tests/cuda)
+  if(CMAKE_BUILD_TYPE STREQUAL "Sanitize")
+    add_subdirectory(tests/fuzz EXCLUDE_FROM_ALL)
+  endif()
 endif()
 if(RUSHLIGHT_INSTALL)
   include(cmake/install.cmake)

@@ -14,8 +14,8 @@ ISAS = $(shell grep -qsw avx512f /proc/cpuinfo && echo avx512) \
 STAND_IN = LD_LIBRARY_PATH=$(CURDIR)/build/cuda-stand-in XDG_CACHE_HOME=$(CURDIR)/build/cuda-cache
 
 .NOTPARALLEL:
-.PHONY: release python package wheel demo test test-release test-sanitize test-pretrained test-packages \
-        lint bench bench-startup bench-python gpu-build gpu-check clean
+.PHONY: release python package wheel demo test test-release test-sanitize test-threads fuzz \
+        test-pretrained test-packages lint bench bench-startup bench-scaling bench-python gpu-build gpu-check clean
 
 release: packages-build
 	cmake --preset release
@@ -37,22 +37,37 @@ demo: release
 	@cat examples/digits.txt
 	build/rushlight run examples/digits.pt "$$(cat examples/digits.txt)"
 
-test: test-release test-sanitize
+test: test-release test-sanitize test-threads
 
 test-release: packages-test python
-	cmake --build --preset release --target unit_tests cuda_tests
+	cmake --build --preset release --target unit_tests stress_tests cuda_tests
 	for isa in $(ISAS); do RUSHLIGHT_ISA=$$isa build/unit_tests --gtest_brief=1 || exit; done
 	build/unit_tests --wide-vectors --gtest_brief=1
+	build/stress_tests --gtest_brief=1
 	$(STAND_IN) build/cuda_tests --gtest_brief=1
 	RUSHLIGHT_BINARY=build/rushlight $(PYTHON) -m pytest
 
-test-sanitize: packages-test $(VENV)/test.installed release
+test-sanitize: packages-test packages-sanitize $(VENV)/test.installed release
 	cmake --preset sanitize
-	cmake --build --preset sanitize --target all unit_tests cuda_tests
+	cmake --build --preset sanitize --target all unit_tests stress_tests cuda_tests fuzz
 	build/sanitize/unit_tests --gtest_brief=1
 	build/sanitize/unit_tests --wide-vectors --gtest_brief=1
+	build/sanitize/stress_tests --gtest_brief=1
 	$(STAND_IN) build/sanitize/cuda_tests --gtest_brief=1
 	RUSHLIGHT_BINARY=build/sanitize/rushlight $(PYTHON) -m pytest -m "not any_build"
+	rm -rf build/fuzz/brief
+	$(PYTHON) tests/fuzz/run.py --folder build/fuzz/brief --seed 1 --runs 2000
+
+test-threads: packages-build packages-test packages-sanitize
+	cmake --preset threads
+	cmake --build --preset threads
+	build/threads/stress_tests --gtest_filter='Threads.*' --gtest_brief=1
+
+# For example: make fuzz ARGS='archive --seconds 60'
+fuzz: packages-build packages-sanitize $(VENV)/test.installed
+	cmake --preset sanitize
+	cmake --build --preset sanitize --target fuzz
+	$(PYTHON) tests/fuzz/run.py $(ARGS)
 
 # Downloads about 300 MB of trained models from the Hugging Face Hub.
 test-pretrained: release $(VENV)/test.installed
@@ -64,7 +79,7 @@ test-packages: packages-test packages-cross python package
 	$(PIP) -r requirements/packages.txt
 	$(PYTHON) -m pytest tests/packages $(ARGS)
 
-lint: packages-build packages-test packages-lint $(VENV)/test.installed
+lint: packages-build packages-test packages-sanitize packages-lint $(VENV)/test.installed
 	cmake --preset release $(WITH_PYTHON)
 	PATH="$(VENV)/bin:$$PATH" scripts/lint
 
@@ -74,6 +89,9 @@ bench: release $(VENV)/bench.installed
 
 bench-startup: release $(VENV)/bench.installed
 	$(PYTHON) benchmarks/startup/first_answer.py $(ARGS)
+
+bench-scaling: release packages-scaling $(VENV)/test.installed
+	$(PYTHON) benchmarks/scaling.py $(ARGS)
 
 bench-python: python
 	PYTHONPATH=build/python $(PYTHON) benchmarks/python_calls.py $(ARGS)

@@ -8,8 +8,11 @@ set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+# These two are Clang's. The counters are for libFuzzer, so that it needs no build of its own.
 set(CMAKE_CXX_FLAGS_SANITIZE
-    "-Og -g1 -DRL_SANITIZE -fsanitize=address,undefined -fno-sanitize-recover=all")
+    "-O1 -g1 -DRL_SANITIZE -fsanitize=address,undefined -fno-sanitize=vptr,function \
+     -fno-sanitize-recover=all -fsanitize-coverage=inline-8bit-counters,pc-table")
+set(CMAKE_CXX_FLAGS_THREADS "-g1 -DRL_THREAD_SANITIZER -fsanitize=thread")
 
 # A project that fetches this one may name no build type, and still wants fast kernels.
 add_compile_options("$<$<CONFIG:>:-O2;-DNDEBUG>")

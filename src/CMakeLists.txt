@@ -59,6 +59,9 @@ add_layer(formats formats rl_ir)
 target_include_directories(rl_formats SYSTEM PRIVATE ${DEFLATE_INCLUDE_DIR})
 target_link_libraries(rl_formats PRIVATE ${DEFLATE_LIBRARY} nlohmann_json::nlohmann_json)
 
+# What the readers compare tells the fuzzers their magic numbers.
+target_compile_options(rl_formats PRIVATE $<$<CONFIG:Sanitize>:-fsanitize-coverage=trace-cmp>)
+
 add_layer(api api rl_formats rl_vm rl_cpu rl_cuda rl_frontend)
 target_include_directories(rl_api PUBLIC ${PROJECT_SOURCE_DIR}/include)
 target_compile_definitions(rl_api PRIVATE RUSHLIGHT_VERSION="${PROJECT_VERSION}")

@@ -1,6 +1,5 @@
 #include "formats/value_file.h"
 
-#include "formats/identify.h"
 #include "formats/npy.h"
 #include "formats/safetensors.h"
 #include "formats/torch_save.h"
@@ -18,16 +17,6 @@ Tensor only_tensor(const std::vector<NamedTensor>& tensors) {
            "it holds {} tensors ('{}', '{}'{}), and an input needs exactly one", tensors.size(),
            tensors[0].name, tensors[1].name, tensors.size() > 2 ? ", ..." : "");
   return tensors[0].tensor;
-}
-
-Value read_value(const IdentifiedFile& input) {
-  switch (input.kind()) {
-    case FileKind::kNpy: return read_npy(input.file());
-    case FileKind::kSafetensors: return only_tensor(read_safetensors(input.file()));
-    case FileKind::kTorchSave: return read_torch_save(input.zip());
-    case FileKind::kLegacyTorchSave: return read_legacy_torch_save(input.file());
-    default: input.fail_as_value();
-  }
 }
 
 /// A tensor, or the tensors of a flat container under their keys, fields or positions.
@@ -56,6 +45,16 @@ std::vector<NamedTensor> named_tensors(const Value& value) {
 }
 
 }  // namespace
+
+Value read_value(const IdentifiedFile& input) {
+  switch (input.kind()) {
+    case FileKind::kNpy: return read_npy(input.file());
+    case FileKind::kSafetensors: return only_tensor(read_safetensors(input.file()));
+    case FileKind::kTorchSave: return read_torch_save(input.zip());
+    case FileKind::kLegacyTorchSave: return read_legacy_torch_save(input.file());
+    default: input.fail_as_value();
+  }
+}
 
 Value read_value_file(const std::string& path) {
   Value value;

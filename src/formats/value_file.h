@@ -2,12 +2,14 @@
 
 #include <string>
 
+#include "formats/identify.h"
 #include "values/value.h"
 
 // A model's inputs and results as files.
 namespace rl::formats {
 
 /// Reads a .npy file, a torch.save file or a .safetensors file of one tensor, whatever its name.
+Value read_value(const IdentifiedFile& input);
 Value read_value_file(const std::string& path);
 
 /// Writes .npy or .safetensors if the name says so, and otherwise as torch.save does. A failure

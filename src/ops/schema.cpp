@@ -99,17 +99,19 @@ class SchemaParser {
   }
 
   TypePtr simple_type(Argument& argument, int depth) {
-    const auto parts = [&] {
+    const auto parts = [&](size_t wanted = 0) {
       std::vector<TypePtr> types;
       sequence(")", [&] { types.push_back(type(argument, depth + 1)); });
+      RL_CHECK(wanted == 0 || types.size() == wanted, "a type in a schema has {} parts, not {}",
+               types.size(), wanted);
       return types;
     };
     if (accept("(")) return Type::tuple(parts());
     if (accept("Union(")) return Type::union_of(parts());
-    if (accept("Future(")) return Type::future(parts().at(0));
+    if (accept("Future(")) return Type::future(parts(1)[0]);
     if (accept("Dict(")) {
-      const std::vector<TypePtr> types = parts();
-      return Type::dict(types.at(0), types.at(1));
+      const std::vector<TypePtr> types = parts(2);
+      return Type::dict(types[0], types[1]);
     }
     if (rest_.starts_with(kNativePrefix)) return native_class();
     const std::string_view name = word();

@@ -439,3 +439,16 @@ def test_the_stubs_name_what_the_module_has():
     assert [
         name for name in names if f"def {name}(" not in stub and f"class {name}" not in stub
     ] == []
+
+
+def test_memory_is_flat_over_a_million_calls(speech):
+    code = f"""
+        model, chunk = rl.load({str(speech.model)!r}), np.ones((1, 512), np.float32)
+        for calls in (10_000, 1_000_000):
+            for _ in range(calls):
+                model(chunk, 16000)
+            print(open("/proc/self/statm").read().split()[1])
+    """
+    warm, last = map(int, in_a_new_process(code).split())
+    # A leak of the smallest allocation on one call in ten would be 800 pages.
+    assert last - warm < 100

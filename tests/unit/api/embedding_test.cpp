@@ -124,6 +124,15 @@ TEST(HostOperators, AreMatchedAsInScript) {
   EXPECT_THROW(call_operator("aten::absent", {}), Error);
 }
 
+TEST(HostOperators, ATypeWithTooFewPartsIsNamed) {
+  try {
+    register_operator("host::odd(Dict(str) table) -> ()", [](Span<Value>) { return Value(); });
+    FAIL();
+  } catch (const Error& error) {
+    EXPECT_STREQ(error.what(), "a type in a schema has 1 parts, not 2");
+  }
+}
+
 TEST(HostOperators, ACustomOneCannotAliasAgainstItsSchema) {
   constexpr const char* kSchema = "host::both(Tensor x, int n=5) -> (Tensor, int)";
   register_operator(kSchema, [](Span<Value> arguments) {

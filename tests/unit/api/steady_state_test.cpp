@@ -7,6 +7,8 @@
 
 #include <linux/seccomp.h>
 
+#include <random>
+
 #include "rushlight/rushlight.h"
 
 // What calls cost, other than time, once a model is warm.
@@ -104,6 +106,23 @@ TEST_F(SteadyState, MemoryIsFlatWhileTheNeighboursChange) {
   const size_t warm = held_after(0, 1000);
   // Less than the smallest allocation for each call.
   EXPECT_LT(held_after(1000, 11000), warm + 8 * 10000);
+}
+
+TEST_F(SteadyState, MemoryIsFlatOverRandomShapes) {
+  const Method network = model_.method("network");
+  const Value filters = Tensor::random(DType::kFloat32, {24, 8, 3, 3});
+  const Value weight = Tensor::random(DType::kFloat32, {40, 24});
+  std::minstd_rand generator;
+  const auto held_after = [&](int calls) {
+    for (int call = 0; call < calls; ++call) {
+      const auto below = [&](int64_t limit) { return static_cast<int64_t>(generator()) % limit; };
+      network.call({Tensor::zeros(DType::kFloat32, {1 + below(3), 8, 2 + below(20), 2 + below(20)}),
+                    filters, weight});
+    }
+    return mallinfo2().uordblks + mallinfo2().hblkhd;
+  };
+  const size_t warm = held_after(5000);
+  EXPECT_LT(held_after(10000), warm + 8 * 10000);
 }
 
 #endif
