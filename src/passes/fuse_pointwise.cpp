@@ -69,7 +69,10 @@ class PointwiseKernel final : public LayoutKernel {
                               std::any_of(inputs.begin(), inputs.end(), [&](Operand input) {
                                 return is_relaid(input) && input->dim() == like.dim();
                               });
-    const Dims strides = stays_relaid ? channels_last_strides(like.sizes()) : Dims(like.strides());
+    const bool straightens = has_hidden_strides() && !has_history && !like.is_contiguous();
+    const Dims strides = stays_relaid  ? channels_last_strides(like.sizes())
+                         : straightens ? contiguous_strides(like.sizes())
+                                       : Dims(like.strides());
     Tensor result = has_history ? Tensor() : reusable_input(inputs, *plan->trace, strides);
     if (!result.defined())
       result = prims::Placement::of(inputs).allocate(like.sizes(), strides, like.dtype());

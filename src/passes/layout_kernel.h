@@ -15,6 +15,8 @@ class LayoutKernel : public ir::FusedKernel {
   /// Whether the result is best left channels-last even if no input is.
   virtual bool prefers_channels_last() const { return false; }
   void allow_relaid_result() { relays_ = true; }
+  /// Says that nothing can tell the strides of the result, which is then best contiguous.
+  void hide_result_strides() { has_hidden_strides_ = true; }
 
  protected:
   explicit LayoutKernel(std::string name) : name_(std::move(name)) {}
@@ -23,12 +25,14 @@ class LayoutKernel : public ir::FusedKernel {
   virtual Tensor compute(const ops::Call& call) const = 0;
 
   bool relays() const { return relays_; }
+  bool has_hidden_strides() const { return has_hidden_strides_; }
   /// For a new tensor that the program should find contiguous, however it lies now.
   void present_as_contiguous(const Tensor& result) const;
 
  private:
   std::string name_;
   bool relays_ = false;
+  bool has_hidden_strides_ = false;
 };
 
 inline bool is_relaid(const Tensor& tensor) { return tensor.state().is_relaid; }

@@ -90,6 +90,7 @@ Optimized optimize(const ir::Function& function, ir::Library& library, const Val
   result.assumptions.finish(aliases.outside_writes());
   run(fuse_pointwise);
   run(choose_layouts);
+  run(straighten_layouts);
   return result;
 }
 

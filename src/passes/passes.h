@@ -63,5 +63,7 @@ void fuse_products(ir::Graph& graph, const Assumptions& assumptions);
 void fuse_pointwise(ir::Graph& graph);
 /// Lets results stay channels-last wherever nothing that uses them could tell.
 void choose_layouts(ir::Graph& graph);
+/// Makes sums contiguous where only layer norms read them.
+void straighten_layouts(ir::Graph& graph);
 
 }  // namespace rl::passes

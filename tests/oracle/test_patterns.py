@@ -262,3 +262,21 @@ def test_short_rows_and_sparse_flags(rushlight):
         return sums, offsets.view(-1, 4).sum(1), offsets.view(4, -1).sum(1), (offsets > 3).nonzero()
 
     rushlight.check(near, torch.randn(20, 3), torch.randn(27, 3))
+
+
+class Residuals(nn.Module):
+    def __init__(self, shows: bool):
+        super().__init__()
+        self.shows, self.norm, self.mix = shows, nn.LayerNorm(6), nn.Linear(6, 6)
+
+    def forward(self, x: Tensor):
+        x = x.transpose(1, 2) + 1
+        x = x + self.mix(self.norm(x))
+        return x if self.shows else self.norm(x)
+
+
+@pytest.mark.parametrize("shows", [False, True])
+def test_a_transposed_stream_is_straightened_unless_it_shows(rushlight, shows):
+    model, x = torch.jit.trace(Residuals(shows), torch.randn(2, 6, 5)), torch.randn(2, 6, 5)
+    assert rushlight.check(model, x, strides=True).is_contiguous() != shows
+    assert ("aten::linear" in what_runs(rushlight, model, x)) == shows

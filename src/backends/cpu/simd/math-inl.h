@@ -47,17 +47,17 @@ RL_VECTOR_INLINE Vec exponential(Vec x) {
   return mul_add(parts.fraction, scale, scale) * power_of_two(parts.exponent - half);
 }
 
-/// 2^(x - halvings) for x <= 0 and a whole number of halvings. What would be subnormal is zero,
-/// which spares the sums that follow a slow path.
+/// 2^(x - halvings) for x <= 0 and a whole number of halvings. Below about 2^-126 it is zero, which
+/// spares the sums that follow a slow path.
 RL_VECTOR_INLINE Vec decaying_power(Vec x, float halvings = 0) {
   // A minimax fit between -1/2 and 1/2, good to one part in ten million.
   constexpr float kFit[] = {0.00132647272F, 0.00967151281F, 0.0555073374F,
                             0.240222421F,   0.693146978F,   1};
-  const Vec bounded = at_least(x, splat(-127));
+  const Vec bounded = at_least(x, splat(halvings - 127));
   const Vec bias = splat(kRounder + 127 - halvings);
   const Vec rounded = bounded + bias;
   const Vec power = polynomial(bounded - (rounded - bias), kFit);
-  return power * if_less(x, splat(halvings - 125), splat(0), low_byte_as_exponent(rounded));
+  return power * low_byte_as_exponent(rounded);
 }
 
 RL_VECTOR_INLINE Vec exponential_minus_one(Vec x) {

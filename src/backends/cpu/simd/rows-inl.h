@@ -8,10 +8,11 @@ RL_VECTOR_INLINE double row_sum(int64_t count, const Term& term) {
   double total = 0;
   for (int64_t block = 0; block < count; block += kBlock) {
     Vec sum = splat(0);
-    for_each_stretch(std::min(kBlock, count - block), [&](auto at) {
-      at.start += block;
-      sum = sum + term(at);
-    });
+    for_each_stretch<4>(
+        std::min(kBlock, count - block), [&](auto at) __attribute__((always_inline)) {
+          at.start += block;
+          sum = sum + term(at);
+        });
     total += sum_of_lanes(sum);
   }
   return total;
@@ -91,20 +92,22 @@ inline void row_sums(const float* rows, int64_t count, int64_t length, float* ou
 inline void softmax(const float* in, float* out, int64_t count, bool logarithm) {
   const float largest = row_max(in, count);
   if (!logarithm) {
-    const double sum = row_sum(count, [&](auto at) {
-      const Vec gap = at.read(in, -INFINITY) - splat(largest);
-      // Masked elements are common, and an underflow is slow.
-      const Vec counts = if_less(gap, splat(-104), splat(0), splat(1));
-      const Vec value = exponential(if_less(gap, splat(-104), splat(0), gap)) * counts;
-      at.write(value, out);
-      return value;
-    });
+    const double sum = row_sum(
+        count, [&](auto at) __attribute__((always_inline)) {
+          const Vec gap = at.read(in, -INFINITY) - splat(largest);
+          // Masked elements are common, and an underflow is slow.
+          const Vec counts = if_less(gap, splat(-104), splat(0), splat(1));
+          const Vec value = exponential(if_less(gap, splat(-104), splat(0), gap)) * counts;
+          at.write(value, out);
+          return value;
+        });
     const Vec factor = splat(1 / static_cast<float>(sum));
     return for_each_stretch(count, [&](auto at) { at.write(at.read(out) * factor, out); });
   }
-  const double sum = row_sum(count, [&](auto at) {
-    return decaying_power((at.read(in, -INFINITY) - splat(largest)) * splat(kLog2OfE));
-  });
+  const double sum = row_sum(
+      count, [&](auto at) __attribute__((always_inline)) {
+        return decaying_power((at.read(in, -INFINITY) - splat(largest)) * splat(kLog2OfE));
+      });
   const Vec log_sum = splat(static_cast<float>(std::log(sum)));
   for_each_stretch(count, [&](auto at) { at.write(at.read(in) - splat(largest) - log_sum, out); });
 }
@@ -128,12 +131,13 @@ inline float attention_weights(float* scores, const float* mask, bool mask_repla
   // The weights then add up to at most 1, so that no sum of values overflows before their mean
   // would.
   const auto halvings = static_cast<float>(64 - __builtin_clzll(static_cast<uint64_t>(count)));
-  const double sum = row_sum(count, [&](auto at) {
-    const Vec weight =
-        decaying_power((at.read(scores, -INFINITY) - splat(largest)) * slope, halvings);
-    at.write(weight, scores);
-    return weight;
-  });
+  const double sum = row_sum(
+      count, [&](auto at) __attribute__((always_inline)) {
+        const Vec weight =
+            decaying_power((at.read(scores, -INFINITY) - splat(largest)) * slope, halvings);
+        at.write(weight, scores);
+        return weight;
+      });
   return 1 / static_cast<float>(sum);
 }
 
@@ -143,11 +147,15 @@ inline void layer_norm(const float* in, const float* weight, const float* bias, 
   // Measured from the first element, a row far from zero keeps its precision.
   const float first = in[0];
   const auto mean = static_cast<float>(
-      first + row_sum(count, [&](auto at) { return at.read(in, first) - splat(first); }) / size);
-  double squares = row_sum(count, [&](auto at) {
-    const Vec deviation = at.read(in, mean) - splat(mean);
-    return deviation * deviation;
-  });
+      first + row_sum(
+                  count, [&](auto at) __attribute__((
+                             always_inline)) { return at.read(in, first) - splat(first); }) /
+                  size);
+  double squares = row_sum(
+      count, [&](auto at) __attribute__((always_inline)) {
+        const Vec deviation = at.read(in, mean) - splat(mean);
+        return deviation * deviation;
+      });
   if (squares == INFINITY) [[unlikely]] {
     squares = 0;
     for (int64_t i = 0; i < count; ++i) squares += std::pow(double{in[i]} - mean, 2);
