@@ -87,6 +87,13 @@ template <int kRows, int kVectors>
     tile.over(
         product.accumulate ? product.out + offset : bias, product.accumulate ? stride : 0,
         [](Vec & sum, const float* start) __attribute__((always_inline)) { sum = load(start); });
+    if (kRows == kTileRows && product.finish.residual != nullptr) {
+      // A tile's few lines in each row are no stream that the processor would fetch by itself.
+      for (int r = 0; r < kRows; ++r) {
+        for (int64_t at = 0; at < kVectors * kLanes; at += kCacheLine)
+          __builtin_prefetch(product.finish.residual + offset + r * stride + at);
+      }
+    }
     tile.add_products(product, row, weights, fetch, fetch + share);
     if (product.finish.residual != nullptr) {
       tile.over(
