@@ -22,7 +22,7 @@ release: packages-build
 	cmake --build --preset release
 
 # The Python package, which PYTHONPATH=build/python then finds.
-python: packages-build $(VENV)/test.installed
+python: packages-build $(VENV)/module.installed
 	cmake --preset release $(WITH_PYTHON)
 	cmake --build --preset release
 
@@ -30,7 +30,7 @@ python: packages-build $(VENV)/test.installed
 package: packages-package release
 	cpack --config build/CPackConfig.cmake
 
-wheel: packages-build $(VENV)/test.installed
+wheel: packages-build $(VENV)/module.installed
 	$(PYTHON) -m pip wheel --quiet --no-deps --wheel-dir build/packages .
 
 demo: release
@@ -39,7 +39,7 @@ demo: release
 
 test: test-release test-sanitize test-threads
 
-test-release: packages-test python
+test-release: packages-test $(VENV)/test.installed python
 	cmake --build --preset release --target unit_tests stress_tests cuda_tests
 	for isa in $(ISAS); do RUSHLIGHT_ISA=$$isa build/unit_tests --gtest_brief=1 || exit; done
 	build/unit_tests --wide-vectors --gtest_brief=1
@@ -75,7 +75,7 @@ test-pretrained: release $(VENV)/test.installed
 	RUSHLIGHT_BINARY=build/rushlight $(PYTHON) -m pytest tests/pretrained
 
 # Each way to install, the libtorch twin, aarch64 and Ray: three more builds of everything.
-test-packages: packages-test packages-cross python package
+test-packages: packages-test packages-cross $(VENV)/test.installed python package
 	$(PIP) -r requirements/packages.txt
 	$(PYTHON) -m pytest tests/packages $(ARGS)
 
@@ -93,7 +93,7 @@ bench-startup: release $(VENV)/bench.installed
 bench-scaling: release packages-scaling $(VENV)/test.installed
 	$(PYTHON) benchmarks/scaling.py $(ARGS)
 
-bench-python: python
+bench-python: python $(VENV)/test.installed
 	PYTHONPATH=build/python $(PYTHON) benchmarks/python_calls.py $(ARGS)
 
 gpu-build: packages-test release
@@ -110,9 +110,13 @@ clean:
 packages-%:
 	@scripts/install-packages $*
 
-# Tests and benchmarks read Silero's model files, and never import its package.
-$(VENV)/test.installed: requirements/test.txt | packages-python
+$(VENV)/module.installed: requirements/module.txt | packages-python
 	test -x $(VENV)/bin/pip || python3 -m venv $(VENV)
+	$(PIP) -r $<
+	@touch $@
+
+# Tests and benchmarks read Silero's model files, and never import its package.
+$(VENV)/test.installed: requirements/test.txt $(VENV)/module.installed
 	@echo "Installing PyTorch and the test tools in $(VENV): about 5 GB the first time."
 	$(PIP) -r $<
 	$(PIP) --no-deps silero-vad==6.3

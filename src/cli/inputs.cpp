@@ -66,6 +66,10 @@ class Reader {
   }
 
   Value parse(std::string_view word) {
+    if (constexpr std::string_view kPrefix = "torch."; word.starts_with(kPrefix)) {
+      if (const std::optional<DType> dtype = dtype_named(word.substr(kPrefix.size())))
+        return *dtype;
+    }
     if (!is_shaped(word)) return Value::parse(word);
     const size_t bracket = word.find('[');
     const DType dtype = parse_dtype(word.substr(0, bracket));

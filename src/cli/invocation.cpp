@@ -47,6 +47,8 @@ class Help final : public CLI::Formatter {
  public:
   std::string make_usage(const CLI::App* app, std::string) const override {
     if (app->get_parent() == nullptr) return "Usage: rushlight COMMAND MODEL ...\n";
+    if (app->get_name() == "convert")
+      return "Usage: rushlight convert MODEL -o ARCHIVE [OPTIONS]\n";
     return fmt::format("Usage: rushlight {} MODEL {}[OPTIONS]\n", app->get_name(),
                        app->get_option_no_throw("--args") != nullptr ? "[INPUT...] " : "");
   }
@@ -226,7 +228,7 @@ class Parser {
   }
 
   void add_run_options() {
-    add_call_options("Move the model and its inputs there: cpu or meta");
+    add_call_options("Move the model and its inputs there: cpu, cuda, cuda:1, meta");
     add_option("--threads", "N", "The most threads to use (default: one for each core)",
                [this](const std::string& text) { result_.threads = parse_threads(text); });
     add_level_option();

@@ -75,6 +75,11 @@ def test_files_keywords_and_negative_numbers_mix_with_options(rushlight, ranker)
     assert rushlight.command("run", "--", ranker, "f32[4]", "-1").stdout.startswith("Scores(")
 
 
+def test_a_dtype_is_given_by_name(rushlight):
+    model = rushlight.save("import torch\ndef forward(x, to: torch.dtype):\n    return x.to(to)\n")
+    assert "float64" in rushlight.command("run", model, "f32[2]", "torch.float64").stdout
+
+
 def test_random_inputs_are_repeatable_and_differ_from_each_other(rushlight):
     model = rushlight.save("def forward(a, b, ids, z):\n    return a, b, ids, z\n")
     words = [model, "f32[4000]", "float32[4000]", "i64[2, 50]", "c64[]"]
