@@ -189,3 +189,24 @@ def test_bad_arguments(rushlight):
         "torch._C._nn.upsample_nearest1d(x, None, [0.1])": "greater than 0",
     }
     check_refused(rushlight, refusals, x=torch.randn(2, 4, 5), ids=torch.tensor([0, 1]))
+
+
+def test_layouts_that_only_a_dimension_of_one_tells_apart(rushlight):
+    def strides(x: torch.Tensor):
+        image = x[:16].as_strided([2, 4, 2, 1], [8, 1, 4, 8])
+        column = x.as_strided([1, 4, 5, 1], [20, 1, 4, 20])
+        normal = torch.nn.functional.batch_norm(image, torch.zeros(4), torch.ones(4))
+        return (
+            normal.stride(),
+            torch.nn.functional.relu6(column).stride(),
+            column.nan_to_num().stride(),
+        )
+
+    rushlight.check(strides, torch.randn(20))
+
+
+def test_a_depthwise_row_that_is_taken_in_stretches(rushlight):
+    def smooth(x: torch.Tensor, taps: torch.Tensor):
+        return torch.conv1d(x, taps, None, 2, 1500, 1, 16)
+
+    rushlight.check(smooth, torch.randn(1, 16, 9000), torch.randn(16, 1, 2001) / 200)

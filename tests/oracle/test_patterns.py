@@ -251,8 +251,8 @@ def test_activations_with_loops_of_their_own(rushlight, name):
             return y.detach(), torch.autograd.grad([(y * 0.5).sum()], [leaf])[0]
         """
     x = torch.cat([torch.tensor([math.nan, math.inf, 1e30, -1e30]), torch.arange(-80, 100, 0.75)])
-    # ELU's slope is taken from its value, and SiLU's passes through zero.
-    rushlight.check(source, x, rtol=2e-6, atol=0 if name == "softplus" else 1e-7)
+    # SiLU's slope passes through zero.
+    rushlight.check(source, x, rtol=2e-6, atol=1e-7 if name == "silu" else 0)
 
 
 def test_short_rows_and_sparse_flags(rushlight):

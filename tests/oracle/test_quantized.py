@@ -401,3 +401,19 @@ def test_damaged_packed_weights_are_refused(rushlight):
         swap = settings.numpy().tobytes(), damaged.numpy().tobytes()
         archive = edited(frozen, "", lambda record: record.replace(*swap))
         rushlight.fails(archive, x, words=[words], levels=[()])
+
+
+def test_products_round_ties_before_the_zero_point(rushlight):
+    def square(x: Tensor):
+        q = torch.quantize_per_tensor(x, 0.5, 0, torch.quint8)
+        return torch.ops.quantized.mul(q, q, 0.5, 1).int_repr()
+
+    rushlight.check(square, torch.arange(20) / 2)
+
+
+def test_wide_codes_are_moved_exactly(rushlight):
+    def move(codes: Tensor):
+        q = torch._make_per_tensor_quantized_tensor(codes, 0.1, 3)
+        return q.repeat(2).int_repr(), q.relu().int_repr(), q.sort()[0].int_repr()
+
+    rushlight.check(move, torch.tensor([123456789, -(2**31), 2**31 - 1], dtype=torch.int32))

@@ -37,6 +37,12 @@ max_pool2d = aten.max_pool2d
 threshold = aten.threshold
 
 
+def _product(qa: Tensor, qb: Tensor, scale: float) -> Tensor:
+    # A tie is rounded before the zero point is added.
+    a, b = qa.int_repr().float() - qa.q_zero_point(), qb.int_repr().float() - qb.q_zero_point()
+    return (a * b * (qa.q_scale() * qb.q_scale() / scale)).round() * scale
+
+
 def _like(model: Tensor, real: Tensor, scale: float, zero_point: int) -> Tensor:
     return aten.quantize_per_tensor(real, scale, zero_point, model.dtype)
 
@@ -119,7 +125,7 @@ def add_relu(b: Number, qa: Tensor) -> Tensor:
 
 @overload
 def mul(qa: Tensor, qb: Tensor, scale: float, zero_point: int) -> Tensor:
-    return _like(qa, qa.dequantize() * qb.dequantize(), scale, zero_point)
+    return _like(qa, _product(qa, qb, scale), scale, zero_point)
 
 
 @overload
@@ -134,7 +140,7 @@ def mul(b: Number, qa: Tensor) -> Tensor:
 
 @overload
 def mul_relu(qa: Tensor, qb: Tensor, scale: float, zero_point: int) -> Tensor:
-    return _like(qa, (qa.dequantize() * qb.dequantize()).relu(), scale, zero_point)
+    return _like(qa, _product(qa, qb, scale).relu(), scale, zero_point)
 
 
 @overload

@@ -21,10 +21,10 @@ Term saturated(Term x, const Bound& low, const Bound& high) {
 Tensor hardtanh(const Tensor& self, Number low, Number high) {
   RL_CHECK(self.dtype() != DType::kBool, "hardtanh is not supported on bool tensors");
   if (!is_integer(self.dtype()))
-    return pointwise(Promotion::kCommon, saturated<Term>, self, low, high);
+    return laid_out_like(pointwise(Promotion::kCommon, saturated<Term>, self, low, high), self);
   RL_CHECK(self.dtype() != DType::kUInt8 || (low.to_int() >= 0 && high.to_int() >= 0),
            "hardtanh cannot have negative limits for an unsigned tensor");
-  return clamp(self, low.to_int(), high.to_int());
+  return laid_out_like(clamp(self, low.to_int(), high.to_int()), self);
 }
 
 Tensor leaky_relu(const Tensor& self, Number slope) {

@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "prims/memory.h"
+#include "tensor/geometry.h"
 #include "tensor/promotion.h"
 
 namespace rl::ops {
@@ -56,6 +57,13 @@ Tensor evaluate_formula(Promotion rule, Span<TensorOrNumber> operands,
   expression.finish(promotes && rule != Promotion::kPredicate ? result.to(common) : result);
   if (tensors.empty()) return prims::evaluate(expression, {prims::wrap_number(0)});
   return prims::evaluate(expression, tensors);
+}
+
+Tensor laid_out_like(Tensor result, const Tensor& self) {
+  if (result.strides() != self.strides() && self.numel() > 0 && is_dense(self)) {
+    result.set_geometry(self.sizes(), self.strides(), result.offset());
+  }
+  return result;
 }
 
 std::pair<Scalar, Scalar> finite_range(DType dtype) {

@@ -71,6 +71,10 @@ Tensor pointwise(Promotion rule, const Formula& formula, const Inputs&... operan
   });
 }
 
+/// For the operators whose new `result` PyTorch makes with `empty_like(self)`. That keeps even the
+/// strides of dimensions of one element, which decide the format of a convolution.
+Tensor laid_out_like(Tensor result, const Tensor& self);
+
 /// The lowest and the highest finite value of `dtype`.
 std::pair<Scalar, Scalar> finite_range(DType dtype);
 /// Throws unless `dtype` can hold `value`, as PyTorch asks of a fill value or a bound.

@@ -80,7 +80,7 @@ Tensor nan_to_num(const Tensor& self, std::optional<double> nan, std::optional<d
         select(x > 0, x.constant(posinf.value_or(largest)), x.constant(neginf.value_or(-largest)));
     return select(is_nan(x), x.constant(nan.value_or(0)), select(is_infinite(x), bound, x));
   };
-  return pointwise(kCommon, formula, self);
+  return laid_out_like(pointwise(kCommon, formula, self), self);
 }
 
 #define RL_UNARY(name) "aten::" name "(Tensor self) -> Tensor"

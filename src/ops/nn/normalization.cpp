@@ -152,7 +152,11 @@ ResultAndStatistics native_batch_norm(const Tensor& input, const OptionalTensor&
     return training ? flatten(statistic) : prims::empty({0}, statistic.dtype(), input.device());
   };
   MemoryFormat format = MemoryFormat::kContiguous;
-  if (!input.is_contiguous()) format = suggested_format(input);
+  if (!input.is_contiguous()) {
+    format = input.dim() == 4 && is_channels_last(input)   ? MemoryFormat::kChannelsLast
+             : input.dim() == 5 && is_channels_last(input) ? MemoryFormat::kChannelsLast3d
+                                                           : suggested_format(input);
+  }
   return {finished(result, input.dtype(), format), saved(mean), saved(scale)};
 }
 

@@ -14,7 +14,10 @@ namespace {
 enum class Route : uint8_t {
   /// On real values. Float results get the quantizer of the first argument.
   kValues,
-  /// The same on centered codes, for an operator that commutes with scaling. A mean of integers
+  /// On float32 values, with results that are not quantized.
+  kReading,
+  /// As kValues, but on centered codes, for an operator that commutes with scaling. A mean of
+  /// integers
   /// then meets its ties exactly.
   kCodes,
   /// The same, but ties in channels-last images are rounded before the zero point is added.
@@ -48,16 +51,10 @@ constexpr std::string_view kOnValues[] = {"relu",
                                           "min",
                                           "topk",
                                           "sort",
-                                          "eq",
-                                          "ne",
-                                          "lt",
-                                          "le",
-                                          "gt",
-                                          "ge",
-                                          "item",
                                           "max_pool*",
                                           "reflection_pad*",
                                           "replication_pad*"};
+constexpr std::string_view kReaders[] = {"eq", "ne", "lt", "le", "gt", "ge", "item"};
 constexpr std::string_view kOnCodes[] = {"adaptive_avg_pool*", "upsample_*", "_upsample_nearest*"};
 
 bool is_listed(std::string_view name, Span<std::string_view> patterns) {
@@ -74,6 +71,24 @@ const Tensor* quantized_lead(const Value& first) {
   return is_quantized(lead->as_tensor().dtype()) ? &lead->as_tensor() : nullptr;
 }
 
+// Float32 would change the 32-bit codes that an operator only moves.
+Tensor wide_values(const Tensor& tensor) {
+  const Quantizer& quantizer = per_tensor_quantizer(tensor);
+  const auto real = [&](prims::Term code) {
+    return (code.to(DType::kFloat64) - quantizer.zero_points[0]) * quantizer.scales[0];
+  };
+  return prims::map(real, codes_of(tensor));
+}
+
+Tensor from_wide_values(const Tensor& values, const Quantizer& quantizer) {
+  const auto code = [&](prims::Term x) {
+    const prims::Term steps = apply(prims::ScalarOp::kRound, x / quantizer.scales[0]);
+    return minimum(maximum(steps + quantizer.zero_points[0], INT32_MIN), INT32_MAX)
+        .to(DType::kInt32);
+  };
+  return with_quantizer(prims::map(code, values), quantizer);
+}
+
 Value as_floats(const Value& argument, Route route) {
   if (argument.is(Value::Tag::kList)) {
     Values items;
@@ -81,12 +96,16 @@ Value as_floats(const Value& argument, Route route) {
     return make_ref<List>(argument.as<List>().type, std::move(items));
   }
   if (!argument.is_tensor() || !is_quantized(argument.as_tensor().dtype())) return argument;
+  if (route == Route::kValues && argument.as_tensor().dtype() == DType::kQInt32) {
+    return wide_values(argument.as_tensor());
+  }
   return (works_on_codes(route) ? centered_codes : dequantize)(argument.as_tensor());
 }
 
 Tensor as_codes(const Tensor& result, const Tensor& lead, Route route) {
   const Quantizer& quantizer = per_tensor_quantizer(lead);
   const DType dtype = lead.dtype();
+  if (result.dtype() == DType::kFloat64) return from_wide_values(result, quantizer);
   if (route == Route::kValues) return quantize(result, quantizer, dtype);
   if (route == Route::kWindowMeans && !lead.is_contiguous() && is_channels_last(lead)) {
     const auto nearest = [](prims::Term x) { return apply(prims::ScalarOp::kRound, x); };
@@ -128,6 +147,7 @@ Operator::Boxed router_for(std::string_view name) {
   if (name == "tanh") return call_either_form<Route::kSignedUnitRange>;
   if (name == "mean") return call_either_form<Route::kMean>;
   if (name.starts_with("avg_pool")) return call_either_form<Route::kWindowMeans>;
+  if (is_listed(name, {kReaders, std::size(kReaders)})) return call_either_form<Route::kReading>;
   if (is_listed(name, {kOnValues, std::size(kOnValues)})) return call_either_form<Route::kValues>;
   return is_listed(name, {kOnCodes, std::size(kOnCodes)}) ? call_either_form<Route::kCodes>
                                                           : nullptr;

@@ -134,6 +134,10 @@ std::optional<Expression> partial_derivative(const Expression& expression, size_
       // Softplus: the same slope in fewer steps, none of which overflows.
       const uint16_t exponent = expression.nodes()[node.operands[0]].operands[0];
       if (tangents[exponent]) tangent = *tangents[exponent] * apply(kSigmoid, values[exponent]);
+    } else if (node.op == kExpm1 && &node != &expression.nodes().back()) {
+      // ELU: its value plus one would cancel.
+      const uint16_t exponent = node.operands[0];
+      if (tangents[exponent]) tangent = *tangents[exponent] * apply(kExp, values[exponent]);
     } else if (is_floating(node.dtype)) {
       tangent = tangent_of(node, values.back(), values, tangents);
     }
