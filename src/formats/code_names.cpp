@@ -144,6 +144,26 @@ std::string CodeNames::container_literal(const Value& value) {
   return container_text(*type_of(value), items, *this);
 }
 
+const std::string& CodeNames::guard_class(const ir::Function& exit) {
+  std::string& qualified = guard_names_[&exit];
+  if (!qualified.empty()) return qualified;
+  const std::string manager = annotation(*exit.schema.arguments[0].type);
+  const std::string name = new_name("Guard");
+  qualified = "__torch__." + name;
+  classes_ += fmt::format(R"(class {0}:
+  manager : {1}
+  is_open : bool
+  def __enter__(self: __torch__.{0}) -> NoneType:
+    return None
+  def __exit__(self: __torch__.{0}, kind: Any, error: Any, trace: Any) -> NoneType:
+    if self.is_open:
+      _0 = {2}(self.manager, None, None, None)
+    return None
+)",
+                          name, manager, name_of(exit));
+  return qualified;
+}
+
 const std::string& CodeNames::name_of(const ir::Function& function) {
   std::string& name = function_names_[&function];
   if (name.empty()) {

@@ -18,6 +18,8 @@ class CodeNames {
   std::string literal(const Value& value);
   /// Qualified. A function that is new is added to `functions`.
   const std::string& name_of(const ir::Function& function);
+  /// A class for a `with` block, which calls `exit` on its `manager` if it is left while `is_open`.
+  const std::string& guard_class(const ir::Function& exit);
 
   /// The definitions of the classes that have been named.
   const std::string& classes() const { return classes_; }
@@ -34,6 +36,7 @@ class CodeNames {
   std::multimap<std::string, std::pair<TypePtr, std::string>> class_names_;
   std::string classes_;
   std::map<const ir::Function*, std::string> function_names_;
+  std::map<const ir::Function*, std::string> guard_names_;
   std::vector<const ir::Function*> functions_;
   Values constants_;
 };

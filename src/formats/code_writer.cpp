@@ -81,9 +81,8 @@ class FunctionWriter {
 
   void write_node(const ir::Node& node) {
     switch (node.kind) {
-      // The calls of `__enter__` and `__exit__` are nodes of their own.
-      case ir::Kind::kEnter:
-      case ir::Kind::kExit:
+      case ir::Kind::kEnter: return open_guard(node);
+      case ir::Kind::kExit: return close_guard();
       case ir::Kind::kConstant: return;
       case ir::Kind::kIf: return write_if(node);
       case ir::Kind::kLoop: return write_loop(node);
@@ -94,6 +93,23 @@ class FunctionWriter {
         return line(uses(node.outputs) + ", = " + use(node.inputs[0]));
       default: line((node.outputs.empty() ? "" : uses(node.outputs) + " = ") + expression(node));
     }
+  }
+
+  /// The usual calls of `__enter__` and `__exit__` are nodes of their own. A guard makes the call
+  /// that an error would pass over.
+  void open_guard(const ir::Node& node) {
+    const std::string& guard = guards_.emplace_back(fmt::format("_guard{}", guard_count_++));
+    line(fmt::format("{0} = {1}.__new__({1})", guard, names_.guard_class(*node.function)));
+    line(guard + ".manager = " + use(node.inputs[0]));
+    line(guard + ".is_open = True");
+    line("with " + guard + ":");
+    indent_ += 2;
+  }
+
+  void close_guard() {
+    line(guards_.back() + ".is_open = False");
+    guards_.pop_back();
+    indent_ -= 2;
   }
 
   void write_if(const ir::Node& node) {
@@ -222,6 +238,8 @@ class FunctionWriter {
   CodeNames& names_;
   std::string& text_;
   size_t indent_ = 0;
+  std::vector<std::string> guards_;
+  size_t guard_count_ = 0;
 };
 
 /// A method that has the function's own names and defaults, and calls it.
@@ -232,6 +250,7 @@ std::string method_text(const NamedFunction& method, std::string_view module, Co
   std::vector<std::string> arguments;
   bool has_star = false;
   for (const ops::Argument& each : schema.arguments) {
+    RL_CHECK(each.name != "__torch__", "saved code cannot have a parameter named '__torch__'");
     if (each.keyword_only && !std::exchange(has_star, true)) parameters.emplace_back("*");
     parameters.push_back(each.name + ": " + names.annotation(*each.type) +
                          (each.default_value ? "=" + names.literal(*each.default_value) : ""));

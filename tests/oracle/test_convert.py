@@ -290,3 +290,29 @@ def test_a_killed_save_leaves_the_old_file_whole(rushlight):
 def test_a_wrong_conversion_is_explained(rushlight, words, status, message):
     done = rushlight.command("convert", rushlight.save(nn.Linear(1, 1)), *words, status=status)
     assert message in done.stderr and not (rushlight.folder / "out.pt").exists()
+
+
+def test_an_error_still_closes_a_saved_with_block(rushlight):
+    source = """
+        import torch
+
+        def fail(n: int):
+            with torch.no_grad():
+                if n > 0:
+                    raise ValueError("inside")
+                inside = torch.is_grad_enabled()
+            return inside
+
+        def forward(n: int):
+            if n > 1:
+                torch.jit.fork(fail, n)
+            return n == 1 and fail(n), fail(0), torch.is_grad_enabled()
+        """
+    rushlight.command("convert", rushlight.save(source), "-o", "saved.pt")
+    saved = rushlight.folder / "saved.pt"
+    rushlight.check(saved, 0)
+    rushlight.check(saved, 2, expected=(False, False, True))
+    with torch.enable_grad():
+        with pytest.raises(torch.jit.Error, match="inside"):
+            torch.jit.load(saved)(1)
+        assert torch.is_grad_enabled()
