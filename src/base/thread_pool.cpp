@@ -9,6 +9,7 @@
 #include <csignal>
 #include <exception>
 #include <fstream>
+#include <optional>
 #include <string>
 #include <system_error>
 #include <thread>
@@ -84,6 +85,10 @@ class Job {
 
   /// The caller is number 0.
   void work(int number) noexcept {
+    // Only the caller knows its deadline, so the others watch for its failure.
+    const auto has_failed = [this] { return failed_.test(); };
+    std::optional<StopPoll> poll;
+    if (number > 0 && has_deadline_) poll.emplace(has_failed);
     try {
       for (int i = 0; i < share_count_; ++i) {
         Share& share = shares_[(number + i) % share_count_];
@@ -95,7 +100,15 @@ class Job {
         }
       }
     } catch (...) {
-      if (!failed_.test_and_set()) failure_ = std::current_exception();
+      record_failure();
+    }
+  }
+  /// For the caller, while it waits for the others.
+  void check_deadline() noexcept {
+    try {
+      if (!failed_.test()) Deadline::check();
+    } catch (...) {
+      record_failure();
     }
   }
   void rethrow() const {
@@ -110,6 +123,11 @@ class Job {
     int64_t end;
   };
 
+  void record_failure() {
+    if (!failed_.test_and_set()) failure_ = std::current_exception();
+  }
+
+  const bool has_deadline_ = Deadline::is_set();
   const int share_count_;
   const int64_t step_;
   const FunctionRef<void(int64_t, int64_t)> body_;
@@ -135,8 +153,8 @@ class Pool {
     job.work(0);
     // Workers that have not woken by now are not waited for.
     const int seated = helpers - seats_.exchange(0);
-    for (int spins = 0; finished_.load(std::memory_order_acquire) != seated; ++spins) {
-      spins < 4096 ? relax() : std::this_thread::yield();
+    for (int64_t spins = 0; finished_.load(std::memory_order_acquire) != seated; ++spins) {
+      spins < 4096 ? relax() : (job.check_deadline(), std::this_thread::yield());
     }
     finished_.store(0, std::memory_order_relaxed);
     taken_.clear(std::memory_order_release);

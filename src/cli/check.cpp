@@ -32,7 +32,6 @@ void print_transfers(const CheckReport& report, std::string_view extent) {
 }  // namespace
 
 void check_command(const Invocation& invocation) {
-  const TimeLimit limit(invocation.timeout);
   // Unoptimized, so that each error and transfer is the work of a line as it was written.
   Invocation dry = invocation;
   dry.load.optimize = false;

@@ -207,6 +207,11 @@ class Parser {
     current_->allow_extras()->footer(kModelFooter);
     add_option("--method", "NAME", "The method, or a source file's function (default: forward)",
                [this](const std::string& method) { result_.method = method; });
+    add_option("--timeout", "SECONDS", "Fail if it takes longer", [this](const std::string& text) {
+      result_.timeout = parse_seconds("--timeout", text);
+    });
+    add_option("--memory-limit", "SIZE", "Fail if it needs more: 500M, 2G",
+               [this](const std::string& text) { result_.memory_limit = parse_size(text); });
   }
 
   void add_call_options(const char* device_description) {
@@ -215,11 +220,6 @@ class Parser {
                [this](const std::string& path) { result_.arguments_file = path; });
     add_option("--device", "DEV", device_description,
                [this](const std::string& text) { result_.load.device = parse_device(text); });
-    add_option("--timeout", "SECONDS", "Fail if it takes longer", [this](const std::string& text) {
-      result_.timeout = parse_seconds("--timeout", text);
-    });
-    add_option("--memory-limit", "SIZE", "Fail if it needs more: 500M, 2G",
-               [this](const std::string& text) { result_.memory_limit = parse_size(text); });
   }
 
   void add_level_option() {

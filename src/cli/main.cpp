@@ -51,6 +51,8 @@ void execute(const Invocation& invocation) {
   }
   set_thread_count(invocation.threads);
   set_memory_limit(invocation.memory_limit);
+  // A benchmark applies it to each call.
+  const TimeLimit limit(invocation.command == Invocation::Command::kBench ? 0 : invocation.timeout);
   switch (invocation.command) {
     case Invocation::Command::kRun: return run_command(invocation);
     case Invocation::Command::kBench: return bench_command(invocation);

@@ -12,7 +12,6 @@ const Model& load_model(const Invocation& invocation) {
 }
 
 void run_command(const Invocation& invocation) {
-  const TimeLimit limit(invocation.timeout);
   const Model& model = load_model(invocation);
   const Method method = model.method(invocation.method);
   const Inputs inputs = read_inputs(invocation);

@@ -193,14 +193,33 @@ def test_limits_stop_a_model(rushlight):
     "work",
     [
         "torch.linalg.eig(torch.rand(2500, 2500))",
-        "torch.max_pool2d(torch.ones(1, 1, 2000, 2000), 1000, 1)",
+        "torch.max_pool2d(torch.ones(2, 1, 1, 2000000), (1, 1000000), 1)",
+        "torch.conv1d(torch.ones(1, 16, 2000000), torch.ones(16, 1, 1000000), groups=16)",
         "torch.zeros(3).scatter_(0, torch.zeros(1, dtype=torch.long).expand(1 << 50), 1.0)",
     ],
 )
 def test_a_time_limit_stops_one_long_operator(rushlight, work):
     # Each would outlast the harness's patience.
     source = f"import torch\ndef forward():\n    return {work}\n"
-    rushlight.fails(source, options=["--timeout", "0.5"], words=["time limit"], levels=[["-O0"]])
+    options = ["--timeout", "0.5", "--threads", "2"]
+    rushlight.fails(source, options=options, words=["time limit"], levels=[["-O0"]])
+
+
+class Endless(torch.nn.Module):
+    @torch.jit.export
+    def __getstate__(self):
+        return 1
+
+    @torch.jit.export
+    def __setstate__(self, state: int):
+        while state > 0:
+            self.training = False
+
+
+@pytest.mark.parametrize("words", [["inspect"], ["convert", "-o", "saved.pt"]])
+def test_every_command_keeps_to_a_time_limit(rushlight, words):
+    done = rushlight.command(*words, rushlight.save(Endless()), "--timeout", "0.05", status=1)
+    assert "time limit" in done.stderr
 
 
 def test_a_traceback_shows_the_python_that_was_scripted(rushlight, ranker):

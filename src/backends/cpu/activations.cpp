@@ -11,19 +11,30 @@ namespace {
 
 using Nodes = Span<prims::Expression::Node>;
 
-/// In the order of Kernels::activations.
-const std::array<prims::Expression, kActivationCount>& activation_patterns() {
-  static const auto patterns = [] {
-    std::array<prims::Expression, kActivationCount> built;
-    prims::Expression* next = built.data();
-    for (const auto formula : {prims::silu_of, prims::softplus_of, prims::gelu_of,
-                               prims::tanh_gelu_of, prims::hardswish_of, prims::elu_of}) {
-      next->finish(formula(next->input(0, DType::kFloat32)));
-      ++next;
-    }
-    for (size_t i = 0; next != built.end(); ++i) *next++ = *prims::partial_of(built[i], 0, 1);
-    return built;
-  }();
+struct ActivationPattern {
+  prims::Expression expression;
+  MapKernel ActivationKernels::*kernel;
+};
+
+prims::Expression expression_of(prims::Term (*formula)(prims::Term)) {
+  prims::Expression expression;
+  expression.finish(formula(expression.input(0, DType::kFloat32)));
+  return expression;
+}
+
+const auto& activation_patterns() {
+  const auto gradient_of = [](auto formula) {
+    return *prims::partial_of(expression_of(formula), 0, 1);
+  };
+  static const ActivationPattern patterns[] = {
+      {expression_of(prims::silu_of), &ActivationKernels::silu},
+      {gradient_of(prims::silu_of), &ActivationKernels::silu_gradient},
+      {expression_of(prims::softplus_of), &ActivationKernels::softplus},
+      {gradient_of(prims::softplus_of), &ActivationKernels::softplus_gradient},
+      {expression_of(prims::gelu_of), &ActivationKernels::gelu},
+      {expression_of(prims::tanh_gelu_of), &ActivationKernels::tanh_gelu},
+      {expression_of(prims::hardswish_of), &ActivationKernels::hardswish},
+      {expression_of(prims::elu_of), &ActivationKernels::elu}};
   return patterns;
 }
 
@@ -50,13 +61,13 @@ bool matches_pattern(Nodes pattern, size_t part, Nodes nodes, uint16_t index, Bo
 }  // namespace
 
 std::optional<KnownActivation> find_activation(Nodes nodes, size_t root) {
-  const auto& patterns = activation_patterns();
-  for (size_t i = 0; i < kActivationCount; ++i) {
-    const Nodes pattern = patterns[i].nodes();
+  for (const auto& [expression, kernel] : activation_patterns()) {
+    const Nodes pattern = expression.nodes();
     Bound bound;
     if (pattern.back().op == nodes[root].op &&
         matches_pattern(pattern, pattern.size() - 1, nodes, root, bound)) {
-      return KnownActivation{kernels().activations[i], {*bound[0], bound[1].value_or(*bound[0])}};
+      return KnownActivation{kernels().activations.*kernel,
+                             {*bound[0], bound[1].value_or(*bound[0])}};
     }
   }
   return std::nullopt;

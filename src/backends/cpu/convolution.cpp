@@ -9,6 +9,7 @@
 #include "backends/cpu/evaluator.h"
 #include "backends/cpu/packed_weights.h"
 #include "base/checked.h"
+#include "base/deadline.h"
 #include "base/thread_pool.h"
 #include "tensor/geometry.h"
 
@@ -103,29 +104,39 @@ void convolve_depthwise(const Convolution& c) {
       },
       c.scale);
   const int64_t line = c.out_width * c.channels;
-  parallel_for(
-      c.batch * c.out_height, line * (2 * taps + kElementWork), [&](int64_t begin, int64_t end) {
-        std::optional<Evaluator> evaluator;
-        if (c.ending.rest != nullptr) evaluator.emplace(*c.ending.rest, line);
-        for (int64_t row = begin; row < end; ++row) {
-          Finish finish = c.ending.finish;
-          if (finish.residual != nullptr) finish.residual += row * line;
-          kernels().depthwise({.input = c.input_image(row / c.out_height),
-                               .weights = weights.data(),
-                               .bias = c.bias,
-                               .kernel_height = window.size[0],
-                               .kernel_width = window.size[1],
-                               .top = row % c.out_height * window.stride[0] - window.padding[0],
-                               .left = -window.padding[1],
-                               .stride = c.out_width > 1 ? window.stride[1] : 1,
-                               .dilation_y = window.dilation[0],
-                               .dilation_x = window.dilation[1],
-                               .out = c.out + row * line,
-                               .out_width = c.out_width,
-                               .finish = finish});
-          if (evaluator) evaluator->apply_in_place(c.out + row * line, line);
-        }
-      });
+  const int64_t stride = c.out_width > 1 ? window.stride[1] : 1;
+  // A row of more work than this is cut, so that a time limit can stop it.
+  const int64_t stretch = std::max<int64_t>((int64_t{1} << 26) / (taps * c.channels), 8);
+  const auto convolve_stretch = [&](int64_t row, int64_t x) {
+    const int64_t offset = row * line + x * c.channels;
+    Finish finish = c.ending.finish;
+    if (finish.residual != nullptr) finish.residual += offset;
+    kernels().depthwise({.input = c.input_image(row / c.out_height),
+                         .weights = weights.data(),
+                         .bias = c.bias,
+                         .kernel_height = window.size[0],
+                         .kernel_width = window.size[1],
+                         .top = row % c.out_height * window.stride[0] - window.padding[0],
+                         .left = x * stride - window.padding[1],
+                         .stride = stride,
+                         .dilation_y = window.dilation[0],
+                         .dilation_x = window.dilation[1],
+                         .out = c.out + offset,
+                         .out_width = std::min(stretch, c.out_width - x),
+                         .finish = finish});
+  };
+  parallel_for(c.batch * c.out_height, line * (2 * taps + kElementWork),
+               [&](int64_t begin, int64_t end) {
+                 std::optional<Evaluator> evaluator;
+                 if (c.ending.rest != nullptr) evaluator.emplace(*c.ending.rest, line);
+                 for (int64_t row = begin; row < end; ++row) {
+                   for (int64_t x = 0; x < c.out_width; x += stretch) {
+                     if (x > 0) Deadline::check();
+                     convolve_stretch(row, x);
+                   }
+                   if (evaluator) evaluator->apply_in_place(c.out + row * line, line);
+                 }
+               });
 }
 
 /// Drops the taps that meet only padding, as most do on a very small image.

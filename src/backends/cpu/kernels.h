@@ -122,7 +122,18 @@ struct Patch {
 };
 
 inline constexpr int64_t kTileRows = 6;
-inline constexpr size_t kActivationCount = 8;
+
+/// The formulas of prims/activations.h. A gradient takes the input, and then the output's gradient.
+struct ActivationKernels {
+  MapKernel silu;
+  MapKernel silu_gradient;
+  MapKernel softplus;
+  MapKernel softplus_gradient;
+  MapKernel gelu;
+  MapKernel tanh_gelu;
+  MapKernel hardswish;
+  MapKernel elu;
+};
 
 struct Kernels {
   int64_t lanes;
@@ -133,9 +144,7 @@ struct Kernels {
   /// The same for a second operand that is one number, and not NaN.
   MapKernel (*map_kernel_with_number)(prims::ScalarOp op);
   MapKernel (*map_kernel_for_doubles)(prims::ScalarOp op);
-  /// SiLU, softplus, GELU, GELU through tanh, hardswish and ELU; then the gradients of the first
-  /// two.
-  MapKernel activations[kActivationCount];
+  ActivationKernels activations;
 
   void (*multiply)(const BlockProduct& product);
   void (*multiply_floats)(const PlainProduct<float>& product);

@@ -1,25 +1,9 @@
 #include "ops/linalg/solvers.h"
 
-#include <string_view>
-
 #include "base/memory_charge.h"
-#include "base/pacer.h"
+#include "ops/eigen_settings.h"
 
-namespace rl::ops::linalg {
-
-inline void count_solver_step() {
-  static constinit thread_local Pacer pacer;
-  // Each stands for work along a row or a column.
-  pacer.count(256);
-}
-
-}  // namespace rl::ops::linalg
-
-// Eigen's iterations have no way to be stopped, but each step takes a block of a matrix, whose
-// constructor has an assertion.
-#define eigen_assert(condition) \
-  (std::string_view(__func__) == "Block" ? ::rl::ops::linalg::count_solver_step() : void())
-
+// Only now.
 #include <Eigen/Eigenvalues>
 #include <Eigen/SVD>
 

@@ -3,10 +3,13 @@
 #include <algorithm>
 #include <bit>
 #include <numbers>
-#include <unsupported/Eigen/FFT>
 
 #include "base/error.h"
 #include "base/small_vector.h"
+#include "ops/eigen_settings.h"
+
+// Only now.
+#include <unsupported/Eigen/FFT>
 
 namespace rl::ops::nn {
 namespace {

@@ -2,6 +2,9 @@
 
 #include <cmath>
 #include <numbers>
+#include "ops/eigen_settings.h"
+
+// Only now.
 #include <unsupported/Eigen/SpecialFunctions>
 
 namespace rl::ops::special::scalar {
