@@ -4,6 +4,7 @@
 #include "api/boundary.h"
 #include "api/model_state.h"
 #include "formats/conform.h"
+#include "values/parts.h"
 
 namespace rushlight {
 namespace detail {
@@ -73,7 +74,7 @@ Value Model::attribute(std::string_view name) const {
       model.sharing.separate_tensors(model.module, slot);
     }
     ++model.generation;
-    return Access::wrap(slot);
+    return Access::wrap(rl::with_own_containers(slot));
   });
 }
 

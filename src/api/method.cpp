@@ -5,7 +5,7 @@
 #include "base/text.h"
 #include "formats/conform.h"
 #include "values/compare.h"
-#include "values/dict.h"
+#include "values/parts.h"
 
 namespace rushlight {
 namespace detail {
@@ -43,30 +43,12 @@ void match(Parameters parameters, std::span<const Value> arguments,
   }
 }
 
-/// A default's lists and dicts are made anew for each call, as they are for a call from script.
-rl::Value own_copy(const rl::Value& value) {
-  using Tag = rl::Value::Tag;
-  if (value.is(Tag::kDict)) {
-    const auto copy = rl::make_ref<rl::Dict>(value.as<rl::Dict>().type);
-    for (const auto& entry : value.as<rl::Dict>().entries())
-      copy->set(entry.key, own_copy(entry.value));
-    return copy;
-  }
-  const bool is_list = value.is(Tag::kList);
-  if (!is_list && !value.is(Tag::kTuple)) return value;
-  rl::Values items;
-  for (const rl::Value& item : is_list ? value.as<rl::List>().items : value.as<rl::Tuple>().items) {
-    items.push_back(own_copy(item));
-  }
-  if (is_list) return rl::make_ref<rl::List>(value.as<rl::List>().type, std::move(items));
-  return rl::make_ref<rl::Tuple>(std::move(items), value.as<rl::Tuple>().named_type);
-}
-
 rl::Value convert(const rl::Value* value, const rl::ops::Argument& parameter,
                   std::optional<rl::formats::Conformer>& conformer) {
   if (value == nullptr) {
     RL_CHECK(parameter.default_value, "the argument '{}' is missing", parameter.name);
-    return own_copy(*parameter.default_value);
+    // A default's lists and dicts are made anew for each call, as they are for a call from script.
+    return rl::with_own_containers(*parameter.default_value);
   }
   // A tuple may yet need its name.
   if (!value->is(rl::Value::Tag::kTuple) && rl::is_instance(*value, *parameter.type)) return *value;
@@ -143,15 +125,17 @@ rl::Value MethodState::run(rl::Span<rl::Value> bound, rl::vm::Tracer* tracer,
     return rl::prims::finished([&] { return entry.executable.call(bound, tracer); });
   };
   if (!code.is_archive()) return call();
+  // The host reads a result while other calls may change the module's lists and dicts.
+  const auto call_for_host = [&] { return rl::with_own_containers(call()); };
   if (!writes_state.load(std::memory_order_relaxed)) {
     const std::shared_lock lock(model.turns);
-    if (only_reads()) return call();
+    if (only_reads()) return call_for_host();
     writes_state.store(true, std::memory_order_relaxed);
   }
   const std::lock_guard lock(model.turns);
   if (!model.sharing.is_empty()) stop_sharing_what_it_writes();
   ++model.generation;
-  return call();
+  return call_for_host();
 }
 
 void MethodState::stop_sharing_what_it_writes() const {

@@ -7,6 +7,7 @@
 
 #include "api/model_code.h"
 #include "api/sharing.h"
+#include "api/turns.h"
 
 namespace rushlight::detail {
 
@@ -62,7 +63,7 @@ struct ModelState {
   rl::Value module;
 
   /// Held alone by whatever may write the module, and shared by the other calls.
-  std::shared_mutex turns;
+  rl::api::Turns turns;
   /// Goes up with each turn of the first kind.
   uint64_t generation = 1;
   rl::api::Sharing sharing;

@@ -1,8 +1,6 @@
 #include "api/mover.h"
 
-#include <unordered_set>
-
-#include "base/large_stack.h"
+#include "ir/callees.h"
 #include "ops/native_classes.h"
 #include "prims/memory.h"
 #include "prims/transfer.h"
@@ -65,19 +63,8 @@ Ref<Storage> Mover::move_storage(Ref<Storage> storage, DType from, DType to) {
 
 bool names_the_cpu(const ir::Function& function) {
   bool found = false;
-  std::unordered_set<const ir::Function*> seen{&function};
-  std::vector<const ir::Function*> pending{&function};
-  const auto visit = [&](const ir::Node& node) {
-    found |= is_cpu_constant(node);
-    if (node.function != nullptr && seen.insert(node.function).second) {
-      pending.push_back(node.function);
-    }
-  };
-  run_on_large_stack([&] {
-    for (size_t i = 0; i < pending.size() && !found; ++i) {
-      ir::for_each_node(pending[i]->graph.body(), visit);
-    }
-  });
+  ir::for_each_reachable_node(function,
+                              [&](const ir::Node& node) { found |= is_cpu_constant(node); });
   return found;
 }
 

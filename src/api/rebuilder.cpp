@@ -4,6 +4,7 @@
 
 #include "base/large_stack.h"
 #include "values/compare.h"
+#include "values/parts.h"
 
 namespace rl::api {
 namespace {
@@ -12,22 +13,6 @@ bool holds_plain_items(const Type& container) {
   return std::all_of(container.parts().begin(), container.parts().end(), [](const TypePtr& part) {
     return !part->is(TypeKind::kAny) && part->kind() < TypeKind::kDevice;
   });
-}
-
-Values all_parts(const Value& value) {
-  switch (value.tag()) {
-    case Value::Tag::kList: return value.as<List>().items;
-    case Value::Tag::kTuple: return value.as<Tuple>().items;
-    case Value::Tag::kObject: return value.as<Object>().slots;
-    case Value::Tag::kDict: {
-      Values parts;
-      for (const Dict::Entry& entry : value.as<Dict>().entries()) {
-        parts.append({entry.key, entry.value});
-      }
-      return parts;
-    }
-    default: return {};
-  }
 }
 
 /// Null for a plain tuple.
@@ -68,7 +53,7 @@ const void* address_of(const Value& value) {
 
 Values mutable_parts(const Value& value) {
   const bool is_typed = value.is(Value::Tag::kList) || value.is(Value::Tag::kDict);
-  return is_typed && holds_plain_items(*own_type(value)) ? Values() : all_parts(value);
+  return is_typed && holds_plain_items(*own_type(value)) ? Values() : parts_of(value);
 }
 
 Tensor on_storage(const Tensor& tensor, Ref<Storage> storage, DType dtype) {
@@ -107,7 +92,7 @@ Value Rebuilder::rebuild_container(const Value& value, int depth) {
   pass(value);
   const TypePtr type = own_type(value) ? type_for(own_type(value)) : nullptr;
   bool is_new = must_copy(value) || type.get() != own_type(value).get();
-  Values parts = is_new ? all_parts(value) : mutable_parts(value);
+  Values parts = is_new ? parts_of(value) : mutable_parts(value);
   for (Value& part : parts) {
     Value rebuilt = rebuild_nested(part, depth);
     is_new |= !rebuilt.is_identical(part);

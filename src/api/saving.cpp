@@ -16,8 +16,11 @@ using rl::formats::ArchiveContents;
 /// Answers the pickler from the archive's code.
 class Saver final : public rl::formats::ArchiveSaver {
  public:
-  Saver(const ModelCode& code, const SaveOptions& options)
-      : code_(code), moves_code_(options.moves_code), target_(code.call_state.target) {
+  Saver(ModelState& model, const SaveOptions& options)
+      : model_(model),
+        code_(*model.code),
+        moves_code_(options.moves_code),
+        target_(code_.call_state.target) {
     if (options.device) target_ = Access::unwrap(*options.device).placed();
     RL_CHECK(!target_ || target_->is_cpu() || target_->is_cuda(),
              "an archive is for cpu or cuda, not for {}", to_string(*target_));
@@ -31,7 +34,13 @@ class Saver final : public rl::formats::ArchiveSaver {
     const rl::ir::Function* method = code_.unit->find_method(type, "__getstate__");
     if (method == nullptr) return std::nullopt;
     const rl::prims::CallScope scope(code_.call_state);
-    return rl::vm::Executable(*method, *code_.unit, {.optimize = false}).call({object});
+    const rl::vm::Executable executable(*method, *code_.unit, {.optimize = false});
+    if (!model_.sharing.is_empty()) {
+      rl::api::WrittenAttributes writes;
+      writes.update(executable.graph(object));
+      model_.sharing.separate(model_.module, writes);
+    }
+    return executable.call({object});
   }
 
   rl::Device device_for(const rl::Tensor& tensor) override {
@@ -64,6 +73,7 @@ class Saver final : public rl::formats::ArchiveSaver {
   /// In code that was made on a GPU, or written by hand, the CPU is meant where it is named.
   bool moves_cpu() const { return code_.is_archive() && !code_.saved_on_cuda; }
 
+  ModelState& model_;
   const ModelCode& code_;
   bool moves_code_;
   std::optional<rl::Device> target_;
@@ -95,7 +105,7 @@ ArchiveContents contents_of_source(ModelState& model, std::vector<std::string> n
 
 void write_model(ModelState& model, const SaveOptions& options, rl::formats::OutputFile& file) {
   const ModelCode& code = *model.code;
-  Saver saver(code, options);
+  Saver saver(model, options);
   ArchiveContents contents =
       code.is_archive() ? contents_of_archive(model) : contents_of_source(model, options.functions);
   for (ArchiveContents::CodeFile& each : contents.code) saver.move_code(each);

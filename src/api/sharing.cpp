@@ -7,15 +7,10 @@
 #include "ir/alias_analysis.h"
 #include "ops/native_classes.h"
 #include "prims/memory.h"
+#include "values/parts.h"
 
 namespace rl::api {
 namespace {
-
-/// What a write to `value` would change. Null for what cannot be written in place.
-const void* memory_behind(const Value& value) {
-  if (value.is_tensor()) return &value.as_tensor().storage();
-  return value.is(Value::Tag::kList) || value.is(Value::Tag::kDict) ? address_of(value) : nullptr;
-}
 
 enum class Objects : bool { kSkipped, kEntered };
 
@@ -56,7 +51,7 @@ class Separator final : public Rebuilder {
     }
     return on_storage(tensor, copy, tensor.dtype());
   }
-  bool must_copy(const Value& value) override { return wanted_.contains(memory_behind(value)); }
+  bool must_copy(const Value& value) override { return wanted_.contains(memory_of(value)); }
   bool keeps_objects() const override { return true; }
 
   const std::unordered_map<const void*, Value>& wanted_;
@@ -90,12 +85,12 @@ bool WrittenAttributes::update(std::shared_ptr<const ir::Graph> graph) {
 void Sharing::share(const Value& module, Sharing& other, const Value& other_module) {
   std::unordered_set<const void*> held;
   for_each_within(module, Objects::kEntered,
-                  [&](const Value& each) { held.insert(memory_behind(each)); });
+                  [&](const Value& each) { held.insert(memory_of(each)); });
   held.erase(nullptr);
   std::erase_if(shared_, [&](const auto& entry) { return !held.contains(entry.first); });
   Memory exposed;
   for_each_within(other_module, Objects::kEntered, [&](const Value& each) {
-    const void* memory = memory_behind(each);
+    const void* memory = memory_of(each);
     if (!held.contains(memory)) return;
     if (each.is_tensor() && each.as_tensor().storage().is_exposed()) {
       exposed.emplace(memory, each);
@@ -111,7 +106,7 @@ void Sharing::separate(const Value& module, const WrittenAttributes& attributes)
   if (attributes.is_empty()) return;
   Memory wanted;
   const auto want = [&](const Value& each) {
-    if (shared_.contains(memory_behind(each))) wanted.emplace(memory_behind(each), each);
+    if (shared_.contains(memory_of(each))) wanted.emplace(memory_of(each), each);
   };
   for_each_within(module, Objects::kEntered, [&](const Value& each) {
     if (!each.is(Value::Tag::kObject)) return;
@@ -128,8 +123,8 @@ void Sharing::separate(const Value& module, const WrittenAttributes& attributes)
 void Sharing::separate_tensors(const Value& module, const Value& value) {
   Memory wanted;
   for_each_within(value, Objects::kSkipped, [&](const Value& each) {
-    if (each.is_tensor() && shared_.contains(memory_behind(each))) {
-      wanted.emplace(memory_behind(each), each);
+    if (each.is_tensor() && shared_.contains(memory_of(each))) {
+      wanted.emplace(memory_of(each), each);
     }
   });
   take_copies(module, wanted);

@@ -5,6 +5,7 @@
 #include "base/function_ref.h"
 #include "ir/alias_analysis.h"
 #include "values/dict.h"
+#include "values/parts.h"
 
 namespace rl::passes {
 namespace {
@@ -16,13 +17,6 @@ constexpr int kMostChanges = 1;
 /// Every call compares the items of what is frozen, which for a vocabulary costs more than it
 /// saves.
 constexpr size_t kMostFrozenItems = 256;
-
-/// The storage, list or dict that writes to `value` would change. Null for anything else.
-const void* memory_of(const Value& value) {
-  if (value.is_tensor()) return &value.as_tensor().storage();
-  if (value.is(Tag::kList)) return &value.as<List>();
-  return value.is(Tag::kDict) ? &value.as<Dict>() : nullptr;
-}
 
 uint8_t kind_of(const Value& value) {
   if (value.is_tensor()) return ir::kTensors;
@@ -43,24 +37,12 @@ bool may_hold(const Value& value, uint8_t kinds) {
                      [&](const TypePtr& part) { return (ir::kinds_in(*part) & kinds) != 0; });
 }
 
-Values items_of(const Value& value) {
-  if (value.is(Tag::kList)) return value.as<List>().items;
-  if (value.is(Tag::kTuple)) return value.as<Tuple>().items;
-  if (value.is(Tag::kFuture)) return {value.as<Future>().result};
-  Values items;
-  if (value.is(Tag::kDict)) {
-    for (const Dict::Entry& entry : value.as<Dict>().entries())
-      items.append({entry.key, entry.value});
-  }
-  return items;
-}
-
 bool has_items(const Value& container, Span<Value> items) {
   const auto same = [&](const Values& now) {
     return std::equal(now.begin(), now.end(), items.begin(), items.end(),
                       [](const Value& a, const Value& b) { return a.is_identical(b); });
   };
-  return container.is(Tag::kList) ? same(container.as<List>().items) : same(items_of(container));
+  return container.is(Tag::kList) ? same(container.as<List>().items) : same(parts_of(container));
 }
 
 constexpr uint8_t kAnyKind = UINT8_MAX;
@@ -77,7 +59,7 @@ bool any_within(const Value& value, uint8_t kinds, FunctionRef<bool(const Value&
     const void* identity = next.is(Tag::kTuple) ? &next.as<Tuple>() : memory_of(next);
     if (identity != nullptr && !next.is_tensor() && !seen.insert(identity).second) continue;
     if (holds(next)) return true;
-    if (may_hold(next, kinds)) pending.append(items_of(next));
+    if (!next.is(Tag::kObject) && may_hold(next, kinds)) pending.append(parts_of(next));
   }
   return false;
 }
@@ -157,7 +139,7 @@ bool Assumptions::freeze_contents(const Value& value, uint64_t key) {
       storage.mark_constant();
       tensors_.push_back({key, each.as_tensor(), Ref<Storage>(&storage), storage.version()});
     } else {
-      containers_.push_back({key, each, items_of(each)});
+      containers_.push_back({key, each, parts_of(each)});
     }
   });
   return true;

@@ -2,9 +2,9 @@
 
 #include <set>
 #include <unordered_map>
-#include <unordered_set>
 
 #include "base/large_stack.h"
+#include "ir/callees.h"
 #include "passes/optimizer.h"
 #include "vm/interpreter.h"
 
@@ -110,17 +110,8 @@ bool Executable::may_write_state(const Value& self) const {
 
 std::vector<std::string> unsupported_operators(const ir::Function& function) {
   std::set<std::string> names;
-  std::unordered_set<const ir::Function*> seen{&function};
-  run_on_large_stack([&] {
-    for (std::vector<const ir::Function*> pending{&function}; !pending.empty();) {
-      const ir::Function* next = pending.back();
-      pending.pop_back();
-      ir::for_each_node(next->graph.body(), [&](const ir::Node& node) {
-        if (node.is(ir::Kind::kUnsupported)) names.insert(node.name);
-        if (node.function != nullptr && seen.insert(node.function).second)
-          pending.push_back(node.function);
-      });
-    }
+  ir::for_each_reachable_node(function, [&](const ir::Node& node) {
+    if (node.is(ir::Kind::kUnsupported)) names.insert(node.name);
   });
   return {names.begin(), names.end()};
 }

@@ -11,14 +11,19 @@ constexpr std::string_view kCode = R"(class Network(Module):
   filters : Tensor
   weight : Tensor
   total : Tensor
+  saves : Tensor
   steps : int
+  log : List[int]
   def __getstate__(self: __torch__.Network) -> int:
+    _0 = torch.add_(self.saves, 1)
     return self.steps
   def __setstate__(self: __torch__.Network, state: int) -> NoneType:
     self.filters = torch.view(torch.sin(torch.arange(1152.)), [16, 8, 3, 3])
     self.weight = torch.view(torch.cos(torch.arange(128.)), [8, 16])
     self.total = torch.zeros([8])
+    self.saves = torch.zeros([1])
     self.steps = state
+    self.log = [0]
     return None
   def forward(self: __torch__.Network, x: Tensor) -> Tensor:
     image = torch.relu(torch.conv2d(x, self.filters, None, [1, 1], [1, 1]))
@@ -31,6 +36,11 @@ constexpr std::string_view kCode = R"(class Network(Module):
   def step(self: __torch__.Network, x: Tensor) -> Tensor:
     self.steps = torch.add(self.steps, 1)
     return torch.clone(torch.add_(self.total, (self).forward(x, )))
+  def note(self: __torch__.Network, trips: int) -> List[int]:
+    for _0 in range(trips):
+      self.steps = torch.add(self.steps, 0)
+    _1 = torch.append(self.log, torch.len(self.log))
+    return self.log
 )";
 
 }  // namespace

@@ -7,7 +7,7 @@
 
 namespace rushlight::stress {
 
-/// An archive with weights and state. `forward` and `slopes` only read, and `step` writes.
+/// An archive with weights and state. `forward` and `slopes` only read, and the others write.
 const std::string& network_archive();
 Model load_network();
 /// Of `side` by `side` pixels. From 64 on, threads share the work.

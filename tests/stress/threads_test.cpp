@@ -1,6 +1,7 @@
 #include <gtest/gtest.h>
 #include <sys/wait.h>
 
+#include <atomic>
 #include <latch>
 #include <thread>
 
@@ -86,6 +87,34 @@ TEST_F(Threads, WriteReadCloneAndSaveOneModel) {
     }
   });
   EXPECT_EQ(model.attribute("steps").as_int(), kThreads * kRounds);
+}
+
+TEST_F(Threads, ReadAListThatOthersAppendTo) {
+  const Model model = load_network();
+  on_many_threads([&](int number) {
+    for (int round = 0; round < 50; ++round) {
+      const Value log = number % 2 == 0 ? model.method("note").call({0}) : model.attribute("log");
+      EXPECT_EQ(log.items().back().as_int() + 1, static_cast<int64_t>(log.size()));
+    }
+  });
+}
+
+TEST_F(Threads, SavingACloneLeavesTheOthersAlone) {
+  const Model model = load_network();
+  on_many_threads([&](int) { model.clone().save_bytes(); });
+  EXPECT_EQ(floats(model.attribute("saves")), std::vector<float>{0});
+}
+
+TEST_F(Threads, AWaitForATurnEndsAtTheTimeLimit) {
+  const Model model = load_network();
+  std::atomic<bool> has_begun = false;
+  const std::jthread endless([&](const std::stop_token& stop) {
+    const Interruptible watch([&] { return has_begun = true, stop.stop_requested(); });
+    EXPECT_THROW(model.method("note").call({INT64_MAX}), LimitError);
+  });
+  while (!has_begun) std::this_thread::yield();
+  const TimeLimit limit(0.02);
+  EXPECT_THROW(model.attribute("steps"), LimitError);
 }
 
 TEST_F(Threads, AForkedChildCallsTheModel) {

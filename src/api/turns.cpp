@@ -1,0 +1,55 @@
+#include "api/turns.h"
+
+#include "base/deadline.h"
+
+namespace rl::api {
+
+/// If it throws, `lock` is not held.
+void Turns::wait_until(std::unique_lock<std::mutex>& lock, FunctionRef<bool()> is_free) {
+  constexpr auto kBetweenChecks = std::chrono::milliseconds(10);
+  while (!is_free()) {
+    if (changed_.wait_for(lock, kBetweenChecks) == std::cv_status::no_timeout && is_free()) return;
+    // The check may call the host.
+    lock.unlock();
+    Deadline::check();
+    lock.lock();
+  }
+}
+
+void Turns::lock() {
+  std::unique_lock lock(mutex_);
+  ++waiting_writers_;
+  try {
+    wait_until(lock, [&] { return !is_written_ && readers_ == 0; });
+  } catch (...) {
+    lock.lock();
+    --waiting_writers_;
+    changed_.notify_all();
+    throw;
+  }
+  --waiting_writers_;
+  is_written_ = true;
+}
+
+void Turns::unlock() {
+  const std::lock_guard lock(mutex_);
+  is_written_ = false;
+  ++writes_;
+  changed_.notify_all();
+}
+
+void Turns::lock_shared() {
+  std::unique_lock lock(mutex_);
+  // It gives way to one writer, and not to all that keep coming.
+  wait_until(lock, [&, seen = writes_] {
+    return !is_written_ && (waiting_writers_ == 0 || writes_ != seen);
+  });
+  ++readers_;
+}
+
+void Turns::unlock_shared() {
+  const std::lock_guard lock(mutex_);
+  if (--readers_ == 0 && waiting_writers_ > 0) changed_.notify_all();
+}
+
+}  // namespace rl::api

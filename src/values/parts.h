@@ -1,0 +1,15 @@
+#pragma once
+
+#include "values/containers.h"
+
+namespace rl {
+
+/// What a container, an object or a future holds: for a dict, keys and values in turn.
+Values parts_of(const Value& value);
+/// The storage, list or dict that a write to `value` would change. Null for anything else.
+const void* memory_of(const Value& value);
+/// The same value, with a copy of each list and dict that something else holds too. Tensors and
+/// objects stay shared.
+Value with_own_containers(Value value);
+
+}  // namespace rl
