@@ -96,7 +96,7 @@ void schema(std::string_view bytes) {
 
 void pickle(std::string_view bytes) {
   const auto zeros = [](const rl::formats::SavedStorage& saved) {
-    const rl::Ref<rl::Storage> storage = rl::Storage::on_host(saved.bytes);
+    rl::Ref<rl::Storage> storage = rl::Storage::on_host(saved.bytes);
     std::fill_n(static_cast<char*>(static_cast<void*>(storage->data())), saved.bytes, 0);
     return storage;
   };
