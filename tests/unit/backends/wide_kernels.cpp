@@ -29,6 +29,14 @@ inline Vec load(const float* from) {
   return value;
 }
 inline void store(Vec value, float* to) { std::memcpy(to, &value, sizeof value); }
+inline Vec load_part(const float* from, int64_t count, float rest) {
+  Vec value = splat(rest);
+  std::memcpy(&value, from, count * sizeof(float));
+  return value;
+}
+inline void store_part(Vec value, float* to, int64_t count) {
+  std::memcpy(to, &value, count * sizeof(float));
+}
 inline Vec mul_add(Vec a, Vec b, Vec c) { return a * b + c; }
 using Doubles [[gnu::vector_size(64)]] = double;
 inline Doubles mul_add_doubles(Doubles a, Doubles b, Doubles c) { return a * b + c; }

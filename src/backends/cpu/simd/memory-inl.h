@@ -1,19 +1,5 @@
 // Loads and stores at the end of a row, and the last step of a sum.
 
-/// The first `count` lanes, and `rest` in the others.
-[[gnu::noinline]] inline Vec load_part(const float* from, int64_t count, float rest) {
-  float lanes[kLanes];
-  store(splat(rest), lanes);
-  std::memcpy(lanes, from, count * sizeof(float));
-  return load(lanes);
-}
-
-[[gnu::noinline]] inline void store_part(Vec value, float* to, int64_t count) {
-  float lanes[kLanes];
-  store(value, lanes);
-  std::memcpy(to, lanes, count * sizeof(float));
-}
-
 /// A stretch of at most one vector. With kWhole it is known to be a whole one.
 template <bool kWhole>
 struct Stretch {

@@ -12,17 +12,19 @@ RL_VECTOR_INLINE void advance(T*& pointer, int64_t step) {
 
 /// kVectors past kPanelVectors take several panels at once. That gives a tile of few rows enough
 /// independent sums to keep the multipliers busy.
-template <int kRows, int kVectors>
+template <int kRows, int kVectors, bool kWhole>
 struct Tile {
   static constexpr int kRowVectors = std::min(kVectors, kPanelVectors);
 
-  /// Calls `visit(sum, address)` for each vector of a matrix.
+  /// Calls `visit(sum, stretch, row)` for each vector of a matrix.
   template <typename T, typename Visit>
   RL_VECTOR_INLINE void over(T* matrix, int64_t stride, const Visit& visit) {
 #pragma GCC unroll 6
     for (int r = 0; r < kRows; ++r, advance(matrix, stride)) {
 #pragma GCC unroll 8
-      for (int v = 0; v < kVectors; ++v) visit(sums[r][v], matrix + v * kLanes);
+      for (int v = 0; v < kVectors - 1; ++v)
+        visit(sums[r][v], Stretch<true>{v * kLanes, kLanes}, matrix);
+      visit(sums[r][kVectors - 1], Stretch<kWhole>{(kVectors - 1) * kLanes, last_lanes}, matrix);
     }
   }
 
@@ -67,13 +69,15 @@ struct Tile {
     } while (++segment != product.segments + product.segment_count);
   }
 
+  int64_t last_lanes;
   Vec sums[kRows][kVectors];
 };
 
-/// Tiles of whole vectors, one below the other. Each fetches `share` floats of the weights to come.
-template <int kRows, int kVectors>
-[[gnu::noinline]] void multiply_whole_tiles(const BlockProduct& product, int64_t row, int64_t tiles,
-                                            int64_t column, int64_t share) {
+/// Tiles one below the other. Each fetches `share` floats of the weights to come. Without kWhole,
+/// they end in a part of a vector.
+template <int kRows, int kVectors, bool kWhole>
+[[gnu::noinline]] void multiply_stack(const BlockProduct& product, int64_t row, int64_t tiles,
+                                      int64_t column, int64_t share) {
   static constexpr float kZeros[kVectors * kLanes] = {};
   const float* const weights =
       product.panels + uint64_t(column) / kPanelWidth * product.panel_stride;
@@ -83,10 +87,10 @@ template <int kRows, int kVectors>
   const float* fetch = product.upcoming;
   for (int64_t offset = row * stride + column; tiles > 0;
        --tiles, row += kRows, offset += kRows * stride, fetch += share) {
-    Tile<kRows, kVectors> tile;
-    tile.over(
-        product.accumulate ? product.out + offset : bias, product.accumulate ? stride : 0,
-        [](Vec & sum, const float* start) __attribute__((always_inline)) { sum = load(start); });
+    Tile<kRows, kVectors, kWhole> tile;
+    tile.last_lanes = product.columns - column - (kVectors - 1) * kLanes;
+    tile.over(product.accumulate ? product.out + offset : bias, product.accumulate ? stride : 0,
+              [](Vec& sum, auto at, const float* start) __attribute__((always_inline)) { sum = at.read(start); });
     if (kRows == kTileRows && product.finish.residual != nullptr) {
       // A tile's few lines in each row are no stream that the processor would fetch by itself.
       for (int r = 0; r < kRows; ++r) {
@@ -98,57 +102,20 @@ template <int kRows, int kVectors>
     if (product.finish.residual != nullptr) {
       tile.over(
           product.finish.residual + offset, stride,
-          [](Vec & sum, const float* term)
-              __attribute__((always_inline)) { sum = sum + load(term); });
+          [](Vec & sum, auto at, const float* terms)
+              __attribute__((always_inline)) { sum = sum + at.read(terms); });
     }
     if (clamps) {
       const Vec lowest = splat(product.finish.lowest);
       const Vec highest = splat(product.finish.highest);
       tile.over(
-          product.out + offset, stride, [&](Vec sum, float* out) __attribute__((always_inline)) {
-            store(at_most(at_least(sum, lowest), highest), out);
+          product.out + offset, stride, [&](Vec sum, auto at, float* out) __attribute__((always_inline)) {
+            at.write(at_most(at_least(sum, lowest), highest), out);
           });
     } else {
       tile.over(
           product.out + offset, stride,
-          [](Vec sum, float* out) __attribute__((always_inline)) { store(sum, out); });
-    }
-  }
-}
-
-using WholeTiles = void (*)(const BlockProduct&, int64_t, int64_t, int64_t, int64_t);
-
-/// A last panel that ends in a part of a vector goes through a buffer of whole ones.
-[[gnu::noinline]] inline void multiply_staged(WholeTiles kernel, int64_t tile_rows,
-                                              const BlockProduct& product, int64_t row,
-                                              int64_t tiles, int64_t column) {
-  const int64_t columns = product.columns - column;
-  float staging[kTileRows * kPanelWidth];
-  BlockProduct staged = product;
-  staged.panels += column / kPanelWidth * product.panel_stride;
-  staged.out = staging;
-  staged.out_stride = kPanelWidth;
-  staged.accumulate = true;
-  staged.finish = {};
-  for (; tiles > 0; --tiles, row += tile_rows) {
-    const int64_t offset = row * product.out_stride + column;
-    for (int64_t r = 0; r < tile_rows; ++r) {
-      const float* start = product.accumulate        ? product.out + offset + r * product.out_stride
-                           : product.bias != nullptr ? product.bias + column
-                                                     : nullptr;
-      std::fill_n(staging + r * kPanelWidth, kPanelWidth, 0.F);
-      if (start != nullptr) std::copy_n(start, columns, staging + r * kPanelWidth);
-    }
-    staged.rows = product.rows + row;
-    kernel(staged, 0, 1, 0, 0);
-    const Finish& finish = product.finish;
-    for (int64_t r = 0; r < tile_rows; ++r) {
-      for (int64_t c = 0, at = offset + r * product.out_stride; c < columns; ++c, ++at) {
-        const float sum = staging[r * kPanelWidth + c];
-        product.out[at] = std::min(
-            std::max(finish.residual != nullptr ? sum + finish.residual[at] : sum, finish.lowest),
-            finish.highest);
-      }
+          [](Vec sum, auto at, float* out) __attribute__((always_inline)) { at.write(sum, out); });
     }
   }
 }
@@ -157,9 +124,9 @@ template <int kRows, int kVectors>
 void multiply_tiles(const BlockProduct& product, int64_t row, int64_t tiles, int64_t column,
                     int64_t share = 0) {
   if (product.columns - column >= kVectors * kLanes) {
-    return multiply_whole_tiles<kRows, kVectors>(product, row, tiles, column, share);
+    return multiply_stack<kRows, kVectors, true>(product, row, tiles, column, share);
   }
-  multiply_staged(multiply_whole_tiles<kRows, kVectors>, kRows, product, row, tiles, column);
+  multiply_stack<kRows, kVectors, false>(product, row, tiles, column, share);
 }
 
 template <int kRows, int kVectors>
@@ -201,7 +168,7 @@ int64_t multiply_wide(const BlockProduct& product) {
   int64_t column = 0;
   if constexpr (kVectors > kPanelVectors) {
     for (; column + kVectors * kLanes <= product.columns; column += kVectors * kLanes) {
-      multiply_whole_tiles<kRows, kVectors>(product, 0, 1, column, 0);
+      multiply_stack<kRows, kVectors, true>(product, 0, 1, column, 0);
     }
   }
   return column;
@@ -209,7 +176,8 @@ int64_t multiply_wide(const BlockProduct& product) {
 
 inline void multiply(const BlockProduct& product) {
   int64_t column = 0;
-  if (product.row_count == 1) column = multiply_wide<1, 8>(product);
+  // Four sums of whole cache lines keep up with L2, which serves one stream faster than two.
+  if (product.row_count == 1) column = multiply_wide<1, kLanes == kCacheLine ? 4 : 8>(product);
   if (product.row_count == 2) column = multiply_wide<2, 4>(product);
   for (; column < product.columns; column += kPanelWidth) {
     multiply_panel<kPanelVectors>(product, column);

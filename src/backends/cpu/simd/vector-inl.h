@@ -15,6 +15,30 @@ inline constexpr int kPanelVectors = kLanes == 16 || HWY_ARCH_ARM_A64 ? 4 : 2;
 RL_VECTOR_INLINE Vec splat(float value) { return hn::Set(Floats(), value); }
 RL_VECTOR_INLINE Vec load(const float* from) { return hn::LoadU(Floats(), from); }
 RL_VECTOR_INLINE void store(Vec value, float* to) { hn::StoreU(value, Floats(), to); }
+
+// The first `count` lanes. A load leaves `rest` in the others.
+#if HWY_MEM_OPS_MIGHT_FAULT
+[[gnu::noinline]] inline Vec load_part(const float* from, int64_t count, float rest) {
+  float lanes[kLanes];
+  store(splat(rest), lanes);
+  std::memcpy(lanes, from, count * sizeof(float));
+  return load(lanes);
+}
+[[gnu::noinline]] inline void store_part(Vec value, float* to, int64_t count) {
+  float lanes[kLanes];
+  store(value, lanes);
+  std::memcpy(to, lanes, count * sizeof(float));
+}
+#else
+RL_VECTOR_INLINE Vec load_part(const float* from, int64_t count, float rest) {
+  const auto mask = hn::FirstN(Floats(), count);
+  return hn::IfThenElse(mask, hn::MaskedLoad(mask, Floats(), from), splat(rest));
+}
+RL_VECTOR_INLINE void store_part(Vec value, float* to, int64_t count) {
+  hn::BlendedStore(value, hn::FirstN(Floats(), count), Floats(), to);
+}
+#endif
+
 /// a * b + c
 RL_VECTOR_INLINE Vec mul_add(Vec a, Vec b, Vec c) { return hn::MulAdd(a, b, c); }
 RL_VECTOR_INLINE Vec magnitude(Vec x) { return hn::Abs(x); }
