@@ -97,12 +97,22 @@ void repeat_triple(std::byte* to, const std::byte* from, int64_t count) {
   for (; count > 0; --count, to += sizeof triple) std::memcpy(to, triple, sizeof triple);
 }
 
+/// Three planes, as of colours, into pixels. Knowing the three, the compiler shuffles vectors.
+void interleave_triples(std::byte* to, const std::byte* from, int64_t plane, int64_t count) {
+  auto* const out = reinterpret_cast<uint32_t*>(to);
+  const auto* const in = reinterpret_cast<const uint32_t*>(from);
+  for (int64_t i = 0; i < count; ++i) {
+    for (int k = 0; k < 3; ++k) move_element(out + 3 * i + k, in + k * plane + i);
+  }
+}
+
 void copy_words(const Plane& to, const Plane& from, int64_t rows, int64_t columns) {
+  const bool writes_triples = columns == 3 && to.column_stride == 1 && to.row_stride == 3;
   if (to.column_stride == 1 && from.row_stride == 1 && from.column_stride > 1) {
+    if (writes_triples) return interleave_triples(to.data, from.data, from.column_stride, rows);
     return transpose_words(to, from, rows, columns);
   }
-  const bool is_packed = to.column_stride == 1 && to.row_stride == columns;
-  if (is_packed && columns == 3 && from.row_stride == 0 && from.column_stride == 1) {
+  if (writes_triples && from.row_stride == 0 && from.column_stride == 1) {
     return repeat_triple(to.data, from.data, rows);
   }
   convert_rows<uint32_t, uint32_t>(to, from, rows, columns);
