@@ -93,14 +93,29 @@ void convolve_directly(const Convolution& c, const Tensor& input) {
   });
 }
 
+/// Whether each lane can be a channel. Groups narrower than a vector would leave a product's idle.
+bool suits_depthwise(const Convolution& c) {
+  const int64_t lanes = kernels().lanes;
+  const int64_t group = c.channels / c.groups;
+  if (c.out_channels != c.channels || c.channels < lanes) return false;
+  // The kernel keeps one running sum, whose rounding error grows with its length.
+  constexpr int64_t kLongestGroupedSum = 512;
+  return group == 1 || (group < lanes && lanes % group == 0 && c.channels % lanes == 0 &&
+                        c.weight.numel() / c.channels <= kLongestGroupedSum);
+}
+
 void convolve_depthwise(const Convolution& c) {
   const prims::fused::Window& window = c.window;
-  const int64_t taps = window.size[0] * window.size[1];
+  const int64_t group = c.channels / c.groups;
+  const int64_t across = window.size[1];
+  const int64_t taps = window.size[0] * across * group;
   const PackedWeights weights(
       c.weight, Packing::kDepthwise, 0, taps * c.channels,
       [&](float* to) {
-        copy_strided({c.channels, taps}, DType::kFloat32, reinterpret_cast<std::byte*>(to),
-                     {1, c.channels}, c.filters(0, c.channels).data(), {taps, 1});
+        copy_strided({c.channels, window.size[0], across, group}, DType::kFloat32,
+                     reinterpret_cast<std::byte*>(to),
+                     {1, group * across * c.channels, c.channels, across * c.channels},
+                     c.filters(0, c.channels).data(), {taps, across * group, group, 1});
       },
       c.scale);
   const int64_t line = c.out_width * c.channels;
@@ -112,6 +127,7 @@ void convolve_depthwise(const Convolution& c) {
     Finish finish = c.ending.finish;
     if (finish.residual != nullptr) finish.residual += offset;
     kernels().depthwise({.input = c.input_image(row / c.out_height),
+                         .group = group,
                          .weights = weights.data(),
                          .bias = c.bias,
                          .kernel_height = window.size[0],
@@ -166,8 +182,7 @@ Tensor without_idle_taps(const Tensor& weight, const Tensor& input, const Tensor
 }
 
 void convolve(Convolution& c, const Tensor& input) {
-  const bool is_depthwise =
-      c.groups == c.channels && c.groups == c.out_channels && c.channels >= kernels().lanes;
+  const bool is_depthwise = suits_depthwise(c);
   const int tile = is_depthwise ? 0 : winograd_tile(c);
   if (!is_depthwise && tile == 0) return convolve_directly(c, input);
   const Tensor pixels = channels_last(input);

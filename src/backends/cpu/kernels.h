@@ -74,11 +74,13 @@ struct Image {
   int64_t channels;
 };
 
-/// One output row of a convolution that keeps its channels apart. It needs at least `lanes` of
-/// them.
+/// One output row of a convolution that keeps its channels apart, or in small groups. It needs at
+/// least `lanes` of them.
 struct DepthwiseRow {
   Image input;
-  /// [kernel height, kernel width, channels]
+  /// The channels in a group. If more than one, groups fill vectors and vectors fill a pixel.
+  int64_t group = 1;
+  /// [kernel height, group, kernel width, channels]
   const float* weights;
   const float* bias;
   int64_t kernel_height;

@@ -130,6 +130,13 @@ TEST(FusedKernels, GroupedConvolution) {
   check_property(50, [] { check_images(between(2, 4), awkward(9), awkward(17), 3); });
 }
 
+TEST(FusedKernels, ConvolutionInGroupsNarrowerThanAVector) {
+  check_property(60, [] {
+    const int64_t width = int64_t{1} << between(1, 3);
+    check_images(between(1, 6) * 8 / width, width, width, one_in(3) ? 5 : 3);
+  });
+}
+
 TEST(FusedKernels, DepthwiseConvolution) {
   check_property(60, [] { check_images(awkward(65), 1, one_in(5) ? 2 : 1, 5); });
 }

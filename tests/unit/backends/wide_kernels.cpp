@@ -62,6 +62,11 @@ inline Vec if_nan(Vec x, Vec yes, Vec no) { return (Words(x) & ~kSign) > 0x7F800
 inline Vec at_least(Vec x, Vec bound) { return if_less(x, bound, bound, x); }
 inline Vec at_most(Vec x, Vec bound) { return if_less(bound, x, bound, x); }
 inline Vec low_byte_as_exponent(Vec x) { return Vec(Words(x) << 23); }
+inline Vec spread_in_groups(Vec x, int32_t group, int32_t member) {
+  Vec spread;
+  for (int i = 0; i < kLanes; ++i) spread[i] = x[(i & -group) + member];
+  return spread;
+}
 
 using PairSums [[gnu::vector_size(64)]] = int32_t;
 struct Pairs {

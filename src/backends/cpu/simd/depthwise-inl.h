@@ -1,13 +1,13 @@
-// Convolution that keeps its channels apart: each lane is a channel.
+// Convolution that keeps its channels apart, or in groups within a vector: each lane is a channel.
 
 /// Outputs that are summed at once along a row.
 inline constexpr int kDepthwiseSpan = 8;
 
 /// Adds one row of taps. With a known width and stride, each input is loaded once for all the
 /// outputs that it reaches.
-template <int kWidth, int kStride, bool kNearEdge>
+template <int kWidth, int kStride, bool kNearEdge, typename Read>
 RL_VECTOR_INLINE void add_taps(const DepthwiseRow& row, const float* line, const float* weights,
-                               int64_t left, Vec (&sums)[kDepthwiseSpan]) {
+                               int64_t left, Vec (&sums)[kDepthwiseSpan], const Read& read) {
   const int64_t channels = row.input.channels;
   const int64_t width = row.input.width;
   if constexpr (kWidth == 0) {
@@ -16,7 +16,7 @@ RL_VECTOR_INLINE void add_taps(const DepthwiseRow& row, const float* line, const
 #pragma GCC unroll 8
       for (int i = 0; i < kDepthwiseSpan; ++i) {
         const int64_t x = left + i * row.stride + tap * row.dilation_x;
-        if (is_inside(x, width)) sums[i] = mul_add(load(line + x * channels), weight, sums[i]);
+        if (is_inside(x, width)) sums[i] = mul_add(read(line + x * channels), weight, sums[i]);
       }
     }
   } else {
@@ -29,7 +29,7 @@ RL_VECTOR_INLINE void add_taps(const DepthwiseRow& row, const float* line, const
       // Otherwise the compiler works out every offset ahead, and spills them.
       asm("" : "+r"(offset));
       if (kNearEdge && !is_inside(offset, width * channels)) continue;
-      const Vec value = load(line + offset);
+      const Vec value = read(line + offset);
 #pragma GCC unroll 8
       for (int i = 0; i < kDepthwiseSpan; ++i) {
         const int tap = x - i * kStride;
@@ -39,7 +39,7 @@ RL_VECTOR_INLINE void add_taps(const DepthwiseRow& row, const float* line, const
   }
 }
 
-template <int kWidth, int kStride, bool kNearEdge>
+template <int kWidth, int kStride, bool kGrouped, bool kNearEdge>
 [[gnu::noinline]] void depthwise_span(const DepthwiseRow& given, int64_t first) {
   const DepthwiseRow row = given;
   const int64_t channels = row.input.channels;
@@ -53,9 +53,15 @@ template <int kWidth, int kStride, bool kNearEdge>
     for (int64_t tap = 0; tap < row.kernel_height; ++tap) {
       const int64_t y = row.top + tap * row.dilation_y;
       if (!is_inside(y, row.input.height)) continue;
-      add_taps<kWidth, kStride, kNearEdge>(
-          row, row.input.pixel(y, 0) + channel,
-          row.weights + tap * row.kernel_width * channels + channel, left, sums);
+      const auto group = static_cast<int32_t>(kGrouped ? row.group : 1);
+      for (int32_t member = 0; member < group; ++member) {
+        add_taps<kWidth, kStride, kNearEdge>(
+            row, row.input.pixel(y, 0) + channel,
+            row.weights + (tap * group + member) * row.kernel_width * channels + channel, left,
+            sums, [=](const float* from) __attribute__((always_inline)) {
+              return kGrouped ? spread_in_groups(load(from), group, member) : load(from);
+            });
+      }
     }
 #pragma GCC unroll 8
     for (int i = 0; i < kDepthwiseSpan; ++i) {
@@ -65,21 +71,26 @@ template <int kWidth, int kStride, bool kNearEdge>
   }
 }
 
-template <int kWidth, int kStride>
+template <int kWidth, int kStride, bool kGrouped = false>
 void depthwise_row(const DepthwiseRow& row) {
   for (int64_t first = 0; first < row.out_width; first += kDepthwiseSpan) {
     const int64_t left = row.left + first * row.stride;
     if (kWidth > 0 && left >= 0 &&
         left + (kDepthwiseSpan - 1) * kStride + kWidth <= row.input.width) {
-      depthwise_span<kWidth, kStride, kWidth == 0>(row, first);
+      depthwise_span<kWidth, kStride, kGrouped, kWidth == 0>(row, first);
     } else {
-      depthwise_span<kWidth, kStride, true>(row, first);
+      depthwise_span<kWidth, kStride, kGrouped, true>(row, first);
     }
   }
 }
 
 inline void depthwise(const DepthwiseRow& row) {
   const int64_t width = row.dilation_x == 1 ? row.kernel_width : 0;
+  if (row.group > 1) {
+    if (width == 3 && row.stride == 1) return depthwise_row<3, 1, true>(row);
+    if (width == 3 && row.stride == 2) return depthwise_row<3, 2, true>(row);
+    return depthwise_row<0, 0, true>(row);
+  }
   if (width == 3 && row.stride == 1) return depthwise_row<3, 1>(row);
   if (width == 3 && row.stride == 2) return depthwise_row<3, 2>(row);
   if (width == 5 && row.stride == 1) return depthwise_row<5, 1>(row);

@@ -89,8 +89,10 @@ template <int kRows, int kVectors, bool kWhole>
        --tiles, row += kRows, offset += kRows * stride, fetch += share) {
     Tile<kRows, kVectors, kWhole> tile;
     tile.last_lanes = product.columns - column - (kVectors - 1) * kLanes;
-    tile.over(product.accumulate ? product.out + offset : bias, product.accumulate ? stride : 0,
-              [](Vec& sum, auto at, const float* start) __attribute__((always_inline)) { sum = at.read(start); });
+    tile.over(
+        product.accumulate ? product.out + offset : bias, product.accumulate ? stride : 0,
+        [](Vec & sum, auto at, const float* start)
+            __attribute__((always_inline)) { sum = at.read(start); });
     if (kRows == kTileRows && product.finish.residual != nullptr) {
       // A tile's few lines in each row are no stream that the processor would fetch by itself.
       for (int r = 0; r < kRows; ++r) {
@@ -109,7 +111,8 @@ template <int kRows, int kVectors, bool kWhole>
       const Vec lowest = splat(product.finish.lowest);
       const Vec highest = splat(product.finish.highest);
       tile.over(
-          product.out + offset, stride, [&](Vec sum, auto at, float* out) __attribute__((always_inline)) {
+          product.out + offset,
+          stride, [&](Vec sum, auto at, float* out) __attribute__((always_inline)) {
             at.write(at_most(at_least(sum, lowest), highest), out);
           });
     } else {
@@ -177,7 +180,7 @@ int64_t multiply_wide(const BlockProduct& product) {
 inline void multiply(const BlockProduct& product) {
   int64_t column = 0;
   // Four sums of whole cache lines keep up with L2, which serves one stream faster than two.
-  if (product.row_count == 1) column = multiply_wide<1, kLanes == kCacheLine ? 4 : 8>(product);
+  if (product.row_count == 1) column = multiply_wide < 1, kLanes == kCacheLine ? 4 : 8 > (product);
   if (product.row_count == 2) column = multiply_wide<2, 4>(product);
   for (; column < product.columns; column += kPanelWidth) {
     multiply_panel<kPanelVectors>(product, column);

@@ -79,6 +79,13 @@ RL_VECTOR_INLINE Vec low_byte_as_exponent(Vec x) {
 
 using Words = hn::RebindToSigned<Floats>;
 
+/// Each run of `group` lanes, a power of two, filled with its lane number `member`.
+RL_VECTOR_INLINE Vec spread_in_groups(Vec x, int32_t group, int32_t member) {
+  const auto lanes =
+      hn::OrAnd(hn::Set(Words(), member), hn::Iota(Words(), 0), hn::Set(Words(), -group));
+  return hn::TableLookupLanes(x, hn::IndicesFromVec(Floats(), lanes));
+}
+
 RL_VECTOR_INLINE Vec load_bytes(const uint8_t* from) {
   return hn::ConvertTo(Floats(),
                        hn::PromoteTo(Words(), hn::LoadU(hn::Rebind<uint8_t, Floats>(), from)));
