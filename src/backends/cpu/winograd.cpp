@@ -84,8 +84,8 @@ void pack_points(const Convolution& c, int tile, float* to) {
       });
 }
 
-int64_t tile_count(const Convolution& c, int tile) {
-  return c.batch * ceil_div(c.out_height, tile) * ceil_div(c.out_width, tile);
+int64_t tiles_of_image(const Convolution& c, int tile) {
+  return ceil_div(c.out_height, tile) * ceil_div(c.out_width, tile);
 }
 
 /// Some consecutive tiles on their way through the three steps.
@@ -180,10 +180,14 @@ int winograd_tile(const Convolution& c) {
   const auto product_cost = [&](int64_t rows) {
     return (static_cast<double>(rows) + kWeightWork) * weights;
   };
-  double least = 9 * product_cost(c.batch * c.out_height * c.out_width);
+  // Each choice has its own packed weights. A few images choose as one does, since packing again
+  // would take longer than their whole call.
+  constexpr int64_t kLargeBatch = 8;
+  const int64_t images = c.batch < kLargeBatch ? 1 : c.batch;
+  double least = 9 * product_cost(images * c.out_height * c.out_width);
   int best = 0;
   for (const int tile : {2, 4}) {
-    const int64_t tiles = tile_count(c, tile);
+    const int64_t tiles = images * tiles_of_image(c, tile);
     const double transforms =
         kTransformWork * static_cast<double>(tiles * (c.channels + c.out_channels));
     const double cost = (tile + 2) * (tile + 2) * (product_cost(tiles) + transforms);
@@ -203,7 +207,7 @@ bool convolve_winograd(const Convolution& c, int tile) {
       [&](float* to) { pack_points(c, tile, to); }, c.scale);
 
   // Each block reads all the weights, so blocks are no smaller than those.
-  const int64_t tiles = tile_count(c, tile);
+  const int64_t tiles = c.batch * tiles_of_image(c, tile);
   const int64_t tile_floats = points * (c.channels + c.out_channels);
   const int64_t most =
       std::max(kLeastBlockTiles, std::max(kTileBlockFloats, weight_count / 2) / tile_floats);
