@@ -82,7 +82,7 @@ void convolve_directly(const Convolution& c, const Tensor& input) {
       Product product{
           .left = {image.data + group * group_channels, c.batch * pixels, c.out_width, step,
                    line_stride, pixels, image_size, segments, joined * group_channels},
-          .right = {weights.data() + group * group_size, depth, columns},
+          .right = {weights.data() + group * group_size, depth, columns, &weights},
           .out = c.out + group * columns,
           .out_stride = c.out_channels,
           .bias = c.bias != nullptr ? c.bias + group * columns : nullptr,

@@ -30,6 +30,9 @@ struct BlockProduct {
   const int64_t* segments;
   int64_t segment_count;
   int64_t segment_length;
+  /// For one row of one segment, if not null: the only places that count, from the row's pointer.
+  const int32_t* places = nullptr;
+  int64_t place_count = 0;
 
   /// The first panel of `right`, from the first k of this block. A panel holds `panel_width`
   /// columns for each k in turn, and a last one its own columns rounded up to whole vectors.

@@ -202,7 +202,7 @@ void LinearWeights::apply(const float* input, int64_t rows, const float* bias, c
   const Rows left = Rows::matrix(input, rows, depth, depth);
   if (packed_) {
     return multiply({.left = left,
-                     .right = {packed_->data(), depth, columns},
+                     .right = {packed_->data(), depth, columns, &*packed_},
                      .out = out,
                      .out_stride = columns,
                      .bias = bias,

@@ -1,5 +1,7 @@
 #include "backends/cpu/packed_weights.h"
 
+#include <atomic>
+#include <cmath>
 #include <memory>
 
 #include "base/checked.h"
@@ -13,7 +15,9 @@ constexpr int kMostEntries = 256;
 constexpr size_t kMostGrowth = 8;
 constexpr size_t kSmallBytes = size_t{64} << 10;
 
-struct Entry final : Storage::Derived {
+}  // namespace
+
+struct PackedWeights::Entry final : Storage::Derived {
   Entry(const Tensor& weight, Packing packing, int64_t variant, int64_t count)
       : packing(packing),
         variant(variant),
@@ -32,9 +36,9 @@ struct Entry final : Storage::Derived {
   Dims strides;
   size_t bytes;
   LastingMemory memory;
+  /// Found out when it is first asked.
+  mutable std::atomic<std::optional<bool>> is_finite;
 };
-
-}  // namespace
 
 PackedWeights::PackedWeights(const Tensor& weight, Packing packing, int64_t variant, int64_t count,
                              FunctionRef<void(float*)> pack, const Tensor& scale) {
@@ -47,6 +51,7 @@ PackedWeights::PackedWeights(const Tensor& weight, Packing packing, int64_t vari
         entry.offset == weight.offset() && weight.sizes() == Ints(entry.sizes) &&
         weight.strides() == Ints(entry.strides)) {
       data_ = static_cast<float*>(entry.memory.data());
+      entry_ = &entry;
       return;
     }
     ++entries;
@@ -61,7 +66,18 @@ PackedWeights::PackedWeights(const Tensor& weight, Packing packing, int64_t vari
   auto entry = std::make_unique<Entry>(weight, packing, variant, count);
   data_ = static_cast<float*>(entry->memory.data());
   pack(data_);
+  entry_ = entry.get();
   storage.add_derived(entry.release());
+}
+
+bool PackedWeights::is_finite() const {
+  if (entry_ == nullptr) return false;
+  if (const std::optional<bool> known = entry_->is_finite.load()) return *known;
+  int spoiled = 0;
+  for (const float weight : Span<float>(data_, entry_->bytes / sizeof(float)))
+    spoiled |= static_cast<int>(!std::isfinite(weight));
+  entry_->is_finite = spoiled == 0;
+  return spoiled == 0;
 }
 
 }  // namespace rl::cpu

@@ -28,9 +28,14 @@ class PackedWeights {
                 FunctionRef<void(float*)> pack, const Tensor& scale = {});
 
   const float* data() const { return data_; }
+  /// Whether it is known that no float is infinite or NaN. Only what is kept is worth a look.
+  bool is_finite() const;
 
  private:
+  struct Entry;
+
   float* data_;
+  const Entry* entry_ = nullptr;
   std::optional<Scratch<float>> temporary_;
 };
 

@@ -58,6 +58,37 @@ struct DepthBlocks {
   int64_t length;
 };
 
+/// The places in a lone row that are not zero, as half are after a ReLU. Such a product takes as
+/// long as reading its weights, and finite ones that meet a zero need not be read.
+class Nonzeros {
+ public:
+  static bool are_worth_listing(const Product& product) {
+    constexpr int64_t kSample = 32;
+    constexpr int64_t kFewestWeights = 8 << 10;
+    const Rows& left = product.left;
+    return left.count == 1 && left.segments.size() == 1 && left.segments[0] == 0 &&
+           left.segment_length >= 2 * kSample && left.segment_length <= INT32_MAX &&
+           product.right.columns >= 64 &&
+           left.segment_length * product.right.columns >= kFewestWeights &&
+           product.right.owner != nullptr &&
+           std::count(left.data, left.data + kSample, 0.F) >= kSample / 3 &&
+           product.right.owner->is_finite();
+  }
+
+  explicit Nonzeros(const Rows& row) : places_(row.segment_length), end_(places_.data()) {
+    for (int32_t k = 0; k < row.segment_length; ++k) {
+      *end_ = k;
+      end_ += static_cast<int>(row.data[k] != 0);
+    }
+  }
+
+  const int32_t* from(int64_t k) const { return std::lower_bound(places_.data(), end_, k); }
+
+ private:
+  Scratch<int32_t> places_;
+  int32_t* end_;
+};
+
 /// Some rows by some columns, a panel or a few at a time.
 class BlockMultiplier {
  public:
@@ -66,6 +97,7 @@ class BlockMultiplier {
     block_.rows = pointers_;
     block_.panel_stride = product.right.depth * table_.panel_width;
     block_.out_stride = product.out_stride;
+    if (Nonzeros::are_worth_listing(product)) nonzeros_.emplace(product.left);
   }
 
   void run(int64_t row, int64_t rows, int64_t begin, int64_t end, bool backwards = false) {
@@ -113,6 +145,10 @@ class BlockMultiplier {
         const int64_t part_start = left.segments[segment] + k;
         block_.segments = k == 0 ? left.segments.data() + segment : &part_start;
         block_.segment_length = std::min(depth_blocks_.length, left.segment_length - k);
+        if (nonzeros_) {
+          block_.places = nonzeros_->from(k);
+          block_.place_count = nonzeros_->from(k + block_.segment_length) - block_.places;
+        }
         if (segment + block_.segment_count == segments &&
             k + block_.segment_length == left.segment_length) {
           block_.finish = product_.ending.finish;
@@ -151,6 +187,7 @@ class BlockMultiplier {
   int64_t row_ = 0;
   const float* pointers_[kMostBlockRows];
   std::optional<Evaluator> evaluator_;
+  std::optional<Nonzeros> nonzeros_;
 };
 
 int64_t depth_of(const Rows& rows) {

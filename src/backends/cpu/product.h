@@ -1,6 +1,7 @@
 #pragma once
 
 #include "backends/cpu/kernels.h"
+#include "backends/cpu/packed_weights.h"
 #include "base/function_ref.h"
 #include "prims/fused.h"
 
@@ -17,6 +18,8 @@ struct PackedMatrix {
   const float* data;
   int64_t depth;
   int64_t columns;
+  /// What holds `data`, if it is a weight.
+  const PackedWeights* owner = nullptr;
 };
 
 /// The left matrix. Its rows lie on a grid, as a convolution's windows do on its input, and each is

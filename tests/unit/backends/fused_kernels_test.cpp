@@ -76,6 +76,30 @@ TEST(FusedKernels, Linear) {
   });
 }
 
+TEST(FusedKernels, LinearOfOneRowWithManyZeros) {
+  check_property(60, [] {
+    const int64_t depth = between(64, 1300);
+    const int64_t outputs = between(64, 600);
+    const Tensor input =
+        prims::map([](Term x) { return maximum(x, 0); }, sometimes_spoiled(any_tensor({1, depth})));
+    const Tensor weight = any_tensor({outputs, depth});
+    if (one_in(3)) {
+      // Zero times infinity is NaN, so this zero must not be passed over.
+      const int64_t place = between(0, depth - 1);
+      input.data<float>()[place * input.stride(1)] = 0;
+      weight.data<float>()[place * weight.stride(1)] = kInfinity;
+    }
+    weight.storage().mark_constant();
+    const Tensor bias = maybe_tensor({outputs});
+    const Tensor product = ops::composed_linear(precise(input), precise(weight), precise(bias));
+    const AnyEpilogue epilogue(product.sizes());
+    for (int call = 0; call < 2; ++call) {
+      assert_close(fused::linear(input, weight, bias, epilogue.for_kernel()),
+                   epilogue.apply(product), sum_magnitude(depth));
+    }
+  });
+}
+
 /// `growth` is how much the algorithm may magnify rounding errors.
 void check_convolution(const Tensor& input, const Tensor& weight, const fused::Window& window,
                        int64_t groups, double growth = 1) {

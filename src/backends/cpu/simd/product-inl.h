@@ -49,6 +49,14 @@ struct Tile {
       }
     };
     const int64_t* segment = product.segments;
+    if (kRows == 1 && product.places != nullptr) {
+      const float* const first = weights;
+      for (const int32_t k : Span<int32_t>(product.places, product.place_count)) {
+        weights = first + (k - *segment) * kRowVectors * kLanes;
+        step(k);
+      }
+      return;
+    }
     do {
       int64_t k = *segment;
       const int64_t end = k + product.segment_length;
