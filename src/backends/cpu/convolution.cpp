@@ -76,17 +76,18 @@ void convolve_directly(const Convolution& c, const Tensor& input) {
   // A stride past the image is never taken, and may be too large to multiply.
   const int64_t step = std::min(window.stride[1], image.width) * c.channels;
   const int64_t line_stride = std::min(window.stride[0], image.height) * image.width * c.channels;
+  const bool is_one_line = line_stride == c.out_width * step && image_size == pixels * step;
   const int64_t work = checked_mul(c.batch * pixels, group_size);
   parallel_for(c.groups, c.groups >= thread_count() ? work : 0, [&](int64_t begin, int64_t end) {
     for (int64_t group = begin; group < end; ++group) {
-      Product product{
-          .left = {image.data + group * group_channels, c.batch * pixels, c.out_width, step,
-                   line_stride, pixels, image_size, segments, joined * group_channels},
-          .right = {weights.data() + group * group_size, depth, columns, &weights},
-          .out = c.out + group * columns,
-          .out_stride = c.out_channels,
-          .bias = c.bias != nullptr ? c.bias + group * columns : nullptr,
-          .ending = c.ending};
+      Product product{.left = {image.data + group * group_channels, c.batch * pixels,
+                               is_one_line ? c.batch * pixels : c.out_width, step, line_stride,
+                               pixels, image_size, segments, joined * group_channels},
+                      .right = {weights.data() + group * group_size, depth, columns, &weights},
+                      .out = c.out + group * columns,
+                      .out_stride = c.out_channels,
+                      .bias = c.bias != nullptr ? c.bias + group * columns : nullptr,
+                      .ending = c.ending};
       if (c.ending.finish.residual != nullptr) product.ending.finish.residual += group * columns;
       multiply(product);
     }

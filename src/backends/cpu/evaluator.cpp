@@ -249,6 +249,12 @@ void Evaluator::run(const Plane* inputs, const Plane& out, int64_t rows, int64_t
 }
 
 void Evaluator::apply_in_place(float* data, int64_t count) {
+  // One loop over the input alone, as most activations are, needs no tiles.
+  const Step& last = steps_.back();
+  const auto is_input = [&](uint16_t index) { return nodes_[index].op == ScalarOp::kInput; };
+  if (last_writes_output_ && std::all_of(last.operands.begin(), last.operands.end(), is_input)) {
+    return last.map(data, data, data, data, count);
+  }
   for (int64_t start = 0; start < count; start += kTile) {
     const Plane plane{reinterpret_cast<std::byte*>(data + start), 0, 1};
     rows_ = 0;

@@ -28,17 +28,18 @@ int64_t panel_width_at(int64_t column, int64_t columns) {
 }
 
 void locate_rows(const Rows& rows, int64_t first, int64_t count, const float** pointers) {
-  if (rows.width == rows.count) {
-    for (int64_t i = 0; i < count; ++i) pointers[i] = rows.data + (first + i) * rows.step;
-    return;
-  }
+  const auto along_line = [step = rows.step](const float* start, int64_t length, const float** to) {
+    for (int64_t i = 0; i < length; ++i) to[i] = start + i * step;
+  };
+  if (rows.width == rows.count) return along_line(rows.data + first * rows.step, count, pointers);
   for (int64_t i = 0; i < count;) {
     const int64_t in_image = (first + i) % rows.image_rows;
     const float* line = rows.data + (first + i) / rows.image_rows * rows.image_stride +
                         in_image / rows.width * rows.line_stride;
-    for (int64_t x = in_image % rows.width; x < rows.width && i < count; ++x) {
-      pointers[i++] = line + x * rows.step;
-    }
+    const int64_t x = in_image % rows.width;
+    const int64_t length = std::min(rows.width - x, count - i);
+    along_line(line + x * rows.step, length, pointers + i);
+    i += length;
   }
 }
 
