@@ -17,8 +17,7 @@ enum class Route : uint8_t {
   /// On float32 values, with results that are not quantized.
   kReading,
   /// As kValues, but on centered codes, for an operator that commutes with scaling. A mean of
-  /// integers
-  /// then meets its ties exactly.
+  /// integers then meets its ties exactly.
   kCodes,
   /// The same, but ties in channels-last images are rounded before the zero point is added.
   kWindowMeans,
