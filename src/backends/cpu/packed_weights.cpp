@@ -15,6 +15,8 @@ constexpr int kMostEntries = 256;
 constexpr size_t kMostGrowth = 8;
 constexpr size_t kSmallBytes = size_t{64} << 10;
 
+enum class Finite : uint8_t { kUnknown, kAll, kNotAll };
+
 }  // namespace
 
 struct PackedWeights::Entry final : Storage::Derived {
@@ -36,8 +38,7 @@ struct PackedWeights::Entry final : Storage::Derived {
   Dims strides;
   size_t bytes;
   LastingMemory memory;
-  /// Found out when it is first asked.
-  mutable std::atomic<std::optional<bool>> is_finite;
+  mutable std::atomic<Finite> finite = Finite::kUnknown;
 };
 
 PackedWeights::PackedWeights(const Tensor& weight, Packing packing, int64_t variant, int64_t count,
@@ -72,12 +73,14 @@ PackedWeights::PackedWeights(const Tensor& weight, Packing packing, int64_t vari
 
 bool PackedWeights::is_finite() const {
   if (entry_ == nullptr) return false;
-  if (const std::optional<bool> known = entry_->is_finite.load()) return *known;
-  int spoiled = 0;
-  for (const float weight : Span<float>(data_, entry_->bytes / sizeof(float)))
-    spoiled |= static_cast<int>(!std::isfinite(weight));
-  entry_->is_finite = spoiled == 0;
-  return spoiled == 0;
+  if (entry_->finite == Finite::kUnknown) {
+    int spoiled = 0;
+    for (const float weight : Span<float>(data_, entry_->bytes / sizeof(float))) {
+      spoiled |= static_cast<int>(!std::isfinite(weight));
+    }
+    entry_->finite = spoiled == 0 ? Finite::kAll : Finite::kNotAll;
+  }
+  return entry_->finite == Finite::kAll;
 }
 
 }  // namespace rl::cpu

@@ -10,6 +10,8 @@
 #include "backends/cpu/kernels.h"
 #include "prims/activations.h"
 
+// Its assertions would call into its library, which is not linked.
+#define HWY_IS_DEBUG_BUILD 0
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "backends/cpu/simd/targets.cpp"
 #include <hwy/foreach_target.h>
