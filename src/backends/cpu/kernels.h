@@ -43,6 +43,8 @@ struct BlockProduct {
   /// The weights that come next, to be fetched meanwhile.
   const float* upcoming;
   int64_t upcoming_count;
+  /// Whether all the weights together could be in L2.
+  bool may_be_near;
 
   float* out;
   int64_t out_stride;

@@ -15,11 +15,11 @@ constexpr int kMostEntries = 256;
 constexpr size_t kMostGrowth = 8;
 constexpr size_t kSmallBytes = size_t{64} << 10;
 
-enum class Finite : uint8_t { kUnknown, kAll, kNotAll };
-
 }  // namespace
 
 struct PackedWeights::Entry final : Storage::Derived {
+  enum class Finite : uint8_t { kUnknown, kAll, kNotAll };
+
   Entry(const Tensor& weight, Packing packing, int64_t variant, int64_t count)
       : packing(packing),
         variant(variant),
@@ -72,6 +72,7 @@ PackedWeights::PackedWeights(const Tensor& weight, Packing packing, int64_t vari
 }
 
 bool PackedWeights::is_finite() const {
+  using Finite = Entry::Finite;
   if (entry_ == nullptr) return false;
   if (entry_->finite == Finite::kUnknown) {
     int spoiled = 0;

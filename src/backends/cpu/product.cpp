@@ -20,6 +20,8 @@ constexpr int64_t kBlockDepth = 512;
 constexpr int64_t kBlockFloats = 48 << 10;
 constexpr int64_t kLeastBlockRows = 8 * kTileRows;
 constexpr int64_t kMostBlockRows = 32 * kTileRows;
+/// About what L2 holds.
+constexpr int64_t kNearFloats = 320 << 10;
 /// Results are this many columns wide when an activation is evaluated over them.
 constexpr int64_t kBandColumns = 256;
 
@@ -98,6 +100,7 @@ class BlockMultiplier {
     block_.rows = pointers_;
     block_.panel_stride = product.right.depth * table_.panel_width;
     block_.out_stride = product.out_stride;
+    block_.may_be_near = product.right.depth * product.right.columns <= kNearFloats;
     if (Nonzeros::are_worth_listing(product)) nonzeros_.emplace(product.left);
   }
 

@@ -188,7 +188,8 @@ int64_t multiply_wide(const BlockProduct& product) {
 inline void multiply(const BlockProduct& product) {
   int64_t column = 0;
   // Four sums of whole cache lines keep up with L2, which serves one stream faster than two.
-  if (product.row_count == 1) column = multiply_wide < 1, kLanes == kCacheLine ? 4 : 8 > (product);
+  const bool is_one_stream = kLanes == kCacheLine && product.may_be_near;
+  if (product.row_count == 1 && !is_one_stream) column = multiply_wide<1, 8>(product);
   if (product.row_count == 2) column = multiply_wide<2, 4>(product);
   for (; column < product.columns; column += kPanelWidth) {
     multiply_panel<kPanelVectors>(product, column);
