@@ -134,7 +134,7 @@ std::optional<Layer> read_layer(const Node& call, const Assumptions& assumptions
 bool fold_batch_norm(const Node& norm, const Assumptions& assumptions, Layer& layer) {
   const FrozenArguments arguments(norm, assumptions);
   if (!arguments.complete() || ir::is_active(norm)) return false;
-  // A copy, since the weight is replaced below.
+  // A copy, since the weight may be replaced below.
   const Dims channels(layer.weight.sizes().first(1));
   const DType dtype = layer.weight.dtype();
   const auto or_filled = [&](const Tensor& tensor, int value) {
@@ -152,19 +152,9 @@ bool fold_batch_norm(const Node& norm, const Assumptions& assumptions, Layer& la
   }
   const double epsilon = arguments["eps"].as_float();
   const Tensor scale =
-      prims::map([&](Term g, Term v) { return g / apply(prims::ScalarOp::kSqrt, v + epsilon); },
+      prims::map([&](Term g, Term v) { return 1 / apply(prims::ScalarOp::kSqrt, v + epsilon) * g; },
                  gain, variance);
-  if (layer.is_convolution() && scale.dtype() == dtype && fused::takes_scale(layer.weight)) {
-    layer.scale = scale;
-    scale.storage().mark_constant();
-  } else {
-    Dims along_outputs(layer.weight.sizes().size(), 1);
-    along_outputs[0] = channels[0];
-    layer.weight =
-        prims::map([&](Term w, Term s) { return (w * s).to(dtype); }, layer.weight,
-                   prims::view(scale, along_outputs, contiguous_strides(along_outputs), 0));
-    layer.weight.storage().mark_constant();
-  }
+  (layer.is_per_channel() ? layer.weight : layer.scale) = scale;
   layer.bias =
       prims::map([&](Term b, Term m, Term s, Term t) { return ((b - m) * s + t).to(dtype); },
                  or_filled(layer.bias, 0), mean, scale, shift);

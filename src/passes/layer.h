@@ -15,7 +15,7 @@ struct Layer {
   bool is_per_channel() const { return weight.dim() == 1; }
 
   Tensor weight;
-  /// For a backend that takes one: a factor for each output, yet to be folded into the weight.
+  /// A factor for each output's sum. Folded into the weight, it would spoil sums that are exact.
   Tensor scale;
   Tensor bias;
   prims::fused::Window window;
@@ -31,7 +31,7 @@ struct Layer {
 /// The layer that a call computes, if its weights are frozen and a fused kernel takes them.
 std::optional<Layer> read_layer(const ir::Node& call, const Assumptions& assumptions);
 
-/// Scales the weights and shifts the bias so that the layer gives what the norm would make of it.
+/// Sets the scale and shifts the bias so that the layer gives what the norm would make of it.
 /// False, with nothing changed, unless the norm uses frozen statistics that suit the layer.
 bool fold_batch_norm(const ir::Node& norm, const Assumptions& assumptions, Layer& layer);
 

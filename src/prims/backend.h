@@ -62,7 +62,6 @@ class Backend {
   virtual bool offers(fused::Kernel kernel, DType dtype) const = 0;
   /// Whether convolutions are faster on images whose channels are innermost.
   virtual bool prefers_channels_last(DType) const { return true; }
-  virtual bool takes_scale() const { return false; }
   virtual void linear(const Tensor& input, const Tensor& weight, const Tensor& bias,
                       const fused::Epilogue& epilogue, const Tensor& result) = 0;
   virtual void convolution(const Tensor& input, const Tensor& weight, const Tensor& bias,

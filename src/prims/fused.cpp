@@ -46,6 +46,13 @@ void check_sizes(const Tensor& tensor, Ints sizes, std::string_view what) {
            what, to_string(sizes), to_string(tensor.sizes()));
 }
 
+void check_channel_terms(const Tensor& weight, const Tensor& bias, const Tensor& scale) {
+  check_sizes(bias, {weight.size(0)}, "a bias");
+  check_sizes(scale, {weight.size(0)}, "a scale");
+  RL_CHECK(!scale.defined() || (scale.is_contiguous() && bias.defined() && bias.is_contiguous()),
+           "a scale must be dense, and come with a dense bias");
+}
+
 void check_window(const Window& window) {
   for (int axis = 0; axis < 2; ++axis) {
     RL_CHECK(window.size[axis] > 0 && window.stride[axis] > 0 && window.dilation[axis] > 0 &&
@@ -82,16 +89,12 @@ bool offered(Kernel kernel, Operands tensors) {
                   : is_floating(first.dtype());
 }
 
-bool takes_scale(const Tensor& weight) {
-  return weight.has_data() && backend_for(weight.device()).takes_scale();
-}
-
 Tensor linear(const Tensor& input, const Tensor& weight, const Tensor& bias,
               const Epilogue& epilogue) {
   RL_CHECK(input.dim() >= 1 && weight.dim() == 2 && input.size(-1) == weight.size(1),
            "shapes cannot be multiplied: the input is {}, and the weight is {}",
            to_string(input.sizes()), to_string(weight.sizes()));
-  check_sizes(bias, {weight.size(0)}, "a bias");
+  check_channel_terms(weight, bias, epilogue.scale);
   Dims sizes(input.sizes());
   sizes.back() = weight.size(0);
   check_sizes(epilogue.residual, sizes, "a residual");
@@ -109,8 +112,7 @@ Tensor convolution(const Tensor& input, const Tensor& weight, const Tensor& bias
                weight.size(0) % groups == 0 && checked_mul(weight.size(1), groups) == input.size(1),
            "with {} group(s), a weight of shape {} does not suit an input of shape {}", groups,
            to_string(weight.sizes()), to_string(input.sizes()));
-  check_sizes(bias, {weight.size(0)}, "a bias");
-  check_sizes(epilogue.scale, {weight.size(0)}, "a scale");
+  check_channel_terms(weight, bias, epilogue.scale);
   Window sized = window;
   sized.size = {input.dim() == 4 ? weight.size(2) : 1, weight.size(-1)};
   check_window(sized);

@@ -23,19 +23,16 @@ enum class Kernel : uint8_t {
 /// dtype and one device, none is empty or needs a gradient, and the backend has it for that dtype.
 bool offered(Kernel kernel, Operands tensors);
 
-/// What a product does to its result while that is still in cache: activation(result + residual).
+/// What a product does to its sums while they are still in cache:
+/// activation(sum * scale + bias + residual).
 struct Epilogue {
   /// With the result's sizes and dtype.
   Tensor residual;
   /// Of one input, from the result's dtype to the same.
   const Expression* activation = nullptr;
-  /// For a convolution, where `takes_scale`: a factor for each output channel of the weight. If it
-  /// is constant, it must always come with the same constant weight.
+  /// A dense factor for each output channel, in the compute type. It comes with a dense bias.
   Tensor scale = {};
 };
-
-/// Whether a backend folds a scale into its own copy of a weight, which spares the caller one.
-bool takes_scale(const Tensor& weight);
 
 /// A sliding window over height and width.
 struct Window {

@@ -77,7 +77,7 @@ static_assert(dnn::kCrossCorrelation == CUDNN_CROSS_CORRELATION);
 static_assert(dnn::kTensorCoreMath == CUDNN_TENSOR_OP_MATH && dnn::kFmaMath == CUDNN_FMA_MATH);
 static_assert(dnn::kConvertingMath == CUDNN_TENSOR_OP_MATH_ALLOW_CONVERSION);
 static_assert(dnn::kFirstFourier == CUDNN_CONVOLUTION_FWD_ALGO_FFT);
-static_assert(dnn::kFirstWinograd == CUDNN_CONVOLUTION_FWD_ALGO_WINOGRAD);
+static_assert(dnn::kFirstFourier < CUDNN_CONVOLUTION_FWD_ALGO_WINOGRAD);
 static_assert(dnn::kForwardAlgorithms == CUDNN_CONVOLUTION_FWD_ALGO_COUNT);
 static_assert(sizeof(dnn::Candidate) == sizeof(cudnnConvolutionFwdAlgoPerf_t));
 static_assert(offsetof(dnn::Candidate, algorithm) == offsetof(cudnnConvolutionFwdAlgoPerf_t, algo));

@@ -28,7 +28,6 @@ class Backend final : public prims::Backend {
   void matmul(const Tensor& left, const Tensor& right, const Tensor& result) override;
 
   bool offers(prims::fused::Kernel kernel, DType dtype) const override;
-  bool takes_scale() const override { return true; }
   void linear(const Tensor& input, const Tensor& weight, const Tensor& bias,
               const prims::fused::Epilogue& epilogue, const Tensor& result) override;
   void convolution(const Tensor& input, const Tensor& weight, const Tensor& bias,

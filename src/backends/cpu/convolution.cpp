@@ -2,12 +2,12 @@
 
 #include <algorithm>
 #include <optional>
-#include <span>
 
 #include "backends/cpu/backend.h"
 #include "backends/cpu/copy.h"
 #include "backends/cpu/evaluator.h"
 #include "backends/cpu/packed_weights.h"
+#include "backends/cpu/winograd.h"
 #include "base/checked.h"
 #include "base/deadline.h"
 #include "base/thread_pool.h"
@@ -15,18 +15,6 @@
 
 namespace rl::cpu {
 namespace {
-
-/// The weight with its input channels innermost, as the windows of a channels-last image have them.
-void pack_for_windows(const Convolution& c, int64_t depth, float* to) {
-  const int64_t columns = c.out_channels / c.groups;
-  for (int64_t group = 0; group < c.groups; ++group) {
-    for (int64_t first = 0; first < columns; first += kFilterBlock) {
-      const int64_t count = std::min(kFilterBlock, columns - first);
-      pack_panels(c.filters(group * columns + first, count).data<float>(), 1, depth, depth, count,
-                  to + group * packed_size(depth, columns) + first * depth);
-    }
-  }
-}
 
 /// Copies an input of any strides into the middle of zeroed channels-last images.
 void pad_channels_last(const Convolution& c, const Tensor& input, const Image& padded) {
@@ -68,9 +56,7 @@ void convolve_directly(const Convolution& c, const Tensor& input) {
   const int64_t depth = window.size[0] * window.size[1] * group_channels;
   const int64_t columns = c.out_channels / c.groups;
   const int64_t group_size = packed_size(depth, columns);
-  const PackedWeights weights(
-      c.weight, Packing::kConvolution, c.groups, checked_mul(c.groups, group_size),
-      [&](float* to) { pack_for_windows(c, depth, to); }, c.scale);
+  const PackedWeights weights = c.weights_for_windows();
 
   const int64_t pixels = c.out_height * c.out_width;
   // A stride past the image is never taken, and may be too large to multiply.
@@ -86,9 +72,8 @@ void convolve_directly(const Convolution& c, const Tensor& input) {
                       .right = {weights.data() + group * group_size, depth, columns, &weights},
                       .out = c.out + group * columns,
                       .out_stride = c.out_channels,
-                      .bias = c.bias != nullptr ? c.bias + group * columns : nullptr,
                       .ending = c.ending};
-      if (c.ending.finish.residual != nullptr) product.ending.finish.residual += group * columns;
+      product.ending.finish = c.ending.finish.from(group * columns, group * columns);
       multiply(product);
     }
   });
@@ -110,27 +95,21 @@ void convolve_depthwise(const Convolution& c) {
   const int64_t group = c.channels / c.groups;
   const int64_t across = window.size[1];
   const int64_t taps = window.size[0] * across * group;
-  const PackedWeights weights(
-      c.weight, Packing::kDepthwise, 0, taps * c.channels,
-      [&](float* to) {
-        copy_strided({c.channels, window.size[0], across, group}, DType::kFloat32,
-                     reinterpret_cast<std::byte*>(to),
-                     {1, group * across * c.channels, c.channels, across * c.channels},
-                     c.filters(0, c.channels).data(), {taps, across * group, group, 1});
-      },
-      c.scale);
+  const PackedWeights weights(c.weight, Packing::kDepthwise, 0, taps * c.channels, [&](float* to) {
+    copy_strided({c.channels, window.size[0], across, group}, DType::kFloat32,
+                 reinterpret_cast<std::byte*>(to),
+                 {1, group * across * c.channels, c.channels, across * c.channels},
+                 c.filters(0, c.channels).data(), {taps, across * group, group, 1});
+  });
   const int64_t line = c.out_width * c.channels;
   const int64_t stride = c.out_width > 1 ? window.stride[1] : 1;
   // A row of more work than this is cut, so that a time limit can stop it.
   const int64_t stretch = std::max<int64_t>((int64_t{1} << 26) / (taps * c.channels), 8);
   const auto convolve_stretch = [&](int64_t row, int64_t x) {
     const int64_t offset = row * line + x * c.channels;
-    Finish finish = c.ending.finish;
-    if (finish.residual != nullptr) finish.residual += offset;
     kernels().depthwise({.input = c.input_image(row / c.out_height),
                          .group = group,
                          .weights = weights.data(),
-                         .bias = c.bias,
                          .kernel_height = window.size[0],
                          .kernel_width = window.size[1],
                          .top = row % c.out_height * window.stride[0] - window.padding[0],
@@ -140,7 +119,7 @@ void convolve_depthwise(const Convolution& c) {
                          .dilation_x = window.dilation[1],
                          .out = c.out + offset,
                          .out_width = std::min(stretch, c.out_width - x),
-                         .finish = finish});
+                         .finish = c.ending.finish.from(0, offset)});
   };
   parallel_for(c.batch * c.out_height, line * (2 * taps + kElementWork),
                [&](int64_t begin, int64_t end) {
@@ -200,12 +179,23 @@ Tensor Convolution::filters(int64_t first, int64_t count) const {
   Tensor block = scratch_tensor(sizes, channels_last_strides(sizes), weight.dtype());
   copy_strided(sizes, weight.dtype(), block.data(), block.strides(),
                weight.data() + first * weight.stride(0) * sizeof(float), weight.strides());
-  const int64_t depth = block.numel() / count;
-  for (int64_t i = 0; scale.defined() && i < count; ++i) {
-    const float factor = scale.data<float>()[(first + i) * scale.stride(0)];
-    for (float& tap : std::span(block.data<float>() + i * depth, depth)) tap *= factor;
-  }
   return block;
+}
+
+PackedWeights Convolution::weights_for_windows() const {
+  const int64_t depth = weight.numel() / out_channels;
+  const int64_t columns = out_channels / groups;
+  const int64_t group_size = packed_size(depth, columns);
+  const auto pack = [&](float* to) {
+    for (int64_t group = 0; group < groups; ++group) {
+      for (int64_t first = 0; first < columns; first += kFilterBlock) {
+        const int64_t count = std::min(kFilterBlock, columns - first);
+        pack_panels(filters(group * columns + first, count).data<float>(), 1, depth, depth, count,
+                    to + group * group_size + first * depth);
+      }
+    }
+  };
+  return {weight, Packing::kConvolution, groups, checked_mul(groups, group_size), pack};
 }
 
 void Backend::convolution(const Tensor& input, const Tensor& weight, const Tensor& bias,
@@ -217,21 +207,21 @@ void Backend::convolution(const Tensor& input, const Tensor& weight, const Tenso
   const bool is_line = input.dim() == 3;
   prims::fused::Window used = window;
   const Tensor taps = without_idle_taps(weight, input, result, used);
-  Convolution c{.batch = input.sizes()[0],
-                .channels = input.sizes()[1],
-                .height = is_line ? 1 : input.sizes()[2],
-                .width = input.sizes().back(),
-                .out_channels = result.sizes()[1],
-                .out_height = is_line ? 1 : result.sizes()[2],
-                .out_width = result.sizes().back(),
-                .groups = groups,
-                .window = used,
-                .weight = taps,
-                .scale = epilogue.scale,
-                .bias = floats_of(dense_bias),
-                .ending = Ending(epilogue.activation, floats_of(residual)),
-                .input = nullptr,
-                .out = out.data<float>()};
+  Convolution c{
+      .batch = input.sizes()[0],
+      .channels = input.sizes()[1],
+      .height = is_line ? 1 : input.sizes()[2],
+      .width = input.sizes().back(),
+      .out_channels = result.sizes()[1],
+      .out_height = is_line ? 1 : result.sizes()[2],
+      .out_width = result.sizes().back(),
+      .groups = groups,
+      .window = used,
+      .weight = taps,
+      .ending = Ending({floats_of(epilogue.scale), floats_of(dense_bias), floats_of(residual)},
+                       epilogue.activation),
+      .input = nullptr,
+      .out = out.data<float>()};
   convolve(c, input);
   if (!out.is(result)) copy_elements(result, out);
 }

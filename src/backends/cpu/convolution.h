@@ -17,9 +17,11 @@ struct Convolution {
             out_channels};
   }
 
-  /// Some output channels of the weight, times any scale: channels-last, and small enough to stay
-  /// in cache while they are packed.
+  /// Some output channels of the weight: channels-last, and small enough to stay in cache while
+  /// they are packed.
   Tensor filters(int64_t first, int64_t count) const;
+  /// For each group, the right matrix of a product whose left rows are channels-last windows.
+  PackedWeights weights_for_windows() const;
 
   int64_t batch;
   int64_t channels;
@@ -32,18 +34,10 @@ struct Convolution {
   prims::fused::Window window;
   /// [out_channels, channels / groups, window.size...]
   const Tensor& weight;
-  const Tensor& scale;
-  const float* bias;
   Ending ending;
   /// Both channels-last. `input` is null for the algorithm that makes its own padded copy.
   float* input;
   float* out;
 };
-
-/// The outputs along a side of the Winograd tile that suits the convolution best: 2, 4, or 0 if
-/// computing it directly is better.
-int winograd_tile(const Convolution& convolution);
-/// False if a sum was huge or not finite. That harms the rest of its tile, so the result is void.
-bool convolve_winograd(const Convolution& convolution, int tile);
 
 }  // namespace rl::cpu

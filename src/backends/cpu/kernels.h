@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <cstdint>
 
@@ -13,8 +14,24 @@ namespace rl::cpu {
 /// One scalar primitive over `count` elements. `out` may be one of the operands.
 using MapKernel = void (*)(void* out, const void* a, const void* b, const void* c, int64_t count);
 
-/// What is done to sums on their way out of registers: clamp(sum + residual).
+/// What is done to sums on their way out of registers: clamp(sum * scale + bias + residual). The
+/// scale and the bias come after the sum, so that a sum that is exact stays so.
 struct Finish {
+  /// For the part of the output that begins in `column`, at `offset`.
+  Finish from(int64_t column, int64_t offset) const {
+    const auto moved = [](const float* p, int64_t by) { return p != nullptr ? p + by : nullptr; };
+    return {moved(scale, column), moved(bias, column), moved(residual, offset), lowest, highest};
+  }
+  float operator()(float sum, int64_t column, int64_t offset) const {
+    if (scale != nullptr) sum *= scale[column];
+    if (bias != nullptr) sum += bias[column];
+    if (residual != nullptr) sum += residual[offset];
+    return std::min(std::max(sum, lowest), highest);
+  }
+
+  /// One for each column, or null.
+  const float* scale = nullptr;
+  const float* bias = nullptr;
   /// Laid out as the output is, or null.
   const float* residual = nullptr;
   float lowest = -INFINITY;
@@ -48,9 +65,8 @@ struct BlockProduct {
 
   float* out;
   int64_t out_stride;
-  /// The sums start from `out` if this is set, else from `bias` or zero.
+  /// The sums start from `out` if this is set, else from zero.
   bool accumulate;
-  const float* bias;
   Finish finish;
 };
 
@@ -87,7 +103,6 @@ struct DepthwiseRow {
   int64_t group = 1;
   /// [kernel height, group, kernel width, channels]
   const float* weights;
-  const float* bias;
   int64_t kernel_height;
   int64_t kernel_width;
   /// The input position of the first output's first tap, which may lie in the padding.
@@ -101,22 +116,40 @@ struct DepthwiseRow {
   Finish finish;
 };
 
+/// Where the rounding error of a Winograd tile, which spreads over all of it, could be seen.
+struct TileDoubts {
+  /// A bit for each output pixel, by rows, all of whose channels must be computed directly.
+  uint16_t pixels = 0;
+  /// Some sums were too near zero to have a sure sign, and were stored as NaN.
+  bool has_gaps = false;
+  /// A sum was NaN, or the tile reached kWinogradReach.
+  bool is_void = false;
+};
+
 /// Winograd's F(m x m, 3 x 3) for one tile, whose corner is at (y, x) of `image`. The (m + 2)^2
 /// transformed points lie `point_stride` apart. It needs at least `lanes` channels.
 struct WinogradKernels {
-  void (*transform_input)(const Image& image, int64_t y, int64_t x, float* points,
-                          int64_t point_stride);
-  /// False if a sum reaches kWinogradReach, or is NaN. The residual is laid out as `image` is.
-  bool (*transform_output)(const float* points, int64_t point_stride, const float* bias,
-                           const Finish& finish, const Image& image, int64_t y, int64_t x);
+  /// Returns the pixels whose window is centred where the image is flat. Such windows repeat, and
+  /// must give equal sums.
+  uint16_t (*transform_input)(const Image& image, int64_t y, int64_t x, float* points,
+                              int64_t point_stride);
+  /// Doubts the pixels that are faint beside the rest of the tile. The residual is laid out as
+  /// `image` is.
+  TileDoubts (*transform_output)(const float* points, int64_t point_stride, const Finish& finish,
+                                 const Image& image, int64_t y, int64_t x);
 };
 
 /// F(4, 3) interpolates at 0, infinity and plus or minus these, which round less than 1 and 2 do.
 inline constexpr float kWinogradNear = 0.625F;
 inline constexpr float kWinogradFar = 1.5F;
-/// Rounding error spreads over a whole tile. That of a larger sum, as from a sentinel such as -1e9,
-/// would swamp neighbours whose windows do not hold it.
-inline constexpr float kWinogradReach = 0x1p12F;
+/// A tile's weight is the sum of the magnitudes at its points, and its rounding error stays under
+/// 2^-22 of that. A sum below this share of it could have the wrong sign.
+inline constexpr float kWinogradNoise = 0x1p-19F;
+/// A pixel whose channels are all below this share would be inaccurate once it is normalized.
+inline constexpr float kWinogradFaint = 0x1p-9F;
+/// The error of a heavier tile, as from a sentinel such as -1e9 that only some filters read, would
+/// swamp neighbours whose windows do not hold it.
+inline constexpr float kWinogradReach = 0x1p15F;
 
 /// `height` rows of `width` pixels of a channels-last image.
 struct Patch {

@@ -195,7 +195,7 @@ LinearWeights::LinearWeights(const Tensor& weight, int64_t rows) : weight_(weigh
                   });
 }
 
-void LinearWeights::apply(const float* input, int64_t rows, const float* bias, const Ending& ending,
+void LinearWeights::apply(const float* input, int64_t rows, const Ending& ending,
                           float* out) const {
   const int64_t columns = weight_.sizes()[0];
   const int64_t depth = weight_.sizes()[1];
@@ -205,16 +205,10 @@ void LinearWeights::apply(const float* input, int64_t rows, const float* bias, c
                      .right = {packed_->data(), depth, columns, &*packed_},
                      .out = out,
                      .out_stride = columns,
-                     .bias = bias,
                      .ending = ending});
   }
   dot_products(left, weight_.data<float>(), weight_.strides()[0], columns, out);
-  const Finish& finish = ending.finish;
-  for (int64_t i = 0; i < rows * columns; ++i) {
-    if (bias != nullptr) out[i] += bias[i % columns];
-    if (finish.residual != nullptr) out[i] += finish.residual[i];
-    out[i] = std::min(std::max(out[i], finish.lowest), finish.highest);
-  }
+  for (int64_t i = 0; i < rows * columns; ++i) out[i] = ending.finish(out[i], i % columns, i);
   if (ending.rest != nullptr)
     Evaluator(*ending.rest, rows * columns).apply_in_place(out, rows * columns);
 }
@@ -224,8 +218,10 @@ void Backend::linear(const Tensor& input, const Tensor& weight, const Tensor& bi
   const int64_t rows = input.numel() / input.size(-1);
   const Tensor residual = row_major(epilogue.residual);
   LinearWeights(weight, rows)
-      .apply(row_major(input).data<float>(), rows, floats_of(row_major(bias)),
-             Ending(epilogue.activation, floats_of(residual)), result.data<float>());
+      .apply(row_major(input).data<float>(), rows,
+             Ending({floats_of(epilogue.scale), floats_of(row_major(bias)), floats_of(residual)},
+                    epilogue.activation),
+             result.data<float>());
 }
 
 void Backend::matmul(const Tensor& left, const Tensor& right, const Tensor& result) {

@@ -13,9 +13,8 @@ class LinearWeights {
   /// `rows` is how many rows will be multiplied in all. For very few, packing would not pay.
   LinearWeights(const Tensor& weight, int64_t rows);
 
-  /// out[rows, N] = ending(input[rows, K] * weight^T + bias), both dense.
-  void apply(const float* input, int64_t rows, const float* bias, const Ending& ending,
-             float* out) const;
+  /// out[rows, N] = ending(input[rows, K] * weight^T), both dense.
+  void apply(const float* input, int64_t rows, const Ending& ending, float* out) const;
 
  private:
   const Tensor& weight_;

@@ -42,8 +42,8 @@ struct PackedWeights::Entry final : Storage::Derived {
 };
 
 PackedWeights::PackedWeights(const Tensor& weight, Packing packing, int64_t variant, int64_t count,
-                             FunctionRef<void(float*)> pack, const Tensor& scale) {
-  Storage& storage = (scale.defined() ? scale : weight).storage();
+                             FunctionRef<void(float*)> pack) {
+  Storage& storage = weight.storage();
   int entries = 0;
   size_t bytes = 0;
   for (const Storage::Derived* next = storage.first_derived(); next != nullptr; next = next->next) {
@@ -59,7 +59,7 @@ PackedWeights::PackedWeights(const Tensor& weight, Packing packing, int64_t vari
     bytes += entry.bytes;
   }
   if (!storage.is_constant() || entries >= kMostEntries ||
-      bytes > kMostGrowth * weight.storage().bytes() + kSmallBytes) {
+      bytes > kMostGrowth * storage.bytes() + kSmallBytes) {
     data_ = temporary_.emplace(count).data();
     pack(data_);
     return;

@@ -16,6 +16,8 @@ enum class Packing : uint8_t {
   kDepthwise,
   kWinograd2,
   kWinograd4,
+  /// One float, which is 1 if the weight may be transformed.
+  kWinogradVerdict,
   kInt8,
 };
 
@@ -23,9 +25,9 @@ enum class Packing : uint8_t {
 class PackedWeights {
  public:
   /// `pack` fills `count` floats. `variant` tells apart packings that depend on more than the
-  /// weight. If `pack` folds in the `scale` of an epilogue, that is what keeps the result.
+  /// weight.
   PackedWeights(const Tensor& weight, Packing packing, int64_t variant, int64_t count,
-                FunctionRef<void(float*)> pack, const Tensor& scale = {});
+                FunctionRef<void(float*)> pack);
 
   const float* data() const { return data_; }
   /// Whether it is known that no float is infinite or NaN. Only what is kept is worth a look.

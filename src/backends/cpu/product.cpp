@@ -140,7 +140,6 @@ class BlockMultiplier {
     block_.panels = right.data + column * right.depth;
     block_.columns = columns;
     block_.out = product_.out + offset;
-    block_.bias = product_.bias != nullptr ? product_.bias + column : nullptr;
     block_.accumulate = false;
     block_.finish = {};
     for (int64_t segment = 0; segment < segments; segment += depth_blocks_.segments) {
@@ -155,8 +154,7 @@ class BlockMultiplier {
         }
         if (segment + block_.segment_count == segments &&
             k + block_.segment_length == left.segment_length) {
-          block_.finish = product_.ending.finish;
-          if (block_.finish.residual != nullptr) block_.finish.residual += offset;
+          block_.finish = product_.ending.finish.from(column, offset);
         }
         const int64_t floats = block_.segment_count * block_.segment_length * width;
         const float* const next = block_.panels + floats;
@@ -241,8 +239,7 @@ void pack_panels(const float* from, int64_t depth_stride, int64_t column_stride,
   }
 }
 
-Ending::Ending(const prims::Expression* activation, const float* residual) {
-  finish.residual = residual;
+Ending::Ending(const Finish& terms, const prims::Expression* activation) : finish(terms) {
   if (activation == nullptr) return;
   // min(max(x, lowest), highest), or either half, is done in registers.
   const Span<prims::Expression::Node> nodes = activation->nodes();

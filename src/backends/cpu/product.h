@@ -45,7 +45,8 @@ struct Rows {
 /// An epilogue as kernels take it: what they do in registers, and any more to be evaluated after.
 struct Ending {
   Ending() = default;
-  Ending(const prims::Expression* activation, const float* residual);
+  /// `terms` has all but the bounds.
+  Ending(const Finish& terms, const prims::Expression* activation = nullptr);
 
   Finish finish;
   const prims::Expression* rest = nullptr;
@@ -56,7 +57,6 @@ struct Product {
   PackedMatrix right;
   float* out;
   int64_t out_stride;
-  const float* bias = nullptr;
   Ending ending = {};
   /// Only the first so many columns, if not negative. It must end a panel or the matrix.
   int64_t columns = -1;

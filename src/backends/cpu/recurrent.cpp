@@ -17,8 +17,8 @@ void Backend::lstm(const Tensor& input, Ints batch_sizes, const Tensor& hidden, 
   // What the inputs add to the gates does not depend on the state, so it is one large product.
   const Scratch<float> from_inputs(checked_mul(rows, gate_width));
   LinearWeights(weights.input, rows)
-      .apply(row_major(input).data<float>(), rows, floats_of(row_major(weights.input_bias)), {},
-             from_inputs.data());
+      .apply(row_major(input).data<float>(), rows,
+             Finish{.bias = floats_of(row_major(weights.input_bias))}, from_inputs.data());
 
   // A sequence that has ended, or not begun, keeps its state: each step takes only the first rows.
   copy_elements(results[1], hidden);
@@ -33,8 +33,10 @@ void Backend::lstm(const Tensor& input, Ints batch_sizes, const Tensor& hidden, 
     if (step % 64 == 63) Deadline::check();
     const int64_t batch = batch_sizes[reverse ? batch_sizes.size() - 1 - step : step];
     const int64_t first = reverse ? rows - done - batch : done;
-    recurrent.apply(hiddens, batch, floats_of(bias),
-                    Ending(nullptr, from_inputs.data() + first * gate_width), gates.data());
+    recurrent.apply(
+        hiddens, batch,
+        Finish{.bias = floats_of(bias), .residual = from_inputs.data() + first * gate_width},
+        gates.data());
     for (int64_t row = 0; row < batch; ++row) {
       kernels().lstm_cell(gates.data() + row * gate_width, cells + row * width,
                           hiddens + row * width, width);

@@ -1,8 +1,8 @@
+#include "backends/cpu/winograd.h"
+
 #include <algorithm>
 #include <atomic>
-#include <optional>
 
-#include "backends/cpu/convolution.h"
 #include "backends/cpu/copy.h"
 #include "backends/cpu/evaluator.h"
 #include "backends/cpu/packed_weights.h"
@@ -85,17 +85,20 @@ void pack_points(const Convolution& c, int tile, float* to) {
 }
 
 int64_t tiles_of_image(const Convolution& c, int tile) {
-  return ceil_div(c.out_height, tile) * ceil_div(c.out_width, tile);
+  const TileGrid grid(c, tile);
+  return grid.across * grid.down;
 }
 
 /// Some consecutive tiles on their way through the three steps.
 class TileBlock {
  public:
-  TileBlock(const Convolution& c, int tile, const float* weights, int64_t capacity)
+  TileBlock(const Convolution& c, int tile, const float* weights, int64_t capacity,
+            TileDoubts* doubts)
       : c_(c),
-        tile_(tile),
+        grid_(c, tile),
         points_((tile + 2) * (tile + 2)),
         weights_(weights),
+        doubts_(doubts),
         input_stride_(capacity * c.channels + kPointSkew),
         sum_stride_(capacity * c.out_channels + kPointSkew),
         inputs_(points_ * input_stride_),
@@ -103,14 +106,14 @@ class TileBlock {
 
   /// With `shared`, each step is spread over the threads.
   bool run(int64_t first, int64_t count, bool shared) const {
-    const WinogradKernels& transforms = tile_ == 2 ? kernels().winograd2 : kernels().winograd4;
+    const WinogradKernels& transforms = grid_.side == 2 ? kernels().winograd2 : kernels().winograd4;
     const int64_t transform_work = shared ? points_ * kElementWork : 0;
     parallel_for(count, transform_work * c_.channels, [&](int64_t begin, int64_t end) {
       for (int64_t i = begin; i < end; ++i) {
-        const Corner at = corner(first + i);
-        transforms.transform_input(c_.input_image(at.image), at.y - c_.window.padding[0],
-                                   at.x - c_.window.padding[1], inputs_.data() + i * c_.channels,
-                                   input_stride_);
+        const TileGrid::Corner at = grid_.corner(first + i);
+        doubts_[first + i].pixels = transforms.transform_input(
+            c_.input_image(at.image), at.y - c_.window.padding[0], at.x - c_.window.padding[1],
+            inputs_.data() + i * c_.channels, input_stride_);
       }
     });
     const int64_t size = packed_size(c_.channels, c_.out_channels);
@@ -127,36 +130,26 @@ class TileBlock {
     std::atomic<bool> finite = true;
     parallel_for(count, transform_work * c_.out_channels, [&](int64_t begin, int64_t end) {
       for (int64_t i = begin; i < end; ++i) {
-        const Corner at = corner(first + i);
+        const TileGrid::Corner at = grid_.corner(first + i);
         const Image image = c_.output_image(at.image);
-        Finish finish = c_.ending.finish;
-        if (finish.residual != nullptr) finish.residual += image.data - c_.out;
-        if (!transforms.transform_output(sums_.data() + i * c_.out_channels, sum_stride_, c_.bias,
-                                         finish, image, at.y, at.x)) {
-          finite = false;
-        }
+        TileDoubts doubts = transforms.transform_output(
+            sums_.data() + i * c_.out_channels, sum_stride_,
+            c_.ending.finish.from(0, image.data - c_.out), image, at.y, at.x);
+        if (doubts.is_void) finite = false;
+        doubts.pixels |= doubts_[first + i].pixels;
+        doubts_[first + i] = doubts;
       }
     });
     return finite;
   }
 
  private:
-  struct Corner {
-    int64_t image;
-    int64_t y;
-    int64_t x;
-  };
-
-  Corner corner(int64_t index) const {
-    const int64_t across = ceil_div(c_.out_width, tile_);
-    const int64_t down = ceil_div(c_.out_height, tile_);
-    return {index / across / down, index / across % down * tile_, index % across * tile_};
-  }
-
   const Convolution& c_;
-  int tile_;
+  TileGrid grid_;
   int64_t points_;
   const float* weights_;
+  /// For every tile of the convolution.
+  TileDoubts* doubts_;
   int64_t input_stride_;
   int64_t sum_stride_;
   Scratch<float> inputs_;
@@ -196,15 +189,14 @@ int winograd_tile(const Convolution& c) {
       best = tile;
     }
   }
-  return best;
+  return best != 0 && has_exact_filter(c.weight) ? 0 : best;
 }
 
 bool convolve_winograd(const Convolution& c, int tile) {
   const int64_t points = (tile + 2) * (tile + 2);
   const int64_t weight_count = points * packed_size(c.channels, c.out_channels);
-  const PackedWeights weights(
-      c.weight, tile == 2 ? Packing::kWinograd2 : Packing::kWinograd4, 0, weight_count,
-      [&](float* to) { pack_points(c, tile, to); }, c.scale);
+  const PackedWeights weights(c.weight, tile == 2 ? Packing::kWinograd2 : Packing::kWinograd4, 0,
+                              weight_count, [&](float* to) { pack_points(c, tile, to); });
 
   // Each block reads all the weights, so blocks are no smaller than those.
   const int64_t tiles = c.batch * tiles_of_image(c, tile);
@@ -215,22 +207,25 @@ bool convolve_winograd(const Convolution& c, int tile) {
       std::min(tiles, round_up(ceil_div(tiles, std::max<int64_t>(1, tiles / most)), kTileRows));
   const int64_t blocks = ceil_div(tiles, block);
   const bool across_blocks = blocks >= 3 * thread_count();
+  const Scratch<TileDoubts> doubts(tiles);
   std::atomic<bool> finite = true;
   parallel_for(blocks, across_blocks ? block * weight_count : 0, [&](int64_t begin, int64_t end) {
-    const TileBlock work(c, tile, weights.data(), block);
+    const TileBlock work(c, tile, weights.data(), block, doubts.data());
     for (int64_t first = begin * block; first < std::min(tiles, end * block) && finite;
          first += block) {
       if (!work.run(first, std::min(block, tiles - first), !across_blocks)) finite = false;
     }
   });
-  if (finite && c.ending.rest != nullptr) {
+  if (!finite) return false;
+  settle_doubts(c, TileGrid(c, tile), {doubts.data(), static_cast<size_t>(tiles)});
+  if (c.ending.rest != nullptr) {
     const int64_t line = c.out_width * c.out_channels;
     parallel_for(c.batch * c.out_height, line * kElementWork, [&](int64_t begin, int64_t end) {
       Evaluator(*c.ending.rest, (end - begin) * line)
           .apply_in_place(c.out + begin * line, (end - begin) * line);
     });
   }
-  return finite;
+  return true;
 }
 
 }  // namespace rl::cpu

@@ -37,7 +37,7 @@ void convolve_directly(const Tensor& input, const Tensor& weight, const Window& 
   Launch launch(result.device(), "convolution");
   launch.type("Element", input.dtype())
       .setting("kTeam", team)
-      .tensors({result, input, weight, ending.bias(), ending.residual()})
+      .tensors({result, input, weight, ending.scale(), ending.bias(), ending.residual()})
       .words({weight.size(1), weight.size(0) / groups, input.stride(1), weight.stride(1),
               weight.stride(0), ending.strides_of(ending.bias())[1]});
   for (const int axis : {0, 1}) {
@@ -108,7 +108,8 @@ void Backend::convolution(const Tensor& input, const Tensor& weight, const Tenso
   const Tensor image = as_image(input);
   const Tensor filters = as_image(weight);
   const Tensor out = as_image(result);
-  const Ending ending(bias, 1, {as_image(epilogue.residual), epilogue.activation}, out);
+  const Ending ending(bias, 1, {as_image(epilogue.residual), epilogue.activation, epilogue.scale},
+                      out);
   const int64_t taps = weight.numel() / weight.size(0);
   const bool is_depthwise = groups > 1 && weight.size(1) == 1;
   // A single pixel makes it a product with one row, whose time goes to reading the weights.

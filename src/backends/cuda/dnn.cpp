@@ -101,11 +101,8 @@ std::vector<Dnn::Method> Dnn::methods_for(const Problem& problem) const {
   }
   std::vector<Method> methods;
   for (const dnn::Candidate& candidate : Span<dnn::Candidate>(candidates, count)) {
-    // A Fourier transform spreads its rounding over the image, and Winograd's needs more digits
-    // than halves have.
-    const bool is_accurate =
-        candidate.algorithm < dnn::kFirstFourier ||
-        (candidate.algorithm >= dnn::kFirstWinograd && wanted == dnn::kFmaMath);
+    // The Fourier and Winograd transforms spread their rounding, and spoil exact zeros and counts.
+    const bool is_accurate = candidate.algorithm < dnn::kFirstFourier;
     Method method{candidate.algorithm, wanted == dnn::kFmaMath ? wanted : candidate.math, 0};
     if (candidate.status == 0 && is_accurate && describe(problem, method.math) &&
         api.cudnnGetConvolutionForwardWorkspaceSize(handle_, input_, weight_, window_, result_,

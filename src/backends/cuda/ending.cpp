@@ -7,10 +7,14 @@ namespace rl::cuda {
 Ending::Ending(const Tensor& bias, int64_t bias_dim, const prims::fused::Epilogue& epilogue,
                const Tensor& result)
     : residual_(epilogue.residual), activation_(epilogue.activation), result_(result) {
-  if (!bias.defined()) return;
-  Dims strides(result.sizes().size(), 0);
-  strides[bias_dim] = bias.stride(0);
-  bias_ = alias(bias, result.sizes(), strides);
+  const auto along_channels = [&](const Tensor& vector) {
+    if (!vector.defined()) return vector;
+    Dims strides(result.sizes().size(), 0);
+    strides[bias_dim] = vector.stride(0);
+    return alias(vector, result.sizes(), strides);
+  };
+  scale_ = along_channels(epilogue.scale);
+  bias_ = along_channels(bias);
 }
 
 Dims Ending::strides_of(const Tensor& tensor) const {
@@ -21,6 +25,7 @@ prims::Expression Ending::formula(DType sum) const {
   prims::Expression expression;
   const DType dtype = result_.dtype();
   prims::Term term = expression.input(0, sum);
+  if (scale_.defined()) term = term * expression.input(3, scale_.dtype());
   if (bias_.defined()) term = term + expression.input(1, bias_.dtype());
   term = term.to(dtype);
   if (residual_.defined()) term = (term + expression.input(2, residual_.dtype())).to(dtype);
@@ -34,7 +39,8 @@ void Ending::apply(const Tensor& sums) const {
   const auto or_unused = [&](const Tensor& tensor) -> const Tensor& {
     return tensor.defined() ? tensor : sums;
   };
-  evaluate_on_gpu(formula(sums.dtype()), {sums, or_unused(bias_), or_unused(residual_)}, result_);
+  evaluate_on_gpu(formula(sums.dtype()),
+                  {sums, or_unused(bias_), or_unused(residual_), or_unused(scale_)}, result_);
 }
 
 }  // namespace rl::cuda

@@ -38,7 +38,8 @@ void multiply_directly(const Factors& factors, const Ending& ending, const Tenso
   Launch(result.device(), "product")
       .type("Element", dtype)
       .setting("kTeam", team)
-      .tensors({result, factors.left, factors.right, ending.bias(), ending.residual()})
+      .tensors(
+          {result, factors.left, factors.right, ending.scale(), ending.bias(), ending.residual()})
       .words({depth, factors.left_step, factors.right_step})
       .layout("kDims",
               MergedDims(result.sizes(),

@@ -50,7 +50,6 @@ inline constexpr int kFmaMath = 3;
 inline constexpr int kConvertingMath = 2;
 /// Those before the first of these sum each window on its own.
 inline constexpr int kFirstFourier = 4;
-inline constexpr int kFirstWinograd = 6;
 inline constexpr int kForwardAlgorithms = 8;
 
 struct Candidate {

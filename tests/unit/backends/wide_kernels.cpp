@@ -58,6 +58,7 @@ inline float max_of_lanes(Vec x) {
   return x[0];
 }
 inline Vec if_less(Vec a, Vec b, Vec yes, Vec no) { return a < b ? yes : no; }
+inline bool any_less(Vec a, Vec b) { return max_of_lanes(if_less(a, b, splat(1), splat(0))) > 0; }
 inline Vec if_nan(Vec x, Vec yes, Vec no) { return (Words(x) & ~kSign) > 0x7F800000 ? yes : no; }
 inline Vec at_least(Vec x, Vec bound) { return if_less(x, bound, bound, x); }
 inline Vec at_most(Vec x, Vec bound) { return if_less(bound, x, bound, x); }

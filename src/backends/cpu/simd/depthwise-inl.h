@@ -49,7 +49,7 @@ template <int kWidth, int kStride, bool kGrouped, bool kNearEdge>
     const int64_t channel = std::min(next, channels - kLanes);
     Vec sums[kDepthwiseSpan];
 #pragma GCC unroll 8
-    for (Vec& sum : sums) sum = row.bias != nullptr ? load(row.bias + channel) : splat(0);
+    for (Vec& sum : sums) sum = splat(0);
     for (int64_t tap = 0; tap < row.kernel_height; ++tap) {
       const int64_t y = row.top + tap * row.dilation_y;
       if (!is_inside(y, row.input.height)) continue;
@@ -63,10 +63,11 @@ template <int kWidth, int kStride, bool kGrouped, bool kNearEdge>
             });
       }
     }
+    const VectorFinish finish(row.finish, channel);
 #pragma GCC unroll 8
     for (int i = 0; i < kDepthwiseSpan; ++i) {
       const int64_t offset = (first + i) * channels + channel;
-      if (!kNearEdge || i < count) store(finished(sums[i], row.finish, offset), row.out + offset);
+      if (!kNearEdge || i < count) store(finish(sums[i], offset), row.out + offset);
     }
   }
 }

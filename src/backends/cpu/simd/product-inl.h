@@ -28,6 +28,26 @@ struct Tile {
     }
   }
 
+  RL_VECTOR_INLINE void clear() {
+#pragma GCC unroll 6
+    for (int r = 0; r < kRows; ++r) {
+#pragma GCC unroll 8
+      for (int v = 0; v < kVectors; ++v) sums[r][v] = splat(0);
+    }
+  }
+
+  /// Replaces each sum by `combine(sum, its column's term)`.
+  template <typename Combine>
+  RL_VECTOR_INLINE void by_column(const float* terms, const Combine& combine) {
+#pragma GCC unroll 8
+    for (int v = 0; v < kVectors; ++v) {
+      const Vec term = v < kVectors - 1 ? load(terms + v * kLanes)
+                                        : Stretch<kWhole>{v * kLanes, last_lanes}.read(terms);
+#pragma GCC unroll 6
+      for (int r = 0; r < kRows; ++r) sums[r][v] = combine(sums[r][v], term);
+    }
+  }
+
   RL_VECTOR_INLINE void add_products(const BlockProduct& product, int64_t row, const float* weights,
                                      const float* fetch, const float* fetch_end) {
     const float* rows[kRows];
@@ -86,10 +106,8 @@ struct Tile {
 template <int kRows, int kVectors, bool kWhole>
 [[gnu::noinline]] void multiply_stack(const BlockProduct& product, int64_t row, int64_t tiles,
                                       int64_t column, int64_t share) {
-  static constexpr float kZeros[kVectors * kLanes] = {};
   const float* const weights =
       product.panels + uint64_t(column) / kPanelWidth * product.panel_stride;
-  const float* const bias = product.bias != nullptr ? product.bias + column : kZeros;
   const bool clamps = product.finish.lowest != -INFINITY || product.finish.highest != INFINITY;
   const int64_t stride = product.out_stride;
   const float* fetch = product.upcoming;
@@ -97,10 +115,14 @@ template <int kRows, int kVectors, bool kWhole>
        --tiles, row += kRows, offset += kRows * stride, fetch += share) {
     Tile<kRows, kVectors, kWhole> tile;
     tile.last_lanes = product.columns - column - (kVectors - 1) * kLanes;
-    tile.over(
-        product.accumulate ? product.out + offset : bias, product.accumulate ? stride : 0,
-        [](Vec & sum, auto at, const float* start)
-            __attribute__((always_inline)) { sum = at.read(start); });
+    if (product.accumulate) {
+      tile.over(
+          product.out + offset, stride,
+          [](Vec & sum, auto at, const float* start)
+              __attribute__((always_inline)) { sum = at.read(start); });
+    } else {
+      tile.clear();
+    }
     if (kRows == kTileRows && product.finish.residual != nullptr) {
       // A tile's few lines in each row are no stream that the processor would fetch by itself.
       for (int r = 0; r < kRows; ++r) {
@@ -109,6 +131,16 @@ template <int kRows, int kVectors, bool kWhole>
       }
     }
     tile.add_products(product, row, weights, fetch, fetch + share);
+    if (product.finish.scale != nullptr) {
+      tile.by_column(
+          product.finish.scale + column,
+          [](Vec sum, Vec scale) __attribute__((always_inline)) { return sum * scale; });
+    }
+    if (product.finish.bias != nullptr) {
+      tile.by_column(
+          product.finish.bias + column,
+          [](Vec sum, Vec bias) __attribute__((always_inline)) { return sum + bias; });
+    }
     if (product.finish.residual != nullptr) {
       tile.over(
           product.finish.residual + offset, stride,

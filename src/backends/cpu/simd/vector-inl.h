@@ -60,6 +60,7 @@ RL_VECTOR_INLINE Doubles mul_add_doubles(Doubles a, Doubles b, Doubles c) {
 RL_VECTOR_INLINE Vec if_less(Vec a, Vec b, Vec yes, Vec no) {
   return hn::IfThenElse(hn::Lt(a, b), yes, no);
 }
+RL_VECTOR_INLINE bool any_less(Vec a, Vec b) { return !hn::AllFalse(Floats(), hn::Lt(a, b)); }
 RL_VECTOR_INLINE Vec if_nan(Vec x, Vec yes, Vec no) {
   return hn::IfThenElse(hn::Eq(x, x), no, yes);
 }

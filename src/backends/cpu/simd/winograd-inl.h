@@ -44,8 +44,29 @@ RL_VECTOR_INLINE void from_points(const Vec (&m)[6], Vec (&outputs)[4]) {
   outputs[3] = mul_add(splat(a * a * a), odd_a, mul_add(splat(b * b * b), odd_b, m[5]));
 }
 
+RL_VECTOR_INLINE bool are_equal(const float* a, const float* b, int64_t count) {
+  for (int64_t start = 0; start < count; start += kLanes) {
+    const int64_t at = std::min(start, count - kLanes);
+    if (any_less(splat(0), magnitude(load(a + at) - load(b + at)))) return false;
+  }
+  return true;
+}
+
+/// Whether a pixel equals both of its neighbours in a row or in a column. That holds at the centre
+/// of any window that equals the next one.
+RL_VECTOR_INLINE bool is_flat(const Image& image, int64_t y, int64_t x) {
+  const float* const pixel = image.pixel(y, x);
+  const auto along = [&](int64_t position, int64_t size, int64_t step) {
+    return is_inside(position - 1, size - 2) && are_equal(pixel, pixel + step, image.channels) &&
+           are_equal(pixel, pixel - step, image.channels);
+  };
+  return (image.width > 2 && along(x, image.width, image.channels)) ||
+         (image.height > 2 && along(y, image.height, image.width * image.channels));
+}
+
 template <int kOutputs>
-void winograd_input(const Image& given, int64_t y, int64_t x, float* points, int64_t point_stride) {
+uint16_t winograd_input(const Image& given, int64_t y, int64_t x, float* points,
+                        int64_t point_stride) {
   constexpr int kSide = kOutputs + 2;
   const Image image = given;
   for_each_vector(image.channels, [&](int64_t channel) {
@@ -70,28 +91,51 @@ void winograd_input(const Image& given, int64_t y, int64_t x, float* points, int
         store(down[i], points + (i * kSide + j) * point_stride + channel);
     }
   });
+  uint16_t flat = 0;
+  for (int i = 0; i < kOutputs; ++i) {
+    // A window whose centre is in the padding repeats if the pixels nearest to it do.
+    const int64_t row = std::clamp<int64_t>(y + i + 1, 0, image.height - 1);
+    for (int j = 0; j < kOutputs; ++j) {
+      if (is_flat(image, row, std::clamp<int64_t>(x + j + 1, 0, image.width - 1))) [[unlikely]] {
+        flat |= 1U << (i * kOutputs + j);
+      }
+    }
+  }
+  return flat;
 }
 
 template <int kOutputs>
-bool winograd_output(const float* points, int64_t point_stride, const float* bias,
-                     const Finish& given_finish, const Image& given, int64_t y, int64_t x) {
+TileDoubts winograd_output(const float* points, int64_t point_stride, const Finish& given_finish,
+                           const Image& given, int64_t y, int64_t x) {
   constexpr int kSide = kOutputs + 2;
   const Image image = given;
   const Finish finish = given_finish;
   const int64_t rows = std::min<int64_t>(kOutputs, image.height - y);
-  // Scaled by this, a sum that is out of reach overflows, and zero times it is then NaN.
-  const Vec scale = splat(0x1p127F / kWinogradReach * 2);
-  Vec poison = splat(0);
+  const int64_t columns = std::min<int64_t>(kOutputs, image.width - x);
+  // Each of these adds up the vectors of channels.
+  Vec strengths[kOutputs][kOutputs];
+  std::fill_n(strengths[0], kOutputs * kOutputs, splat(0));
+  Vec weights = splat(0);
+  Vec past_reach = splat(0);
+  bool has_gaps = false;
   for_each_vector(image.channels, [&](int64_t channel) {
     Vec down[kSide][kOutputs];
+    Vec weight = splat(0);
     for (int j = 0; j < kSide; ++j) {
       Vec column[kSide];
+      Vec column_weight = splat(0);
 #pragma GCC unroll 6
-      for (int i = 0; i < kSide; ++i)
+      for (int i = 0; i < kSide; ++i) {
         column[i] = load(points + (i * kSide + j) * point_stride + channel);
+        column_weight = i == 0 ? magnitude(column[i]) : column_weight + magnitude(column[i]);
+      }
+      weight = weight + column_weight;
       from_points(column, down[j]);
     }
-    const Vec shift = bias != nullptr ? load(bias + channel) : splat(0);
+    weights = weights + weight;
+    past_reach = if_less(weight, splat(kWinogradReach), past_reach, splat(1));
+    const Vec noise = weight * splat(kWinogradNoise);
+    const VectorFinish finished(finish, channel);
     for (int i = 0; i < rows; ++i) {
       Vec line[kSide];
       Vec sums[kOutputs];
@@ -100,12 +144,25 @@ bool winograd_output(const float* points, int64_t point_stride, const float* bia
       from_points(line, sums);
 #pragma GCC unroll 4
       for (int j = 0; j < kOutputs; ++j) {
-        if (x + j >= image.width) break;
-        poison = poison + sums[j] * scale * splat(0);
+        if (j >= columns) break;
+        const Vec size = magnitude(sums[j]);
+        strengths[i][j] = strengths[i][j] + size;
+        if (any_less(size, noise)) [[unlikely]] {
+          has_gaps = true;
+          sums[j] = if_less(size, noise, splat(NAN), sums[j]);
+        }
         float* to = image.pixel(y + i, x + j) + channel;
-        store(finished(sums[j] + shift, finish, to - image.data), to);
+        store(finished(sums[j], to - image.data), to);
       }
     }
   });
-  return sum_of_lanes(poison) == 0;
+  TileDoubts doubts{.has_gaps = has_gaps, .is_void = any_less(splat(0), past_reach)};
+  for (int i = 0; i < rows; ++i) {
+    for (int j = 0; j < columns; ++j) {
+      if (!any_less(weights * splat(kWinogradFaint), strengths[i][j])) [[unlikely]] {
+        doubts.pixels |= 1U << (i * kOutputs + j);
+      }
+    }
+  }
+  return doubts;
 }

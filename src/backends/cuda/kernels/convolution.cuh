@@ -15,6 +15,7 @@ struct Arguments {
   Element* result;
   const Element* input;
   const Element* weight;
+  const void* scale;
   const void* bias;
   const void* residual;
   /// For each group.
@@ -68,6 +69,6 @@ extern "C" __global__ void __launch_bounds__(kBlock) rushlight_convolution(const
   }
   sum = across_team<kSum, kTeam>(sum);
   if (threadIdx.x % kTeam != 0) return;
-  a.result[at[0]] = a.formula(
-      Ending<Compute<Element>>{sum, a.bias, channel * Index(a.bias_step), a.residual, at[1]});
+  a.result[at[0]] = a.formula(Ending<Compute<Element>>{
+      sum, a.scale, a.bias, channel * Index(a.bias_step), a.residual, at[1]});
 }

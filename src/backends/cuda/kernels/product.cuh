@@ -5,12 +5,13 @@ struct Arguments {
   Formula::Result* result;
   const Element* left;
   const Element* right;
+  const void* scale;
   const void* bias;
   const void* residual;
   Word depth;
   Word left_step;
   Word right_step;
-  /// Of those five tensors.
+  /// Of those tensors. The scale lies as the bias does.
   Layout<kDims, 5> positions;
   Formula formula;
 };
@@ -22,5 +23,6 @@ extern "C" __global__ void __launch_bounds__(kBlock) rushlight_product(const Arg
   const Compute<Element> sum = across_team<kSum, kTeam>(
       partial_dot<kTeam>(a.left + at[1], a.left_step, a.right + at[2], a.right_step, a.depth));
   if (threadIdx.x % kTeam != 0) return;
-  a.result[at[0]] = a.formula(Ending<Compute<Element>>{sum, a.bias, at[3], a.residual, at[4]});
+  a.result[at[0]] =
+      a.formula(Ending<Compute<Element>>{sum, a.scale, a.bias, at[3], a.residual, at[4]});
 }

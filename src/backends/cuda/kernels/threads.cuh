@@ -72,7 +72,7 @@ Compute<T> partial_dot(const T* left, Index left_step, const T* right, Index rig
   return sum;
 }
 
-/// Gives a product's closing formula its inputs: the sum, the bias and the residual.
+/// Gives a product's closing formula its inputs: the sum, the bias, the residual and the scale.
 template <typename Sum>
 struct Ending {
   template <typename T, int kInput>
@@ -81,12 +81,15 @@ struct Ending {
       return sum;
     } else if constexpr (kInput == 1) {
       return static_cast<const T*>(bias)[bias_offset];
-    } else {
+    } else if constexpr (kInput == 2) {
       return static_cast<const T*>(residual)[residual_offset];
+    } else {
+      return static_cast<const T*>(scale)[bias_offset];
     }
   }
 
   Sum sum;
+  const void* scale;
   const void* bias;
   Index bias_offset;
   const void* residual;
