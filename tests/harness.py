@@ -33,6 +33,8 @@ import torch
 
 ROOT = Path(__file__).resolve().parent.parent
 BINARY = Path(os.environ.get("RUSHLIGHT_BINARY", ROOT / "build" / "rushlight")).resolve()
+# The sanitizer build has none. For any other, a package that does not import fails the tests.
+HAS_PACKAGE = BINARY.parent.name != "sanitize"
 LEVELS = ((), ("-O0",))
 
 # (rtol, atol): room for another order of summation, but not for another formula.
@@ -69,10 +71,10 @@ def assert_same(
     *,
     rtol: float | None = None,
     atol: float | None = None,
-    strides: bool = False,
+    strides: bool = True,
     where: str = "result",
 ) -> None:
-    """Structure, dtypes, shapes and devices must be equal, and values equal within rounding."""
+    """Structure, dtypes, shapes, strides and devices must be equal, and values equal within rounding."""
     how = {"rtol": rtol, "atol": atol, "strides": strides}
     if isinstance(actual, torch.Tensor) and isinstance(expected, torch.Tensor):
         _assert_same_tensor(actual, expected, where=where, **how)
@@ -125,8 +127,8 @@ def import_source(path: Path) -> Any:
     return source
 
 
-def pytorch_result(path: Path, args: Sequence[Any], method: str = "forward") -> Any:
-    """What PyTorch returns for a saved model, with its optimizer off."""
+def pytorch_function(path: Path, method: str) -> Callable[..., Any]:
+    """A saved model's method in PyTorch, with its optimizer off. It is given copies."""
     if path.suffix == ".py":
         function = torch.jit.script(getattr(import_source(path), method))
     else:
@@ -134,9 +136,73 @@ def pytorch_result(path: Path, args: Sequence[Any], method: str = "forward") -> 
         for parameter in module.parameters():
             parameter.requires_grad_(False)
         function = getattr(module, method)
-    with torch.jit.optimized_execution(False):
-        result = function(*copy.deepcopy(tuple(args)))
-    return map_tensors(result, lambda tensor: tensor.detach().resolve_conj().resolve_neg())
+
+    def call(*args: Any) -> Any:
+        with torch.jit.optimized_execution(False):
+            result = function(*copy.deepcopy(args))
+        return map_tensors(result, lambda tensor: tensor.detach().resolve_conj().resolve_neg())
+
+    return call
+
+
+def pytorch_result(path: Path, args: Sequence[Any], method: str = "forward") -> Any:
+    return pytorch_function(path, method)(*args)
+
+
+def _resized(args: tuple, change: Callable[[int], int]) -> tuple:
+    """The arguments with another batch: the first size of the first tensor, wherever it leads."""
+    tensors: list[torch.Tensor] = []
+    map_tensors(args, tensors.append)
+    batch = next((tensor.size(0) for tensor in tensors if tensor.dim()), 0)
+
+    def resize(tensor: torch.Tensor) -> torch.Tensor:
+        if not batch or tensor.shape[:1] != (batch,):
+            return tensor
+        rows = tensor.detach()[torch.arange(change(batch)) % batch]
+        return rows.requires_grad_(tensor.requires_grad)
+
+    return map_tensors(args, resize)
+
+
+def _crosses_dlpack(value: Any) -> bool:
+    tensors: list[torch.Tensor] = []
+    map_tensors(value, tensors.append)
+    return all(not t.is_quantized and t.device.type == "cpu" for t in tensors)
+
+
+def compare_later_calls(path: Path, args: tuple, method: str, reshapes: bool, **tolerance) -> None:
+    """Calls one loaded model several times, through the package, beside one in PyTorch."""
+    package = importlib.import_module("rushlight")
+    theirs = pytorch_function(path, method)
+    ours = getattr(package.load(path), method)
+
+    def given(tensor: torch.Tensor) -> Any:
+        return package.from_dlpack(tensor.detach()).requires_grad_(tensor.requires_grad)
+
+    def received(value: Any) -> Any:
+        if isinstance(value, package.Tensor):
+            return torch.from_dlpack(value)
+        if isinstance(value, package.Device):
+            return torch.device(str(value))
+        if isinstance(value, dict):
+            return {received(key): received(item) for key, item in value.items()}
+        if isinstance(value, (list, tuple)):
+            return (list if isinstance(value, list) else tuple)(map(received, value))
+        return value
+
+    others = [_resized(args, lambda n: n + 3), _resized(args, lambda n: (n + 1) // 2)]
+    for number, each in enumerate([args, args, *(others if reshapes else []), args], 1):
+        try:
+            with torch.random.fork_rng():
+                torch.manual_seed(number)
+                expected = theirs(*each)
+        except Exception:
+            # The model does not take that shape, and PyTorch's state may be half written.
+            assert number > 1
+            return
+        package.call_operator("aten::manual_seed", number)
+        actual = received(ours(*map_tensors(copy.deepcopy(each), given)))
+        assert_same(actual, expected, where=f"the result of call {number}", **tolerance)
 
 
 def as_if_from_cuda(path: Path) -> Path:
@@ -217,22 +283,31 @@ class Rushlight:
         meta: bool = False,
         expected: Any = ...,
         env: dict[str, str] | None = None,
+        reshapes: bool = True,
         **tolerance: Any,
     ) -> Any:
         """Compares with PyTorch, or with `expected`, both optimized and at -O0.
 
+        Against PyTorch, later calls are compared too: with other batch sizes, if `reshapes`.
         `meta` also compares shapes and dtypes on that device. `tolerance` goes to `assert_same`.
         Returns the optimized result.
         """
         path = self.save(model)
         if expected is ...:
             expected = pytorch_result(path, args, method)
+            if HAS_PACKAGE and not env and not self.env and _crosses_dlpack((args, expected)):
+                compare_later_calls(path, args, method, reshapes, **tolerance)
         results = [self.run(path, *args, method=method, options=o, env=env) for o in LEVELS]
         for result, where in zip(results, ("result", "result at -O0")):
             assert_same(result, expected, where=where, **tolerance)
         if meta:
             shapes = self.run(path, *args, method=method, device="meta", env=env)
-            assert_same(shapes, map_tensors(expected, lambda t: t.to("meta")), where="on meta")
+            assert_same(
+                shapes,
+                map_tensors(expected, lambda t: t.to("meta")),
+                where="on meta",
+                strides=False,
+            )
         return results[0]
 
     def fails(

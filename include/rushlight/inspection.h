@@ -36,6 +36,7 @@ struct ModelSummary {
   std::string class_name;
   int64_t version = 0;
   bool saved_on_cuda = false;
+  bool is_training = false;
   std::vector<MethodSummary> methods;
   /// A tensor that is shared is listed once.
   std::vector<WeightSummary> parameters;

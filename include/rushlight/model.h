@@ -62,6 +62,9 @@ class RUSHLIGHT_API Method {
 /// dots reach into submodules: "encoder.0.weight", "encoder.forward".
 class RUSHLIGHT_API Model {
  public:
+  /// The method that calling a module runs: `forward`, inside the module's own hooks.
+  static constexpr std::string_view kCall = "__call__";
+
   /// An archive from torch.jit.save under any name, or a Python file whose name ends in .py. The
   /// file is not needed afterwards.
   static Model load(const std::string& path, const LoadOptions& options = {});
@@ -75,6 +78,10 @@ class RUSHLIGHT_API Model {
   std::vector<std::string> method_names(std::string_view submodule = {}) const;
   /// Compiles the method on first use. Throws if there is none, or if its code is in error.
   Method method(std::string_view name) const;
+  Value operator()(Span<Value> arguments, Span<Keyword> keywords = {}) const {
+    return method(kCall).call(arguments, keywords);
+  }
+  /// As in PyTorch, this skips the module's own hooks.
   Value forward(Span<Value> arguments, Span<Keyword> keywords = {}) const {
     return method("forward").call(arguments, keywords);
   }
@@ -86,6 +93,8 @@ class RUSHLIGHT_API Model {
   void set_attribute(std::string_view name, const Value& value) const;
   /// Sets `training` in the module and all below it, as PyTorch's `train` and `eval` do.
   void set_training(bool training, std::string_view submodule = {}) const;
+  /// Whether any module is in training mode, in which dropout is on.
+  bool is_training() const;
 
   std::vector<std::string> extra_file_names() const;
   /// Empty if the archive has no such file.
@@ -97,7 +106,7 @@ class RUSHLIGHT_API Model {
   std::optional<std::string> source() const;
 
   /// A model with the state that this has now, which then goes its own way and runs side by side
-  /// with this. The two share their code, and each tensor until a method of either writes to it.
+  /// with this. The two share their code, and the memory of each tensor until it is written.
   [[nodiscard]] Model clone() const;
   /// A clone on another device, or with its floating-point tensors in another dtype, or both.
   [[nodiscard]] Model to(std::optional<Device> device, std::optional<DType> dtype = {}) const;

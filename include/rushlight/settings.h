@@ -14,8 +14,8 @@ RUSHLIGHT_API std::string_view version();
 /// The CPU kernels in use: "avx512", "avx2" or "baseline".
 RUSHLIGHT_API std::string_view instruction_set();
 
-/// How many threads an operator may use. Zero restores the default: the cores that this process
-/// is allowed.
+/// How many threads an operator may use. Zero restores the default: `OMP_NUM_THREADS`, or else the
+/// cores that this process is allowed.
 RUSHLIGHT_API void set_thread_count(int count);
 RUSHLIGHT_API int thread_count();
 

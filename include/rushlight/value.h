@@ -73,6 +73,8 @@ class RUSHLIGHT_API Value {
   /// Writes .npy or .safetensors if the name says so, and otherwise what
   /// `torch.load(weights_only=True)` reads. A failure leaves the file that was there.
   void save(const std::string& path) const;
+  /// Throws, as `save` would, if the name is that of another format, such as .csv.
+  static void check_file_name(const std::string& path);
 
   Kind kind() const;
   bool is_none() const { return kind() == Kind::kNone; }

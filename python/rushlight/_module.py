@@ -24,7 +24,7 @@ class _Whole:
 
     def forget_methods(self) -> None:
         for module in list(self.callers):
-            for name in module._methods:
+            for name in (*module._methods, "_call"):
                 vars(module).pop(name, None)
 
 
@@ -59,12 +59,15 @@ class Module(Caller):
 
     def __getattr__(self, name: str) -> Any:
         state = vars(self)
-        if name in state.get("_methods", ()):
+        is_call = name == "_call" and "forward" in state.get("_methods", ())
+        if is_call or name in state.get("_methods", ()):
             self._whole.callers.add(self)
-            state[name] = method = self._whole.model.method(self._prefix + name)
+            full_name = self._prefix + ("__call__" if is_call else name)
+            state[name] = method = self._whole.model.method(full_name)
             return method
         if name not in state.get("_attributes", ()):
-            raise AttributeError(f"the module has no method or attribute {name!r}")
+            wanted = "forward" if name == "_call" else name
+            raise AttributeError(f"the module has no method or attribute {wanted!r}")
         value, is_module = self._whole.model.attribute(self._prefix + name)
         return Module(self._whole, self._prefix + name) if is_module else value
 

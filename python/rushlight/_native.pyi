@@ -111,7 +111,7 @@ class Method:
     def __call__(self, /, *args: Any, **kwargs: Any) -> Any: ...
 
 class Caller:
-    """Calling one calls its `forward`."""
+    """Calling one calls its `_call`."""
 
     def __call__(self, /, *args: Any, **kwargs: Any) -> Any: ...
 

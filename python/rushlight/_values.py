@@ -68,3 +68,13 @@ def named_tuple(name: str, fields: tuple[str, ...], items: Iterable[Any]) -> Any
 
 def rebuild_tensor(dtype: str, shape: tuple[int, ...], device: str, data: bytes) -> Tensor:
     return _native.tensor_from_bytes(dtype, shape, device, data)
+
+
+def exportable_array(buffer: Any) -> Any:
+    """The buffer as a NumPy array that DLPack can describe: on the same memory, or else a copy."""
+    import numpy  # Only here, so that importing rushlight does not take NumPy's time.
+
+    array = numpy.asarray(buffer if isinstance(buffer, numpy.ndarray) else memoryview(buffer))
+    if array.dtype.isnative and not any(step % (array.itemsize or 1) for step in array.strides):
+        return array
+    return array.astype(array.dtype.newbyteorder("="), order="C")

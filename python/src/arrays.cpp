@@ -47,6 +47,16 @@ Device device_from_dlpack(int type, int index) {
   throw nb::type_error("only arrays on the CPU or on a CUDA device are supported");
 }
 
+/// Copies all the memory that an array spans, and makes the copy the owner.
+char* aligned_copy(const char* first, size_t item_bytes, Span<int64_t> sizes,
+                   WrapOptions& options) {
+  size_t extent = 1;
+  for (size_t dim = 0; dim < sizes.size(); ++dim) extent += (sizes[dim] - 1) * options.strides[dim];
+  const auto copy = std::make_shared<std::vector<char>>(first, first + extent * item_bytes);
+  options.owner = copy;
+  return copy->data();
+}
+
 template <typename Array>
 Tensor wrap_array(Array array) {
   const Span<int64_t> sizes(array.shape_ptr(), array.ndim());
@@ -64,6 +74,12 @@ Tensor wrap_array(Array array) {
     reversed.emplace_back(dim);
   }
   options.owner = std::make_shared<Array>(array);
+  const size_t alignment =
+      item_size(dtype) / (array.dtype().code == uint8_t(Code::Complex) ? 2 : 1);
+  if (options.device == Device() && array.size() > 0 &&
+      reinterpret_cast<uintptr_t>(first) % alignment != 0) {
+    first = aligned_copy(first, item_size(dtype), sizes, options);
+  }
   const auto wrap = [&] {
     Tensor tensor = Tensor::wrap(first, dtype, sizes, std::move(options));
     // A tensor cannot run backwards, and any tensor can be written.
@@ -108,19 +124,52 @@ nb::capsule keeper_of(const Tensor& tensor) {
           [](void* kept) noexcept { delete static_cast<Tensor*>(kept); }};
 }
 
-}  // namespace
-
-std::optional<Tensor> import_array(nb::handle object) {
-  static const nb::handle name = PyUnicode_InternFromString("__dlpack__");
-  const nb::object export_method = nb::getattr(object, name, nb::handle());
-  if (!export_method.is_valid() && PyObject_CheckBuffer(object.ptr()) == 0) return std::nullopt;
-  const nb::object source =
-      export_method.is_valid() ? capsule_from(export_method) : nb::borrow(object);
-  if (nb::ndarray<> array; nb::try_cast(source, array, false)) return wrap_array(std::move(array));
-  if (nb::ndarray<nb::ro> array; nb::try_cast(source, array, false)) {
+std::optional<Tensor> import_capsule(nb::handle export_method) {
+  const nb::object capsule = capsule_from(export_method);
+  if (nb::ndarray<> array; nb::try_cast(capsule, array, false)) return wrap_array(std::move(array));
+  if (nb::ndarray<nb::ro> array; nb::try_cast(capsule, array, false)) {
     return wrap_array(std::move(array));
   }
   return std::nullopt;
+}
+
+nb::handle dlpack_name() {
+  static const nb::handle name = PyUnicode_InternFromString("__dlpack__");
+  return name;
+}
+
+/// PyTorch may negate or conjugate a view by a flag, of which DLPack knows nothing.
+std::optional<Tensor> import_torch_tensor(nb::handle tensor) {
+  const auto flipped = [](nb::handle stored, const char* again) -> std::optional<Tensor> {
+    const std::optional<Tensor> plain = import_array(stored);
+    return plain ? std::optional(call_operator(again, {*plain}).as_tensor()) : std::nullopt;
+  };
+  if (tensor.attr("is_neg")().is(Py_True))
+    return flipped(tensor.attr("_neg_view")(), "aten::_neg_view");
+  if (tensor.attr("is_conj")().is(Py_True)) return flipped(tensor.attr("conj")(), "aten::conj");
+  return import_capsule(tensor.attr(dlpack_name()));
+}
+
+}  // namespace
+
+std::optional<Tensor> import_array(nb::handle object) {
+  static const nb::handle lazy_sign = PyUnicode_InternFromString("is_neg");
+  const nb::object export_method = nb::getattr(object, dlpack_name(), nb::handle());
+  if (export_method.is_valid() && nb::hasattr(object.type(), lazy_sign)) {
+    return import_torch_tensor(object);
+  }
+  const bool is_buffer = PyObject_CheckBuffer(object.ptr()) != 0;
+  if (export_method.is_valid()) {
+    try {
+      return import_capsule(export_method);
+    } catch (const nb::python_error& error) {
+      if (!is_buffer || !error.matches(PyExc_BufferError)) throw;
+    }
+  }
+  if (!is_buffer) return std::nullopt;
+  static const nb::handle as_array =
+      nb::object(nb::module_::import_("rushlight._values").attr("exportable_array")).release();
+  return import_capsule(as_array(object).attr(dlpack_name()));
 }
 
 nb::object export_dlpack(const Tensor& tensor) {

@@ -55,7 +55,7 @@ PyObject* call_method(PyObject* self, PyObject* by_position, PyObject* by_name) 
 }
 
 PyObject* call_forward(PyObject* self, PyObject* by_position, PyObject* by_name) noexcept {
-  static PyObject* const name = PyUnicode_InternFromString("forward");
+  static PyObject* const name = PyUnicode_InternFromString("_call");
   const nb::object forward = nb::steal(PyObject_GetAttr(self, name));
   return forward.is_valid() ? PyObject_Call(forward.ptr(), by_position, by_name) : nullptr;
 }

@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <unordered_set>
 
 #include "api/boundary.h"
@@ -23,9 +22,18 @@ size_t slot_of(const ModelCode& code, const rl::Type& type, std::string_view ful
   fail_missing(path, "attribute", leaf, attributes_of(code, type));
 }
 
-bool is_parameter(const ModelCode& code, const rl::Type& type, std::string_view name) {
-  const std::vector<std::string> names = code.unit->parameter_names(type);
-  return std::find(names.begin(), names.end(), name) != names.end();
+void for_each_training_flag(const rl::Value& root, rl::FunctionRef<void(rl::Value&)> visit) {
+  std::unordered_set<const rl::Object*> seen;
+  for (rl::Values pending{root}; !pending.empty();) {
+    const rl::Value next = std::move(pending.back());
+    pending.pop_back();
+    if (!next.is(rl::Value::Tag::kObject)) continue;
+    rl::Object& module = next.as<rl::Object>();
+    if (!module.type->is_module() || !seen.insert(&module).second) continue;
+    const std::optional<size_t> slot = module.type->find_field("training");
+    if (slot && module.type->parts()[*slot]->is(rl::TypeKind::kBool)) visit(module.slots[*slot]);
+    pending.append(module.slots);
+  }
 }
 
 }  // namespace
@@ -69,10 +77,6 @@ Value Model::attribute(std::string_view name) const {
       }
     }
     const rl::Value& slot = owner.as<rl::Object>().slots[detail::slot_of(*model.code, type, name)];
-    // The host may write to state through what it gets, as a method would.
-    if (!model.sharing.is_empty() && !detail::is_parameter(*model.code, type, leaf)) {
-      model.sharing.separate_tensors(model.module, slot);
-    }
     ++model.generation;
     return Access::wrap(rl::with_own_containers(slot));
   });
@@ -89,8 +93,9 @@ void Model::set_attribute(std::string_view name, const Value& value) const {
     rl::Object& object = owner.as<rl::Object>();
     const size_t slot = detail::slot_of(code, *object.type, name);
     const rl::prims::CallScope scope(code.state_for_call());
-    const rl::Value given = rl::formats::Conformer().conform(
-        Access::unwrap(value), object.type->parts()[slot], fmt::format("the attribute '{}'", name));
+    const rl::Value given = rl::with_own_containers(
+        rl::formats::Conformer().conform(Access::unwrap(value), object.type->parts()[slot],
+                                         fmt::format("the attribute '{}'", name)));
     rl::Value moved = rl::prims::finished([&] {
       return rl::api::Mover({.destination = code.destination, .keeps_history = true})
           .rebuild(given);
@@ -105,19 +110,21 @@ void Model::set_training(bool training, std::string_view submodule) const {
     detail::ModelState& model = Access::unwrap(*this);
     if (!model.code->is_archive() && submodule.empty()) return;
     const std::lock_guard lock(model.turns);
-    std::unordered_set<const rl::Object*> seen;
-    for (rl::Values pending{model.object_at(submodule)}; !pending.empty();) {
-      const rl::Value next = std::move(pending.back());
-      pending.pop_back();
-      if (!next.is(rl::Value::Tag::kObject)) continue;
-      rl::Object& module = next.as<rl::Object>();
-      if (!module.type->is_module() || !seen.insert(&module).second) continue;
-      const std::optional<size_t> slot = module.type->find_field("training");
-      if (slot && module.type->parts()[*slot]->is(rl::TypeKind::kBool))
-        module.slots[*slot] = training;
-      pending.append(module.slots);
-    }
+    detail::for_each_training_flag(model.object_at(submodule),
+                                   [&](rl::Value& flag) { flag = training; });
     ++model.generation;
+  });
+}
+
+bool Model::is_training() const {
+  return detail::guarded([&] {
+    detail::ModelState& model = Access::unwrap(*this);
+    const std::shared_lock lock(model.turns);
+    bool is_any = false;
+    detail::for_each_training_flag(model.module,
+                                   [&](rl::Value& flag) { is_any |= flag.as_bool(); });
+    // A function is saved in a module of this name, whose mode means nothing.
+    return is_any && !model.module.as<rl::Object>().type->name().ends_with(".PlaceholderModule");
   });
 }
 

@@ -2,9 +2,11 @@
 
 #include <new>
 
+#include "base/activity.h"
 #include "prims/pending_work.h"
 #include "rushlight/error.h"
 #include "rushlight/model.h"
+#include "values/cycles.h"
 #include "values/value.h"
 
 // Where the public types meet the internal ones.
@@ -53,9 +55,21 @@ void initialize();
 /// Throws the exception in flight again, as an Error of the API.
 [[noreturn]] void rethrow_as_public();
 
+/// The time that a thread spends in one function of the API.
+class Visit {
+ public:
+  ~Visit() {
+    if (running_.is_outermost()) rl::collect_cycles_if_due();
+  }
+
+ private:
+  const rl::ActivityScope running_{rl::Activity::kRunning};
+};
+
 /// The host gets only the API's errors, and never a result that a GPU is still working on.
 template <typename Work>
 decltype(auto) guarded(const Work& work) {
+  const Visit visit;
   try {
     return rl::prims::finished(work);
   } catch (const std::exception&) {

@@ -49,7 +49,7 @@ Model Model::clone() const {
     auto copy = std::make_shared<detail::ModelState>(original.code);
     const std::lock_guard lock(original.turns);
     ++original.generation;
-    copy->module = rl::api::copy_objects(original.module);
+    copy->module = rl::api::Cloner().rebuild(original.module);
     original.sharing.share(original.module, copy->sharing, copy->module);
     rl::prims::finish_pending_work();
     return Model(std::move(copy));
@@ -72,6 +72,7 @@ Model Model::to(std::optional<Device> device, std::optional<DType> dtype) const 
     const std::lock_guard lock(original.turns);
     ++original.generation;
     copy->take_moved(original, changes);
+    copy->module = rl::api::Cloner().rebuild(copy->module);
     original.sharing.share(original.module, copy->sharing, copy->module);
     rl::prims::finish_pending_work();
     return Model(std::move(copy));

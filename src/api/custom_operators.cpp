@@ -1,12 +1,12 @@
 #include <algorithm>
 
 #include "api/boundary.h"
-#include "api/rebuilder.h"
 #include "formats/conform.h"
 #include "ops/custom.h"
 #include "prims/memory.h"
 #include "prims/tape.h"
 #include "rushlight/operators.h"
+#include "values/rebuilder.h"
 
 namespace rushlight {
 namespace {
@@ -18,7 +18,7 @@ struct HostOperator : rl::ops::Operator {
 };
 
 /// The tensors among a call's arguments.
-class TensorCollector final : public rl::api::Rebuilder {
+class TensorCollector final : public rl::Rebuilder {
  public:
   std::vector<rl::Tensor> tensors;
 
@@ -29,7 +29,7 @@ class TensorCollector final : public rl::api::Rebuilder {
 };
 
 /// Makes a result what its schema says that it is, since the optimizer and the tape trust that.
-class ResultKeeper final : public rl::api::Rebuilder {
+class ResultKeeper final : public rl::Rebuilder {
  public:
   ResultKeeper(const rl::ops::Schema& schema, const rl::ops::Argument& result,
                const std::vector<rl::Tensor>& inputs)
@@ -72,6 +72,7 @@ rl::Value call_host(const HostOperator& op, const rl::ops::Call& call) {
   for (uint32_t i = 0; i < call.input_count; ++i) arguments.push_back(Access::wrap(call.input(i)));
   rl::prims::finish_pending_work();
   try {
+    const rl::ActivityScope in_host(rl::Activity::kBetweenSteps);
     return Access::unwrap(op.host_function(arguments));
   } catch (const LimitError& error) {
     throw rl::LimitError(error.what());

@@ -1,5 +1,6 @@
 #include "api/boundary.h"
 #include "api/model_state.h"
+#include "api/saved_gradients.h"
 #include "base/large_stack.h"
 #include "base/limits.h"
 #include "formats/identify.h"
@@ -18,9 +19,6 @@ class Classes final : public rl::formats::ClassResolver {
 
   rl::TypePtr find_type(std::string_view name) override { return unit_.find_type(name); }
   rl::TypePtr parse_type(std::string_view text) override { return unit_.parse_type(text); }
-  std::vector<std::string> parameter_names(const rl::Type& module) override {
-    return unit_.parameter_names(module);
-  }
 
   rl::TypePtr state_type(const rl::Type& type) override {
     const rl::ir::Function* method = unit_.find_method(type, kSetState);
@@ -60,6 +58,7 @@ void load_archive(ModelState& model, const rl::formats::ZipReader& zip) {
     Classes classes(code, archive);
     code.constants = rl::formats::read_constants(archive, classes);
     model.module = rl::formats::read_module(archive, classes);
+    rl::api::drop_saved_gradient_flags(model.module, code.constants, *code.unit);
   });
   code.saved_on_cuda = archive.saw_cuda();
   if (archive.left_cuda() && !code.call_state.target) code.call_state.target = rl::kCpu;

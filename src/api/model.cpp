@@ -53,15 +53,19 @@ const MethodState& ModelState::method(std::string_view name) {
   const std::lock_guard lock(methods_mutex);
   auto& bound = methods[object];
   if (const auto found = bound.find(name); found != bound.end()) return found->second;
-  const rl::ir::Function* function = object != nullptr ? code->unit->find_entry(*object->type, leaf)
-                                                       : code->unit->find_function(leaf);
+  const bool is_call = leaf == Model::kCall && (object == nullptr || object->type->is_module());
+  const std::string_view own_name = is_call ? "forward" : leaf;
+  const rl::ir::Function* function = object == nullptr ? code->unit->find_function(own_name)
+                                     : is_call         ? code->unit->hooked_forward(*object->type)
+                                               : code->unit->find_method(*object->type, leaf);
   if (function == nullptr) {
     fail_missing(object != nullptr ? path : code->source.name,
-                 object != nullptr ? "method" : "function", leaf, methods_of(*code, self));
+                 object != nullptr ? "method" : "function", own_name, methods_of(*code, self));
   }
   RL_CHECK(object == nullptr || !function->schema.arguments.empty(),
            "the method '{}' takes no self", name);
-  return bound.try_emplace(std::string(name), *this, self, std::string(name), *function)
+  std::string shown = std::string(name.substr(0, name.size() - leaf.size())).append(own_name);
+  return bound.try_emplace(std::string(name), *this, self, std::move(shown), *function)
       .first->second;
 }
 

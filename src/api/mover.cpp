@@ -26,7 +26,7 @@ Tensor Mover::rebuild_tensor(const Tensor& tensor) {
   const DType to = is_floating(from) ? changes_.float_dtype.value_or(from) : from;
   Ref<Storage>& storage = storages_[{&tensor.storage(), from == to ? DType::kUInt8 : from}];
   if (!storage) storage = move_storage(tensor.state().storage, from, to);
-  return storage.get() == &tensor.storage() ? tensor : on_storage(tensor, storage, to);
+  return storage.get() == &tensor.storage() ? tensor : replica_of(tensor, storage, to);
 }
 
 void Mover::pass(const Value& value) {

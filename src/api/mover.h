@@ -2,8 +2,8 @@
 
 #include <map>
 
-#include "api/rebuilder.h"
 #include "frontend/compilation_unit.h"
+#include "values/rebuilder.h"
 
 namespace rl::api {
 

@@ -5,6 +5,7 @@
 #include "formats/archive_writer.h"
 #include "formats/code_devices.h"
 #include "formats/code_writer.h"
+#include "formats/output_names.h"
 #include "ops/native_classes.h"
 
 namespace rushlight {
@@ -126,6 +127,7 @@ void write_model(ModelState& model, const SaveOptions& options, rl::formats::Out
 void Model::save(const std::string& path, const SaveOptions& options) const {
   detail::guarded([&] {
     rl::formats::with_file_context("write", path, [&] {
+      rl::formats::check_archive_name(path);
       rl::formats::OutputFile file(path);
       detail::write_model(detail::Access::unwrap(*this), options, file);
       file.commit();

@@ -19,7 +19,9 @@ void set_thread_count(int count) {
   detail::guarded([&] { rl::set_thread_count(count); });
 }
 
-int thread_count() { return rl::thread_count(); }
+int thread_count() {
+  return detail::guarded([] { return rl::thread_count(true); });
+}
 
 void set_memory_limit(size_t bytes) { rl::set_memory_limit(bytes); }
 

@@ -2,65 +2,49 @@
 
 #include <unordered_set>
 
-#include "api/rebuilder.h"
 #include "base/large_stack.h"
 #include "ir/alias_analysis.h"
 #include "ops/native_classes.h"
-#include "prims/memory.h"
+#include "prims/transfer.h"
 #include "values/parts.h"
 
 namespace rl::api {
 namespace {
 
-enum class Objects : bool { kSkipped, kEntered };
-
-/// Visits each tensor, container and object once.
-void for_each_within(const Value& value, Objects objects, FunctionRef<void(const Value&)> visit) {
-  std::unordered_set<const void*> seen;
-  for (Values pending{value}; !pending.empty();) {
-    const Value next = std::move(pending.back());
-    pending.pop_back();
-    if (address_of(next) == nullptr || !seen.insert(address_of(next)).second) continue;
-    if (next.is(Value::Tag::kObject) && objects == Objects::kSkipped) continue;
-    visit(next);
-    pending.append(mutable_parts(next));
-  }
-}
-
-class ObjectCopier final : public Rebuilder {
-  Tensor rebuild_tensor(const Tensor& tensor) override { return tensor; }
-  bool must_copy(const Value& value) override {
-    // The objects of PyTorch's C++ classes never change, and are frozen as they are.
-    return value.is(Value::Tag::kObject) && !ops::is_native(*value.as<Object>().type);
-  }
-};
-
-/// Replaces some of a module's memory with copies, in every place that holds it.
+/// Replaces some of a module's lists and dicts with copies, in every place that holds them.
 class Separator final : public Rebuilder {
  public:
   explicit Separator(const std::unordered_map<const void*, Value>& wanted) : wanted_(wanted) {}
 
  private:
-  Tensor rebuild_tensor(const Tensor& tensor) override {
-    const Ref<Storage>& storage = tensor.state().storage;
-    if (!wanted_.contains(storage.get())) return tensor;
-    Ref<Storage>& copy = copies_[storage.get()];
-    if (!copy) {
-      const Tensor bytes(storage, DType::kUInt8, {static_cast<int64_t>(storage->bytes())}, {1});
-      copy = prims::clone(bytes).state().storage;
-    }
-    return on_storage(tensor, copy, tensor.dtype());
-  }
+  Tensor rebuild_tensor(const Tensor& tensor) override { return tensor; }
   bool must_copy(const Value& value) override { return wanted_.contains(memory_of(value)); }
   bool keeps_objects() const override { return true; }
 
   const std::unordered_map<const void*, Value>& wanted_;
-  std::unordered_map<const Storage*, Ref<Storage>> copies_;
 };
+
+/// Null for anything but a list or a dict.
+const void* container_of(const Value& value) {
+  return value.is_tensor() ? nullptr : memory_of(value);
+}
 
 }  // namespace
 
-Value copy_objects(const Value& module) { return ObjectCopier().rebuild(module); }
+Tensor Cloner::rebuild_tensor(const Tensor& tensor) {
+  const Ref<Storage>& storage = tensor.state().storage;
+  Ref<Storage>& copy = copies_[storage.get()];
+  // The host can write exposed memory at any time, unseen.
+  if (!copy) copy = storage->is_exposed() ? prims::copy_of(storage) : storage->lazy_copy();
+  return replica_of(tensor, copy, tensor.dtype());
+}
+
+bool Cloner::must_copy(const Value& value) { return value.is(Value::Tag::kObject); }
+
+bool Cloner::is_opaque(const Value& value) const {
+  // The objects of PyTorch's C++ classes never change, and are frozen as they are.
+  return value.is(Value::Tag::kObject) && ops::is_native(*value.as<Object>().type);
+}
 
 bool WrittenAttributes::update(std::shared_ptr<const ir::Graph> graph) {
   if (graph == graph_) return false;
@@ -85,21 +69,14 @@ bool WrittenAttributes::update(std::shared_ptr<const ir::Graph> graph) {
 void Sharing::share(const Value& module, Sharing& other, const Value& other_module) {
   std::unordered_set<const void*> held;
   for_each_within(module, Objects::kEntered,
-                  [&](const Value& each) { held.insert(memory_of(each)); });
+                  [&](const Value& each) { held.insert(container_of(each)); });
   held.erase(nullptr);
   std::erase_if(shared_, [&](const auto& entry) { return !held.contains(entry.first); });
-  Memory exposed;
   for_each_within(other_module, Objects::kEntered, [&](const Value& each) {
-    const void* memory = memory_of(each);
-    if (!held.contains(memory)) return;
-    if (each.is_tensor() && each.as_tensor().storage().is_exposed()) {
-      exposed.emplace(memory, each);
-    } else {
-      shared_.emplace(memory, each);
-      other.shared_.emplace(memory, each);
-    }
+    if (!held.contains(container_of(each))) return;
+    shared_.emplace(container_of(each), each);
+    other.shared_.emplace(container_of(each), each);
   });
-  other.take_copies(other_module, exposed);
 }
 
 void Sharing::separate(const Value& module, const WrittenAttributes& attributes) {
@@ -117,20 +94,6 @@ void Sharing::separate(const Value& module, const WrittenAttributes& attributes)
       }
     }
   });
-  take_copies(module, wanted);
-}
-
-void Sharing::separate_tensors(const Value& module, const Value& value) {
-  Memory wanted;
-  for_each_within(value, Objects::kSkipped, [&](const Value& each) {
-    if (each.is_tensor() && shared_.contains(memory_of(each))) {
-      wanted.emplace(memory_of(each), each);
-    }
-  });
-  take_copies(module, wanted);
-}
-
-void Sharing::take_copies(const Value& module, const Memory& wanted) {
   if (wanted.empty()) return;
   Separator(wanted).rebuild(module);
   for (const auto& entry : wanted) shared_.erase(entry.first);

@@ -5,14 +5,22 @@
 #include <unordered_map>
 
 #include "ir/graph.h"
-#include "values/containers.h"
+#include "values/rebuilder.h"
 
-// A clone has its own objects, and shares their tensors, lists and dicts until it is about to
-// write one. So what is frozen is the same in all clones, and one optimized graph serves them.
+// A clone has its own objects and tensors. The tensors are lazy copies, and lists and dicts without
+// tensors are shared until a method is about to write one. One optimized graph serves all clones.
 namespace rl::api {
 
-/// A module whose objects are all new, and which holds what the old ones hold.
-Value copy_objects(const Value& module);
+/// Copies a module for a clone.
+class Cloner : public Rebuilder {
+ protected:
+  Tensor rebuild_tensor(const Tensor& tensor) override;
+  bool must_copy(const Value& value) override;
+  bool is_opaque(const Value& value) const override;
+
+ private:
+  std::unordered_map<const Storage*, Ref<Storage>> copies_;
+};
 
 /// The attributes whose contents a graph may change in place.
 class WrittenAttributes {
@@ -30,24 +38,19 @@ class WrittenAttributes {
   bool are_all_ = false;
 };
 
-/// The storages, lists and dicts that one module holds in common with others.
+/// The lists and dicts that one module holds in common with others.
 class Sharing {
  public:
   bool is_empty() const { return shared_.empty(); }
 
-  /// Notes, here and in `other`, what the two modules both hold. `other_module` gets its own copy
-  /// of any memory that the host can write unseen.
+  /// Notes, here and in `other`, what the two modules both hold.
   void share(const Value& module, Sharing& other, const Value& other_module);
   /// Gives the module its own copies of what those attributes hold.
   void separate(const Value& module, const WrittenAttributes& attributes);
-  /// The same for the tensors in one value, outside any object.
-  void separate_tensors(const Value& module, const Value& value);
 
  private:
   /// Each is held, so that its address stays its own.
   using Memory = std::unordered_map<const void*, Value>;
-
-  void take_copies(const Value& module, const Memory& wanted);
 
   Memory shared_;
 };

@@ -111,7 +111,9 @@ ModelSummary summarize(const Model& model) {
   return guarded([&] {
     detail::ModelState& state = Access::unwrap(model);
     const detail::ModelCode& code = *state.code;
-    ModelSummary summary{.version = code.version, .saved_on_cuda = code.saved_on_cuda};
+    ModelSummary summary{.version = code.version,
+                         .saved_on_cuda = code.saved_on_cuda,
+                         .is_training = model.is_training()};
     for (const std::string& name : model.method_names()) {
       summary.methods.push_back(summarize_method(state, name));
     }

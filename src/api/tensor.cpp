@@ -5,12 +5,32 @@
 #include "api/boundary.h"
 #include "ops/aten/devices.h"
 #include "prims/memory.h"
+#include "prims/signs.h"
 #include "prims/tape.h"
+#include "prims/transfer.h"
+#include "tensor/geometry.h"
 
 namespace rushlight {
 
 using detail::Access;
 using detail::guarded;
+
+namespace {
+
+/// Gives a conjugated or negated view memory of its own, in which its values lie as they are read.
+void apply_signs(const rl::Tensor& tensor) {
+  const int64_t extent = rl::storage_extent(tensor.sizes(), tensor.strides());
+  const rl::Tensor values = rl::prims::resolved(
+      rl::prims::view(rl::prims::detached(tensor), {extent}, {1}, tensor.offset()));
+  rl::prims::history_of(tensor);
+  rl::TensorState& state = tensor.state();
+  state.storage = values.state().storage;
+  state.offset = 0;
+  state.signs = 0;
+  state.base = nullptr;
+}
+
+}  // namespace
 
 std::string_view to_string(DType dtype) {
   return guarded([&] { return rl::to_string(Access::unwrap(dtype)); });
@@ -48,13 +68,18 @@ const Tensor& Tensor::expect(DType wanted) const {
 const void* Tensor::data() const {
   const rl::Tensor& tensor = Access::unwrap(*this);
   if (!tensor.has_data()) throw Error(fmt::format("{} has no data", rl::describe(tensor)));
+  if (tensor.signs() != 0) guarded([&] { apply_signs(tensor); });
   return tensor.data();
 }
 
 void* Tensor::mutable_data() const {
-  void* first = const_cast<void*>(data());
-  Access::unwrap(*this).storage().expose();
-  return first;
+  data();
+  const rl::Tensor& tensor = Access::unwrap(*this);
+  if (tensor.storage().origin() != nullptr) {
+    guarded([&] { rl::prims::prepare_to_write(tensor.storage()); });
+  }
+  tensor.storage().expose();
+  return tensor.data();
 }
 
 void Tensor::read(void* destination, size_t bytes) const {

@@ -17,8 +17,12 @@ using detail::guarded;
 
 struct HostOwner final : rl::RefCounted {
   explicit HostOwner(std::shared_ptr<const void> owner) : owner(std::move(owner)) {}
+  ~HostOwner() override {
+    const rl::ActivityScope releasing(rl::Activity::kInHost);
+    owner.reset();
+  }
 
-  const std::shared_ptr<const void> owner;
+  std::shared_ptr<const void> owner;
 };
 
 /// `dtype` is a real one.
@@ -59,7 +63,7 @@ Tensor Tensor::wrap(void* data, DType dtype, Span<int64_t> sizes, WrapOptions op
         options.strides.empty() ? rl::contiguous_strides(sizes) : rl::Dims(options.strides);
     RL_CHECK(data != nullptr || is_empty, "the memory to wrap is a null pointer");
     const size_t alignment = rl::item_size(element) / (rl::is_complex(element) ? 2 : 1);
-    RL_CHECK(reinterpret_cast<uintptr_t>(data) % alignment == 0,
+    RL_CHECK(is_empty || reinterpret_cast<uintptr_t>(data) % alignment == 0,
              "the memory of a {} tensor must be aligned to {} bytes", to_string(dtype), alignment);
     const rl::Device device = Access::unwrap(options.device).placed();
     RL_CHECK(device.is_cpu() || device.is_cuda(), "there is no memory to wrap on {}",
@@ -69,7 +73,8 @@ Tensor Tensor::wrap(void* data, DType dtype, Span<int64_t> sizes, WrapOptions op
                                           static_cast<int64_t>(rl::item_size(element)));
     rl::Ref<HostOwner> owner;
     if (options.owner.use_count() > 0) owner = rl::make_ref<HostOwner>(std::move(options.owner));
-    rl::Ref<rl::Storage> storage = rl::Storage::borrowed(data, bytes, device, std::move(owner));
+    rl::Ref<rl::Storage> storage =
+        rl::Storage::borrowed(is_empty ? nullptr : data, bytes, device, std::move(owner));
     storage->expose();
     return Access::wrap_tensor({std::move(storage), element, sizes, strides});
   });

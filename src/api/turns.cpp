@@ -4,13 +4,26 @@
 
 namespace rl::api {
 
+Turns::Turns()
+    : ForkAware([](ForkAware& base) {
+        auto& self = static_cast<Turns&>(base);
+        // Threads that are gone may have held the one, or waited on the other.
+        new (&self.mutex_) std::mutex;
+        new (&self.changed_) std::condition_variable;
+        self.readers_ = self.waiting_writers_ = 0;
+        self.is_written_ = false;
+      }) {}
+
 /// If it throws, `lock` is not held.
 void Turns::wait_until(std::unique_lock<std::mutex>& lock, FunctionRef<bool()> is_free) {
   constexpr auto kBetweenChecks = std::chrono::milliseconds(10);
   while (!is_free()) {
-    if (changed_.wait_for(lock, kBetweenChecks) == std::cv_status::no_timeout && is_free()) return;
-    // The check may call the host.
-    lock.unlock();
+    {
+      const ActivityScope waiting(Activity::kBetweenSteps);
+      changed_.wait_for(lock, kBetweenChecks);
+      // Going on may have to wait for a halt, and the check may call the host.
+      lock.unlock();
+    }
     Deadline::check();
     lock.lock();
   }
@@ -49,7 +62,8 @@ void Turns::lock_shared() {
 
 void Turns::unlock_shared() {
   const std::lock_guard lock(mutex_);
-  if (--readers_ == 0 && waiting_writers_ > 0) changed_.notify_all();
+  // A child that was forked inside a call has forgotten its turn.
+  if (readers_ > 0 && --readers_ == 0 && waiting_writers_ > 0) changed_.notify_all();
 }
 
 }  // namespace rl::api

@@ -3,14 +3,17 @@
 #include <condition_variable>
 #include <mutex>
 
+#include "base/activity.h"
 #include "base/function_ref.h"
 
 namespace rl::api {
 
 /// A shared mutex whose waits end at the thread's deadline, and whose writers do not starve. So a
-/// thread that shares it must not ask for it again.
-class Turns {
+/// thread that shares it must not ask for it again. In a forked child it is free.
+class Turns : ForkAware {
  public:
+  Turns();
+
   void lock();
   void unlock();
   void lock_shared();

@@ -4,6 +4,7 @@
 #include "api/display.h"
 #include "formats/conform.h"
 #include "formats/literal.h"
+#include "formats/output_names.h"
 #include "formats/value_file.h"
 #include "values/compare.h"
 #include "values/format.h"
@@ -108,6 +109,12 @@ Value Value::load(const std::string& path) {
 
 void Value::save(const std::string& path) const {
   guarded([&] { rl::formats::write_value_file(Access::unwrap(*this), path); });
+}
+
+void Value::check_file_name(const std::string& path) {
+  guarded([&] {
+    rl::formats::with_file_context("write", path, [&] { rl::formats::value_format_of(path); });
+  });
 }
 
 Value::Kind Value::kind() const {

@@ -2,6 +2,7 @@
 
 #include <ctime>
 
+#include "base/activity.h"
 #include "base/error.h"
 
 namespace rl {
@@ -52,6 +53,7 @@ void Deadline::check() {
     if (poll->next_ == 0) poll->next_ = time + kPollSeconds;
     if (!poll->has_stopped_ && time > poll->next_) {
       poll->next_ = time + kPollSeconds;
+      const ActivityScope asking(Activity::kInHost);
       poll->has_stopped_ = poll->should_stop_();
     }
     if (poll->has_stopped_) throw LimitError("the call was interrupted");

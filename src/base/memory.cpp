@@ -3,13 +3,17 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <atomic>
 #include <bit>
 #include <cstdint>
 #include <cstdlib>
+#include <memory>
 
+#include "base/activity.h"
 #include "base/error.h"
 #include "base/memory_charge.h"
+#include "base/process_locks.h"
 
 namespace rl {
 namespace {
@@ -23,7 +27,14 @@ constexpr bool kRecycle = true;
 
 constexpr size_t kSmallBytes = 1024;
 constexpr size_t kLargestRecycled = size_t{64} << 20;
-constexpr size_t kCacheBytes = size_t{256} << 20;
+/// A thread keeps little, so that idle ones hold little. The rest goes to a cache that all share.
+constexpr size_t kThreadCacheBytes = size_t{3} << 20;
+/// Larger blocks leave a part of that free, so that small ones seldom need the shared cache's lock.
+constexpr size_t kLargestFrequent = size_t{32} << 10;
+constexpr size_t kRoomForFrequent = size_t{1} << 20;
+/// Bounds on the shared cache: the least, and the most for each call in progress.
+constexpr size_t kLeastSharedBytes = size_t{32} << 20;
+constexpr size_t kSharedBytesForEachCall = size_t{256} << 20;
 constexpr size_t kHugePage = size_t{2} << 20;
 
 struct SizeClass {
@@ -47,38 +58,83 @@ struct FreeBlock {
   size_t bytes;
 };
 
-/// Trivial, so that reaching it needs no guard. It has no room until a CacheLease gives it some.
-struct Cache {
-  FreeBlock* lists[kClasses];
-  size_t bytes;
-  size_t capacity;
+/// Trivial, so that reaching a thread's needs no guard.
+struct Cache : Roster::Entry {
+  size_t bytes() const { return held.load(std::memory_order_relaxed); }
+
+  void put(void* block, SizeClass size) {
+    lists[size.index] = new (block) FreeBlock{lists[size.index], size.bytes};
+    held.store(bytes() + size.bytes, std::memory_order_relaxed);
+  }
+  /// Null if there is none.
+  FreeBlock* take(size_t index) {
+    FreeBlock* const block = lists[index];
+    if (block == nullptr) return nullptr;
+    lists[index] = block->next;
+    held.store(bytes() - block->bytes, std::memory_order_relaxed);
+    return block;
+  }
+  void drain(void (*receiver)(void* block, size_t bytes)) {
+    for (size_t index = 0; index < kClasses; ++index) {
+      while (FreeBlock* block = take(index)) receiver(block, block->bytes);
+    }
+  }
+
+  FreeBlock* lists[kClasses] = {};
+  /// Written by one thread at a time, and read by any.
+  std::atomic<size_t> held{0};
+  /// A thread's has no room until a CacheLease gives it some.
+  size_t capacity = 0;
 };
 
-constinit thread_local Cache cache{};
+constinit thread_local Cache cache;
+constinit Cache shared_cache;
+constinit Roster thread_caches;
 constinit thread_local size_t largest_block = SIZE_MAX;
+/// Cached blocks included.
 std::atomic<size_t> held_bytes{0};
+std::atomic<size_t> peak_bytes_in_use{0};
 std::atomic<size_t> limit_bytes{0};
 
 void return_to_system(void* block, size_t bytes) {
   held_bytes.fetch_sub(bytes, std::memory_order_relaxed);
+  // Otherwise malloc keeps its pages, in an arena that only this thread may use.
+  if (bytes > kLargestFrequent) {
+    const auto page = static_cast<size_t>(getpagesize());
+    void* first = block;
+    if (std::align(page, page, first, bytes)) madvise(first, bytes / page * page, MADV_DONTNEED);
+  }
   std::free(block);
 }
 
-void empty_cache() {
-  for (FreeBlock*& list : cache.lists) {
-    while (FreeBlock* block = list) {
-      list = block->next;
-      return_to_system(block, block->bytes);
-    }
-  }
-  cache.bytes = 0;
+void empty_shared_cache() {
+  const std::lock_guard lock(mutex_of(Shared::kBlocks));
+  shared_cache.drain(return_to_system);
+}
+
+/// Blocks of many sizes add up to several times what is ever in use at once.
+bool shared_cache_may_hold(size_t bytes) {
+  if (bytes <= kLeastSharedBytes) return true;
+  if (bytes / 4 > peak_bytes_in_use.load(std::memory_order_relaxed)) return false;
+  return bytes <= kSharedBytesForEachCall || bytes <= kSharedBytesForEachCall * calls_in_progress();
+}
+
+void share(void* block, size_t bytes) {
+  // Starting afresh lets the cache follow a change of shapes.
+  if (!shared_cache_may_hold(shared_cache.bytes() + bytes)) empty_shared_cache();
+  const std::lock_guard lock(mutex_of(Shared::kBlocks));
+  shared_cache.put(block, size_class(bytes));
 }
 
 struct CacheLease {
-  CacheLease() { cache.capacity = kCacheBytes; }
+  CacheLease() {
+    thread_caches.add(cache);
+    cache.capacity = kThreadCacheBytes;
+  }
   ~CacheLease() {
     cache.capacity = 0;
-    empty_cache();
+    cache.drain(return_to_system);
+    thread_caches.remove(cache);
   }
 };
 
@@ -88,12 +144,12 @@ size_t limit() {
   return chosen != 0 ? chosen : machine;
 }
 
-bool fits(size_t bytes) {
-  return bytes <= limit() && held_bytes.load(std::memory_order_relaxed) <= limit() - bytes;
+bool fits(size_t bytes, size_t not_counted = 0) {
+  return bytes <= limit() &&
+         held_bytes.load(std::memory_order_relaxed) <= limit() - bytes + not_counted;
 }
 
 [[gnu::noinline]] void* take_from_system(size_t bytes) {
-  thread_local const CacheLease lease;
   check_memory(bytes);
   // Huge pages spare large weights their page faults at load and their TLB misses later.
   const bool huge = bytes >= kHugePage;
@@ -103,10 +159,29 @@ bool fits(size_t bytes) {
   }
   if (huge) madvise(block, bytes / kHugePage * kHugePage, MADV_HUGEPAGE);
   held_bytes.fetch_add(bytes, std::memory_order_relaxed);
+  if (const size_t in_use = memory_in_use(); in_use > peak_bytes_in_use) peak_bytes_in_use = in_use;
   return block;
 }
 
+[[gnu::noinline]] void* take_from_others(SizeClass size) {
+  thread_local const CacheLease lease;
+  {
+    const std::lock_guard lock(mutex_of(Shared::kBlocks));
+    if (void* block = shared_cache.take(size.index)) return block;
+  }
+  return take_from_system(size.bytes);
+}
+
 }  // namespace
+
+size_t memory_in_use() {
+  const size_t held = held_bytes.load(std::memory_order_relaxed);
+  return held - std::min(held, shared_cache.bytes() + cache.bytes());
+}
+
+void forget_caches_of_other_threads() {
+  thread_caches.keep_only(cache.capacity != 0 ? &cache : nullptr);
+}
 
 void set_memory_limit(size_t bytes) { limit_bytes.store(bytes, std::memory_order_relaxed); }
 
@@ -121,8 +196,12 @@ void check_block_limit(size_t bytes) {
 void check_memory(size_t bytes) {
   check_block_limit(bytes);
   if (fits(bytes)) return;
-  empty_cache();
-  if (fits(bytes)) return;
+  cache.drain(return_to_system);
+  empty_shared_cache();
+  // What idle threads have kept cannot be taken from them, and is not in use either.
+  size_t idle = 0;
+  thread_caches.for_each([&](Roster::Entry& each) { idle += static_cast<Cache&>(each).bytes(); });
+  if (fits(bytes, idle)) return;
   throw LimitError(fmt::format("out of memory: {} more bytes would pass the memory limit of {}",
                                bytes, limit()));
 }
@@ -139,11 +218,8 @@ void MemoryCharge::give_back(size_t bytes) {
 void* allocate(size_t bytes) {
   if (!kRecycle || bytes > kLargestRecycled) return take_from_system(bytes);
   const SizeClass size = size_class(bytes);
-  FreeBlock* block = cache.lists[size.index];
-  if (block == nullptr) return take_from_system(size.bytes);
-  cache.lists[size.index] = block->next;
-  cache.bytes -= size.bytes;
-  return block;
+  void* const block = cache.take(size.index);
+  return block != nullptr ? block : take_from_others(size);
 }
 
 void* allocate_array(size_t count, size_t item_bytes) {
@@ -154,13 +230,13 @@ void* allocate_array(size_t count, size_t item_bytes) {
 void deallocate(void* block, size_t bytes) noexcept {
   if (!kRecycle || bytes > kLargestRecycled) return return_to_system(block, bytes);
   const SizeClass size = size_class(bytes);
-  if (cache.bytes + size.bytes > cache.capacity) [[unlikely]] {
-    // Starting afresh lets the cache follow a change of shapes.
-    empty_cache();
-    return return_to_system(block, size.bytes);
+  const bool is_frequent = size.bytes <= kLargestFrequent;
+  if (cache.bytes() + size.bytes + (is_frequent ? 0 : kRoomForFrequent) <= cache.capacity)
+      [[likely]] {
+    return cache.put(block, size);
   }
-  cache.lists[size.index] = new (block) FreeBlock{cache.lists[size.index], size.bytes};
-  cache.bytes += size.bytes;
+  if (is_frequent) cache.drain(share);
+  share(block, size.bytes);
 }
 
 }  // namespace rl

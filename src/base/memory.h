@@ -6,8 +6,8 @@ namespace rl {
 
 inline constexpr size_t kAlignment = 64;
 
-/// Memory aligned to kAlignment. Each thread keeps the blocks that it frees, up to a bound, so a
-/// warm call does not reach malloc. Throws a LimitError past the memory limit.
+/// Memory aligned to kAlignment. Freed blocks are kept, up to a bound, so a warm call does not
+/// reach malloc. Throws a LimitError past the memory limit.
 void* allocate(size_t bytes);
 void* allocate_array(size_t count, size_t item_bytes);
 /// `bytes` is what was asked for. Any thread may free a block.
@@ -17,6 +17,11 @@ void deallocate(void* block, size_t bytes) noexcept;
 void set_memory_limit(size_t bytes);
 /// Throws the error of `allocate` if `bytes` more cannot be had. For memory taken by other means.
 void check_memory(size_t bytes);
+
+/// All that counts against the limit, give or take a few megabytes for each other thread.
+size_t memory_in_use();
+/// For a forked child.
+void forget_caches_of_other_threads();
 
 /// While it lives, this thread is refused any one block of more than `bytes` from the system.
 class BlockLimit {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <utility>
 
 namespace rl {
 
@@ -18,6 +19,8 @@ class MemoryCharge {
   ~MemoryCharge() {
     if (bytes_ != 0) give_back(bytes_);
   }
+
+  void swap(MemoryCharge& other) { std::swap(bytes_, other.bytes_); }
 
  private:
   static void take(size_t bytes);

@@ -22,7 +22,8 @@ class RefCounted {
     // The only owner races with nobody, and so skips the locked instruction.
     if (is_unique() || count_.fetch_sub(1, std::memory_order_acq_rel) == 1) destroy();
   }
-  bool is_unique() const { return count_.load(std::memory_order_acquire) == 1; }
+  uint32_t reference_count() const { return count_.load(std::memory_order_acquire); }
+  bool is_unique() const { return reference_count() == 1; }
 
   // NOLINTNEXTLINE(misc-new-delete-overloads): its match is the sized form below
   static void* operator new(size_t bytes) { return allocate(bytes); }

@@ -83,7 +83,16 @@ class SmallVector {
     push_back(std::move(value));
     for (size_t i = size_ - 1; i > position; --i) std::swap(data_[i], data_[i - 1]);
   }
+  /// On the heap it moves the nearer end, so a vector serves as a queue too.
   void erase_at(size_t position) {
+    if (is_on_heap() && position < size_ / 2) {
+      for (size_t i = position; i > 0; --i) data_[i] = std::move(data_[i - 1]);
+      (data_++)->~T();
+      --size_;
+      --capacity_;
+      ++skipped_;
+      return;
+    }
     for (size_t i = position; i + 1 < size_; ++i) data_[i] = std::move(data_[i + 1]);
     pop_back();
   }
@@ -97,6 +106,7 @@ class SmallVector {
   static constexpr size_t kItemBytes = sizeof(T[1]);
 
   T* inline_data() { return reinterpret_cast<T*>(inline_); }
+  bool is_on_heap() { return data_ != inline_data(); }
 
   [[gnu::noinline]] void grow(size_t least) {
     const size_t capacity = least > 2 * capacity_ ? least : 2 * capacity_;
@@ -107,15 +117,17 @@ class SmallVector {
     data_ = larger;
     size_ = count;
     capacity_ = capacity;
+    skipped_ = 0;
   }
   void discard() {
     clear();
-    if (capacity_ > kInline) deallocate(data_, capacity_ * kItemBytes);
+    if (is_on_heap()) deallocate(data_ - skipped_, (skipped_ + capacity_) * kItemBytes);
   }
   void take(SmallVector& other) {
     size_ = other.size_;
     capacity_ = std::exchange(other.capacity_, kInline);
-    if (capacity_ > kInline) {
+    if (other.is_on_heap()) {
+      skipped_ = other.skipped_;
       data_ = std::exchange(other.data_, other.inline_data());
       other.size_ = 0;
     } else {
@@ -128,7 +140,11 @@ class SmallVector {
   T* data_ = inline_data();
   size_t size_ = 0;
   size_t capacity_ = kInline;
-  alignas(T) std::byte inline_[kInline * kItemBytes];
+  union {
+    alignas(T) std::byte inline_[kInline * kItemBytes];
+    /// On the heap: the places of the block that lie before `data_`.
+    size_t skipped_;
+  };
 };
 
 /// Sizes or strides.

@@ -1,21 +1,19 @@
 #include "base/thread_pool.h"
 
 #include <pthread.h>
-#include <sched.h>
 
 #include <algorithm>
 #include <atomic>
 #include <chrono>
 #include <csignal>
 #include <exception>
-#include <fstream>
 #include <optional>
-#include <string>
 #include <system_error>
 #include <thread>
 #include <utility>
 
 #include "base/checked.h"
+#include "base/cores.h"
 #include "base/deadline.h"
 
 namespace rl {
@@ -34,41 +32,6 @@ void relax() {
 #elif defined(__aarch64__)
   asm volatile("yield");
 #endif
-}
-
-/// The tightest CPU quota of this process's cgroup and those above it, in cores. Zero if none.
-int64_t cgroup_cores() {
-  int64_t cores = 0;
-  const auto lower_to = [&](int64_t quota, int64_t period) {
-    if (quota <= 0 || period <= 0) return;
-    cores = cores == 0 ? ceil_div(quota, period) : std::min(cores, ceil_div(quota, period));
-  };
-  int64_t quota = 0;
-  int64_t period = 0;
-  std::ifstream("/sys/fs/cgroup/cpu/cpu.cfs_quota_us") >> quota;
-  std::ifstream("/sys/fs/cgroup/cpu/cpu.cfs_period_us") >> period;
-  lower_to(quota, period);
-
-  std::ifstream groups("/proc/self/cgroup");
-  for (std::string line; std::getline(groups, line);) {
-    if (!line.starts_with("0::/")) continue;
-    for (std::string path = line.substr(3);; path.erase(path.rfind('/'))) {
-      if (std::ifstream("/sys/fs/cgroup" + path + "/cpu.max") >> quota >> period) {
-        lower_to(quota, period);
-      }
-      if (path.empty()) break;
-    }
-  }
-  return cores;
-}
-
-int available_cores() {
-  cpu_set_t mask;
-  const int allowed = sched_getaffinity(0, sizeof mask, &mask) == 0
-                          ? CPU_COUNT(&mask)
-                          : static_cast<int>(std::thread::hardware_concurrency());
-  const int64_t quota = cgroup_cores();
-  return std::max(1, quota > 0 && quota < allowed ? static_cast<int>(quota) : allowed);
 }
 
 class Job {
@@ -163,6 +126,7 @@ class Pool {
  private:
   void start_workers(int wanted) {
     if (workers_ >= wanted) return;
+    default_thread_count(true);
     // Workers inherit this mask, which leaves the host's signals to the host's threads.
     sigset_t all;
     sigset_t previous;
@@ -183,6 +147,7 @@ class Pool {
   [[noreturn]] void serve(int number, uint32_t seen) {
     pthread_setname_np(pthread_self(), "rushlight");
     for (;;) {
+      run_on_any_allowed_core();
       const auto sleep_at = std::chrono::steady_clock::now() + kSpinTime;
       while (round_.load() == seen && std::chrono::steady_clock::now() < sleep_at) relax();
       round_.wait(seen);
@@ -231,10 +196,9 @@ void set_thread_count(int count) {
   chosen_threads.store(count, std::memory_order_relaxed);
 }
 
-int thread_count() {
-  if (const int chosen = chosen_threads.load(std::memory_order_relaxed)) return chosen;
-  static const int available = available_cores();
-  return available;
+int thread_count(bool afresh) {
+  const int chosen = chosen_threads.load(std::memory_order_relaxed);
+  return chosen != 0 ? chosen : default_thread_count(afresh);
 }
 
 int threads_for_reading(int64_t bytes) {

@@ -6,10 +6,10 @@
 
 namespace rl {
 
-/// How many threads an operator may use, the caller's included. Zero restores the default: the
-/// cores that the affinity mask and the cgroup quota allow.
+/// How many threads an operator may use, the caller's included. Zero restores the default of
+/// base/cores.h, which explains `afresh`.
 void set_thread_count(int count);
-int thread_count();
+int thread_count(bool afresh = false);
 
 /// Work is counted in vector-kernel multiply-adds. Less than this is not worth waking a thread for.
 inline constexpr int64_t kParallelWork = int64_t{1} << 21;

@@ -108,7 +108,7 @@ Timings measure(const Invocation& invocation) {
   Value result;
   progress.show("first call");
   timings.first = timed(invocation, [&] {
-    method = model->method(invocation.method);
+    method = model->method(invocation.entry);
     result = method->call(inputs.arguments, inputs.keywords);
   });
   while (timings.warm.count() < kFewestCalls || timings.warm.total() < invocation.seconds) {

@@ -36,7 +36,7 @@ void check_command(const Invocation& invocation) {
   Invocation dry = invocation;
   dry.load.optimize = false;
   dry.load.without_data = true;
-  const Method method = load_model(dry).method(dry.method);
+  const Method method = load_model(dry).method(dry.entry);
   const Inputs inputs = read_inputs(dry);
   const CheckReport report = check(method, inputs.arguments, inputs.keywords);
 

@@ -4,6 +4,10 @@
 
 namespace rushlight::cli {
 
+inline constexpr std::string_view kTrainingNote =
+    "the model was saved in training mode, so any dropout is on and any batch norm uses the "
+    "statistics of each batch. Call eval() before saving it";
+
 /// Loads the model. It lives until the process ends, which need not wait for it to be freed.
 const Model& load_model(const Invocation& invocation);
 

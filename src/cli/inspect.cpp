@@ -69,6 +69,7 @@ void print_summary(const std::string& path, const ModelSummary& summary) {
     print("{}: TorchScript archive of {}, format version {}{}\n", path, summary.class_name,
           summary.version, summary.saved_on_cuda ? ", saved on CUDA" : "");
   }
+  if (summary.is_training) print("Note: {}.\n", kTrainingNote);
   print_methods(summary);
   print_weights("Parameters", summary.parameters);
   print_weights("Buffers", summary.buffers);
@@ -109,6 +110,7 @@ Json summary_as_json(const ModelSummary& summary) {
     report["class"] = summary.class_name;
     report["version"] = summary.version;
     report["saved_on_cuda"] = summary.saved_on_cuda;
+    report["training"] = summary.is_training;
   }
   report["methods"] = Json::array();
   for (const MethodSummary& method : summary.methods) {
@@ -162,7 +164,7 @@ void inspect_command(const Invocation& invocation) {
   switch (invocation.view) {
     case View::kCode: return print_code(model, invocation.json);
     case View::kGraph:
-    case View::kDot: return print_graph(model.method(invocation.method), invocation);
+    case View::kDot: return print_graph(model.method(invocation.entry), invocation);
     case View::kSummary: break;
   }
   const ModelSummary summary = summarize(model);

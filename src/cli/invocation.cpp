@@ -206,7 +206,7 @@ class Parser {
     current_->group("Commands")->callback([this, command] { result_.command = command; });
     current_->allow_extras()->footer(kModelFooter);
     add_option("--method", "NAME", "The method, or a source file's function (default: forward)",
-               [this](const std::string& method) { result_.method = method; });
+               [this](const std::string& method) { result_.entry = result_.method = method; });
     add_option("--timeout", "SECONDS", "Fail if it takes longer", [this](const std::string& text) {
       result_.timeout = parse_seconds("--timeout", text);
     });

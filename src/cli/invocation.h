@@ -23,6 +23,8 @@ struct Invocation {
   Command command = Command::kRun;
   std::string model;
   std::string method = "forward";
+  /// Without `--method` the model is called as a whole, hooks included.
+  std::string entry{Model::kCall};
   LoadOptions load;
   std::vector<std::string> inputs;
   std::optional<std::string> arguments_file;

@@ -49,6 +49,9 @@ void execute(const Invocation& invocation) {
       is_same_file(*invocation.output, invocation.model)) {
     throw UsageError(fmt::format("-o would overwrite the model, '{}'", invocation.model));
   }
+  if (invocation.output && invocation.command != Invocation::Command::kConvert) {
+    Value::check_file_name(*invocation.output);
+  }
   set_thread_count(invocation.threads);
   set_memory_limit(invocation.memory_limit);
   // A benchmark applies it to each call.

@@ -13,7 +13,7 @@ const Model& load_model(const Invocation& invocation) {
 
 void run_command(const Invocation& invocation) {
   const Model& model = load_model(invocation);
-  const Method method = model.method(invocation.method);
+  const Method method = model.method(invocation.entry);
   const Inputs inputs = read_inputs(invocation);
   const Value result = invocation.gradients.empty()
                            ? method.call(inputs.arguments, inputs.keywords)
@@ -23,6 +23,8 @@ void run_command(const Invocation& invocation) {
   } else {
     print("{}\n", result.to_string());
   }
+  // Last, so that the first line of an error is still its cause.
+  if (model.is_training()) write(stderr, fmt::format("note: {}\n", kTrainingNote));
 }
 
 }  // namespace rushlight::cli

@@ -34,12 +34,6 @@ auto retrying(const Call& call) {
   }
 }
 
-void write_all(int descriptor, std::string_view bytes) {
-  while (!bytes.empty()) {
-    bytes.remove_prefix(retrying([&] { return ::write(descriptor, bytes.data(), bytes.size()); }));
-  }
-}
-
 /// In the same folder, since only there is a rename atomic.
 std::string temporary_path_beside(const std::string& path) {
   static std::atomic<unsigned> serial{0};
@@ -119,6 +113,7 @@ OutputFile::OutputFile(const std::string& path) : path_(path) {
     if (realpath(path.c_str(), target) == nullptr || access(target, W_OK) != 0) fail_with_errno();
     path_ = target;
   }
+  signals_.emplace();
   const mode_t mode = replaces_ ? status.st_mode & 0777 : 0666;
   while (descriptor_.get() < 0) {
     temporary_path_ = temporary_path_beside(path_);
@@ -141,14 +136,23 @@ void OutputFile::write(std::string_view bytes) {
   }
   if (pending_.size() + bytes.size() > kBufferBytes) flush();
   if (bytes.size() > kBufferBytes) {
-    write_all(descriptor_.get(), bytes);
+    write_out(bytes);
   } else {
     pending_ += bytes;
   }
 }
 
+void OutputFile::write_out(std::string_view bytes) {
+  constexpr size_t kBetweenChecks = size_t{8} << 20;
+  while (!bytes.empty()) {
+    if (signals_ && (*signals_)()) throw LimitError("the save was interrupted");
+    const size_t count = std::min(bytes.size(), kBetweenChecks);
+    bytes.remove_prefix(retrying([&] { return ::write(descriptor_.get(), bytes.data(), count); }));
+  }
+}
+
 void OutputFile::flush() {
-  write_all(descriptor_.get(), pending_);
+  write_out(pending_);
   pending_.clear();
 }
 

@@ -1,9 +1,11 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 
+#include "base/deferred_signals.h"
 #include "base/function_ref.h"
 
 namespace rl::formats {
@@ -66,7 +68,10 @@ class OutputFile {
 
  private:
   void flush();
+  void write_out(std::string_view bytes);
 
+  /// For as long as there is a temporary file to remove.
+  std::optional<DeferredSignals> signals_;
   Descriptor descriptor_;
   std::string path_;
   /// Empty for a device or a pipe, which is written in place.

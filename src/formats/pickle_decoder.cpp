@@ -205,7 +205,6 @@ class Decoder {
                "the attribute '{}' of {} must be {}, but was given no value", type.fields()[i],
                name, to_string(*type.parts()[i]));
     }
-    if (type.is_module()) detach_parameters(*object);
     return object;
   }
 
@@ -218,19 +217,6 @@ class Decoder {
       object.slots[*slot] =
           conformer_.conform(decode(entries[i + 1]), object.type->parts()[*slot], "the value");
       path_.pop_back();
-    }
-  }
-
-  void detach_parameters(const Object& module) {
-    const auto takes_gradient = [](const Value& value) {
-      return value.is_tensor() && value.as_tensor().requires_grad();
-    };
-    if (std::none_of(module.slots.begin(), module.slots.end(), takes_gradient)) return;
-    for (const std::string& name : classes_->parameter_names(*module.type)) {
-      const std::optional<size_t> slot = module.type->find_field(name);
-      if (slot && takes_gradient(module.slots[*slot])) {
-        module.slots[*slot].as_tensor().state().requires_grad = false;
-      }
     }
   }
 

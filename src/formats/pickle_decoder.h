@@ -1,7 +1,6 @@
 #pragma once
 
 #include <string>
-#include <vector>
 
 #include "formats/saved_tensor.h"
 #include "values/containers.h"
@@ -16,7 +15,6 @@ class ClassResolver {
   /// Null if there is none.
   virtual TypePtr find_type(std::string_view qualified_name) = 0;
   virtual TypePtr parse_type(std::string_view annotation) = 0;
-  virtual std::vector<std::string> parameter_names(const Type& module) = 0;
   /// The type that the class's `__setstate__` takes. Null if it has no such method.
   virtual TypePtr state_type(const Type& type) = 0;
   virtual void set_state(const Value& object, const Value& state) = 0;

@@ -240,6 +240,18 @@ class Writer {
       write_geometry(tensor);
       write_call("collections", "OrderedDict", [] {});
       if (!is_typed) write_global("torch", to_string(tensor.dtype()));
+      if (tensor.signs() != 0) write_signs(tensor.signs());
+    });
+  }
+
+  void write_signs(Signs signs) {
+    put(kEmptyDict);
+    write_marked(kSetItems, [&] {
+      for (const Signs sign : {kConjugated, kNegated}) {
+        if ((signs & sign) == 0) continue;
+        write_text(sign == kConjugated ? "conj" : "neg");
+        put(kTrue);
+      }
     });
   }
 

@@ -40,11 +40,6 @@ struct ChannelNumbers {
 
 }  // namespace
 
-std::string_view scheme_name(QScheme scheme) {
-  if (scheme == QScheme::kPerTensor) return "per_tensor_affine";
-  return scheme == QScheme::kPerChannel ? "per_channel_affine" : "per_channel_affine_float_qparams";
-}
-
 Ref<Quantizer> read_quantizer(Span<pickle::Item> parts, StorageSource storages) {
   const std::string global = parts[0].as_global();
   const auto is_named = [&](QScheme scheme) {

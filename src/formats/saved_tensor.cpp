@@ -1,7 +1,6 @@
 #include "formats/saved_tensor.h"
 
 #include "base/checked.h"
-#include "formats/bytes.h"
 #include "formats/saved_quantizer.h"
 #include "prims/transfer.h"
 #include "tensor/geometry.h"
@@ -13,6 +12,7 @@ using pickle::Item;
 using pickle::Kind;
 
 constexpr std::string_view kTorch = "torch.";
+constexpr std::string_view kRebuilder = "torch._utils._rebuild_";
 /// Two codes of four bits to a byte, which are read as quint8.
 constexpr std::string_view kNibbleStorage = "torch.QUInt4x2Storage";
 
@@ -47,37 +47,18 @@ Dims read_dims(const Item& item) {
   return dims;
 }
 
-/// A copy of the storage with the real parts negated, the imaginary ones, or both.
-Ref<Storage> with_signs_flipped(const Storage& source, DType dtype, bool real, bool imaginary) {
-  RL_CHECK(is_floating(dtype) || is_complex(dtype), "a lazily negated {} tensor is not supported",
-           to_string(dtype));
-  Ref<Storage> result = Storage::on_host(source.bytes());
-  std::copy_n(source.data(), source.bytes(), result->data());
-  const size_t width = component_size(dtype);
-  for (size_t i = 0; i < source.bytes() / width; ++i) {
-    if (is_complex(dtype) && i % 2 == 1 ? imaginary : real) {
-      result->data()[(i + 1) * width - 1] ^= std::byte{0x80};
-    }
-  }
-  return result;
-}
-
-/// PyTorch may conjugate or negate a tensor by a flag, where we change its elements.
-Ref<Storage> apply_flags(Ref<Storage> storage, DType dtype, const Item& metadata) {
-  if (metadata.is(Kind::kNone) || !storage->has_data()) return storage;
+Signs read_signs(DType dtype, const Item& metadata) {
+  if (metadata.is(Kind::kNone)) return 0;
   const Item& flags = metadata.is(Kind::kCall) ? metadata.node->arguments.as_tuple(1)[0] : metadata;
   const Span<Item> entries = flags.as(Kind::kDict).items;
-  bool conjugated = false;
-  bool negated = false;
+  Signs signs = 0;
   for (size_t i = 0; i < entries.size(); i += 2) {
     const std::string_view flag = entries[i].as_text();
-    RL_CHECK(flag == "conj" || flag == "neg", "the tensor flag '{}' is not supported", flag);
-    (flag == "conj" ? conjugated : negated) = entries[i + 1].as_bool();
+    RL_CHECK(flag == "conj" ? is_complex(dtype) : flag == "neg" && dtype != DType::kBool,
+             "a {} tensor cannot have the flag '{}'", to_string(dtype), flag);
+    if (entries[i + 1].as_bool()) signs |= flag == "conj" ? kConjugated : kNegated;
   }
-  if (!conjugated && !negated) return storage;
-  const Ref<Storage> on_host = prims::storage_on(storage, kCpu);
-  return prims::storage_on(with_signs_flipped(*on_host, dtype, negated, negated != conjugated),
-                           storage->device());
+  return signs;
 }
 
 Ref<Storage> storage_of(const SavedStorage& saved, StorageSource storages) {
@@ -93,12 +74,11 @@ Tensor rebuild_view(Span<Item> arguments, bool names_dtype, StorageSource storag
   SavedStorage saved = SavedStorage::from(arguments[0].as(Kind::kPersistent).arguments);
   if (names_dtype) saved.dtype = read_dtype(arguments[6]);
   RL_CHECK(!is_quantized(saved.dtype), "a quantized tensor was saved without its scale");
-  Ref<Storage> storage = storage_of(saved, storages);
+  Tensor tensor(storage_of(saved, storages), saved.dtype, read_dims(arguments[2]),
+                read_dims(arguments[3]), arguments[1].as_int());
   if (const size_t metadata = names_dtype ? 7 : 6; arguments.size() > metadata) {
-    storage = apply_flags(std::move(storage), saved.dtype, arguments[metadata]);
+    tensor.state().signs = read_signs(saved.dtype, arguments[metadata]);
   }
-  Tensor tensor(std::move(storage), saved.dtype, read_dims(arguments[2]), read_dims(arguments[3]),
-                arguments[1].as_int());
   tensor.state().requires_grad = arguments.size() > 4 && arguments[4].as_bool();
   return tensor;
 }
@@ -156,9 +136,20 @@ SavedStorage SavedStorage::from(const Item& persistent_id) {
 }
 
 Tensor rebuild_tensor(std::string_view function, const Item& arguments, StorageSource storages) {
-  constexpr std::string_view kPrefix = "torch._utils._rebuild_";
-  if (!function.starts_with(kPrefix)) return {};
-  function.remove_prefix(kPrefix.size());
+  // (function, class, arguments, attributes). The attributes are Python's alone.
+  if (function == "torch._tensor._rebuild_from_type_v2" ||
+      function == "torch._tensor._rebuild_from_type") {
+    const Span<Item> parts = arguments.as_tuple(3);
+    const std::string type = parts[1].as_global();
+    RL_CHECK(type == "torch.Tensor" || type.starts_with("torch.nn.parameter."),
+             "its pickle holds a {}, which is a tensor with Python code of its own. Save "
+             "x.as_subclass(torch.Tensor)",
+             type);
+    const std::string inner = parts[0].as_global();
+    return inner.starts_with(kRebuilder) ? rebuild_tensor(inner, parts[2], storages) : Tensor();
+  }
+  if (!function.starts_with(kRebuilder)) return {};
+  function.remove_prefix(kRebuilder.size());
   if (function == "tensor" || function == "tensor_v2") {
     return rebuild_view(arguments.as_tuple(4), false, storages);
   }

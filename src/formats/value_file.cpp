@@ -1,6 +1,7 @@
 #include "formats/value_file.h"
 
 #include "formats/npy.h"
+#include "formats/output_names.h"
 #include "formats/safetensors.h"
 #include "formats/torch_save.h"
 #include "values/compare.h"
@@ -64,14 +65,14 @@ Value read_value_file(const std::string& path) {
 
 void write_value_file(const Value& value, const std::string& path) {
   with_file_context("write", path, [&] {
+    const ValueFormat format = value_format_of(path);
     OutputFile file(path);
-    const std::string extension = extension_of(path);
-    if (extension == ".npy") {
+    if (format == ValueFormat::kNpy) {
       RL_CHECK(value.is_tensor(),
                "a .npy file holds one tensor, but the value is {}. Write a .pt file",
                to_string(*type_of(value)));
       write_npy(value.as_tensor(), file);
-    } else if (extension == ".safetensors") {
+    } else if (format == ValueFormat::kSafetensors) {
       write_safetensors(named_tensors(value), file);
     } else {
       write_torch_save(value, file);

@@ -12,8 +12,7 @@ namespace rl::formats {
 Value read_value(const IdentifiedFile& input);
 Value read_value_file(const std::string& path);
 
-/// Writes .npy or .safetensors if the name says so, and otherwise as torch.save does. A failure
-/// leaves the file that was there.
+/// Writes the format that `value_format_of` gives. A failure leaves the file that was there.
 void write_value_file(const Value& value, const std::string& path);
 
 }  // namespace rl::formats

@@ -4,7 +4,7 @@
 #include <mutex>
 
 #include "base/large_stack.h"
-#include "frontend/program.h"
+#include "frontend/emit/emitter.h"
 
 namespace rl::frontend {
 namespace {
@@ -74,13 +74,34 @@ class Unit final : public CompilationUnit {
     return code;
   }
 
-  const ir::Function* find_entry(const Type& module, std::string_view name) override {
-    if (name != "forward") return find_method(module, name);
+  const ir::Function* hooked_forward(const Type& module) override {
     const ir::Function* code = nullptr;
     locked([&] {
       if (Class* owner = program_.class_of(module)) code = program_.hooked_forward(*owner);
     });
     return code;
+  }
+
+  void write(ir::Function& function, ir::GraphRecipe recipe) override {
+    locked([&] {
+      File file{nullptr, Dialect::kSaved};
+      Emitter(program_, {&file}, function, {}).emit_recipe(recipe);
+    });
+  }
+
+  std::vector<const ops::Schema*> operator_schemas(std::string_view name) override {
+    std::vector<const ops::Schema*> schemas;
+    locked([&] {
+      for (const ops::Operator* op : native_overloads(program_.names(), name)) {
+        schemas.push_back(&op->schema);
+      }
+      Function* written = written_overloads(program_.names(), name);
+      if (written == nullptr) return;
+      for (Definition& definition : written->definitions) {
+        schemas.push_back(&program_.declare(*written, definition).schema);
+      }
+    });
+    return schemas;
   }
 
   std::vector<std::string> method_names(const Type& type) override {

@@ -3,7 +3,7 @@
 #include <functional>
 #include <memory>
 
-#include "ir/graph.h"
+#include "ir/writer.h"
 
 namespace rl::frontend {
 
@@ -33,9 +33,13 @@ class CompilationUnit : public ir::Library {
   /// A source file's function by its plain name, or an archive's by its qualified one. Null if
   /// there is none.
   virtual const ir::Function* find_function(std::string_view name) = 0;
-  /// What a host calls for a module's method: the method itself, wrapped in the module's hooks if
-  /// it is `forward`. Null if there is none.
-  virtual const ir::Function* find_entry(const Type& module, std::string_view name) = 0;
+  /// What calling a module runs: `forward`, inside the module's hooks. Null if there is none.
+  virtual const ir::Function* hooked_forward(const Type& module) = 0;
+  /// Gives a function, whose arguments are declared, a graph and a result. The graph may call what
+  /// this unit holds.
+  virtual void write(ir::Function& function, ir::GraphRecipe recipe) = 0;
+  /// The signatures of an operator's overloads. Empty if the catalogue has none.
+  virtual std::vector<const ops::Schema*> operator_schemas(std::string_view name) = 0;
 
   /// In the order of their definitions. These compile nothing.
   virtual std::vector<std::string> method_names(const Type& type) = 0;

@@ -9,14 +9,7 @@ namespace {
 
 using enum TypeKind;
 
-constexpr size_t kMostTypeParts = size_t{1} << 17;
 constexpr size_t kMostAlternatives = 1000;
-
-void spend(const Type& type, size_t& budget) {
-  RL_CHECK(budget-- > 0, "a type has grown past the limit of {} parts", kMostTypeParts);
-  if (type.is(kClass) || type.is(kEnum)) return;
-  for (const TypePtr& part : type.parts()) spend(*part, budget);
-}
 
 bool converts_implicitly(const Type& from, const Type& to) {
   if (from.is(kString)) return to.is(kDevice);
@@ -40,11 +33,6 @@ bool tuple_converts(const Type& from, const Type& to, Conversions allowed) {
 }
 
 }  // namespace
-
-void check_size(const Type& type) {
-  size_t budget = kMostTypeParts;
-  spend(type, budget);
-}
 
 TypePtr without_none(const TypePtr& type) {
   return type->is_optional() ? Type::union_of(type->parts().drop_back(1)) : type;

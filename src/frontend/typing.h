@@ -20,10 +20,6 @@ TypePtr unify(const TypePtr& a, const TypePtr& b);
 /// The same for any number of types, which gives a union where it must.
 TypePtr common_type(Span<TypePtr> types);
 
-/// Throws if the type is too large written out. Parts can be shared, so a few lines that each pair
-/// a type with itself would otherwise make every comparison take exponential time.
-void check_size(const Type& type);
-
 enum class Conversions : uint8_t {
   /// Only those of form: a tuple for a list.
   kExact,

@@ -30,6 +30,8 @@ class AliasAnalysis {
   bool escapes(const Var* var) const;
   /// Whether the value may be, or hold, something that the call did not make.
   bool is_outside(const Var* var) const;
+  /// Whether the graph shows that the two may share memory, or one may hold the other.
+  bool may_alias(const Var* a, const Var* b) const { return root(a->id) == root(b->id); }
   /// Whether running `node` may change what `var` holds, allowing for aliases from outside.
   bool may_change(const Node& node, const Var* var) const;
   /// Whether running `node` may change something that outlives the call.

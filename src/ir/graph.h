@@ -35,7 +35,7 @@ enum class Kind : uint8_t {
   kUninitialized,
   /// Every argument of `op`, defaults filled in -> its results.
   kOperator,
-  /// Every argument of `function` -> its one result.
+  /// Every argument of `function` -> its one result. If it is an operator, `name` says which.
   kCall,
   /// The same, but -> a Future, which also holds any error.
   kFork,
@@ -137,6 +137,7 @@ class Graph {
   Graph() { blocks_.emplace_back(); }
   Graph(const Graph&) = delete;
   Graph& operator=(const Graph&) = delete;
+  Graph& operator=(Graph&&) = default;
 
   /// Its parameters are the function's arguments, and it has one result.
   Block& body() { return blocks_.front(); }

@@ -35,6 +35,18 @@ Tensor result_from_copy(const Operator& op, const Call& call) {
   return op.functional->call(arguments)[0].as_tensor();
 }
 
+void call_sparing(const Operator& op, const Call& call) {
+  if (!needs_history(call)) return (*op.functional)(call);
+  Values arguments;
+  for (uint32_t i = 0; i < call.input_count; ++i) {
+    const Value& input = call.input(i);
+    const bool is_number = !input.is_tensor() || input.as_tensor().is_wrapped_number();
+    arguments.push_back(is_number ? input : prims::clone(input.as_tensor()));
+  }
+  Values results = op.functional->call(arguments);
+  for (size_t i = 0; i < results.size(); ++i) call.output(i) = std::move(results[i]);
+}
+
 void write_result(const Operator& op, const Call& call, const Tensor& destination,
                   const Tensor& result) {
   RL_CHECK(can_cast(result.dtype(), destination.dtype()),
@@ -123,6 +135,10 @@ Operator derive_in_place(const Operator& functional) {
   op.schema.name = in_place_name(op.schema.name);
   op.schema.arguments[0].aliasing = op.schema.results[0].aliasing;
   return op;
+}
+
+Operator derive_sparing(const Operator& plain) {
+  return {call_sparing, nullptr, plain.traits, plain.schema, &plain};
 }
 
 Operator derive_out(const Operator& functional) {

@@ -12,5 +12,7 @@ std::string functional_name(std::string_view in_place);
 
 Operator derive_in_place(const Operator& functional);
 Operator derive_out(const Operator& functional);
+/// The same operator, as `kSparesInputs` describes it.
+Operator derive_sparing(const Operator& plain);
 
 }  // namespace rl::ops

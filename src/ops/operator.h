@@ -38,6 +38,9 @@ enum Traits : uint32_t {
   kDerived = 1U << 12,
   /// Computed on the CPU whatever the device: its tensors are copied to the host and back.
   kOnHost = 1U << 13,
+  /// PyTorch's gradient does without some of the arguments that ours reads, so a program may write
+  /// to them afterwards. The registry gives the tape copies.
+  kSparesInputs = 1U << 14,
 };
 
 constexpr Traits operator|(Traits a, Traits b) {

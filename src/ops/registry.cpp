@@ -113,6 +113,9 @@ class Catalogue {
     for (const Registry::Declaration* each : declared_.find(name)) {
       overloads.push_back(
           keep({each->boxed, each->function, each->traits, parse_schema(each->schema)}));
+      if (overloads.back()->has(kSparesInputs)) {
+        overloads.back() = keep(derive_sparing(*overloads.back()));
+      }
       if (auto wider = quantized::accepting_quantized(*overloads.back())) {
         overloads.back() = keep(std::move(*wider));
       }

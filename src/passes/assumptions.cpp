@@ -71,7 +71,39 @@ void for_all_within(const Value& value, FunctionRef<void(const Value&)> visit) {
   });
 }
 
+bool is_lazy(const Value& value) {
+  return value.is_tensor() && value.as_tensor().storage().origin() != nullptr;
+}
+
+/// As `memory_of`, but lazy copies have their origin's.
+const void* shared_memory_of(const Value& value) {
+  return is_lazy(value) ? value.as_tensor().storage().origin() : memory_of(value);
+}
+
+/// Whether `value` is `frozen`, but for lazy copies of its tensors.
+bool is_stood_for(const Value& value, const Value& frozen) {
+  if (value.is_identical(frozen)) return true;
+  if (value.tag() != frozen.tag()) return false;
+  if (value.is_tensor()) {
+    const TensorState& a = value.as_tensor().state();
+    const TensorState& b = frozen.as_tensor().state();
+    return a.storage->origin() == b.storage.get() && a.offset == b.offset && a.dtype == b.dtype &&
+           a.sizes == b.sizes && a.strides == b.strides && a.signs == b.signs &&
+           a.encoding.get() == b.encoding.get() && !a.requires_grad;
+  }
+  if (value.is(Tag::kList)) {
+    return std::ranges::equal(value.as<List>().items, frozen.as<List>().items, is_stood_for);
+  }
+  return (value.is(Tag::kTuple) || value.is(Tag::kDict)) &&
+         std::ranges::equal(parts_of(value), parts_of(frozen), is_stood_for);
+}
+
 }  // namespace
+
+Tensor Assumptions::OriginFinder::rebuild_tensor(const Tensor& tensor) {
+  Storage* const origin = tensor.storage().origin();
+  return origin != nullptr ? tensor.on_storage(Ref<Storage>(origin), tensor.dtype()) : tensor;
+}
 
 Assumptions::Assumptions(const Value& self, const ChangeHistory& changes) : changes_(&changes) {
   if (self.is(Tag::kObject)) objects_.push_back({{}, self.as<Object>().type, &self.as<Object>()});
@@ -109,28 +141,43 @@ void Assumptions::forget_watches() {
   written_.clear();
 }
 
-bool Assumptions::freeze(Owner owner, size_t index) {
-  if (frozen_attributes_.contains({owner, index})) return true;
-  if (!freeze_contents(attribute(owner, index), place(owner, index).key)) return false;
-  attributes_.push_back({place(owner, index), attribute(owner, index)});
-  frozen_attributes_.emplace(owner, index);
-  return true;
+std::optional<Value> Assumptions::freeze(Owner owner, size_t index, bool may_stand_in) {
+  const Value& value = attribute(owner, index);
+  const auto known = frozen_attributes_.find({owner, index});
+  if (known != frozen_attributes_.end()) {
+    const bool is_usable = may_stand_in || known->second.is_identical(value);
+    return is_usable ? std::optional(known->second) : std::nullopt;
+  }
+  const Place at = place(owner, index);
+  if (!can_freeze(value, at.key, may_stand_in)) return std::nullopt;
+  const Value constant = origins_.rebuild(value);
+  freeze_contents(constant, at.key);
+  attributes_.push_back({at, constant});
+  frozen_attributes_.emplace(std::pair(owner, index), constant);
+  return constant;
 }
 
 bool Assumptions::freeze_constant(const Value& constant) {
-  return freeze_contents(constant, reinterpret_cast<uintptr_t>(memory_of(constant)));
+  const auto key = reinterpret_cast<uintptr_t>(memory_of(constant));
+  if (!can_freeze(constant, key, false)) return false;
+  freeze_contents(constant, key);
+  return true;
 }
 
-bool Assumptions::freeze_contents(const Value& value, uint64_t key) {
+bool Assumptions::can_freeze(const Value& value, uint64_t key, bool may_be_lazy) const {
   size_t items = 0;
   const auto is_unfit = [&](const Value& each) {
     items += item_count(each);
     return items > kMostFrozenItems || each.is(Tag::kObject) || each.is(Tag::kFuture) ||
            (each.is_tensor() &&
             (each.as_tensor().requires_grad() || each.as_tensor().storage().is_exposed())) ||
+           (is_lazy(each) && (!may_be_lazy || each.as_tensor().storage().origin()->is_exposed())) ||
            (memory_of(each) != nullptr && written_.contains(memory_of(each)));
   };
-  if (is_unsettled(key) || any_within(value, kAnyKind, is_unfit)) return false;
+  return !is_unsettled(key) && !any_within(value, kAnyKind, is_unfit);
+}
+
+void Assumptions::freeze_contents(const Value& value, uint64_t key) {
   for_all_within(value, [&](const Value& each) {
     if (memory_of(each) == nullptr) return;
     frozen_.insert(memory_of(each));
@@ -142,7 +189,6 @@ bool Assumptions::freeze_contents(const Value& value, uint64_t key) {
       containers_.push_back({key, each, parts_of(each)});
     }
   });
-  return true;
 }
 
 void Assumptions::adopt(const Value& folded) {
@@ -172,11 +218,14 @@ void Assumptions::finish(uint8_t outside_writes) {
   written_ = {};
   followed_ = {};
   frozen_attributes_ = {};
+  origins_ = {};
 }
 
-bool Assumptions::reaches_frozen(const Value& value) const {
+bool Assumptions::reaches_frozen(const Value& value, Span<const void*> stood_for) const {
   return any_within(value, outside_writes_, [&](const Value& each) {
-    return (kind_of(each) & outside_writes_) != 0 && frozen_.contains(memory_of(each));
+    return (kind_of(each) & outside_writes_) != 0 &&
+           (frozen_.contains(shared_memory_of(each)) ||
+            std::ranges::count(stood_for, memory_of(each)) > 0);
   });
 }
 
@@ -189,6 +238,14 @@ Assumptions::Verdict Assumptions::check(Span<Value> arguments, ChangeHistory* ch
     return Verdict::kChanged;
   };
 
+  for (const FrozenTensor& each : tensors_) {
+    // The model has been cloned, which is no sign that the weight will change.
+    if (each.storage->origin() != nullptr) return Verdict::kChanged;
+    if (&each.tensor.storage() != each.storage.get() || each.storage->version() != each.version ||
+        each.tensor.requires_grad() || each.storage->is_exposed()) {
+      changed.push_back(each.key);
+    }
+  }
   SmallVector<const Object*, 256> objects;
   const auto now = [&](const Place& at) -> const Value& {
     return objects[at.owner]->slots[at.index];
@@ -201,14 +258,13 @@ Assumptions::Verdict Assumptions::check(Span<Value> arguments, ChangeHistory* ch
     }
     objects.push_back(&object.as<Object>());
   }
+  SmallVector<const void*, 8> stood_for;
   for (const FrozenAttribute& each : attributes_) {
-    if (!now(each.place).is_identical(each.value)) changed.push_back(each.place.key);
-  }
-  for (const FrozenTensor& each : tensors_) {
-    if (&each.tensor.storage() != each.storage.get() || each.storage->version() != each.version ||
-        each.tensor.requires_grad() || each.storage->is_exposed()) {
-      changed.push_back(each.key);
-    }
+    const Value& value = now(each.place);
+    if (value.is_identical(each.value)) continue;
+    if (!is_stood_for(value, each.value)) changed.push_back(each.place.key);
+    if ((kind_of(value) & outside_writes_ & ~ir::kTensors) != 0)
+      stood_for.push_back(memory_of(value));
   }
   for (const FrozenContainer& each : containers_) {
     if (!has_items(each.container, each.items)) changed.push_back(each.key);
@@ -216,10 +272,11 @@ Assumptions::Verdict Assumptions::check(Span<Value> arguments, ChangeHistory* ch
   if (!changed.empty()) return verdict();
 
   if (outside_writes_ == 0) return Verdict::kHold;
-  const bool is_aliased = std::any_of(arguments.begin(), arguments.end(),
-                                      [&](const Value& v) { return reaches_frozen(v); }) ||
-                          std::any_of(watched_.begin(), watched_.end(),
-                                      [&](const Place& at) { return reaches_frozen(now(at)); });
+  const bool is_aliased =
+      std::any_of(arguments.begin(), arguments.end(),
+                  [&](const Value& v) { return reaches_frozen(v, stood_for); }) ||
+      std::any_of(watched_.begin(), watched_.end(),
+                  [&](const Place& at) { return reaches_frozen(now(at), stood_for); });
   return is_aliased ? Verdict::kAliased : Verdict::kHold;
 }
 

@@ -1,12 +1,11 @@
 #pragma once
 
 #include <map>
-#include <set>
 #include <unordered_map>
 #include <unordered_set>
 #include <vector>
 
-#include "values/containers.h"
+#include "values/rebuilder.h"
 
 namespace rl::passes {
 
@@ -44,9 +43,11 @@ class Assumptions {
   void watch_constant(const Value& constant);
   /// For a graph that has changed, and may write less.
   void forget_watches();
-  /// Assumes that an attribute keeps its value. False if it cannot be frozen.
-  bool freeze(Owner owner, size_t index);
-  /// The same for the contents of a constant of the archive.
+  /// Assumes that an attribute keeps its value. Returns the constant for it, unless it cannot
+  /// be frozen. The weights of clones are lazy copies, for which their common origin stands in, if
+  /// `may_stand_in`: if nothing could tell the two apart.
+  std::optional<Value> freeze(Owner owner, size_t index, bool may_stand_in);
+  /// The same for the contents of a constant of the archive. False if they cannot be frozen.
   bool freeze_constant(const Value& constant);
   /// Takes in a value computed from frozen ones, which nothing else can reach.
   void adopt(const Value& folded);
@@ -88,11 +89,17 @@ class Assumptions {
     Values items;
   };
 
+  class OriginFinder final : public Rebuilder {
+    Tensor rebuild_tensor(const Tensor& tensor) override;
+  };
+
   Place place(Owner owner, size_t index) const;
   bool is_unsettled(uint64_t key) const;
-  bool freeze_contents(const Value& value, uint64_t key);
+  bool can_freeze(const Value& value, uint64_t key, bool may_be_lazy) const;
+  void freeze_contents(const Value& value, uint64_t key);
   /// Whether a write of the graph could change something frozen that `value` is or holds.
-  bool reaches_frozen(const Value& value) const;
+  /// `stood_for` has the module's own containers, where the graph holds others in their place.
+  bool reaches_frozen(const Value& value, Span<const void*> stood_for) const;
 
   const ChangeHistory* changes_;
   std::vector<KnownObject> objects_;
@@ -110,7 +117,8 @@ class Assumptions {
   size_t adopted_bytes_ = 0;
   std::unordered_set<const void*> written_;
   std::map<std::pair<Owner, size_t>, Owner> followed_;
-  std::set<std::pair<Owner, size_t>> frozen_attributes_;
+  std::map<std::pair<Owner, size_t>, Value> frozen_attributes_;
+  OriginFinder origins_;
 };
 
 }  // namespace rl::passes

@@ -1,5 +1,6 @@
 #include "ops/native_classes.h"
 #include "passes/passes.h"
+#include "passes/purity.h"
 
 namespace rl::passes {
 
@@ -23,7 +24,9 @@ void Freezer::prepare(const ir::Graph& graph, const ir::AliasAnalysis& aliases) 
   // Everything that is written must be known before anything is frozen, as the two may be one.
   assumptions_.forget_watches();
   freezes_mutable_values_ = true;
+  compares_identities_ = false;
   ir::for_each_node(graph.body(), [&](const ir::Node& node) {
+    compares_identities_ |= compares_identities(node);
     if (node.is(ir::Kind::kCall) || node.is(ir::Kind::kFork) || node.is(ir::Kind::kCallMethod)) {
       freezes_mutable_values_ = false;
     } else if (node.is(ir::Kind::kConstant)) {
@@ -66,9 +69,10 @@ bool Freezer::freeze(Rewriter& rewriter, ir::Node& node, const ir::AliasAnalysis
     return assumptions_.freeze_constant(field) && rewriter.replace_with_constant(result, field);
   }
   const std::optional<Assumptions::Owner> owner = owner_of(node.inputs[0]);
-  return owner && !aliases.is_assigned(*node.inputs[0]->type, node.index) &&
-         assumptions_.freeze(*owner, node.index) &&
-         rewriter.replace_with_constant(result, assumptions_.attribute(*owner, node.index));
+  if (!owner || aliases.is_assigned(*node.inputs[0]->type, node.index)) return false;
+  const std::optional<Value> constant =
+      assumptions_.freeze(*owner, node.index, !compares_identities_ && !aliases.escapes(result));
+  return constant && rewriter.replace_with_constant(result, *constant);
 }
 
 }  // namespace rl::passes

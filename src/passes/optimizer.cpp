@@ -4,6 +4,7 @@
 #include <climits>
 #include <cstdlib>
 
+#include "ir/inlining.h"
 #include "ir/verifier.h"
 #include "passes/passes.h"
 #include "prims/call_state.h"
@@ -63,7 +64,7 @@ Optimized optimize(const ir::Function& function, ir::Library& library, const Val
   state.grad_enabled = true;
   const prims::CallScope scope(state);
 
-  Optimized result{inline_calls(function), Assumptions(self, changes)};
+  Optimized result{ir::inline_calls(function), Assumptions(self, changes)};
   ir::Graph& graph = *result.graph;
   verify_in_debug_builds(graph);
   const Assumptions& assumptions = result.assumptions;

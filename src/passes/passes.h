@@ -9,8 +9,6 @@
 // others' results.
 namespace rl::passes {
 
-/// A copy of the function's graph with its calls inlined, as far as a budget allows.
-std::shared_ptr<ir::Graph> inline_calls(const ir::Function& function);
 /// Inlines a call through an interface whose object has a known class.
 bool inline_method_call(Rewriter& rewriter, ir::Node& node, const Type& receiver,
                         ir::Library& library);
@@ -33,6 +31,7 @@ class Freezer {
   Assumptions& assumptions_;
   std::unordered_map<const ir::Var*, Assumptions::Owner> objects_;
   bool freezes_mutable_values_ = false;
+  bool compares_identities_ = false;
 };
 
 /// Computes what depends on constants alone, and takes the branches that they decide.

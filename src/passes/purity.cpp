@@ -8,25 +8,31 @@ namespace {
 bool is_object(const ir::Var* var) { return ir::is_mutable(*var->type); }
 
 bool observes_identity(const ir::Node& node) {
-  // A dict tells its keys apart, and an unknown callee may do anything, such as change grad mode.
+  // An unknown callee may do anything, such as change grad mode.
   if (node.is(ir::Kind::kCall) || node.is(ir::Kind::kCallMethod) || node.is(ir::Kind::kFork))
     return true;
+  if (compares_identities(node)) return true;
+  return node.is(ir::Kind::kOperator) &&
+         (node.op->has(ops::kSideEffect) ||
+          (node.op->has(ops::kReadsState) && std::ranges::any_of(node.inputs, is_object)));
+}
+
+}  // namespace
+
+bool compares_identities(const ir::Node& node) {
+  // A dict tells its keys apart.
   for (const ir::Var* output : node.outputs) {
     if (output->type->is(TypeKind::kDict) && ir::is_mutable(*output->type->parts()[0])) return true;
   }
   if (!node.is(ir::Kind::kOperator)) return false;
-  if (node.op->has(ops::kSideEffect)) return true;
   if (node.calls("aten::__is__") || node.calls("aten::__isnot__")) {
-    return std::all_of(node.inputs.begin(), node.inputs.end(), is_object);
+    return std::ranges::all_of(node.inputs, is_object);
   }
   constexpr std::string_view kOthers[] = {"aten::is_set_to", "aten::hash", "prim::id",
                                           "aten::data_ptr"};
-  return (node.op->has(ops::kReadsState) ||
-          std::ranges::count(kOthers, node.op->schema.name) > 0) &&
-         std::any_of(node.inputs.begin(), node.inputs.end(), is_object);
+  return std::ranges::count(kOthers, node.op->schema.name) > 0 &&
+         std::ranges::any_of(node.inputs, is_object);
 }
-
-}  // namespace
 
 Purity::Purity(const ir::Graph& graph) : aliases_(graph) {
   ir::for_each_node(graph.body(),

@@ -4,6 +4,9 @@
 
 namespace rl::passes {
 
+/// Whether the node could tell two tensors or containers apart though they hold the same.
+bool compares_identities(const ir::Node& node);
+
 /// Which computations may be done once in the place of several times.
 class Purity {
  public:

@@ -141,6 +141,11 @@ class Simplifier {
       return !ir::is_active(node_) && share != nullptr && share->as_float() >= 0 &&
              share->as_float() <= 1 && becomes(input(0));
     }
+    if (node_.op->schema.name.starts_with("aten::_autocast_to_")) {
+      const auto has_gpu = [] { return ops::find_operator("cuda::is_available").call({})[0]; };
+      return is_constant(input(2), false) &&
+             (is_constant(input(1), false) || !has_gpu().as_bool()) && becomes(input(0));
+    }
     return false;
   }
 

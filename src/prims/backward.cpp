@@ -155,11 +155,12 @@ void accumulate_gradients(const BackwardPass& pass) {
   const CallScope scope(state_for(pass));
   Backpropagation propagation(pass);
   for (Backpropagation::Visit* visit : propagation.visits())
-    visit->is_target = visit->step->keeps_gradient;
+    visit->is_target = !visit->step->gradient.expired();
   propagation.run();
   for (const Backpropagation::Visit* visit : propagation.visits()) {
-    if (!visit->is_target) continue;
-    Tensor& kept = visit->step->gradient;
+    const std::shared_ptr<Tensor> place = visit->step->gradient.lock();
+    if (!visit->is_target || !place) continue;
+    Tensor& kept = *place;
     if (!kept.defined()) {
       kept = clone(visit->gradient, MemoryFormat::kContiguous);
     } else if (pass.create_graph) {
@@ -167,6 +168,7 @@ void accumulate_gradients(const BackwardPass& pass) {
     } else {
       copy_into(kept, sum_of_gradients(kept, visit->gradient));
     }
+    visit->step->plain_gradient = requires_grad(kept) ? nullptr : place;
   }
 }
 

@@ -3,6 +3,7 @@
 #include "base/checked.h"
 #include "prims/elementwise.h"
 #include "prims/memory.h"
+#include "prims/signs.h"
 #include "tensor/geometry.h"
 
 namespace rl::prims {
@@ -16,19 +17,22 @@ Dims strides_in_parts(const Tensor& numbers) {
 }
 
 Tensor one_part(const Tensor& numbers, int64_t which) {
+  const bool is_turned = which == 1 && (numbers.signs() & kConjugated) != 0;
   return view_as(numbers, real_dtype(numbers.dtype()), numbers.sizes(), strides_in_parts(numbers),
-                 checked_mul(numbers.offset(), 2) + which);
+                 checked_mul(numbers.offset(), 2) + which,
+                 (numbers.signs() & kNegated) ^ (is_turned ? kNegated : 0));
 }
 
 }  // namespace
 
 Tensor as_pairs(const Tensor& numbers) {
+  if ((numbers.signs() & kConjugated) != 0) return as_pairs(resolved(numbers));
   Dims sizes(numbers.sizes());
   Dims strides = strides_in_parts(numbers);
   sizes.push_back(2);
   strides.push_back(1);
   return view_as(numbers, real_dtype(numbers.dtype()), sizes, strides,
-                 checked_mul(numbers.offset(), 2));
+                 checked_mul(numbers.offset(), 2), numbers.signs());
 }
 
 Tensor as_complex(const Tensor& pairs) {
@@ -46,7 +50,7 @@ Tensor as_complex(const Tensor& pairs) {
       is_aligned,
       "view_as_complex needs a last stride of 1, and other strides and an offset divisible by 2");
   return view_as(pairs, complex_dtype(pairs.dtype()), pairs.sizes().drop_back(1), strides,
-                 pairs.offset() / 2);
+                 pairs.offset() / 2, pairs.signs());
 }
 
 Tensor real_part(const Tensor& numbers) {

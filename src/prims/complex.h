@@ -19,7 +19,7 @@ constexpr DType complex_dtype(DType dtype) {
   return real_dtype(dtype) == DType::kFloat64 ? DType::kComplex128 : DType::kComplex64;
 }
 
-/// A view with a last dimension for the two parts.
+/// A view with a last dimension for the two parts. Of a conjugated view, a copy.
 Tensor as_pairs(const Tensor& numbers);
 /// The reverse. Throws unless each pair lies where a complex number could.
 Tensor as_complex(const Tensor& pairs);

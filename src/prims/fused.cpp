@@ -81,7 +81,7 @@ bool offered(Kernel kernel, Operands tensors) {
   for (const Operand tensor : tensors) {
     if (!tensor->defined()) continue;
     if (tensor->dtype() != first.dtype() || tensor->device() != first.device()) return false;
-    if (tensor->numel() == 0) return false;
+    if (tensor->numel() == 0 || tensor->signs() != 0) return false;
     has_data &= tensor->has_data();
   }
   if (needs_history(tensors)) return false;

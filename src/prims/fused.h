@@ -20,7 +20,8 @@ enum class Kernel : uint8_t {
 };
 
 /// Whether these tensors, the first of which must be defined, can go to the kernel: they have one
-/// dtype and one device, none is empty or needs a gradient, and the backend has it for that dtype.
+/// dtype and one device, none is empty, has signs or needs a gradient, and the backend has it for
+/// that dtype.
 bool offered(Kernel kernel, Operands tensors);
 
 /// What a product does to its sums while they are still in cache:

@@ -40,8 +40,8 @@ DType result_dtype_of(const Layer& layer) { return layer.output ? DType::kUInt8 
 bool offered(Operands tensors) {
   const Device device = tensors[0]->device();
   const auto is_fit = [&](Operand tensor) {
-    return !tensor->defined() ||
-           (tensor->has_data() && tensor->device() == device && tensor->numel() > 0);
+    return !tensor->defined() || (tensor->has_data() && tensor->device() == device &&
+                                  tensor->numel() > 0 && tensor->signs() == 0);
   };
   return std::all_of(tensors.begin(), tensors.end(), is_fit) &&
          backend_for(device).int8_kernels() != nullptr;

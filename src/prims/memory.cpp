@@ -9,6 +9,7 @@
 #include "prims/derivatives/rules.h"
 #include "prims/elementwise.h"
 #include "prims/pending_work.h"
+#include "prims/signs.h"
 #include "tensor/geometry.h"
 #include "tensor/quantizer.h"
 
@@ -17,17 +18,19 @@ namespace {
 
 class View final : public Primitive {
  public:
-  View(DType dtype, Ints sizes, Ints strides, int64_t offset)
-      : dtype_(dtype), sizes_(sizes), strides_(strides), offset_(offset) {}
+  View(DType dtype, Ints sizes, Ints strides, int64_t offset, Signs signs)
+      : dtype_(dtype), signs_(signs), sizes_(sizes), strides_(strides), offset_(offset) {}
 
   std::string_view name() const override { return "view"; }
   Derivative derivative(Operands inputs, const Tensor& result) const override {
     return view_derivative(inputs[0], result);
   }
   Placement place(Operands inputs) const override { return {inputs[0]->device()}; }
+  bool reads_elements() const override { return false; }
   void infer(Operands inputs, const Placement&, Tensor* results) const override {
     TensorState& source = inputs[0]->state();
     results[0] = Tensor(source.storage, dtype_, sizes_, strides_, offset_);
+    results[0].state().signs = signs_;
     if (is_quantized(source.dtype)) [[unlikely]] {
       pass_quantizer(inputs[0], results[0],
                      sizes_ == Ints(source.sizes) && strides_ == Ints(source.strides) &&
@@ -41,6 +44,7 @@ class View final : public Primitive {
 
  private:
   DType dtype_;
+  Signs signs_;
   Ints sizes_;
   Ints strides_;
   int64_t offset_;
@@ -129,11 +133,12 @@ void DevicePut::run(Backend& backend, Operands inputs, const Tensor* results) co
 }
 
 Tensor view(const Tensor& source, Ints sizes, Ints strides, int64_t offset) {
-  return view_as(source, source.dtype(), sizes, strides, offset);
+  return view_as(source, source.dtype(), sizes, strides, offset, source.signs());
 }
 
-Tensor view_as(const Tensor& source, DType dtype, Ints sizes, Ints strides, int64_t offset) {
-  return dispatch(View(dtype, sizes, strides, offset), {source});
+Tensor view_as(const Tensor& source, DType dtype, Ints sizes, Ints strides, int64_t offset,
+               Signs signs) {
+  return dispatch(View(dtype, sizes, strides, offset, signs), {source});
 }
 
 Tensor empty(Ints sizes, DType dtype, Device device) {
@@ -148,6 +153,21 @@ Tensor full(Ints sizes, const Scalar& value, DType dtype, Device device) {
   Tensor result = empty(sizes, dtype, device);
   fill(result, value);
   return result;
+}
+
+Tensor nothing_from(Operands sources, Ints sizes, DType dtype) {
+  const Tensor zeros = Placement::of(sources).allocate(sizes, dtype);
+  fill(zeros, 0);
+  if (!is_floating(dtype) && !is_complex(dtype)) return zeros;
+  std::vector<std::optional<TensorForm>> forms;
+  for (const Operand source : sources) {
+    forms.push_back(source->defined() ? std::optional(TensorForm(source)) : std::nullopt);
+  }
+  return with_derivative(
+      zeros, sources, {[forms](const Tensor& gradient, size_t input, Span<Tensor>) {
+        const TensorForm& form = *forms[input];
+        return device_put(nothing_from({gradient}, form.sizes, form.dtype), form.device);
+      }});
 }
 
 Tensor iota(int64_t count, Device device) {
@@ -226,7 +246,7 @@ Tensor concatenate(Operands parts, int64_t dim, MemoryFormat format) {
 Tensor read_on_host(const Tensor& tensor, std::string_view purpose) {
   if (!tensor.has_data()) throw MissingData(purpose, tensor.device());
   await_downloads({tensor});
-  return contiguous(device_put(tensor, kCpu));
+  return contiguous(resolved(device_put(tensor, kCpu)));
 }
 
 Scalar item(const Tensor& tensor) {

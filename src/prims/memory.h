@@ -10,13 +10,18 @@ namespace rl::prims {
 
 /// A tensor on the storage of `source`. `offset` counts from the start of the storage.
 Tensor view(const Tensor& source, Ints sizes, Ints strides, int64_t offset);
-/// The same between a complex dtype and its parts', counting in elements of `dtype`.
-Tensor view_as(const Tensor& source, DType dtype, Ints sizes, Ints strides, int64_t offset);
+/// The same between a complex dtype and its parts', counting in elements of `dtype`, or with other
+/// signs.
+Tensor view_as(const Tensor& source, DType dtype, Ints sizes, Ints strides, int64_t offset,
+               Signs signs);
 
 /// Uninitialized, and contiguous unless strides are given.
 Tensor empty(Ints sizes, DType dtype, Device device);
 Tensor empty_strided(Ints sizes, Ints strides, DType dtype, Device device);
 Tensor full(Ints sizes, const Scalar& value, DType dtype, Device device);
+/// Zeros, for a result that takes nothing from `sources` because one of the two
+/// is empty. It is still on their device and their tape, and gives them gradients of zero.
+Tensor nothing_from(Operands sources, Ints sizes, DType dtype);
 /// The int64 vector 0, 1, ..., count - 1.
 Tensor iota(int64_t count, Device device);
 /// A CPU tensor with no dimensions that promotes as the Python number does.

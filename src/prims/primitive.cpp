@@ -7,7 +7,9 @@
 #include "prims/call_state.h"
 #include "prims/memory.h"
 #include "prims/pending_work.h"
+#include "prims/signs.h"
 #include "prims/tape.h"
+#include "prims/transfer.h"
 #include "tensor/geometry.h"
 
 namespace rl::prims {
@@ -125,6 +127,9 @@ bool needs_history(Operands tensors) {
 }
 
 void dispatch(const Primitive& primitive, Operands inputs, std::span<Tensor> results) {
+  if (has_signs(inputs) && primitive.reads_elements()) [[unlikely]] {
+    return dispatch_resolved(primitive, inputs, results);
+  }
   const Placement placement = primitive.place(inputs);
   await_downloads(inputs);
   const bool writes = primitive.writes_first_input();
@@ -137,7 +142,10 @@ void dispatch(const Primitive& primitive, Operands inputs, std::span<Tensor> res
   }
   primitive.infer(inputs, placement, results.data());
   Ref<Step> step = needs_history(inputs) ? step_for(primitive, inputs, results[0]) : nullptr;
-  if (writes) results[0].storage().note_write();
+  if (writes) {
+    prepare_to_write(results[0].storage());
+    results[0].storage().note_write();
+  }
   if (placement.backend == nullptr) {
     if (writes) results[0].storage().forget_data();
   } else if (std::any_of(results.begin(), results.end(),

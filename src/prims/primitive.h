@@ -56,6 +56,8 @@ class Primitive {
   virtual Placement place(Operands inputs) const { return Placement::of(inputs); }
   /// Whether the first input is written, and is the result.
   virtual bool writes_first_input() const { return false; }
+  /// False for a view.
+  virtual bool reads_elements() const { return true; }
 
  protected:
   ~Primitive() = default;

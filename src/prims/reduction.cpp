@@ -126,7 +126,8 @@ Tensor complex_reduce(Reduction reduction, const Tensor& input, uint64_t dims) {
   }
   const DType dtype = compute_dtype(input.dtype());
   if (input.numel() == 0) {
-    return full(reduced_sizes(reduction, input, dims), 1, dtype, input.device());
+    return map([](Term zero) { return zero + 1; },
+               nothing_from({input}, reduced_sizes(reduction, input, dims), dtype));
   }
   Tensor result = input;
   for (int64_t dim = 0; dim < input.dim(); ++dim) {

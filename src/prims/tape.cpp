@@ -10,7 +10,34 @@ namespace {
 
 std::atomic<uint64_t> next_sequence{0};
 
-Step* step_of(const TensorState& state) { return static_cast<Step*>(state.history.get()); }
+/// The history of a tensor that keeps its gradient.
+struct Keeper final : RefCounted {
+  void follow(Ref<Step> next) {
+    if (step) {
+      step->gradient.reset();
+      step->plain_gradient.reset();
+    }
+    step = std::move(next);
+    step->gradient = gradient;
+  }
+
+  Ref<Step> step;
+  const std::shared_ptr<Tensor> gradient = std::make_shared<Tensor>();
+};
+
+Keeper& keeper_of(const TensorState& state) { return static_cast<Keeper&>(*state.history); }
+
+Step* step_of(const TensorState& state) {
+  return state.keeps_gradient ? keeper_of(state).step.get()
+                              : static_cast<Step*>(state.history.get());
+}
+
+void start_keeping(TensorState& state, Ref<Step> step) {
+  Ref<Keeper> keeper = make_ref<Keeper>();
+  keeper->follow(std::move(step));
+  state.history = std::move(keeper);
+  state.keeps_gradient = true;
+}
 
 /// A handle of its own, so that a later write to `tensor` cannot make its history hold itself.
 Tensor snapshot(const Tensor& tensor) {
@@ -38,10 +65,18 @@ Ref<Step> history_of(const Tensor& tensor) {
       set_history(tensor, make_step(view_derivative(base, tensor), {base}));
     }
   } else if (state.requires_grad && !state.history) {
-    state.history = make_ref<Step>();
-    step_of(state)->keeps_gradient = true;
+    start_keeping(state, make_ref<Step>());
   }
   return Ref<Step>(step_of(state));
+}
+
+void keep_gradient(const Tensor& tensor) {
+  Ref<Step> step = history_of(tensor);
+  if (!tensor.state().keeps_gradient) start_keeping(tensor.state(), std::move(step));
+}
+
+Tensor kept_gradient(const Tensor& tensor) {
+  return tensor.state().keeps_gradient ? *keeper_of(tensor.state()).gradient : Tensor();
 }
 
 void set_requires_grad(const Tensor& tensor, bool wanted) {
@@ -59,15 +94,12 @@ void set_requires_grad(const Tensor& tensor, bool wanted) {
 }
 
 Tensor detached(const Tensor& tensor) {
-  Tensor copy(tensor.state().storage, tensor.dtype(), tensor.sizes(), tensor.strides(),
-              tensor.offset());
-  copy.state().is_wrapped_number = tensor.is_wrapped_number();
-  copy.state().encoding = tensor.state().encoding;
-  return copy;
+  return tensor.on_storage(tensor.state().storage, tensor.dtype());
 }
 
 void detach_in_place(const Tensor& tensor) {
   tensor.state().requires_grad = false;
+  tensor.state().keeps_gradient = false;
   tensor.state().history = nullptr;
   tensor.state().base = nullptr;
 }
@@ -106,7 +138,11 @@ void check_rewritable(const Tensor& tensor) {
 void set_history(const Tensor& tensor, Ref<Step> step) {
   TensorState& state = tensor.state();
   if (state.base) step->base_history = history_of(Tensor(state.base));
-  state.history = std::move(step);
+  if (state.keeps_gradient) {
+    keeper_of(state).follow(std::move(step));
+  } else {
+    state.history = std::move(step);
+  }
   state.requires_grad = true;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 
 #include "tensor/tensor.h"
 
@@ -39,9 +40,11 @@ class Step final : public Chained {
   SmallVector<uint64_t, 2> versions;
   /// For a view: the history that its base had. A write through any view gives the base another.
   Ref<Step> base_history;
-  /// Whether `backward` adds to `gradient`: for a leaf, and after `retain_grad`.
-  bool keeps_gradient = false;
-  Tensor gradient;
+  /// Where `backward` adds the gradient: for a leaf, and after `retain_grad`. The tensor owns it,
+  /// since with `create_graph` a gradient's own history leads back to this step.
+  std::weak_ptr<Tensor> gradient;
+  /// A gradient with no history is safe to own, and others may hold it after its tensor has gone.
+  std::shared_ptr<Tensor> plain_gradient;
 };
 
 /// A view requires a gradient whenever its base does.
@@ -52,6 +55,10 @@ inline bool requires_grad(const Tensor& tensor) {
 
 /// Null if the tensor requires no gradient.
 Ref<Step> history_of(const Tensor& tensor);
+/// Has `backward` leave the tensor its gradient, which it must require.
+void keep_gradient(const Tensor& tensor);
+/// Undefined until there is one.
+Tensor kept_gradient(const Tensor& tensor);
 void set_requires_grad(const Tensor& tensor, bool wanted);
 /// The same elements, with no history.
 Tensor detached(const Tensor& tensor);

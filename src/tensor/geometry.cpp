@@ -152,12 +152,16 @@ bool is_channels_last(const Tensor& tensor) {
   return true;
 }
 
-bool is_expanded(const Tensor& tensor) {
-  if (tensor.is_contiguous()) return false;
-  for (int64_t dim = 0; dim < tensor.dim(); ++dim) {
-    if (tensor.sizes()[dim] > 1 && tensor.strides()[dim] == 0) return true;
+uint64_t expanded_dims(Ints sizes, Ints strides) {
+  uint64_t dims = 0;
+  for (size_t dim = 0; dim < sizes.size(); ++dim) {
+    if (sizes[dim] > 1 && strides[dim] == 0) dims |= uint64_t{1} << dim;
   }
-  return false;
+  return dims;
+}
+
+bool is_expanded(const Tensor& tensor) {
+  return !tensor.is_contiguous() && expanded_dims(tensor.sizes(), tensor.strides()) != 0;
 }
 
 bool overlap_partially(const Tensor& a, const Tensor& b) {

@@ -93,4 +93,9 @@ void pass_quantizer(const Tensor& source, const Tensor& result, bool keeps_posit
   result.state().encoding = passes ? source.state().encoding : nullptr;
 }
 
+std::string_view scheme_name(QScheme scheme) {
+  if (scheme == QScheme::kPerTensor) return "per_tensor_affine";
+  return scheme == QScheme::kPerChannel ? "per_channel_affine" : "per_channel_affine_float_qparams";
+}
+
 }  // namespace rl

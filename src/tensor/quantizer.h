@@ -52,4 +52,7 @@ Tensor with_quantizer(const Tensor& codes, const Quantizer& quantizer);
 /// element keeps its position.
 void pass_quantizer(const Tensor& source, const Tensor& result, bool keeps_positions);
 
+/// The name in `torch` by which a pickle refers to a scheme: "per_tensor_affine".
+std::string_view scheme_name(QScheme scheme);
+
 }  // namespace rl

@@ -27,6 +27,27 @@ Storage::~Storage() {
   if (owns_data_) deallocate(data_, bytes_);
 }
 
+Ref<Storage> Storage::lazy_copy() {
+  if (!has_data_) return without_data(bytes_, device_);
+  if (origin() == nullptr) {
+    Ref<Storage> origin = borrowed(data_, bytes_, device_, owner_);
+    origin->owns_data_ = std::exchange(owns_data_, false);
+    origin->derived_ = derived_.exchange(nullptr);
+    owner_ = std::move(origin);
+    use_.store(Use::kLazy, std::memory_order_release);
+  }
+  Ref<Storage> copy = borrowed(data_, bytes_, device_, owner_);
+  copy->use_ = Use::kLazy;
+  return copy;
+}
+
+void Storage::leave_origin(Ref<Storage> copy) {
+  copy->thaw();
+  thaw();
+  data_ = copy->data_;
+  owner_ = std::move(copy);
+}
+
 void Storage::add_derived(Derived* entry) {
   entry->next = derived_.load(std::memory_order_relaxed);
   while (!derived_.compare_exchange_weak(entry->next, entry, std::memory_order_acq_rel)) {

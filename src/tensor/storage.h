@@ -58,18 +58,29 @@ class Storage final : public RefCounted {
   /// Takes ownership. Safe beside readers on other threads.
   void add_derived(Derived* entry);
 
+  /// A storage with the same contents. The two then read the memory of a common origin, which is
+  /// never written, and whichever is to be written must first leave it. Not if this is exposed.
+  Ref<Storage> lazy_copy();
+  /// Null unless this reads the memory of one.
+  Storage* origin() const {
+    const bool is_lazy = use_.load(std::memory_order_acquire) == Use::kLazy;
+    return is_lazy ? static_cast<Storage*>(owner_.get()) : nullptr;
+  }
+  /// Takes the memory of `copy`, which nothing else may hold.
+  void leave_origin(Ref<Storage> copy);
+
   /// Ties the life of `companion` to this storage's, in place of any owner.
   void set_owner(Ref<RefCounted> companion) { owner_ = std::move(companion); }
 
  private:
-  enum class Use : uint8_t { kPlain, kConstant, kExposed };
+  enum class Use : uint8_t { kPlain, kConstant, kExposed, kLazy };
 
   Storage(size_t bytes, Device device) : device_(device), bytes_(bytes) {}
   void thaw();
 
   Device device_;
-  bool has_data_ : 1 = true;
-  bool owns_data_ : 1 = false;
+  bool has_data_ = true;
+  bool owns_data_ = false;
   std::atomic<Use> use_{Use::kPlain};
   std::byte* data_ = nullptr;
   size_t bytes_;

@@ -60,6 +60,14 @@ Tensor::Tensor(Ref<Storage> storage, DType dtype, Ints sizes, Ints strides, int6
   assign_geometry(*state_, sizes, strides, offset);
 }
 
+Tensor Tensor::on_storage(Ref<Storage> storage, DType dtype) const {
+  Tensor copy(std::move(storage), dtype, sizes(), strides(), offset());
+  copy.state_->is_wrapped_number = is_wrapped_number();
+  copy.state_->signs = signs();
+  copy.state_->encoding = state_->encoding;
+  return copy;
+}
+
 void Tensor::set_geometry(Ints sizes, Ints strides, int64_t offset) const {
   // The arguments may point into the vectors that they replace.
   assign_geometry(*state_, Dims(sizes), Dims(strides), offset);

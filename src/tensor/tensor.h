@@ -16,6 +16,11 @@ enum class MemoryFormat : uint8_t {
   kChannelsLast3d = 3,
 };
 
+/// Changes of sign that a view applies to the elements in memory, as bits.
+using Signs = uint8_t;
+inline constexpr Signs kConjugated = 1;
+inline constexpr Signs kNegated = 2;
+
 /// What every handle of one tensor shares. Read it through Tensor.
 struct TensorState final : RefCounted {
   DType dtype = kDefaultFloat;
@@ -25,6 +30,9 @@ struct TensorState final : RefCounted {
   bool is_wrapped_number : 1 = false;
   /// The optimizer keeps it channels-last, though the program would find it contiguous.
   bool is_relaid : 1 = false;
+  /// Whether `history` also holds the gradient that a backward pass leaves.
+  bool keeps_gradient : 1 = false;
+  Signs signs : 2 = 0;
   Ref<Storage> storage;
   int64_t offset = 0;
   int64_t numel = 0;
@@ -69,6 +77,7 @@ class Tensor {
   bool is_contiguous(MemoryFormat format) const;
   bool requires_grad() const { return state_->requires_grad; }
   bool is_wrapped_number() const { return state_->is_wrapped_number; }
+  Signs signs() const { return state_->signs; }
 
   /// False on `meta`, and for a tensor that only claims its device.
   bool has_data() const { return state_->storage->has_data(); }
@@ -77,6 +86,9 @@ class Tensor {
   T* data() const {
     return reinterpret_cast<T*>(storage().data() + offset() * item_size(dtype()));
   }
+
+  /// Another tensor like this one, with no history, on a storage whose elements lie the same way.
+  Tensor on_storage(Ref<Storage> storage, DType dtype) const;
 
   /// Changes what this tensor views, for every handle on it. Checked as the constructor is.
   void set_geometry(Ints sizes, Ints strides, int64_t offset) const;

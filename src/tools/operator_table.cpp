@@ -7,8 +7,7 @@
 #include <cstdio>
 #include <map>
 
-#include "frontend/names.h"
-#include "ops/operator.h"
+#include "frontend/catalogue.h"
 
 namespace rl::tools {
 namespace {
@@ -24,40 +23,21 @@ those that it has. It is generated: `build/operator_table > docs/operators.md`.
 | † | computed on the CPU whatever the device, so tensors on a GPU are copied there and back |
 )";
 
-/// The modules of the prelude that hold operators, by namespace.
-constexpr std::pair<std::string_view, std::string_view> kWrittenOperators[] = {
-    {"aten", "rushlight.overloads"},
-    {"prepacked", "torch.ops.prepacked"},
-    {"prims", "torch.ops.prims"},
-    {"quantized", "torch.ops.quantized"},
-    {"torchvision", "torch.ops.torchvision"}};
-
 /// A longer list gets a row for each letter.
 constexpr size_t kMostInOneRow = 150;
 
 /// Full names, each with whether it is computed on the host.
 using Catalogue = std::map<std::string, bool>;
 
-bool is_on_host(std::string_view name) {
-  const Span<const ops::Operator*> overloads = ops::find_operators(name);
-  return std::any_of(overloads.begin(), overloads.end(),
-                     [](const ops::Operator* op) { return op->has(ops::kOnHost); });
-}
-
-void add_written_operators(Catalogue& catalogue) {
+Catalogue read_catalogue() {
   frontend::Names names({});
-  for (const auto& [space, module] : kWrittenOperators) {
-    for (const std::string& name :
-         names.names_in(*names.at_path(module).as<frontend::External>())) {
-      frontend::Entity* entity = names.find_in_prelude(module, name);
-      if (entity == nullptr || (name.starts_with('_') && space != "aten")) continue;
-      const auto* alias = entity->as<frontend::External>();
-      const std::string target = alias != nullptr ? alias->operator_name : "";
-      if (entity->as<frontend::Function>() != nullptr || !ops::find_operators(target).empty()) {
-        catalogue.emplace(fmt::format("{}::{}", space, name), is_on_host(target));
-      }
-    }
+  Catalogue catalogue;
+  for (const std::string& name : frontend::catalogued_names(names)) {
+    catalogue[name] =
+        std::ranges::any_of(frontend::native_overloads(names, name),
+                            [](const ops::Operator* op) { return op->has(ops::kOnHost); });
   }
+  return catalogue;
 }
 
 char initial_of(std::string_view name) {
@@ -74,9 +54,7 @@ void print_namespace(const std::string& space, const std::vector<std::string>& e
 }
 
 void print_table() {
-  Catalogue catalogue;
-  for (const std::string& name : ops::operator_names()) catalogue[name] = is_on_host(name);
-  add_written_operators(catalogue);
+  const Catalogue catalogue = read_catalogue();
   std::map<std::string, std::vector<std::string>> namespaces;
   for (const auto& [name, on_host] : catalogue) {
     if (name.ends_with('_') && catalogue.contains(name.substr(0, name.size() - 1))) continue;

@@ -2,6 +2,7 @@
 
 #include <exception>
 
+#include "values/cycles.h"
 #include "values/type.h"
 #include "values/value.h"
 
@@ -19,6 +20,9 @@ class List final : public Chained {
   /// List[...]
   TypePtr type;
   Values items;
+
+ private:
+  CycleWatch watch_{*this, kTag, *type};
 };
 
 class Tuple final : public Chained {
@@ -44,6 +48,9 @@ class Object final : public Chained {
   const TypePtr type;
   /// In the order of the type's fields.
   Values slots;
+
+ private:
+  CycleWatch watch_{*this, kTag, *type};
 };
 
 class EnumMember final : public RefCounted {

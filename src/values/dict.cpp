@@ -83,6 +83,10 @@ std::vector<Dict::Entry> Dict::entries() const {
   return result;
 }
 
+void Dict::for_each_value(FunctionRef<void(const Value&)> visit) const {
+  for (const Record& record : records_) visit(record.entry.value);
+}
+
 const Dict::Entry& Dict::first() const { return records_[oldest_].entry; }
 
 }  // namespace rl

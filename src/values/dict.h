@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "base/function_ref.h"
 #include "values/containers.h"
 
 namespace rl {
@@ -27,6 +28,7 @@ class Dict final : public Chained {
   void clear();
   /// A snapshot, in order.
   std::vector<Entry> entries() const;
+  void for_each_value(FunctionRef<void(const Value&)> visit) const;
   /// The oldest entry. The dict must not be empty.
   const Entry& first() const;
 
@@ -51,6 +53,7 @@ class Dict final : public Chained {
   SmallVector<size_t, 1> buckets_;
   size_t size_ = 0;
   size_t oldest_ = 0;
+  CycleWatch watch_{*this, kTag, *type};
 };
 
 }  // namespace rl

@@ -1,39 +1,41 @@
 #pragma once
 
-#include <vector>
+#include <atomic>
+#include <string>
 
 #include "base/memory_charge.h"
 #include "values/value.h"
 
 namespace rl {
 
-/// The bytes of the first character of UTF-8 text. Damaged text still falls into characters.
-std::string_view first_character(std::string_view text);
-int64_t count_characters(std::string_view text);
-
-/// Immutable UTF-8 text, which finds any of its characters in constant time.
+/// Immutable bytes, which are UTF-8 unless a program has cut a character.
 class String final : public RefCounted {
  public:
   static constexpr Value::Tag kTag = Value::Tag::kString;
 
   explicit String(std::string text);
+  /// `head` followed by `tail`. A long head is copied only when the text is read. By then nothing
+  /// else may hold it, as in `s += c`, and its memory is simply taken over.
+  static Value joined(const String& head, std::string_view tail);
 
-  const std::string& text() const { return text_; }
-  /// In characters, as are the positions below.
+  const std::string& text() const {
+    if (is_pending_.load(std::memory_order_acquire)) [[unlikely]] {
+      complete();
+    }
+    return text_;
+  }
   int64_t length() const { return length_; }
-  /// Where a character starts, for 0 <= position <= length().
-  size_t byte_offset(int64_t position) const;
-  /// For 0 <= begin <= end <= length().
-  std::string_view slice(int64_t begin, int64_t end) const;
 
  private:
-  static constexpr int64_t kLandmarkSpacing = 32;
+  void complete() const;
 
-  const std::string text_;
-  const MemoryCharge charge_;
-  const int64_t length_;
-  /// The offsets of evenly spaced characters after the first, unless each is one byte.
-  std::vector<size_t> landmarks_;
+  /// While the string is pending, this is only what follows `head_`.
+  mutable std::string text_;
+  mutable MemoryCharge charge_;
+  int64_t length_;
+  /// Never pending itself.
+  mutable Ref<const String> head_;
+  mutable std::atomic<bool> is_pending_{false};
 };
 
 }  // namespace rl

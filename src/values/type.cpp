@@ -33,7 +33,20 @@ bool pairwise(Span<TypePtr> a, Span<TypePtr> b, Relation relation) {
                     [&](const TypePtr& x, const TypePtr& y) { return ((*x).*relation)(*y); });
 }
 
+constexpr size_t kMostTypeParts = size_t{1} << 17;
+
+void spend(const Type& type, size_t& budget) {
+  RL_CHECK(budget-- > 0, "a type has grown past the limit of {} parts", kMostTypeParts);
+  if (type.is(TypeKind::kClass) || type.is(TypeKind::kEnum)) return;
+  for (const TypePtr& part : type.parts()) spend(*part, budget);
+}
+
 }  // namespace
+
+void check_size(const Type& type) {
+  size_t budget = kMostTypeParts;
+  spend(type, budget);
+}
 
 struct Type::Nominal {
   std::unordered_map<std::string, size_t> slots;
@@ -46,6 +59,7 @@ struct Type::Nominal {
 Type::Type(TypeKind kind, std::string name, std::vector<TypePtr> parts)
     : kind_(kind),
       has_variables_(kind == TypeKind::kVariable),
+      is_open_(kind == TypeKind::kAny || kind == TypeKind::kInterface),
       name_(std::move(name)),
       parts_(std::move(parts)) {
   for (const TypePtr& part : parts_) take_in(*part);
@@ -55,6 +69,7 @@ Type::~Type() = default;
 
 void Type::take_in(const Type& part) {
   has_variables_ |= part.has_variables_;
+  is_open_ |= part.is_open_;
   depth_ = std::max(depth_, part.depth_ + 1);
   RL_CHECK(depth_ <= kMaxNesting, "a type is nested past the limit of {} levels", kMaxNesting);
 }

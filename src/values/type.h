@@ -79,6 +79,8 @@ class Type final : public RefCounted {
   /// Whether None is among a union's alternatives.
   bool is_optional() const { return is(TypeKind::kUnion) && parts_.back()->is(TypeKind::kNone); }
   bool has_variables() const { return has_variables_; }
+  /// Whether it has `Any` or an interface in it. Only then can a value come to hold itself.
+  bool is_open() const { return is_open_; }
   bool equals(const Type& other) const;
   /// Whether every value of this type is one of `other`. Lists and dicts are invariant.
   bool is_subtype_of(const Type& other) const;
@@ -93,12 +95,17 @@ class Type final : public RefCounted {
   TypeKind kind_;
   bool is_module_ = false;
   bool has_variables_;
+  bool is_open_;
   int depth_ = 1;
   std::string name_;
   std::vector<TypePtr> parts_;
   std::vector<std::string> fields_;
   std::unique_ptr<Nominal> nominal_;
 };
+
+/// Throws if the type is too large written out. Parts can be shared, so a few lines that each pair
+/// a type with itself would otherwise make every comparison take exponential time.
+void check_size(const Type& type);
 
 /// As an annotation: "Optional[List[int]]".
 std::string to_string(const Type& type);

@@ -88,13 +88,14 @@ class Value {
   const Tensor& as_tensor() const { return checked(Tag::kTensor).tensor_; }
   /// A bool, an int, a float or a complex.
   Scalar as_scalar() const;
-  /// UTF-8.
   const std::string& as_string() const;
   /// A List, Tuple, Dict, Object, EnumMember or Future.
   template <typename T>
   T& as() const {
     return *static_cast<T*>(checked(T::kTag).heap_);
   }
+  /// Null for a value that is not reference-counted.
+  const RefCounted* counted() const { return is_counted() ? heap_ : nullptr; }
 
  private:
   bool is_counted() const { return tag_ >= Tag::kTensor; }

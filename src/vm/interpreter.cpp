@@ -1,5 +1,6 @@
 #include "vm/interpreter.h"
 
+#include "base/activity.h"
 #include "base/deadline.h"
 #include "base/limits.h"
 #include "ops/audit.h"
@@ -45,6 +46,14 @@ bool run_operator(const ops::Operator& op, const ops::Call& call) {
   ops::call_and_audit(op, call);
 #endif
   return true;
+}
+
+/// At each trip of a loop and each call, since only those can make a program long.
+template <bool kWatched>
+void between_steps() {
+  if constexpr (kWatched) Deadline::check();
+  yield_to_halt();
+  collect_cycles_if_due();
 }
 
 class Interpreter {
@@ -152,7 +161,7 @@ class Interpreter {
             next = code + instruction.target;
           continue;
         case Opcode::kLoopNext: {
-          if constexpr (kWatched) Deadline::check();
+          between_steps<kWatched>();
           const int64_t trip = call.output(0).as_int() + 1;
           call.output(0) = trip;
           if (call.input(1).as_bool() && trip < call.input(0).as_int())
@@ -173,7 +182,7 @@ class Interpreter {
       Value* const registers = frames_.back().registers.data();
       const auto input = [&](size_t i) { return registers[instruction.operands[i]]; };
       if (instruction.opcode == Opcode::kCall) {
-        if constexpr (kWatched) Deadline::check();
+        between_steps<kWatched>();
         push(instruction.callee != nullptr
                  ? *instruction.callee
                  : resolver_.method(*input(0).template as<Object>().type, instruction.node->name),

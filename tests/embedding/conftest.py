@@ -1,10 +1,7 @@
-import sys
 from pathlib import Path
 
 import pytest
 from embedding_support import BUILD, run
-
-sys.path.insert(0, str(BUILD / "python"))
 
 
 @pytest.fixture(scope="session")

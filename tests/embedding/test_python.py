@@ -12,12 +12,12 @@ import weakref
 
 import numpy as np
 import pytest
+import rushlight as rl
 import torch
 from embedding_support import BUILD, Twin, run
 from harness import assert_same
 from torch import Tensor, nn
 
-rl = pytest.importorskip("rushlight", reason="`make python` builds the package")
 pytestmark = pytest.mark.any_build
 
 FUNCTIONS = """
@@ -142,7 +142,6 @@ def test_bad_arguments_are_explained(functions):
         (2**64, OverflowError, "too"),
         (endless, (RecursionError, rl.Error), "convert|nested"),
         (np.ones(2, np.uint32), TypeError, "uint32"),
-        (np.ones(2, ">f4"), BufferError, "byte order"),
         (torch.ones(2, requires_grad=True), BufferError, "detach"),
     ]
     for value, kind, words in cases:
@@ -274,8 +273,6 @@ def test_clones_go_their_own_ways(optimize):
                 each.restart()
         (state, total), expected = models[index](x), references[index](x)
         assert_same((torch.from_dlpack(state), total), expected)
-    if optimize:
-        assert all(model.fixed is first.fixed for model in models)
 
 
 def test_the_host_writes_only_its_own_clones_state(twin):

@@ -3,6 +3,7 @@
 import enum
 import json
 import os
+import signal
 import subprocess
 import zipfile
 from pathlib import Path
@@ -283,3 +284,44 @@ def test_a_profile_counts_work_by_line_and_writes_a_trace(rushlight):
     events = json.loads((rushlight.folder / "trace.json").read_text())["traceEvents"]
     assert [event["name"] for event in events].count("aten::matmul") == 2
     assert all(a["ts"] + a["dur"] <= b["ts"] for a, b in zip(events, events[1:]))
+
+
+@pytest.mark.parametrize("name", ["r.csv", "r.JSON", "r.png", "r.wav", "r.txt", "r.npz", "r.pkl"])
+def test_a_result_is_not_written_under_the_name_of_another_format(rushlight, name):
+    path = rushlight.save("def forward():\n    print('it ran')")
+    done = rushlight.command("run", path, "-o", name, status=1)
+    assert "does not write" in done.stderr and not done.stdout
+    assert "is no ." in rushlight.command("convert", path, "-o", name, status=1).stderr
+    assert not (rushlight.folder / name).exists()
+
+
+def test_training_mode_is_pointed_out(rushlight):
+    for model in (torch.nn.Dropout().train(), torch.nn.Dropout().eval()):
+        path = rushlight.save(model)
+        said = "training mode" in rushlight.command("run", path, "f32[2]").stderr
+        shown = "training mode" in rushlight.command("inspect", path).stdout
+        listed = json.loads(rushlight.command("inspect", path, "--json").stdout)["training"]
+        assert said == shown == listed == model.training
+
+
+def test_an_interrupted_save_leaves_no_file(rushlight):
+    path = rushlight.save(
+        "import torch\ndef forward():\n    return [torch.ones(1 << 24) for _ in range(12)]"
+    )
+    process = subprocess.Popen(
+        [BINARY, "run", path, "-o", "large.pt"],
+        cwd=rushlight.folder,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
+    while not list(rushlight.folder.glob(".*.tmp")):
+        assert process.poll() is None
+    process.send_signal(signal.SIGINT)
+    assert process.wait() == -signal.SIGINT
+    assert list(rushlight.folder.iterdir()) == [path]
+
+
+def test_tensors_with_attributes_are_read(rushlight):
+    labelled = torch.ones(2)
+    labelled.unit = "metre"
+    source = "def forward(x, y):\n    return x + y"
+    rushlight.check(source, torch.nn.Buffer(torch.ones(2)), labelled, expected=torch.full([2], 2.0))

@@ -106,7 +106,7 @@ def test_layers_packed_for_mobile(rushlight):
       return torch._add_relu(ops.prepacked.linear_clamp_run(z, dense), 1)
     """
     path = rushlight.save(archive.pack(members, constants=(*contexts, dense)))
-    rushlight.check(path, x, expected=expected, meta=True, strides=True)
+    rushlight.check(path, x, expected=expected, meta=True)
     rushlight.command("convert", path, "-o", "copy.pt")
     rushlight.check(rushlight.folder / "copy.pt", x, expected=expected)
     assert "fused[conv2d, clamp]" in rushlight.command("inspect", path, "--graph").stdout

@@ -111,7 +111,7 @@ def linear() -> bytes:
 
 
 def test_every_kind_of_attribute(rushlight):
-    rushlight.check(Cabinet(), strides=True)
+    rushlight.check(Cabinet())
 
 
 def test_repacked_archives(rushlight, linear):
@@ -193,7 +193,7 @@ def test_torch_save_files(rushlight, how):
         rushlight, saved((tensors, plain, special, collections.OrderedDict(a=1)), **how)
     )
     expected = tensors, plain, [z.conj().resolve_conj(), base, [2], 5], {"a": 1}
-    assert_same(result, expected, rtol=0, atol=0, strides=True)
+    assert_same(result, expected, rtol=0, atol=0)
     whole, view = result[0][len(DTYPES) : len(DTYPES) + 2]
     assert whole.untyped_storage().data_ptr() == view.untyped_storage().data_ptr()
 

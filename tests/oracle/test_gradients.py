@@ -70,11 +70,12 @@ def test_first_derivatives_at_kinks_and_extremes(rushlight):
 
 def test_second_derivatives(rushlight):
     source = derivatives(SMOOTH, True)
-    rushlight.check(source, torch.randn(3, 4, dtype=torch.float64))
+    rushlight.check(source, torch.randn(3, 4, dtype=torch.float64), strides=False)
 
 
 def test_first_derivatives_have_shapes_on_meta(rushlight):
-    rushlight.check(derivatives(SMOOTH, False), torch.randn(3, 4, dtype=torch.float64), meta=True)
+    x = torch.randn(3, 4, dtype=torch.float64)
+    rushlight.check(derivatives(SMOOTH, False), x, meta=True, strides=False)
 
 
 def test_backward_accumulates_through_writes_to_views(rushlight):
@@ -126,7 +127,7 @@ def test_gradients_that_are_conventions(rushlight):
     """Ties, zeros and options, where finite differences say nothing or something else."""
     source = derivatives(entries(CONVENTIONS), False)
     x = torch.tensor([[1, 0, 2, 2], [1, 0, 0, -3], [-2, 0, -4, -4]], dtype=torch.float64)
-    rushlight.check(source, x)
+    rushlight.check(source, x, strides=False)
 
 
 def test_a_singular_matrix_has_its_cofactors_for_a_gradient(rushlight):

@@ -207,7 +207,8 @@ def test_hooks_run_around_the_entry_point(rushlight):
     model.register_forward_pre_hook(before)
     model.register_forward_hook(after)
     x = torch.randn(3)
-    rushlight.check(model, x, 3, expected=model(x, 3))
+    rushlight.check(model, x, 3, method="__call__", expected=model(x, 3))
+    rushlight.check(model, x, 3)
 
 
 def test_python_that_pytorch_refuses_or_gets_wrong(rushlight):

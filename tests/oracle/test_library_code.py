@@ -12,7 +12,7 @@ def check_in_both_forms(rushlight, body: str, **inputs) -> None:
     """`body` is the lines of a function of the tensors `inputs`."""
     path = rushlight.save(f"{HEADER}def forward({', '.join(inputs)}):{body}")
     for model in (path, import_source(path).forward):
-        rushlight.check(model, *inputs.values(), strides=True)
+        rushlight.check(model, *inputs.values())
 
 
 class Attends(nn.Module):
@@ -48,7 +48,7 @@ def test_attention_modules_on_their_path_for_inference(rushlight, form):
     assert "_transformer_encoder_layer_fwd" in module.after.code
     future = torch.ones(3, 3).triu(1) > 0
     saved = torch.jit.freeze(module) if form == "frozen" else module
-    rushlight.check(saved, torch.randn(2, 3, 8), future, future[:2], strides=True, meta=True)
+    rushlight.check(saved, torch.randn(2, 3, 8), future, future[:2], meta=True)
 
 
 def test_multi_head_attention_forward(rushlight):
@@ -76,7 +76,7 @@ def forward(x, w, b, o):
     ]
 """
     arguments = torch.randn(2, 3, 4), torch.randn(12, 4) / 2, torch.randn(12), torch.randn(4, 4) / 4
-    rushlight.check(source, *arguments, strides=True)
+    rushlight.check(source, *arguments)
 
 
 @pytest.mark.filterwarnings("ignore:.*(upsample|interpolate)")

@@ -57,7 +57,7 @@ def test_convolutions_take_what_follows_them(rushlight):
 @pytest.mark.parametrize("dtype", [torch.float32, torch.float64])
 def test_results_leave_with_pytorchs_strides(rushlight, layout, dtype):
     image = torch.randn(2, 3, 37, 30, dtype=dtype).contiguous(memory_format=layout)
-    rushlight.check(randomized(Residual()).to(dtype), image, strides=True, meta=True)
+    rushlight.check(randomized(Residual()).to(dtype), image, meta=True)
 
 
 def test_a_kernel_that_declines_leaves_the_work_to_its_operators(rushlight):
@@ -76,8 +76,8 @@ def test_a_kernel_that_declines_leaves_the_work_to_its_operators(rushlight):
         torch.randint(3, (2, 20, 4, 5)),
         torch.randn(5, 4, 20, 2).permute(3, 2, 1, 0),
     ):
-        rushlight.check(model, image, other, strides=True)
-    rushlight.check(model, image[0], torch.randn(20, 4, 5), strides=True)
+        rushlight.check(model, image, other)
+    rushlight.check(model, image[0], torch.randn(20, 4, 5))
     rushlight.fails(model, image, torch.randn(9), words=["broadcast", "aten::add", "+ other"])
 
 
@@ -223,7 +223,7 @@ def test_random_programs_with_views_and_writes(rushlight, seed):
     exec(source, python)
     torch.manual_seed(seed)
     args = torch.randn(4, 4), torch.randn(4, 4), 2 + seed % 2, seed < 2
-    rushlight.check(source, *args, expected=python["forward"](*args), strides=True)
+    rushlight.check(source, *args, expected=python["forward"](*args))
 
 
 def test_each_trip_makes_its_own_tensor(rushlight):
@@ -248,7 +248,7 @@ def test_a_line_keeps_the_layout_that_its_weight_gives_it(rushlight):
         def forward(self, x: Tensor):
             return torch.conv1d(x, self.weight).relu()
 
-    rushlight.check(Line(), torch.randn(2, 4, 9), strides=True)
+    rushlight.check(Line(), torch.randn(2, 4, 9))
 
 
 class Notes:
@@ -411,4 +411,4 @@ def test_random_modules_with_layouts_and_state(rushlight, seed):
     path = rushlight.save(model)
     p, q = torch.randn(2, 2, 16, 6, 6)
     args = p, q.contiguous(memory_format=torch.channels_last) if seed % 2 else q, 2, True
-    rushlight.check(path, *args, expected=model(*args), strides=True)
+    rushlight.check(path, *args, expected=model(*args))

@@ -41,7 +41,7 @@ def test_attention_that_is_written_out(rushlight, attend, rows):
     hidden[0, 0, 0], hidden[..., 4] = True, True
     q, k, v = torch.randn(2, 3, rows, 8), torch.randn(2, 3, 19, 8), torch.randn(2, 3, 19, 5)
     k[1, 1, 4] = math.nan
-    rushlight.check(attend, q, k, v, hidden, strides=True, meta=attend is filled_mask)
+    rushlight.check(attend, q, k, v, hidden, meta=attend is filled_mask)
     assert "aten::matmul" not in what_runs(rushlight, attend, q, k, v, hidden)
     # One set of keys for all the heads is left to the operators.
     rushlight.check(attend, q, k[:, :1], v, hidden)
@@ -72,7 +72,7 @@ def with_correction(x: Tensor):
 @pytest.mark.parametrize("norm", [by_powers, by_variance, with_correction])
 def test_layer_norm_that_is_written_out(rushlight, norm):
     for x in (torch.randn(3, 4, 9), torch.randn(9, 4).t()):
-        rushlight.check(norm, x, strides=True)
+        rushlight.check(norm, x)
     assert ("fused[layer_norm]" in graph_of(rushlight, norm)) == (norm is not with_correction)
 
 
@@ -170,7 +170,7 @@ class Dense(nn.Module):
 @pytest.mark.parametrize("layout", [torch.contiguous_format, torch.channels_last])
 def test_channels_last_passes_through_cat_and_batch_norm(rushlight, layout):
     x = torch.randn(2, 3, 6, 5).contiguous(memory_format=layout)
-    rushlight.check(Dense().eval(), x, strides=True)
+    rushlight.check(Dense().eval(), x)
     kernels = re.findall(r"fused\[(.*?)\]\(", graph_of(rushlight, Dense().eval()))
     assert kernels[1:3] == ["cat -> channels-last", "batch_norm, relu -> channels-last"]
     assert kernels[-1] == "matmul, add, relu"
@@ -199,7 +199,7 @@ def test_a_fused_chain_has_the_gradients_of_its_steps(rushlight, twice):
             return first, more, {second if twice else None}
         """
     x, y = torch.tensor([[0.0, -1.0, 2.0, 30.0]]), torch.randn(1, 1)
-    assert rushlight.check(source, x, y)[0].isnan().any()
+    assert rushlight.check(source, x, y, strides=False)[0].isnan().any()
     assert ("aten::where.self" in what_runs(rushlight, source, x, y)) == twice
 
 
@@ -251,8 +251,8 @@ def test_activations_with_loops_of_their_own(rushlight, name):
             return y.detach(), torch.autograd.grad([(y * 0.5).sum()], [leaf])[0]
         """
     x = torch.cat([torch.tensor([math.nan, math.inf, 1e30, -1e30]), torch.arange(-80, 100, 0.75)])
-    # SiLU's slope passes through zero.
-    rushlight.check(source, x, rtol=2e-6, atol=1e-7 if name == "silu" else 0)
+    # SiLU's slope passes through zero. PyTorch's slope of ELU at NaN depends on its place in x.
+    rushlight.check(source, x, rtol=2e-6, atol=1e-7 if name == "silu" else 0, reshapes=False)
 
 
 def test_short_rows_and_sparse_flags(rushlight):
@@ -278,5 +278,5 @@ class Residuals(nn.Module):
 @pytest.mark.parametrize("shows", [False, True])
 def test_a_transposed_stream_is_straightened_unless_it_shows(rushlight, shows):
     model, x = torch.jit.trace(Residuals(shows), torch.randn(2, 6, 5)), torch.randn(2, 6, 5)
-    assert rushlight.check(model, x, strides=True).is_contiguous() != shows
+    assert rushlight.check(model, x).is_contiguous() != shows
     assert ("aten::linear" in what_runs(rushlight, model, x)) == shows

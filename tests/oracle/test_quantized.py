@@ -43,7 +43,7 @@ def assert_same_codes(actual, expected, where):
         steps = (actual.int_repr().long() - expected.int_repr().long()).abs()
         assert (steps <= 1).all() and steps.sum() <= 1 + steps.numel() / 500, f"{where}: {steps}"
         blanks = [torch.empty_strided(t.shape, t.stride()).zero_() for t in (actual, expected)]
-        assert_same(*blanks, strides=True, where=where)
+        assert_same(*blanks, where=where)
     else:
         assert_same(actual, expected, where=where)
 
@@ -248,7 +248,7 @@ def test_dynamic_linear(rushlight, config):
     layers = Each(nn.Linear(71, 130), nn.Linear(71, 3, bias=False), with_relu(nn.Linear(71, 17)))
     model = quantization.quantize_dynamic(layers.eval(), {"": getattr(quantization, config)})
     path = rushlight.save(model)
-    rushlight.check(path, torch.randn(2, 29, 71), meta=True, strides=True)
+    rushlight.check(path, torch.randn(2, 29, 71), meta=True)
     for x in (torch.rand(71, 2).T + 1, torch.zeros(1, 71), torch.randn(0, 71)):
         rushlight.check(path, x)
     rushlight.check(torch.jit.freeze(torch.jit.script(model)), torch.randn(1, 71))

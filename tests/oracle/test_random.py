@@ -66,7 +66,7 @@ def check_stream(rushlight, seed, draws, x):
     expected = [eval(draw, {"torch": torch, "x": x}) for draw in draws]
     for level in LEVELS:
         for draw, got, want in zip(draws, rushlight.run(source, x, options=level), expected):
-            assert_same(got, want, strides=True, where=draw)
+            assert_same(got, want, where=draw)
 
 
 @pytest.mark.parametrize("dtype", [torch.float32, torch.float64, torch.float16])

@@ -39,7 +39,7 @@ class Layers(nn.Module):
 def test_layers(rushlight, dtype, options):
     model = Layers(**options).to(dtype)
     x = torch.randn(4, 4, 3, dtype=dtype)
-    rushlight.check(model, x, torch.tensor([2, 4, 1, 4]), strides=True)
+    rushlight.check(model, x, torch.tensor([2, 4, 1, 4]))
 
 
 @pytest.mark.parametrize("dtype", [torch.float32, torch.float64, torch.bfloat16])

@@ -215,7 +215,7 @@ def check(rushlight, expressions, dtype, layout, device=None, levels=LEVELS):
             if device == "meta":
                 assert shapes(actual) == shapes(expected), expression
                 continue
-            assert_same(actual, expected, strides=True, where=expression)
+            assert_same(actual, expected, where=expression)
             assert relations(actual, actual[1]) == relations(expected, expected[1]), expression
 
 
@@ -311,7 +311,7 @@ def test_topk_of_long_rows_is_the_start_of_a_stable_sort(rushlight):
     for k in (1, 20):
         up, down = ([t[:, :k] for t in x.sort(descending=d, stable=True)] for d in (False, True))
         expected = tuple(down), tuple(up), tuple(t.t() for t in down)
-        rushlight.check(both_ends, x, k, expected=expected, meta=True)
+        rushlight.check(both_ends, x, k, expected=expected, meta=True, strides=False)
 
 
 def test_set_makes_an_alias(rushlight):
@@ -321,4 +321,4 @@ def test_set_makes_an_alias(rushlight):
         y.add_(1)
         return x, y, y.is_set_to(x[1]), z.set_(), torch.zeros(1).set_(x, 1, [2, 2], [3, 1])
 
-    rushlight.check(rebind, torch.randn(2, 3), strides=True)
+    rushlight.check(rebind, torch.randn(2, 3))

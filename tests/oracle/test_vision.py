@@ -34,7 +34,7 @@ def test_rotated_overlaps(rushlight):
     a[1:4, 4] = torch.tensor([0, 90, 180])
     rushlight.check(overlaps, a, a[:20] + 0.25, meta=True)
     rushlight.check(overlaps, a.double(), a[:0].double())
-    assert_same(rushlight.run(overlaps, a[1:], a[1:]).diagonal(), torch.ones(29))
+    assert_same(rushlight.run(overlaps, a[1:], a[1:]).diag(), torch.ones(29))
 
 
 @pytest.mark.parametrize("dtype", [torch.float32, torch.float64])
@@ -65,7 +65,8 @@ def test_gradients_of_regions(rushlight):
         return [torch.autograd.grad([bins.sin().sum()], [x])[0] for bins in pooled]
 
     rois = torch.cat([torch.randint(2, (9, 1)), boxes(9, 14).clamp(0)], 1)
-    rushlight.check(saliency, torch.randn(2, 12, 13, 16), rois, meta=True)
+    # torchvision reads past a batch that is too small for the regions.
+    rushlight.check(saliency, torch.randn(2, 12, 13, 16), rois, meta=True, reshapes=False)
 
 
 def test_quantized_regions(rushlight):

@@ -110,7 +110,8 @@ std::optional<Symbol> Emitter::find_builtin_attribute(Var* value, std::string_vi
   const Span<const ops::Operator*> overloads = ops::find_operators(operator_name_of(path));
 
   if (std::none_of(overloads.begin(), overloads.end(), takes_value) &&
-      !(is_tensor && (defers_missing() || stand_in(kOverloads, name) != nullptr))) {
+      !(is_tensor && (defers_missing() ||
+                      written_overloads(names(), fmt::format("aten::{}", name)) != nullptr))) {
     return std::nullopt;
   }
   return Symbol{value, &names().at_path(path)};

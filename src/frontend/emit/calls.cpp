@@ -42,10 +42,10 @@ bool mistakes_size(const ops::Schema& schema, const Arguments& arguments) {
          (arguments.operands.empty() || arguments.operands.back().keyword != "dtype");
 }
 
-Candidates candidates_for(std::string_view operator_name, const Arguments& arguments) {
+Candidates candidates_for(Span<const ops::Operator*> overloads, const Arguments& arguments) {
   const bool needs_tensors = !arguments.are_numbers && has_tensor(arguments);
   Candidates candidates;
-  for (const ops::Operator* op : ops::find_operators(operator_name)) {
+  for (const ops::Operator* op : overloads) {
     if ((needs_tensors && is_for_numbers(op->schema)) || mistakes_size(op->schema, arguments))
       continue;
     candidates.push_back({&op->schema, op});
@@ -187,7 +187,11 @@ Var* Emitter::try_saved_meaning(std::string_view name, Arguments& arguments) {
   for (const auto& [changed, version] : kChangedOperators) {
     if (name != changed || names().archive_version() >= version || names().archive_version() == 0)
       continue;
-    return try_function(*stand_in(kOldMeanings, name), arguments, Conversions::kExact);
+    for (const Conversions allowed : kPasses) {
+      if (Var* result = try_function(*stand_in(kOldMeanings, name), arguments, allowed)) {
+        return result;
+      }
+    }
   }
   return nullptr;
 }
@@ -281,10 +285,6 @@ Function* Emitter::stand_in(std::string_view module, std::string_view operator_n
   return entity != nullptr ? entity->as<Function>() : nullptr;
 }
 
-bool Emitter::has_operator(std::string_view name) {
-  return !ops::find_operators(name).empty() || stand_in(kOverloads, name) != nullptr;
-}
-
 Var* Emitter::call_operator(std::string_view name, Span<Var*> values) {
   return call_operator(name, positional(values));
 }
@@ -296,25 +296,53 @@ Var* Emitter::call_operator(std::string_view name, const Arguments& arguments,
       is_list_of_objects(*arguments.operands[0].value->type)) {
     return call_function(*stand_in(kSupport, name), arguments);
   }
-  Candidates candidates = candidates_for(name, arguments);
-  Function* written = nullptr;
-  for (const Conversions allowed : kPasses) {
-    if (Match match; find_match(candidates, arguments, allowed, match)) {
-      return add_operator(*candidates[match.candidate].op, match, arguments, hint);
-    }
-    program_.settle_interfaces();
-    written = stand_in(kOverloads, name);
-    if (Var* result = written != nullptr ? try_function(*written, arguments, allowed) : nullptr)
-      return result;
-  }
+  if (Var* result = try_overloads(name, arguments, hint)) return result;
   if (is_saved() || (defers_missing() && !has_operator(name))) {
     throw Unsupported{std::string(name) + (has_operator(name) ? to_string(arguments) : ""),
                       builder_.location()};
   }
+  Candidates candidates = candidates_for(native_overloads(names(), name), arguments);
+  Function* written = written_overloads(names(), name);
   if (written != nullptr && candidates.empty()) candidates.append(candidates_of(*written));
   if (candidates.empty())
     fail_here("the operator {} is not supported for {}", name, to_string(arguments));
   fail_to_match(name, candidates, arguments, builder_.location());
+}
+
+Var* Emitter::try_overloads(std::string_view name, const Arguments& arguments, const TypePtr& hint,
+                            std::optional<std::string_view> overload) {
+  const Span<const ops::Operator*> native = native_overloads(names(), name);
+  const auto try_native = [&](Span<Candidate> candidates, Conversions allowed) -> Var* {
+    Match match;
+    if (!find_match(candidates, arguments, allowed, match)) return nullptr;
+    return add_operator(*candidates[match.candidate].op, match, arguments, hint);
+  };
+  for (const ops::Operator* op : overload ? native : Span<const ops::Operator*>()) {
+    if (op->schema.overload != *overload) continue;
+    if (Var* result = try_native({{&op->schema, op}}, Conversions::kExact)) return result;
+  }
+  const Candidates candidates = candidates_for(native, arguments);
+  for (const Conversions allowed : kPasses) {
+    if (Var* result = try_native(candidates, allowed)) return result;
+    program_.settle_interfaces();
+    Function* written = written_overloads(names(), name);
+    if (Var* result = written != nullptr ? try_function(*written, arguments, allowed) : nullptr) {
+      result->producer->name = name;
+      return result;
+    }
+  }
+  return nullptr;
+}
+
+Var* Emitter::try_operator(std::string_view name, Span<Argument> given) {
+  Arguments arguments;
+  for (const auto& [value, keyword] : given) {
+    const bool is_display = value->producer != nullptr && value->producer->is(Kind::kList);
+    arguments.operands.push_back({value, builder_.location(), keyword, is_display});
+  }
+  const size_t dot = name.find('.');
+  return try_overloads(name.substr(0, dot), arguments, nullptr,
+                       dot == name.npos ? std::string_view() : name.substr(dot + 1));
 }
 
 Var* Emitter::add_operator(const ops::Operator& op, const Match& match, const Arguments& arguments,

@@ -1,15 +1,21 @@
 #pragma once
 
-#include "frontend/emit/builder.h"
+#include "frontend/catalogue.h"
 #include "frontend/emit/scope.h"
 #include "frontend/overloads.h"
 #include "frontend/program.h"
+#include "ir/builder.h"
+#include "ir/writer.h"
 
 namespace rl::frontend {
 
+using ir::Builder;
+using ir::Var;
+using ir::Vars;
+
 /// Checks the types of one function's syntax tree while it builds the function's graph. Each group
 /// of its methods lies in the file that its comment names.
-class Emitter {
+class Emitter final : ir::Writer {
  public:
   Emitter(Program& program, Site site, ir::Function& function, Location location,
           Emitter* outer = nullptr);
@@ -19,8 +25,12 @@ class Emitter {
   int emit_function(Function& function, const Definition& definition);
   void emit_hooked_forward(Class& module);
   Value evaluate(const Expr& expression, const TypePtr& type);
+  void emit_recipe(ir::GraphRecipe recipe);
 
  private:
+  Builder& builder() override { return builder_; }
+  Var* try_operator(std::string_view name, Span<Argument> arguments) override;
+
   /// Gives up a statement that names a missing operator.
   struct Unsupported {
     std::string name;
@@ -107,7 +117,6 @@ class Emitter {
   /// Modules of the prelude: what the compiler itself calls, the overloads that the registry leaves
   /// to TorchScript, and the meanings that operators had in older archives.
   static constexpr std::string_view kSupport = "rushlight.support";
-  static constexpr std::string_view kOverloads = "rushlight.overloads";
   static constexpr std::string_view kOldMeanings = "rushlight.old_meanings";
 
   using Intrinsic = Var* (Emitter::*)(const Expr& call, const TypePtr& hint);
@@ -262,7 +271,10 @@ class Emitter {
   Var* call_operator(std::string_view name, Span<Var*> values);
   Var* add_operator(const ops::Operator& op, const Match& match, const Arguments& arguments,
                     const TypePtr& hint);
-  bool has_operator(std::string_view name);
+  bool has_operator(std::string_view name) { return frontend::has_operator(names(), name); }
+  /// Null if no overload fits. `overload`, if there is one of that name, is tried first.
+  Var* try_overloads(std::string_view name, const Arguments& arguments, const TypePtr& hint,
+                     std::optional<std::string_view> overload = {});
   Function* stand_in(std::string_view module, std::string_view operator_name);
   Var* try_saved_meaning(std::string_view name, Arguments& arguments);
 
@@ -315,6 +327,7 @@ class Emitter {
   int branch_depth_ = 0;
   int loop_depth_ = 0;
   bool is_unrolling_ = false;
+  bool has_autocast_ = false;
   int deepest_call_ = 0;
   size_t most_values_;
 };

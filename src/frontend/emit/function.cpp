@@ -1,5 +1,6 @@
 // Whole functions: ordinary ones, closures, hooks, and expressions evaluated while compiling.
 
+#include "frontend/autocast.h"
 #include "frontend/emit/emitter.h"
 #include "ir/verifier.h"
 #include "values/compare.h"
@@ -136,6 +137,7 @@ void Emitter::finish(Var* result) {
     function_.schema.results.push_back({"", result_type_ ? result_type_ : result->type});
   }
   builder_.finish(result);
+  if (has_autocast_) apply_autocast(function_.graph);
 #ifndef NDEBUG
   ir::verify(function_.graph);
 #endif
@@ -183,6 +185,14 @@ void Emitter::emit_hooked_forward(Class& module) {
     if (Var* changed = hook(name, {self, inputs, output})) output = changed;
   }
   finish(output);
+}
+
+void Emitter::emit_recipe(ir::GraphRecipe recipe) {
+  for (const ops::Argument& argument : function_.schema.arguments) {
+    builder_.graph().add_parameter(builder_.block(), argument.type)->name = argument.name;
+  }
+  const Vars parameters = builder_.block().parameters;
+  finish(recipe(*this, parameters));
 }
 
 Value Emitter::evaluate(const Expr& expression, const TypePtr& type) {

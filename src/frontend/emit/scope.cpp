@@ -1,6 +1,6 @@
 #include "frontend/emit/scope.h"
 
-#include "frontend/emit/builder.h"
+#include "ir/builder.h"
 
 namespace rl::frontend {
 

@@ -1,5 +1,6 @@
 // Sequences of statements, and the simple ones.
 
+#include "frontend/autocast.h"
 #include "frontend/emit/emitter.h"
 #include "frontend/externals.h"
 
@@ -182,6 +183,7 @@ void Emitter::emit_with(const Stmt& statement) {
   if (!held.nodes.back()->is(Kind::kCall) || held.nodes.back()->inputs.size() != 4) {
     fail_here("__exit__ must take three arguments besides 'self'");
   }
+  has_autocast_ |= is_autocast(*manager->type);
   if (!statement.targets.empty()) assign(*statement.targets[0], {entered});
   builder_.add(Kind::kEnter, {manager}).function = held.nodes.back()->function;
   emit_statements({statement.body});

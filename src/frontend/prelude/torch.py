@@ -3,7 +3,6 @@
 from typing import Any, Optional
 
 from torch.ops import aten
-from torch.ops.cuda import is_available as _has_cuda
 
 
 class no_grad:
@@ -46,7 +45,7 @@ class set_grad_enabled:
 
 
 class autocast:
-    """Nothing is ever narrowed silently, so it must be off, or for a device that is absent."""
+    """The compiler reads these attributes, and casts the operators in the block."""
 
     def __init__(
         self,
@@ -55,8 +54,9 @@ class autocast:
         enabled: bool = True,
         cache_enabled: Optional[bool] = None,
     ) -> None:
-        if enabled and (device_type == "cpu" or _has_cuda()):
-            raise NotImplementedError("autocast is not supported; convert tensors with `to`")
+        self.device = device_type
+        self.fast_dtype = aten.get_autocast_dtype(device_type) if dtype is None else dtype
+        self._enabled = enabled
 
     def __enter__(self) -> None:
         pass

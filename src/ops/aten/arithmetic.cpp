@@ -147,8 +147,8 @@ void declare_operators(Registry& registry) {
 
 void declare_functions(Registry& registry) {
   add_binary(registry, "aten::float_power.Tensor_Tensor(Tensor self, Tensor exponent) -> Tensor",
-             "aten::float_power.Tensor_Scalar(Tensor self, Scalar exponent) -> Tensor",
-             float_power);
+             "aten::float_power.Tensor_Scalar(Tensor self, Scalar exponent) -> Tensor", float_power,
+             kBroadcasting | kSparesInputs);
   registry.add(
       "aten::float_power.Scalar(Scalar self, Tensor exponent) -> Tensor",
       [](Either base, Either exponent) { return prims::contiguous(float_power(base, exponent)); },
@@ -157,7 +157,8 @@ void declare_functions(Registry& registry) {
                                         "aten::arctan2(Tensor self, Tensor other) -> Tensor"}) {
     registry.add(schema, binary<kFloat, ScalarOp::kAtan2>, kBroadcasting);
   }
-  add_binary(registry, RL_BINARY_SCHEMAS("aten::copysign"), binary<kFloat, ScalarOp::kCopySign>);
+  add_binary(registry, RL_BINARY_SCHEMAS("aten::copysign"), binary<kFloat, ScalarOp::kCopySign>,
+             kBroadcasting | kSparesInputs);
   registry.add(
       "aten::hypot(Tensor self, Tensor other) -> Tensor",
       [](Either a, Either b) { return pointwise(kCommon, prims::hypotenuse, a, b); },

@@ -194,7 +194,13 @@ Tensor join(const Tensor& left, const Tensor& right, Span<Tensor> others, int64_
     if (has_dim(left)) (has_dim(right) ? shared : left_only).push_back(dim);
     if (has_dim(right) && !has_dim(left)) right_only.push_back(dim);
   }
-  return contract(sum_keeping(left, left_only), sum_keeping(right, right_only), shared);
+  // A sum of narrow integers is an int64, and so is any product with it.
+  const Tensor first = left_only.empty() ? left : sum(left, left_only, true);
+  const Tensor second = right_only.empty() ? right : sum(right, right_only, true);
+  if (left.dtype() != right.dtype()) return contract(first, second, shared);
+  const DType dtype = left_only.empty() ? second.dtype() : first.dtype();
+  return contract(prims::convert_element_type(first, dtype),
+                  prims::convert_element_type(second, dtype), shared);
 }
 
 /// Each pair in `path` names two operands to join, whose product goes to the end of the list.
@@ -278,7 +284,7 @@ void declare_contractions(Registry& registry) {
       "aten::tensordot(Tensor self, Tensor other, int[] dims_self, int[] dims_other) -> Tensor",
       tensordot, kOut);
   registry.add("aten::inner(Tensor self, Tensor other) -> Tensor", inner, kOut);
-  registry.add("aten::kron(Tensor self, Tensor other) -> Tensor", kron, kOut);
+  registry.add("aten::kron(Tensor self, Tensor other) -> Tensor", kron, kOut | kSparesInputs);
   registry.add("aten::cross(Tensor self, Tensor other, int? dim=None) -> Tensor", cross,
                kKeepsRank | kOut);
   registry.add("aten::linalg_cross(Tensor self, Tensor other, *, int dim=-1) -> Tensor",

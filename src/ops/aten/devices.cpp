@@ -25,6 +25,21 @@ Tensor cast(const Tensor& self) {
   return to(self, {}, kDType);
 }
 
+bool is_under_autocast(const Tensor& self, bool on_cuda, bool on_cpu) {
+  return self.device().is_cuda() ? on_cuda : self.device().is_cpu() && on_cpu;
+}
+
+Tensor autocast_down(const Tensor& self, bool on_cuda, bool on_cpu, DType for_cuda, DType for_cpu) {
+  if (self.dtype() != DType::kFloat32 || !is_under_autocast(self, on_cuda, on_cpu)) return self;
+  return to(self, {}, self.device().is_cuda() ? for_cuda : for_cpu);
+}
+
+Tensor autocast_up(const Tensor& self, bool on_cuda, bool on_cpu) {
+  const bool widens = is_floating(self.dtype()) && item_size(self.dtype()) == 2 &&
+                      is_under_autocast(self, on_cuda, on_cpu);
+  return widens ? to(self, {}, DType::kFloat32) : self;
+}
+
 Tensor contiguous(const Tensor& self, MemoryFormat format) {
   if (self.is_contiguous(format)) return self;
   RL_CHECK(format != MemoryFormat::kPreserve, "contiguous does not take preserve_format");
@@ -186,6 +201,14 @@ void declare_device_values(Registry& registry) {
                [](Device a, Device b) { return a == b; });
   registry.add("aten::ne.device(Device a, Device b) -> bool",
                [](Device a, Device b) { return a != b; });
+  registry.add(
+      "aten::_autocast_to_reduced_precision(Tensor(a) self, bool cuda_enabled, bool cpu_enabled, "
+      "ScalarType cuda_dtype, ScalarType cpu_dtype) -> Tensor(a|b)",
+      autocast_down, kKeepsRank);
+  registry.add(
+      "aten::_autocast_to_full_precision(Tensor(a) self, bool cuda_enabled, bool cpu_enabled) -> "
+      "Tensor(a|b)",
+      autocast_up, kKeepsRank);
   registry.add(
       "cuda::is_available() -> bool", [] { return cuda_device_count() > 0; }, kReadsState);
   registry.add("cuda::device_count() -> int", cuda_device_count, kReadsState);

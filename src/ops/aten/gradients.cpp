@@ -41,14 +41,9 @@ void backward(const Tensor& self, const OptionalTensor& gradient, std::optional<
   backward_from_all({self}, Span<OptionalTensor>(&gradient, 1), retain_graph, create_graph);
 }
 
-Tensor kept_gradient(const Tensor& self) {
-  const Ref<prims::Step> history = prims::history_of(self);
-  return history ? history->gradient : Tensor();
-}
-
 void retain_grad(const Tensor& self) {
   RL_CHECK(prims::requires_grad(self), "retain_grad needs a tensor that requires a gradient");
-  prims::history_of(self)->keeps_gradient = true;
+  prims::keep_gradient(self);
 }
 
 }  // namespace
@@ -65,7 +60,8 @@ void declare_gradients(Registry& registry) {
       },
       kProperty);
   // As in PyTorch, its type is Tensor even though it is None until there is a gradient.
-  registry.add("prim::grad(Tensor(a) a) -> Tensor(a)", kept_gradient, kProperty | kReadsState);
+  registry.add("prim::grad(Tensor(a) a) -> Tensor(a)", prims::kept_gradient,
+               kProperty | kReadsState);
   registry.add("aten::detach(Tensor(a) self) -> Tensor(a)", prims::detached, kKeepsRank);
   registry.add("prim::data(Tensor(a) a) -> Tensor(a)", prims::detached, kKeepsRank | kProperty);
   registry.add(

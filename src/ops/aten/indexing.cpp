@@ -228,6 +228,15 @@ Tensor index_put_(const Tensor& self, Span<OptionalTensor> indices, const Tensor
     return is_mask(index) && !index.has_data();
   };
   if (!self.has_data() && std::any_of(indices.begin(), indices.end(), is_blank_mask)) return self;
+  if (is_expanded(self)) {
+    // Several of its elements are one in memory, so it is written by their addresses.
+    const int64_t extent = storage_extent(self.sizes(), self.strides());
+    const Tensor addresses =
+        prims::view(prims::iota(extent, self.device()), self.sizes(), self.strides(), 0);
+    index_put_(prims::view(self, {extent}, {1}, self.offset()),
+               {OptionalTensor(index(addresses, indices))}, values, accumulate);
+    return self;
+  }
   const Subscript subscript(self, indices);
   Tensor given = values.numel() == 1 ? beside(self, values) : values;
   while (given.sizes().size() > subscript.sizes.size() && given.size(0) == 1) {
@@ -256,7 +265,7 @@ Tensor index_select(const Tensor& self, int64_t dim, const Tensor& index) {
 
 Tensor gather(const Tensor& self, int64_t dim, const Tensor& index) {
   dim = wrap_dim(dim, self.dim());
-  if (index.numel() == 0) return prims::empty(index.sizes(), self.dtype(), self.device());
+  if (index.numel() == 0) return prims::nothing_from({self}, index.sizes(), self.dtype());
   const Tensor source = atleast_1d(self);
   if (index.dim() == 0) return view(gather(source, dim, atleast_1d(index)), {});
   RL_CHECK(index.dim() == source.dim(),

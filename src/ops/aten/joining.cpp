@@ -101,9 +101,23 @@ Tensor cat(Span<Tensor> tensors, int64_t dim) {
       format = MemoryFormat::kContiguous;
     }
     converts |= tensor.dtype() != dtype;
-    if (!is_placeholder(tensor)) parts.push_back(tensor);
   }
-  if (parts.empty()) return prims::empty({0}, dtype, tensors[0].device());
+  const Tensor* const model = std::find_if_not(tensors.begin(), tensors.end(), is_placeholder);
+  if (model == tensors.end()) dim = 0;
+  // A placeholder takes the others' shape if it has a gradient to get.
+  Tensors reshaped;
+  if (std::any_of(tensors.begin(), tensors.end(), is_placeholder)) reshaped.reserve(tensors.size());
+  for (const Tensor& tensor : tensors) {
+    if (!is_placeholder(tensor) ||
+        (model == tensors.end() && tensor.device() == tensors[0].device())) {
+      parts.push_back(tensor);
+    } else if (model != tensors.end() && prims::needs_history({tensor})) {
+      Dims sizes(model->sizes());
+      sizes[wrap_dim(dim, model->dim())] = 0;
+      reshaped.push_back(view(tensor, sizes));
+      parts.push_back(reshaped.back());
+    }
+  }
   if (!converts) return prims::concatenate(parts, dim, format);
   Tensors converted;
   for (const Operand part : parts) converted.push_back(prims::convert_element_type(part, dtype));

@@ -1,7 +1,9 @@
 #include "ops/aten/elementwise.h"
 #include "ops/aten/families.h"
 #include "ops/aten/scalar_primitives.h"
+#include "ops/aten/views.h"
 #include "prims/memory.h"
+#include "prims/reduction.h"
 #include "tensor/geometry.h"
 
 // Truth values, bits, and choosing by a condition.
@@ -97,6 +99,13 @@ Tensor masked_fill(const Tensor& self, const Tensor& mask, Either value) {
 Tensor masked_fill_(const Tensor& self, const Tensor& mask, Either value) {
   if (value.is_tensor() && value.tensor().shares_storage(self)) {
     return masked_fill_(self, mask, prims::clone(value.tensor()));
+  }
+  if (is_expanded(self) && mask.dtype() == DType::kBool) {
+    // An element in memory is filled if any of its copies is chosen.
+    const uint64_t repeated = expanded_dims(self.sizes(), self.strides());
+    const Tensor any = prims::reduce(prims::Reduction::kMax, expand(mask, self.sizes()), repeated);
+    masked_fill_(prims::view(self, any.sizes(), self.strides(), self.offset()), any, value);
+    return self;
   }
   fill_masked(self, self, mask, value);
   return self;

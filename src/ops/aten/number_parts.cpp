@@ -5,6 +5,7 @@
 #include "prims/complex.h"
 #include "prims/derivatives/rules.h"
 #include "prims/memory.h"
+#include "prims/signs.h"
 
 // Taking numbers apart and putting them together: divisors, exponents and complex parts.
 namespace rl::ops {
@@ -81,7 +82,8 @@ Tensor nextafter(const Tensor& self, const Tensor& other) {
   const size_t size = item_size(dtype);
   const DType whole = size == 2 ? DType::kInt16 : size == 4 ? DType::kInt32 : DType::kInt64;
   const auto retyped = [](const Tensor& t, DType as) {
-    return Tensor(t.state().storage, as, t.sizes(), t.strides(), t.offset());
+    const Tensor plain = prims::resolved(t);
+    return plain.on_storage(plain.state().storage, as);
   };
   const Tensor from = prims::convert_element_type(prims::detached(self), dtype);
   const Tensor to = prims::convert_element_type(prims::detached(other), dtype);
@@ -122,28 +124,38 @@ Tensor conjugate_in_place(const Tensor& self) {
   return self;
 }
 
-/// PyTorch conjugates lazily, in a view with a flag. Here it is done at once, in a copy.
+Tensor negated_view(const Tensor& self) {
+  RL_CHECK(self.dtype() != DType::kBool && !is_quantized(self.dtype()),
+           "_neg_view does not take {}", describe(self));
+  return prims::flipped(self, kNegated);
+}
+
+template <Signs kSign>
+bool has_sign(const Tensor& self) {
+  return (self.signs() & kSign) != 0;
+}
+
+template <Signs kSign>
+Tensor without_sign(const Tensor& self) {
+  return has_sign<kSign>(self) ? prims::clone(self) : self;
+}
+
 void declare_conjugates(Registry& registry) {
-  for (const std::string_view schema :
-       {"aten::conj(Tensor(a) self) -> Tensor(a|b)", "aten::_conj(Tensor(a) self) -> Tensor(a|b)",
-        "aten::_conj_physical(Tensor(a) self) -> Tensor(a|b)"}) {
-    registry.add(schema, prims::conjugated, kKeepsRank);
-  }
+  registry.add("aten::conj(Tensor(a) self) -> Tensor(a)", prims::conjugate_view, kKeepsRank);
+  registry.add("aten::_conj(Tensor(a) self) -> Tensor(a)", prims::conjugate_view, kKeepsRank);
+  registry.add("aten::_conj_physical(Tensor(a) self) -> Tensor(a|b)", prims::conjugated,
+               kKeepsRank);
   registry.add("aten::conj_physical(Tensor(a) self) -> Tensor(a|b)", prims::conjugated,
                kKeepsRank | kOut);
   registry.add("aten::conj_physical_(Tensor(a!) self) -> Tensor(a!)", conjugate_in_place,
                kKeepsRank);
-  registry.add("aten::_neg_view(Tensor self) -> Tensor", neg, kKeepsRank);
-  for (const std::string_view schema : {"aten::resolve_conj(Tensor(a) self) -> Tensor(a)",
-                                        "aten::resolve_neg(Tensor(a) self) -> Tensor(a)"}) {
-    registry.add(
-        schema, [](const Tensor& self) { return self; }, kKeepsRank);
-  }
-  for (const std::string_view schema :
-       {"aten::is_conj(Tensor self) -> bool", "aten::is_neg(Tensor self) -> bool"}) {
-    registry.add(
-        schema, [](const Tensor&) { return false; }, kReadsShapeOnly);
-  }
+  registry.add("aten::_neg_view(Tensor(a) self) -> Tensor(a)", negated_view, kKeepsRank);
+  registry.add("aten::resolve_conj(Tensor(a) self) -> Tensor(a|b)", without_sign<kConjugated>,
+               kKeepsRank);
+  registry.add("aten::resolve_neg(Tensor(a) self) -> Tensor(a|b)", without_sign<kNegated>,
+               kKeepsRank);
+  registry.add("aten::is_conj(Tensor self) -> bool", has_sign<kConjugated>);
+  registry.add("aten::is_neg(Tensor self) -> bool", has_sign<kNegated>);
 }
 
 }  // namespace
@@ -153,11 +165,12 @@ void declare_number_parts(Registry& registry) {
   registry.add("aten::nextafter(Tensor self, Tensor other) -> Tensor", nextafter, kInPlace | kOut);
   registry.add("aten::gcd(Tensor self, Tensor other) -> Tensor", gcd, kInPlace | kOut);
   registry.add("aten::lcm(Tensor self, Tensor other) -> Tensor", lcm, kInPlace | kOut);
-  registry.add("aten::ldexp.Tensor(Tensor self, Tensor other) -> Tensor", ldexp, kBroadcasting);
+  registry.add("aten::ldexp.Tensor(Tensor self, Tensor other) -> Tensor", ldexp,
+               kBroadcasting | kSparesInputs);
   registry.add("aten::frexp.Tensor(Tensor self) -> (Tensor mantissa, Tensor exponent)", frexp,
                kOut);
   registry.add("aten::complex(Tensor real, Tensor imag) -> Tensor", make_complex, kOut);
-  registry.add("aten::polar(Tensor abs, Tensor angle) -> Tensor", polar, kOut);
+  registry.add("aten::polar(Tensor abs, Tensor angle) -> Tensor", polar, kOut | kSparesInputs);
 }
 
 }  // namespace rl::ops

@@ -109,8 +109,8 @@ Tensor repeat(const Tensor& self, Ints repeats) {
     read(repeats[dim], 0);
     if (dim >= added) read(self.sizes()[dim - added], self.strides()[dim - added]);
   }
+  if (element_count(sizes) == 0) return prims::nothing_from({self}, sizes, self.dtype());
   Tensor result = prims::empty(sizes, self.dtype(), self.device());
-  if (result.numel() == 0) return result;
   prims::copy_into(view(result, split_sizes),
                    prims::view(self, split_sizes, split_strides, self.offset()));
   return result;

@@ -85,6 +85,7 @@ Tensor sum_to_size(const Tensor& self, Ints sizes) {
   for (int64_t dim = 0; dim < self.dim(); ++dim) {
     if (dim < added || sizes[dim - added] != self.size(dim)) dims.push_back(dim);
   }
+  if (sizes.empty()) return sum(self);
   return dims.empty() ? self : view(sum(self, dims, true), sizes);
 }
 

@@ -67,7 +67,10 @@ bool find_strides(const Tensor& self, Ints sizes, Dims& strides) {
 
 /// The same bytes as elements of `dtype`.
 Tensor retype(const Tensor& self, DType dtype, Ints sizes, Ints strides, int64_t offset) {
+  RL_CHECK(self.signs() == 0 || dtype == self.dtype(),
+           "a conjugated or negated view cannot be viewed as another dtype: clone() it first");
   Tensor result(self.state().storage, dtype, sizes, strides, offset);
+  result.state().signs = self.signs();
   if ((is_floating(dtype) || is_complex(dtype)) && prims::needs_history({self})) {
     prims::set_history(
         result, prims::make_step(prims::Derivative::missing("a view as another dtype"), {self}));
@@ -224,6 +227,7 @@ Tensor set_(const Tensor& self, const Tensor& source, int64_t offset, Ints sizes
   TensorState& state = self.state();
   state.storage = model.state().storage;
   state.base = nullptr;
+  state.signs = source.signs();
   state.sizes = model.state().sizes;
   state.strides = model.state().strides;
   state.offset = model.offset();
@@ -379,6 +383,7 @@ Tensor resize_(const Tensor& self, Ints sizes, std::optional<MemoryFormat> forma
     prims::copy_into(narrow(larger, 0, 0, held.numel()), held);
     self.state().storage = larger.state().storage;
     self.state().base = nullptr;
+    self.state().signs = 0;
   }
   self.set_geometry(sizes, strides, self.offset());
   return self;

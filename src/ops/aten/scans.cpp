@@ -47,7 +47,7 @@ Selection running_extreme(const Tensor& self, int64_t dim) {
 }
 
 Tensor logcumsumexp(const Tensor& self, int64_t dim) {
-  check_floating(self, "logcumsumexp");
+  check_inexact(self, "logcumsumexp");
   const Tensor source = atleast_1d(self);
   const int64_t size = source.size(dim);
   Tensor totals =

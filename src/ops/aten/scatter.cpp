@@ -51,7 +51,11 @@ Write by_element(const Tensor& self, int64_t dim, const Tensor& index, Either so
            "scatter needs an index with as many dimensions as self, but got {} and {}",
            describe(index), describe(self));
   Write write{destination, selectors_along(destination.dim(), dim, positions), {}};
-  if (!source.is_tensor() || index.numel() == 0) {
+  if (source.is_tensor() && index.numel() == 0) {
+    write.values = prims::nothing_from({source.tensor()}, positions.sizes(), self.dtype());
+    return write;
+  }
+  if (!source.is_tensor()) {
     write.values = repeated(source.number(), self.dtype(), self.device(), positions.sizes());
     return write;
   }
@@ -149,6 +153,11 @@ Tensor index_fill_(const Tensor& self, int64_t dim, const Tensor& index, Either 
     prims::copy_into(self, where(mask, filler, self));
     return self;
   }
+  if (is_expanded(self)) {
+    SmallVector<OptionalTensor, 4> indices(wrap_dim(dim, self.dim()));
+    indices.push_back(OptionalTensor(checked_index(index, "index_fill")));
+    return index_put_(self, indices, filler, false);
+  }
   by_slice(self, dim, index, expand(filler, sizes), "index_fill")
       .apply(Combine::kReplace, NegativeIndices::kWrap);
   return self;
@@ -170,7 +179,10 @@ Tensor masked_scatter_(const Tensor& self, const Tensor& mask, const Tensor& sou
   RL_CHECK(!mask.has_data() || prims::item(sum(chosen)).to_int() <= source.numel(),
            "the mask of masked_scatter has more ones than the source's {} elements",
            source.numel());
-  if (source.numel() == 0) return self;
+  if (source.numel() == 0) {
+    prims::copy_into(self, where(chosen, prims::nothing_from({source}, {}, self.dtype()), self));
+    return self;
+  }
   const Tensor positions = maximum(sub(cumsum(flatten(chosen), 0), 1), 0);
   const Tensor values = view(index_select(flatten(source), 0, positions), self.sizes());
   prims::copy_into(self, where(chosen, values, self));

@@ -101,7 +101,9 @@ Selection median_along(const Tensor& self, int64_t dim, bool keepdim) {
 template <bool kSkipsNans>
 Tensor median(const Tensor& self) {
   if (self.numel() > 0) return std::get<0>(median_along<kSkipsNans>(flatten(self), 0, false));
-  return prims::full({}, double{NAN}, self.dtype(), self.device());
+  Tensor result = prims::nothing_from({self}, {}, self.dtype());
+  prims::fill(result, double{NAN});
+  return result;
 }
 
 /// The smallest of the commonest values, at its last position.

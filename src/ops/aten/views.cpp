@@ -7,6 +7,7 @@
 #include "ops/aten/adaptors.h"
 #include "ops/aten/families.h"
 #include "prims/complex.h"
+#include "prims/signs.h"
 #include "tensor/geometry.h"
 
 // Views that reorder dimensions or take part of one.
@@ -39,7 +40,7 @@ Tensor transpose_matrices(const Tensor& self) {
 }
 
 Tensor conjugate_transpose(const Tensor& self) {
-  return transpose_matrices(prims::conjugated(self));
+  return transpose_matrices(prims::conjugate_view(self));
 }
 
 Tensor matrix_adjoint(const Tensor& self) {

@@ -4,7 +4,6 @@
 #include "ops/builtin/numbers.h"
 #include "tensor/element.h"
 #include "values/format.h"
-#include "values/string.h"
 
 namespace rl::ops::builtin {
 namespace {
@@ -57,31 +56,18 @@ void declare_numbers(Registry& registry) {
   registry.add("aten::Complex.bool_bool(bool x, bool y) -> complex", complex_number);
 }
 
-constexpr int kContinuationBits = 6;
-
+/// As in PyTorch, a character is a byte.
 std::string character_of(int64_t code) {
-  const bool is_surrogate = code >= 0xD800 && code <= 0xDFFF;
-  RL_CHECK(code >= 0 && code <= 0x10FFFF && !is_surrogate,
+  RL_CHECK(code >= 0 && code <= 0x10FFFF,
            "ValueError: chr() got {}, which is not in the range of Unicode's characters", code);
-  if (code < 0x80) return {static_cast<char>(code)};
-  const size_t size = code < 0x800 ? 2 : code < 0x10000 ? 3 : 4;
-  std::string bytes(size, '\0');
-  for (size_t i = size - 1; i > 0; --i, code >>= kContinuationBits) {
-    bytes[i] = static_cast<char>(0x80 | (code & 0x3F));
-  }
-  bytes[0] = static_cast<char>((0xFF00 >> size) | code);
-  return bytes;
+  return {static_cast<char>(code)};
 }
 
-int64_t code_of(const String& character) {
-  const std::string_view bytes = character.text();
-  RL_CHECK(character.length() == 1 && bytes.size() <= 4,
+int64_t code_of(std::string_view character) {
+  RL_CHECK(character.size() == 1,
            "TypeError: ord() expected one character, but got a string of length {}",
-           character.length());
-  int64_t code = static_cast<unsigned char>(bytes[0]);
-  if (bytes.size() > 1) code &= 0x7F >> bytes.size();
-  for (const char byte : bytes.substr(1)) code = (code << kContinuationBits) | (byte & 0x3F);
-  return code;
+           character.size());
+  return static_cast<unsigned char>(character[0]);
 }
 
 void declare_digits(Registry& registry) {

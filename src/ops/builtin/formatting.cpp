@@ -5,11 +5,10 @@
 
 #include "ops/builtin/families.h"
 #include "ops/builtin/sequences.h"
-#include "prims/memory.h"
+#include "ops/builtin/tensor_table.h"
 #include "values/compare.h"
 #include "values/dict.h"
 #include "values/format.h"
-#include "values/format_tensor.h"
 #include "values/string.h"
 
 // Values as text. This is TorchScript's spelling, not Python's: 2.0 is "2.", and the strings in a
@@ -27,17 +26,12 @@ std::string float_text(double value) {
   return fmt::format("{:.17g}", value);
 }
 
-std::string tensor_text(const Tensor& tensor) {
-  if (!tensor.has_data() || tensor.device().is_cpu()) return format_tensor(tensor);
-  return format_tensor(prims::read_on_host(tensor, "print a tensor"), tensor.device());
-}
-
 [[gnu::noinline]] void write_leaf(std::string& text, const Value& value) {
   switch (value.tag()) {
     case Tag::kString: return append(text, value.as_string());
     case Tag::kFloat: return append(text, float_text(value.as_float()));
     case Tag::kDevice: return append(text, to_string(value.as_device()));
-    case Tag::kTensor: return append(text, tensor_text(value.as_tensor()));
+    case Tag::kTensor: return append(text, tensor_as_table(value.as_tensor()));
     case Tag::kComplex: {
       const Scalar number = value.as_scalar();
       return append(text, float_text(number.to_double()) + (number.imag() < 0 ? "-" : "+") +

@@ -37,9 +37,11 @@ void relocate(Values& items, size_t from, size_t to) {
 
 Value pop_at(List& list, int64_t index) {
   RL_CHECK(!list.items.empty(), "IndexError: pop from empty list");
-  relocate(list.items, position_in(list, index), list.items.size() - 1);
-  Value item = std::move(list.items.back());
-  list.items.pop_back();
+  const size_t position = position_in(list, index);
+  const size_t nearer_end = position < list.items.size() / 2 ? 0 : list.items.size() - 1;
+  relocate(list.items, position, nearer_end);
+  Value item = std::move(list.items[nearer_end]);
+  list.items.erase_at(nearer_end);
   return item;
 }
 

@@ -31,14 +31,14 @@ size_t find_last(Text text, Text part) {
   return found == kAbsent ? kAbsent : text.size() - found - part.size();
 }
 
-/// The characters that a method's `start` and `end` choose. In TorchScript an `end` of -1 is the
+/// The bytes that a method's `start` and `end` choose. In TorchScript an `end` of -1 is the
 /// end of the string, and -2 is one before it.
 struct Window {
   Window(const String& string, int64_t start, int64_t end) {
     const int64_t length = string.length();
     first = start < 0 ? std::max<int64_t>(start + length, 0) : start;
     const int64_t last = std::clamp<int64_t>(end < 0 ? end + length + 1 : end, 0, length);
-    if (first <= last) text = string.slice(first, last);
+    if (first <= last) text = Text(string.text()).substr(first, last - first);
   }
 
   int64_t first;
@@ -50,7 +50,7 @@ template <Search kSearch>
 int64_t find_part(const String& string, Text part, int64_t start, int64_t end) {
   const Window window(string, start, end);
   const size_t found = window.text ? kSearch(*window.text, part) : kAbsent;
-  return found == kAbsent ? -1 : window.first + count_characters(window.text->substr(0, found));
+  return found == kAbsent ? -1 : window.first + static_cast<int64_t>(found);
 }
 
 template <Search kSearch>
@@ -61,13 +61,12 @@ int64_t index_of_part(const String& string, Text part, int64_t start, int64_t en
 }
 
 /// The pieces around the first `most` occurrences of `separator`, or around all if that is
-/// negative. An empty separator occurs before each character and at the end.
+/// negative. An empty separator occurs before each byte and at the end.
 Pieces cut(Text text, Text separator, int64_t most) {
   Pieces pieces;
   for (int64_t done = 0; done != most; ++done) {
     size_t found = find_first(text, separator);
-    if (separator.empty() && done > 0)
-      found = text.empty() ? kAbsent : first_character(text).size();
+    if (separator.empty() && done > 0) found = text.empty() ? kAbsent : 1;
     if (found == kAbsent) break;
     pieces.push_back(text.substr(0, found));
     text.remove_prefix(found + separator.size());

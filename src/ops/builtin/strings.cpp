@@ -1,37 +1,28 @@
 #include <algorithm>
+#include <bitset>
 
 #include "ops/builtin/families.h"
 #include "ops/builtin/sequences.h"
 #include "values/format.h"
 #include "values/string.h"
 
-// Positions and widths count characters. As in PyTorch, only ASCII has case and classes.
+// As in PyTorch, positions and widths count bytes, and only ASCII has case and classes.
 namespace rl::ops::builtin {
 namespace {
 
 using Text = std::string_view;
 
-std::string character_at(const String& string, int64_t index) {
-  const auto position = static_cast<int64_t>(checked_position(index, string.length(), "string"));
-  return std::string(string.slice(position, position + 1));
+std::string character_at(Text text, int64_t index) {
+  return {text[checked_position(index, text.size(), "string")]};
 }
 
-std::string slice_string(const String& string, std::optional<int64_t> start,
-                         std::optional<int64_t> end, int64_t step) {
-  const Slice picked(string.length(), start, end, step);
-  if (step == 1) return std::string(string.slice(picked[0], picked[picked.count()]));
+std::string slice_string(Text text, std::optional<int64_t> start, std::optional<int64_t> end,
+                         int64_t step) {
+  const Slice picked(static_cast<int64_t>(text.size()), start, end, step);
+  if (step == 1) return std::string(text.substr(picked[0], picked.count()));
   std::string result;
-  for (int64_t i = 0; i < picked.count(); ++i) result += string.slice(picked[i], picked[i] + 1);
+  for (int64_t i = 0; i < picked.count(); ++i) result += text[picked[i]];
   return result;
-}
-
-template <typename Visit>
-void for_each_character(Text text, const Visit& visit) {
-  while (!text.empty()) {
-    const Text character = first_character(text);
-    visit(character);
-    text.remove_prefix(character.size());
-  }
 }
 
 std::string join_strings(Text separator, const List& parts) {
@@ -51,16 +42,10 @@ void declare_sequence(Registry& registry) {
                slice_string);
   registry.add("aten::list(str t) -> str[]", [](Text text) {
     Ref<List> list = make_string_list();
-    for_each_character(text, [&](Text each) { list->items.push_back(std::string(each)); });
+    for (const char each : text) list->items.push_back(std::string{each});
     return list;
   });
-  registry.add("aten::add.str(str a, str b) -> str", [](Text a, Text b) {
-    check_memory(a.size() + b.size());
-    std::string result;
-    result.reserve(a.size() + b.size());
-    result.append(a).append(b);
-    return result;
-  });
+  registry.add("aten::add.str(str a, str b) -> str", String::joined);
   registry.add("aten::join(str self, str[] values) -> str", join_strings);
 }
 
@@ -128,26 +113,20 @@ void declare_classes(Registry& registry) {
 }
 
 template <bool kLeft, bool kRight>
-std::string strip(const String& string, Text unwanted) {
-  std::vector<Text> set;
-  for_each_character(unwanted, [&](Text each) { set.push_back(each); });
-  std::sort(set.begin(), set.end());
-  const auto is_unwanted = [&](int64_t i) {
-    return std::binary_search(set.begin(), set.end(), string.slice(i, i + 1));
-  };
-  int64_t begin = 0;
-  int64_t end = string.length();
-  while (kLeft && begin < end && is_unwanted(begin)) ++begin;
-  while (kRight && begin < end && is_unwanted(end - 1)) --end;
-  return std::string(string.slice(begin, end));
+std::string strip(Text text, Text unwanted) {
+  std::bitset<256> is_unwanted;
+  for (const unsigned char each : unwanted) is_unwanted.set(each);
+  const auto goes = [&](unsigned char each) { return is_unwanted[each]; };
+  while (kLeft && !text.empty() && goes(text.front())) text.remove_prefix(1);
+  while (kRight && !text.empty() && goes(text.back())) text.remove_suffix(1);
+  return std::string(text);
 }
 
 enum class Alignment { kLeft, kRight, kCenter };
 
 template <Alignment kAligned>
 std::string pad(const String& string, int64_t width, Text fill) {
-  RL_CHECK(count_characters(fill) == 1, "TypeError: the fill must be one character, but is {}",
-           quoted(fill));
+  RL_CHECK(fill.size() == 1, "TypeError: the fill must be one character, but is {}", quoted(fill));
   const int64_t margin = std::max(width, string.length()) - string.length();
   int64_t before = kAligned == Alignment::kLeft ? 0 : margin;
   if (kAligned == Alignment::kCenter) before = margin / 2 + (margin & width & 1);
@@ -161,15 +140,15 @@ std::string pad(const String& string, int64_t width, Text fill) {
 std::string expand_tabs(Text text, int64_t tab_size) {
   std::string result;
   int64_t column = 0;
-  for_each_character(text, [&](Text character) {
-    if (character != "\t") {
-      append(result, character);
-      column = character == "\n" || character == "\r" ? 0 : column + 1;
+  for (const char character : text) {
+    if (character != '\t') {
+      append(result, {&character, 1});
+      column = character == '\n' || character == '\r' ? 0 : column + 1;
     } else if (tab_size > 0) {
       append(result, " ", tab_size - column % tab_size);
       column = 0;
     }
-  });
+  }
   return result;
 }
 

@@ -81,7 +81,7 @@ Tensor condition_by(const Tensor& a, FunctionRef<Tensor(const Tensor&)> norm) {
 
 Tensor condition(const Tensor& a, std::optional<Scalar> given) {
   check_matrices(a, "linalg.cond");
-  if (a.numel() == 0) return zeros(batch_of(a), prims::real_dtype(a.dtype()), a.device());
+  if (a.numel() == 0) return prims::nothing_from({a}, batch_of(a), prims::real_dtype(a.dtype()));
   const double order = given.value_or(2).to_double();
   if (std::abs(order) != 2) {
     return condition_by(a, [&](const Tensor& m) {

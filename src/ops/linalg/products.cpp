@@ -20,9 +20,9 @@ Tensor matrix_power(const Tensor& a, int64_t exponent) {
   RL_CHECK(a.dim() >= 2 && a.size(-2) == a.size(-1),
            "matrix_power needs square matrices, but got {}", describe(a));
   if (exponent == 0 || exponent == 1) {
-    const Tensor source =
-        exponent == 1 ? a : expand(identity_like(a, a.size(-1), a.size(-1)), a.sizes());
-    return prims::clone(source, MemoryFormat::kContiguous);
+    if (exponent == 1) return prims::clone(a, MemoryFormat::kContiguous);
+    return add(prims::nothing_from({a}, a.sizes(), a.dtype()),
+               identity_like(a, a.size(-1), a.size(-1)));
   }
   Tensor square = exponent < 0 ? inverse(a) : a;
   Tensor result;

@@ -120,6 +120,10 @@ Tensor householder_product(const Tensor& packed, const Tensor& taus) {
            "linalg.householder_product needs no fewer rows than columns, but got {}",
            describe(packed));
   const Tensor identity = identity_like(packed, packed.size(-2), packed.size(-1));
+  if (taus.numel() == 0) {
+    return column_major(
+        add(prims::nothing_from({packed, taus}, packed.sizes(), packed.dtype()), identity));
+  }
   return apply_reflections(packed, taus, expand(identity, packed.sizes()), false);
 }
 

@@ -155,7 +155,7 @@ void declare_attention(Registry& registry) {
       "aten::scaled_dot_product_attention(Tensor query, Tensor key, Tensor value, "
       "Tensor? attn_mask=None, float dropout_p=0.0, bool is_causal=False, *, float? scale=None, "
       "bool enable_gqa=False) -> Tensor",
-      scaled_dot_product_attention, kRandom | kInertUnlessTraining);
+      scaled_dot_product_attention, kRandom | kInertUnlessTraining | kSparesInputs);
 }
 
 }  // namespace rl::ops::nn

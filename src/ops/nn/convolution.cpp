@@ -126,7 +126,7 @@ Tensor convolve(const Convolution& conv, bool transposed, Ints output_padding, b
   const DType dtype = conv.input.dtype();
   const Dims sizes = transposed ? transposed_sizes(conv, output_padding) : convolved_sizes(conv);
   if (element_count(sizes) == 0) {
-    return prims::Placement::of({conv.input, conv.weight, conv.bias}).allocate(sizes, dtype);
+    return prims::nothing_from({conv.input, conv.weight, conv.bias}, sizes, dtype);
   }
   Tensor result;
   if (is_narrow_float(dtype)) {

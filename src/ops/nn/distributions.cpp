@@ -4,6 +4,7 @@
 #include <limits>
 #include <numbers>
 
+#include "base/function_ref.h"
 #include "ops/aten/views.h"
 #include "ops/nn/support.h"
 #include "prims/complex.h"
@@ -98,12 +99,18 @@ Term unsigned_remainder(Term bits, int64_t range) {
   return select((below_twice ^ kSign) < (range ^ kSign), below_twice, below_twice - range);
 }
 
+Tensor fill_parts(const Tensor& numbers, FunctionRef<void(const Tensor&)> fill) {
+  const Tensor parts = prims::as_pairs(numbers);
+  fill(parts);
+  if (!parts.shares_storage(numbers)) prims::copy_into(numbers, prims::as_complex(parts));
+  return numbers;
+}
+
 }  // namespace
 
 Tensor fill_uniform(const Tensor& self, double low, double high) {
   if (is_complex(self.dtype())) {
-    fill_uniform(prims::as_pairs(self), low, high);
-    return self;
+    return fill_parts(self, [&](const Tensor& parts) { fill_uniform(parts, low, high); });
   }
   check_floating(self, "uniform_");
   check_fits(low, self.dtype());
@@ -138,8 +145,9 @@ Tensor fill_naturals(const Tensor& self, int64_t last) {
 Tensor fill_normal(const Tensor& self, double mean, double deviation) {
   if (is_complex(self.dtype())) {
     // The parts share the variance.
-    fill_normal(prims::as_pairs(self), mean, deviation / std::numbers::sqrt2);
-    return self;
+    return fill_parts(self, [&](const Tensor& parts) {
+      fill_normal(parts, mean, deviation / std::numbers::sqrt2);
+    });
   }
   check_floating(self, "normal_");
   RL_CHECK(deviation >= 0, "a normal distribution needs std >= 0, but got {}", deviation);

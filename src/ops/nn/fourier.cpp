@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <span>
 
 #include "base/deadline.h"
 #include "base/thread_pool.h"
@@ -14,6 +15,15 @@
 
 namespace rl::ops::nn {
 namespace {
+
+/// Makes exact the zeros that only float64's rounding hides, as in the spectrum of a constant.
+void drop_noise(std::span<FourierPlan::Complex> spectrum) {
+  const std::span parts(reinterpret_cast<double*>(spectrum.data()), 2 * spectrum.size());
+  double largest = 0;
+  for (const double part : parts) largest = std::max(largest, std::abs(part));
+  const double noise = std::isfinite(largest) ? largest * 0x1p-46 : 0;
+  for (double& part : parts) part = std::abs(part) < noise ? 0 : part;
+}
 
 /// Takes contiguous rows of `Stored`, which is `Part` or a complex number of those, to `spectra`.
 template <typename Stored, typename Part>
@@ -41,6 +51,8 @@ void transform_rows(const Tensor& rows, const Tensor& spectra, bool inverse, dou
           spectrum[k] = conj(spectrum[length - k]);
       }
       if (inverse) std::reverse(spectrum.begin() + 1, spectrum.end());
+      if constexpr (std::is_same_v<Part, float>)
+        drop_noise({spectrum.data(), static_cast<size_t>(inverse ? length : count)});
       auto* out = spectra.data<std::complex<Part>>() + row * count;
       for (int64_t k = 0; k < count; ++k) out[k] = std::complex<Part>(spectrum[k] * scale);
     }

@@ -191,11 +191,11 @@ void declare_losses(Registry& registry) {
   registry.add(
       "aten::kl_div(Tensor self, Tensor target, int reduction=Mean, *, bool log_target=False) -> "
       "Tensor",
-      kl_div);
+      kl_div, kSparesInputs);
   registry.add(
       "aten::poisson_nll_loss(Tensor input, Tensor target, bool log_input, bool full, float eps, "
       "int reduction) -> Tensor",
-      poisson_nll_loss);
+      poisson_nll_loss, kSparesInputs);
   registry.add("aten::soft_margin_loss(Tensor self, Tensor target, int reduction=Mean) -> Tensor",
                soft_margin_loss, kOut);
   registry.add(
@@ -205,7 +205,7 @@ void declare_losses(Registry& registry) {
   registry.add(
       "aten::hinge_embedding_loss(Tensor self, Tensor target, float margin=1, int reduction=Mean) "
       "-> Tensor",
-      hinge_embedding_loss);
+      hinge_embedding_loss, kSparesInputs);
   registry.add(
       "aten::cosine_embedding_loss(Tensor input1, Tensor input2, Tensor target, float margin=0, "
       "int reduction=Mean) -> Tensor",

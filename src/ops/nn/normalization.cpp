@@ -4,6 +4,7 @@
 #include "ops/aten/views.h"
 #include "ops/nn/families.h"
 #include "ops/nn/support.h"
+#include "prims/complex.h"
 #include "prims/fused.h"
 #include "prims/memory.h"
 #include "prims/reduction.h"
@@ -163,7 +164,8 @@ ResultAndStatistics native_batch_norm(const Tensor& input, const OptionalTensor&
 Tensor batch_norm(const Tensor& input, const OptionalTensor& weight, const OptionalTensor& bias,
                   const OptionalTensor& running_mean, const OptionalTensor& running_var,
                   bool training, double momentum, double epsilon, bool /*cudnn_enabled*/) {
-  if (input.numel() == 0) return prims::clone(input);
+  if (input.numel() == 0)
+    return prims::nothing_from({input, weight, bias}, input.sizes(), input.dtype());
   return std::get<0>(native_batch_norm(input, weight, bias, running_mean, running_var, training,
                                        momentum, epsilon));
 }
@@ -196,8 +198,9 @@ ResultAndStatistics native_layer_norm(const Tensor& input, Ints shape, const Opt
                                       const OptionalTensor& bias, double epsilon) {
   const uint64_t dims = check_trailing(input, shape, {weight, bias});
   const DType saved_dtype = parameter_dtype(input, {weight, bias}, "layer_norm");
-  const Moments seen = moments(input, dims);
-  if (input.numel() == 0) prims::fill(seen.mean, 0);
+  Moments seen = moments(input, dims);
+  if (input.numel() == 0)
+    seen.mean = prims::nothing_from({input}, seen.mean.sizes(), seen.mean.dtype());
   const Tensor scale = inverse_deviation(seen.variance, epsilon);
   return {finished(normalize(input, seen.mean, scale, weight, bias), input.dtype()),
           finished(seen.mean, saved_dtype), finished(scale, saved_dtype)};
@@ -221,9 +224,10 @@ Tensor layer_norm(const Tensor& input, Ints shape, const OptionalTensor& weight,
 Tensor rms_norm(const Tensor& input, Ints shape, const OptionalTensor& weight,
                 std::optional<double> epsilon) {
   const uint64_t dims = check_trailing(input, shape, {weight});
-  check_floating(input, "rms_norm");
+  if (!is_complex(input.dtype())) check_floating(input, "rms_norm");
   const Tensor mean_square = mean_along(prims::map([](Term x) { return x * x; }, input), dims);
-  const double least = input.dtype() == DType::kFloat64 ? DBL_EPSILON : FLT_EPSILON;
+  const double least =
+      prims::real_dtype(input.dtype()) == DType::kFloat64 ? DBL_EPSILON : FLT_EPSILON;
   const Tensor scale = inverse_deviation(mean_square, epsilon.value_or(least));
   return finished(normalize(input, {}, scale, weight, {}), input.dtype(), suggested_format(input));
 }

@@ -6,6 +6,7 @@
 #include "base/checked.h"
 #include "base/text.h"
 #include "ops/aten/indexing.h"
+#include "ops/aten/reductions.h"
 #include "ops/aten/views.h"
 #include "ops/nn/families.h"
 #include "ops/nn/support.h"
@@ -259,6 +260,10 @@ Tensor avg_pool1d(const Tensor& input, Ints size, Ints stride, Ints padding, boo
 template <size_t kRank>
 Tensor adaptive_avg_pool(const Tensor& input, Ints output_size) {
   if (input.numel() > 0) check_floating(input, "adaptive_avg_pool");
+  const bool is_global = std::ranges::count(output_size, 1) == kRank && output_size.size() == kRank;
+  if (is_global && input.dim() > int64_t{kRank} && element_count(input.sizes().last(kRank)) == 0) {
+    return mean(input, Ints({-1, -2, -3}).first(kRank), true);
+  }
   const Tensor result = Pool(input, output_size, kRank).mean(false, {});
   return kRank == 3 ? finished(result, input.dtype()) : result;
 }

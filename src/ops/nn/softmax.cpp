@@ -8,6 +8,7 @@
 #include "prims/fused.h"
 #include "prims/memory.h"
 #include "prims/reduction.h"
+#include "prims/tape.h"
 #include "tensor/geometry.h"
 
 namespace rl::ops::nn {
@@ -28,11 +29,34 @@ Tensor composed_softmax(const Tensor& input, int64_t dim, bool logarithm) {
                     largest, prims::map([](Term sum) { return log(sum); }, total));
 }
 
+Tensor softmax_gradient(const Tensor& gradient, const Tensor& result, int64_t dim, bool logarithm) {
+  dim = wrap_dim(dim, result.dim());
+  const uint64_t dims = result.dim() > 0 ? dim_bits(dim, dim + 1) : 0;
+  const Tensor terms =
+      logarithm ? gradient : prims::map([](Term g, Term y) { return g * y; }, gradient, result);
+  const auto formula = [&](Term g, Term y, Term total) {
+    return (logarithm ? g - exp(y) * total : y * (g - total)).to(g.dtype());
+  };
+  return prims::map(formula, gradient, result, prims::reduce(Reduction::kSum, terms, dims));
+}
+
+/// As in PyTorch it reads the result alone, so a program may write to the input.
+prims::Derivative softmax_derivative(const Tensor& result, int64_t dim, bool logarithm) {
+  const auto rule = [=](const Tensor& gradient, size_t, Span<Tensor> saved) {
+    return softmax_gradient(gradient, saved[0], dim, logarithm);
+  };
+  return {rule, {result}, true};
+}
+
 Tensor softmax_or_log(const Tensor& given, int64_t dim, std::optional<DType> dtype,
                       bool logarithm) {
   const Tensor input = dtype ? prims::convert_element_type(given, *dtype) : given;
   if (input.numel() > 0) check_floating(input, logarithm ? "log_softmax" : "softmax");
   dim = wrap_dim(dim, input.dim());
+  if (prims::needs_history({input})) {
+    const Tensor result = softmax_or_log(prims::detached(input), dim, {}, logarithm);
+    return prims::with_derivative(result, {input}, softmax_derivative(result, dim, logarithm));
+  }
   const Tensor wide = widened(input);
   if (input.dim() == 0 || !fused::offered(fused::Kernel::kSoftmax, {wide})) {
     return finished(composed_softmax(wide, dim, logarithm), input.dtype());

@@ -59,7 +59,6 @@ Tensor times_logarithm(Either self, Either other) {
 
 constexpr std::pair<std::string_view, UnaryFunction> kFormulas[] = {
     {RL_SPECIAL("erfcx"), special_formula<scaled_erfc>},
-    {RL_SPECIAL("ndtr"), special_formula<normal_distribution>},
     {RL_SPECIAL("log_ndtr"), special_formula<log_normal_distribution>},
     {RL_SPECIAL("entr"), special_formula<entropy>},
     {"aten::special_spherical_bessel_j0(Tensor x) -> Tensor", special_formula<spherical_bessel_j0>},
@@ -70,6 +69,8 @@ constexpr std::pair<std::string_view, UnaryFunction> kFormulas[] = {
 void declare_formulas(Registry& registry) {
   for (const auto& [schema, function] : kFormulas)
     registry.add(schema, function, kPointwise | kKeepsRank | kOut);
+  registry.add(RL_SPECIAL("ndtr"), special_formula<normal_distribution>,
+               kPointwise | kKeepsRank | kOut | kSparesInputs);
   add_binary(registry, "aten::xlogy.Tensor(Tensor self, Tensor other) -> Tensor",
              "aten::xlogy.Scalar_Other(Tensor self, Scalar other) -> Tensor", times_logarithm<log>);
   for (const std::string_view schema :

@@ -11,11 +11,10 @@
 namespace rl::ops::special {
 namespace {
 
-/// p[0] = 1, p[1] = `first`, and p[k + 1] = next(k, p[k], p[k - 1]). A degree is truncated, and a
-/// negative one gives zero.
+/// p[0] = 1, p[1] = `first`, and p[k + 1] = next(k, p[k], p[k - 1]). A degree is truncated.
 template <typename Next>
 double recur(double degree, double first, const Next& next) {
-  if (!(degree >= 1)) return degree > -1 ? 1 : 0;
+  if (degree < 1) return 1;
   double before = 1;
   double value = first;
   for (int64_t k = 1; static_cast<double>(k + 1) <= degree && !std::isnan(value); ++k) {
@@ -54,12 +53,14 @@ double hermite(double x, double degree) {
 }
 
 double laguerre(double x, double degree) {
+  if (x == 0) return 1;
   return recur(degree, 1 - x, [x](double k, double p, double before) {
     return ((2 * k + 1 - x) * p - k * before) / (k + 1);
   });
 }
 
 double legendre(double x, double degree) {
+  if (std::abs(x) == 1) return std::pow(x, std::trunc(degree));
   return recur(degree, x, [x](double k, double p, double before) {
     return ((2 * k + 1) * x * p - k * before) / (k + 1);
   });
@@ -67,7 +68,9 @@ double legendre(double x, double degree) {
 
 template <double (*kPolynomial)(double, double)>
 Tensor polynomial(Either x, Either degree) {
-  Tensor result = host_map(kPolynomial, x, degree);
+  // As in PyTorch, a degree that is negative, or that no int64 holds, gives zero.
+  Tensor result = host_map(
+      [](double at, double n) { return n > -1 && n < 0x1p63 ? kPolynomial(at, n) : 0; }, x, degree);
   if (!x.is_tensor()) return result;
   return prims::with_derivative(result, {x.tensor()},
                                 prims::Derivative::missing("an orthogonal polynomial"));

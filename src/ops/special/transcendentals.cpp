@@ -65,9 +65,11 @@ Tensor erfinv(const Tensor& x) {
 }
 
 Tensor ndtri(const Tensor& x) {
-  return with_slope(host_map(scalar::ndtri, x), x, [](const Tensor& at) {
-    return mul(exp(mul(pow(ndtri(at), 2), 0.5)), std::sqrt(2 * pi));
-  });
+  const Tensor result = host_map(scalar::ndtri, x);
+  const auto rule = [](const Tensor& gradient, size_t, Span<Tensor> saved) {
+    return mul(gradient, mul(exp(mul(pow(saved[0], 2), 0.5)), std::sqrt(2 * pi)));
+  };
+  return prims::with_derivative(result, {x}, {rule, {result}, true});
 }
 
 template <bool kScaled>

@@ -75,8 +75,9 @@ Tangent binary_tangent(const Expression::Node& node, bool is_first, Term a, Term
     }
     case kCopySign: return is_first ? Tangent(d * sign_of(a) * sign_of(y)) : std::nullopt;
     case kPow:
+      // A power of zero is at most one where the exponent is not negative, which is then not read.
       return is_first ? select(equal(b, 0), zero, d * b * apply(kPow, a, b - 1))
-                      : select(equal(a, 0) & (b >= 0), zero, d * y * apply(kLog, a));
+                      : select(equal(a, 0) & (apply(kAbs, y) <= 1), zero, d * y * apply(kLog, a));
     default: return extremum_tangent(node, is_first, a, b, d);
   }
 }
@@ -104,13 +105,20 @@ Tangent tangent_of(const Expression::Node& node, Term y, Span<Term> values,
   return total;
 }
 
+bool is_reciprocal(Span<Expression::Node> nodes) {
+  const Expression::Node& last = nodes.back();
+  return last.op == kDiv && nodes[last.operands[0]].op == kConstant &&
+         nodes[last.operands[0]].value().to_double() == 1;
+}
+
 /// Whether the tangent of the last node is taken from its value. These are the functions whose
 /// result PyTorch saves, so that a program may write to their operand.
 bool follows_from_result(Span<Expression::Node> nodes) {
   const Expression::Node& last = nodes.back();
   if (last.op == kMax) return last.tie() == Tie::kSecond && nodes[last.operands[1]].op == kConstant;
-  return last.op == kSqrt || last.op == kExp || last.op == kExpm1 || last.op == kTan ||
-         last.op == kTanh || last.op == kSigmoid;
+  if (last.op == kPow) return nodes[last.operands[0]].op == kConstant;
+  return is_reciprocal(nodes) || last.op == kSqrt || last.op == kExp || last.op == kExpm1 ||
+         last.op == kTan || last.op == kTanh || last.op == kSigmoid;
 }
 
 /// Of the inputs of `expression`, then its result, then the gradient. Nothing if it is zero.
@@ -138,6 +146,14 @@ std::optional<Expression> partial_derivative(const Expression& expression, size_
       // ELU: its value plus one would cancel.
       const uint16_t exponent = node.operands[0];
       if (tangents[exponent]) tangent = *tangents[exponent] * apply(kExp, values[exponent]);
+    } else if (has_result && &node == &expression.nodes().back() &&
+               is_reciprocal(expression.nodes())) {
+      const Term y = values.back();
+      const Expression::Node& divisor = expression.nodes()[node.operands[1]];
+      const bool is_root = divisor.op == kSqrt;
+      if (const Tangent& inner = tangents[is_root ? divisor.operands[0] : node.operands[1]]) {
+        tangent = is_root ? *inner * -0.5 * (y * y * y) : -*inner * (y * y);
+      }
     } else if (is_floating(node.dtype)) {
       tangent = tangent_of(node, values.back(), values, tangents);
     }

@@ -5,6 +5,7 @@
 #include "prims/elementwise.h"
 #include "prims/memory.h"
 #include "prims/shifting.h"
+#include "prims/signs.h"
 #include "tensor/geometry.h"
 
 // Gradients pass between two views of a storage through a vector that is laid out as the storage
@@ -39,8 +40,8 @@ struct Footprint {
 
   /// A vector of zeros, to which each of `values` is added in its place.
   Tensor spread(const Tensor& values, int64_t length) const {
-    if (values.numel() == 0) return full({length}, 0, values.dtype(), values.device());
-    if (const uint64_t repeated = expanded_dims(); repeated != 0) {
+    if (values.numel() == 0) return nothing_from({values}, {length}, values.dtype());
+    if (const uint64_t repeated = expanded_dims(sizes, strides); repeated != 0) {
       const Tensor sums = reduce(Reduction::kSum, values, repeated);
       Footprint once = *this;
       once.sizes = sums.sizes();
@@ -56,14 +57,6 @@ struct Footprint {
                    NegativeIndices::kRefuse, values, Combine::kAdd);
     }
     return vector;
-  }
-
-  uint64_t expanded_dims() const {
-    uint64_t dims = 0;
-    for (size_t dim = 0; dim < sizes.size(); ++dim) {
-      if (sizes[dim] > 1 && strides[dim] == 0) dims |= uint64_t{1} << dim;
-    }
-    return dims;
   }
 
   Dims sizes;
@@ -87,6 +80,17 @@ Derivative between_parts(Derivative (*derive)(const Tensor&, const Tensor&), con
   }};
 }
 
+/// The same for two tensors of which one has signs. A change of sign is its own adjoint.
+Derivative between_signs(Derivative (*derive)(const Tensor&, const Tensor&), const Tensor& first,
+                         const Tensor& second, Signs of_result) {
+  return {[of_result, of_first = first.signs(), of_second = second.signs(),
+           rule = derive(as_stored(detached(first)), as_stored(detached(second))).rule](
+              const Tensor& gradient, size_t input, Span<Tensor>) {
+    const Tensor stored = rule(resolved(flipped(gradient, of_result)), input, {});
+    return resolved(flipped(stored, input == 0 ? of_first : of_second));
+  }};
+}
+
 }  // namespace
 
 Tensor TensorForm::zeros() const { return full(sizes, 0, dtype, device); }
@@ -105,6 +109,8 @@ Tensor TensorForm::gather_from(const Tensor& gradient) const {
 }
 
 Derivative view_derivative(const Tensor& source, const Tensor& viewed) {
+  if (has_signs({source, viewed}))
+    return between_signs(view_derivative, source, viewed, viewed.signs());
   if (source.dtype() != viewed.dtype()) return between_parts(view_derivative, source, viewed);
   const Footprint from(source, origin_of(source, viewed));
   const Footprint to(viewed, origin_of(source, viewed));
@@ -131,6 +137,8 @@ Derivative view_derivative(const Tensor& source, const Tensor& viewed) {
 }
 
 Derivative partial_write_derivative(const Tensor& base, const Tensor& written) {
+  if (has_signs({base, written}))
+    return between_signs(partial_write_derivative, base, written, base.signs());
   if (base.dtype() != written.dtype())
     return between_parts(partial_write_derivative, base, written);
   const Footprint whole(base, origin_of(base, written));

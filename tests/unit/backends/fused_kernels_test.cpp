@@ -269,21 +269,21 @@ TEST(FusedKernels, ProductsOfAnySizeInBothTypes) {
   });
 }
 
-TEST(FusedKernels, AScaleIsFoldedIntoEachPacking) {
+TEST(FusedKernels, EachAlgorithmAppliesAScale) {
   check_property(20, [] {
     const int64_t groups = one_in(3) ? 16 : 1;
     const Tensor weight = any_tensor({16, 16 / groups, 3, 3});
-    const Tensor scale = any_tensor({16});
+    const Tensor scale = prims::contiguous(any_tensor({16}));
+    const Tensor bias = prims::contiguous(any_tensor({16}));
     weight.storage().mark_constant();
-    scale.storage().mark_constant();
     const Tensor scaled =
         prims::map([](Term w, Term s) { return w * s; }, weight,
                    prims::view(scale, {16, 1, 1, 1}, {scale.stride(0), 1, 1, 1}, scale.offset()));
     for (const int64_t side : {3, 24, 24}) {
       const Tensor input = any_tensor({1, 16, side, side});
       fused::convolution(input, weight, {}, {}, groups, false);
-      assert_close(fused::convolution(input, weight, {}, {}, groups, false, {.scale = scale}),
-                   precise(fused::convolution(input, scaled, {}, {}, groups, false)),
+      assert_close(fused::convolution(input, weight, bias, {}, groups, false, {.scale = scale}),
+                   precise(fused::convolution(input, scaled, bias, {}, groups, false)),
                    4 * sum_magnitude(144));
     }
   });

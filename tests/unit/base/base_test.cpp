@@ -3,8 +3,11 @@
 #include <unistd.h>
 
 #include <atomic>
+#include <filesystem>
+#include <fstream>
 #include <thread>
 
+#include "base/cores.h"
 #include "base/deadline.h"
 #include "base/large_stack.h"
 #include "base/small_vector.h"
@@ -159,6 +162,31 @@ TEST(Promotion, LetsLesserOperandsCountOnlyByKind) {
   EXPECT_EQ(ResultType().add(bytes).add(Scalar(0.5)).dtype(), DType::kFloat32);
   EXPECT_EQ(promote_types(DType::kUInt8, DType::kInt8), DType::kInt16);
   EXPECT_EQ(promote_types(DType::kFloat16, DType::kBFloat16), DType::kFloat32);
+}
+
+TEST(Cores, TheTightestQuotaOfNestedCgroupsCounts) {
+  const std::string root = testing::TempDir() + "cgroups-" + std::to_string(getpid());
+  const auto write = [&](const std::filesystem::path& path, std::string_view text) {
+    std::filesystem::create_directories(root / path.parent_path());
+    std::ofstream(root / path) << text;
+  };
+  const auto set_quota = [&](const std::filesystem::path& folder, std::string_view quota) {
+    write(folder / "cpu.cfs_quota_us", quota);
+    write(folder / "cpu.cfs_period_us", "100000");
+  };
+  write("proc/self/cgroup", "5:cpuset:/other\n4:cpu,cpuacct:/pods/a/b\n0::/unit\n");
+  write("proc/self/mountinfo",
+        "1 0 0:1 /pods /v1 rw shared:1 - cgroup cgroup rw,cpu,cpuacct\n"
+        "2 0 0:2 / /v2 rw - cgroup2 cgroup2 rw\n");
+  EXPECT_EQ(cgroup_cores(root), 0);
+  set_quota("v1", "800000");
+  set_quota("v1/a", "250000");
+  set_quota("v1/a/b", "-1");
+  write("v2/unit/cpu.max", "max 100000");
+  EXPECT_EQ(cgroup_cores(root), 3);
+  write("v2/cpu.max", "200000 100000");
+  EXPECT_EQ(cgroup_cores(root), 2);
+  std::filesystem::remove_all(root);
 }
 
 }  // namespace

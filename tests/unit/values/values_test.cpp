@@ -42,15 +42,20 @@ TEST(Dict, BehavesAsAListOfPairs) {
   }));
 }
 
-TEST(String, FallsIntoCharactersWhateverItsBytes) {
-  EXPECT_TRUE(rc::check([](const std::string& bytes) {
-    const String string(bytes);
-    std::string_view rest = bytes;
-    for (int64_t i = 0; i < string.length(); ++i) {
-      RC_ASSERT(string.slice(i, i + 1) == first_character(rest));
-      rest.remove_prefix(first_character(rest).size());
+TEST(String, JoinsLeaveTheirPartsAsTheyWere) {
+  EXPECT_TRUE(rc::check([](const std::vector<std::pair<std::string, bool>>& steps) {
+    // Long enough that a join defers its copy.
+    std::string expected(1000, 'x');
+    Value string = make_ref<String>(expected);
+    std::vector<std::pair<Value, std::string>> kept;
+    for (const auto& [tail, is_kept] : steps) {
+      if (is_kept) kept.emplace_back(string, expected);
+      string = String::joined(string.as<String>(), tail);
+      expected += tail;
+      RC_ASSERT(string.as<String>().length() == std::ssize(expected));
     }
-    RC_ASSERT(rest.empty());
+    RC_ASSERT(string.as<String>().text() == expected);
+    for (const auto& [earlier, text] : kept) RC_ASSERT(earlier.as<String>().text() == text);
   }));
 }
 

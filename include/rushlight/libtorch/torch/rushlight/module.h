@@ -57,7 +57,9 @@ class Module {
   IValue forward(const Stack& arguments, const Kwargs& by_name = {}) const {
     return bound("forward")(arguments, by_name);
   }
-  IValue operator()(const Stack& arguments) const { return forward(arguments); }
+  IValue operator()(const Stack& arguments) const {
+    return bound(std::string(Model::kCall))(arguments);
+  }
   template <typename... Arguments>
   IValue run_method(const std::string& name, const Arguments&... arguments) const {
     return bound(name)({IValue(arguments)...});

@@ -1,12 +1,9 @@
-#include "frontend/emit/builder.h"
+#include "ir/builder.h"
 
-#include "frontend/typing.h"
 #include "values/compare.h"
 #include "values/dict.h"
 
-namespace rl::frontend {
-
-using ir::Kind;
+namespace rl::ir {
 
 Var* Builder::constant(Value value, TypePtr type) {
   constants_.push_back(graph_.create_constant(std::move(value), std::move(type), location_));
@@ -27,11 +24,11 @@ Var* Builder::constant(Value value) {
   return made;
 }
 
-ir::Node& Builder::create(Kind kind, Span<Var*> inputs, Span<TypePtr> output_types) {
+Node& Builder::create(Kind kind, Span<Var*> inputs, Span<TypePtr> output_types) {
   return *graph_.create(kind, inputs, output_types, location_);
 }
 
-ir::Node& Builder::append(ir::Node& node) {
+Node& Builder::append(Node& node) {
   block_->nodes.push_back(&node);
   return node;
 }
@@ -76,7 +73,7 @@ Var* Builder::tuple_item(Var* tuple, size_t index) {
 }
 
 Var* Builder::attribute(Var* object, size_t index) {
-  ir::Node& node = add(Kind::kGetAttr, {object}, {object->type->parts()[index]});
+  Node& node = add(Kind::kGetAttr, {object}, {object->type->parts()[index]});
   node.index = index;
   return node.output();
 }
@@ -110,7 +107,7 @@ Var* Builder::fresh(const Value& value, const TypePtr& type) {
 
 Var* Builder::choose(Var* condition, FunctionRef<Var*()> if_true, FunctionRef<Var*()> if_false,
                      FunctionRef<TypePtr(const TypePtr&, const TypePtr&)> join) {
-  ir::Node& node = create(Kind::kIf, {condition});
+  Node& node = create(Kind::kIf, {condition});
   for (const FunctionRef<Var*()> branch : {if_true, if_false}) {
     const auto within = inside(graph_.add_block(node));
     Var* result = branch();
@@ -127,7 +124,7 @@ Var* Builder::choose_bool(Var* condition, FunctionRef<Var*()> if_true,
 }
 
 void Builder::only_if(Var* condition, FunctionRef<void()> body) {
-  ir::Node& node = create(Kind::kIf, {condition});
+  Node& node = create(Kind::kIf, {condition});
   {
     const auto within = inside(graph_.add_block(node));
     body();
@@ -137,7 +134,7 @@ void Builder::only_if(Var* condition, FunctionRef<void()> body) {
 }
 
 void Builder::repeat(Var* count, FunctionRef<void(Var*)> body) {
-  ir::Node& node = create(Kind::kLoop, {count, constant(true)});
+  Node& node = create(Kind::kLoop, {count, constant(true)});
   {
     const auto within = inside(graph_.add_block(node));
     body(graph_.add_parameter(*block_, int_type()));
@@ -147,9 +144,9 @@ void Builder::repeat(Var* count, FunctionRef<void(Var*)> body) {
 }
 
 void Builder::finish(Var* result) {
-  ir::Block& body = graph_.body();
+  Block& body = graph_.body();
   body.nodes.insert(body.nodes.begin(), constants_.begin(), constants_.end());
   body.results.push_back(result);
 }
 
-}  // namespace rl::frontend
+}  // namespace rl::ir

@@ -1,12 +1,13 @@
-#include "api/rebuilder.h"
+#include "values/rebuilder.h"
 
 #include <algorithm>
+#include <unordered_set>
 
 #include "base/large_stack.h"
 #include "values/compare.h"
 #include "values/parts.h"
 
-namespace rl::api {
+namespace rl {
 namespace {
 
 bool holds_plain_items(const Type& container) {
@@ -56,10 +57,22 @@ Values mutable_parts(const Value& value) {
   return is_typed && holds_plain_items(*own_type(value)) ? Values() : parts_of(value);
 }
 
-Tensor on_storage(const Tensor& tensor, Ref<Storage> storage, DType dtype) {
-  Tensor copy(std::move(storage), dtype, tensor.sizes(), tensor.strides(), tensor.offset());
+void for_each_within(const Value& value, Objects objects, FunctionRef<void(const Value&)> visit) {
+  if (value.is_tensor()) return visit(value);
+  std::unordered_set<const void*> seen;
+  for (Values pending{value}; !pending.empty();) {
+    const Value next = std::move(pending.back());
+    pending.pop_back();
+    if (address_of(next) == nullptr || !seen.insert(address_of(next)).second) continue;
+    if (next.is(Value::Tag::kObject) && objects == Objects::kSkipped) continue;
+    visit(next);
+    pending.append(mutable_parts(next));
+  }
+}
+
+Tensor replica_of(const Tensor& tensor, Ref<Storage> storage, DType dtype) {
+  Tensor copy = tensor.on_storage(std::move(storage), dtype);
   copy.state().requires_grad = tensor.requires_grad();
-  copy.state().encoding = tensor.state().encoding;
   return copy;
 }
 
@@ -89,6 +102,7 @@ Value Rebuilder::rebuild_nested(const Value& value, int depth) {
 }
 
 Value Rebuilder::rebuild_container(const Value& value, int depth) {
+  if (is_opaque(value)) return value;
   pass(value);
   const TypePtr type = own_type(value) ? type_for(own_type(value)) : nullptr;
   bool is_new = must_copy(value) || type.get() != own_type(value).get();
@@ -106,4 +120,4 @@ Value Rebuilder::rebuild_container(const Value& value, int depth) {
   return value;
 }
 
-}  // namespace rl::api
+}  // namespace rl

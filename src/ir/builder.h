@@ -7,23 +7,20 @@
 #include "base/override.h"
 #include "ir/graph.h"
 
-namespace rl::frontend {
-
-using ir::Var;
-using ir::Vars;
+namespace rl::ir {
 
 /// Appends nodes to a block of a graph. It knows the IR, and nothing of the language.
 class Builder {
  public:
-  Builder(ir::Graph& graph, ir::Location location)
+  Builder(Graph& graph, Location location)
       : graph_(graph), block_(&graph.body()), location_(location) {}
 
-  ir::Graph& graph() const { return graph_; }
-  ir::Block& block() const { return *block_; }
+  Graph& graph() const { return graph_; }
+  Block& block() const { return *block_; }
   /// What new nodes, and errors, point at.
-  ir::Location location() const { return location_; }
-  [[nodiscard]] Override<ir::Location> at(ir::Location location) { return {location_, location}; }
-  [[nodiscard]] Override<ir::Block*> inside(ir::Block* block) { return {block_, block}; }
+  Location location() const { return location_; }
+  [[nodiscard]] Override<Location> at(Location location) { return {location_, location}; }
+  [[nodiscard]] Override<Block*> inside(Block* block) { return {block_, block}; }
 
   /// Constants go ahead of all other nodes, so that every block can use them.
   Var* constant(Value value, TypePtr type);
@@ -31,17 +28,15 @@ class Builder {
   Var* none() { return constant(Value()); }
 
   /// A node with blocks is created first and appended once it is whole.
-  ir::Node& create(ir::Kind kind, Span<Var*> inputs, Span<TypePtr> output_types = {});
-  ir::Node& append(ir::Node& node);
-  ir::Node& add(ir::Kind kind, Span<Var*> inputs, Span<TypePtr> output_types = {}) {
+  Node& create(Kind kind, Span<Var*> inputs, Span<TypePtr> output_types = {});
+  Node& append(Node& node);
+  Node& add(Kind kind, Span<Var*> inputs, Span<TypePtr> output_types = {}) {
     return append(create(kind, inputs, output_types));
   }
-  Var* add_value(ir::Kind kind, Span<Var*> inputs, TypePtr type);
+  Var* add_value(Kind kind, Span<Var*> inputs, TypePtr type);
 
   Var* cast(Var* value, const TypePtr& type);
-  Var* uninitialized(TypePtr type) {
-    return add_value(ir::Kind::kUninitialized, {}, std::move(type));
-  }
+  Var* uninitialized(TypePtr type) { return add_value(Kind::kUninitialized, {}, std::move(type)); }
   Var* list(Span<Var*> items, TypePtr element);
   Var* tuple(Span<Var*> items);
   Vars tuple_items(Var* tuple);
@@ -63,12 +58,12 @@ class Builder {
   void finish(Var* result);
 
  private:
-  ir::Graph& graph_;
-  ir::Block* block_;
-  ir::Location location_;
-  std::vector<ir::Node*> constants_;
+  Graph& graph_;
+  Block* block_;
+  Location location_;
+  std::vector<Node*> constants_;
   /// None, False, True and the ints from -1 up, which most constants are.
   std::array<Var*, 8> common_constants_{};
 };
 
-}  // namespace rl::frontend
+}  // namespace rl::ir

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+// A file is what its name says, or it is not written.
+namespace rl::formats {
+
+enum class ValueFormat : uint8_t { kNpy, kSafetensors, kTorchSave };
+
+/// Throws if the name is that of a format that is not written.
+ValueFormat value_format_of(std::string_view path);
+/// Throws if the name is that of something other than a TorchScript archive.
+void check_archive_name(std::string_view path);
+
+}  // namespace rl::formats
