@@ -11,7 +11,7 @@ endfunction()
 
 # These bring in a library's macros or its implementation.
 compile_alone(base/fmt_library.cpp backends/cpu/simd/targets.cpp formats/safetensors.cpp
-              formats/trace_file.cpp)
+              formats/trace_file.cpp formats/exported/json.cpp)
 
 add_layer(base base fmt::fmt Threads::Threads)
 add_layer(tensor tensor rl_base)
@@ -55,6 +55,10 @@ find_package(nlohmann_json REQUIRED)
 find_path(DEFLATE_INCLUDE_DIR libdeflate.h REQUIRED)
 # Linked statically where possible: each shared library costs every run its start-up time.
 find_library(DEFLATE_LIBRARY NAMES libdeflate.a deflate REQUIRED)
+# Only its headers. An exported program is megabytes of JSON, which it reads in place.
+find_path(RAPIDJSON_INCLUDE_DIR rapidjson/reader.h REQUIRED)
+set_source_files_properties(formats/exported/json.cpp PROPERTIES
+                            COMPILE_OPTIONS "-idirafter;${RAPIDJSON_INCLUDE_DIR}")
 add_layer(formats formats rl_ir)
 target_include_directories(rl_formats SYSTEM PRIVATE ${DEFLATE_INCLUDE_DIR})
 target_link_libraries(rl_formats PRIVATE ${DEFLATE_LIBRARY} nlohmann_json::nlohmann_json)

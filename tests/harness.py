@@ -74,7 +74,7 @@ def assert_same(
     strides: bool = True,
     where: str = "result",
 ) -> None:
-    """Structure, dtypes, shapes, strides and devices must be equal, and values equal within rounding."""
+    """Structure, dtypes, shapes, strides and devices must be equal, and values close."""
     how = {"rtol": rtol, "atol": atol, "strides": strides}
     if isinstance(actual, torch.Tensor) and isinstance(expected, torch.Tensor):
         _assert_same_tensor(actual, expected, where=where, **how)

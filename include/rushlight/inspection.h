@@ -16,6 +16,8 @@ struct MethodSummary {
   std::string signature;
   std::string error;
   std::vector<std::string> unsupported_operators;
+  /// For an exported program: each input with its dtype and sizes, and then the conditions on them.
+  std::vector<std::string> allowed_inputs;
 };
 
 struct WeightSummary {
@@ -35,6 +37,8 @@ struct ModelSummary {
   /// The class of the root module and the archive's format version. Empty and zero for source.
   std::string class_name;
   int64_t version = 0;
+  /// Whether it is from torch.export. The version is then that of its schema.
+  bool is_exported = false;
   bool saved_on_cuda = false;
   bool is_training = false;
   std::vector<MethodSummary> methods;

@@ -40,6 +40,12 @@ struct SaveOptions {
   std::vector<std::string> functions = {};
 };
 
+/// Those of one call.
+struct Arguments {
+  std::vector<Value> arguments;
+  std::vector<Keyword> keywords = {};
+};
+
 /// A method of a module, or a function of a source file. It keeps its model alive.
 class RUSHLIGHT_API Method {
  public:
@@ -50,6 +56,8 @@ class RUSHLIGHT_API Method {
   std::string signature() const;
   /// Without `self`.
   std::vector<std::string> argument_names() const;
+  /// The example that an exported program was made from, if its file holds one.
+  std::optional<Arguments> sample_arguments() const;
 
  private:
   friend detail::Access;
@@ -65,8 +73,8 @@ class RUSHLIGHT_API Model {
   /// The method that calling a module runs: `forward`, inside the module's own hooks.
   static constexpr std::string_view kCall = "__call__";
 
-  /// An archive from torch.jit.save under any name, or a Python file whose name ends in .py. The
-  /// file is not needed afterwards.
+  /// An archive from torch.jit.save or torch.export.save under any name, or a Python file whose
+  /// name ends in .py. The file is not needed afterwards.
   static Model load(const std::string& path, const LoadOptions& options = {});
   /// An archive in memory, which is not needed afterwards.
   static Model load_bytes(const void* data, size_t size, const LoadOptions& options = {});

@@ -1,4 +1,4 @@
-"""Runs TorchScript archives and source, without PyTorch.
+"""Runs TorchScript archives and source, and torch.export programs, without PyTorch.
 
 model = rushlight.load("policy.pt")
 action = model(numpy.zeros((1, 48), numpy.float32)).numpy()

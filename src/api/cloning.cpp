@@ -20,6 +20,7 @@ std::shared_ptr<ModelCode> code_on(const ModelCode& original, std::optional<Devi
   code->saved_on_cuda = original.saved_on_cuda;
   code->extra_files = original.extra_files;
   code->saved = original.saved;
+  code->package = original.package;
   code->source = original.source;
   code->make_unit();
   return code;
@@ -68,11 +69,12 @@ Model Model::to(std::optional<Device> device, std::optional<DType> dtype) const 
     if (device) {
       changes.destination = copy->code->destination.value_or(rl::api::Destination{rl::kCpu, true});
     }
-    changes.unit = copy->code->unit.get();
+    if (copy->code->saved) changes.unit = copy->code->unit.get();
     const std::lock_guard lock(original.turns);
     ++original.generation;
     copy->take_moved(original, changes);
     copy->module = rl::api::Cloner().rebuild(copy->module);
+    copy->code->import_programs(copy->module);
     original.sharing.share(original.module, copy->sharing, copy->module);
     rl::prims::finish_pending_work();
     return Model(std::move(copy));

@@ -4,6 +4,7 @@
 #include "base/large_stack.h"
 #include "base/limits.h"
 #include "formats/identify.h"
+#include "prims/backend.h"
 
 namespace rushlight {
 namespace detail {
@@ -65,9 +66,33 @@ void load_archive(ModelState& model, const rl::formats::ZipReader& zip) {
   if (code.destination) model.take_moved(model, {.destination = code.destination});
 }
 
+void load_package(ModelState& model, const rl::formats::ZipReader& zip) {
+  ModelCode& code = *model.code;
+  const bool stays = !code.options.device && !code.options.without_data;
+  rl::exported::Contents contents;
+  rl::run_on_large_stack([&] { contents = rl::exported::read_package(zip, stays); });
+  code.package = std::make_shared<rl::exported::Package>(std::move(contents.package));
+  code.extra_files = std::move(contents.extra_files);
+  code.make_unit();
+  model.module = std::move(contents.module);
+  if (code.destination) model.take_moved(model, {.destination = code.destination});
+  code.import_programs(model.module);
+  if (code.saved_on_cuda && !code.call_state.target &&
+      (!stays || rl::prims::device_count(rl::DeviceType::kCuda) == 0)) {
+    code.call_state.target = rl::kCpu;
+  }
+}
+
+/// False if the file is neither kind of archive.
+bool load_zip(ModelState& model, const rl::formats::IdentifiedFile& input) {
+  if (input.kind() == FileKind::kTorchScript) load_archive(model, input.zip());
+  if (input.kind() == FileKind::kExportedProgram) load_package(model, input.zip());
+  return model.code->is_archive();
+}
+
 void load_file(ModelState& model, const std::string& path) {
   const rl::formats::IdentifiedFile input(path);
-  if (input.kind() == FileKind::kTorchScript) return load_archive(model, input.zip());
+  if (load_zip(model, input)) return;
   if (rl::formats::extension_of(path) != ".py") input.fail_as_model();
   RL_CHECK(input.kind() != FileKind::kUnknown, "it is not UTF-8 text. Save it with that encoding");
   if (input.kind() != FileKind::kText) input.fail_as_model();
@@ -98,8 +123,7 @@ Model Model::load_bytes(const void* data, size_t size, const LoadOptions& option
     auto state = detail::new_model(options);
     rl::formats::with_file_context("load", "<bytes>", [&] {
       const rl::formats::IdentifiedFile input(data, size);
-      if (input.kind() != rl::formats::FileKind::kTorchScript) input.fail_as_model();
-      detail::load_archive(*state, input.zip());
+      if (!detail::load_zip(*state, input)) input.fail_as_model();
     });
     return Model(std::move(state));
   });

@@ -71,15 +71,17 @@ uint64_t move_arguments(const ModelCode& code, rl::Values& bound) {
 }  // namespace
 
 MethodState::MethodState(ModelState& model, rl::Value self, std::string name,
-                         const rl::ir::Function& function)
+                         const rl::ir::Function& function, const rl::exported::Method* program)
     : model(model),
       code(*model.code),
       self(std::move(self)),
       name(std::move(name)),
       function(function),
+      program(program),
       entry(model.code->entry(this->name, function)) {}
 
 Parameters MethodState::parameters() const {
+  if (program != nullptr) return program->signature->parameters();
   return Parameters(function.schema.arguments).drop_front(code.is_archive() ? 1 : 0);
 }
 
@@ -98,7 +100,8 @@ rl::Values MethodState::bind(std::span<const Value> arguments, std::span<const K
     Given given(declared.size(), nullptr);
     match(declared, arguments, keywords, given);
     std::optional<rl::formats::Conformer> conformer;
-    for (size_t i = 0; i < declared.size(); ++i) {
+    if (program != nullptr) program->signature->flatten(given, bound);
+    for (size_t i = 0; program == nullptr && i < declared.size(); ++i) {
       bound.push_back(convert(given[i], declared[i], conformer));
     }
   } catch (const rl::LimitError&) {
@@ -165,6 +168,21 @@ Value Method::call(Span<Value> arguments, Span<Keyword> keywords) const {
 
 std::string Method::signature() const {
   return detail::guarded([&] { return Access::unwrap(*this).signature(); });
+}
+
+std::optional<Arguments> Method::sample_arguments() const {
+  return detail::guarded([&]() -> std::optional<Arguments> {
+    const rl::exported::Method* program = Access::unwrap(*this).program;
+    const rl::Value saved =
+        program != nullptr ? rl::exported::read_samples(program->member) : rl::Value();
+    if (saved.is_none()) return std::nullopt;
+    const Value pair = Access::wrap(saved);
+    Arguments samples{pair.at(0).items()};
+    if (pair.at(1).is_none()) return samples;
+    for (const auto& [name, value] : pair.at(1).entries())
+      samples.keywords.push_back({std::string(name.as_string()), value});
+    return samples;
+  });
 }
 
 std::vector<std::string> Method::argument_names() const {

@@ -17,7 +17,20 @@ rl::Value owner_of_methods(ModelState& model, std::string_view path) {
   return model.object_at(path);
 }
 
+/// Of a package, whose submodules have no methods.
+bool is_root(const ModelCode& code, const rl::Value& self) {
+  return code.programs[0]->function.schema.arguments[0].type.get() ==
+         self.as<rl::Object>().type.get();
+}
+
 std::vector<std::string> methods_of(const ModelCode& code, const rl::Value& self) {
+  if (code.package) {
+    std::vector<std::string> names;
+    if (!is_root(code, self)) return names;
+    for (const auto& program : code.programs) names.push_back(program->member.method);
+    if (names.size() == 1 && names[0] != "forward") names.emplace_back("forward");
+    return names;
+  }
   return self.is_none() ? code.unit->function_names()
                         : code.unit->method_names(*self.as<rl::Object>().type);
 }
@@ -55,8 +68,10 @@ const MethodState& ModelState::method(std::string_view name) {
   if (const auto found = bound.find(name); found != bound.end()) return found->second;
   const bool is_call = leaf == Model::kCall && (object == nullptr || object->type->is_module());
   const std::string_view own_name = is_call ? "forward" : leaf;
-  const rl::ir::Function* function = object == nullptr ? code->unit->find_function(own_name)
-                                     : is_call         ? code->unit->hooked_forward(*object->type)
+  const rl::exported::Method* program = path.empty() ? code->find_program(own_name) : nullptr;
+  const rl::ir::Function* function = program != nullptr  ? &program->function
+                                     : object == nullptr ? code->unit->find_function(own_name)
+                                     : is_call           ? code->unit->hooked_forward(*object->type)
                                                : code->unit->find_method(*object->type, leaf);
   if (function == nullptr) {
     fail_missing(object != nullptr ? path : code->source.name,
@@ -65,7 +80,7 @@ const MethodState& ModelState::method(std::string_view name) {
   RL_CHECK(object == nullptr || !function->schema.arguments.empty(),
            "the method '{}' takes no self", name);
   std::string shown = std::string(name.substr(0, name.size() - leaf.size())).append(own_name);
-  return bound.try_emplace(std::string(name), *this, self, std::move(shown), *function)
+  return bound.try_emplace(std::string(name), *this, self, std::move(shown), *function, program)
       .first->second;
 }
 

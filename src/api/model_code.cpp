@@ -30,13 +30,34 @@ void ModelCode::make_unit() {
     return;
   }
   unit = rl::frontend::CompilationUnit::from_archive(
-      {.load = [this](std::string_view prefix) { return saved->load(prefix); },
+      {.load = [this](std::string_view prefix) { return saved ? saved->load(prefix) : nullptr; },
        .constant =
            [this](size_t index) {
              RL_CHECK(index < constants.size(), "the archive has no constant c{}", index);
              return constants[index];
            },
-       .version = version});
+       .version = saved ? version : rl::formats::kNewestVersion});
+}
+
+void ModelCode::import_programs(const rl::Value& module) {
+  if (package == nullptr) return;
+  for (const rl::exported::Package::Member& member : package->members) {
+    programs.push_back(std::make_unique<rl::exported::Method>(
+        member, module, options.device ? call_state.target : std::nullopt,
+        [&](rl::ir::Function& function, rl::ir::GraphRecipe recipe) {
+          unit->write(function, recipe);
+        }));
+    version = programs.back()->schema_version;
+    saved_on_cuda |= programs.back()->is_from_cuda;
+  }
+}
+
+const rl::exported::Method* ModelCode::find_program(std::string_view method) const {
+  for (const auto& program : programs) {
+    if (program->member.method == method || (programs.size() == 1 && method == "forward"))
+      return program.get();
+  }
+  return nullptr;
 }
 
 const ModelCode::Entry& ModelCode::entry(const std::string& name,

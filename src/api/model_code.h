@@ -5,6 +5,7 @@
 
 #include "api/mover.h"
 #include "formats/archive.h"
+#include "formats/exported/method.h"
 #include "frontend/compilation_unit.h"
 #include "prims/call_state.h"
 #include "rushlight/model.h"
@@ -26,9 +27,14 @@ struct ModelCode {
   /// Throws if the device is not there.
   explicit ModelCode(const LoadOptions& options);
 
-  bool is_archive() const { return saved != nullptr; }
-  /// From `saved`, or else from `source`.
+  /// Whether there is a module, as there is in any file but source.
+  bool is_archive() const { return saved != nullptr || package != nullptr; }
+  /// From `saved` or from `source`. That of a package holds only the prelude.
   void make_unit();
+  /// Makes methods of the package's programs, once the module's tensors are where they will stay.
+  void import_programs(const rl::Value& module);
+  /// Null if there is none. The only program of a package is `forward` too.
+  const rl::exported::Method* find_program(std::string_view method) const;
   /// `name` has the path of the submodule, since each is optimized for its own weights.
   const Entry& entry(const std::string& name, const rl::ir::Function& function);
   /// The model's settings, and the grad mode of the calling thread.
@@ -50,11 +56,13 @@ struct ModelCode {
   int64_t version = 0;
   bool saved_on_cuda = false;
   std::map<std::string, rl::Ref<rl::Storage>> extra_files;
-  /// Null for a source file.
+  /// The code is one of these three.
   std::shared_ptr<const rl::formats::SavedCode> saved;
+  std::shared_ptr<const rl::exported::Package> package;
   rl::ir::Source source;
   std::unique_ptr<rl::frontend::CompilationUnit> unit;
   rl::Values constants;
+  std::vector<std::unique_ptr<rl::exported::Method>> programs;
 
   std::mutex entries_mutex;
   std::map<std::pair<std::string, const rl::ir::Function*>, Entry> entries;

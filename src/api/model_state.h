@@ -13,8 +13,8 @@ namespace rushlight::detail {
 
 /// A method that is bound to one object of one model.
 struct MethodState {
-  MethodState(ModelState& model, rl::Value self, std::string name,
-              const rl::ir::Function& function);
+  MethodState(ModelState& model, rl::Value self, std::string name, const rl::ir::Function& function,
+              const rl::exported::Method* program);
 
   /// Without `self`.
   rl::Span<rl::ops::Argument> parameters() const;
@@ -38,6 +38,8 @@ struct MethodState {
   const rl::Value self;
   const std::string name;
   const rl::ir::Function& function;
+  /// Null unless it was exported.
+  const rl::exported::Method* program;
   const ModelCode::Entry& entry;
   /// Set for good once a call has been seen to need the module to itself.
   mutable std::atomic<bool> writes_state{false};

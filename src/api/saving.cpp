@@ -5,6 +5,7 @@
 #include "formats/archive_writer.h"
 #include "formats/code_devices.h"
 #include "formats/code_writer.h"
+#include "formats/exported/package_writer.h"
 #include "formats/output_names.h"
 #include "ops/native_classes.h"
 
@@ -14,6 +15,24 @@ namespace {
 
 using rl::formats::ArchiveContents;
 
+/// The device that the file is for. Empty if its tensors stay where they are.
+std::optional<rl::Device> target_of(const ModelCode& code, const SaveOptions& options) {
+  const std::optional<rl::Device> target =
+      options.device ? Access::unwrap(*options.device).placed() : code.call_state.target;
+  RL_CHECK(!target || target->is_cpu() || target->is_cuda(),
+           "an archive is for cpu or cuda, not for {}", to_string(*target));
+  return target;
+}
+
+std::map<std::string, std::string_view> extra_files_of(const ModelCode& code,
+                                                       const SaveOptions& options) {
+  std::map<std::string, std::string_view> files;
+  for (const auto& [name, bytes] : code.extra_files)
+    files[name] = {reinterpret_cast<const char*>(bytes->data()), bytes->bytes()};
+  for (const auto& [name, bytes] : options.extra_files) files[name] = bytes;
+  return files;
+}
+
 /// Answers the pickler from the archive's code.
 class Saver final : public rl::formats::ArchiveSaver {
  public:
@@ -21,11 +40,7 @@ class Saver final : public rl::formats::ArchiveSaver {
       : model_(model),
         code_(*model.code),
         moves_code_(options.moves_code),
-        target_(code_.call_state.target) {
-    if (options.device) target_ = Access::unwrap(*options.device).placed();
-    RL_CHECK(!target_ || target_->is_cpu() || target_->is_cuda(),
-             "an archive is for cpu or cuda, not for {}", to_string(*target_));
-  }
+        target_(target_of(code_, options)) {}
 
   std::optional<rl::Value> state_of(const rl::Value& object) override {
     const rl::Type& type = *object.as<rl::Object>().type;
@@ -106,15 +121,19 @@ ArchiveContents contents_of_source(ModelState& model, std::vector<std::string> n
 
 void write_model(ModelState& model, const SaveOptions& options, rl::formats::OutputFile& file) {
   const ModelCode& code = *model.code;
+  if (code.package) {
+    const std::shared_lock lock(model.turns);
+    return rl::exported::write_package(
+        {*code.package, code.programs, model.module, extra_files_of(code, options),
+         target_of(code, options), options.moves_code},
+        file);
+  }
   Saver saver(model, options);
   ArchiveContents contents =
       code.is_archive() ? contents_of_archive(model) : contents_of_source(model, options.functions);
   for (ArchiveContents::CodeFile& each : contents.code) saver.move_code(each);
   saver.note_numbers(contents.constants);
-  for (const auto& [name, bytes] : code.extra_files) {
-    contents.extra_files[name] = {reinterpret_cast<const char*>(bytes->data()), bytes->bytes()};
-  }
-  for (const auto& [name, bytes] : options.extra_files) contents.extra_files[name] = bytes;
+  contents.extra_files = extra_files_of(code, options);
   // Alone, since `__getstate__` may write.
   const std::lock_guard lock(model.turns);
   ++model.generation;
@@ -127,7 +146,7 @@ void write_model(ModelState& model, const SaveOptions& options, rl::formats::Out
 void Model::save(const std::string& path, const SaveOptions& options) const {
   detail::guarded([&] {
     rl::formats::with_file_context("write", path, [&] {
-      rl::formats::check_archive_name(path);
+      rl::formats::check_archive_name(path, detail::Access::unwrap(*this).code->package != nullptr);
       rl::formats::OutputFile file(path);
       detail::write_model(detail::Access::unwrap(*this), options, file);
       file.commit();

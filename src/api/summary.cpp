@@ -18,7 +18,10 @@ MethodSummary summarize_method(detail::ModelState& model, const std::string& nam
     const detail::MethodState& method = model.method(name);
     return {.name = name,
             .signature = method.signature(),
-            .unsupported_operators = rl::vm::unsupported_operators(method.function)};
+            .unsupported_operators = rl::vm::unsupported_operators(method.function),
+            .allowed_inputs = method.program != nullptr
+                                  ? method.program->signature->guards().describe()
+                                  : std::vector<std::string>()};
   } catch (const rl::LimitError&) {
     throw;
   } catch (const rl::Error& error) {
@@ -32,6 +35,7 @@ class WeightCollector {
       : model_(model), summary_(summary) {}
 
   void run() {
+    if (model_.code->package) return add_programs();
     std::vector<std::pair<std::string, const rl::Object*>> pending = {
         {"", &model_.module.as<rl::Object>()}};
     while (!pending.empty()) {
@@ -59,6 +63,19 @@ class WeightCollector {
   }
 
  private:
+  void add_programs() {
+    using Kind = rl::exported::Role::Kind;
+    for (const auto& program : model_.code->programs) {
+      for (const auto& [name, role] : program->roles) {
+        const std::string path = program->member.prefix + name;
+        add(role == Kind::kParameter ? summary_.parameters
+            : role == Kind::kBuffer  ? summary_.buffers
+                                     : summary_.constants,
+            path, rl::exported::attribute_at(model_.module, path));
+      }
+    }
+  }
+
   void add_attributes(std::vector<WeightSummary>& list, const std::string& prefix,
                       const rl::Object& module, const std::vector<std::string>& names) {
     for (const std::string& name : names) {
@@ -112,6 +129,7 @@ ModelSummary summarize(const Model& model) {
     detail::ModelState& state = Access::unwrap(model);
     const detail::ModelCode& code = *state.code;
     ModelSummary summary{.version = code.version,
+                         .is_exported = code.package != nullptr,
                          .saved_on_cuda = code.saved_on_cuda,
                          .is_training = model.is_training()};
     for (const std::string& name : model.method_names()) {
@@ -133,6 +151,9 @@ std::vector<CodeFile> code_files(const Model& model) {
     const detail::ModelCode& code = *Access::unwrap(model).code;
     if (!code.is_archive()) return std::vector<CodeFile>{{code.source.name, code.source.text}};
     std::vector<CodeFile> files;
+    for (const auto& program : code.programs)
+      files.push_back({program->listing.source().name, program->listing.source().text});
+    if (code.package) return files;
     for (const std::string& prefix : code.saved->prefixes()) {
       const std::unique_ptr<rl::ir::Source> source = code.saved->load(prefix);
       files.push_back({source->name, std::move(source->text)});

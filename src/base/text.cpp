@@ -48,6 +48,10 @@ std::string float_repr(double value) {
   return text;
 }
 
+std::string counted(size_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
 std::string_view closest_name(std::string_view name, Span<std::string_view> candidates) {
   constexpr size_t kLongestName = 200;
   if (name.size() > kLongestName) return {};

@@ -103,14 +103,14 @@ Timings measure(const Invocation& invocation) {
   progress.show("loading");
   const Model* model = nullptr;
   timings.load = timed(invocation, [&] { model = &load_model(invocation); });
-  const Inputs inputs = read_inputs(invocation);
   std::optional<Method> method;
+  const double compiling = timed(invocation, [&] { method = model->method(invocation.entry); });
+  const Inputs inputs = inputs_or_samples(invocation, *model);
   Value result;
   progress.show("first call");
-  timings.first = timed(invocation, [&] {
-    method = model->method(invocation.entry);
-    result = method->call(inputs.arguments, inputs.keywords);
-  });
+  timings.first = compiling + timed(invocation, [&] {
+                    result = method->call(inputs.arguments, inputs.keywords);
+                  });
   while (timings.warm.count() < kFewestCalls || timings.warm.total() < invocation.seconds) {
     timings.warm.add(timed(invocation, [&] {
       result = {};

@@ -36,8 +36,9 @@ void check_command(const Invocation& invocation) {
   Invocation dry = invocation;
   dry.load.optimize = false;
   dry.load.without_data = true;
-  const Method method = load_model(dry).method(dry.entry);
-  const Inputs inputs = read_inputs(dry);
+  const Model& model = load_model(dry);
+  const Method method = model.method(dry.entry);
+  const Inputs inputs = inputs_or_samples(dry, model);
   const CheckReport report = check(method, inputs.arguments, inputs.keywords);
 
   const std::string device = report.memory[0].device.to_string();

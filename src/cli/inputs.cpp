@@ -117,4 +117,17 @@ Inputs read_inputs(const Invocation& invocation) {
   return inputs;
 }
 
+Inputs inputs_or_samples(const Invocation& invocation, const Model& model) {
+  if (invocation.arguments_file || !invocation.inputs.empty()) return read_inputs(invocation);
+  const Method method = model.method(invocation.entry);
+  try {
+    return method.sample_arguments().value_or(Inputs());
+  } catch (const LimitError&) {
+    throw;
+  } catch (const Error& error) {
+    throw Error(fmt::format("cannot read the model's sample inputs: {}\nGive each INPUT of {}",
+                            error.what(), method.signature()));
+  }
+}
+
 }  // namespace rushlight::cli

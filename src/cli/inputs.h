@@ -6,15 +6,14 @@
 
 namespace rushlight::cli {
 
-struct Inputs {
-  std::vector<Value> arguments;
-  std::vector<Keyword> keywords;
-};
+using Inputs = Arguments;
 
 /// "f32" or "float32".
 std::optional<DType> dtype_named(std::string_view name);
 
 /// The arguments that --args and the INPUT words stand for.
 Inputs read_inputs(const Invocation& invocation);
+/// The same, or if there are none, the example that an exported program was saved with.
+Inputs inputs_or_samples(const Invocation& invocation, const Model& model);
 
 }  // namespace rushlight::cli

@@ -58,6 +58,7 @@ void print_methods(const ModelSummary& summary) {
     } else {
       print("  {} does not compile:\n{}", method.name, indented(method.error, 6));
     }
+    for (const std::string& line : method.allowed_inputs) print("      {}\n", line);
     for (const std::string& name : method.unsupported_operators) print("      lacks {}\n", name);
   }
 }
@@ -65,6 +66,9 @@ void print_methods(const ModelSummary& summary) {
 void print_summary(const std::string& path, const ModelSummary& summary) {
   if (summary.class_name.empty()) {
     print("{}: Python source\n", path);
+  } else if (summary.is_exported) {
+    print("{}: program from torch.export, schema version {}{}\n", path, summary.version,
+          summary.saved_on_cuda ? ", saved on CUDA" : "");
   } else {
     print("{}: TorchScript archive of {}, format version {}{}\n", path, summary.class_name,
           summary.version, summary.saved_on_cuda ? ", saved on CUDA" : "");
@@ -105,7 +109,9 @@ Json weights_as_json(const Weights& weights) {
 
 Json summary_as_json(const ModelSummary& summary) {
   Json report;
-  report["kind"] = summary.class_name.empty() ? "source" : "archive";
+  report["kind"] = summary.class_name.empty() ? "source"
+                   : summary.is_exported      ? "exported"
+                                              : "archive";
   if (!summary.class_name.empty()) {
     report["class"] = summary.class_name;
     report["version"] = summary.version;
@@ -118,6 +124,7 @@ Json summary_as_json(const ModelSummary& summary) {
     entry["name"] = method.name;
     if (method.error.empty()) entry["signature"] = method.signature;
     if (!method.error.empty()) entry["error"] = method.error;
+    if (summary.is_exported) entry["allowed_inputs"] = method.allowed_inputs;
     entry["unsupported_operators"] = method.unsupported_operators;
   }
   report["parameters"] = weights_as_json(summary.parameters);

@@ -32,7 +32,7 @@ constexpr const char* kMainFooter = R"(Examples:
 Exit status: 0 on success, 1 if a model or a file fails, 2 on bad usage.)";
 
 constexpr const char* kModelFooter =
-    "MODEL is a TorchScript archive under any name, or a .py file.";
+    "MODEL is a TorchScript archive or a torch.export program under any name, or a .py file.";
 
 constexpr const char* kInputsFooter = R"(
 Each INPUT is one argument of the method:
@@ -125,7 +125,7 @@ bool is_option(std::string_view word) {
 
 class Parser {
  public:
-  Parser() : app_("Runs TorchScript archives and source files, without PyTorch.", "rushlight") {
+  Parser() : app_("Runs TorchScript and torch.export programs, without PyTorch.", "rushlight") {
     app_.formatter(std::make_shared<Help>());
     app_.get_formatter()->column_width(26);
     app_.require_subcommand(0, 1);

@@ -6,7 +6,6 @@
 namespace rl::formats {
 namespace {
 
-constexpr int64_t kNewestVersion = 10;
 constexpr std::string_view kCodeSuffix = ".py";
 
 std::unique_ptr<SourceMap> read_source_map(const TorchZip& archive, std::string_view code_name) {

@@ -9,6 +9,9 @@
 // The files of torch.jit.save.
 namespace rl::formats {
 
+/// Of the format, and of the meanings of operators.
+inline constexpr int64_t kNewestVersion = 10;
+
 /// The saved code of an archive, kept packed in memory: it is compiled on demand, perhaps long
 /// after the file has been replaced.
 class SavedCode {

@@ -3,11 +3,8 @@
 namespace rl::formats {
 
 void write_archive(const ArchiveContents& contents, ArchiveSaver& saver, OutputFile& file) {
-  constexpr size_t kLongestName = 4096;
   ZipWriter zip(file);
   const auto add = [&](const std::string& name, std::string_view bytes) {
-    RL_CHECK(name.size() <= kLongestName && !name.ends_with('/') && name.find('\0') == name.npos,
-             "'{:.80}' cannot be the name of a file in an archive", name);
     zip.add("archive/" + name, bytes);
   };
   write_pickled(pickle_for_archive(contents.module, saver), "archive/data", zip);

@@ -28,9 +28,10 @@ struct Explanation {
 Explanation explain(FileKind kind) {
   constexpr std::string_view kScriptIt =
       "Build the model in PyTorch, load these weights into it, and save it with "
-      "torch.jit.script(model).save(path) or torch.jit.trace";
+      "torch.export.save, or torch.jit.script(model).save(path) or torch.jit.trace";
   constexpr std::string_view kFromOriginal =
-      "Save the original PyTorch model with torch.jit.script(model).save(path) or torch.jit.trace";
+      "Save the original PyTorch model with torch.export.save, or "
+      "torch.jit.script(model).save(path) or torch.jit.trace";
   switch (kind) {
     case kTorchScript: return {"a TorchScript archive"};
     case kTorchSave:
@@ -46,7 +47,7 @@ Explanation explain(FileKind kind) {
     case kWebPage:
       return {"a web page (HTML)", "Download the raw file, signing in first if need be", true};
     case kEarlyTorchScript: return {"a model in the model.json layout of 2019", kFromOriginal};
-    case kExportedProgram: return {"an ExportedProgram from torch.export", kFromOriginal};
+    case kExportedProgram: return {"an ExportedProgram from torch.export"};
     case kTorchPackage: return {"a torch.package archive", kFromOriginal};
     case kNpz: return {"a NumPy .npz archive", "Unzip it, and give its .npy files as inputs", true};
     case kOtherZip: return {"a zip file without a data.pkl record", "Unzip it first", true};
@@ -60,7 +61,8 @@ Explanation explain(FileKind kind) {
       return {"a flatbuffer for the lite interpreter, without its source", kFromOriginal};
     case kUnknown: break;
   }
-  return {"damaged or of an unknown kind", "An archive comes from torch.jit.save"};
+  return {"damaged or of an unknown kind",
+          "A model comes from torch.jit.save or torch.export.save"};
 }
 
 FileKind identify_zip(const ZipReader& zip) {
@@ -128,7 +130,8 @@ void IdentifiedFile::identify() {
 
 void IdentifiedFile::fail_as_model() const {
   const Explanation explanation = explain(kind_);
-  fail("it is {}, not a TorchScript archive\n{}.", explanation.what, explanation.advice);
+  fail("it is {}, not a TorchScript archive or an exported program\n{}.", explanation.what,
+       explanation.advice);
 }
 
 void IdentifiedFile::fail_as_value() const {

@@ -35,11 +35,12 @@ ValueFormat value_format_of(std::string_view path) {
   return ValueFormat::kTorchSave;
 }
 
-void check_archive_name(std::string_view path) {
+void check_archive_name(std::string_view path, bool is_exported) {
   const std::string extension = extension_of(path);
-  RL_CHECK(!is_foreign(extension) && extension != ".pt2",
-           "the model is saved as a TorchScript archive, which is no {} file. Name it .pt",
-           extension);
+  RL_CHECK(!is_foreign(extension) && (is_exported || extension != ".pt2"),
+           "the model is saved as {}, which is no {} file. Name it {}",
+           is_exported ? "an exported program" : "a TorchScript archive", extension,
+           is_exported ? ".pt2" : ".pt");
 }
 
 }  // namespace rl::formats

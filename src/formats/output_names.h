@@ -10,7 +10,8 @@ enum class ValueFormat : uint8_t { kNpy, kSafetensors, kTorchSave };
 
 /// Throws if the name is that of a format that is not written.
 ValueFormat value_format_of(std::string_view path);
-/// Throws if the name is that of something other than a TorchScript archive.
-void check_archive_name(std::string_view path);
+/// Throws if the name is that of something other than the archive, which may be an exported
+/// program.
+void check_archive_name(std::string_view path, bool is_exported);
 
 }  // namespace rl::formats

@@ -24,7 +24,7 @@ using Tag = Value::Tag;
 class Writer {
  public:
   /// Without a saver, it writes plain Python types.
-  explicit Writer(ArchiveSaver* saver) : saver_(saver) {}
+  Writer(ArchiveSaver* saver, const TensorNotes& notes) : saver_(saver), notes_(notes) {}
 
   Pickled run(const Value& value) {
     put(kProtocol);
@@ -50,7 +50,7 @@ class Writer {
       case Tag::kString:
         return write_once(&value.as_string(), [&] { write_text(value.as_string()); });
       case Tag::kTensor:
-        return write_once(&value.as_tensor().state(), [&] { write_tensor(value.as_tensor()); });
+        return write_once(&value.as_tensor().state(), [&] { write_with_class(value.as_tensor()); });
       case Tag::kList: return write_once(&value.as<List>(), [&] { write_list(value.as<List>()); });
       case Tag::kTuple:
         return write_once(&value.as<Tuple>(), [&] { write_tuple(value.as<Tuple>()); });
@@ -223,6 +223,15 @@ class Writer {
     });
   }
 
+  void write_with_class(const Tensor& tensor) {
+    if (!notes_.parameters.contains(&tensor.state())) return write_tensor(tensor);
+    write_call("torch._utils", "_rebuild_parameter", [&] {
+      write_tensor(tensor);
+      put(kFalse);
+      write_call("collections", "OrderedDict", [] {});
+    });
+  }
+
   void write_tensor(const Tensor& tensor) {
     if (!tensor.has_data()) {
       RL_CHECK(saver_ == nullptr, "an archive cannot hold {}, which has no data", describe(tensor));
@@ -268,7 +277,7 @@ class Writer {
         write_global(is_typed ? "torch" : "torch.storage",
                      is_typed ? storage_class(tensor.dtype()) : "UntypedStorage");
         write_text(std::to_string(key));
-        write_text(to_string(saver_ != nullptr ? saver_->device_for(tensor) : kCpu));
+        write_text(to_string(saver_ != nullptr ? saver_->device_for(tensor) : notes_.device));
         write_int(tensor.storage().bytes() / (is_typed ? item_size(tensor.dtype()) : 1));
       });
       put(kPersistentId);
@@ -276,6 +285,7 @@ class Writer {
   }
 
   ArchiveSaver* saver_;
+  const TensorNotes& notes_;
   Pickled result_;
   /// Kept so that the addresses in `memo_` stay their own.
   std::vector<Value> states_;
@@ -284,18 +294,20 @@ class Writer {
   int depth_ = 0;
 };
 
-Pickled pickle_with(const Value& value, ArchiveSaver* saver) {
+Pickled pickle_with(const Value& value, ArchiveSaver* saver, const TensorNotes& notes) {
   Pickled result;
-  run_on_large_stack([&] { result = Writer(saver).run(value); });
+  run_on_large_stack([&] { result = Writer(saver, notes).run(value); });
   return result;
 }
 
 }  // namespace
 
-Pickled pickle_plainly(const Value& value) { return pickle_with(value, nullptr); }
+Pickled pickle_plainly(const Value& value, const TensorNotes& notes) {
+  return pickle_with(value, nullptr, notes);
+}
 
 Pickled pickle_for_archive(const Value& value, ArchiveSaver& saver) {
-  return pickle_with(value, &saver);
+  return pickle_with(value, &saver, {});
 }
 
 void write_pickled(const Pickled& pickled, std::string_view name, ZipWriter& zip) {

@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <unordered_set>
 #include <vector>
 
 #include "formats/zip_writer.h"
@@ -15,10 +16,17 @@ struct Pickled {
   std::vector<Ref<Storage>> storages;
 };
 
+/// What a plain pickle says of its tensors that they do not know themselves.
+struct TensorNotes {
+  Device device = kCpu;
+  /// Those that are to be instances of `nn.Parameter`.
+  std::unordered_set<const TensorState*> parameters = {};
+};
+
 /// Pickles a value in plain Python types, which `torch.load(weights_only=True)` accepts: a named
 /// tuple as a tuple, an enum as its value, an object as a dict of its attributes. What is shared
 /// stays shared, and tensors keep their strides.
-Pickled pickle_plainly(const Value& value);
+Pickled pickle_plainly(const Value& value, const TensorNotes& notes);
 
 /// What saving needs to know of an archive's code, and of where the model is going.
 class ArchiveSaver {

@@ -73,9 +73,9 @@ Value read_legacy_torch_save(const InputFile& file) {
   });
 }
 
-void write_torch_save(const Value& value, OutputFile& file) {
+void write_torch_save(const Value& value, OutputFile& file, const TensorNotes& notes) {
   ZipWriter zip(file);
-  write_pickled(pickle_plainly(value), "archive/data", zip);
+  write_pickled(pickle_plainly(value, notes), "archive/data", zip);
   zip.add("archive/byteorder", "little");
   zip.add("archive/version", "3\n");
   zip.finish();

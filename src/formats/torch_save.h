@@ -1,5 +1,6 @@
 #pragma once
 
+#include "formats/pickle_writer.h"
 #include "formats/zip_reader.h"
 #include "values/value.h"
 
@@ -12,6 +13,6 @@ Value read_torch_save(const ZipReader& zip);
 bool is_legacy_torch_save(std::string_view head);
 Value read_legacy_torch_save(const InputFile& file);
 
-void write_torch_save(const Value& value, OutputFile& file);
+void write_torch_save(const Value& value, OutputFile& file, const TensorNotes& notes = {});
 
 }  // namespace rl::formats

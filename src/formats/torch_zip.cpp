@@ -48,11 +48,7 @@ std::optional<std::string> TorchZip::read(std::string_view name) const {
 
 void TorchZip::for_each_in(std::string_view folder,
                            FunctionRef<void(std::string_view, const ZipEntry&)> visit) const {
-  const std::string prefix = root_ + std::string(folder);
-  for (auto at = zip_.entries().lower_bound(prefix);
-       at != zip_.entries().end() && at->first.starts_with(prefix); ++at) {
-    visit(std::string_view(at->first).substr(prefix.size()), at->second);
-  }
+  zip_.for_each_in(root_ + std::string(folder), visit);
 }
 
 Value TorchZip::unpickle(std::string_view name, ClassResolver* classes) {

@@ -175,6 +175,14 @@ uint64_t ZipReader::data_offset(const ZipEntry& entry) const {
   return offset;
 }
 
+void ZipReader::for_each_in(std::string_view prefix,
+                            FunctionRef<void(std::string_view, const ZipEntry&)> visit) const {
+  for (auto at = entries_.lower_bound(prefix);
+       at != entries_.end() && at->first.starts_with(prefix); ++at) {
+    visit(std::string_view(at->first).substr(prefix.size()), at->second);
+  }
+}
+
 PackedRecord ZipReader::read_packed(const ZipEntry& entry) const {
   return {entry, file_.read(data_offset(entry), entry.packed_size)};
 }

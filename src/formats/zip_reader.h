@@ -41,6 +41,10 @@ class ZipReader {
   /// By name, without folders.
   const Entries& entries() const { return entries_; }
 
+  /// Calls `visit` on each record whose name starts with `prefix`, with the rest of the name.
+  void for_each_in(std::string_view prefix,
+                   FunctionRef<void(std::string_view, const ZipEntry&)> visit) const;
+
   PackedRecord read_packed(const ZipEntry& entry) const;
   /// A record of any size, read straight into the storage.
   Ref<Storage> read_storage(const ZipEntry& entry) const;

@@ -2,6 +2,7 @@
 
 #include <libdeflate.h>
 
+#include "base/error.h"
 #include "base/memory.h"
 #include "formats/bytes.h"
 #include "formats/zip_layout.h"
@@ -41,6 +42,9 @@ std::string zip64_field(std::initializer_list<uint64_t> values) {
 }  // namespace
 
 void ZipWriter::add(std::string_view name, std::string_view contents) {
+  constexpr size_t kLongestName = 4096;
+  RL_CHECK(name.size() <= kLongestName && !name.ends_with('/') && name.find('\0') == name.npos,
+           "'{:.80}' cannot be the name of a file in an archive", name);
   const uint32_t checksum = libdeflate_crc32(0, contents.data(), contents.size());
   const uint64_t offset = file_.position();
 

@@ -39,6 +39,17 @@ Function* written_overloads(Names& names, std::string_view operator_name) {
   return entry != nullptr ? entry->as<Function>() : nullptr;
 }
 
+std::vector<const ops::Schema*> schemas_of(Program& program, std::string_view operator_name) {
+  std::vector<const ops::Schema*> schemas;
+  for (const ops::Operator* op : native_overloads(program.names(), operator_name))
+    schemas.push_back(&op->schema);
+  if (Function* written = written_overloads(program.names(), operator_name)) {
+    for (Definition& definition : written->definitions)
+      schemas.push_back(&program.declare(*written, definition).schema);
+  }
+  return schemas;
+}
+
 std::vector<std::string> catalogued_names(Names& names) {
   std::vector<std::string> all = ops::operator_names();
   for (const auto& [space, module] : kWrittenOperators) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "frontend/names.h"
+#include "frontend/program.h"
 
 // The one list of operators: those that the registry declares in C++, and those that the prelude
 // writes in TorchScript. The compiler, the hosts' calls and the documentation all read it here.
@@ -10,6 +10,9 @@ namespace rl::frontend {
 Span<const ops::Operator*> native_overloads(Names& names, std::string_view operator_name);
 /// The overloads in TorchScript, or null.
 Function* written_overloads(Names& names, std::string_view operator_name);
+
+/// Of the overloads of both kinds.
+std::vector<const ops::Schema*> schemas_of(Program& program, std::string_view operator_name);
 
 inline bool has_operator(Names& names, std::string_view name) {
   return !native_overloads(names, name).empty() || written_overloads(names, name) != nullptr;

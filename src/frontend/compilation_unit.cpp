@@ -91,16 +91,7 @@ class Unit final : public CompilationUnit {
 
   std::vector<const ops::Schema*> operator_schemas(std::string_view name) override {
     std::vector<const ops::Schema*> schemas;
-    locked([&] {
-      for (const ops::Operator* op : native_overloads(program_.names(), name)) {
-        schemas.push_back(&op->schema);
-      }
-      Function* written = written_overloads(program_.names(), name);
-      if (written == nullptr) return;
-      for (Definition& definition : written->definitions) {
-        schemas.push_back(&program_.declare(*written, definition).schema);
-      }
-    });
+    locked([&] { schemas = schemas_of(program_, name); });
     return schemas;
   }
 

@@ -50,8 +50,4 @@ std::string suggestion(std::string_view name, Span<std::string> candidates) {
   return closest.empty() || closest == name ? "" : fmt::format("; did you mean '{}'?", closest);
 }
 
-std::string counted(size_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
-
 }  // namespace rl::frontend

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/function_ref.h"
 #include "base/span.h"
+#include "base/text.h"
 #include "ir/source.h"
 
 namespace rl::frontend {
@@ -36,9 +37,6 @@ void blame(Location location, FunctionRef<void()> work);
 
 /// "; did you mean 'x'?", or nothing if no candidate is close.
 std::string suggestion(std::string_view name, Span<std::string> candidates);
-
-/// "1 argument", "2 arguments"
-std::string counted(size_t count, std::string_view noun);
 
 /// Counts one level of recursion for as long as it lives.
 class Nesting {

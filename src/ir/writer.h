@@ -19,6 +19,9 @@ class Writer {
   /// several. Null, with nothing added, if the catalogue has no such operator or none that fits.
   virtual Var* try_operator(std::string_view name, Span<Argument> arguments) = 0;
 
+  /// The signatures of an operator's overloads. Empty if the catalogue has none.
+  virtual std::vector<const ops::Schema*> overloads(std::string_view name) = 0;
+
  protected:
   ~Writer() = default;
 };

@@ -30,6 +30,9 @@ class Emitter final : ir::Writer {
  private:
   Builder& builder() override { return builder_; }
   Var* try_operator(std::string_view name, Span<Argument> arguments) override;
+  std::vector<const ops::Schema*> overloads(std::string_view name) override {
+    return schemas_of(program_, name);
+  }
 
   /// Gives up a statement that names a missing operator.
   struct Unsupported {

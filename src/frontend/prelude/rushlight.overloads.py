@@ -8,7 +8,40 @@ from typing import List, TypeVar, overload
 
 import torch
 from rushlight.attention import _native_multi_head_attention, _transformer_encoder_layer_fwd
+from rushlight.backward import (
+    _log_softmax_backward_data,
+    _softmax_backward_data,
+    diagonal_backward,
+    elu_backward,
+    embedding_dense_backward,
+    gelu_backward,
+    hardshrink_backward,
+    hardtanh_backward,
+    leaky_relu_backward,
+    log_sigmoid_backward,
+    mish_backward,
+    native_dropout_backward,
+    native_group_norm_backward,
+    native_layer_norm_backward,
+    select_backward,
+    sigmoid_backward,
+    silu_backward,
+    slice_backward,
+    softplus_backward,
+    softshrink_backward,
+    tanh_backward,
+    threshold_backward,
+)
 from rushlight.calculus import cumulative_trapezoid, gradient, trapezoid, trapz
+from rushlight.core_aten import (
+    _embedding_bag,
+    _fft_c2c,
+    _fft_c2r,
+    _fft_r2c,
+    _native_batch_norm_legit,
+    _native_batch_norm_legit_functional,
+    _native_batch_norm_legit_no_training,
+)
 from rushlight.deployment import (
     _add_relu,
     _add_relu_,

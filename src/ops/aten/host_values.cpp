@@ -153,6 +153,8 @@ void declare_host_values(Registry& registry) {
   }
   registry.add("prim::NumToTensor.Scalar(Scalar a) -> Tensor", number_to_tensor);
   registry.add("prim::NumToTensor.bool(bool a) -> Tensor", number_to_tensor);
+  // It promotes as the number would.
+  registry.add("prim::wrapped_number(Scalar a) -> Tensor", prims::wrap_number);
 
   registry.add("prim::tolist(Tensor self, ...) -> t", tolist);
   registry.add("aten::item(Tensor self) -> Scalar", prims::item);

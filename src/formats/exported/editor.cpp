@@ -1,0 +1,103 @@
+#include "formats/exported/editor.h"
+
+#include <algorithm>
+
+#include "base/deadline.h"
+
+namespace rl::exported {
+
+std::unordered_map<std::string_view, size_t> Editor::count_uses() const {
+  std::unordered_map<std::string_view, size_t> uses;
+  const auto count = [&](const Argument& value) { ++uses[value.name]; };
+  for (const Node& node : graph_.nodes) {
+    for (const Input& input : node.inputs) for_each_name(input.value, count);
+  }
+  for (const Argument& output : graph_.outputs) for_each_name(output, count);
+  return uses;
+}
+
+void Editor::redirect(Argument& argument) const {
+  for (Argument& item : argument.items) redirect(item);
+  const auto found = argument.is_tensor() ? forwarded_.find(argument.name) : forwarded_.end();
+  if (found != forwarded_.end()) argument.name = found->second;
+}
+
+void Editor::run(FunctionRef<void(Node&)> rule) {
+  uses_ = count_uses();
+  for (current_ = graph_.nodes.begin(); current_ != graph_.nodes.end(); ++current_) {
+    Deadline::check();
+    for (Input& input : current_->inputs) redirect(input.value);
+    if (current_->inputs.empty() || current_->outputs.empty() || !current_->outputs[0].is_tensor())
+      continue;
+    rule(*current_);
+    makers_[current_->outputs[0].name] = &*current_;
+  }
+  for (Argument& output : graph_.outputs) redirect(output);
+  remove_unused();
+}
+
+/// A node that was unused all along stays: it may draw random numbers, or fail.
+void Editor::remove_unused() {
+  std::unordered_map<std::string_view, size_t> left = count_uses();
+  for (auto node = graph_.nodes.end(); node != graph_.nodes.begin();) {
+    const Span<Argument> outputs = (--node)->outputs;
+    if (outputs.size() != 1 || uses(outputs[0]) == 0 || left[outputs[0].name] > 0) continue;
+    for (const Input& input : node->inputs) {
+      for_each_name(input.value, [&](const Argument& value) { --left[value.name]; });
+    }
+    node = graph_.nodes.erase(node);
+  }
+  makers_.clear();
+  forwarded_.clear();
+}
+
+const Node* Editor::maker(const Argument& value, std::string_view target, size_t inputs) const {
+  const auto found = value.is_tensor() ? makers_.find(value.name) : makers_.end();
+  const Node* node = found != makers_.end() ? found->second : nullptr;
+  return node != nullptr && node->target == target && node->inputs.size() >= inputs ? node
+                                                                                    : nullptr;
+}
+
+size_t Editor::uses(const Argument& value) const {
+  const auto found = value.is(Argument::Kind::kName) ? uses_.find(value.name) : uses_.end();
+  return found != uses_.end() ? found->second : 0;
+}
+
+Editor::Sizes Editor::sizes(const Argument& value) const {
+  std::optional<TensorMeta> meta = graph_.meta_of(value);
+  return meta ? std::move(meta->sizes) : Sizes();
+}
+
+Argument Editor::insert(std::string_view target, std::vector<Input> inputs) {
+  Argument result = Argument::named(graph_.new_names.emplace_back(
+      fmt::format("{}.{}", current_->outputs[0].name, graph_.new_names.size())));
+  makers_[result.name] =
+      &*graph_.nodes.insert(current_, {target, std::move(inputs), {result}, current_->stack_trace});
+  uses_[result.name] = 1;
+  return result;
+}
+
+void Editor::become(std::string_view target, std::vector<Input> inputs) {
+  current_->target = target;
+  current_->inputs = std::move(inputs);
+  current_->outputs.resize(1);
+}
+
+void Editor::forward(const Argument& other) {
+  if (other.is_tensor()) forwarded_[current_->outputs[0].name] = other.name;
+}
+
+bool is_ints(const Argument& argument, Ints wanted) {
+  return argument.is(Argument::Kind::kList) &&
+         std::ranges::equal(argument.items, wanted, [](const Argument& item, int64_t number) {
+           return item.equals(number);
+         });
+}
+
+bool is_number(const Argument& argument, double wanted) {
+  const Value& constant = argument.constant;
+  return (constant.is(Value::Tag::kInt) || constant.is(Value::Tag::kFloat)) &&
+         constant.as_scalar().to_double() == wanted;
+}
+
+}  // namespace rl::exported

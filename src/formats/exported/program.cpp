@@ -1,0 +1,266 @@
+#include "formats/exported/program.h"
+
+#include <algorithm>
+
+#include "base/deadline.h"
+#include "base/limits.h"
+#include "values/compare.h"
+
+namespace rl::exported {
+namespace {
+
+using Kind = Argument::Kind;
+
+/// Those of PyTorch 2.4, and of the newest release that is known.
+constexpr int64_t kOldestSchema = 5;
+constexpr int64_t kNewestSchema = 8;
+
+/// By their codes, from 1.
+constexpr DType kDTypes[] = {
+    DType::kUInt8,      DType::kInt8,    DType::kInt16,   DType::kInt32,     DType::kInt64,
+    DType::kFloat16,    DType::kFloat32, DType::kFloat64, DType::kComplex32, DType::kComplex64,
+    DType::kComplex128, DType::kBool,    DType::kBFloat16};
+constexpr int64_t kFirstRareDType = 28;
+constexpr std::string_view kRareDTypes[] = {"uint16",          "float8_e4m3fn",   "float8_e5m2",
+                                            "float8_e4m3fnuz", "float8_e5m2fnuz", "float8_e8m0fnu",
+                                            "uint32",          "uint64"};
+
+Argument unsupported(std::string_view what) { return {.kind = Kind::kUnsupported, .name = what}; }
+
+Argument memory_format(int64_t code) {
+  constexpr MemoryFormat kFormats[] = {MemoryFormat::kContiguous, MemoryFormat::kChannelsLast,
+                                       MemoryFormat::kChannelsLast3d, MemoryFormat::kPreserve};
+  RL_CHECK(code >= 1 && code <= std::ssize(kFormats), "{} is no memory format", code);
+  return Argument::of(static_cast<int64_t>(kFormats[code - 1]));
+}
+
+/// `kind` is a key of the union, without its "as_".
+Argument read_argument(std::string_view kind, const Json& json);
+
+Argument read_argument(const Json& json) {
+  const Json& chosen = json.choice();
+  return read_argument(chosen.key().substr(std::min<size_t>(chosen.key().size(), 3)), chosen);
+}
+
+Argument read_list(std::string_view item_kind, const Json& json, TypePtr element) {
+  std::vector<Argument> items;
+  for (const Json& item : json) items.push_back(read_argument(item_kind, item));
+  return Argument::list_of(std::move(items), std::move(element));
+}
+
+Argument read_symbolic(const Json& json, const TypePtr& type) {
+  const Json& chosen = json.choice();
+  return chosen.key() == "as_name" ? Argument::named(chosen.as_string(), type)
+                                   : read_argument(json);
+}
+
+Argument read_argument(std::string_view kind, const Json& json) {
+  if (kind == "tensor") return Argument::named(json["name"].as_string());
+  if (kind == "int") return Argument::of(json.as_int());
+  if (kind == "ints") return read_list("int", json, int_type());
+  if (kind == "bool") return Argument::of(json.as_bool());
+  if (kind == "float") return Argument::of(json.as_float());
+  if (kind == "none") return Argument::of({});
+  if (kind == "string") return Argument::of(std::string(json.as_string()));
+  if (kind == "device") return Argument::of(device_of(json));
+  if (kind == "sym_int") return read_symbolic(json, int_type());
+  if (kind == "sym_bool") return read_symbolic(json, bool_type());
+  if (kind == "sym_float") return read_symbolic(json, float_type());
+  if (kind == "optional_tensor") return read_argument(json);
+  if (kind == "memory_format") return memory_format(json.as_int());
+  if (kind == "scalar_type") return {.is_dtype = true, .constant = dtype_of_code(json.as_int())};
+  if (kind == "graph")
+    return {.kind = Kind::kGraph, .graph = std::make_shared<Graph>(json["graph"])};
+  if (kind == "layout") {
+    return json.as_int() == kStridedLayout ? Argument::of(0) : unsupported("a sparse layout");
+  }
+  if (kind == "complex") {
+    return Argument::of(Scalar::complex(json["real"].as_float(), json["imag"].as_float()));
+  }
+  if (kind == "nested_tensors") return read_list("tensors", json, tensor_list_type());
+  if (kind == "int_lists") return read_list("ints", json, int_list_type());
+  if (kind == "float_lists") return read_list("floats", json, Type::list(float_type()));
+  const std::pair<std::string_view, TypePtr> elements[] = {
+      {"tensors", tensor_type()},   {"optional_tensors", Type::optional(tensor_type())},
+      {"sym_ints", int_type()},     {"floats", float_type()},
+      {"sym_floats", float_type()}, {"bools", bool_type()},
+      {"sym_bools", bool_type()},   {"strings", string_type()}};
+  for (const auto& [plural, element] : elements) {
+    if (kind == plural) return read_list(plural.substr(0, plural.size() - 1), json, element);
+  }
+  return unsupported(json.key());
+}
+
+std::vector<Argument> read_arguments(const Json& json) {
+  std::vector<Argument> arguments;
+  for (const Json& item : json) arguments.push_back(read_argument(item));
+  return arguments;
+}
+
+Node read_node(const Json& json) {
+  constexpr std::string_view kPrefix = "torch.ops.";
+  constexpr int64_t kKeyword = 2;
+  Node node{.target = json["target"].as_string(), .outputs = read_arguments(json["outputs"])};
+  if (node.target.starts_with(kPrefix)) node.target.remove_prefix(kPrefix.size());
+  for (const Json& input : json["inputs"]) {
+    const Json* kind = input.find("kind");
+    node.inputs.push_back({input["name"].as_string(), read_argument(input["arg"]),
+                           kind != nullptr && kind->as_int() == kKeyword});
+  }
+  if (const Json* trace = json["metadata"].find("stack_trace"))
+    node.stack_trace = trace->as_string();
+  return node;
+}
+
+Role read_role(const Json& json) {
+  const Json& spec = json.choice();
+  const std::string_view kind = spec.key();
+  const auto role = [&](Role::Kind which, std::string_view member) {
+    return Role{which, spec[member].as_string()};
+  };
+  if (kind == "user_input" || kind == "constant_input" || kind == "user_output") {
+    return {Role::Kind::kUser};
+  }
+  if (kind == "parameter" || kind == "parameter_mutation") {
+    return role(Role::Kind::kParameter, "parameter_name");
+  }
+  if (kind == "buffer" || kind == "buffer_mutation")
+    return role(Role::Kind::kBuffer, "buffer_name");
+  if (kind == "tensor_constant") return role(Role::Kind::kConstant, "tensor_constant_name");
+  if (kind == "user_input_mutation") return role(Role::Kind::kWrittenInput, "user_input_name");
+  fail("its signature has a '{:.60}', which is not supported", kind);
+}
+
+std::vector<Role> read_roles(const Json& json, size_t count) {
+  std::vector<Role> roles;
+  for (const Json& spec : json) roles.push_back(read_role(spec));
+  RL_CHECK(roles.size() == count, "the file is damaged: its signature does not fit its graph");
+  return roles;
+}
+
+int64_t checked_version(const Json& root) {
+  const Json& version = root["schema_version"];
+  const int64_t major = (version.is(Json::Kind::kObject) ? version["major"] : version).as_int();
+  RL_CHECK(major <= kNewestSchema,
+           "its schema has version {}, and this rushlight reads {} to {}. Get a newer rushlight",
+           major, kOldestSchema, kNewestSchema);
+  RL_CHECK(major >= kOldestSchema,
+           "its schema has version {}, from before PyTorch 2.4. Export it with a newer PyTorch",
+           major);
+  return major;
+}
+
+std::vector<Extent> read_extents(const Json& json) {
+  RL_CHECK(json.size() <= kMaxRank, "a tensor is past the limit of {} dimensions", kMaxRank);
+  std::vector<Extent> extents;
+  for (const Json& item : json) extents.emplace_back(item);
+  return extents;
+}
+
+}  // namespace
+
+DType dtype_of_code(int64_t code) {
+  if (code >= 1 && code <= std::ssize(kDTypes)) return kDTypes[code - 1];
+  RL_CHECK(code >= kFirstRareDType && code - kFirstRareDType < std::ssize(kRareDTypes),
+           "the dtype with the code {} is not supported", code);
+  fail("the dtype {} is not supported", kRareDTypes[code - kFirstRareDType]);
+}
+
+int64_t code_of_dtype(DType dtype) {
+  const DType* found = std::ranges::find(kDTypes, dtype);
+  RL_CHECK(found != std::end(kDTypes), "an exported program cannot hold {}", to_string(dtype));
+  return found - kDTypes + 1;
+}
+
+Device device_of(const Json& json) {
+  const Json* index = json.find("index");
+  const std::string_view type = json["type"].as_string();
+  return index != nullptr ? Device::parse(type, index->as_int()) : Device::parse(type);
+}
+
+Extent::Extent(const Json& json) {
+  const Json& chosen = json.choice();
+  if (chosen.key() != "as_expr") {
+    value = chosen.as_int();
+    return;
+  }
+  formula = chosen["expr_str"].as_string();
+  if (const Json* hint = chosen.find("hint")) value = hint->choice().as_int();
+}
+
+TensorMeta::TensorMeta(const Json& json)
+    : dtype(dtype_of_code(json["dtype"].as_int())),
+      device(device_of(json["device"])),
+      sizes(read_extents(json["sizes"])),
+      strides(read_extents(json["strides"])),
+      offset(json["storage_offset"]) {
+  RL_CHECK(json["layout"].as_int() == kStridedLayout, "sparse tensors are not supported");
+}
+
+Argument Argument::of(Value constant) { return {.constant = std::move(constant)}; }
+
+Argument Argument::named(std::string_view name, TypePtr type) {
+  return {.kind = Kind::kName, .name = name, .type = std::move(type)};
+}
+
+Argument Argument::list_of(std::vector<Argument> items, TypePtr element) {
+  return {.kind = Kind::kList, .type = std::move(element), .items = std::move(items)};
+}
+
+void for_each_name(const Argument& argument, FunctionRef<void(const Argument&)> visit) {
+  if (argument.is(Kind::kName)) visit(argument);
+  for (const Argument& item : argument.items) for_each_name(item, visit);
+}
+
+const Argument* Node::find(std::string_view name) const {
+  const auto found = std::ranges::find(inputs, name, &Input::name);
+  return found != inputs.end() ? &found->value : nullptr;
+}
+
+std::string_view Node::family() const {
+  return target.substr(0, target.find('.', target.find('.') + 1));
+}
+
+Graph::Graph(const Json& json)
+    : inputs(read_arguments(json["inputs"])), outputs(read_arguments(json["outputs"])) {
+  for (const Json& node : json["nodes"]) {
+    Deadline::check();
+    nodes.push_back(read_node(node));
+  }
+  for (const Json& tensor : json["tensor_values"]) tensors.emplace(tensor.key(), &tensor);
+}
+
+std::optional<TensorMeta> Graph::meta_of(const Argument& tensor) const {
+  const auto found = tensor.is_tensor() ? tensors.find(tensor.name) : tensors.end();
+  return found != tensors.end() ? std::optional(TensorMeta(*found->second)) : std::nullopt;
+}
+
+void for_each_node(const Graph& graph, FunctionRef<void(const Node&)> visit) {
+  for (const Node& node : graph.nodes) {
+    visit(node);
+    for (const Input& input : node.inputs) {
+      if (input.value.graph) for_each_node(*input.value.graph, visit);
+    }
+  }
+}
+
+bool writes_in_place(const Node& node) {
+  const std::string_view family = node.family();
+  if (family.starts_with("_operator.")) return false;
+  const bool is_special = family.ends_with("__");
+  return (is_special ? family.starts_with("aten.__i") : family.ends_with('_')) ||
+         node.find("out") != nullptr;
+}
+
+Program::Program(const JsonDocument& document)
+    : root(document.root()),
+      schema_version(checked_version(root)),
+      graph(root["graph_module"]["graph"]),
+      calling(root["graph_module"]["module_call_graph"].at(0)["signature"]),
+      named_tuples(root["graph_module"].find("treespec_namedtuple_fields")) {
+  const Json& signature = root["graph_module"]["signature"];
+  input_roles = read_roles(signature["input_specs"], graph.inputs.size());
+  output_roles = read_roles(signature["output_specs"], graph.outputs.size());
+}
+
+}  // namespace rl::exported

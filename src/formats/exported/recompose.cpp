@@ -1,0 +1,164 @@
+#include "formats/exported/recompose.h"
+
+#include <algorithm>
+#include <unordered_set>
+
+#include "ops/operator.h"
+
+namespace rl::exported {
+namespace {
+
+bool is_among(std::string_view name, Span<std::string_view> names) {
+  return std::ranges::count(names, name) > 0;
+}
+
+/// A view that changes nothing, as decompositions make for each operand.
+void skip_idle_view(Editor& editor, const Node& node) {
+  const Argument& source = node.inputs[0].value;
+  if (node.target == "aten.alias.default") return editor.forward(source);
+  if (!is_among(node.target, {"aten.view.default", "aten.expand.default"})) return;
+  const Editor::Sizes sizes = editor.sizes(source);
+  if (!sizes.empty() && sizes == editor.sizes(node.outputs[0])) editor.forward(source);
+}
+
+/// For the operators that also give what only a backward pass wants.
+void drop_unused_results(Editor& editor, const Node& node) {
+  const auto is_used = [&](const Argument& output) { return editor.uses(output) > 0; };
+  if (std::ranges::any_of(Span<Argument>(node.outputs).drop_front(1), is_used)) return;
+  const std::vector<Input>& in = node.inputs;
+  if (node.target == "aten.native_layer_norm.default") {
+    editor.become("aten.layer_norm.default", in);
+  } else if (node.target == "aten.max_pool2d_with_indices.default") {
+    editor.become("aten.max_pool2d.default", in);
+  } else if (node.target == "aten.native_group_norm.default" && in.size() == 8) {
+    editor.become("aten.group_norm.default",
+                  {in[0], {"num_groups", in[6].value}, in[1], in[2], in[7]});
+  }
+}
+
+void recompose_pooling(Editor& editor, const Node& node) {
+  const std::vector<Input>& in = node.inputs;
+  if (node.target == "aten.mean.dim" && in.size() == 3 && is_ints(in[1].value, {-1, -2}) &&
+      in[2].value.equals(true) && editor.sizes(in[0].value).size() == 4 &&
+      is_floating(editor.graph().meta_of(in[0].value)->dtype)) {
+    editor.become(
+        "aten.adaptive_avg_pool2d.default",
+        {in[0],
+         {"output_size", Argument::list_of({Argument::of(1), Argument::of(1)}, int_type())}});
+  }
+}
+
+bool may_return_its_input(const Node& node) {
+  std::string name(node.family());
+  if (const size_t dot = name.find('.'); dot != name.npos) name.replace(dot, 1, "::");
+  const Span<const ops::Operator*> overloads = ops::find_operators(name);
+  return overloads.empty() || std::ranges::any_of(overloads, [](const ops::Operator* op) {
+           const auto is_alias = [](const ops::Argument& result) {
+             return result.aliasing.sets != 0;
+           };
+           return !op->schema.find_argument("out") &&
+                  std::ranges::any_of(op->schema.results, is_alias);
+         });
+}
+
+/// The tensors that `reaches` leads from to a result or to a node that `ends` holds for.
+std::unordered_set<std::string_view> sources(const Graph& graph,
+                                             FunctionRef<bool(const Node&)> reaches,
+                                             FunctionRef<bool(const Node&)> ends) {
+  std::unordered_set<std::string_view> found;
+  const auto add = [&](const Argument& value) { found.insert(value.name); };
+  for (const Argument& output : graph.outputs) for_each_name(output, add);
+  for (auto node = graph.nodes.rbegin(); node != graph.nodes.rend(); ++node) {
+    bool is_found = false;
+    for (const Argument& output : node->outputs) {
+      for_each_name(output, [&](const Argument& value) { is_found |= found.contains(value.name); });
+    }
+    if (!ends(*node) && !(is_found && reaches(*node))) continue;
+    for (const Input& input : node->inputs) for_each_name(input.value, add);
+  }
+  return found;
+}
+
+/// Decompositions copy for an inactive dropout, and to give `view` a layout that it can take.
+void skip_copies(Graph& graph, bool reads_strides) {
+  const auto only_reshapes = [](const Node& node) {
+    return is_among(node.family(), {"aten.view", "aten._unsafe_view", "aten.permute",
+                                    "aten.transpose", "aten.t", "aten.expand", "aten.clone"});
+  };
+  const auto minds_layout = [&](const Node& node) {
+    return !only_reshapes(node) &&
+           !is_among(node.family(), {"aten.linear", "aten.matmul", "aten.addmm", "aten.mm",
+                                     "aten.bmm", "aten.sym_size"});
+  };
+  const auto laid_out = sources(graph, only_reshapes, minds_layout);
+  const auto returned = sources(graph, &may_return_its_input, [](const Node&) { return false; });
+  Editor editor(graph);
+  editor.run([&](const Node& node) {
+    if (node.target != "aten.clone.default") return;
+    const std::string_view name = node.outputs[0].name;
+    const std::optional<TensorMeta> source = graph.meta_of(node.inputs[0].value);
+    const std::optional<TensorMeta> copy = graph.meta_of(node.outputs[0]);
+    const bool keeps_layout =
+        node.inputs.size() == 1 && source && copy && source->strides == copy->strides;
+    if (!laid_out.contains(name) || (keeps_layout && !reads_strides && !returned.contains(name))) {
+      editor.forward(node.inputs[0].value);
+    }
+  });
+}
+
+void for_each_graph(Graph& graph, FunctionRef<void(Graph&)> visit) {
+  for (Node& node : graph.nodes) {
+    for (Input& input : node.inputs) {
+      if (input.value.graph) for_each_graph(*input.value.graph, visit);
+    }
+  }
+  visit(graph);
+}
+
+/// `torch.tensor(...)` ends in a `detach_` of its new tensor, which would count as a write.
+void detach_literals(Graph& graph) {
+  std::unordered_set<std::string_view> literals;
+  for (Node& node : graph.nodes) {
+    if (node.inputs.empty() || node.outputs.empty()) continue;
+    const bool takes_literal = literals.contains(node.inputs[0].value.name);
+    if (node.family() == "aten.lift_fresh_copy" || (node.family() == "aten.to" && takes_literal)) {
+      literals.insert(node.outputs[0].name);
+    } else if (node.family() == "aten.detach_" && takes_literal) {
+      node.target = "aten.detach.default";
+    }
+  }
+}
+
+}  // namespace
+
+void recompose(Graph& graph) {
+  for_each_graph(graph, &detach_literals);
+  bool writes = false;
+  bool reads_strides = false;
+  for_each_node(graph, [&](const Node& node) {
+    writes |= writes_in_place(node);
+    for (const std::string_view word :
+         {"stride", "storage_offset", "resize", "view.dtype", "view_as_complex"}) {
+      reads_strides |= node.target.find(word) != std::string_view::npos;
+    }
+  });
+  if (writes) return;
+  for_each_graph(graph, [&](Graph& each) {
+    Editor editor(each);
+    editor.run([&](const Node& node) {
+      skip_idle_view(editor, node);
+      drop_unused_results(editor, node);
+      recompose_pooling(editor, node);
+      recompose_products(editor, node);
+      recompose_attention(editor, node);
+    });
+    skip_copies(each, reads_strides);
+    // With no writes a copy is as good as a view, and it takes any layout that an input has.
+    for (Node& node : each.nodes) {
+      if (is_among(node.target, {"aten.view.default", "aten._unsafe_view.default"}))
+        node.target = "aten.reshape.default";
+    }
+  });
+}
+
+}  // namespace rl::exported

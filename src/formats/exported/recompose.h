@@ -1,0 +1,15 @@
+#pragma once
+
+#include "formats/exported/editor.h"
+
+// `run_decompositions()` takes operators apart that have kernels of their own here. These put them
+// together again, before the graph becomes IR: only the file knows which sizes are equal.
+namespace rl::exported {
+
+void recompose(Graph& graph);
+
+/// The rules, each for the editor's current node.
+void recompose_products(Editor& editor, const Node& node);
+void recompose_attention(Editor& editor, const Node& node);
+
+}  // namespace rl::exported

@@ -1,0 +1,98 @@
+// A product of tensors with batches is decomposed as views that flatten them, a product of
+// matrices, and a view that gives the batch back.
+
+#include "formats/exported/recompose.h"
+
+namespace rl::exported {
+namespace {
+
+constexpr std::string_view kView = "aten.view.default";
+
+/// What `flat` is a view of, if that has the batch of `result`, and the last `kept` sizes of
+/// `flat`.
+const Argument* unflattened(const Editor& editor, const Argument& flat, const Editor::Sizes& result,
+                            size_t kept) {
+  const Node* view = editor.maker(flat, kView);
+  if (view == nullptr) return nullptr;
+  const Argument* source = &view->inputs[0].value;
+  const Editor::Sizes sizes = editor.sizes(*source);
+  const Editor::Sizes flat_sizes = editor.sizes(flat);
+  const bool fits = sizes.size() == result.size() && sizes.size() > kept &&
+                    flat_sizes.size() == kept + 1 &&
+                    Span<Extent>(sizes).drop_back(kept) == Span<Extent>(result).drop_back(kept) &&
+                    Span<Extent>(sizes).last(kept) == Span<Extent>(flat_sizes).last(kept);
+  if (!fits) return nullptr;
+  const Node* copy = editor.maker(*source, "aten.clone.default");
+  return copy != nullptr ? &copy->inputs[0].value : source;
+}
+
+/// Whether the view leaves alone the last `kept` sizes of the product.
+bool keeps_sizes(const Editor& editor, const Argument& product, const Editor::Sizes& result,
+                 size_t kept) {
+  const Editor::Sizes sizes = editor.sizes(product);
+  return sizes.size() > kept && result.size() > kept &&
+         Span<Extent>(sizes).last(kept) == Span<Extent>(result).last(kept);
+}
+
+Argument transposed(Editor& editor, const Argument& matrix) {
+  const Node* turn = editor.maker(matrix, "aten.permute.default", 2);
+  if (turn != nullptr && is_ints(turn->inputs[1].value, {1, 0})) return turn->inputs[0].value;
+  return editor.insert("aten.t.default", {{"self", matrix}});
+}
+
+void recompose_linear(Editor& editor, const Node& product, const Editor::Sizes& result) {
+  const bool adds = product.inputs.size() == 3;
+  const Argument* input = unflattened(editor, product.inputs[adds ? 1 : 0].value, result, 1);
+  if (input == nullptr || !keeps_sizes(editor, product.outputs[0], result, 1) ||
+      (adds && editor.sizes(product.inputs[0].value) != Editor::Sizes{result.back()})) {
+    return;
+  }
+  std::vector<Input> inputs{{"input", *input},
+                            {"weight", transposed(editor, product.inputs.back().value)}};
+  if (adds) inputs.push_back({"bias", product.inputs[0].value});
+  editor.become("aten.linear.default", std::move(inputs));
+}
+
+/// A matrix that was expanded to a batch is itself again.
+const Argument& without_batch(const Editor& editor, const Argument& right) {
+  const Node* expand = editor.maker(right, "aten.expand.default");
+  if (expand == nullptr) return right;
+  const Editor::Sizes own = editor.sizes(expand->inputs[0].value);
+  const Editor::Sizes wide = editor.sizes(right);
+  return own.size() == 2 && wide.size() > 2 && Span<Extent>(wide).last(2) == own
+             ? expand->inputs[0].value
+             : right;
+}
+
+void recompose_batches(Editor& editor, const Node& product, const Editor::Sizes& result) {
+  const Argument* left = unflattened(editor, product.inputs[0].value, result, 2);
+  const Argument* right = unflattened(editor, product.inputs[1].value, result, 2);
+  if (left == nullptr || right == nullptr || !keeps_sizes(editor, product.outputs[0], result, 2))
+    return;
+  editor.become("aten.matmul.default", {{"self", *left}, {"other", without_batch(editor, *right)}});
+}
+
+}  // namespace
+
+void recompose_products(Editor& editor, const Node& node) {
+  if (node.target == "aten.bmm.default" && node.inputs.size() == 2) {
+    return editor.become("aten.matmul.default",
+                         {node.inputs[0], {"other", without_batch(editor, node.inputs[1].value)}});
+  }
+  const Argument& flat = node.inputs[0].value;
+  if ((node.target != kView && node.target != "aten._unsafe_view.default") ||
+      editor.uses(flat) != 1)
+    return;
+  const Node* sum = editor.maker(flat, "aten.addmm.default");
+  const Node* plain = editor.maker(flat, "aten.mm.default");
+  const Node* batched = editor.maker(flat, "aten.matmul.default");
+  if (sum != nullptr && sum->inputs.size() == 3) {
+    recompose_linear(editor, *sum, editor.sizes(node.outputs[0]));
+  } else if (plain != nullptr && plain->inputs.size() == 2) {
+    recompose_linear(editor, *plain, editor.sizes(node.outputs[0]));
+  } else if (batched != nullptr && batched->inputs.size() == 2) {
+    recompose_batches(editor, *batched, editor.sizes(node.outputs[0]));
+  }
+}
+
+}  // namespace rl::exported

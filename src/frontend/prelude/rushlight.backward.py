@@ -1,0 +1,189 @@
+"""The aten:: operators of a backward pass that `make_fx` has traced into a graph.
+
+These are formulas, which the optimizer fuses. The registry has those that use the tape.
+"""
+
+import math
+from typing import List, Optional, Tuple
+
+import torch
+from torch import Tensor
+from torch.ops import aten
+from torch.types import Number
+
+
+def tanh_backward(grad_output: Tensor, output: Tensor) -> Tensor:
+    return grad_output * (1 - output * output).conj()
+
+
+def sigmoid_backward(grad_output: Tensor, output: Tensor) -> Tensor:
+    return grad_output * ((1 - output) * output).conj()
+
+
+def silu_backward(grad_output: Tensor, self: Tensor) -> Tensor:
+    gate = self.sigmoid()
+    return grad_output * gate * (1 + self * (1 - gate))
+
+
+def mish_backward(grad_output: Tensor, self: Tensor) -> Tensor:
+    gate = aten.softplus(self).tanh()
+    return grad_output * (gate + self * self.sigmoid() * (1 - gate * gate))
+
+
+def gelu_backward(grad_output: Tensor, self: Tensor, *, approximate: str = "none") -> Tensor:
+    square = self * self
+    if approximate == "tanh":
+        width = math.sqrt(2 / math.pi)
+        gate = (self * (square * 0.044715 + 1) * width).tanh()
+        slope = (1 - gate * gate) * (square * (3 * 0.044715) + 1) * width
+        return grad_output * (1 + gate + self * slope) * 0.5
+    density = (square * -0.5).exp() / math.sqrt(2 * math.pi)
+    return grad_output * (((self * math.sqrt(0.5)).erf() + 1) * 0.5 + self * density)
+
+
+def softplus_backward(grad_output: Tensor, self: Tensor, beta: Number, threshold: Number) -> Tensor:
+    scaled = self * beta
+    return torch.where(scaled > threshold, grad_output, grad_output * scaled.sigmoid())
+
+
+def log_sigmoid_backward(grad_output: Tensor, self: Tensor, buffer: Tensor) -> Tensor:
+    return grad_output * (-self).sigmoid()
+
+
+def elu_backward(
+    grad_output: Tensor,
+    alpha: Number,
+    scale: Number,
+    input_scale: Number,
+    is_result: bool,
+    self_or_result: Tensor,
+) -> Tensor:
+    floor = float(alpha) * float(scale)
+    height = self_or_result + floor if is_result else (self_or_result * input_scale).exp() * floor
+    return torch.where(self_or_result <= 0, grad_output * input_scale * height, grad_output * scale)
+
+
+def leaky_relu_backward(
+    grad_output: Tensor, self: Tensor, negative_slope: Number, self_is_result: bool
+) -> Tensor:
+    return torch.where(self > 0, grad_output, grad_output * negative_slope)
+
+
+def threshold_backward(grad_output: Tensor, self: Tensor, threshold: Number) -> Tensor:
+    return torch.where(self <= threshold, 0, grad_output)
+
+
+def hardtanh_backward(
+    grad_output: Tensor, self: Tensor, min_val: Number, max_val: Number
+) -> Tensor:
+    return torch.where((self <= min_val) | (self >= max_val), 0, grad_output)
+
+
+def hardshrink_backward(grad_out: Tensor, self: Tensor, lambd: Number) -> Tensor:
+    return torch.where(self.abs() <= lambd, 0, grad_out)
+
+
+def native_dropout_backward(grad_output: Tensor, mask: Tensor, scale: float) -> Tensor:
+    return grad_output * mask * scale
+
+
+def _softmax_backward_data(
+    grad_output: Tensor, output: Tensor, dim: int, input_dtype: int
+) -> Tensor:
+    centre = (grad_output * output).sum(dim, keepdim=True)
+    return (output * (grad_output - centre)).to(input_dtype).contiguous()
+
+
+def _log_softmax_backward_data(
+    grad_output: Tensor, output: Tensor, dim: int, input_dtype: int
+) -> Tensor:
+    total = grad_output.sum(dim, keepdim=True)
+    return (grad_output - output.exp() * total).to(input_dtype).contiguous()
+
+
+def select_backward(grad_output: Tensor, input_sizes: List[int], dim: int, index: int) -> Tensor:
+    return grad_output.new_zeros(input_sizes).select_scatter(grad_output, dim, index)
+
+
+def slice_backward(
+    grad_output: Tensor, input_sizes: List[int], dim: int, start: int, end: int, step: int
+) -> Tensor:
+    return grad_output.new_zeros(input_sizes).slice_scatter(grad_output, dim, start, end, step)
+
+
+def diagonal_backward(
+    grad_output: Tensor, input_sizes: List[int], offset: int, dim1: int, dim2: int
+) -> Tensor:
+    return grad_output.new_zeros(input_sizes).diagonal_scatter(grad_output, offset, dim1, dim2)
+
+
+def embedding_dense_backward(
+    grad_output: Tensor,
+    indices: Tensor,
+    num_weights: int,
+    padding_idx: int,
+    scale_grad_by_freq: bool,
+) -> Tensor:
+    rows = indices.reshape(-1)
+    table = grad_output.new_zeros([num_weights, grad_output.size(-1)])
+    shares = grad_output.reshape(rows.size(0), grad_output.size(-1))
+    if scale_grad_by_freq:
+        shares = shares / rows.bincount(minlength=num_weights)[rows].unsqueeze(1)
+    return table.index_add(0, rows, torch.where((rows == padding_idx).unsqueeze(1), 0, shares))
+
+
+def native_layer_norm_backward(
+    grad_out: Tensor,
+    input: Tensor,
+    normalized_shape: List[int],
+    mean: Tensor,
+    rstd: Tensor,
+    weight: Optional[Tensor],
+    bias: Optional[Tensor],
+    output_mask: List[bool],
+) -> Tuple[Optional[Tensor], Optional[Tensor], Optional[Tensor]]:
+    dims = [-1 - i for i in range(len(normalized_shape))]
+    # The saved statistics have no history, and a second derivative needs theirs.
+    centred = input - input.mean(dims, keepdim=True)
+    variance = (centred * centred).mean(dims, keepdim=True)
+    scale = rstd / (1 + (variance - variance.detach()) * rstd * rstd).sqrt()
+    normal = centred * scale
+    pull = grad_out if weight is None else grad_out * weight
+    along = (pull * normal).mean(dims, keepdim=True)
+    of_input = (pull - pull.mean(dims, keepdim=True) - normal * along) * scale
+    return (
+        of_input.to(input.dtype).contiguous() if output_mask[0] else None,
+        (grad_out * normal).sum_to_size(normalized_shape) if output_mask[1] else None,
+        grad_out.sum_to_size(normalized_shape) if output_mask[2] else None,
+    )
+
+
+def native_group_norm_backward(
+    grad_out: Tensor,
+    input: Tensor,
+    mean: Tensor,
+    rstd: Tensor,
+    weight: Optional[Tensor],
+    N: int,
+    C: int,
+    HxW: int,
+    group: int,
+    output_mask: List[bool],
+) -> Tuple[Optional[Tensor], Optional[Tensor], Optional[Tensor]]:
+    gradient, rows = grad_out.reshape(N, C, HxW), input.reshape(N, group, C // group * HxW)
+    pull = gradient if weight is None else gradient * weight.unsqueeze(1)
+    centre, scale = mean.reshape(N, group, 1), rstd.reshape(N, group, 1)
+    of_rows, _, _ = native_layer_norm_backward(
+        pull.reshape_as(rows), rows, [rows.size(2)], centre, scale, None, None, [True, False, False]
+    )
+    assert of_rows is not None
+    normal = ((rows - centre) * scale).reshape_as(gradient)
+    return (
+        of_rows.reshape_as(input) if output_mask[0] else None,
+        (gradient * normal).sum([0, 2]) if output_mask[1] else None,
+        gradient.sum([0, 2]) if output_mask[2] else None,
+    )
+
+
+def softshrink_backward(grad_output: Tensor, self: Tensor, lambd: Number) -> Tensor:
+    return hardshrink_backward(grad_output, self, lambd)
