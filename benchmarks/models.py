@@ -20,6 +20,8 @@ class Workload:
     # What is exported instead of the archive. Tracing unrolls its loops, to the peer's gain.
     eager: nn.Module | None = None
     fits_onnx: bool = True
+    # What the archive was made from, if that is at hand.
+    module: nn.Module | None = None
 
 
 def silero_file(name: str) -> Path:
@@ -29,7 +31,7 @@ def silero_file(name: str) -> Path:
 def traced(model: nn.Module, folder: Path, *args: Tensor) -> Workload:
     archive = folder / "model.pt"
     torch.jit.trace(model.eval(), args, check_trace=False).save(archive)
-    return Workload(archive, args)
+    return Workload(archive, args, module=model)
 
 
 def silero_vad(_folder: Path) -> Workload:
@@ -132,7 +134,7 @@ class SpeechEncoder(nn.Module):
 def scripted(model: nn.Module, folder: Path, *args: Tensor, fits_onnx: bool = True) -> Workload:
     archive = folder / "model.pt"
     torch.jit.script(model.eval()).save(archive)
-    return Workload(archive, args, eager=model, fits_onnx=fits_onnx)
+    return Workload(archive, args, eager=model, fits_onnx=fits_onnx, module=model)
 
 
 MODELS: dict[str, Callable[[Path], Workload]] = {

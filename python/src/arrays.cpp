@@ -120,6 +120,8 @@ nb::object export_as(const Tensor& tensor, nb::handle owner) {
 
 /// Holds the memory itself, which an operator such as `resize_` could take from the tensor.
 nb::capsule keeper_of(const Tensor& tensor) {
+  // A conjugated or negated view gets other memory when its data is first asked for.
+  tensor.data();
   return {new Tensor(tensor.detach()),
           [](void* kept) noexcept { delete static_cast<Tensor*>(kept); }};
 }

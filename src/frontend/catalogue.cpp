@@ -11,6 +11,7 @@ constexpr std::pair<std::string_view, std::string_view> kWrittenOperators[] = {
     {"prepacked::", "torch.ops.prepacked"},
     {"prims::", "torch.ops.prims"},
     {"quantized::", "torch.ops.quantized"},
+    {"quantized_decomposed::", "torch.ops.quantized_decomposed"},
     {"torchvision::", "torch.ops.torchvision"}};
 
 Entity* prelude_entry(Names& names, std::string_view name) {

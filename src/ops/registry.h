@@ -29,6 +29,11 @@ class Registry {
     add(schema, +lambda, traits);
   }
 
+  /// For one function that serves many operators, and reads their schemas.
+  void add_boxed(std::string_view schema, Operator::Boxed boxed, Traits traits = kNoTraits) {
+    record(schema, boxed, nullptr, traits);
+  }
+
   const std::vector<Declaration>& declarations() const { return declarations_; }
 
  private:

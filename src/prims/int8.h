@@ -12,6 +12,8 @@ namespace rl::prims::int8 {
 struct Affine {
   float scale;
   int32_t zero_point;
+  /// For `quantize`: the zero point is added after rounding, which settles some ties otherwise.
+  bool rounds_first = false;
 };
 
 /// Both ends are NaN if an element is not finite.

@@ -312,3 +312,11 @@ def test_a_pinned_first_caller_leaves_the_other_cores(alone):
         assert all(mask == os.sched_getaffinity(0) for mask in masks)
         print(rl.thread_count())"""
     assert alone(program, nn.Linear(512, 512)) == alone("print(rl.thread_count())")
+
+
+def test_an_array_outlives_the_conjugated_result_that_it_shares():
+    conjugate = rl.compile("def forward(z): return (z * 2).conj()")
+    z = torch.randn(8, dtype=torch.complex64)
+    shared = [torch.from_dlpack(conjugate(z)), torch.from_numpy(conjugate(z).numpy())]
+    conjugate(z * 0)
+    assert all(torch.equal(each, (z * 2).conj()) for each in shared)

@@ -28,7 +28,7 @@ constexpr int64_t kMostFloatTaps = (1 << 24) / (255 * 128);
 
 Rounding rounding_for(Affine affine, bool relu) {
   const auto zero_point = static_cast<float>(affine.zero_point);
-  return {zero_point, relu ? zero_point : 0};
+  return {zero_point, relu ? zero_point : 0, affine.rounds_first};
 }
 
 /// Turns sums of products into the elements of a result whose outputs are innermost.

@@ -28,6 +28,8 @@ struct Int8Product {
 struct Rounding {
   float zero_point;
   float lowest;
+  /// As in `prims::int8::Affine`.
+  bool rounds_first = false;
 };
 
 struct Int8Loops {

@@ -29,7 +29,9 @@ constexpr Renaming kSynonyms[] = {{"aten.sym_size", "aten::size"},
                                   {"aten._adaptive_avg_pool2d", "aten::adaptive_avg_pool2d"},
                                   {"aten._adaptive_avg_pool3d", "aten::adaptive_avg_pool3d"},
                                   {"aten._cdist_forward", "aten::cdist"},
-                                  {"aten._pdist_forward", "aten::pdist"}};
+                                  {"aten._pdist_forward", "aten::pdist"},
+                                  {"quantized_decomposed._choose_qparams_per_token_asymmetric_impl",
+                                   "quantized_decomposed::choose_qparams_per_token_asymmetric"}};
 
 std::optional<std::string_view> renamed(Span<Renaming> renamings, std::string_view name) {
   const Renaming* found = std::ranges::find(renamings, name, &Renaming::first);

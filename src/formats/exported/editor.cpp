@@ -27,10 +27,10 @@ void Editor::run(FunctionRef<void(Node&)> rule) {
   for (current_ = graph_.nodes.begin(); current_ != graph_.nodes.end(); ++current_) {
     Deadline::check();
     for (Input& input : current_->inputs) redirect(input.value);
-    if (current_->inputs.empty() || current_->outputs.empty() || !current_->outputs[0].is_tensor())
-      continue;
-    rule(*current_);
-    makers_[current_->outputs[0].name] = &*current_;
+    if (current_->inputs.empty() || current_->outputs.empty()) continue;
+    if (current_->outputs[0].is_tensor()) rule(*current_);
+    for_each_name(current_->outputs[0],
+                  [&](const Argument& value) { makers_[value.name] = &*current_; });
   }
   for (Argument& output : graph_.outputs) redirect(output);
   remove_unused();
@@ -40,8 +40,15 @@ void Editor::run(FunctionRef<void(Node&)> rule) {
 void Editor::remove_unused() {
   std::unordered_map<std::string_view, size_t> left = count_uses();
   for (auto node = graph_.nodes.end(); node != graph_.nodes.begin();) {
-    const Span<Argument> outputs = (--node)->outputs;
-    if (outputs.size() != 1 || uses(outputs[0]) == 0 || left[outputs[0].name] > 0) continue;
+    size_t before = 0;
+    size_t now = 0;
+    for (const Argument& output : (--node)->outputs) {
+      for_each_name(output, [&](const Argument& value) {
+        before += uses(value);
+        now += left[value.name];
+      });
+    }
+    if (before == 0 || now > 0) continue;
     for (const Input& input : node->inputs) {
       for_each_name(input.value, [&](const Argument& value) { --left[value.name]; });
     }
@@ -51,11 +58,21 @@ void Editor::remove_unused() {
   forwarded_.clear();
 }
 
-const Node* Editor::maker(const Argument& value, std::string_view target, size_t inputs) const {
+const Node* Editor::maker(const Argument& value) const {
   const auto found = value.is_tensor() ? makers_.find(value.name) : makers_.end();
-  const Node* node = found != makers_.end() ? found->second : nullptr;
+  return found != makers_.end() ? found->second : nullptr;
+}
+
+const Node* Editor::maker(const Argument& value, std::string_view target, size_t inputs) const {
+  const Node* node = maker(value);
   return node != nullptr && node->target == target && node->inputs.size() >= inputs ? node
                                                                                     : nullptr;
+}
+
+const Node* Editor::plain_maker(const Argument& value, std::string_view target,
+                                size_t inputs) const {
+  const Node* node = maker(value, target, inputs);
+  return node != nullptr && node->inputs.size() == inputs ? node : nullptr;
 }
 
 size_t Editor::uses(const Argument& value) const {
@@ -68,13 +85,22 @@ Editor::Sizes Editor::sizes(const Argument& value) const {
   return meta ? std::move(meta->sizes) : Sizes();
 }
 
+std::vector<Argument> Editor::insert(std::string_view target, std::vector<Input> inputs,
+                                     size_t results) {
+  Node& node =
+      *graph_.nodes.insert(current_, {target, std::move(inputs), {}, current_->stack_trace});
+  while (node.outputs.size() < results) {
+    const std::string& name = graph_.new_names.emplace_back(
+        fmt::format("{}.{}", current_->outputs[0].name, graph_.new_names.size()));
+    node.outputs.push_back(Argument::named(name));
+    makers_[name] = &node;
+    uses_[name] = 1;
+  }
+  return node.outputs;
+}
+
 Argument Editor::insert(std::string_view target, std::vector<Input> inputs) {
-  Argument result = Argument::named(graph_.new_names.emplace_back(
-      fmt::format("{}.{}", current_->outputs[0].name, graph_.new_names.size())));
-  makers_[result.name] =
-      &*graph_.nodes.insert(current_, {target, std::move(inputs), {result}, current_->stack_trace});
-  uses_[result.name] = 1;
-  return result;
+  return insert(target, std::move(inputs), 1)[0];
 }
 
 void Editor::become(std::string_view target, std::vector<Input> inputs) {
@@ -83,8 +109,8 @@ void Editor::become(std::string_view target, std::vector<Input> inputs) {
   current_->outputs.resize(1);
 }
 
-void Editor::forward(const Argument& other) {
-  if (other.is_tensor()) forwarded_[current_->outputs[0].name] = other.name;
+void Editor::forward(const Argument& value, const Argument& other) {
+  if (other.is_tensor()) forwarded_[value.name] = other.name;
 }
 
 bool is_ints(const Argument& argument, Ints wanted) {
@@ -98,6 +124,11 @@ bool is_number(const Argument& argument, double wanted) {
   const Value& constant = argument.constant;
   return (constant.is(Value::Tag::kInt) || constant.is(Value::Tag::kFloat)) &&
          constant.as_scalar().to_double() == wanted;
+}
+
+bool has_number(const Node* node, size_t index, double wanted) {
+  return node != nullptr && index < node->inputs.size() &&
+         is_number(node->inputs[index].value, wanted);
 }
 
 }  // namespace rl::exported

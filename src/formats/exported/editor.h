@@ -15,8 +15,12 @@ class Editor {
   /// Afterwards removes what the rules have left unused.
   void run(FunctionRef<void(Node&)> rule);
 
-  /// The node that gave `value`, if it has this target and at least so many inputs.
+  /// The node that gave `value`. Null for an input of the graph.
+  const Node* maker(const Argument& value) const;
+  /// The same, if it has this target and at least so many inputs.
   const Node* maker(const Argument& value, std::string_view target, size_t inputs = 1) const;
+  /// The same, with no more inputs than that either.
+  const Node* plain_maker(const Argument& value, std::string_view target, size_t inputs) const;
   /// In the graph as it was when the run began.
   size_t uses(const Argument& value) const;
   /// Empty if they are not known.
@@ -25,10 +29,13 @@ class Editor {
 
   /// Adds a node with one tensor for its result, before the current one.
   Argument insert(std::string_view target, std::vector<Input> inputs);
+  /// The same with several.
+  std::vector<Argument> insert(std::string_view target, std::vector<Input> inputs, size_t results);
   /// Has the current node call another operator, which gives the first of its results.
   void become(std::string_view target, std::vector<Input> inputs);
   /// Later uses of the current node's result get `other`.
-  void forward(const Argument& other);
+  void forward(const Argument& other) { forward(current_->outputs[0], other); }
+  void forward(const Argument& value, const Argument& other);
 
  private:
   void redirect(Argument& argument) const;
@@ -46,5 +53,7 @@ class Editor {
 bool is_ints(const Argument& argument, Ints wanted);
 /// Whether it is this constant, as an int or a float.
 bool is_number(const Argument& argument, double wanted);
+/// Whether there is a node, and its input at `index` is this number.
+bool has_number(const Node* node, size_t index, double wanted);
 
 }  // namespace rl::exported

@@ -1,6 +1,7 @@
 #include "formats/exported/program.h"
 
 #include <algorithm>
+#include <charconv>
 
 #include "base/deadline.h"
 #include "base/limits.h"
@@ -97,11 +98,15 @@ std::vector<Argument> read_arguments(const Json& json) {
   return arguments;
 }
 
-Node read_node(const Json& json) {
+std::string_view target_of(const Json& json) {
   constexpr std::string_view kPrefix = "torch.ops.";
+  const std::string_view name = json.as_string();
+  return name.substr(name.starts_with(kPrefix) ? kPrefix.size() : 0);
+}
+
+Node read_node(const Json& json) {
   constexpr int64_t kKeyword = 2;
-  Node node{.target = json["target"].as_string(), .outputs = read_arguments(json["outputs"])};
-  if (node.target.starts_with(kPrefix)) node.target.remove_prefix(kPrefix.size());
+  Node node{.target = target_of(json["target"]), .outputs = read_arguments(json["outputs"])};
   for (const Json& input : json["inputs"]) {
     const Json* kind = input.find("kind");
     node.inputs.push_back({input["name"].as_string(), read_argument(input["arg"]),
@@ -109,6 +114,12 @@ Node read_node(const Json& json) {
   }
   if (const Json* trace = json["metadata"].find("stack_trace"))
     node.stack_trace = trace->as_string();
+  // Nodes run in their order here, so the token that keeps effects in theirs is not needed.
+  if (node.target == "higher_order.with_effects" && !node.outputs.empty()) {
+    node.target = target_of(json["inputs"].at(1)["arg"]["as_operator"]);
+    node.inputs.erase(node.inputs.begin(), node.inputs.begin() + 2);
+    node.outputs.erase(node.outputs.begin());
+  }
   return node;
 }
 
@@ -126,15 +137,24 @@ Role read_role(const Json& json) {
   }
   if (kind == "buffer" || kind == "buffer_mutation")
     return role(Role::Kind::kBuffer, "buffer_name");
+  if (kind == "token") return {Role::Kind::kToken};
   if (kind == "tensor_constant") return role(Role::Kind::kConstant, "tensor_constant_name");
   if (kind == "user_input_mutation") return role(Role::Kind::kWrittenInput, "user_input_name");
   fail("its signature has a '{:.60}', which is not supported", kind);
 }
 
-std::vector<Role> read_roles(const Json& json, size_t count) {
+/// Also takes the tokens out of `values`.
+std::vector<Role> read_roles(const Json& json, std::vector<Argument>& values) {
+  RL_CHECK(json.size() == values.size(),
+           "the file is damaged: its signature does not fit its graph");
   std::vector<Role> roles;
-  for (const Json& spec : json) roles.push_back(read_role(spec));
-  RL_CHECK(roles.size() == count, "the file is damaged: its signature does not fit its graph");
+  size_t next = 0;
+  for (const Json& spec : json) {
+    const Role role = read_role(spec);
+    std::swap(values[roles.size()], values[next++]);
+    if (role.kind != Role::Kind::kToken) roles.push_back(role);
+  }
+  values.resize(roles.size());
   return roles;
 }
 
@@ -148,6 +168,21 @@ int64_t checked_version(const Json& root) {
            "its schema has version {}, from before PyTorch 2.4. Export it with a newer PyTorch",
            major);
   return major;
+}
+
+/// Some releases before 2.13 save the factors of the transpose for the gradient of `linalg.solve`.
+void check_saved_factors(const Program& program) {
+  const Json* release = program.root.find("torch_version");
+  const std::string_view text = release != nullptr ? release->as_string() : "";
+  int minor = 0;
+  if (text.starts_with("2.")) std::from_chars(text.begin() + 2, text.end(), minor);
+  if (minor >= 13 || text.starts_with("3.")) return;
+  bool factors = false;
+  for_each_node(program.graph, [&](const Node& node) {
+    factors |= node.family() == "aten._linalg_solve_ex";
+    RL_CHECK(!factors || node.family() != "aten.linalg_lu_solve",
+             "a traced gradient of linalg.solve must be exported with PyTorch 2.13 or later");
+  });
 }
 
 std::vector<Extent> read_extents(const Json& json) {
@@ -259,8 +294,9 @@ Program::Program(const JsonDocument& document)
       calling(root["graph_module"]["module_call_graph"].at(0)["signature"]),
       named_tuples(root["graph_module"].find("treespec_namedtuple_fields")) {
   const Json& signature = root["graph_module"]["signature"];
-  input_roles = read_roles(signature["input_specs"], graph.inputs.size());
-  output_roles = read_roles(signature["output_specs"], graph.outputs.size());
+  input_roles = read_roles(signature["input_specs"], graph.inputs);
+  output_roles = read_roles(signature["output_specs"], graph.outputs);
+  check_saved_factors(*this);
 }
 
 }  // namespace rl::exported

@@ -107,7 +107,7 @@ bool writes_in_place(const Node& node);
 
 /// What an input or an output of the graph is to the module.
 struct Role {
-  enum class Kind : uint8_t { kUser, kParameter, kBuffer, kConstant, kWrittenInput };
+  enum class Kind : uint8_t { kUser, kParameter, kBuffer, kConstant, kWrittenInput, kToken };
 
   Kind kind;
   /// The path of the attribute, or the name of the input that is written.

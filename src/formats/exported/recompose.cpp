@@ -36,6 +36,22 @@ void drop_unused_results(Editor& editor, const Node& node) {
   }
 }
 
+/// `unbind` is decomposed as a slice and a squeeze for each item.
+void recompose_select(Editor& editor, const Node& node) {
+  if (node.target != "aten.squeeze.dims" || node.inputs.size() != 2) return;
+  const Node* slice = editor.plain_maker(node.inputs[0].value, "aten.slice.Tensor", 4);
+  if (slice == nullptr) return;
+  const Value& dim = slice->inputs[1].value.constant;
+  const Value& start = slice->inputs[2].value.constant;
+  if (dim.is(Value::Tag::kInt) && start.is(Value::Tag::kInt) && start.as_int() >= 0 &&
+      is_ints(node.inputs[1].value, {dim.as_int()}) &&
+      has_number(slice, 3, static_cast<double>(start.as_int()) + 1) &&
+      editor.sizes(node.outputs[0]).size() + 1 == editor.sizes(slice->outputs[0]).size()) {
+    editor.become("aten.select.int",
+                  {slice->inputs[0], slice->inputs[1], {"index", slice->inputs[2].value}});
+  }
+}
+
 void recompose_pooling(Editor& editor, const Node& node) {
   const std::vector<Input>& in = node.inputs;
   if (node.target == "aten.mean.dim" && in.size() == 3 && is_ints(in[1].value, {-1, -2}) &&
@@ -129,9 +145,45 @@ void detach_literals(Graph& graph) {
   }
 }
 
+/// An activation or a sum that is written over a tensor which nothing else sees.
+void avoid_writes(Graph& graph) {
+  constexpr std::pair<std::string_view, std::string_view> kPlainForms[] = {
+      {"aten.relu_.default", "aten.relu.default"},
+      {"aten.hardtanh_.default", "aten.hardtanh.default"},
+      {"aten.hardswish_.default", "aten.hardswish.default"},
+      {"aten.hardsigmoid_.default", "aten.hardsigmoid.default"},
+      {"aten.silu_.default", "aten.silu.default"},
+      {"aten.add_.Tensor", "aten.add.Tensor"}};
+  Editor editor(graph);
+  editor.run([&](const Node& node) {
+    const auto* form = std::ranges::find_if(
+        kPlainForms, [&](const auto& each) { return each.first == node.target; });
+    const Argument& written = node.inputs[0].value;
+    const Node* maker = editor.maker(written);
+    if (form == std::end(kPlainForms) || maker == nullptr || editor.uses(written) != 1 ||
+        (may_return_its_input(*maker) &&
+         !maker->target.starts_with("quantized_decomposed.dequantize"))) {
+      return;
+    }
+    const auto is_float32 = [&](const Input& input) {
+      const std::optional<TensorMeta> meta = graph.meta_of(input.value);
+      return !input.value.is_tensor() || (meta && meta->dtype == DType::kFloat32);
+    };
+    if (std::ranges::all_of(node.inputs, is_float32)) editor.become(form->second, node.inputs);
+  });
+}
+
+bool is_quantized_program(const Graph& graph) {
+  return std::ranges::any_of(graph.nodes, [](const Node& node) {
+    return node.target.starts_with("quantized_decomposed.");
+  });
+}
+
 }  // namespace
 
 void recompose(Graph& graph) {
+  const bool is_quantized = is_quantized_program(graph);
+  if (is_quantized) avoid_writes(graph);
   for_each_graph(graph, &detach_literals);
   bool writes = false;
   bool reads_strides = false;
@@ -149,9 +201,13 @@ void recompose(Graph& graph) {
       skip_idle_view(editor, node);
       drop_unused_results(editor, node);
       recompose_pooling(editor, node);
+      recompose_select(editor, node);
+      recompose_activations(editor, node);
+      recompose_lstm(editor, node);
       recompose_products(editor, node);
       recompose_attention(editor, node);
     });
+    if (is_quantized && !reads_strides) recompose_quantized(each);
     skip_copies(each, reads_strides);
     // With no writes a copy is as good as a view, and it takes any layout that an input has.
     for (Node& node : each.nodes) {

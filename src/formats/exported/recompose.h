@@ -7,8 +7,12 @@
 namespace rl::exported {
 
 void recompose(Graph& graph);
+/// Has the layers of a quantized program work on its codes, and give channels-last results.
+void recompose_quantized(Graph& graph);
 
 /// The rules, each for the editor's current node.
+void recompose_activations(Editor& editor, const Node& node);
+void recompose_lstm(Editor& editor, const Node& node);
 void recompose_products(Editor& editor, const Node& node);
 void recompose_attention(Editor& editor, const Node& node);
 

@@ -18,12 +18,6 @@ const Node* chain(const Editor& editor, const Argument& value, Span<std::string_
   return node;
 }
 
-/// Whether a node exists, and its input at `index` is this number.
-bool has_number(const Node* node, size_t index, double wanted) {
-  return node != nullptr && index < node->inputs.size() &&
-         is_number(node->inputs[index].value, wanted);
-}
-
 /// where(no score is above -inf, 0, softmax(scores))
 void recompose_safe_softmax(Editor& editor, const Node& where) {
   const Node* softmax = editor.maker(where.inputs[2].value, "aten.softmax.int");
@@ -58,11 +52,13 @@ const Argument& original_mask(const Editor& editor, const Argument& added) {
 bool is_causal(const Editor& editor, const Argument& mask, Span<Extent> scores) {
   const Node* both = editor.maker(mask, "aten.logical_and.default", 2);
   if (both == nullptr) return false;
-  const Node* ones = editor.maker(both->inputs[1].value, "aten.full.default");
+  const Node* ones = editor.maker(both->inputs[1].value, "aten.full.default", 2);
   const Node* test = editor.maker(both->inputs[0].value, "aten.le.Scalar");
   const Node* gap =
       has_number(test, 1, 0) ? editor.maker(test->inputs[0].value, "aten.sub.Tensor") : nullptr;
-  if (!has_number(ones, 1, 1) || gap == nullptr || gap->inputs.size() != 2) return false;
+  if (ones == nullptr || !ones->inputs[1].value.equals(true) || gap == nullptr ||
+      gap->inputs.size() != 2)
+    return false;
   const auto counts_along = [&](size_t index, int64_t new_dim) {
     const Node* spread = editor.maker(gap->inputs[index].value, "aten.unsqueeze.default");
     if (!has_number(spread, 1, static_cast<double>(new_dim))) return false;

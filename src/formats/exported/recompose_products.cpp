@@ -41,16 +41,11 @@ Argument transposed(Editor& editor, const Argument& matrix) {
 }
 
 void recompose_linear(Editor& editor, const Node& product, const Editor::Sizes& result) {
-  const bool adds = product.inputs.size() == 3;
-  const Argument* input = unflattened(editor, product.inputs[adds ? 1 : 0].value, result, 1);
-  if (input == nullptr || !keeps_sizes(editor, product.outputs[0], result, 1) ||
-      (adds && editor.sizes(product.inputs[0].value) != Editor::Sizes{result.back()})) {
-    return;
-  }
-  std::vector<Input> inputs{{"input", *input},
-                            {"weight", transposed(editor, product.inputs.back().value)}};
-  if (adds) inputs.push_back({"bias", product.inputs[0].value});
-  editor.become("aten.linear.default", std::move(inputs));
+  const Argument* input = unflattened(editor, product.inputs[0].value, result, 1);
+  if (input == nullptr || !keeps_sizes(editor, product.outputs[0], result, 1)) return;
+  std::vector<Input> inputs = product.inputs;
+  inputs[0].value = *input;
+  editor.become(product.target, std::move(inputs));
 }
 
 /// A matrix that was expanded to a batch is itself again.
@@ -79,18 +74,29 @@ void recompose_products(Editor& editor, const Node& node) {
     return editor.become("aten.matmul.default",
                          {node.inputs[0], {"other", without_batch(editor, node.inputs[1].value)}});
   }
+  if (node.target == "aten.addmm.default" && node.inputs.size() == 3) {
+    const Editor::Sizes result = editor.sizes(node.outputs[0]);
+    if (result.size() != 2 || editor.sizes(node.inputs[0].value) != Editor::Sizes{result[1]})
+      return;
+    return editor.become("aten.linear.default",
+                         {{"input", node.inputs[1].value},
+                          {"weight", transposed(editor, node.inputs[2].value)},
+                          {"bias", node.inputs[0].value}});
+  }
+  if (node.target == "aten.mm.default" && node.inputs.size() == 2) {
+    return editor.become(
+        "aten.linear.default",
+        {{"input", node.inputs[0].value}, {"weight", transposed(editor, node.inputs[1].value)}});
+  }
   const Argument& flat = node.inputs[0].value;
   if ((node.target != kView && node.target != "aten._unsafe_view.default") ||
       editor.uses(flat) != 1)
     return;
-  const Node* sum = editor.maker(flat, "aten.addmm.default");
-  const Node* plain = editor.maker(flat, "aten.mm.default");
-  const Node* batched = editor.maker(flat, "aten.matmul.default");
-  if (sum != nullptr && sum->inputs.size() == 3) {
-    recompose_linear(editor, *sum, editor.sizes(node.outputs[0]));
-  } else if (plain != nullptr && plain->inputs.size() == 2) {
-    recompose_linear(editor, *plain, editor.sizes(node.outputs[0]));
-  } else if (batched != nullptr && batched->inputs.size() == 2) {
+  if (const Node* layer = editor.maker(flat, "aten.linear.default", 2)) {
+    const bool has_plain_bias =
+        layer->inputs.size() == 2 || editor.sizes(layer->inputs[2].value).size() <= 1;
+    if (has_plain_bias) recompose_linear(editor, *layer, editor.sizes(node.outputs[0]));
+  } else if (const Node* batched = editor.plain_maker(flat, "aten.matmul.default", 2)) {
     recompose_batches(editor, *batched, editor.sizes(node.outputs[0]));
   }
 }

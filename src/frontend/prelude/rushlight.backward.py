@@ -187,3 +187,89 @@ def native_group_norm_backward(
 
 def softshrink_backward(grad_output: Tensor, self: Tensor, lambd: Number) -> Tensor:
     return hardshrink_backward(grad_output, self, lambd)
+
+
+def native_batch_norm_backward(
+    grad_out: Tensor,
+    input: Tensor,
+    weight: Optional[Tensor],
+    running_mean: Optional[Tensor],
+    running_var: Optional[Tensor],
+    save_mean: Optional[Tensor],
+    save_invstd: Optional[Tensor],
+    train: bool,
+    eps: float,
+    output_mask: List[bool],
+) -> Tuple[Optional[Tensor], Optional[Tensor], Optional[Tensor]]:
+    dims, along = [0] + list(range(2, input.dim())), [-1] + [1] * (input.dim() - 2)
+    if train or running_mean is None or running_var is None:
+        variance, mean = torch.var_mean(input, dims, unbiased=False)
+    else:
+        variance, mean = running_var, running_mean
+    scale = (variance + eps).rsqrt().view(along)
+    normal = (input - mean.view(along)) * scale
+    pull = grad_out
+    if train:
+        pull = (
+            pull - pull.mean(dims, keepdim=True) - normal * (pull * normal).mean(dims, keepdim=True)
+        )
+    return (
+        pull * (scale if weight is None else scale * weight.view(along))
+        if output_mask[0]
+        else None,
+        (grad_out * normal).sum(dims) if output_mask[1] else None,
+        grad_out.sum(dims) if output_mask[2] else None,
+    )
+
+
+def _to_the_maxima(gradient: Tensor, pooled: Tensor, indices: Tensor, rank: int) -> Tensor:
+    planes = pooled.new_zeros(pooled.shape).flatten(-rank)
+    return planes.scatter_add(-1, indices.flatten(-rank), gradient.flatten(-rank)).view_as(pooled)
+
+
+def max_pool2d_with_indices_backward(
+    grad_output: Tensor,
+    self: Tensor,
+    kernel_size: List[int],
+    stride: List[int],
+    padding: List[int],
+    dilation: List[int],
+    ceil_mode: bool,
+    indices: Tensor,
+) -> Tensor:
+    return _to_the_maxima(grad_output, self, indices, 2)
+
+
+def adaptive_max_pool2d_backward(grad_output: Tensor, self: Tensor, indices: Tensor) -> Tensor:
+    return _to_the_maxima(grad_output, self, indices, 2)
+
+
+def max_pool3d_with_indices_backward(
+    grad_output: Tensor,
+    self: Tensor,
+    kernel_size: List[int],
+    stride: List[int],
+    padding: List[int],
+    dilation: List[int],
+    ceil_mode: bool,
+    indices: Tensor,
+) -> Tensor:
+    return _to_the_maxima(grad_output, self, indices, 3)
+
+
+def adaptive_max_pool3d_backward(grad_output: Tensor, self: Tensor, indices: Tensor) -> Tensor:
+    return _to_the_maxima(grad_output, self, indices, 3)
+
+
+def _prelu_kernel_backward(
+    grad_output: Tensor, self: Tensor, weight: Tensor
+) -> Tuple[Tensor, Tensor]:
+    return torch.where(self > 0, grad_output, grad_output * weight), torch.where(
+        self > 0, 0, grad_output * self
+    )
+
+
+def masked_scatter_backward(grad_output: Tensor, mask: Tensor, sizes: List[int]) -> Tensor:
+    source = grad_output.new_zeros(sizes)
+    taken = grad_output.masked_select(mask)
+    return source.flatten().slice_scatter(taken, 0, 0, taken.size(0)).view_as(source)

@@ -4,6 +4,7 @@ namespace rl::ops {
 
 void declare_nn(Registry& registry) {
   nn::declare_attention(registry);
+  nn::declare_backward_forms(registry);
   nn::declare_class_losses(registry);
   nn::declare_convolution(registry);
   nn::declare_ctc(registry);

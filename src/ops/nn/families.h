@@ -6,6 +6,7 @@
 namespace rl::ops::nn {
 
 void declare_attention(Registry& registry);
+void declare_backward_forms(Registry& registry);
 void declare_class_losses(Registry& registry);
 void declare_convolution(Registry& registry);
 void declare_ctc(Registry& registry);

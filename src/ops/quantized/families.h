@@ -6,6 +6,7 @@ namespace rl::ops::quantized {
 
 void declare_conversions(Registry& registry);
 void declare_convolutions(Registry& registry);
+void declare_decomposed(Registry& registry);
 void declare_embeddings(Registry& registry);
 void declare_linear(Registry& registry);
 void declare_recurrent(Registry& registry);

@@ -17,30 +17,30 @@ class LayerCall {
  public:
   LayerCall(const Tensor& input, const Tensor& weight, const Tensor& bias, const Mode& mode)
       : layer{.weight = weight, .bias = bias, .relu = mode.relu}, input_(input), mode_(mode) {
-    if (!mode.output) {
+    if (!mode.takes_codes) {
       const DynamicChoice choice = choose_quantization(input, DType::kQUInt8, mode.reduce_range);
       layer.input = {static_cast<float>(choice.scale), static_cast<int32_t>(choice.zero_point)};
       return;
     }
     layer.input = affine_of(per_tensor_quantizer(input));
-    layer.output = affine_of(*mode.output);
+    if (mode.output) layer.output = affine_of(*mode.output);
   }
 
   bool has_kernel() const {
     const Tensor& weight = layer.weight;
-    return input_.dtype() == (mode_.output ? DType::kQUInt8 : DType::kFloat32) &&
+    return input_.dtype() == (mode_.takes_codes ? DType::kQUInt8 : DType::kFloat32) &&
            prims::int8::offered({input_, weight, layer.bias}) &&
            quantizer_of(weight).is_symmetric &&
            weight.numel() / weight.size(0) <= prims::int8::kMostDepth;
   }
-  Tensor kernel_input() const { return mode_.output ? codes_of(input_) : input_; }
+  Tensor kernel_input() const { return mode_.takes_codes ? codes_of(input_) : input_; }
   Tensor from_kernel(const Tensor& result) const {
     return mode_.output ? with_quantizer(result, *mode_.output) : result;
   }
 
   /// The input's codes less their zero point, as float32.
   Tensor centered_input() const {
-    if (mode_.output) return centered_codes(input_);
+    if (mode_.takes_codes) return centered_codes(input_);
     const auto center = [affine = layer.input](Term x) {
       const Term code = apply(ScalarOp::kRound, x * (1 / affine.scale) + affine.zero_point);
       return minimum(maximum(code, 0), UINT8_MAX) - affine.zero_point;

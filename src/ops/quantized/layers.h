@@ -15,9 +15,13 @@ struct Mode {
   /// Float32 comes in and goes out. The input is quantized by the range of its values.
   static Mode dynamic(bool reduce_range, bool relu) { return {nullptr, reduce_range, relu}; }
 
+  /// Quantized codes come in, and float32 goes out.
+  static Mode to_float(bool relu) { return {nullptr, false, relu, true}; }
+
   Ref<Quantizer> output;
   bool reduce_range;
   bool relu;
+  bool takes_codes = static_cast<bool>(output);
 };
 
 struct Geometry {

@@ -87,8 +87,16 @@ RL_VECTOR_INLINE void write_integers(Stretch<kWhole> at, Vec values, Integer* ro
 
 inline void quantize_run(const float* in, float factor, Rounding rounding, uint8_t* out,
                          int64_t count) {
-  for_each_stretch(
-      count, [=](auto at) { write_integers(at, code_of(at.read(in), factor, rounding), out); });
+  const float zero = rounding.zero_point;
+  for_each_stretch(count, [=](auto at) {
+    const Vec x = at.read(in);
+    write_integers(at,
+                   rounding.rounds_first ? nearest_within(x * splat(factor), rounding.lowest - zero,
+                                                          UINT8_MAX - zero) +
+                                               splat(zero)
+                                         : code_of(x, factor, rounding),
+                   out);
+  });
 }
 
 inline void quantize_centered_run(const float* in, float factor, float zero_point, int16_t* out,
