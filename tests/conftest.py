@@ -10,6 +10,7 @@ def pytest_configure(config: pytest.Config) -> None:
     torch.set_num_threads(1)
     config.addinivalue_line("filterwarnings", "ignore:.*torch.jit.*deprecated")
     config.addinivalue_line("filterwarnings", "ignore::torch.jit.TracerWarning")
+    config.addinivalue_line("filterwarnings", "ignore:.*(LeafSpec|buffer is not writable)")
 
 
 @pytest.fixture(autouse=True)

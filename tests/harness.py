@@ -9,8 +9,8 @@ Tests reach it through the `rushlight` fixture:
         rushlight.check(scale, torch.randn(2, 3), 0.5, meta=True)
         rushlight.fails(scale, torch.randn(2, 3), "half", words=["by", "float"])
 
-A model is a Python function or module (which is scripted), a scripted or traced one, source text,
-the bytes of a file, or the Path that `save` returned.
+A model is a Python function or module (which is scripted), a scripted or traced one, an exported
+program, source text, the bytes of a file, or the Path that `save` returned.
 """
 
 from __future__ import annotations
@@ -131,6 +131,8 @@ def pytorch_function(path: Path, method: str) -> Callable[..., Any]:
     """A saved model's method in PyTorch, with its optimizer off. It is given copies."""
     if path.suffix == ".py":
         function = torch.jit.script(getattr(import_source(path), method))
+    elif path.suffix == ".pt2":
+        function = torch.export.load(path).module().requires_grad_(False)
     else:
         module = torch.jit.load(path)
         for parameter in module.parameters():
@@ -229,6 +231,9 @@ class Rushlight:
         """Writes source text as a .py file, and any other model as an archive."""
         if isinstance(model, Path):
             return model
+        if isinstance(model, torch.export.ExportedProgram):
+            torch.export.save(model, path := self.new_path("model", ".pt2"))
+            return path
         path = self.new_path("model", ".py" if isinstance(model, str) else ".pt")
         if isinstance(model, str):
             path.write_text(textwrap.dedent(model), encoding="utf-8")

@@ -66,12 +66,16 @@ class WeightCollector {
   void add_programs() {
     using Kind = rl::exported::Role::Kind;
     for (const auto& program : model_.code->programs) {
-      for (const auto& [name, role] : program->roles) {
-        const std::string path = program->member.prefix + name;
-        add(role == Kind::kParameter ? summary_.parameters
-            : role == Kind::kBuffer  ? summary_.buffers
-                                     : summary_.constants,
-            path, rl::exported::attribute_at(model_.module, path));
+      const rl::exported::Package::Member& member = program->member;
+      for (const std::vector<std::string>* names : {&member.weights, &member.constants}) {
+        for (const std::string& name : *names) {
+          const Kind role = program->role_of(name);
+          add(role == Kind::kParameter ? summary_.parameters
+              : role == Kind::kBuffer  ? summary_.buffers
+                                       : summary_.constants,
+              member.prefix + name,
+              rl::exported::attribute_at(model_.module, member.prefix + name));
+        }
       }
     }
   }

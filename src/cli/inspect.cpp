@@ -12,6 +12,7 @@ using Weights = std::vector<WeightSummary>;
 
 /// --json lists them all.
 constexpr size_t kMostWeightsListed = 12;
+constexpr size_t kMostConditionsListed = 24;
 
 struct Totals {
   explicit Totals(const Weights& weights) {
@@ -58,7 +59,11 @@ void print_methods(const ModelSummary& summary) {
     } else {
       print("  {} does not compile:\n{}", method.name, indented(method.error, 6));
     }
-    for (const std::string& line : method.allowed_inputs) print("      {}\n", line);
+    const std::span<const std::string> allowed = method.allowed_inputs;
+    for (const std::string& line : allowed.first(std::min(allowed.size(), kMostConditionsListed)))
+      print("      {}\n", line);
+    if (allowed.size() > kMostConditionsListed)
+      print("      and {} more, which --json lists\n", allowed.size() - kMostConditionsListed);
     for (const std::string& name : method.unsupported_operators) print("      lacks {}\n", name);
   }
 }

@@ -3,6 +3,7 @@
 import pytest
 import torch
 import torchvision
+from exporting import Applied, both_forms
 from harness import LEVELS, as_if_from_cuda, assert_same, pytorch_result
 from torch import Tensor, nn
 from torch.ao import quantization
@@ -170,3 +171,17 @@ def test_an_archive_saved_on_a_gpu_goes_back_there(gpu):
     path, product = as_if_from_cuda(gpu.save(model)), x * model.weight.detach()
     assert_same(gpu.run(path, x), (product, "cuda:0"))
     assert_same(gpu.run(path, x, device="cpu"), (product, "cpu"))
+
+
+def test_an_exported_program_moves_with_its_factories(gpu, tmp_path):
+    def shifted(layer, x):
+        return layer(x) + torch.arange(4, device=x.device), torch.ones(2)
+
+    x = torch.randn(2, 3)
+    for program in both_forms(Applied(shifted, nn.Linear(3, 4)), x):
+        check(gpu, program, x)
+        made_there, back = tmp_path / "cuda.pt2", tmp_path / "cpu.pt2"
+        gpu.command("convert", gpu.save(program), "--device", "cuda", "-o", made_there)
+        gpu.command("convert", made_there, "--device", "cpu", "-o", back)
+        for options in (["--device", "cuda"], ["--device", "cpu"]):
+            assert_same(gpu.run(made_there, x, options=options), pytorch_result(back, (x,)))

@@ -20,6 +20,7 @@ constexpr double kSecondsPerAttempt = 0.05;
 constexpr size_t kMemoryLimit = size_t{2} << 20;
 
 void (*chosen)(std::string_view) = nullptr;
+bool grafts = false;
 
 int run_one(const uint8_t* data, size_t size) {
   chosen({reinterpret_cast<const char*>(data), size});
@@ -49,9 +50,15 @@ bool attempt(const std::function<void()>& work) {
 extern "C" size_t LLVMFuzzerMutate(uint8_t* data, size_t size, size_t room);
 
 /// Most of libFuzzer's own changes move bytes, which gives each of a program's choices a new
-/// meaning.
+/// meaning, and leaves little JSON valid.
 extern "C" size_t LLVMFuzzerCustomMutator(uint8_t* data, size_t size, size_t room, unsigned seed) {
   std::mt19937 random(seed);
+  if (rushlight::fuzz::grafts && random() % 8 != 0) {
+    const std::string changed =
+        rushlight::fuzz::grafted({reinterpret_cast<const char*>(data), size}, random);
+    if (!changed.empty() && changed.size() <= room)
+      return std::copy(changed.begin(), changed.end(), data) - data;
+  }
   if (rushlight::fuzz::chosen != rushlight::fuzz::program || size < 3 || random() % 8 == 0) {
     return LLVMFuzzerMutate(data, size, room);
   }
@@ -69,13 +76,15 @@ int main(int argc, char** argv) {
   using namespace rushlight;
   static const std::map<std::string_view, void (*)(std::string_view)> targets = {
       {"--source", fuzz::source},   {"--schema", fuzz::schema}, {"--pickle", fuzz::pickle},
-      {"--archive", fuzz::archive}, {"--input", fuzz::input},   {"--program", fuzz::program}};
+      {"--archive", fuzz::archive}, {"--input", fuzz::input},   {"--program", fuzz::program},
+      {"--exported", fuzz::archive}};
   // libFuzzer passes over a flag with two dashes, and hands it to the processes that it starts.
   if (argc < 2 || !targets.contains(argv[1])) {
     fmt::print(stderr, "usage: fuzz --TARGET [libFuzzer's flags and folders]\n");
     return 2;
   }
   fuzz::chosen = targets.at(argv[1]);
+  fuzz::grafts = std::string_view(argv[1]) == "--exported";
   detail::initialize();
   set_thread_count(1);
   set_memory_limit(fuzz::kMemoryLimit);

@@ -16,6 +16,7 @@ constexpr size_t kMostMethods = 3;
 
 /// A value for each parameter, guessed from the text of its type.
 std::vector<Value> arguments_for(const Method& method) {
+  if (const auto samples = method.sample_arguments()) return samples->arguments;
   const std::string signature = method.signature();
   std::vector<Value> arguments;
   for (const std::string& name : method.argument_names()) {
@@ -79,7 +80,7 @@ std::vector<char> as_file(std::string_view bytes) {
 }
 
 void show_and_save(rl::Value value) {
-  rl::formats::pickle::parse(rl::formats::pickle_plainly(value).bytes);
+  rl::formats::pickle::parse(rl::formats::pickle_plainly(value, {}).bytes);
   detail::Access::wrap(std::move(value)).to_string();
 }
 

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from seeds import ROOT, TARGETS
 
-LONGEST = {"source": 3000, "schema": 600, "archive": 12000, "program": 160}
+LONGEST = {"source": 3000, "schema": 600, "archive": 12000, "exported": 60000, "program": 160}
 QUICKER = "malloc_context_size=2:quarantine_size_mb=32"
 
 

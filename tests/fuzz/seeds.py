@@ -129,6 +129,58 @@ def archive():
         yield from forms_of(file.getvalue())
 
 
+class Exportable(nn.Module):
+    def __init__(self, function):
+        super().__init__()
+        self.function, self.layer, self.cell = function, nn.Linear(4, 4), nn.LSTM(4, 2)
+        self.register_buffer("cache", torch.zeros(2, 3, 4))
+
+    def forward(self, x, rest):
+        return self.function(self, x, rest)
+
+
+def exported():
+    """As records, with the graph last and without what only describes its nodes."""
+    from torch._higher_order_ops import scan, while_loop
+    from torch.ao.quantization.fx import _decomposed  # noqa: F401
+
+    def control(model, x, rest):
+        with torch.no_grad():
+            x = torch.cond(x.sum() > 0, torch.cos, torch.sin, (x,))
+        (x,) = while_loop(lambda x: x.norm() < 9, lambda x: (x * 2,), (x,))
+        return {"scan": scan(lambda h, row: (h + row, h * row), x[0] * 0, x), "n": x.size(0) * 2}
+
+    def layers(model, x, rest):
+        model.cache[:, 1:2] = rest["k"]
+        heads = nn.functional.silu(model.layer(x))[None]
+        return nn.functional.scaled_dot_product_attention(heads, heads, heads, is_causal=True)
+
+    def codes(model, x, rest):
+        ops, signed = torch.ops.quantized_decomposed, (0.1, 0, -128, 127, torch.int8)
+        x, weight = (
+            ops.dequantize_per_tensor(ops.quantize_per_tensor(each, *signed), *signed)
+            for each in (x, model.layer.weight)
+        )
+        return ops.quantize_per_tensor(nn.functional.linear(x, weight).relu_(), *signed)
+
+    torch.manual_seed(0)
+    example = torch.randn(2, 3, 4), {"k": 2}
+    free = {0: torch.export.Dim.AUTO}, {"k": None}
+    for function in (control, layers, codes, lambda model, x, rest: model.cell(x)):
+        program = torch.export.export(Exportable(function), example, dynamic_shapes=free)
+        for form in (program, program.run_decompositions()):
+            for node in form.graph.nodes:
+                for key in ("stack_trace", "nn_module_stack", "torch_fn", "from_node"):
+                    node.meta.pop(key, None)
+            torch.export.save(form, file := io.BytesIO())
+            with zipfile.ZipFile(file) as records:
+                names = sorted(records.namelist(), key=lambda name: name.endswith("model.json"))
+                yield b"\n".join(
+                    b"@@" + name.encode() + b"\n" + records.read(name) for name in names
+                )
+    yield from (path.read_bytes() for path in sorted(ROOT.glob("tests/exported/releases/*.pt2")))
+
+
 def saved_values(**how):
     shared = torch.arange(6.0)
     values = [
@@ -171,4 +223,6 @@ def input():
     yield rb"{'a': [1, -2.5e3, (None, True)], 'b\n\x41': (inf, 0x1f, 1_0,)}"
 
 
-TARGETS = {make.__name__: make for make in (source, schema, pickle, archive, input, program)}
+TARGETS = {
+    make.__name__: make for make in (source, schema, pickle, archive, exported, input, program)
+}

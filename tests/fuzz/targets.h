@@ -1,5 +1,6 @@
 #pragma once
 
+#include <random>
 #include <string_view>
 
 #include "rushlight/rushlight.h"
@@ -15,6 +16,10 @@ void archive(std::string_view bytes);
 void input(std::string_view bytes);
 /// Calls of any operators, one by one and then as a program, with and without the optimizer.
 void program(std::string_view bytes);
+
+/// The records of an exported program, whose graph is the last, with one part of that in the place
+/// of a like one. Empty if there is no such graph.
+std::string grafted(std::string_view records, std::mt19937& random);
 
 [[noreturn]] void report(std::string_view finding);
 

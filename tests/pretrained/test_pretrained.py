@@ -1,9 +1,12 @@
 """Well-known models with their trained weights. `make test-pretrained` downloads and runs them."""
 
+import sys
+
 import skimage.data
 import timm
 import torch
 import transformers
+from embedding_support import BUILD, EXAMPLES, assert_same_text, run
 from PIL import Image
 from torch import nn
 
@@ -81,3 +84,38 @@ def test_whisper_encodes_sound(rushlight):
     exact = model.double()(spectrogram.double())
     distance = (theirs - exact).abs().max().item()
     rushlight.check(archive, spectrogram, expected=exact.float(), atol=2 * distance)
+
+
+def example(script, *words):
+    return run(
+        sys.executable, EXAMPLES / "exported" / script, *words, env={"PYTHONPATH": BUILD / "python"}
+    )
+
+
+@torch.no_grad()
+def test_the_example_of_exported_embeddings(tmp_path):
+    name, path = "sentence-transformers/all-MiniLM-L6-v2", tmp_path / "embedder.pt2"
+    example("export_embedder.py", name, path)
+    batch = transformers.AutoTokenizer.from_pretrained(name)(
+        SENTENCES, padding=True, return_tensors="pt"
+    )
+    first, *others = Embedder(name).eval()(batch.input_ids, batch.attention_mask)
+    expected = "".join(
+        f"{first @ vector:.6f} {text}\n" for vector, text in zip(others, SENTENCES[1:])
+    )
+    assert_same_text(example("embed.py", path, *SENTENCES), expected)
+
+
+def test_the_example_of_exported_generation(tmp_path):
+    name, path = "HuggingFaceTB/SmolLM2-135M", tmp_path / "generator.pt2"
+    example("export_generator.py", name, path)
+    tokenizer = transformers.AutoTokenizer.from_pretrained(name)
+    model = transformers.AutoModelForCausalLM.from_pretrained(name, dtype=torch.float32)
+    for prompt in ("Gravity is", "Once", "def fibonacci(n):\n    if n < 2:"):
+        tokens = model.generate(
+            **tokenizer(prompt, return_tensors="pt"), max_new_tokens=32, do_sample=False
+        )
+        assert (
+            example("generate.py", path, prompt)
+            == tokenizer.decode(tokens[0], skip_special_tokens=True) + "\n"
+        )

@@ -19,7 +19,7 @@ constexpr Renaming kArithmetic[] = {
     {"trunc", "aten::Int"},         {"sym_float", "aten::Float"},    {"sym_sqrt", "aten::sqrt"},
     {"_sym_sqrt", "aten::sqrt"},    {"getitem", "aten::__getitem__"}};
 
-/// Operators that the optimizer knows by another name.
+/// Operators that have another name here.
 constexpr Renaming kSynonyms[] = {{"aten.sym_size", "aten::size"},
                                   {"aten.sym_numel", "aten::numel"},
                                   {"aten.sym_stride", "aten::stride"},
@@ -30,6 +30,7 @@ constexpr Renaming kSynonyms[] = {{"aten.sym_size", "aten::size"},
                                   {"aten._adaptive_avg_pool3d", "aten::adaptive_avg_pool3d"},
                                   {"aten._cdist_forward", "aten::cdist"},
                                   {"aten._pdist_forward", "aten::pdist"},
+                                  {"transformers.grouped_mm_fallback", "aten::_grouped_mm"},
                                   {"quantized_decomposed._choose_qparams_per_token_asymmetric_impl",
                                    "quantized_decomposed::choose_qparams_per_token_asymmetric"}};
 
@@ -56,7 +57,9 @@ GraphWriter::Results GraphWriter::write_arithmetic(const Node& node) {
     return branch(truth_of(operands[0].value),
                   [&](bool holds) { return ir::Vars{operands[holds ? 1 : 2].value}; });
   }
-  const std::string own = fmt::format("aten::{}", name);
+  const bool gives_int = !node.outputs.empty() && node.outputs[0].type.get() == int_type().get();
+  const std::string own =
+      name == "pow" && gives_int ? "aten::pow.int_to_int" : fmt::format("aten::{}", name);
   const std::string_view operator_name =
       renamed({kArithmetic, std::size(kArithmetic)}, name).value_or(own);
   Var* result = writer_.try_operator(operator_name, operands);
@@ -72,10 +75,8 @@ const GraphWriter::Overloads& GraphWriter::overloads_for(const Node& node) {
   const auto [entry, is_new] = overloads_.try_emplace(node.target);
   auto& [name, schemas] = entry->second;
   const std::string_view family = node.family();
-  const size_t dot = family.find('.');
-  if (!is_new || dot == family.npos) return entry->second;
-  name = renamed({kSynonyms, std::size(kSynonyms)}, family)
-             .value_or(fmt::format("{}::{}", family.substr(0, dot), family.substr(dot + 1)));
+  if (!is_new) return entry->second;
+  name = renamed({kSynonyms, std::size(kSynonyms)}, family).value_or(qualified(family));
   schemas = writer_.overloads(name);
   const std::string_view saved =
       node.target.substr(std::min(family.size() + 1, node.target.size()));
@@ -102,9 +103,13 @@ Var* GraphWriter::autocast(const Node& node, const Argument& argument, Var* valu
   const std::optional<TensorMeta> given = scope_.graph->meta_of(argument);
   const std::optional<TensorMeta> result = scope_.graph->meta_of(node.outputs[0]);
   if (!given || !result) return value;
-  // A norm, or a number that is a tensor, may be wider than the result without autocast's doing.
-  const bool narrows = result->dtype == *autocast_ && given->dtype == DType::kFloat32 &&
-                       !given->sizes.empty() && node.target.find("_norm") == node.target.npos;
+  // A norm's weights, or a number in a sum, may be wider than the result without autocast's doing.
+  const std::string_view family = node.family();
+  const bool is_product =
+      family.ends_with("mm") || family == "aten.prelu" || family == "aten.linear";
+  const bool stays = family.ends_with("_norm") || (given->sizes.empty() && !is_product);
+  const bool narrows = result->dtype == *autocast_ && !stays &&
+                       (given->dtype == DType::kFloat32 || is_narrow(given->dtype));
   const bool widens = result->dtype == DType::kFloat32 && is_narrow(given->dtype);
   return narrows || widens ? call("aten::to.dtype", {value, builder_.constant(result->dtype)})
                            : value;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/deadline.h"
+#include "ops/operator.h"
 
 namespace rl::exported {
 
@@ -111,6 +112,37 @@ void Editor::become(std::string_view target, std::vector<Input> inputs) {
 
 void Editor::forward(const Argument& value, const Argument& other) {
   if (other.is_tensor()) forwarded_[value.name] = other.name;
+}
+
+bool may_return_its_input(const Node& node) {
+  const Span<const ops::Operator*> overloads = ops::find_operators(qualified(node.family()));
+  return overloads.empty() || std::ranges::any_of(overloads, [](const ops::Operator* op) {
+           const auto is_alias = [](const ops::Argument& result) {
+             return result.aliasing.sets != 0;
+           };
+           return !op->schema.find_argument("out") &&
+                  std::ranges::any_of(op->schema.results, is_alias);
+         });
+}
+
+Names sources(const Graph& graph, Span<Argument> results, FunctionRef<bool(const Node&)> reaches,
+              FunctionRef<bool(const Node&)> ends) {
+  Names found;
+  const auto add = [&](const Argument& value) { found.insert(value.name); };
+  for (const Argument& output : results) for_each_name(output, add);
+  for (auto node = graph.nodes.rbegin(); node != graph.nodes.rend(); ++node) {
+    bool is_found = false;
+    for (const Argument& output : node->outputs) {
+      for_each_name(output, [&](const Argument& value) { is_found |= found.contains(value.name); });
+    }
+    if (!ends(*node) && !(is_found && reaches(*node))) continue;
+    for (const Input& input : node->inputs) for_each_name(input.value, add);
+  }
+  return found;
+}
+
+Names viewed_by(const Graph& graph, Span<Argument> results) {
+  return sources(graph, results, &may_return_its_input, [](const Node&) { return false; });
 }
 
 bool is_ints(const Argument& argument, Ints wanted) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <unordered_set>
+
 #include "formats/exported/program.h"
 
 namespace rl::exported {
@@ -48,6 +50,18 @@ class Editor {
   std::unordered_map<std::string_view, size_t> uses_;
   std::unordered_map<std::string_view, std::string_view> forwarded_;
 };
+
+/// Whether a result may be an input, or a view of one. True if that is not known.
+bool may_return_its_input(const Node& node);
+
+using Names = std::unordered_set<std::string_view>;
+
+/// The values that lead to `results`, or to a node that `ends` holds for, through nodes that
+/// `reaches` holds for.
+Names sources(const Graph& graph, Span<Argument> results, FunctionRef<bool(const Node&)> reaches,
+              FunctionRef<bool(const Node&)> ends);
+/// The tensors whose memory `results` may share.
+Names viewed_by(const Graph& graph, Span<Argument> results);
 
 /// Whether it is a list of these constant ints.
 bool is_ints(const Argument& argument, Ints wanted);

@@ -98,20 +98,20 @@ void GraphWriter::bind(const Argument& output, Var* value) {
       value->type->parts()[0]->is(TypeKind::kTensor)) {
     value = builder_.cast(value, tensor_type());
   }
-  // A power of ints is a float in TorchScript.
-  if (output.type->is(TypeKind::kInt) && value->type->is(TypeKind::kFloat)) {
+  // `round` gives a float in TorchScript.
+  if (output.type->is(TypeKind::kInt) && value->type->is(TypeKind::kFloat))
     value = call("aten::Int", {value});
-  }
   value = converted(value, *output.type);
   if (value->name.empty() && ir::constant_of(value) == nullptr) value->name = output.name;
   scope_.values[output.name] = value;
 }
 
 void GraphWriter::write_unsupported(const Node& node) {
-  std::string name(node.target.ends_with(".default") ? node.family() : node.target);
-  if (const size_t dot = name.find('.'); dot != name.npos) name.replace(dot, 1, "::");
+  std::string name = qualified(node.target.ends_with(".default") ? node.family() : node.target);
   if (const std::string_view part = obstacle(node); !part.empty())
     name += fmt::format(" with {}", part);
+  if (node.target.starts_with("torch._functorch."))
+    name += " (call run_decompositions() before saving)";
   builder_.add(ir::Kind::kUnsupported, {}).name = std::move(name);
   for (const Argument& output : node.outputs) {
     for_each_name(output,

@@ -26,7 +26,7 @@ bool is_same_constant(const Value& a, const Value& b) {
 
 std::string range_text(double least, double most) {
   if (std::isinf(most)) return fmt::format("at least {}", least);
-  return least > 0 ? fmt::format("from {} to {}", least, most) : fmt::format("at most {}", most);
+  return least > 0 ? fmt::format("{} to {}", least, most) : fmt::format("at most {}", most);
 }
 
 }  // namespace
@@ -121,15 +121,42 @@ void Guards::define_symbols() {
 }
 
 void Guards::read_ranges(const Json& ranges) {
+  // A range is saved for a symbol or a line in one, spelled otherwise than in the sizes.
+  using Line = std::tuple<size_t, double, double>;
+  const std::vector<double> zeros(variables_.size(), 0);
+  const std::vector<double> ones(variables_.size(), 1);
+  const auto line_of = [&](const Formula& formula) -> std::optional<Line> {
+    const std::vector<size_t> symbols = formula.variables();
+    const bool is_line = symbols.size() == 1 && std::isfinite(formula(zeros) + formula(ones));
+    return is_line ? std::optional(Line(symbols[0], formula(zeros), formula(ones))) : std::nullopt;
+  };
+  std::map<Line, const Json*> saved;
   for (const Json& range : ranges) {
-    const auto found = variables_by_name_.find(std::string(range.key()));
-    if (found == variables_by_name_.end()) continue;
-    Variable& symbol = variables_[found->second];
-    if (const Json* most = range.find("max_val")) symbol.most = most->as_float();
-    if (const Json* least = range.find("min_val")) symbol.least = least->as_float();
-    if (symbol.least > 0 && symbol.least <= kAssumedLeast) symbol.least = 0;
-    // Older files spell "no limit" as the largest integer, or nearly.
-    if (symbol.most > 0x1p62) symbol.most = INFINITY;
+    const std::optional<Formula> formula =
+        Formula::parse(range.key(), [&](Span<std::string_view> path) {
+          const auto found = variables_by_name_.find(std::string(path[0]));
+          return found != variables_by_name_.end() ? std::optional(found->second) : std::nullopt;
+        });
+    if (const std::optional<Line> line = formula ? line_of(*formula) : std::nullopt)
+      saved[*line] = &range;
+  }
+  for (Relation& relation : relations_) {
+    const std::optional<Line> line = line_of(relation.formula);
+    if (!line) continue;
+    const auto& [symbol, origin, next] = *line;
+    const bool has_own = saved.contains(*line);
+    const auto range = saved.find(has_own ? *line : Line(symbol, 0, 1));
+    if (range == saved.end()) continue;
+    const auto read = [&, origin = origin, step = next - origin](std::string_view name,
+                                                                 double& bound) {
+      const Json* number = range->second->find(name);
+      // Older files spell "no limit" as the largest integer, or nearly.
+      if (number == nullptr || std::abs(number->as_float()) > 0x1p62 || step <= 0) return;
+      bound = has_own ? number->as_float() : origin + step * number->as_float();
+    };
+    read("min_val", relation.least);
+    read("max_val", relation.most);
+    if (relation.least <= kAssumedLeast) relation.least = std::min(relation.least, 0.0);
   }
 }
 
@@ -213,20 +240,15 @@ void Guards::check_form(const Expected& expected, size_t index, const Value& val
   }
 }
 
-void Guards::define(const Relation& relation, double found, std::span<double> values) const {
-  const Variable& symbol = variables_[*relation.defines];
+void Guards::define(const Relation& relation, double found, std::span<double> values) {
   double& value = values[*relation.defines];
   const auto size_at = [&](double trial) {
     value = trial;
     return relation.formula({values.data(), values.size()});
   };
   const double origin = size_at(0);
-  const double solution = std::floor((found - origin) / (size_at(1) - origin));
-  if (solution < symbol.least || solution > symbol.most) {
-    const double least = size_at(symbol.least);
-    refuse(relation.measure, range_text(least, size_at(symbol.most)), found);
-  }
-  value = solution;
+  const double step = size_at(1) - origin;
+  value = std::floor((found - origin) / step);
 }
 
 void Guards::check(Span<Value> inputs) const {
@@ -241,8 +263,12 @@ void Guards::check(Span<Value> inputs) const {
     if (relation.defines)
       define(relation, value_of(relation.measure), {values.data(), values.size()});
   }
-  for (const auto& [measure, formula, defines] : relations_) {
-    if (formula(values) == value_of(measure)) continue;
+  for (const auto& [measure, formula, defines, least, most] : relations_) {
+    const bool is_outside = value_of(measure) < least || value_of(measure) > most;
+    const bool is_related = formula(values) == value_of(measure);
+    if (is_outside && (defines || is_related))
+      refuse(measure, range_text(least, most), value_of(measure));
+    if (is_related) continue;
     refuse(measure,
            defines ? fmt::format("sizes of the form {}", formula.to_string(source))
                    : fmt::format("{}, which is {}", formula.to_string(source), formula(values)),
@@ -277,9 +303,9 @@ std::vector<std::string> Guards::describe() const {
     }
   }
   for (const Relation& relation : relations_) {
-    const Variable* symbol = relation.defines ? &variables_[*relation.defines] : nullptr;
-    if (symbol == nullptr || (symbol->least <= 0 && std::isinf(symbol->most))) continue;
-    lines.push_back(fmt::format("{} is {}", symbol->name, range_text(symbol->least, symbol->most)));
+    if (!relation.defines || (relation.least <= 0 && std::isinf(relation.most))) continue;
+    lines.push_back(fmt::format("{} is {}", relation.formula.to_string(name),
+                                range_text(relation.least, relation.most)));
   }
   for (const Formula& condition : conditions_) lines.push_back(condition.to_string(name));
   return lines;

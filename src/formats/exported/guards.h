@@ -52,8 +52,6 @@ class Guards {
   struct Variable {
     std::string name;
     std::optional<Measure> measure = std::nullopt;
-    double least = -INFINITY;
-    double most = INFINITY;
   };
 
   struct Relation {
@@ -61,6 +59,8 @@ class Guards {
     Formula formula;
     /// The symbol whose value it gives, in which the formula is linear.
     std::optional<size_t> defines = std::nullopt;
+    double least = -INFINITY;
+    double most = INFINITY;
   };
 
   void add_size(const Extent& extent, const Measure& measure);
@@ -70,7 +70,7 @@ class Guards {
   std::optional<size_t> variable_for(size_t input, Span<std::string_view> path);
 
   void check_form(const Expected& expected, size_t index, const Value& value) const;
-  void define(const Relation& relation, double found, std::span<double> values) const;
+  static void define(const Relation& relation, double found, std::span<double> values);
   std::string name_of(const Measure& measure) const;
   std::string source_of(size_t variable) const;
   [[noreturn]] void refuse(const Measure& measure, std::string_view allowed, double found) const;

@@ -22,6 +22,7 @@ class Json {
     const Json* at;
   };
 
+  Kind kind() const { return kind_; }
   bool is(Kind kind) const { return kind_ == kind; }
   /// Its name in the object that holds it.
   std::string_view key() const { return {key_, key_size_}; }

@@ -31,19 +31,17 @@ class MethodWriter {
       arguments[program_.graph.inputs[inputs.size()].name] = parameters[0];
       inputs.push_back(parameters[0]);
     }
-    const ir::Vars outputs = graphs_.write(program_.graph, inputs);
-    std::unordered_map<const ir::Var*, ir::Var*> homes;
+    ir::Vars outputs = graphs_.write(program_.graph, inputs);
     ir::Vars leaves;
     for (size_t i = 0; i < outputs.size(); ++i) {
-      const auto& [kind, name] = program_.output_roles[i];
+      const auto& [kind, name, written_by] = program_.output_roles[i];
       if (kind == Role::Kind::kUser) {
-        // What is written and also returned is the tensor that was written.
-        leaves.push_back(homes.contains(outputs[i]) ? homes[outputs[i]] : outputs[i]);
+        leaves.push_back(outputs[written_by.value_or(i)]);
         continue;
       }
       ir::Var* written = kind == Role::Kind::kWrittenInput ? arguments[name] : attribute(name);
       RL_CHECK(written != nullptr, "the file is damaged: it writes '{}', which is no input", name);
-      homes[outputs[i]] = graphs_.call("aten::copy_", {written, outputs[i]});
+      if (written != outputs[i]) outputs[i] = graphs_.call("aten::copy_", {written, outputs[i]});
     }
     const Tree tree = Tree::read(program_.calling["out_spec"], program_.named_tuples);
     RL_CHECK(tree.end_leaf == leaves.size(),
@@ -101,7 +99,7 @@ bool survey_inputs(const Program& program, const Value& module, Method& method) 
   for (size_t i = 0; i < program.input_roles.size(); ++i) {
     const std::optional<TensorMeta> meta = program.graph.meta_of(program.graph.inputs[i]);
     method.is_from_cuda |= meta && meta->device.is_cuda();
-    const auto& [kind, name] = program.input_roles[i];
+    const auto& [kind, name, written_by] = program.input_roles[i];
     if (kind == Role::Kind::kUser) continue;
     method.roles.emplace(name, kind);
     const Tensor& tensor =
@@ -122,6 +120,7 @@ Method::Method(const Package::Member& member, const Value& module, std::optional
     schema_version = program.schema_version;
     signature.emplace(program, survey_inputs(program, module, *this));
     recompose(program.graph);
+    write_in_place(program);
     function.schema.name = "ExportedProgram." + member.method;
     function.schema.arguments = {{"self", module.as<Object>().type}};
     for (const ops::Argument& leaf : signature->leaves()) function.schema.arguments.push_back(leaf);

@@ -16,6 +16,11 @@ struct Method {
   Method(const Package::Member& member, const Value& module, std::optional<Device> target,
          Compiler compile);
 
+  Role::Kind role_of(std::string_view tensor) const {
+    const auto found = roles.find(tensor);
+    return found != roles.end() ? found->second : Role::Kind::kConstant;
+  }
+
   const Package::Member& member;
   int64_t schema_version = 0;
   /// If it is not, the CPU is only where it happened to be exported, and moves with it.

@@ -103,9 +103,7 @@ class PackageWriter {
       const Tensor tensor =
           prims::resolved(attribute_at(request_.module, member.prefix + name).as_tensor());
       RL_CHECK(tensor.has_data(), "an archive cannot hold {}, which has no data", describe(tensor));
-      const auto role = method.roles.find(name);
-      const bool is_parameter =
-          role != method.roles.end() && role->second == Role::Kind::kParameter;
+      const bool is_parameter = method.role_of(name) == Role::Kind::kParameter;
       notes.device = request_.device.value_or(tensor.device());
       if (is_parameter) notes.parameters.insert(&tensor.state());
       entries.append({Value(name), Value(tensor)});

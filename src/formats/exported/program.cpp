@@ -5,6 +5,7 @@
 
 #include "base/deadline.h"
 #include "base/limits.h"
+#include "ops/operator.h"
 #include "values/compare.h"
 
 namespace rl::exported {
@@ -194,6 +195,12 @@ std::vector<Extent> read_extents(const Json& json) {
 
 }  // namespace
 
+std::string qualified(std::string_view target) {
+  std::string name(target);
+  const size_t dot = name.find('.');
+  return dot == name.npos ? name : name.replace(dot, 1, "::");
+}
+
 DType dtype_of_code(int64_t code) {
   if (code >= 1 && code <= std::ssize(kDTypes)) return kDTypes[code - 1];
   RL_CHECK(code >= kFirstRareDType && code - kFirstRareDType < std::ssize(kRareDTypes),
@@ -282,9 +289,23 @@ void for_each_node(const Graph& graph, FunctionRef<void(const Node&)> visit) {
 bool writes_in_place(const Node& node) {
   const std::string_view family = node.family();
   if (family.starts_with("_operator.")) return false;
-  const bool is_special = family.ends_with("__");
-  return (is_special ? family.starts_with("aten.__i") : family.ends_with('_')) ||
-         node.find("out") != nullptr;
+  if (family.ends_with("__") ? family.starts_with("aten.__i") : family.ends_with('_')) return true;
+  if (const Argument* statistics = node.find("running_mean")) {
+    const Argument* trains =
+        node.find(family == "aten.instance_norm" ? "use_input_stats" : "training");
+    return statistics->is_tensor() && trains != nullptr && !trains->equals(false) &&
+           !family.ends_with("_functional");
+  }
+  for (const ops::Operator* op : ops::find_operators(qualified(family))) {
+    if (op->has(ops::kInertUnlessTraining)) continue;
+    for (const ops::Argument& each : op->schema.arguments) {
+      const Argument* given = each.aliasing.is_written || each.aliasing.elements_written
+                                  ? node.find(each.name)
+                                  : nullptr;
+      if (given != nullptr && !given->is(Kind::kConstant)) return true;
+    }
+  }
+  return false;
 }
 
 Program::Program(const JsonDocument& document)
@@ -296,6 +317,16 @@ Program::Program(const JsonDocument& document)
   const Json& signature = root["graph_module"]["signature"];
   input_roles = read_roles(signature["input_specs"], graph.inputs);
   output_roles = read_roles(signature["output_specs"], graph.outputs);
+  std::unordered_map<std::string_view, size_t> writes;
+  for (size_t i = 0; i < output_roles.size(); ++i) {
+    if (!graph.outputs[i].is_tensor()) continue;
+    const std::string_view name = graph.outputs[i].name;
+    if (output_roles[i].kind != Role::Kind::kUser) {
+      writes[name] = i;
+    } else if (writes.contains(name)) {
+      output_roles[i].written_by = writes[name];
+    }
+  }
   check_saved_factors(*this);
 }
 

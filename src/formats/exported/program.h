@@ -102,7 +102,7 @@ struct Graph {
 
 /// Calls `visit` on a graph's nodes, and on those of the graphs that they hold.
 void for_each_node(const Graph& graph, FunctionRef<void(const Node&)> visit);
-/// Whether a node writes to a tensor, by the conventions of its names.
+/// Whether a node may write to a tensor.
 bool writes_in_place(const Node& node);
 
 /// What an input or an output of the graph is to the module.
@@ -112,6 +112,9 @@ struct Role {
   Kind kind;
   /// The path of the attribute, or the name of the input that is written.
   std::string_view name = {};
+  /// For a result that is also the new value of a tensor: the output that says so. The caller then
+  /// gets that tensor itself.
+  std::optional<size_t> written_by = std::nullopt;
 };
 
 struct Program {
@@ -128,6 +131,9 @@ struct Program {
   /// The fields of named tuples. Null in older files.
   const Json* named_tuples;
 };
+
+/// "aten::add.Tensor" for "aten.add.Tensor".
+std::string qualified(std::string_view target);
 
 DType dtype_of_code(int64_t code);
 int64_t code_of_dtype(DType dtype);

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <unordered_set>
 
-#include "ops/operator.h"
-
 namespace rl::exported {
 namespace {
 
@@ -40,15 +38,16 @@ void drop_unused_results(Editor& editor, const Node& node) {
 void recompose_select(Editor& editor, const Node& node) {
   if (node.target != "aten.squeeze.dims" || node.inputs.size() != 2) return;
   const Node* slice = editor.plain_maker(node.inputs[0].value, "aten.slice.Tensor", 4);
-  if (slice == nullptr) return;
-  const Value& dim = slice->inputs[1].value.constant;
-  const Value& start = slice->inputs[2].value.constant;
-  if (dim.is(Value::Tag::kInt) && start.is(Value::Tag::kInt) && start.as_int() >= 0 &&
-      is_ints(node.inputs[1].value, {dim.as_int()}) &&
-      has_number(slice, 3, static_cast<double>(start.as_int()) + 1) &&
-      editor.sizes(node.outputs[0]).size() + 1 == editor.sizes(slice->outputs[0]).size()) {
-    editor.become("aten.select.int",
-                  {slice->inputs[0], slice->inputs[1], {"index", slice->inputs[2].value}});
+  if (slice == nullptr || !slice->inputs[2].value.constant.is(Value::Tag::kInt)) return;
+  const int64_t start = slice->inputs[2].value.constant.as_int();
+  const Editor::Sizes sizes = editor.sizes(slice->inputs[0].value);
+  for (int64_t dim = 0; dim < std::ssize(sizes); ++dim) {
+    if (slice->inputs[1].value.equals(dim) && is_ints(node.inputs[1].value, {dim}) &&
+        sizes[dim].is_fixed() && start >= 0 && start < sizes[dim].value &&
+        slice->inputs[3].value.equals(start + 1)) {
+      return editor.become("aten.select.int",
+                           {slice->inputs[0], slice->inputs[1], {"index", slice->inputs[2].value}});
+    }
   }
 }
 
@@ -64,41 +63,11 @@ void recompose_pooling(Editor& editor, const Node& node) {
   }
 }
 
-bool may_return_its_input(const Node& node) {
-  std::string name(node.family());
-  if (const size_t dot = name.find('.'); dot != name.npos) name.replace(dot, 1, "::");
-  const Span<const ops::Operator*> overloads = ops::find_operators(name);
-  return overloads.empty() || std::ranges::any_of(overloads, [](const ops::Operator* op) {
-           const auto is_alias = [](const ops::Argument& result) {
-             return result.aliasing.sets != 0;
-           };
-           return !op->schema.find_argument("out") &&
-                  std::ranges::any_of(op->schema.results, is_alias);
-         });
-}
-
-/// The tensors that `reaches` leads from to a result or to a node that `ends` holds for.
-std::unordered_set<std::string_view> sources(const Graph& graph,
-                                             FunctionRef<bool(const Node&)> reaches,
-                                             FunctionRef<bool(const Node&)> ends) {
-  std::unordered_set<std::string_view> found;
-  const auto add = [&](const Argument& value) { found.insert(value.name); };
-  for (const Argument& output : graph.outputs) for_each_name(output, add);
-  for (auto node = graph.nodes.rbegin(); node != graph.nodes.rend(); ++node) {
-    bool is_found = false;
-    for (const Argument& output : node->outputs) {
-      for_each_name(output, [&](const Argument& value) { is_found |= found.contains(value.name); });
-    }
-    if (!ends(*node) && !(is_found && reaches(*node))) continue;
-    for (const Input& input : node->inputs) for_each_name(input.value, add);
-  }
-  return found;
-}
-
 /// Decompositions copy for an inactive dropout, and to give `view` a layout that it can take.
 void skip_copies(Graph& graph, bool reads_strides) {
   const auto only_reshapes = [](const Node& node) {
-    return is_among(node.family(), {"aten.view", "aten._unsafe_view", "aten.permute",
+    return node.target != "aten.view.dtype" &&
+           is_among(node.family(), {"aten.view", "aten._unsafe_view", "aten.permute",
                                     "aten.transpose", "aten.t", "aten.expand", "aten.clone"});
   };
   const auto minds_layout = [&](const Node& node) {
@@ -106,8 +75,8 @@ void skip_copies(Graph& graph, bool reads_strides) {
            !is_among(node.family(), {"aten.linear", "aten.matmul", "aten.addmm", "aten.mm",
                                      "aten.bmm", "aten.sym_size"});
   };
-  const auto laid_out = sources(graph, only_reshapes, minds_layout);
-  const auto returned = sources(graph, &may_return_its_input, [](const Node&) { return false; });
+  const Names laid_out = sources(graph, graph.outputs, only_reshapes, minds_layout);
+  const Names returned = viewed_by(graph, graph.outputs);
   Editor editor(graph);
   editor.run([&](const Node& node) {
     if (node.target != "aten.clone.default") return;

@@ -7,6 +7,8 @@
 namespace rl::exported {
 
 void recompose(Graph& graph);
+/// Comes after it, since it adds writes. A buffer that it has written is its own new value.
+void write_in_place(Program& program);
 /// Has the layers of a quantized program work on its codes, and give channels-last results.
 void recompose_quantized(Graph& graph);
 

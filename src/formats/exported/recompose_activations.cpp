@@ -21,6 +21,12 @@ const Argument* ramp_input(const Editor& editor, const Argument& value) {
   return has_number(shift, 1, 3) ? &shift->inputs[0].value : nullptr;
 }
 
+/// The x of x * 1 or x / 1, or else the value itself.
+const Argument& without_unit(const Editor& editor, const Argument& value, std::string_view target) {
+  const Node* node = editor.plain_maker(value, target, 2);
+  return has_number(node, 1, 1) ? node->inputs[0].value : value;
+}
+
 /// The x of first(second(x)), or null. `second` may be empty.
 const Argument* operand_of(const Editor& editor, const Argument& value, std::string_view first,
                            std::string_view second = {}) {
@@ -52,9 +58,13 @@ void recompose_activations(Editor& editor, const Node& node) {
     }
   } else if (node.target == "aten.where.self" && in.size() == 3) {
     const Node* test = editor.maker(in[0].value, "aten.gt.Scalar");
-    if (has_number(test, 1, 20) && test->inputs[0].value.name == in[1].value.name) {
+    const Argument* exponent =
+        operand_of(editor, without_unit(editor, in[2].value, "aten.div.Tensor"),
+                   "aten.log1p.default", "aten.exp.default");
+    if (has_number(test, 1, 20) && exponent != nullptr &&
+        test->inputs[0].value.name == exponent->name) {
       become("aten.softplus.default", in[1].value,
-             operand_of(editor, in[2].value, "aten.log1p.default", "aten.exp.default"));
+             &without_unit(editor, *exponent, "aten.mul.Tensor"));
     }
   }
 }

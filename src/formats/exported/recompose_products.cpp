@@ -48,15 +48,38 @@ void recompose_linear(Editor& editor, const Node& product, const Editor::Sizes& 
   editor.become(product.target, std::move(inputs));
 }
 
-/// A matrix that was expanded to a batch is itself again.
-const Argument& without_batch(const Editor& editor, const Argument& right) {
+void become_linear(Editor& editor, const Argument& input, const Argument& matrix,
+                   const Argument* bias = nullptr) {
+  std::vector<Input> inputs{{"input", input}, {"weight", transposed(editor, matrix)}};
+  if (bias != nullptr) inputs.push_back({"bias", *bias});
+  editor.become("aten.linear.default", std::move(inputs));
+}
+
+/// With a matrix that was expanded to a batch, it is a linear layer.
+void become_product(Editor& editor, const Argument& left, const Argument& right) {
   const Node* expand = editor.maker(right, "aten.expand.default");
-  if (expand == nullptr) return right;
-  const Editor::Sizes own = editor.sizes(expand->inputs[0].value);
+  const Editor::Sizes own =
+      expand != nullptr ? editor.sizes(expand->inputs[0].value) : Editor::Sizes();
   const Editor::Sizes wide = editor.sizes(right);
-  return own.size() == 2 && wide.size() > 2 && Span<Extent>(wide).last(2) == own
-             ? expand->inputs[0].value
-             : right;
+  if (own.size() == 2 && wide.size() > 2 && Span<Extent>(wide).last(2) == own)
+    return become_linear(editor, left, expand->inputs[0].value);
+  editor.become("aten.matmul.default", {{"self", left}, {"other", right}});
+}
+
+/// Whether `term` is a vector that suits the last dimension of `sum`, and has its dtype.
+bool is_bias(const Editor& editor, const Argument& term, const Argument& sum) {
+  const std::optional<TensorMeta> vector = editor.graph().meta_of(term);
+  const std::optional<TensorMeta> whole = editor.graph().meta_of(sum);
+  return vector && whole && vector->sizes.size() == 1 && !whole->sizes.empty() &&
+         vector->sizes[0] == whole->sizes.back() && vector->dtype == whole->dtype;
+}
+
+void take_bias(Editor& editor, const Argument& product, const Argument& term) {
+  const Node* layer = editor.plain_maker(product, "aten.linear.default", 2);
+  if (layer == nullptr || editor.uses(product) > 1 || !is_bias(editor, term, product)) return;
+  // A narrower product is rounded before the sum.
+  if (item_size(editor.graph().meta_of(product)->dtype) < sizeof(float)) return;
+  editor.become(layer->target, {layer->inputs[0], layer->inputs[1], {"bias", term}});
 }
 
 void recompose_batches(Editor& editor, const Node& product, const Editor::Sizes& result) {
@@ -64,29 +87,21 @@ void recompose_batches(Editor& editor, const Node& product, const Editor::Sizes&
   const Argument* right = unflattened(editor, product.inputs[1].value, result, 2);
   if (left == nullptr || right == nullptr || !keeps_sizes(editor, product.outputs[0], result, 2))
     return;
-  editor.become("aten.matmul.default", {{"self", *left}, {"other", without_batch(editor, *right)}});
+  become_product(editor, *left, *right);
 }
 
 }  // namespace
 
 void recompose_products(Editor& editor, const Node& node) {
-  if (node.target == "aten.bmm.default" && node.inputs.size() == 2) {
-    return editor.become("aten.matmul.default",
-                         {node.inputs[0], {"other", without_batch(editor, node.inputs[1].value)}});
+  const std::vector<Input>& in = node.inputs;
+  if (in.size() == 2) {
+    if (node.target == "aten.bmm.default") return become_product(editor, in[0].value, in[1].value);
+    if (node.target == "aten.mm.default") return become_linear(editor, in[0].value, in[1].value);
+    if (node.target == "aten.add.Tensor") return take_bias(editor, in[0].value, in[1].value);
   }
-  if (node.target == "aten.addmm.default" && node.inputs.size() == 3) {
-    const Editor::Sizes result = editor.sizes(node.outputs[0]);
-    if (result.size() != 2 || editor.sizes(node.inputs[0].value) != Editor::Sizes{result[1]})
-      return;
-    return editor.become("aten.linear.default",
-                         {{"input", node.inputs[1].value},
-                          {"weight", transposed(editor, node.inputs[2].value)},
-                          {"bias", node.inputs[0].value}});
-  }
-  if (node.target == "aten.mm.default" && node.inputs.size() == 2) {
-    return editor.become(
-        "aten.linear.default",
-        {{"input", node.inputs[0].value}, {"weight", transposed(editor, node.inputs[1].value)}});
+  if (node.target == "aten.addmm.default" && in.size() == 3 &&
+      is_bias(editor, in[0].value, node.outputs[0])) {
+    return become_linear(editor, in[1].value, in[2].value, &in[0].value);
   }
   const Argument& flat = node.inputs[0].value;
   if ((node.target != kView && node.target != "aten._unsafe_view.default") ||

@@ -18,8 +18,15 @@ constexpr std::string_view kConvolution = "quantized_decomposed.conv2d.default";
 enum Place : uint8_t { kValues, kScale, kZeroPoint, kLeast, kMost, kCodeType, kPlaceCount };
 
 bool converts(const Node& node, std::string_view family, DType codes) {
-  return node.family() == family && node.inputs.size() == kPlaceCount &&
-         node.inputs[kCodeType].value.equals(codes);
+  if (node.family() != family || node.inputs.size() != kPlaceCount ||
+      !node.inputs[kCodeType].value.equals(codes))
+    return false;
+  // The kernels take no zero point that is not itself a code.
+  const Argument& zero = node.inputs[kZeroPoint].value;
+  const int64_t least = codes == DType::kInt8 ? INT8_MIN : 0;
+  return zero.is(Argument::Kind::kName) ||
+         (zero.constant.is(Value::Tag::kInt) && zero.constant.as_int() >= least &&
+          zero.constant.as_int() <= least + UINT8_MAX);
 }
 
 bool spans(const Node& conversion, int least, int most) {
@@ -61,10 +68,10 @@ void make_codes_unsigned(Graph& graph) {
       return;
     }
     Argument& zero = node.inputs[kZeroPoint].value;
-    const bool is_known = zero.constant.is(Value::Tag::kInt) && zero.constant.as_int() <= INT8_MAX;
-    zero = is_known ? Argument::of(zero.constant.as_int() - INT8_MIN)
-                    : editor.insert("aten.sub.Scalar",
-                                    {{"self", zero}, {"other", Argument::of(INT8_MIN)}});
+    zero =
+        zero.is(Argument::Kind::kConstant)
+            ? Argument::of(zero.constant.as_int() - INT8_MIN)
+            : editor.insert("aten.sub.Scalar", {{"self", zero}, {"other", Argument::of(INT8_MIN)}});
     node.inputs[kLeast].value = Argument::of(0);
     node.inputs[kMost].value = Argument::of(UINT8_MAX);
     node.inputs[kCodeType].value.constant = DType::kUInt8;

@@ -1,6 +1,7 @@
 #include "formats/exported/tree.h"
 
 #include <algorithm>
+#include <unordered_map>
 
 #include "values/compare.h"
 #include "values/format.h"
@@ -8,14 +9,19 @@
 namespace rl::exported {
 namespace {
 
-/// Empty unless all are strings or ints.
+/// Empty unless all are strings, ints, bools or None.
 Values read_keys(const Json& json) {
   Values keys;
   if (!json.is(Json::Kind::kArray)) return keys;
   for (const Json& key : json) {
-    if (!key.is(Json::Kind::kString) && !key.is(Json::Kind::kNumber)) return {};
-    keys.push_back(key.is(Json::Kind::kString) ? Value(std::string(key.as_string()))
-                                               : Value(key.as_int()));
+    switch (key.kind()) {
+      case Json::Kind::kString: keys.push_back(std::string(key.as_string())); break;
+      case Json::Kind::kNumber: keys.push_back(key.as_int()); break;
+      case Json::Kind::kNull: keys.push_back({}); break;
+      case Json::Kind::kFalse:
+      case Json::Kind::kTrue: keys.push_back(key.as_bool()); break;
+      default: return {};
+    }
   }
   return keys;
 }
@@ -39,7 +45,12 @@ void read_context(const Json& context, Tree& tree) {
   }
 }
 
-Tree read_tree(const Json& json, const Json* named_tuples, size_t first_leaf) {
+/// A name is copied for each tuple that has it.
+constexpr size_t kLongestField = 1024;
+
+using FieldNames = std::unordered_map<std::string_view, std::vector<std::string_view>>;
+
+Tree read_tree(const Json& json, const FieldNames& named_tuples, size_t first_leaf) {
   Tree tree;
   tree.first_leaf = tree.end_leaf = first_leaf;
   const Json* type = json.find("type");
@@ -55,18 +66,18 @@ Tree read_tree(const Json& json, const Json* named_tuples, size_t first_leaf) {
   const Json* context = json.find("context");
   tree.kind =
       name.ends_with("list") || name.ends_with(".deque") ? Tree::Kind::kList : Tree::Kind::kTuple;
-  if (name == "collections.namedtuple" && context != nullptr && named_tuples != nullptr) {
+  if (name == "collections.namedtuple" && context != nullptr) {
     tree.name = context->as_string();
-    if (const Json* known = named_tuples->find(tree.name)) {
-      for (const Json& field : (*known)["field_names"]) {
-        tree.keys.push_back(std::string(field.as_string()));
-      }
+    const auto known = named_tuples.find(tree.name);
+    if (known != named_tuples.end() && known->second.size() == tree.children.size()) {
+      for (const std::string_view field : known->second)
+        tree.keys.push_back(std::string(field.substr(0, kLongestField)));
     }
   } else if (context != nullptr) {
     read_context(*context, tree);
     const bool is_dict = name.ends_with("dict") || name.ends_with("Dict");
     const bool has_keys = tree.keys.size() == tree.children.size();
-    RL_CHECK(has_keys || !is_dict, "the keys of its dicts must be strings or ints");
+    RL_CHECK(has_keys || !is_dict, "the keys of its dicts must be strings, ints, bools or None");
     if (is_dict || (has_keys && !tree.keys.empty())) tree.kind = Tree::Kind::kDict;
   }
   if (tree.keys.size() != tree.children.size()) tree.keys.clear();
@@ -85,7 +96,13 @@ Tree Tree::read(const Json& spec, const Json* named_tuples) {
   const JsonDocument document{std::string(spec.as_string())};
   const int64_t version = document.root().at(0).as_int();
   RL_CHECK(version == 1, "its arguments are described in the unknown version {}", version);
-  return read_tree(document.root().at(1), named_tuples, 0);
+  FieldNames fields;
+  if (named_tuples != nullptr) {
+    for (const Json& each : *named_tuples) {
+      for (const Json& field : each["field_names"]) fields[each.key()].push_back(field.as_string());
+    }
+  }
+  return read_tree(document.root().at(1), fields, 0);
 }
 
 TypePtr Tree::type(Span<TypePtr> leaves) const {

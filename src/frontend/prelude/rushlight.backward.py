@@ -143,7 +143,8 @@ def native_layer_norm_backward(
     output_mask: List[bool],
 ) -> Tuple[Optional[Tensor], Optional[Tensor], Optional[Tensor]]:
     dims = [-1 - i for i in range(len(normalized_shape))]
-    # The saved statistics have no history, and a second derivative needs theirs.
+    # A second derivative needs the statistics as functions of the input.
+    rstd = rstd.detach()
     centred = input - input.mean(dims, keepdim=True)
     variance = (centred * centred).mean(dims, keepdim=True)
     scale = rstd / (1 + (variance - variance.detach()) * rstd * rstd).sqrt()

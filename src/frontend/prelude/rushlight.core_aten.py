@@ -255,3 +255,16 @@ def _linalg_solve_ex(
     result, info = aten.linalg_solve_ex(A, B, left=left, check_errors=check_errors)
     factors, pivots, _ = aten.linalg_lu_factor_ex(A)
     return result, factors, pivots, info
+
+
+def sym_constrain_range(
+    size: Number, *, min: Optional[int] = None, max: Optional[int] = None
+) -> None:
+    if (min is not None and int(size) < min) or (max is not None and int(size) > max):
+        raise RuntimeError(f"{size} is outside the range that was exported, from {min} to {max}")
+
+
+def sym_constrain_range_for_size(
+    size: Number, *, min: Optional[int] = None, max: Optional[int] = None
+) -> None:
+    sym_constrain_range(size, min=0 if min is None else min, max=max)

@@ -63,6 +63,8 @@ from rushlight.core_aten import (
     log_sigmoid_forward,
     nll_loss2d_forward,
     nll_loss_forward,
+    sym_constrain_range,
+    sym_constrain_range_for_size,
 )
 from rushlight.deployment import (
     _add_relu,
