@@ -15,7 +15,8 @@ STAND_IN = LD_LIBRARY_PATH=$(CURDIR)/build/cuda-stand-in XDG_CACHE_HOME=$(CURDIR
 
 .NOTPARALLEL:
 .PHONY: release python package wheel demo test test-release test-sanitize test-threads fuzz \
-        test-pretrained test-packages lint bench bench-startup bench-scaling bench-python gpu-build gpu-check clean
+        test-pretrained test-packages lint bench bench-startup bench-scaling bench-python \
+        bench-exported bench-pretrained gpu-build gpu-check clean
 
 release: packages-build
 	cmake --preset release
@@ -95,6 +96,14 @@ bench-scaling: release packages-scaling $(VENV)/test.installed
 
 bench-python: python $(VENV)/test.installed
 	PYTHONPATH=build/python $(PYTHON) benchmarks/python_calls.py $(ARGS)
+
+bench-exported: release $(VENV)/test.installed
+	$(PYTHON) benchmarks/exported.py $(ARGS)
+
+# Downloads two trained models, and compiles them with AOTInductor: about ten minutes.
+bench-pretrained: python $(VENV)/test.installed
+	$(PIP) -r requirements/pretrained.txt
+	PYTHONPATH=build/python $(PYTHON) benchmarks/exported_pretrained.py $(ARGS)
 
 gpu-build: packages-test release
 	cmake --build --preset release --target cuda_tests

@@ -5,7 +5,6 @@ from pathlib import Path
 import torch
 from torch import nn
 
-
 # 2.4 cannot export a mask beside a `cond`.
 HAS_MASKS = torch.__version__ >= "2.5"
 

@@ -1,4 +1,4 @@
-"""The aten:: operators that `run_decompositions()` and `make_fx` leave in the place of public ones."""
+"""The aten:: operators that `run_decompositions()` and `make_fx` leave in graphs."""
 
 import math
 from typing import List, Optional, Tuple, overload
