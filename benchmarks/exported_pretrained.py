@@ -79,7 +79,7 @@ def measure(name: str, folder: Path, seconds: float) -> list[float]:
     )
     ours = partial(rushlight.load(model), *arrays)
     theirs = partial(torch._inductor.aoti_load_package(package), *args)
-    assert_agree(tree_map_only(rushlight.Tensor, torch.from_dlpack, ours()), theirs())
+    assert_agree(tree_map_only(rushlight.Tensor, torch.utils.dlpack.from_dlpack, ours()), theirs())
     warm = [[median_ms(call, seconds) for call in (ours, theirs)] for _ in range(TURNS)]
     return [median(times) for turns in (firsts, warm) for times in zip(*turns)]
 

@@ -26,7 +26,7 @@ struct TensorNotes {
 /// Pickles a value in plain Python types, which `torch.load(weights_only=True)` accepts: a named
 /// tuple as a tuple, an enum as its value, an object as a dict of its attributes. What is shared
 /// stays shared, and tensors keep their strides.
-Pickled pickle_plainly(const Value& value, const TensorNotes& notes);
+Pickled pickle_plainly(const Value& value, const TensorNotes& notes = {});
 
 /// What saving needs to know of an archive's code, and of where the model is going.
 class ArchiveSaver {

@@ -156,7 +156,7 @@ Tensor full(Ints sizes, const Scalar& value, DType dtype, Device device) {
 }
 
 Tensor nothing_from(Operands sources, Ints sizes, DType dtype) {
-  const Tensor zeros = Placement::of(sources).allocate(sizes, dtype);
+  Tensor zeros = Placement::of(sources).allocate(sizes, dtype);
   fill(zeros, 0);
   if (!is_floating(dtype) && !is_complex(dtype)) return zeros;
   std::vector<std::optional<TensorForm>> forms;

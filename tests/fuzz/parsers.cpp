@@ -80,7 +80,7 @@ std::vector<char> as_file(std::string_view bytes) {
 }
 
 void show_and_save(rl::Value value) {
-  rl::formats::pickle::parse(rl::formats::pickle_plainly(value, {}).bytes);
+  rl::formats::pickle::parse(rl::formats::pickle_plainly(value).bytes);
   detail::Access::wrap(std::move(value)).to_string();
 }
 

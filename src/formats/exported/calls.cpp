@@ -81,8 +81,8 @@ const GraphWriter::Overloads& GraphWriter::overloads_for(const Node& node) {
   const std::string_view saved =
       node.target.substr(std::min(family.size() + 1, node.target.size()));
   const std::string_view overload = saved == "default" ? "" : saved;
-  std::ranges::stable_partition(
-      schemas, [&](const ops::Schema* each) { return each->overload == overload; });
+  std::stable_partition(schemas.begin(), schemas.end(),
+                        [&](const ops::Schema* each) { return each->overload == overload; });
   return entry->second;
 }
 

@@ -13,6 +13,7 @@ namespace {
 /// The first argument is the gradient of the result. Those of the forward operator follow, and the
 /// results are the gradients of its first ones.
 constexpr std::string_view kBackwardSchemas[] = {
+    // NOLINTBEGIN(bugprone-suspicious-missing-comma): a long schema is split
     "aten::_adaptive_avg_pool2d_backward(Tensor grad_output, Tensor self) -> Tensor",
     "aten::_adaptive_avg_pool3d_backward(Tensor grad_output, Tensor self) -> Tensor",
     "aten::avg_pool2d_backward(Tensor grad_output, Tensor self, int[2] kernel_size, int[2] stride, "
@@ -84,6 +85,7 @@ constexpr std::string_view kBackwardSchemas[] = {
     "aten::_scaled_dot_product_flash_attention_for_cpu_backward(Tensor grad_out, Tensor query, "
     "Tensor key, Tensor value, Tensor out, Tensor logsumexp, float dropout_p, bool is_causal, *, "
     "Tensor? attn_mask=None, float? scale=None) -> (Tensor, Tensor, Tensor)",
+    // NOLINTEND(bugprone-suspicious-missing-comma)
 };
 
 const Operator& forward_of(const Schema& backward) {
