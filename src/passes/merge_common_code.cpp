@@ -39,7 +39,7 @@ size_t hash_of_constant(const Value& constant) {
 
 struct SameComputation {
   size_t operator()(const ir::Node* node) const {
-    size_t hash = std::hash<const void*>()(node->op);
+    size_t hash = std::hash<const void*>()(node->op) + hash_of_constant(node->constant);
     for (const ir::Var* input : node->inputs) {
       const Value* constant = ir::constant_of(input);
       hash = 31 * hash + (constant == nullptr ? input->id : hash_of_constant(*constant));
@@ -55,7 +55,7 @@ struct SameComputation {
     const auto has_same_type = [](const ir::Var* x, const ir::Var* y) {
       return x->type->is_subtype_of(*y->type) && y->type->is_subtype_of(*x->type);
     };
-    return a->kind == b->kind && a->op == b->op &&
+    return a->kind == b->kind && a->op == b->op && is_same_constant(a->constant, b->constant) &&
            std::ranges::equal(a->inputs, b->inputs, is_same_input) &&
            std::ranges::equal(a->outputs, b->outputs, has_same_type);
   }

@@ -7,6 +7,13 @@ namespace {
 
 bool is_object(const ir::Var* var) { return ir::is_mutable(*var->type); }
 
+/// An unrolled loop has thousands, and each would take a register and a cache line of its own.
+bool is_plain_constant(const ir::Node& node) {
+  return node.is(ir::Kind::kConstant) &&
+         (node.constant.is(Value::Tag::kInt) || node.constant.is(Value::Tag::kFloat) ||
+          node.output()->type->equals(*int_list_type()));
+}
+
 bool observes_identity(const ir::Node& node) {
   // An unknown callee may do anything, such as change grad mode.
   if (node.is(ir::Kind::kCall) || node.is(ir::Kind::kCallMethod) || node.is(ir::Kind::kFork))
@@ -42,8 +49,8 @@ Purity::Purity(const ir::Graph& graph) : aliases_(graph) {
 bool Purity::is_repeatable(const ir::Node& node) const {
   const bool is_pure = node.is(ir::Kind::kOperator)
                            ? !node.op->has(ops::kReadsState) && !ir::has_effects(node)
-                           : node.is(ir::Kind::kList) || node.is(ir::Kind::kTupleIndex) ||
-                                 node.is(ir::Kind::kUnpack);
+                           : is_plain_constant(node) || node.is(ir::Kind::kList) ||
+                                 node.is(ir::Kind::kTupleIndex) || node.is(ir::Kind::kUnpack);
   return is_pure && !node.outputs.empty() &&
          std::none_of(node.outputs.begin(), node.outputs.end(), [&](const ir::Var* output) {
            return is_object(output) &&

@@ -91,6 +91,35 @@ void skip_copies(Graph& graph, bool reads_strides) {
   });
 }
 
+/// Empty unless the node is a `permute` by constant dimensions that count from the front.
+std::optional<Dims> order_of(const Node* permute) {
+  if (permute == nullptr || permute->target != "aten.permute.default" ||
+      permute->inputs.size() != 2)
+    return std::nullopt;
+  Dims order;
+  for (const Argument& item : permute->inputs[1].value.items) {
+    if (!item.constant.is(Value::Tag::kInt)) return std::nullopt;
+    order.push_back(item.constant.as_int());
+  }
+  const auto is_dimension = [&](int64_t dim) { return dim >= 0 && dim < std::ssize(order); };
+  return std::ranges::all_of(order, is_dimension) ? std::optional(order) : std::nullopt;
+}
+
+/// What is left where a copy between two permutations has gone.
+void skip_permutations_that_cancel(Graph& graph) {
+  Editor editor(graph);
+  editor.run([&](const Node& node) {
+    const Node* earlier = editor.maker(node.inputs[0].value);
+    const std::optional<Dims> first = order_of(earlier);
+    const std::optional<Dims> second = order_of(&node);
+    if (!first || !second || first->size() != second->size()) return;
+    for (int64_t dim = 0; dim < std::ssize(*second); ++dim) {
+      if ((*first)[(*second)[dim]] != dim) return;
+    }
+    editor.forward(earlier->inputs[0].value);
+  });
+}
+
 void for_each_graph(Graph& graph, FunctionRef<void(Graph&)> visit) {
   for (Node& node : graph.nodes) {
     for (Input& input : node.inputs) {
@@ -178,6 +207,7 @@ void recompose(Graph& graph) {
     });
     if (is_quantized && !reads_strides) recompose_quantized(each);
     skip_copies(each, reads_strides);
+    skip_permutations_that_cancel(each);
     // With no writes a copy is as good as a view, and it takes any layout that an input has.
     for (Node& node : each.nodes) {
       if (is_among(node.target, {"aten.view.default", "aten._unsafe_view.default"}))

@@ -99,9 +99,12 @@ void recompose_whole(Editor& editor, const Node& last) {
   const auto unscaled = [&](size_t index) {
     return editor.maker(product->inputs[index].value, "aten.mul.Scalar")->inputs[0].value;
   };
-  const Argument keys = editor.insert(
-      "aten.transpose.int",
-      {{"self", unscaled(1)}, {"dim0", Argument::of(-1)}, {"dim1", Argument::of(-2)}});
+  std::vector<Argument> order;
+  for (int64_t dim = 0; dim < std::ssize(scores); ++dim) order.push_back(Argument::of(dim));
+  std::swap(order.back(), order[order.size() - 2]);
+  const Argument keys =
+      editor.insert("aten.permute.default",
+                    {{"self", unscaled(1)}, {"dims", Argument::list_of(order, int_type())}});
   std::vector<Input> inputs{{"query", unscaled(0)},
                             {"key", keys},
                             {"value", last.inputs[1].value},
