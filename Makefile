@@ -100,7 +100,7 @@ bench-python: python $(VENV)/test.installed
 bench-exported: release $(VENV)/test.installed
 	$(PYTHON) benchmarks/exported.py $(ARGS)
 
-# Downloads two trained models, and compiles them with AOTInductor: about ten minutes.
+# Downloads two trained models, and compiles them with AOTInductor: about five minutes.
 bench-pretrained: python $(VENV)/test.installed
 	$(PIP) -r requirements/pretrained.txt
 	PYTHONPATH=build/python $(PYTHON) benchmarks/exported_pretrained.py $(ARGS)
