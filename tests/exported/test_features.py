@@ -131,7 +131,7 @@ def test_autocast(rushlight):
             narrow = layer(x)
             results = [narrow, norm(narrow), narrow + x, torch.einsum("ab,cb->ac", x, x)]
             results += [F.mse_loss(narrow, narrow * 2), torch.cat([narrow, x])]
-            results += [layer(x.half()), torch.addmm(x.sum(), x, x.t())]
+            results += [x.mm(x.t()), layer(x.half()), torch.addmm(x.sum(), x, x.t())]
         return results + [x @ x.t()]
 
     model = Applied(mixed, nn.Linear(4, 4), nn.LayerNorm(4))

@@ -76,6 +76,16 @@ def test_near_misses(rushlight):
     check_core(rushlight, almost, randn(2, 3, 4), randn(4, 5), randn(5))
 
 
+@pytest.mark.parametrize("dtype", [torch.int64, torch.complex64, torch.bfloat16])
+def test_products_of_other_dtypes(rushlight, dtype):
+    def products(x, w, b):
+        return x[0].mm(w), torch.addmm(b, x[0], w), x @ w + b, x.transpose(0, 1) @ w
+
+    check_core(
+        rushlight, products, *((randn(*sizes) * 3).to(dtype) for sizes in [(2, 3, 4), (4, 5), (5,)])
+    )
+
+
 class Quantized(nn.Module):
     """What PT2E's `convert` makes of a small network. With powers of two, its sums are exact."""
 

@@ -140,7 +140,7 @@ GraphWriter::Results GraphWriter::write_operator(const Node& node) {
   // The guards have settled every dtype, and devices may move.
   if (node.target == "aten._assert_tensor_metadata.default") return ir::Vars();
   const auto& [name, schemas] = overloads_for(node);
-  // A number may stand for a tensor, which is tried last: most operators have a form for it.
+  // A number may stand for a tensor, which is tried second: most operators have a form for it.
   for (const ops::Schema* schema : schemas) {
     for (const bool wraps_numbers : {false, true}) {
       Var* result = try_schema(node, name, *schema, wraps_numbers);

@@ -183,16 +183,19 @@ void recompose(Graph& graph) {
   const bool is_quantized = is_quantized_program(graph);
   if (is_quantized) avoid_writes(graph);
   for_each_graph(graph, &detach_literals);
-  bool writes = false;
+  bool must_stay = false;
   bool reads_strides = false;
   for_each_node(graph, [&](const Node& node) {
-    writes |= writes_in_place(node);
+    // Autocast's casts are told from the dtypes that the file has for each node.
+    const bool casts = node.target == "higher_order.wrap_with_autocast" && node.inputs.size() > 2 &&
+                       !node.inputs[2].value.equals(false);
+    must_stay |= casts || writes_in_place(node);
     for (const std::string_view word :
          {"stride", "storage_offset", "resize", "view.dtype", "view_as_complex"}) {
       reads_strides |= node.target.find(word) != std::string_view::npos;
     }
   });
-  if (writes) return;
+  if (must_stay) return;
   for_each_graph(graph, [&](Graph& each) {
     Editor editor(each);
     editor.run([&](const Node& node) {
