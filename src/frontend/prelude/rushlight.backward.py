@@ -224,7 +224,8 @@ def native_batch_norm_backward(
 
 
 def _to_the_maxima(gradient: Tensor, pooled: Tensor, indices: Tensor, rank: int) -> Tensor:
-    planes = pooled.new_zeros(pooled.shape).flatten(-rank)
+    # These zeros stay on the tape, as PyTorch's do.
+    planes = pooled.clone().zero_().flatten(-rank)
     return planes.scatter_add(-1, indices.flatten(-rank), gradient.flatten(-rank)).view_as(pooled)
 
 

@@ -191,6 +191,8 @@ def _unsafe_masked_index(
     """The indices may be out of range where the mask is false."""
     inside: List[Optional[Tensor]] = []
     for dim, index in enumerate(indices):
+        if index is not None and self.size(dim) == 0:
+            self = self.sum(dim, keepdim=True, dtype=self.dtype)
         inside.append(None if index is None else index.clamp(-self.size(dim), self.size(dim) - 1))
     return aten.index(self, inside).masked_fill(~mask, fill)
 
