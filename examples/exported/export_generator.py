@@ -7,6 +7,7 @@ This step needs PyTorch and transformers. `generate.py` then needs neither.
 
 import json
 import sys
+from typing import Any
 
 import torch
 import transformers
@@ -26,9 +27,8 @@ class Step(nn.Module):
         for layer in range(len(past) // 2):
             cache.update(past[2 * layer], past[2 * layer + 1], layer)
         scores = self.model(ids, past_key_values=cache, use_cache=True, logits_to_keep=1).logits
-        return scores[0, -1], [
-            part for layer in cache.layers for part in (layer.keys, layer.values)
-        ]
+        layers: list[Any] = cache.layers
+        return scores[0, -1], [part for layer in layers for part in (layer.keys, layer.values)]
 
 
 def main(name: str, path: str) -> None:
