@@ -7,15 +7,22 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
+import pytest
 import torch
 from embedding_support import BUILD, EXAMPLES, run
+from exporting import ANY, export
 from torch import nn
 
 
-def test_batch_inference(tmp_path):
+@pytest.mark.parametrize("is_exported", [False, True])
+def test_batch_inference(tmp_path, is_exported):
     model = nn.Sequential(nn.Linear(8, 16), nn.ELU(), nn.Linear(16, 3)).requires_grad_(False)
-    torch.jit.script(model).save(tmp_path / "model.pt")
     rows = torch.randn(1000, 8)
+    if is_exported:
+        with open(tmp_path / "model.pt", "wb") as file:
+            torch.export.save(export(model, rows, sizes=({0: ANY},)), file)
+    else:
+        torch.jit.script(model).save(tmp_path / "model.pt")
     (tmp_path / "rows").mkdir()
     for ids in np.array_split(np.arange(len(rows)), 4):
         table = pa.table({"id": ids, "features": rows[ids].tolist()})
