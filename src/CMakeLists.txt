@@ -10,7 +10,7 @@ function(add_layer name folder)
 endfunction()
 
 # These bring in a library's macros or its implementation.
-compile_alone(base/fmt_library.cpp backends/cpu/simd/targets.cpp formats/safetensors.cpp
+compile_alone(base/fmt_library.cpp backends/cpu/simd/targets.cpp formats/tensors/safetensors.cpp
               formats/trace_file.cpp formats/exported/json.cpp)
 
 add_layer(base base fmt::fmt Threads::Threads)

@@ -4,8 +4,8 @@
 #include <mutex>
 
 #include "api/mover.h"
-#include "formats/archive.h"
 #include "formats/exported/method.h"
+#include "formats/torchscript/archive.h"
 #include "frontend/compilation_unit.h"
 #include "prims/call_state.h"
 #include "rushlight/model.h"

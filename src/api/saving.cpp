@@ -2,11 +2,11 @@
 
 #include "api/boundary.h"
 #include "api/model_state.h"
-#include "formats/archive_writer.h"
-#include "formats/code_devices.h"
-#include "formats/code_writer.h"
 #include "formats/exported/package_writer.h"
-#include "formats/output_names.h"
+#include "formats/tensors/output_names.h"
+#include "formats/torchscript/archive_writer.h"
+#include "formats/torchscript/code_devices.h"
+#include "formats/torchscript/code_writer.h"
 #include "ops/native_classes.h"
 
 namespace rushlight {

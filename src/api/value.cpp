@@ -3,9 +3,9 @@
 #include "api/boundary.h"
 #include "api/display.h"
 #include "formats/conform.h"
-#include "formats/literal.h"
-#include "formats/output_names.h"
-#include "formats/value_file.h"
+#include "formats/tensors/literal.h"
+#include "formats/tensors/output_names.h"
+#include "formats/tensors/value_file.h"
 #include "values/compare.h"
 #include "values/format.h"
 

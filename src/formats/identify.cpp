@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <cctype>
 
-#include "formats/npy.h"
-#include "formats/safetensors.h"
-#include "formats/torch_save.h"
-#include "formats/torch_zip.h"
-#include "formats/zip_layout.h"
+#include "formats/tensors/npy.h"
+#include "formats/tensors/safetensors.h"
+#include "formats/tensors/torch_save.h"
+#include "formats/zip/torch_zip.h"
+#include "formats/zip/zip_layout.h"
 
 namespace rl::formats {
 namespace {

@@ -3,7 +3,7 @@
 #include <optional>
 #include <string_view>
 
-#include "formats/zip_reader.h"
+#include "formats/zip/zip_reader.h"
 
 namespace rl::formats {
 

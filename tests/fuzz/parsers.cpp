@@ -2,10 +2,10 @@
 
 #include "api/boundary.h"
 #include "formats/identify.h"
-#include "formats/pickle_decoder.h"
-#include "formats/pickle_writer.h"
-#include "formats/value_file.h"
-#include "formats/zip_writer.h"
+#include "formats/pickle/pickle_decoder.h"
+#include "formats/pickle/pickle_writer.h"
+#include "formats/tensors/value_file.h"
+#include "formats/zip/zip_writer.h"
 #include "ops/schema.h"
 #include "targets.h"
 

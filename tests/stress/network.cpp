@@ -1,6 +1,6 @@
 #include "network.h"
 
-#include "formats/zip_writer.h"
+#include "formats/zip/zip_writer.h"
 
 namespace rushlight::stress {
 namespace {

@@ -9,7 +9,7 @@
 #include "base/limits.h"
 #include "formats/bytes.h"
 #include "formats/exported/program.h"
-#include "formats/torch_zip.h"
+#include "formats/zip/torch_zip.h"
 #include "prims/backend.h"
 #include "prims/memory.h"
 #include "prims/transfer.h"

@@ -3,7 +3,7 @@
 #include <map>
 #include <optional>
 
-#include "formats/zip_reader.h"
+#include "formats/zip/zip_reader.h"
 #include "values/containers.h"
 
 // The zip file of torch.export.save.

@@ -4,8 +4,8 @@
 
 #include "base/deadline.h"
 #include "formats/conform.h"
-#include "formats/torch_save.h"
-#include "formats/zip_writer.h"
+#include "formats/tensors/torch_save.h"
+#include "formats/zip/zip_writer.h"
 #include "prims/pending_work.h"
 #include "prims/signs.h"
 #include "prims/transfer.h"

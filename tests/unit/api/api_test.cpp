@@ -3,7 +3,7 @@
 
 #include <thread>
 
-#include "formats/zip_writer.h"
+#include "formats/zip/zip_writer.h"
 #include "rushlight/rushlight.h"
 
 namespace rushlight {
