@@ -3,8 +3,8 @@
 #include "api/boundary.h"
 #include "formats/conform.h"
 #include "ops/custom.h"
+#include "prims/autograd/tape.h"
 #include "prims/memory.h"
-#include "prims/tape.h"
 #include "rushlight/operators.h"
 #include "values/rebuilder.h"
 

@@ -1,7 +1,7 @@
 #include "api/boundary.h"
-#include "prims/backward.h"
+#include "prims/autograd/backward.h"
+#include "prims/autograd/tape.h"
 #include "prims/memory.h"
-#include "prims/tape.h"
 #include "rushlight/operators.h"
 #include "rushlight/tensor.h"
 

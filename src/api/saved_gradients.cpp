@@ -6,7 +6,7 @@
 #include "ir/alias_analysis.h"
 #include "ir/callees.h"
 #include "ir/inlining.h"
-#include "prims/tape.h"
+#include "prims/autograd/tape.h"
 #include "values/rebuilder.h"
 
 namespace rl::api {

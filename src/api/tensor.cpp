@@ -4,9 +4,9 @@
 
 #include "api/boundary.h"
 #include "ops/aten/devices.h"
+#include "prims/autograd/tape.h"
 #include "prims/memory.h"
 #include "prims/signs.h"
-#include "prims/tape.h"
 #include "prims/transfer.h"
 #include "tensor/geometry.h"
 

@@ -1,7 +1,7 @@
 #include "ops/host.h"
 
+#include "prims/autograd/tape.h"
 #include "prims/memory.h"
-#include "prims/tape.h"
 #include "tensor/geometry.h"
 
 namespace rl::ops {

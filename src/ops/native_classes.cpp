@@ -2,8 +2,8 @@
 
 #include "ops/mobile/contexts.h"
 #include "ops/quantized/packed.h"
+#include "prims/autograd/tape.h"
 #include "prims/memory.h"
-#include "prims/tape.h"
 
 namespace rl::ops {
 

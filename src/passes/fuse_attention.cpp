@@ -3,7 +3,7 @@
 #include "ops/aten/views.h"
 #include "passes/passes.h"
 #include "passes/pattern.h"
-#include "prims/elementwise.h"
+#include "prims/expression/elementwise.h"
 #include "prims/fused.h"
 #include "tensor/geometry.h"
 

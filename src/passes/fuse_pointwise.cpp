@@ -7,7 +7,7 @@
 #include "passes/passes.h"
 #include "passes/pointwise_trace.h"
 #include "prims/call_state.h"
-#include "prims/elementwise.h"
+#include "prims/expression/elementwise.h"
 #include "prims/memory.h"
 #include "tensor/geometry.h"
 

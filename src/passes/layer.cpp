@@ -5,7 +5,7 @@
 #include "ir/alias_analysis.h"
 #include "ops/aten/views.h"
 #include "ops/nn/convolution.h"
-#include "prims/elementwise.h"
+#include "prims/expression/elementwise.h"
 #include "prims/memory.h"
 #include "tensor/geometry.h"
 

@@ -2,7 +2,7 @@
 #include "passes/layer.h"
 #include "passes/layout_kernel.h"
 #include "prims/backend.h"
-#include "prims/elementwise.h"
+#include "prims/expression/elementwise.h"
 #include "prims/memory.h"
 #include "tensor/geometry.h"
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "prims/call_state.h"
-#include "prims/elementwise.h"
+#include "prims/expression/elementwise.h"
 #include "tensor/geometry.h"
 
 namespace rl::passes {

@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "ir/graph.h"
-#include "prims/derivatives/partials.h"
+#include "prims/autograd/partials.h"
 
 namespace rl::passes {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "prims/expression.h"
+#include "prims/expression/expression.h"
 #include "prims/fused.h"
 #include "prims/indexing.h"
 #include "prims/random.h"

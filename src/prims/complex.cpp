@@ -1,7 +1,7 @@
 #include "prims/complex.h"
 
 #include "base/checked.h"
-#include "prims/elementwise.h"
+#include "prims/expression/elementwise.h"
 #include "prims/memory.h"
 #include "prims/signs.h"
 #include "tensor/geometry.h"

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "prims/expression.h"
+#include "prims/expression/expression.h"
 #include "tensor/tensor.h"
 
 // Kernels that a backend may offer in place of an operator's composed form. Each may be called only

@@ -1,9 +1,9 @@
 #include "prims/indexing.h"
 
 #include "base/text.h"
+#include "prims/autograd/rules.h"
 #include "prims/backend.h"
 #include "prims/complex.h"
-#include "prims/derivatives/rules.h"
 #include "prims/memory.h"
 #include "prims/reduction.h"
 #include "tensor/geometry.h"

@@ -1,10 +1,10 @@
 #include "prims/matmul.h"
 
 #include "base/text.h"
+#include "prims/autograd/rules.h"
 #include "prims/backend.h"
 #include "prims/complex.h"
-#include "prims/derivatives/rules.h"
-#include "prims/elementwise.h"
+#include "prims/expression/elementwise.h"
 #include "prims/primitive.h"
 
 namespace rl::prims {

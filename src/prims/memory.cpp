@@ -4,10 +4,10 @@
 
 #include "base/checked.h"
 #include "base/text.h"
+#include "prims/autograd/rules.h"
 #include "prims/backend.h"
 #include "prims/call_state.h"
-#include "prims/derivatives/rules.h"
-#include "prims/elementwise.h"
+#include "prims/expression/elementwise.h"
 #include "prims/pending_work.h"
 #include "prims/signs.h"
 #include "tensor/geometry.h"

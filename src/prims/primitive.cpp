@@ -3,12 +3,12 @@
 #include <algorithm>
 
 #include "base/checked.h"
+#include "prims/autograd/tape.h"
 #include "prims/backend.h"
 #include "prims/call_state.h"
 #include "prims/memory.h"
 #include "prims/pending_work.h"
 #include "prims/signs.h"
-#include "prims/tape.h"
 #include "prims/transfer.h"
 #include "tensor/geometry.h"
 

@@ -1,9 +1,9 @@
 #include "prims/reduction.h"
 
+#include "prims/autograd/rules.h"
 #include "prims/backend.h"
 #include "prims/complex.h"
-#include "prims/derivatives/rules.h"
-#include "prims/elementwise.h"
+#include "prims/expression/elementwise.h"
 #include "prims/memory.h"
 #include "prims/primitive.h"
 #include "prims/shifting.h"

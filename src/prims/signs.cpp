@@ -1,7 +1,7 @@
 #include "prims/signs.h"
 
 #include "prims/complex.h"
-#include "prims/elementwise.h"
+#include "prims/expression/elementwise.h"
 #include "prims/memory.h"
 
 namespace rl::prims {

@@ -11,7 +11,7 @@
 #include "base/text.h"
 #include "ops/aten/views.h"
 #include "prims/complex.h"
-#include "prims/elementwise.h"
+#include "prims/expression/elementwise.h"
 #include "prims/memory.h"
 #include "prims/pending_work.h"
 #include "tensor/geometry.h"

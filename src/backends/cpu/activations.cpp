@@ -3,8 +3,8 @@
 #include <array>
 #include <cstring>
 
-#include "prims/activations.h"
-#include "prims/derivatives/partials.h"
+#include "prims/autograd/partials.h"
+#include "prims/expression/activations.h"
 
 namespace rl::cpu {
 namespace {

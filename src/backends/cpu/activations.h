@@ -13,8 +13,8 @@ struct KnownActivation {
   std::array<uint16_t, 2> arguments;
 };
 
-/// If node `root` is one of prims/activations.h in float32, or the gradient of one that force
-/// fields use: one loop for all of its steps.
+/// If node `root` is one of prims/expression/activations.h in float32, or the gradient of one that
+/// force fields use: one loop for all of its steps.
 std::optional<KnownActivation> find_activation(Span<prims::Expression::Node> nodes, size_t root);
 
 }  // namespace rl::cpu

@@ -5,7 +5,7 @@
 #include <cstdint>
 
 #include "backends/cpu/int8_loops.h"
-#include "prims/expression.h"
+#include "prims/expression/expression.h"
 
 // The inner loops, built once for each instruction set. Blocking, packing and threads are
 // the callers' work. Sizes and strides count floats.
@@ -163,7 +163,8 @@ struct Patch {
 
 inline constexpr int64_t kTileRows = 6;
 
-/// The formulas of prims/activations.h. A gradient takes the input, and then the output's gradient.
+/// The formulas of prims/expression/activations.h. A gradient takes the input, and then the
+/// output's gradient.
 struct ActivationKernels {
   MapKernel silu;
   MapKernel silu_gradient;

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "prims/expression.h"
+#include "prims/expression/expression.h"
 
 namespace rl::cuda {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "prims/expression.h"
+#include "prims/expression/expression.h"
 #include "tensor/tensor.h"
 
 // Ways to bring a tensor into the form that a kernel takes. They go round `dispatch`, so that no

@@ -1,7 +1,7 @@
 #include "formats/pickle/saved_quantizer.h"
 
+#include "prims/autograd/tape.h"
 #include "prims/memory.h"
-#include "prims/tape.h"
 
 namespace rl::formats {
 namespace {

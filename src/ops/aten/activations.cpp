@@ -1,4 +1,4 @@
-#include "prims/activations.h"
+#include "prims/expression/activations.h"
 #include "ops/aten/elementwise.h"
 #include "ops/aten/families.h"
 #include "prims/memory.h"

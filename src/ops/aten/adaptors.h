@@ -2,8 +2,8 @@
 
 #include "ops/aten/views.h"
 #include "ops/registry.h"
+#include "prims/autograd/tape.h"
 #include "prims/memory.h"
-#include "prims/tape.h"
 
 // Forms of an operator that follow from another. `call` has the parameters of the original.
 namespace rl::ops {

@@ -5,7 +5,7 @@
 #include "ops/aten/families.h"
 #include "ops/aten/scalar_primitives.h"
 #include "prims/complex.h"
-#include "prims/complex_terms.h"
+#include "prims/expression/complex_terms.h"
 #include "prims/memory.h"
 
 // Arithmetic on two or three operands.

@@ -1,6 +1,6 @@
 #include "ops/aten/families.h"
-#include "prims/backward.h"
-#include "prims/tape.h"
+#include "prims/autograd/backward.h"
+#include "prims/autograd/tape.h"
 
 namespace rl::ops {
 namespace {

@@ -4,11 +4,11 @@
 #include "ops/aten/elementwise.h"
 #include "ops/aten/families.h"
 #include "ops/aten/views.h"
+#include "prims/autograd/tape.h"
 #include "prims/complex.h"
 #include "prims/fused.h"
 #include "prims/matmul.h"
 #include "prims/memory.h"
-#include "prims/tape.h"
 #include "tensor/geometry.h"
 
 // Products of vectors, matrices and batches of them.

@@ -2,8 +2,8 @@
 #include "ops/aten/families.h"
 #include "ops/aten/reductions.h"
 #include "ops/aten/views.h"
+#include "prims/autograd/rules.h"
 #include "prims/complex.h"
-#include "prims/derivatives/rules.h"
 #include "prims/memory.h"
 #include "prims/signs.h"
 

@@ -4,7 +4,7 @@
 
 #include "base/function_ref.h"
 #include "ops/boxing.h"
-#include "prims/elementwise.h"
+#include "prims/expression/elementwise.h"
 
 // Elementwise formulas with PyTorch's type promotion.
 namespace rl::ops {

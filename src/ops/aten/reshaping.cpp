@@ -5,8 +5,8 @@
 #include "ops/aten/adaptors.h"
 #include "ops/aten/families.h"
 #include "ops/aten/views.h"
+#include "prims/autograd/tape.h"
 #include "prims/complex.h"
-#include "prims/tape.h"
 #include "tensor/geometry.h"
 
 // Views that give the same elements another shape or type.

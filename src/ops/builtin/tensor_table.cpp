@@ -8,8 +8,8 @@
 #include "base/pacer.h"
 #include "ops/builtin/sequences.h"
 #include "ops/quantized/conversions.h"
+#include "prims/autograd/tape.h"
 #include "prims/memory.h"
-#include "prims/tape.h"
 
 namespace rl::ops::builtin {
 namespace {

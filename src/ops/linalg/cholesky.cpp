@@ -7,8 +7,8 @@
 #include "ops/linalg/decompositions.h"
 #include "ops/linalg/families.h"
 #include "ops/linalg/host_batch.h"
+#include "prims/autograd/tape.h"
 #include "prims/memory.h"
-#include "prims/tape.h"
 
 namespace rl::ops::linalg {
 namespace {

@@ -7,10 +7,10 @@
 #include "ops/aten/views.h"
 #include "ops/linalg/decompositions.h"
 #include "ops/linalg/families.h"
+#include "prims/autograd/tape.h"
 #include "prims/complex.h"
 #include "prims/memory.h"
 #include "prims/reduction.h"
-#include "prims/tape.h"
 
 namespace rl::ops::linalg {
 namespace {

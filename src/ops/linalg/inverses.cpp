@@ -4,8 +4,8 @@
 #include "ops/aten/views.h"
 #include "ops/linalg/decompositions.h"
 #include "ops/linalg/families.h"
+#include "prims/autograd/tape.h"
 #include "prims/memory.h"
-#include "prims/tape.h"
 #include "tensor/geometry.h"
 
 // Square systems of equations.

@@ -4,7 +4,7 @@
 #include "ops/linalg/decompositions.h"
 #include "ops/linalg/families.h"
 #include "ops/linalg/host_batch.h"
-#include "prims/tape.h"
+#include "prims/autograd/tape.h"
 #include "tensor/geometry.h"
 
 // The Bunch-Kaufman factorization of a symmetric or Hermitian matrix, in LAPACK's packed form. D

@@ -10,8 +10,8 @@
 #include "ops/linalg/decompositions.h"
 #include "ops/linalg/families.h"
 #include "ops/linalg/host_batch.h"
+#include "prims/autograd/tape.h"
 #include "prims/memory.h"
-#include "prims/tape.h"
 #include "tensor/geometry.h"
 
 // Gaussian elimination with partial pivoting, in LAPACK's packed form.

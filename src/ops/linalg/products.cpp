@@ -8,9 +8,9 @@
 #include "ops/aten/views.h"
 #include "ops/linalg/decompositions.h"
 #include "ops/linalg/families.h"
+#include "prims/autograd/tape.h"
 #include "prims/complex.h"
 #include "prims/memory.h"
-#include "prims/tape.h"
 
 // Functions that are made of matrix products.
 namespace rl::ops::linalg {

@@ -8,9 +8,9 @@
 #include "ops/linalg/decompositions.h"
 #include "ops/linalg/families.h"
 #include "ops/linalg/host_batch.h"
+#include "prims/autograd/tape.h"
 #include "prims/complex.h"
 #include "prims/memory.h"
-#include "prims/tape.h"
 
 // Householder reflections I - tau v v^H, in LAPACK's packed form and with its signs: v[k] is 1, and
 // the rest of v lies below the diagonal in column k.

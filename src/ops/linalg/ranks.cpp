@@ -8,9 +8,9 @@
 #include "ops/aten/views.h"
 #include "ops/linalg/decompositions.h"
 #include "ops/linalg/families.h"
+#include "prims/autograd/tape.h"
 #include "prims/complex.h"
 #include "prims/memory.h"
-#include "prims/tape.h"
 #include "tensor/geometry.h"
 
 // What depends on which singular values count as zero: rank, pseudoinverse and least squares.

@@ -10,9 +10,9 @@
 #include "ops/linalg/families.h"
 #include "ops/linalg/host_batch.h"
 #include "ops/linalg/solvers.h"
+#include "prims/autograd/tape.h"
 #include "prims/complex.h"
 #include "prims/memory.h"
-#include "prims/tape.h"
 
 namespace rl::ops::linalg {
 namespace {

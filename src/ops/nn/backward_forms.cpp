@@ -2,10 +2,10 @@
 // no derivative is written twice.
 
 #include "ops/nn/families.h"
-#include "prims/backward.h"
+#include "prims/autograd/backward.h"
+#include "prims/autograd/tape.h"
 #include "prims/call_state.h"
 #include "prims/memory.h"
-#include "prims/tape.h"
 
 namespace rl::ops::nn {
 namespace {

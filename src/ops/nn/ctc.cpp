@@ -10,7 +10,7 @@
 #include "ops/nn/families.h"
 #include "ops/nn/losses.h"
 #include "ops/nn/support.h"
-#include "prims/tape.h"
+#include "prims/autograd/tape.h"
 
 // Connectionist temporal classification (Graves et al.). Its recurrence runs on the host.
 namespace rl::ops::nn {

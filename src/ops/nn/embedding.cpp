@@ -6,10 +6,10 @@
 #include "ops/aten/views.h"
 #include "ops/nn/families.h"
 #include "ops/nn/support.h"
+#include "prims/autograd/tape.h"
 #include "prims/indexing.h"
 #include "prims/memory.h"
 #include "prims/reduction.h"
-#include "prims/tape.h"
 
 namespace rl::ops::nn {
 namespace {

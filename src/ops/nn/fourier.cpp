@@ -9,9 +9,9 @@
 #include "ops/host.h"
 #include "ops/nn/fourier_plan.h"
 #include "ops/nn/padding.h"
+#include "prims/autograd/tape.h"
 #include "prims/complex.h"
 #include "prims/memory.h"
-#include "prims/tape.h"
 
 namespace rl::ops::nn {
 namespace {

@@ -5,10 +5,10 @@
 #include "ops/aten/views.h"
 #include "ops/nn/families.h"
 #include "ops/nn/support.h"
+#include "prims/autograd/tape.h"
 #include "prims/fused.h"
 #include "prims/memory.h"
 #include "prims/reduction.h"
-#include "prims/tape.h"
 #include "tensor/geometry.h"
 
 namespace rl::ops::nn {

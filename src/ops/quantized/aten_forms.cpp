@@ -5,7 +5,7 @@
 
 #include "ops/quantized/conversions.h"
 #include "ops/quantized/families.h"
-#include "prims/elementwise.h"
+#include "prims/expression/elementwise.h"
 #include "tensor/geometry.h"
 
 namespace rl::ops::quantized {

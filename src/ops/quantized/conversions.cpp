@@ -7,8 +7,8 @@
 #include "ops/aten/views.h"
 #include "ops/nn/support.h"
 #include "ops/quantized/families.h"
+#include "prims/autograd/tape.h"
 #include "prims/int8.h"
-#include "prims/tape.h"
 #include "tensor/geometry.h"
 
 namespace rl::ops::quantized {

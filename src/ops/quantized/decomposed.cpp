@@ -3,9 +3,9 @@
 
 #include "ops/quantized/families.h"
 #include "ops/quantized/layers.h"
-#include "prims/elementwise.h"
+#include "prims/autograd/tape.h"
+#include "prims/expression/elementwise.h"
 #include "prims/int8.h"
-#include "prims/tape.h"
 #include "tensor/geometry.h"
 
 namespace rl::ops::quantized {

@@ -5,8 +5,8 @@
 #include "ops/aten/views.h"
 #include "ops/nn/convolution.h"
 #include "ops/nn/support.h"
+#include "prims/autograd/tape.h"
 #include "prims/int8.h"
-#include "prims/tape.h"
 #include "tensor/geometry.h"
 
 namespace rl::ops::quantized {

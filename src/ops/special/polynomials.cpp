@@ -4,7 +4,7 @@
 #include "ops/aten/families.h"
 #include "ops/special/families.h"
 #include "ops/special/host_map.h"
-#include "prims/tape.h"
+#include "prims/autograd/tape.h"
 
 // The classical orthogonal polynomials. Each element has a degree of its own, so their recurrences
 // run on the host.

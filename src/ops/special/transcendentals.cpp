@@ -8,7 +8,7 @@
 #include "ops/special/families.h"
 #include "ops/special/host_map.h"
 #include "ops/special/scalars.h"
-#include "prims/derivatives/rules.h"
+#include "prims/autograd/rules.h"
 
 // The gamma, Bessel and inverse error functions, which are computed on the host.
 namespace rl::ops::special {

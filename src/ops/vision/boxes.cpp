@@ -7,9 +7,9 @@
 #include "ops/aten/pointwise.h"
 #include "ops/host.h"
 #include "ops/vision/families.h"
+#include "prims/autograd/tape.h"
 #include "prims/memory.h"
 #include "prims/reduction.h"
-#include "prims/tape.h"
 
 namespace rl::ops::vision {
 namespace {

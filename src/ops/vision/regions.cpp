@@ -12,7 +12,7 @@
 #include "ops/host.h"
 #include "ops/nn/support.h"
 #include "ops/vision/families.h"
-#include "prims/tape.h"
+#include "prims/autograd/tape.h"
 #include "tensor/geometry.h"
 
 namespace rl::ops::vision {

@@ -12,7 +12,7 @@
 #include "base/thread_pool.h"
 #include "ops/aten/views.h"
 #include "ops/operator.h"
-#include "prims/elementwise.h"
+#include "prims/expression/elementwise.h"
 #include "prims/memory.h"
 #include "tensor/geometry.h"
 

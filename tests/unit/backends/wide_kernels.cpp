@@ -7,7 +7,7 @@
 #include <limits>
 #include <utility>
 
-#include "prims/activations.h"
+#include "prims/expression/activations.h"
 
 namespace rl::cpu {
 namespace wide {

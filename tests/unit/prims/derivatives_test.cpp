@@ -4,14 +4,14 @@
 #include <functional>
 #include <random>
 
-#include "prims/backward.h"
+#include "prims/autograd/backward.h"
+#include "prims/autograd/tape.h"
 #include "prims/complex.h"
-#include "prims/elementwise.h"
+#include "prims/expression/elementwise.h"
 #include "prims/indexing.h"
 #include "prims/matmul.h"
 #include "prims/memory.h"
 #include "prims/reduction.h"
-#include "prims/tape.h"
 
 namespace rl::prims {
 namespace {

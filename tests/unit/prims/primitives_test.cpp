@@ -7,8 +7,8 @@
 
 #include "backends/cpu/activations.h"
 #include "backends/cpu/kernels.h"
-#include "prims/activations.h"
-#include "prims/elementwise.h"
+#include "prims/expression/activations.h"
+#include "prims/expression/elementwise.h"
 #include "prims/matmul.h"
 #include "prims/memory.h"
 #include "prims/reduction.h"

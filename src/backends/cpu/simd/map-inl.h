@@ -32,7 +32,7 @@ void map_with_number(void* out, const void* a, const void* b, const void*, int64
   });
 }
 
-// The same steps as in prims/activations.h, in the same order.
+// The same steps as in prims/expression/activations.h, in the same order.
 RL_VECTOR_INLINE Vec gelu(Vec x) {
   return x * splat(0.5F) * (error_function(x * splat(prims::kGeluScale)) + splat(1));
 }

@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "backends/cpu/kernels.h"
-#include "prims/activations.h"
+#include "prims/expression/activations.h"
 
 // Its assertions would call into its library, which is not linked.
 #define HWY_IS_DEBUG_BUILD 0

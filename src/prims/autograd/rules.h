@@ -1,10 +1,10 @@
 #pragma once
 
 #include "base/function_ref.h"
-#include "prims/expression.h"
+#include "prims/autograd/tape.h"
+#include "prims/expression/expression.h"
 #include "prims/indexing.h"
 #include "prims/reduction.h"
-#include "prims/tape.h"
 
 // The derivative of each primitive, from its attributes and inputs.
 namespace rl::prims {

@@ -3,9 +3,9 @@
 #include <numbers>
 #include <optional>
 
-#include "prims/derivatives/partials.h"
-#include "prims/derivatives/rules.h"
-#include "prims/elementwise.h"
+#include "prims/autograd/partials.h"
+#include "prims/autograd/rules.h"
+#include "prims/expression/elementwise.h"
 
 // Forward mode, seeded with the gradient itself, which comes to the same for a scalar function.
 // Unlike reverse mode it lets `select` drop a branch whose derivative has overflowed.

@@ -1,8 +1,8 @@
-#include "prims/tape.h"
+#include "prims/autograd/tape.h"
 
 #include <vector>
 
-#include "prims/derivatives/rules.h"
+#include "prims/autograd/rules.h"
 #include "prims/primitive.h"
 
 namespace rl::prims {

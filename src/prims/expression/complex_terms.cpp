@@ -1,4 +1,4 @@
-#include "prims/complex_terms.h"
+#include "prims/expression/complex_terms.h"
 
 #include <cmath>
 #include <numbers>

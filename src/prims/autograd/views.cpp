@@ -1,8 +1,8 @@
 #include <algorithm>
 
+#include "prims/autograd/rules.h"
 #include "prims/complex.h"
-#include "prims/derivatives/rules.h"
-#include "prims/elementwise.h"
+#include "prims/expression/elementwise.h"
 #include "prims/memory.h"
 #include "prims/shifting.h"
 #include "prims/signs.h"

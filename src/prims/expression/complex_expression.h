@@ -1,6 +1,6 @@
 #pragma once
 
-#include "prims/expression.h"
+#include "prims/expression/expression.h"
 #include "tensor/tensor.h"
 
 // Evaluating a complex expression as real ones, over views of its operands' parts.

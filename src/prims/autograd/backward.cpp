@@ -1,14 +1,14 @@
-#include "prims/backward.h"
+#include "prims/autograd/backward.h"
 
 #include <algorithm>
 #include <unordered_map>
 
 #include "base/deadline.h"
 #include "base/text.h"
+#include "prims/autograd/tape.h"
 #include "prims/call_state.h"
-#include "prims/elementwise.h"
+#include "prims/expression/elementwise.h"
 #include "prims/memory.h"
-#include "prims/tape.h"
 
 namespace rl::prims {
 namespace {

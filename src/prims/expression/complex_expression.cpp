@@ -1,8 +1,8 @@
-#include "prims/complex_expression.h"
+#include "prims/expression/complex_expression.h"
 
 #include "prims/complex.h"
-#include "prims/complex_terms.h"
-#include "prims/elementwise.h"
+#include "prims/expression/complex_terms.h"
+#include "prims/expression/elementwise.h"
 #include "prims/memory.h"
 
 namespace rl::prims {

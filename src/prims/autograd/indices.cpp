@@ -1,5 +1,5 @@
-#include "prims/derivatives/rules.h"
-#include "prims/elementwise.h"
+#include "prims/autograd/rules.h"
+#include "prims/expression/elementwise.h"
 #include "prims/memory.h"
 #include "tensor/geometry.h"
 

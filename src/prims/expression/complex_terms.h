@@ -1,6 +1,6 @@
 #pragma once
 
-#include "prims/expression.h"
+#include "prims/expression/expression.h"
 
 // The scalar primitives on complex numbers, as formulas over their parts.
 namespace rl::prims {

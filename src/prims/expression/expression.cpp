@@ -1,4 +1,4 @@
-#include "prims/expression.h"
+#include "prims/expression/expression.h"
 
 #include "base/error.h"
 #include "base/text.h"

@@ -2,7 +2,7 @@
 
 #include <numbers>
 
-#include "prims/expression.h"
+#include "prims/expression/expression.h"
 
 // The formulas of common activations. Operators are written with these, so that a backend can know
 // one when it sees it, and give it a loop of its own.

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "prims/expression.h"
+#include "prims/expression/expression.h"
 #include "prims/primitive.h"
 
 namespace rl::prims {

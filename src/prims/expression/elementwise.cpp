@@ -1,11 +1,11 @@
-#include "prims/elementwise.h"
+#include "prims/expression/elementwise.h"
 
 #include <algorithm>
 
 #include "base/text.h"
+#include "prims/autograd/rules.h"
 #include "prims/backend.h"
-#include "prims/complex_expression.h"
-#include "prims/derivatives/rules.h"
+#include "prims/expression/complex_expression.h"
 #include "tensor/geometry.h"
 
 namespace rl::prims {

@@ -4,8 +4,8 @@
 #include <optional>
 #include <vector>
 
-#include "prims/expression.h"
-#include "prims/tape.h"
+#include "prims/autograd/tape.h"
+#include "prims/expression/expression.h"
 
 // The gradients of an expression's inputs, as expressions of those inputs, then its result, then
 // the gradient of that. Nothing stands for zero.
