@@ -1,4 +1,4 @@
-#include "api/mover.h"
+#include "api/models/mover.h"
 
 #include "ir/callees.h"
 #include "ops/native_classes.h"

@@ -5,9 +5,9 @@
 #include <mutex>
 #include <shared_mutex>
 
-#include "api/model_code.h"
-#include "api/sharing.h"
-#include "api/turns.h"
+#include "api/models/model_code.h"
+#include "api/models/sharing.h"
+#include "api/models/turns.h"
 
 namespace rushlight::detail {
 

@@ -3,7 +3,7 @@
 #include <map>
 #include <mutex>
 
-#include "api/mover.h"
+#include "api/models/mover.h"
 #include "formats/exported/method.h"
 #include "formats/torchscript/archive.h"
 #include "frontend/compilation_unit.h"

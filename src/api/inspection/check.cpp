@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "api/boundary.h"
-#include "api/model_state.h"
+#include "api/models/model_state.h"
 #include "base/text.h"
 #include "prims/memory.h"
 #include "rushlight/inspection.h"

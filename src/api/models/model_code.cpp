@@ -1,4 +1,4 @@
-#include "api/model_code.h"
+#include "api/models/model_code.h"
 
 #include "api/boundary.h"
 #include "prims/primitive.h"

@@ -1,7 +1,7 @@
 #include "rushlight/model.h"
 
 #include "api/boundary.h"
-#include "api/model_state.h"
+#include "api/models/model_state.h"
 #include "base/text.h"
 
 namespace rushlight {

@@ -1,4 +1,4 @@
-#include "api/sharing.h"
+#include "api/models/sharing.h"
 
 #include <unordered_set>
 

@@ -2,7 +2,7 @@
 #include <chrono>
 
 #include "api/boundary.h"
-#include "api/model_state.h"
+#include "api/models/model_state.h"
 #include "formats/file.h"
 #include "formats/trace_file.h"
 #include "ir/printer.h"

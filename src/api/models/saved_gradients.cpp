@@ -1,4 +1,4 @@
-#include "api/saved_gradients.h"
+#include "api/models/saved_gradients.h"
 
 #include <algorithm>
 #include <set>

@@ -1,4 +1,4 @@
-#include "api/display.h"
+#include "api/values/display.h"
 
 #include <vector>
 

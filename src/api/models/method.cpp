@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "api/boundary.h"
-#include "api/model_state.h"
+#include "api/models/model_state.h"
 #include "base/text.h"
 #include "formats/conform.h"
 #include "values/compare.h"

@@ -1,5 +1,5 @@
 #include "api/boundary.h"
-#include "api/model_state.h"
+#include "api/models/model_state.h"
 
 namespace rushlight {
 namespace detail {

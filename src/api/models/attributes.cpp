@@ -1,7 +1,7 @@
 #include <unordered_set>
 
 #include "api/boundary.h"
-#include "api/model_state.h"
+#include "api/models/model_state.h"
 #include "formats/conform.h"
 #include "values/parts.h"
 

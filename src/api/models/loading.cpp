@@ -1,6 +1,6 @@
 #include "api/boundary.h"
-#include "api/model_state.h"
-#include "api/saved_gradients.h"
+#include "api/models/model_state.h"
+#include "api/models/saved_gradients.h"
 #include "base/large_stack.h"
 #include "base/limits.h"
 #include "formats/identify.h"

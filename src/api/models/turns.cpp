@@ -1,4 +1,4 @@
-#include "api/turns.h"
+#include "api/models/turns.h"
 
 #include "base/deadline.h"
 

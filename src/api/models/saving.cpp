@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "api/boundary.h"
-#include "api/model_state.h"
+#include "api/models/model_state.h"
 #include "formats/exported/package_writer.h"
 #include "formats/tensors/output_names.h"
 #include "formats/torchscript/archive_writer.h"

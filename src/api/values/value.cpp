@@ -1,7 +1,7 @@
 #include "rushlight/value.h"
 
 #include "api/boundary.h"
-#include "api/display.h"
+#include "api/values/display.h"
 #include "formats/conform.h"
 #include "formats/tensors/literal.h"
 #include "formats/tensors/output_names.h"
