@@ -49,7 +49,7 @@ add_layer(frontend frontend rl_ir)
 embed_texts(rl_frontend frontend/prelude/*.py frontend/prelude.h rl::frontend::prelude_text)
 
 add_layer(passes passes rl_ir)
-add_layer(vm vm rl_passes)
+add_layer(runtime runtime rl_passes)
 
 find_package(nlohmann_json REQUIRED)
 find_path(DEFLATE_INCLUDE_DIR libdeflate.h REQUIRED)
@@ -66,7 +66,7 @@ target_link_libraries(rl_formats PRIVATE ${DEFLATE_LIBRARY} nlohmann_json::nlohm
 # What the readers compare tells the fuzzers their magic numbers.
 target_compile_options(rl_formats PRIVATE $<$<CONFIG:Sanitize>:-fsanitize-coverage=trace-cmp>)
 
-add_layer(api api rl_formats rl_vm rl_cpu rl_cuda rl_frontend)
+add_layer(api api rl_formats rl_runtime rl_cpu rl_cuda rl_frontend)
 target_include_directories(rl_api PUBLIC ${PROJECT_SOURCE_DIR}/include)
 target_compile_definitions(rl_api PRIVATE RUSHLIGHT_VERSION="${PROJECT_VERSION}")
 

@@ -8,8 +8,8 @@
 #include "formats/torchscript/archive.h"
 #include "frontend/compilation_unit.h"
 #include "prims/call_state.h"
+#include "runtime/vm/executable.h"
 #include "rushlight/model.h"
-#include "vm/executable.h"
 
 namespace rushlight::detail {
 

@@ -5,9 +5,9 @@
 #include "formats/conform.h"
 #include "frontend/compilation_unit.h"
 #include "frontend/overloads.h"
+#include "runtime/vm/executable.h"
 #include "rushlight/operators.h"
 #include "values/compare.h"
-#include "vm/executable.h"
 
 // The host's calls of operators, matched by the compiler's rules on the types that the values have.
 namespace rushlight {

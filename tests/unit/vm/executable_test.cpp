@@ -1,4 +1,4 @@
-#include "vm/executable.h"
+#include "runtime/vm/executable.h"
 
 #include <gtest/gtest.h>
 

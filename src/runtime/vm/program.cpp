@@ -1,4 +1,4 @@
-#include "vm/program.h"
+#include "runtime/vm/program.h"
 
 #include <algorithm>
 #include <unordered_set>

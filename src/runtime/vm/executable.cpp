@@ -1,4 +1,4 @@
-#include "vm/executable.h"
+#include "runtime/vm/executable.h"
 
 #include <set>
 #include <unordered_map>
@@ -6,7 +6,7 @@
 #include "base/large_stack.h"
 #include "ir/callees.h"
 #include "passes/optimizer.h"
-#include "vm/interpreter.h"
+#include "runtime/vm/interpreter.h"
 
 namespace rl::vm {
 

@@ -1,4 +1,4 @@
-#include "vm/structure.h"
+#include "runtime/vm/structure.h"
 
 #include "values/compare.h"
 #include "values/dict.h"

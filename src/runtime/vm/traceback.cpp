@@ -1,11 +1,11 @@
-#include "vm/traceback.h"
+#include "runtime/vm/traceback.h"
 
 #include <algorithm>
 
 #include "prims/primitive.h"
+#include "runtime/vm/executable.h"
 #include "values/containers.h"
 #include "values/format.h"
-#include "vm/executable.h"
 
 namespace rl::vm {
 namespace {

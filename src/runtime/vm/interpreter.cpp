@@ -1,12 +1,12 @@
-#include "vm/interpreter.h"
+#include "runtime/vm/interpreter.h"
 
 #include "base/activity.h"
 #include "base/deadline.h"
 #include "base/limits.h"
 #include "ops/audit.h"
+#include "runtime/vm/structure.h"
+#include "runtime/vm/traceback.h"
 #include "values/containers.h"
-#include "vm/structure.h"
-#include "vm/traceback.h"
 
 namespace rl::vm {
 namespace {

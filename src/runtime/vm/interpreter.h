@@ -1,7 +1,7 @@
 #pragma once
 
-#include "vm/executable.h"
-#include "vm/program.h"
+#include "runtime/vm/executable.h"
+#include "runtime/vm/program.h"
 
 namespace rl::vm {
 
