@@ -46,7 +46,8 @@ set_source_files_properties(${eigen_sources} PROPERTIES
 
 add_layer(ir ir rl_ops)
 add_layer(frontend frontend rl_ir)
-embed_texts(rl_frontend frontend/prelude/*.py frontend/prelude.h rl::frontend::prelude_text)
+embed_texts(rl_frontend "frontend/prelude/*.py;ops/scripted/*.py" frontend/prelude.h
+            rl::frontend::prelude_text)
 
 add_layer(passes passes rl_ir)
 add_layer(runtime runtime rl_passes)

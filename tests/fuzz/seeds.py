@@ -30,7 +30,7 @@ from torch import Tensor
 
 def source():
     """The programs of the tests, whether they are strings or functions, and the prelude's."""
-    for path in sorted([*ROOT.glob("tests/oracle/*.py"), *ROOT.glob("src/frontend/prelude/*.py")]):
+    for path in sorted([*ROOT.glob("tests/oracle/*.py"), *ROOT.glob("src/**/*.py")]):
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
             if isinstance(node, ast.Constant) and "def " in str(node.value):
                 yield (HEADER + textwrap.dedent(node.value)).encode(errors="replace")
