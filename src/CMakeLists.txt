@@ -38,7 +38,7 @@ add_layer(values values rl_tensor)
 
 # Eigen is slow to compile, so three files hold all of it.
 find_path(EIGEN3_INCLUDE_DIR Eigen/Core PATH_SUFFIXES eigen3 REQUIRED)
-set(eigen_sources ops/linalg/solvers.cpp ops/nn/fourier_plan.cpp ops/special/scalars.cpp)
+set(eigen_sources ops/linalg/solvers.cpp ops/fft/fourier_plan.cpp ops/special/scalars.cpp)
 compile_alone(${eigen_sources})
 add_layer(ops ops rl_values rl_prims)
 set_source_files_properties(${eigen_sources} PROPERTIES

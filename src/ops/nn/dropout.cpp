@@ -2,9 +2,9 @@
 
 #include <cmath>
 
-#include "ops/nn/distributions.h"
 #include "ops/nn/families.h"
 #include "ops/nn/support.h"
+#include "ops/random/distributions.h"
 #include "prims/memory.h"
 
 namespace rl::ops::nn {

@@ -1,12 +1,12 @@
-#include "ops/nn/fft.h"
+#include "ops/fft/fft.h"
 
 #include <algorithm>
 #include <cmath>
 
 #include "base/checked.h"
 #include "ops/aten/views.h"
+#include "ops/fft/fourier.h"
 #include "ops/nn/families.h"
-#include "ops/nn/fourier.h"
 #include "ops/nn/padding.h"
 #include "ops/nn/support.h"
 #include "prims/complex.h"

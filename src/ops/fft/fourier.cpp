@@ -1,4 +1,4 @@
-#include "ops/nn/fourier.h"
+#include "ops/fft/fourier.h"
 
 #include <algorithm>
 #include <bit>
@@ -6,8 +6,8 @@
 
 #include "base/deadline.h"
 #include "base/thread_pool.h"
+#include "ops/fft/fourier_plan.h"
 #include "ops/host.h"
-#include "ops/nn/fourier_plan.h"
 #include "ops/nn/padding.h"
 #include "prims/autograd/tape.h"
 #include "prims/complex.h"

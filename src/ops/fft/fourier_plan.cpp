@@ -1,4 +1,4 @@
-#include "ops/nn/fourier_plan.h"
+#include "ops/fft/fourier_plan.h"
 
 #include <algorithm>
 #include <bit>

@@ -1,4 +1,4 @@
-#include "ops/nn/distributions.h"
+#include "ops/random/distributions.h"
 
 #include <cmath>
 #include <limits>
