@@ -16,6 +16,7 @@ compile_alone(base/fmt_library.cpp backends/cpu/simd/targets.cpp formats/tensors
 add_layer(base base fmt::fmt Threads::Threads)
 add_layer(tensor tensor rl_base)
 add_layer(prims prims rl_tensor)
+add_layer(plan plan rl_prims)
 
 # Highway's headers only, and no -march: the kernels choose their instruction set at run time.
 find_path(HIGHWAY_INCLUDE_DIR hwy/highway.h REQUIRED)
@@ -50,7 +51,7 @@ embed_texts(rl_frontend "frontend/prelude/*.py;ops/scripted/*.py" frontend/prelu
             rl::frontend::prelude_text)
 
 add_layer(passes passes rl_ir)
-add_layer(runtime runtime rl_passes)
+add_layer(runtime runtime rl_passes rl_plan)
 
 find_package(nlohmann_json REQUIRED)
 find_path(DEFLATE_INCLUDE_DIR libdeflate.h REQUIRED)

@@ -334,6 +334,19 @@ class Rushlight:
             assert not missing, f"{missing} not in:\n{message}"
         return message
 
+    def graph(self, model: Any, **env: str) -> str:
+        """The optimized graph, as text."""
+        return self.command("inspect", self.save(model), "--graph", env=env).stdout
+
+    def plan(self, model: Any, *args: Any) -> str:
+        """The plans of a call, as text."""
+        torch.save(args, arguments := self.new_path("args", ".pt"))
+        return self.command("inspect", self.save(model), "--plan", "--args", arguments).stdout
+
+    def kernels(self, model: Any, *args: Any) -> list[str]:
+        """For each kernel of a call, in order, the operators whose work it does."""
+        return re.findall(r"  # (.*)", self.plan(model, *args))
+
     def _call(self, model: Any, args: tuple, method: str, device: str | None) -> list[Any]:
         arguments = self.new_path("args", ".pt")
         torch.save(args, arguments)

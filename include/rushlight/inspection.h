@@ -64,6 +64,10 @@ RUSHLIGHT_API std::vector<CodeFile> code_files(const Model& model);
 RUSHLIGHT_API std::string graph_text(const Method& method);
 RUSHLIGHT_API std::string graph_dot(const Method& method);
 
+/// Calls the method, and gives the plans that it ran: their kernels, fused loops and arenas.
+RUSHLIGHT_API std::string plan_text(const Method& method, std::span<const Value> arguments,
+                                    std::span<const Keyword> keywords = {});
+
 /// The cost of one operator or fused kernel, as an average over calls of the method.
 struct OperatorTime {
   std::string name;
@@ -90,7 +94,7 @@ struct ProfileOptions {
   std::optional<std::string> trace_file = {};
 };
 
-/// Calls the method at least twice.
+/// Calls the method at least three times.
 RUSHLIGHT_API Profile profile(const Method& method, const ProfileOptions& options,
                               std::span<const Value> arguments,
                               std::span<const Keyword> keywords = {});

@@ -116,6 +116,8 @@ class RUSHLIGHT_API Model {
   /// A model with the state that this has now, which then goes its own way and runs side by side
   /// with this. The two share their code, and the memory of each tensor until it is written.
   [[nodiscard]] Model clone() const;
+  /// Whether `to` would change nothing. It leaves the model as warm as it is.
+  bool is_on(std::optional<Device> device, std::optional<DType> dtype = {}) const;
   /// A clone on another device, or with its floating-point tensors in another dtype, or both.
   [[nodiscard]] Model to(std::optional<Device> device, std::optional<DType> dtype = {}) const;
   [[nodiscard]] Model to(DType dtype) const { return to({}, dtype); }

@@ -22,6 +22,26 @@ RUSHLIGHT_API int thread_count();
 /// Bounds the memory of all models and values together. Zero means the machine's memory.
 RUSHLIGHT_API void set_memory_limit(size_t bytes);
 
+namespace detail {
+RUSHLIGHT_API void* allocate(size_t bytes);
+RUSHLIGHT_API void deallocate(void* block, size_t bytes) noexcept;
+}  // namespace detail
+
+/// Takes memory from the blocks that rushlight keeps, so that a container that is made for each
+/// call does not reach malloc.
+template <typename T>
+struct PoolAllocator {
+  using value_type = T;
+
+  PoolAllocator() = default;
+  template <typename U>
+  PoolAllocator(const PoolAllocator<U>&) {}
+
+  T* allocate(size_t count) { return static_cast<T*>(detail::allocate(count * sizeof(T))); }
+  void deallocate(T* block, size_t count) { detail::deallocate(block, count * sizeof(T)); }
+  bool operator==(const PoolAllocator&) const { return true; }
+};
+
 // Each class below is a local variable, and governs what its own thread asks of rushlight.
 
 /// Throws a LimitError once `seconds` have passed. Zero sets no limit.

@@ -104,7 +104,8 @@ void bind_models(nb::module_& module) {
             const std::optional<DType> named = dtype_in(first);
             const std::optional<Device> device = named ? std::nullopt : optional_device(first);
             const std::optional<DType> wanted = named ? named : optional_dtype(dtype);
-            return released([&] { return model.to(device, wanted); });
+            return released(
+                [&] { return model.is_on(device, wanted) ? model : model.to(device, wanted); });
           },
           "target"_a.none(), "dtype"_a.none())
       .def(

@@ -3,6 +3,8 @@
 #include <new>
 
 #include "base/activity.h"
+#include "base/override.h"
+#include "prims/call_state.h"
 #include "prims/pending_work.h"
 #include "rushlight/error.h"
 #include "rushlight/model.h"
@@ -64,6 +66,8 @@ class Visit {
 
  private:
   const rl::ActivityScope running_{rl::Activity::kRunning};
+  /// The host may have been called back from a call that is being recorded.
+  const rl::Override<rl::prims::Recorder*> unrecorded_{rl::prims::call_state().recorder, nullptr};
 };
 
 /// The host gets only the API's errors, and never a result that a GPU is still working on.

@@ -24,9 +24,9 @@ bool goes_in_a_region([[maybe_unused]] size_t bytes) {
 }
 
 /// Address space, which gets pages as it is written.
-class Region final : public RefCounted {
+class HugeRegion final : public RefCounted {
  public:
-  explicit Region(size_t bytes)
+  explicit HugeRegion(size_t bytes)
       : mapped_bytes_(bytes + kRegionAlignment),
         mapping_(mmap(nullptr, mapped_bytes_, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS,
                       -1, 0)),
@@ -38,7 +38,7 @@ class Region final : public RefCounted {
     madvise(mapping_, mapped_bytes_, MADV_HUGEPAGE);
     std::align(kRegionAlignment, bytes, next_, room_);
   }
-  ~Region() override { munmap(mapping_, mapped_bytes_); }
+  ~HugeRegion() override { munmap(mapping_, mapped_bytes_); }
 
   bool has_room(size_t bytes) const { return bytes <= room_; }
   void* take(size_t bytes) {
@@ -63,10 +63,10 @@ LastingMemory::LastingMemory(size_t bytes)
     data_ = allocate(bytes);
     return;
   }
-  thread_local Ref<Region> current;
+  thread_local Ref<HugeRegion> current;
   const size_t size = in_whole_pages(bytes);
   if (!current || !current->has_room(size))
-    current = make_ref<Region>(std::max(size, kRegionBytes));
+    current = make_ref<HugeRegion>(std::max(size, kRegionBytes));
   data_ = current->take(size);
   region_ = current;
 }

@@ -29,7 +29,7 @@ constexpr size_t kSmallBytes = 1024;
 constexpr size_t kLargestRecycled = size_t{64} << 20;
 /// A thread keeps little, so that idle ones hold little. The rest goes to a cache that all share.
 constexpr size_t kThreadCacheBytes = size_t{3} << 20;
-/// Larger blocks leave a part of that free, so that small ones seldom need the shared cache's lock.
+/// Larger blocks leave a part of that free, so that small ones seldom need the shared cache.
 constexpr size_t kLargestFrequent = size_t{32} << 10;
 constexpr size_t kRoomForFrequent = size_t{1} << 20;
 /// Bounds on the shared cache: the least, and the most for each call in progress.
@@ -87,8 +87,75 @@ struct Cache : Roster::Entry {
   size_t capacity = 0;
 };
 
+/// Free blocks that any thread puts and takes, without a lock.
+class SharedLists {
+ public:
+  size_t bytes() const { return held_.load(std::memory_order_relaxed); }
+
+  void put(void* block, SizeClass size) {
+    held_.fetch_add(size.bytes, std::memory_order_relaxed);
+    auto* const entry = new (block) FreeBlock{nullptr, size.bytes};
+    push(lists_[size.index], entry, entry);
+  }
+
+  /// Null if there is none. It takes the whole list and returns the rest, since a lone block's
+  /// link could change between reading it and using it.
+  FreeBlock* take(size_t index) {
+    std::atomic<FreeBlock*>& list = lists_[index];
+    FreeBlock* const block = list.load() != nullptr ? list.exchange(nullptr) : nullptr;
+    if (block == nullptr) return nullptr;
+    held_.fetch_sub(block->bytes, std::memory_order_relaxed);
+    FreeBlock* none = nullptr;
+    if (block->next != nullptr && !list.compare_exchange_strong(none, block->next)) {
+      FreeBlock* last = block->next;
+      while (last->next != nullptr) last = last->next;
+      push(list, block->next, last);
+    }
+    return block;
+  }
+
+ private:
+  static void push(std::atomic<FreeBlock*>& list, FreeBlock* first, FreeBlock* last) {
+    last->next = list.load();
+    while (!list.compare_exchange_weak(last->next, first)) {
+    }
+  }
+
+  std::atomic<FreeBlock*> lists_[kClasses] = {};
+  std::atomic<size_t> held_{0};
+};
+
+/// Address space of the program itself, which gets pages as warm calls come to need them.
+class Reserve {
+ public:
+  bool holds(const void* block) const {
+    return reinterpret_cast<uintptr_t>(block) - reinterpret_cast<uintptr_t>(bytes_) < kBytes;
+  }
+
+  /// Null if it is too large, or there is no more.
+  void* take(SizeClass size) {
+    if (size.bytes > kBytes / 16) return nullptr;
+    if (void* block = returned_.take(size.index)) return block;
+    for (size_t used = used_.load(); used + size.bytes <= kBytes;) {
+      if (used_.compare_exchange_weak(used, used + size.bytes)) return bytes_ + used;
+    }
+    return nullptr;
+  }
+
+  void give_back(void* block, size_t bytes) { returned_.put(block, size_class(bytes)); }
+
+ private:
+  static constexpr size_t kBytes = size_t{16} << 20;
+
+  SharedLists returned_;
+  std::atomic<size_t> used_{0};
+  alignas(kAlignment) static inline std::byte bytes_[kBytes];
+};
+
+constinit Reserve reserve;
+constinit thread_local bool is_in_warm_call = false;
 constinit thread_local Cache cache;
-constinit Cache shared_cache;
+constinit SharedLists shared_cache;
 constinit Roster thread_caches;
 constinit thread_local size_t largest_block = SIZE_MAX;
 /// Cached blocks included.
@@ -98,6 +165,7 @@ std::atomic<size_t> limit_bytes{0};
 
 void return_to_system(void* block, size_t bytes) {
   held_bytes.fetch_sub(bytes, std::memory_order_relaxed);
+  if (reserve.holds(block)) return reserve.give_back(block, bytes);
   // Otherwise malloc keeps its pages, in an arena that only this thread may use.
   if (bytes > kLargestFrequent) {
     const auto page = static_cast<size_t>(getpagesize());
@@ -108,8 +176,9 @@ void return_to_system(void* block, size_t bytes) {
 }
 
 void empty_shared_cache() {
-  const std::lock_guard lock(mutex_of(Shared::kBlocks));
-  shared_cache.drain(return_to_system);
+  for (size_t index = 0; index < kClasses; ++index) {
+    while (FreeBlock* block = shared_cache.take(index)) return_to_system(block, block->bytes);
+  }
 }
 
 /// Blocks of many sizes add up to several times what is ever in use at once.
@@ -122,7 +191,6 @@ bool shared_cache_may_hold(size_t bytes) {
 void share(void* block, size_t bytes) {
   // Starting afresh lets the cache follow a change of shapes.
   if (!shared_cache_may_hold(shared_cache.bytes() + bytes)) empty_shared_cache();
-  const std::lock_guard lock(mutex_of(Shared::kBlocks));
   shared_cache.put(block, size_class(bytes));
 }
 
@@ -165,9 +233,13 @@ bool fits(size_t bytes, size_t not_counted = 0) {
 
 [[gnu::noinline]] void* take_from_others(SizeClass size) {
   thread_local const CacheLease lease;
-  {
-    const std::lock_guard lock(mutex_of(Shared::kBlocks));
-    if (void* block = shared_cache.take(size.index)) return block;
+  if (void* block = shared_cache.take(size.index)) return block;
+  if (is_in_warm_call) {
+    check_memory(size.bytes);
+    if (void* block = reserve.take(size)) {
+      held_bytes.fetch_add(size.bytes, std::memory_order_relaxed);
+      return block;
+    }
   }
   return take_from_system(size.bytes);
 }
@@ -184,6 +256,10 @@ void forget_caches_of_other_threads() {
 }
 
 void set_memory_limit(size_t bytes) { limit_bytes.store(bytes, std::memory_order_relaxed); }
+
+WarmScope::WarmScope(bool is_warm) : outer_(std::exchange(is_in_warm_call, is_warm)) {}
+
+WarmScope::~WarmScope() { is_in_warm_call = outer_; }
 
 BlockLimit::BlockLimit(size_t bytes) : outer_(std::exchange(largest_block, bytes)) {}
 
@@ -225,6 +301,10 @@ void* allocate(size_t bytes) {
 void* allocate_array(size_t count, size_t item_bytes) {
   size_t bytes = 0;
   return allocate(__builtin_mul_overflow(count, item_bytes, &bytes) ? SIZE_MAX : bytes);
+}
+
+void release(void* block, size_t bytes) noexcept {
+  return_to_system(block, !kRecycle || bytes > kLargestRecycled ? bytes : size_class(bytes).bytes);
 }
 
 void deallocate(void* block, size_t bytes) noexcept {

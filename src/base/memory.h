@@ -13,6 +13,22 @@ void* allocate_array(size_t count, size_t item_bytes);
 /// `bytes` is what was asked for. Any thread may free a block.
 void deallocate(void* block, size_t bytes) noexcept;
 
+/// The same for a block whose size will not be asked for again, which is therefore not kept.
+void release(void* block, size_t bytes) noexcept;
+
+/// While it lives, a block that this thread has not at hand comes from a fixed reserve as long as
+/// that lasts, and not from malloc. So a warm call stays off the heap at a size that is new to it.
+class WarmScope {
+ public:
+  explicit WarmScope(bool is_warm);
+  WarmScope(const WarmScope&) = delete;
+  WarmScope& operator=(const WarmScope&) = delete;
+  ~WarmScope();
+
+ private:
+  bool outer_;
+};
+
 /// Bounds what `allocate` holds across the process. Zero means the machine's memory.
 void set_memory_limit(size_t bytes);
 /// Throws the error of `allocate` if `bytes` more cannot be had. For memory taken by other means.
@@ -40,10 +56,13 @@ template <typename T>
 class Scratch {
  public:
   explicit Scratch(size_t count)
-      : data_(static_cast<T*>(allocate_array(count, sizeof(T)))), count_(count) {}
+      : data_(count == 0 ? nullptr : static_cast<T*>(allocate_array(count, sizeof(T)))),
+        count_(count) {}
   Scratch(const Scratch&) = delete;
   Scratch& operator=(const Scratch&) = delete;
-  ~Scratch() { deallocate(data_, count_ * sizeof(T)); }
+  ~Scratch() {
+    if (count_ != 0) deallocate(data_, count_ * sizeof(T));
+  }
 
   T* data() const { return data_; }
   T& operator[](size_t i) const { return data_[i]; }

@@ -9,7 +9,7 @@
 namespace rl {
 
 /// In the order in which they may be nested.
-enum class Shared : uint8_t { kCycles, kRosters, kBlocks, kCount };
+enum class Shared : uint8_t { kCycles, kWeights, kRosters, kCount };
 
 /// Held only for a moment. A fork takes them all, so a child finds them free.
 std::mutex& mutex_of(Shared what);

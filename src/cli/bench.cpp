@@ -176,6 +176,7 @@ void print_as_json(const Timings& timings) {
   report["min_ms"] = timings.warm.least() * 1e3;
   report["p90_ms"] = timings.warm.quantile(0.9) * 1e3;
   report["p99_ms"] = timings.warm.quantile(0.99) * 1e3;
+  report["p999_ms"] = timings.warm.quantile(0.999) * 1e3;
   report["calls"] = timings.warm.count();
   report["threads"] = thread_count();
   report["instruction_set"] = instruction_set();
@@ -189,10 +190,10 @@ void print_as_json(const Timings& timings) {
 void print_as_text(const Timings& timings) {
   print("load        {:>9}\n", format_seconds(timings.load));
   print("first call  {:>9}   with compiling\n", format_seconds(timings.first));
-  print("median      {:>9}   of {} calls; least {}, 90th percentile {}, 99th {}\n",
+  print("median      {:>9}   of {} calls; least {}, 90th percentile {}, 99th {}, 99.9th {}\n",
         format_seconds(timings.warm.quantile(0.5)), format_count(timings.warm.count()),
         format_seconds(timings.warm.least()), format_seconds(timings.warm.quantile(0.9)),
-        format_seconds(timings.warm.quantile(0.99)));
+        format_seconds(timings.warm.quantile(0.99)), format_seconds(timings.warm.quantile(0.999)));
   print("threads     {:>9}   with {} kernels\n", thread_count(), instruction_set());
   if (!timings.profile) return;
   print_rows(timings.profile->operators, SIZE_MAX, "operator, for each call");

@@ -1,6 +1,7 @@
 #include <set>
 
 #include "cli/commands.h"
+#include "cli/inputs.h"
 #include "cli/json.h"
 #include "rushlight/inspection.h"
 
@@ -169,6 +170,17 @@ void print_graph(const Method& method, const Invocation& invocation) {
   print_json(report);
 }
 
+void print_plan(const Model& model, const Invocation& invocation) {
+  const Inputs inputs = inputs_or_samples(invocation, model);
+  const std::string text =
+      plan_text(model.method(invocation.entry), inputs.arguments, inputs.keywords);
+  if (!invocation.json)
+    return print("{}", text.empty() ? "the call made no plan\n" : indented(text, 0));
+  Json report;
+  report["plan"] = text;
+  print_json(report);
+}
+
 }  // namespace
 
 void inspect_command(const Invocation& invocation) {
@@ -177,6 +189,7 @@ void inspect_command(const Invocation& invocation) {
     case View::kCode: return print_code(model, invocation.json);
     case View::kGraph:
     case View::kDot: return print_graph(model.method(invocation.entry), invocation);
+    case View::kPlan: return print_plan(model, invocation);
     case View::kSummary: break;
   }
   const ModelSummary summary = summarize(model);

@@ -176,7 +176,8 @@ class Parser {
     result_.model = result_.inputs[0];
     result_.inputs.erase(result_.inputs.begin());
     const bool converts = result_.command == Command::kConvert;
-    if ((converts || result_.command == Command::kInspect) && !result_.inputs.empty()) {
+    const bool only_reads = result_.command == Command::kInspect && result_.view != View::kPlan;
+    if ((converts || only_reads) && !result_.inputs.empty()) {
       throw UsageError(fmt::format("{} takes no input, but got '{}'",
                                    converts ? "convert" : "inspect", result_.inputs[0]));
     }
@@ -214,10 +215,14 @@ class Parser {
                [this](const std::string& text) { result_.memory_limit = parse_size(text); });
   }
 
-  void add_call_options(const char* device_description) {
-    current_->footer(std::string(kModelFooter) + kInputsFooter);
+  void add_arguments_option() {
     add_option("--args", "FILE", "A tuple of arguments from torch.save, ahead of any INPUT",
                [this](const std::string& path) { result_.arguments_file = path; });
+  }
+
+  void add_call_options(const char* device_description) {
+    current_->footer(std::string(kModelFooter) + kInputsFooter);
+    add_arguments_option();
     add_option("--device", "DEV", device_description,
                [this](const std::string& text) { result_.load.device = parse_device(text); });
   }
@@ -267,9 +272,12 @@ class Parser {
         add_flag("--code", "Print the model's code", [this] { result_.view = View::kCode; });
     CLI::Option* graph = add_flag("--graph", "Print the method's graph, as it will run",
                                   [this] { result_.view = View::kGraph; });
-    add_flag("--dot", "Print that graph for Graphviz", [this] {
-      result_.view = View::kDot;
-    })->excludes(code, graph->excludes(code));
+    CLI::Option* dot =
+        add_flag("--dot", "Print that graph for Graphviz", [this] { result_.view = View::kDot; });
+    add_flag("--plan", "Call the method on INPUT, and print its kernels and their arena", [this] {
+      result_.view = View::kPlan;
+    })->excludes(code, graph, dot->excludes(code, graph->excludes(code)));
+    add_arguments_option();
     add_level_option();
     add_json_flag();
   }

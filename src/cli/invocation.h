@@ -18,7 +18,7 @@ class UsageError : public std::runtime_error {
 /// What the command line asks for. A command reads only the fields that it has options for.
 struct Invocation {
   enum class Command : uint8_t { kRun, kBench, kInspect, kCheck, kConvert };
-  enum class View : uint8_t { kSummary, kCode, kGraph, kDot };
+  enum class View : uint8_t { kSummary, kCode, kGraph, kDot, kPlan };
 
   Command command = Command::kRun;
   std::string model;

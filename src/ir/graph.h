@@ -13,6 +13,7 @@ namespace rl::ir {
 
 struct Block;
 struct Function;
+struct Fusion;
 struct Node;
 
 /// An SSA value: a result of a node, or a parameter of a block.
@@ -76,18 +77,9 @@ enum class Kind : uint8_t {
   kIsInstance,
   /// A value -> the same value under another static type.
   kCast,
-  /// What `kernel` reads -> the results of the kernel if it takes the inputs, else of the block,
+  /// What `fusion` reads -> its result if its kernel takes the inputs, else that of the block,
   /// which holds the nodes that it stands for.
   kFused,
-};
-
-/// The fast way to compute a kFused node.
-class FusedKernel {
- public:
-  virtual ~FusedKernel() = default;
-  virtual std::string describe() const = 0;
-  /// Returns false, with nothing changed that a program can see, to have the block run instead.
-  virtual bool try_run(const ops::Call& call) const = 0;
 };
 
 /// A call that was inlined, for tracebacks.
@@ -120,7 +112,7 @@ struct Node {
   size_t index = 0;
   std::string name;
   TypePtr tested_type;
-  std::shared_ptr<FusedKernel> kernel;
+  std::shared_ptr<const Fusion> fusion;
 };
 
 /// Nodes in the order they run. They may use the values of enclosing blocks.

@@ -2,6 +2,7 @@
 
 #include <unordered_map>
 
+#include "ir/fusion.h"
 #include "values/format.h"
 
 namespace rl::ir {
@@ -155,7 +156,7 @@ std::string label(const Node& node) {
     case Kind::kCast: return "cast";
     case Kind::kFused: break;
   }
-  return "fused[" + node.kernel->describe() + "]";
+  return "fused[" + node.fusion->name + "]";
 }
 
 std::string to_string(const Graph& graph) {

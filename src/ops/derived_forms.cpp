@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "prims/memory.h"
+#include "prims/recorder.h"
 #include "tensor/geometry.h"
 #include "tensor/promotion.h"
 #include "values/containers.h"
@@ -83,10 +84,12 @@ void call_in_place(const Operator& op, const Call& call) {
 /// Keeps the storage where it is large enough, so that other views of it see the write.
 void resize_like(const Tensor& out, const Tensor& result) {
   const Dims strides = strides_like(result);
+  prims::note_storage_use();
   if ((out.offset() + result.numel()) * item_size(out.dtype()) <= out.storage().bytes()) {
     return out.set_geometry(result.sizes(), strides, out.offset());
   }
   const Tensor larger = prims::empty_strided(result.sizes(), strides, out.dtype(), out.device());
+  out.storage().note_write();
   out.state().storage = larger.state().storage;
   out.state().base = nullptr;
   out.set_geometry(result.sizes(), strides, 0);

@@ -12,7 +12,7 @@ enum Traits : uint32_t {
   /// The registry derives the form with `out=`, or with an argument named after each result.
   kOut = 1U << 1,
   /// One tensor result, each element a function of the elements that broadcast to it, computed by
-  /// elementwise primitives alone. The optimizer may fuse it.
+  /// elementwise primitives alone.
   kPointwise = 1U << 2,
   /// Draws random numbers, or returns uninitialized memory: never folded or merged.
   kRandom = 1U << 3,
@@ -41,6 +41,9 @@ enum Traits : uint32_t {
   /// PyTorch's gradient does without some of the arguments that ours reads, so a program may write
   /// to them afterwards. The registry gives the tape copies.
   kSparesInputs = 1U << 14,
+  /// Its side effect, or the state that it reads, is only the tape, the grad mode, an error or the
+  /// machine's devices. So a plan can stand for it.
+  kReplayable = 1U << 15,
 };
 
 constexpr Traits operator|(Traits a, Traits b) {

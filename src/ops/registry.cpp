@@ -8,8 +8,10 @@
 
 #include "ops/custom.h"
 #include "ops/derived_forms.h"
+#include "ops/fft/families.h"
 #include "ops/mobile/contexts.h"
 #include "ops/quantized/families.h"
+#include "ops/random/families.h"
 #include "ops/vision/families.h"
 
 namespace rl::ops {
@@ -62,6 +64,9 @@ Registry all_declarations() {
   declare_aten(registry);
   declare_linalg(registry);
   declare_nn(registry);
+  fourier::declare_fft(registry);
+  fourier::declare_spectral(registry);
+  sampling::declare_random(registry);
   declare_special(registry);
   declare_builtins(registry);
   declare_quantized(registry);

@@ -3,71 +3,14 @@
 #include <span>
 #include <unordered_set>
 
-#include "ops/aten/views.h"
 #include "passes/fuser.h"
 #include "passes/layer.h"
 #include "passes/passes.h"
-#include "passes/pointwise_trace.h"
-#include "prims/memory.h"
-#include "tensor/geometry.h"
 
 // A recurrent layer that is written out multiplies each frame of its input by the same weights. One
 // product before the loop, or before its steps if tracing unrolled it, reads those weights once.
 namespace rl::passes {
 namespace {
-
-/// Inputs: the sequence, and the loop's trips. It declines unless that is safe and worth while.
-class AllFramesKernel final : public ir::FusedKernel {
- public:
-  AllFramesKernel(Layer layer, int64_t dim) : layer_(std::move(layer)), dim_(dim) {}
-
-  std::string describe() const override { return "products of all frames"; }
-
-  bool try_run(const ops::Call& call) const override {
-    constexpr int64_t kRowsThatReuseWeights = 24;
-    constexpr int64_t kMostElements = int64_t{1} << 24;
-    const Tensor& frames = call.input(0).as_tensor();
-    const int64_t trips = call.input(1).as_int();
-    const int64_t depth = layer_.weight.size(1);
-    if (dim_ + 1 >= frames.dim() || frames.size(-1) != depth || !frames.has_data() ||
-        (layer_.rank != 0 && frames.dim() != layer_.rank + 1) ||
-        !prims::fused::offered(prims::fused::Kernel::kLinear, {frames, layer_.weight})) {
-      return false;
-    }
-    const int64_t count = frames.size(dim_);
-    const int64_t rows = frames.numel() / depth;
-    if (trips < 2 || trips > count || trips < count / 2 || rows / count >= kRowsThatReuseWeights ||
-        rows > kMostElements / layer_.weight.size(0)) {
-      return false;
-    }
-    call.output(0) = prims::fused::linear(frames, layer_.weight, layer_.bias);
-    return true;
-  }
-
- private:
-  Layer layer_;
-  int64_t dim_;
-};
-
-/// Inputs: the frame, those products or None, and the frame's index, which taking it has checked.
-class OneFrameKernel final : public ir::FusedKernel {
- public:
-  OneFrameKernel(std::string name, int64_t dim) : name_(std::move(name)), dim_(dim) {}
-
-  std::string describe() const override { return name_ + " of one frame"; }
-
-  bool try_run(const ops::Call& call) const override {
-    if (call.input(1).is_none() || prims::needs_history({call.input(0).as_tensor()})) return false;
-    call.output(0) =
-        prims::clone(ops::select(call.input(1).as_tensor(), dim_, call.input(2).as_int()),
-                     MemoryFormat::kContiguous);
-    return true;
-  }
-
- private:
-  std::string name_;
-  int64_t dim_;
-};
 
 struct Frame {
   ir::Var* sequence;
@@ -163,7 +106,8 @@ class FrameBatcher {
     ir::Node& batch = *graph_.create(ir::Kind::kFused, {step.frame.sequence, trips},
                                      {Type::optional(tensor_type())}, step.call->location);
     batch.inlined_at = step.call->inlined_at;
-    batch.kernel = std::make_shared<AllFramesKernel>(step.layer, step.frame.dim);
+    batch.fusion = std::make_shared<ir::Fusion>(
+        ir::Fusion{"products of all frames", ir::AllFrames{step.layer, step.frame.dim}});
     ir::Block& otherwise = *graph_.add_block(batch);
     otherwise.nodes.push_back(graph_.create_constant(Value(), none_type()));
     otherwise.results.push_back(otherwise.nodes[0]->output());
@@ -173,7 +117,7 @@ class FrameBatcher {
   void read_from(const ir::Node& batch, const Step& step) {
     fuser_.fuse({step.call},
                 {step.call->inputs[step.layer.input_position], batch.output(), step.frame.index},
-                std::make_shared<OneFrameKernel>(operator_list({step.call}), step.frame.dim));
+                {operator_list({step.call}) + " of one frame", ir::OneFrame{step.frame.dim}});
   }
 
   Insertions batch_unrolled(const ir::Block& block) {

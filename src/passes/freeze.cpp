@@ -51,6 +51,30 @@ void Freezer::prepare(const ir::Graph& graph, const ir::AliasAnalysis& aliases) 
   });
 }
 
+bool Freezer::is_knob(const ir::Node& read) const {
+  const std::optional<Assumptions::Owner> owner =
+      read.is(ir::Kind::kGetAttr) ? owner_of(read.inputs[0]) : std::nullopt;
+  if (!owner || frozen_knobs_.contains({*owner, read.index})) return false;
+  const Type& holder = assumptions_.class_of(*owner);
+  if (holder.name().starts_with("__torch__.torch.")) return false;
+  const Type& type = *read.output()->type;
+  // Below the top, a flag says what a layer is made of.
+  return type.is(TypeKind::kFloat) || type.is(TypeKind::kInt) ||
+         (type.is(TypeKind::kBool) && *owner == 0 && holder.fields()[read.index] != "training");
+}
+
+bool Freezer::choose_knobs_to_freeze(const ir::Graph& graph) {
+  std::vector<const ir::Node*> knobs;
+  ir::for_each_node(graph.body(), [&](const ir::Node& node) {
+    if (is_knob(node)) knobs.push_back(&node);
+  });
+  if (knobs.empty()) return false;
+  const std::vector<const ir::Node*> chosen = knobs_worth_freezing(graph, knobs);
+  for (const ir::Node* read : chosen)
+    frozen_knobs_.emplace(objects_.at(read->inputs[0]), read->index);
+  return !chosen.empty();
+}
+
 bool Freezer::freeze(Rewriter& rewriter, ir::Node& node, const ir::AliasAnalysis& aliases) {
   if (!node.is(ir::Kind::kConstant) && !node.is(ir::Kind::kGetAttr)) return false;
   const ir::Var* result = node.output();
@@ -70,6 +94,7 @@ bool Freezer::freeze(Rewriter& rewriter, ir::Node& node, const ir::AliasAnalysis
   }
   const std::optional<Assumptions::Owner> owner = owner_of(node.inputs[0]);
   if (!owner || aliases.is_assigned(*node.inputs[0]->type, node.index)) return false;
+  if (is_knob(node)) return false;
   const std::optional<Value> constant =
       assumptions_.freeze(*owner, node.index, !compares_identities_ && !aliases.escapes(result));
   return constant && rewriter.replace_with_constant(result, *constant);

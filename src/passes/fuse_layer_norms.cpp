@@ -1,33 +1,9 @@
 #include "passes/passes.h"
 #include "passes/pattern.h"
-#include "prims/fused.h"
-#include "tensor/geometry.h"
 
 // (x - mean) / sqrt(variance + epsilon) along the last dimension, in its usual spellings.
 namespace rl::passes {
 namespace {
-
-class LayerNormKernel final : public ir::FusedKernel {
- public:
-  explicit LayerNormKernel(double epsilon) : epsilon_(epsilon) {}
-
-  std::string describe() const override { return "layer_norm"; }
-
-  bool try_run(const ops::Call& call) const override {
-    const Tensor& input = call.input(0).as_tensor();
-    // Otherwise the steps would round, or lay out their result, in another way.
-    if (input.dim() == 0 || input.strides() != Ints(contiguous_strides(input.sizes())) ||
-        input.dtype() != compute_dtype(input.dtype()) ||
-        !prims::fused::offered(prims::fused::Kernel::kLayerNorm, {input})) {
-      return false;
-    }
-    call.output(0) = prims::fused::layer_norm(input, 1, {}, {}, epsilon_);
-    return true;
-  }
-
- private:
-  double epsilon_;
-};
 
 class LayerNormMatcher {
  public:
@@ -41,10 +17,9 @@ class LayerNormMatcher {
                               ? pattern_.take(root->inputs[0], {"aten::add"})
                               : nullptr;
     if (sum == nullptr || sum->inputs.size() != 3 || !is_number(sum->inputs[2], 1)) return;
-    const Value* epsilon = ir::constant_of(sum->inputs[1]);
-    if (epsilon == nullptr || !epsilon->is(Value::Tag::kFloat) || !is_variance(sum->inputs[0]))
-      return;
-    pattern_.fuse({input_}, std::make_shared<LayerNormKernel>(epsilon->as_float()));
+    ir::Var* const epsilon = sum->inputs[1];
+    if (!epsilon->type->is(TypeKind::kFloat) || !is_variance(sum->inputs[0])) return;
+    pattern_.fuse({input_, epsilon}, {"layer_norm", ir::LayerNorm{}});
   }
 
  private:
@@ -103,7 +78,7 @@ class LayerNormMatcher {
 
 void fuse_layer_norms(ir::Graph& graph) {
   Fuser fuser(graph);
-  fuser.for_each_call(false, [&](ir::Node& call) {
+  fuser.for_each_call([&](ir::Node& call) {
     if ((call.calls("aten::div") || call.calls("aten::mul")) &&
         call.op->schema.overload == "Tensor") {
       LayerNormMatcher(fuser, call).run();

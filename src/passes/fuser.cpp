@@ -48,11 +48,9 @@ bool Fuser::in_one_stage(const Node& a, const Node& b) const {
   return first.block == second.block && first.stage == second.stage;
 }
 
-void Fuser::for_each_call(bool backwards, FunctionRef<void(Node&)> visit) {
+void Fuser::for_each_call(FunctionRef<void(Node&)> visit) {
   for (ir::Block* block : blocks_) {
-    const size_t count = block->nodes.size();
-    for (size_t i = 0; i < count; ++i) {
-      Node* node = block->nodes[backwards ? count - 1 - i : i];
+    for (Node* node : block->nodes) {
       if (node != nullptr && node->is(Kind::kOperator)) visit(*node);
     }
   }
@@ -114,12 +112,11 @@ bool Fuser::can_sink(const Node& member, const Node& last, Span<Node*> members) 
   return true;
 }
 
-void Fuser::fuse(Span<Node*> members, Span<ir::Var*> inputs,
-                 std::shared_ptr<ir::FusedKernel> kernel) {
+void Fuser::fuse(Span<Node*> members, Span<ir::Var*> inputs, ir::Fusion fusion) {
   Node& last = *members.back();
   Node& fused = *graph_.create(Kind::kFused, inputs, {}, members[0]->location);
   fused.inlined_at = members[0]->inlined_at;
-  fused.kernel = std::move(kernel);
+  fused.fusion = std::make_shared<ir::Fusion>(std::move(fusion));
   // The fused node takes over the value that others use, and the last member gets a new one.
   fused.outputs = std::exchange(last.outputs, {});
   fused.output()->producer = &fused;
@@ -134,6 +131,15 @@ void Fuser::fuse(Span<Node*> members, Span<ir::Var*> inputs,
   }
   place.block->nodes[place.index] = &fused;
   places_.emplace(&fused, place);
+}
+
+std::string operator_list(Span<Node*> calls) {
+  std::string text;
+  for (const Node* call : calls) {
+    const std::string& name = call->op->schema.name;
+    text += (text.empty() ? "" : ", ") + name.substr(name.find("::") + 2);
+  }
+  return text;
 }
 
 }  // namespace rl::passes

@@ -4,6 +4,7 @@
 
 #include "base/function_ref.h"
 #include "ir/alias_analysis.h"
+#include "ir/fusion.h"
 
 namespace rl::passes {
 
@@ -15,8 +16,8 @@ class Fuser {
 
   const ir::AliasAnalysis& aliases() const { return aliases_; }
 
-  /// Offers each operator call that is not yet fused, forwards or backwards through each block.
-  void for_each_call(bool backwards, FunctionRef<void(ir::Node&)> visit);
+  /// Offers each operator call that is not yet fused, in order.
+  void for_each_call(FunctionRef<void(ir::Node&)> visit);
 
   /// With null for each use as the result of a block. Uses inside a kFused node count as its own.
   Span<ir::Node*> users(const ir::Var* var) const { return users_[var->id]; }
@@ -34,8 +35,7 @@ class Fuser {
   bool can_sink(const ir::Node& member, const ir::Node& last, Span<ir::Node*> members) const;
 
   /// `members` are in order, and only the last one's result is used by other nodes.
-  void fuse(Span<ir::Node*> members, Span<ir::Var*> inputs,
-            std::shared_ptr<ir::FusedKernel> kernel);
+  void fuse(Span<ir::Node*> members, Span<ir::Var*> inputs, ir::Fusion fusion);
 
  private:
   struct Place {
@@ -55,5 +55,8 @@ class Fuser {
   std::unordered_map<const ir::Node*, Place> places_;
   std::vector<ir::Block*> blocks_;
 };
+
+/// "conv2d, batch_norm"
+std::string operator_list(Span<ir::Node*> calls);
 
 }  // namespace rl::passes

@@ -54,6 +54,19 @@ bool read_window(const Value& list, int64_t axes, fused::Window::Pair& pair) {
   return true;
 }
 
+/// Makes the constant that a call adds to a linear layer its bias, if it can be that.
+bool fold_bias(const Var* term, const Assumptions& assumptions, Layer& layer) {
+  const Value* constant = ir::constant_of(term);
+  if (layer.weight.dim() != 2 || layer.bias.defined() || constant == nullptr ||
+      !constant->is_tensor() || !assumptions.is_frozen(*constant) ||
+      constant->as_tensor().sizes() != layer.weight.sizes().first(1) ||
+      !fused::offered(fused::Kernel::kLinear, {layer.weight, constant->as_tensor()})) {
+    return false;
+  }
+  layer.bias = constant->as_tensor();
+  return true;
+}
+
 /// mm, matmul and addmm, which take the transpose of a linear layer's weight.
 std::optional<Layer> read_product(const Node& call, const Assumptions& assumptions) {
   const bool adds = call.calls("aten::addmm");
@@ -85,18 +98,6 @@ std::optional<Layer> read_batch_norm(const Node& call, const Assumptions& assump
 }
 
 }  // namespace
-
-bool fold_bias(const Var* term, const Assumptions& assumptions, Layer& layer) {
-  const Value* constant = ir::constant_of(term);
-  if (layer.weight.dim() != 2 || layer.bias.defined() || constant == nullptr ||
-      !constant->is_tensor() || !assumptions.is_frozen(*constant) ||
-      constant->as_tensor().sizes() != layer.weight.sizes().first(1) ||
-      !fused::offered(fused::Kernel::kLinear, {layer.weight, constant->as_tensor()})) {
-    return false;
-  }
-  layer.bias = constant->as_tensor();
-  return true;
-}
 
 std::optional<Layer> read_layer(const Node& call, const Assumptions& assumptions) {
   if (call.calls("aten::mm") || call.calls("aten::matmul") || call.calls("aten::addmm"))

@@ -13,7 +13,7 @@ namespace rl::passes {
 namespace {
 
 /// A round can remove a write or a branch that held the next one back. Real models settle in three.
-constexpr int kMostRounds = 8;
+constexpr int kMostRounds = 10;
 
 void verify_in_debug_builds([[maybe_unused]] const ir::Graph& graph) {
 #ifndef NDEBUG
@@ -50,7 +50,7 @@ void specialize(ir::Graph& graph, ir::Library& library, const Value& self,
     });
     remove_dead_code(graph);
     verify_in_debug_builds(graph);
-    if (!changed) break;
+    if (!changed && !freezer.choose_knobs_to_freeze(graph)) break;
   }
 }
 
@@ -61,20 +61,21 @@ Optimized optimize(const ir::Function& function, ir::Library& library, const Val
   // What is computed here is no part of the call that happens to come first.
   prims::CallState state = prims::call_state();
   state.observer = nullptr;
+  state.recorder = nullptr;
   state.grad_enabled = true;
   const prims::CallScope scope(state);
 
-  Optimized result{ir::inline_calls(function), Assumptions(self, changes)};
+  Optimized result{ir::inline_calls(function)};
   ir::Graph& graph = *result.graph;
   verify_in_debug_builds(graph);
-  const Assumptions& assumptions = result.assumptions;
+  Assumptions assumptions(self, changes);
   int remaining = allowed_passes();
   const auto run = [&](const auto& pass) {
     if (remaining-- <= 0) return;
     pass(graph);
     verify_in_debug_builds(graph);
   };
-  run([&](ir::Graph&) { specialize(graph, library, self, result.assumptions); });
+  run([&](ir::Graph&) { specialize(graph, library, self, assumptions); });
   const ir::AliasAnalysis aliases(graph);
   result.writes_state = aliases.writes_attributes();
 
@@ -87,11 +88,12 @@ Optimized optimize(const ir::Function& function, ir::Library& library, const Val
   run(hoist_invariants);
   run(fuse_attention);
   run(fuse_layer_norms);
-  run([&](ir::Graph&) { fuse_products(graph, assumptions); });
-  result.assumptions.finish(aliases.outside_writes());
-  run(fuse_pointwise);
-  run(choose_layouts);
-  run(straighten_layouts);
+  run([&](ir::Graph&) { fold_batch_norms(graph, assumptions); });
+  ir::for_each_node(graph.body(), [&](const ir::Node& node) {
+    if (node.is(ir::Kind::kConstant) && !assumptions.is_frozen(node.constant))
+      result.loose_constants.insert(&node);
+  });
+  result.frozen = assumptions.finish(aliases.outside_writes());
   return result;
 }
 

@@ -7,8 +7,10 @@ namespace rl::passes {
 
 struct Optimized {
   std::shared_ptr<ir::Graph> graph;
-  /// The graph may stand for its function only while these hold.
-  Assumptions assumptions;
+  /// The graph may stand for its function only while this stays as it is.
+  Frozen frozen = {};
+  /// The kConstant nodes whose values may change all the same.
+  std::unordered_set<const ir::Node*> loose_constants = {};
   /// Whether it may change an attribute of the module, or anything that one holds.
   bool writes_state = false;
 };

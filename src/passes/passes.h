@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "ir/alias_analysis.h"
 #include "passes/assumptions.h"
 #include "passes/rewriter.h"
@@ -21,6 +23,10 @@ class Freezer {
   /// Before each walk.
   void prepare(const ir::Graph& graph, const ir::AliasAnalysis& aliases);
   bool freeze(Rewriter& rewriter, ir::Node& node, const ir::AliasAnalysis& aliases);
+  /// Numbers of the model's own modules are knobs, which a host may turn without cost, and are not
+  /// frozen at first. Chooses those of them that keep weights from being folded or packed, and says
+  /// whether there are any.
+  bool choose_knobs_to_freeze(const ir::Graph& graph);
   /// The class of the object that `var` is known to be, or null.
   const Type* class_of(const ir::Var* var) const;
 
@@ -28,11 +34,19 @@ class Freezer {
   /// The object that a kGetAttr node reads, if it is known to be one of the module's.
   std::optional<Assumptions::Owner> owner_of(const ir::Var* var) const;
 
+  bool is_knob(const ir::Node& read) const;
+
   Assumptions& assumptions_;
   std::unordered_map<const ir::Var*, Assumptions::Owner> objects_;
+  std::set<std::pair<Assumptions::Owner, size_t>> frozen_knobs_;
   bool freezes_mutable_values_ = false;
   bool compares_identities_ = false;
 };
+
+/// Those of `knobs`, which read attributes, whose being constant would let weights be folded or
+/// packed, a table be made once, or a call that was not inlined be dropped.
+std::vector<const ir::Node*> knobs_worth_freezing(const ir::Graph& graph,
+                                                  Span<const ir::Node*> knobs);
 
 /// Computes what depends on constants alone, and takes the branches that they decide.
 bool fold_constants(Rewriter& rewriter, ir::Node& node, const ir::AliasAnalysis& aliases,
@@ -56,13 +70,8 @@ void batch_frame_products(ir::Graph& graph, const Assumptions& assumptions);
 /// These two know the operator when a program writes it out.
 void fuse_attention(ir::Graph& graph);
 void fuse_layer_norms(ir::Graph& graph);
-/// Gives linear layers and convolutions the batch norm, residual and activation that follow them.
-void fuse_products(ir::Graph& graph, const Assumptions& assumptions);
-/// Makes one expression of a chain of elementwise operators.
-void fuse_pointwise(ir::Graph& graph);
-/// Lets results stay channels-last wherever nothing that uses them could tell.
-void choose_layouts(ir::Graph& graph);
-/// Makes sums contiguous where only layer norms read them.
-void straighten_layouts(ir::Graph& graph);
+/// Makes a factor and a term for each channel of a batch norm with frozen statistics, and gives
+/// them to the linear layer or convolution before it.
+void fold_batch_norms(ir::Graph& graph, const Assumptions& assumptions);
 
 }  // namespace rl::passes

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "prims/memory.h"
-
 namespace rl::passes {
 
 ir::Node* Pattern::maker(const ir::Var* var, Span<std::string_view> names) const {
@@ -23,7 +21,7 @@ ir::Node* Pattern::take(const ir::Var* var, Span<std::string_view> names) {
   return node;
 }
 
-void Pattern::fuse(Span<ir::Var*> inputs, std::shared_ptr<ir::FusedKernel> kernel) {
+void Pattern::fuse(Span<ir::Var*> inputs, ir::Fusion fusion) {
   const ir::Node& last = *members_[0];
   const auto is_member = [&](const ir::Node* node) {
     return std::ranges::count(members_, node) > 0;
@@ -37,26 +35,18 @@ void Pattern::fuse(Span<ir::Var*> inputs, std::shared_ptr<ir::FusedKernel> kerne
   if (std::ranges::any_of(inputs, [&](const ir::Var* input) { return is_member(input->producer); }))
     return;
   std::ranges::sort(members_, {}, [&](const ir::Node* node) { return fuser_.position(*node); });
-  fuser_.fuse(members_, inputs, std::move(kernel));
+  fuser_.fuse(members_, inputs, std::move(fusion));
 }
 
 bool is_number(const ir::Var* var, double wanted) {
   const Value* value = ir::constant_of(var);
-  return value != nullptr && !value->is_tensor() && plain_number(*value) == wanted;
+  return value != nullptr && plain_number(*value) == wanted;
 }
 
 std::optional<double> plain_number(const Value& value) {
   using Tag = Value::Tag;
-  if (value.is(Tag::kInt) || value.is(Tag::kFloat) || value.is(Tag::kBool))
-    return value.as_scalar().to_double();
-  if (!value.is_tensor()) return std::nullopt;
-  const Tensor& tensor = value.as_tensor();
-  if (tensor.dim() != 0 || !tensor.device().is_cpu() || !tensor.has_data() ||
-      prims::needs_history({tensor}) ||
-      !(is_floating(tensor.dtype()) || is_integer(tensor.dtype()))) {
-    return std::nullopt;
-  }
-  return prims::item(tensor).to_double();
+  if (!value.is(Tag::kInt) && !value.is(Tag::kFloat) && !value.is(Tag::kBool)) return std::nullopt;
+  return value.as_scalar().to_double();
 }
 
 }  // namespace rl::passes

@@ -15,7 +15,7 @@ class Pattern {
   /// The same, and takes it.
   ir::Node* take(const ir::Var* var, Span<std::string_view> names);
   /// Fuses what was taken, unless something else uses a result on the way, or a call cannot wait.
-  void fuse(Span<ir::Var*> inputs, std::shared_ptr<ir::FusedKernel> kernel);
+  void fuse(Span<ir::Var*> inputs, ir::Fusion fusion);
 
  private:
   Fuser& fuser_;
@@ -24,7 +24,7 @@ class Pattern {
 
 /// Whether `var` is this constant int, float or bool, in any of those forms.
 bool is_number(const ir::Var* var, double wanted);
-/// A number, or the one that tracing saved as a CPU tensor with no dimensions.
+/// Of an int, a float or a bool.
 std::optional<double> plain_number(const Value& value);
 
 }  // namespace rl::passes

@@ -26,4 +26,14 @@ Backend& backend_for(Device device) {
   return *backends[static_cast<size_t>(device.type)];
 }
 
+void run(const Operation& operation, Backend& backend, Operands inputs, Span<Tensor> results) {
+  if (const auto* bits = std::get_if<op::RandomBits>(&operation)) [[unlikely]] {
+    return draw_into(results[0], bits->draw, backend);
+  }
+  // The CPU backend knows no other device, so a transfer is the work of the other side.
+  const bool downloads =
+      std::holds_alternative<op::Transfer>(operation) && results[0].device().is_cpu();
+  (downloads ? backend_for(inputs[0]->device()) : backend).run(operation, inputs, results);
+}
+
 }  // namespace rl::prims

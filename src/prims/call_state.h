@@ -6,13 +6,14 @@
 
 namespace rl::prims {
 
-class Primitive;
+class Recorder;
+struct Work;
 
-/// Sees each primitive after it has run.
+/// Sees each primitive that no recorder has taken, after it has run.
 class Observer {
  public:
   virtual ~Observer() = default;
-  virtual void observe(const Primitive& primitive, Operands inputs, Span<Tensor> results) = 0;
+  virtual void observe(const Work& work) = 0;
 };
 
 /// The settings of the call that a thread is in.
@@ -28,6 +29,7 @@ struct CallState {
   /// Waits for each kernel that could meet a bad index or divisor, so that its error is in place.
   bool checks_at_once = false;
   Observer* observer = nullptr;
+  Recorder* recorder = nullptr;
 };
 
 inline CallState& call_state() {

@@ -29,15 +29,16 @@ double multiply_adds(std::string_view name, Operands inputs, const Tensor& resul
 
 }  // namespace
 
-Cost cost_of(const Primitive& primitive, Operands inputs, Span<Tensor> results) {
-  const std::string_view name = primitive.name();
+Cost cost_of(const Work& work) {
+  const auto& [operation, backend, inputs, results] = work;
+  const std::string_view name = name_of(operation);
   Cost cost;
-  if (name == "view" || name == "empty" || !results[0].has_data()) return cost;
+  if (name == "view" || backend == nullptr) return cost;
   // These touch no more of the indexed tensor than they move.
-  const bool skips_first = primitive.writes_first_input() || name == "gather";
-  for (const Operand input : inputs.drop_front(skips_first ? 1 : 0)) cost.bytes += bytes_in(input);
+  for (const Operand input : inputs.drop_front(name == "gather" ? 1 : 0))
+    cost.bytes += bytes_in(input);
   for (const Tensor& result : results) {
-    cost.bytes += bytes_in(name == "scatter" ? *inputs[1] : result) * (name == "gather" ? 2 : 1);
+    cost.bytes += bytes_in(name == "scatter" ? *inputs[0] : result) * (name == "gather" ? 2 : 1);
   }
   cost.operations = 2 * multiply_adds(name, inputs, results[0]);
   return cost;

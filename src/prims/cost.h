@@ -1,6 +1,6 @@
 #pragma once
 
-#include "prims/primitive.h"
+#include "prims/backend.h"
 
 namespace rl::prims {
 
@@ -12,6 +12,6 @@ struct Cost {
   double bytes = 0;
 };
 
-Cost cost_of(const Primitive& primitive, Operands inputs, Span<Tensor> results);
+Cost cost_of(const Work& work);
 
 }  // namespace rl::prims

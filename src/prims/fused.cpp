@@ -12,33 +12,28 @@
 namespace rl::prims::fused {
 namespace {
 
-/// A fused kernel has no derivative of its own, so it needs no attributes: its caller has applied
-/// the shape rule, and binds the backend's function.
+/// It has no derivative of its own, and its caller has applied the shape rule.
 class Fused final : public Primitive {
  public:
-  using Run = FunctionRef<void(Backend&, const Tensor* results)>;
   struct Result {
     Ints sizes;
     Ints strides;
   };
 
-  Fused(std::string_view name, Span<Result> results, Run run)
-      : name_(name), results_(results), run_(run) {}
+  Fused(const Operation& operation, Span<Result> results)
+      : operation_(operation), results_(results) {}
 
-  std::string_view name() const override { return name_; }
+  Operation operation() const override { return operation_; }
+
   void infer(Operands inputs, const Placement& placement, Tensor* results) const override {
     for (const Result& result : results_) {
       *results++ = placement.allocate(result.sizes, result.strides, inputs[0]->dtype());
     }
   }
-  void run(Backend& backend, Operands, const Tensor* results) const override {
-    run_(backend, results);
-  }
 
  private:
-  std::string_view name_;
+  const Operation& operation_;
   Span<Result> results_;
-  Run run_;
 };
 
 void check_sizes(const Tensor& tensor, Ints sizes, std::string_view what) {
@@ -67,6 +62,10 @@ int64_t convolved_size(int64_t size, const Window& window, int axis) {
   RL_CHECK(reach <= padded, "the kernel size {} is greater than the padded input size {}", reach,
            padded);
   return (padded - reach) / window.stride[axis] + 1;
+}
+
+Formula formula_of(const Epilogue& epilogue) {
+  return epilogue.activation != nullptr ? epilogue.activation->nodes() : Formula();
 }
 
 Dims image_strides(Ints sizes, bool channels_last) {
@@ -98,11 +97,8 @@ Tensor linear(const Tensor& input, const Tensor& weight, const Tensor& bias,
   Dims sizes(input.sizes());
   sizes.back() = weight.size(0);
   check_sizes(epilogue.residual, sizes, "a residual");
-  const auto run = [&](Backend& backend, const Tensor* results) {
-    backend.linear(input, weight, bias, epilogue, results[0]);
-  };
-  return dispatch(Fused("linear", {{sizes, contiguous_strides(sizes)}}, run),
-                  {input, weight, bias, epilogue.residual});
+  return dispatch(Fused(op::Linear{formula_of(epilogue)}, {{sizes, contiguous_strides(sizes)}}),
+                  {input, weight, bias, epilogue.residual, epilogue.scale});
 }
 
 Tensor convolution(const Tensor& input, const Tensor& weight, const Tensor& bias,
@@ -120,11 +116,9 @@ Tensor convolution(const Tensor& input, const Tensor& weight, const Tensor& bias
   if (input.dim() == 4) sizes.push_back(convolved_size(input.size(2), sized, 0));
   sizes.push_back(convolved_size(input.size(-1), sized, 1));
   check_sizes(epilogue.residual, sizes, "a residual");
-  const auto run = [&](Backend& backend, const Tensor* results) {
-    backend.convolution(input, weight, bias, sized, groups, epilogue, results[0]);
-  };
-  return dispatch(Fused("convolution", {{sizes, image_strides(sizes, channels_last)}}, run),
-                  {input, weight, bias, epilogue.residual});
+  return dispatch(Fused(op::Convolution{formula_of(epilogue), sized, groups},
+                        {{sizes, image_strides(sizes, channels_last)}}),
+                  {input, weight, bias, epilogue.residual, epilogue.scale});
 }
 
 Tensor pool(Pooling pooling, const Tensor& input, const Window& window, Window::Pair output,
@@ -132,18 +126,13 @@ Tensor pool(Pooling pooling, const Tensor& input, const Window& window, Window::
   RL_CHECK(input.dim() == 4, "expected an input of rank 4, but got {}", describe(input));
   check_window(window);
   const Dims sizes{input.size(0), input.size(1), output[0], output[1]};
-  const auto run = [&](Backend& backend, const Tensor* results) {
-    backend.pool(pooling, input, window, results[0]);
-  };
-  return dispatch(Fused("pool", {{sizes, image_strides(sizes, channels_last)}}, run), {input});
+  return dispatch(Fused(op::Pool{pooling, window}, {{sizes, image_strides(sizes, channels_last)}}),
+                  {input});
 }
 
 Tensor softmax(const Tensor& input, bool logarithm) {
-  const auto run = [&](Backend& backend, const Tensor* results) {
-    backend.softmax(input, logarithm, results[0]);
-  };
-  return dispatch(Fused("softmax", {{input.sizes(), contiguous_strides(input.sizes())}}, run),
-                  {input});
+  return dispatch(
+      Fused(op::Softmax{logarithm}, {{input.sizes(), contiguous_strides(input.sizes())}}), {input});
 }
 
 Tensor layer_norm(const Tensor& input, int64_t dims, const Tensor& weight, const Tensor& bias,
@@ -153,10 +142,8 @@ Tensor layer_norm(const Tensor& input, int64_t dims, const Tensor& weight, const
   const Ints normalized = input.sizes().last(dims);
   check_sizes(weight, normalized, "a weight");
   check_sizes(bias, normalized, "a bias");
-  const auto run = [&](Backend& backend, const Tensor* results) {
-    backend.layer_norm(input, element_count(normalized), weight, bias, epsilon, results[0]);
-  };
-  return dispatch(Fused("layer_norm", {{input.sizes(), contiguous_strides(input.sizes())}}, run),
+  return dispatch(Fused(op::LayerNorm{element_count(normalized), epsilon},
+                        {{input.sizes(), contiguous_strides(input.sizes())}}),
                   {input, weight, bias});
 }
 
@@ -173,10 +160,8 @@ Tensor attention(const Tensor& query, const Tensor& key, const Tensor& value, co
            "a mask of shape {} does not broadcast to the scores' shape {}", to_string(mask.sizes()),
            to_string(sizes));
   sizes.back() = value.size(3);
-  const auto run = [&](Backend& backend, const Tensor* results) {
-    backend.attention(query, key, value, mask, scale, masking, results[0]);
-  };
-  return dispatch(Fused("attention", {{sizes, strides}}, run), {query, key, value, mask});
+  return dispatch(Fused(op::Attention{scale, masking}, {{sizes, strides}}),
+                  {query, key, value, mask});
 }
 
 LstmResult lstm(const Tensor& input, Ints batch_sizes, const Tensor& hidden, const Tensor& cell,
@@ -198,13 +183,11 @@ LstmResult lstm(const Tensor& input, Ints batch_sizes, const Tensor& hidden, con
   check_sizes(weights.hidden_bias, {gates}, "a bias");
   check_sizes(hidden, state, "a hidden state");
   check_sizes(cell, state, "a cell state");
-  const auto run = [&](Backend& backend, const Tensor* results) {
-    backend.lstm(input, batch_sizes, hidden, cell, weights, reverse, results);
-  };
   const Dims strides{width, 1};
   Tensor results[3];
   dispatch(
-      Fused("lstm", {{{rows, width}, strides}, {state, strides}, {state, strides}}, run),
+      Fused(op::Lstm{batch_sizes, reverse},
+            {{{rows, width}, strides}, {state, strides}, {state, strides}}),
       {input, hidden, cell, weights.input, weights.hidden, weights.input_bias, weights.hidden_bias},
       results);
   return {std::move(results[0]), std::move(results[1]), std::move(results[2])};

@@ -44,7 +44,7 @@ class Gather final : public Primitive {
   Gather(Span<Selector> selectors, NegativeIndices negatives, Ints sizes, Ints strides)
       : selectors_(selectors), negatives_(negatives), sizes_(sizes), strides_(strides) {}
 
-  std::string_view name() const override { return "gather"; }
+  Operation operation() const override { return op::Gather{{selectors_, negatives_}}; }
   Derivative derivative(Operands inputs, const Tensor&) const override {
     return gather_derivative(inputs[0], selectors_, negatives_);
   }
@@ -52,9 +52,6 @@ class Gather final : public Primitive {
     check_selectors(inputs[0], selectors_, sizes_);
     results[0] = placement.allocate(sizes_, strides_, inputs[0]->dtype());
     if (is_quantized(inputs[0]->dtype())) pass_quantizer(inputs[0], results[0], false);
-  }
-  void run(Backend& backend, Operands inputs, const Tensor* results) const override {
-    backend.gather(inputs[0], selectors_, negatives_, results[0]);
   }
 
  private:
@@ -69,7 +66,7 @@ class Scatter final : public Primitive {
   Scatter(Span<Selector> selectors, NegativeIndices negatives, Combine combine)
       : selectors_(selectors), negatives_(negatives), combine_(combine) {}
 
-  std::string_view name() const override { return "scatter"; }
+  Operation operation() const override { return op::Scatter{{selectors_, negatives_}, combine_}; }
   Derivative derivative(Operands inputs, const Tensor&) const override {
     return scatter_derivative(inputs[0], inputs[1], selectors_, negatives_, combine_);
   }
@@ -82,9 +79,6 @@ class Scatter final : public Primitive {
     RL_CHECK(inputs[0]->numel() > 0 || inputs[1]->numel() == 0,
              "every index is out of bounds for the empty tensor {}", describe(inputs[0]));
   }
-  void run(Backend& backend, Operands inputs, const Tensor*) const override {
-    backend.scatter(inputs[0], selectors_, negatives_, inputs[1], combine_);
-  }
 
  private:
   Span<Selector> selectors_;
@@ -96,12 +90,9 @@ class Nonzero final : public Primitive {
  public:
   explicit Nonzero(int64_t count) : count_(count) {}
 
-  std::string_view name() const override { return "nonzero"; }
+  Operation operation() const override { return op::Nonzero{}; }
   void infer(Operands inputs, const Placement& placement, Tensor* results) const override {
     results[0] = placement.allocate({count_, inputs[0]->dim()}, DType::kInt64);
-  }
-  void run(Backend& backend, Operands inputs, const Tensor* results) const override {
-    backend.nonzero(inputs[0], results[0]);
   }
 
  private:

@@ -5,6 +5,7 @@
 #include "base/function_ref.h"
 #include "prims/backend.h"
 #include "prims/primitive.h"
+#include "prims/recorder.h"
 #include "tensor/geometry.h"
 
 namespace rl::prims::int8 {
@@ -12,25 +13,20 @@ namespace {
 
 class Int8Step final : public Primitive {
  public:
-  using Run = FunctionRef<void(Kernels&, const Tensor& input, const Tensor& result)>;
+  Int8Step(const Operation& operation, Ints sizes, Ints strides, DType dtype)
+      : operation_(operation), sizes_(sizes), strides_(strides), dtype_(dtype) {}
 
-  Int8Step(std::string_view name, Ints sizes, Ints strides, DType dtype, Run run)
-      : name_(name), sizes_(sizes), strides_(strides), dtype_(dtype), run_(run) {}
+  Operation operation() const override { return operation_; }
 
-  std::string_view name() const override { return name_; }
   void infer(Operands, const Placement& placement, Tensor* results) const override {
     results[0] = placement.allocate(sizes_, strides_, dtype_);
   }
-  void run(Backend& backend, Operands inputs, const Tensor* results) const override {
-    run_(*backend.int8_kernels(), inputs[0], results[0]);
-  }
 
  private:
-  std::string_view name_;
+  const Operation& operation_;
   Ints sizes_;
   Ints strides_;
   DType dtype_;
-  Run run_;
 };
 
 DType result_dtype_of(const Layer& layer) { return layer.output ? DType::kUInt8 : DType::kFloat32; }
@@ -44,42 +40,33 @@ bool offered(Operands tensors) {
                                   tensor->numel() > 0 && tensor->signs() == 0);
   };
   return std::all_of(tensors.begin(), tensors.end(), is_fit) &&
-         backend_for(device).int8_kernels() != nullptr;
+         backend_for(device).int8_range() != nullptr;
 }
 
 Range range(const Tensor& input) {
-  return backend_for(input.device()).int8_kernels()->range(input);
+  settle(input);
+  return backend_for(input.device()).int8_range()(input);
 }
 
 Tensor quantize(const Tensor& input, Affine affine, bool relu, Ints strides) {
-  const auto run = [&](Kernels& kernels, const Tensor& from, const Tensor& to) {
-    kernels.quantize(from, affine, relu, to);
-  };
-  return dispatch(Int8Step("quantize", input.sizes(), strides, DType::kUInt8, run), {input});
+  return dispatch(Int8Step(op::Quantize{affine, relu}, input.sizes(), strides, DType::kUInt8),
+                  {input});
 }
 
 Tensor dequantize(const Tensor& codes, Affine affine, Ints strides) {
-  const auto run = [&](Kernels& kernels, const Tensor& from, const Tensor& to) {
-    kernels.dequantize(from, affine, to);
-  };
-  return dispatch(Int8Step("dequantize", codes.sizes(), strides, DType::kFloat32, run), {codes});
+  return dispatch(Int8Step(op::Dequantize{affine}, codes.sizes(), strides, DType::kFloat32),
+                  {codes});
 }
 
 Tensor linear(const Tensor& input, const Layer& layer, Ints sizes) {
-  const auto run = [&](Kernels& kernels, const Tensor& from, const Tensor& to) {
-    kernels.linear(from, layer, to);
-  };
-  return dispatch(
-      Int8Step("int8 linear", sizes, contiguous_strides(sizes), result_dtype_of(layer), run),
-      {input, layer.weight, layer.bias});
+  return dispatch(Int8Step(op::Int8Layer{layer, false}, sizes, contiguous_strides(sizes),
+                           result_dtype_of(layer)),
+                  {input, layer.weight, layer.bias});
 }
 
 Tensor convolution(const Tensor& input, const Layer& layer, Ints sizes) {
-  const auto run = [&](Kernels& kernels, const Tensor& from, const Tensor& to) {
-    kernels.convolution(from, layer, to);
-  };
-  return dispatch(Int8Step("int8 convolution", sizes, channels_last_strides(sizes),
-                           result_dtype_of(layer), run),
+  return dispatch(Int8Step(op::Int8Layer{layer, true}, sizes, channels_last_strides(sizes),
+                           result_dtype_of(layer)),
                   {input, layer.weight, layer.bias});
 }
 

@@ -22,12 +22,8 @@ struct Range {
   float highest;
 };
 
-/// A linear layer or a convolution. Its sums of products are exact.
-struct Layer {
-  /// [outputs, inputs] or [outputs, inputs / groups, height, width], with any scales along outputs.
-  const Tensor& weight;
-  /// Optional, and float32.
-  const Tensor& bias;
+/// A linear layer or a convolution, but for its tensors.
+struct Settings {
   /// Of the input's codes. A linear layer quantizes a float32 input with it on the way.
   Affine input;
   /// Of the result's codes. Without it, the result is float32.
@@ -37,21 +33,16 @@ struct Layer {
   int64_t groups = 1;
 };
 
+/// Its sums of products are exact.
+struct Layer : Settings {
+  /// [outputs, inputs] or [outputs, inputs / groups, height, width], with any scales along outputs.
+  const Tensor& weight;
+  /// Optional, and float32.
+  const Tensor& bias;
+};
+
 /// The deepest sum that cannot overflow 32 bits.
 inline constexpr int64_t kMostDepth = INT32_MAX / (255 * 128);
-
-/// Each function is the one of the same name below, with its result allocated.
-class Kernels {
- public:
-  virtual Range range(const Tensor& input) = 0;
-  virtual void quantize(const Tensor& input, Affine affine, bool relu, const Tensor& result) = 0;
-  virtual void dequantize(const Tensor& codes, Affine affine, const Tensor& result) = 0;
-  virtual void linear(const Tensor& input, const Layer& layer, const Tensor& result) = 0;
-  virtual void convolution(const Tensor& input, const Layer& layer, const Tensor& result) = 0;
-
- protected:
-  ~Kernels() = default;
-};
 
 /// Whether these tensors, the first of which must be defined, can go to the kernels: they have data
 /// on one device, none is empty, and the backend has kernels.

@@ -12,7 +12,7 @@ namespace {
 
 class Matmul final : public Primitive {
  public:
-  std::string_view name() const override { return "matmul"; }
+  Operation operation() const override { return op::Matmul{}; }
   Derivative derivative(Operands inputs, const Tensor&) const override {
     return matmul_derivative(inputs[0], inputs[1]);
   }
@@ -29,9 +29,6 @@ class Matmul final : public Primitive {
     Dims sizes(left.sizes());
     sizes.back() = right.size(-1);
     results[0] = placement.allocate(sizes, left.dtype());
-  }
-  void run(Backend& backend, Operands inputs, const Tensor* results) const override {
-    backend.matmul(inputs[0], inputs[1], results[0]);
   }
 };
 

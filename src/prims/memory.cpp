@@ -9,6 +9,7 @@
 #include "prims/call_state.h"
 #include "prims/expression/elementwise.h"
 #include "prims/pending_work.h"
+#include "prims/recorder.h"
 #include "prims/signs.h"
 #include "tensor/geometry.h"
 #include "tensor/quantizer.h"
@@ -21,7 +22,7 @@ class View final : public Primitive {
   View(DType dtype, Ints sizes, Ints strides, int64_t offset, Signs signs)
       : dtype_(dtype), signs_(signs), sizes_(sizes), strides_(strides), offset_(offset) {}
 
-  std::string_view name() const override { return "view"; }
+  Operation operation() const override { return op::Nothing{}; }
   Derivative derivative(Operands inputs, const Tensor& result) const override {
     return view_derivative(inputs[0], result);
   }
@@ -40,7 +41,6 @@ class View final : public Primitive {
     if (requires_grad(inputs[0]) && !call_state().grad_enabled) return;
     results[0].state().base = source.base ? source.base : Ref<TensorState>(&source);
   }
-  void run(Backend&, Operands, const Tensor*) const override {}
 
  private:
   DType dtype_;
@@ -58,13 +58,12 @@ class Create final : public Primitive {
   Create(Contents contents, Ints sizes, Ints strides, DType dtype, Device device)
       : contents_(contents), sizes_(sizes), strides_(strides), dtype_(dtype), device_(device) {}
 
-  std::string_view name() const override { return contents_ == Contents::kIota ? "iota" : "empty"; }
+  Operation operation() const override {
+    return contents_ == Contents::kIota ? Operation(op::Iota{}) : op::Nothing{};
+  }
   Placement place(Operands) const override { return Placement::on(device_); }
   void infer(Operands, const Placement& placement, Tensor* results) const override {
     results[0] = placement.allocate(sizes_, strides_, dtype_);
-  }
-  void run(Backend& backend, Operands, const Tensor* results) const override {
-    if (contents_ == Contents::kIota) backend.iota(results[0]);
   }
 
  private:
@@ -79,7 +78,7 @@ class Concatenate final : public Primitive {
  public:
   Concatenate(int64_t dim, MemoryFormat format) : dim_(dim), format_(format) {}
 
-  std::string_view name() const override { return "concatenate"; }
+  Operation operation() const override { return op::Concatenate{dim_}; }
   Derivative derivative(Operands inputs, const Tensor&) const override {
     return concatenate_derivative(inputs, dim_);
   }
@@ -98,13 +97,24 @@ class Concatenate final : public Primitive {
     }
     results[0] = placement.allocate(sizes, strides_for(sizes, format_), first.dtype());
   }
-  void run(Backend& backend, Operands parts, const Tensor* results) const override {
-    backend.concatenate(parts, dim_, results[0]);
-  }
 
  private:
   int64_t dim_;
   MemoryFormat format_;
+};
+
+/// Copies a tensor to another device.
+class DevicePut final : public Primitive {
+ public:
+  explicit DevicePut(const Placement& target) : target_(target) {}
+
+  Operation operation() const override { return op::Transfer{}; }
+  Derivative derivative(Operands inputs, const Tensor& result) const override;
+  Placement place(Operands inputs) const override;
+  void infer(Operands inputs, const Placement& placement, Tensor* results) const override;
+
+ private:
+  Placement target_;
 };
 
 }  // namespace
@@ -126,18 +136,13 @@ Derivative DevicePut::derivative(Operands inputs, const Tensor&) const {
   return device_put_derivative(inputs[0]->device());
 }
 
-void DevicePut::run(Backend& backend, Operands inputs, const Tensor* results) const {
-  // The CPU backend knows no other device, so a transfer is the work of the other side.
-  (target_.device.is_cpu() ? backend_for(inputs[0]->device()) : backend)
-      .transfer(inputs[0], results[0]);
-}
-
 Tensor view(const Tensor& source, Ints sizes, Ints strides, int64_t offset) {
   return view_as(source, source.dtype(), sizes, strides, offset, source.signs());
 }
 
 Tensor view_as(const Tensor& source, DType dtype, Ints sizes, Ints strides, int64_t offset,
                Signs signs) {
+  if (dtype != source.dtype()) note_storage_use();
   return dispatch(View(dtype, sizes, strides, offset, signs), {source});
 }
 
@@ -159,7 +164,7 @@ Tensor nothing_from(Operands sources, Ints sizes, DType dtype) {
   Tensor zeros = Placement::of(sources).allocate(sizes, dtype);
   fill(zeros, 0);
   if (!is_floating(dtype) && !is_complex(dtype)) return zeros;
-  std::vector<std::optional<TensorForm>> forms;
+  PooledVector<std::optional<TensorForm>> forms;
   for (const Operand source : sources) {
     forms.push_back(source->defined() ? std::optional(TensorForm(source)) : std::nullopt);
   }
@@ -175,7 +180,7 @@ Tensor iota(int64_t count, Device device) {
 }
 
 Tensor wrap_number(const Scalar& number) {
-  Tensor result(Storage::on_host(item_size(number.dtype())), number.dtype(), {}, {});
+  Tensor result = Placement::on(kCpu).allocate({}, {}, number.dtype());
   number.store(number.dtype(), result.data());
   result.state().is_wrapped_number = true;
   return result;
@@ -246,7 +251,9 @@ Tensor concatenate(Operands parts, int64_t dim, MemoryFormat format) {
 Tensor read_on_host(const Tensor& tensor, std::string_view purpose) {
   if (!tensor.has_data()) throw MissingData(purpose, tensor.device());
   await_downloads({tensor});
-  return contiguous(resolved(device_put(tensor, kCpu)));
+  Tensor values = contiguous(resolved(device_put(tensor, kCpu)));
+  settle(values);
+  return values;
 }
 
 Scalar item(const Tensor& tensor) {
@@ -255,7 +262,7 @@ Scalar item(const Tensor& tensor) {
   return Scalar::load(tensor.dtype(), read_on_host(tensor, "read an item").data());
 }
 
-std::vector<int64_t> to_ints(const Tensor& tensor) {
+PooledVector<int64_t> to_ints(const Tensor& tensor) {
   const Tensor values = convert_element_type(read_on_host(tensor, "read integers"), DType::kInt64);
   return {values.data<int64_t>(), values.data<int64_t>() + values.numel()};
 }

@@ -1,7 +1,6 @@
 #pragma once
 
-#include <vector>
-
+#include "base/pooled.h"
 #include "prims/primitive.h"
 #include "tensor/scalar.h"
 
@@ -45,24 +44,9 @@ Tensor concatenate(Operands parts, int64_t dim, MemoryFormat format = MemoryForm
 
 /// Host reads. They throw MissingData for a tensor without data.
 Scalar item(const Tensor& tensor);
-std::vector<int64_t> to_ints(const Tensor& tensor);
+PooledVector<int64_t> to_ints(const Tensor& tensor);
 /// The values as a contiguous CPU tensor, which may be `tensor` itself. `purpose` completes the
 /// error "cannot ...".
 Tensor read_on_host(const Tensor& tensor, std::string_view purpose);
-
-/// Copies a tensor to another device.
-class DevicePut final : public Primitive {
- public:
-  explicit DevicePut(const Placement& target) : target_(target) {}
-
-  std::string_view name() const override { return "device_put"; }
-  Derivative derivative(Operands inputs, const Tensor& result) const override;
-  Placement place(Operands inputs) const override;
-  void infer(Operands inputs, const Placement& placement, Tensor* results) const override;
-  void run(Backend& backend, Operands inputs, const Tensor* results) const override;
-
- private:
-  Placement target_;
-};
 
 }  // namespace rl::prims

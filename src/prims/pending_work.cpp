@@ -21,8 +21,12 @@ void await_downloads(Operands tensors) {
     return tensor->defined() && tensor->device().is_cpu() && !tensor->is_wrapped_number();
   };
   if (std::none_of(tensors.begin(), tensors.end(), may_be_awaited)) return;
-  pending_work().backend->complete_downloads();
-  pending_work().has_downloads = false;
+  complete_downloads();
 }
 
 }  // namespace rl::prims::detail
+
+void rl::prims::complete_downloads() {
+  pending_work().backend->complete_downloads();
+  pending_work().has_downloads = false;
+}

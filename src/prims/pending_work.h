@@ -32,6 +32,9 @@ inline void finish_pending_work() {
   }
 }
 
+/// Gives every CPU tensor its values. Only while there are downloads.
+void complete_downloads();
+
 /// To be called before the elements of these tensors are read or written.
 inline void await_downloads(Operands tensors) {
   if (pending_work().has_downloads) [[unlikely]] {

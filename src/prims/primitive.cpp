@@ -8,6 +8,7 @@
 #include "prims/call_state.h"
 #include "prims/memory.h"
 #include "prims/pending_work.h"
+#include "prims/recorder.h"
 #include "prims/signs.h"
 #include "prims/transfer.h"
 #include "tensor/geometry.h"
@@ -98,9 +99,10 @@ Placement Placement::of(Operands tensors) {
 Tensor Placement::allocate(Ints sizes, Ints strides, DType dtype) const {
   const auto bytes = static_cast<size_t>(
       checked_mul(storage_extent(sizes, strides), static_cast<int64_t>(item_size(dtype))));
-  return {
-      backend != nullptr ? backend->allocate(bytes, device) : Storage::without_data(bytes, device),
-      dtype, sizes, strides};
+  if (backend == nullptr) return {Storage::without_data(bytes, device), dtype, sizes, strides};
+  Recorder* const recorder = call_state().recorder;
+  Ref<Storage> promised = recorder != nullptr ? recorder->promise(bytes, device) : nullptr;
+  return {promised ? std::move(promised) : backend->allocate(bytes, device), dtype, sizes, strides};
 }
 
 Tensor Placement::allocate(Ints sizes, DType dtype) const {
@@ -117,7 +119,7 @@ MissingData::MissingData(std::string_view purpose, Device device)
     : Error(fmt::format("cannot {}: the tensor on {} has no data", purpose, to_string(device))) {}
 
 Derivative Primitive::derivative(Operands, const Tensor&) const {
-  return Derivative::missing(name());
+  return Derivative::missing(name_of(operation()));
 }
 
 bool needs_history(Operands tensors) {
@@ -146,17 +148,23 @@ void dispatch(const Primitive& primitive, Operands inputs, std::span<Tensor> res
     prepare_to_write(results[0].storage());
     results[0].storage().note_write();
   }
+  const Operation operation = primitive.operation();
+  const Work work{operation, placement.backend, inputs.drop_front(writes ? 1 : 0), results};
+  const CallState& state = call_state();
+  bool is_recorded = false;
   if (placement.backend == nullptr) {
     if (writes) results[0].storage().forget_data();
-  } else if (std::any_of(results.begin(), results.end(),
+  } else if (!std::holds_alternative<op::Nothing>(operation) &&
+             std::any_of(results.begin(), results.end(),
                          [](const Tensor& result) { return result.numel() > 0; })) {
-    primitive.run(*placement.backend, inputs, results.data());
+    is_recorded = state.recorder != nullptr && state.recorder->take(work);
+    if (!is_recorded) run(operation, *work.backend, work.inputs, results);
   }
   if (step) [[unlikely]] {
     (writes ? rewrite_history : set_history)(results[0], std::move(step));
   }
-  if (Observer* observer = call_state().observer) [[unlikely]] {
-    observer->observe(primitive, inputs, results);
+  if (state.observer != nullptr && !is_recorded) [[unlikely]] {
+    state.observer->observe(work);
   }
 }
 

@@ -3,6 +3,7 @@
 #include <span>
 #include <string_view>
 
+#include "prims/operation.h"
 #include "tensor/tensor.h"
 
 namespace rl::prims {
@@ -42,16 +43,15 @@ class MissingData : public Error {
   MissingData(std::string_view purpose, Device device);
 };
 
-/// One step that a backend can take. An object holds the step's attributes and lives on the stack.
+/// The rules of one step that a backend can take. An object lives on the stack.
 class Primitive {
  public:
-  virtual std::string_view name() const = 0;
+  /// Its inputs are those of the primitive, less one that is written.
+  virtual Operation operation() const = 0;
   /// The shape rule: checks the inputs and allocates the results.
   virtual void infer(Operands inputs, const Placement& placement, Tensor* results) const = 0;
-  /// Called only when there is data, and some result has elements.
-  virtual void run(Backend& backend, Operands inputs, const Tensor* results) const = 0;
-  /// Called after `infer` and before `run`, only if a gradient could be asked for. By default it is
-  /// one that fails when a gradient reaches it.
+  /// Called after `infer` and before the kernel, only if a gradient could be asked for. By default
+  /// it is one that fails when a gradient reaches it.
   virtual Derivative derivative(Operands inputs, const Tensor& result) const;
   virtual Placement place(Operands inputs) const { return Placement::of(inputs); }
   /// Whether the first input is written, and is the result.
@@ -63,8 +63,8 @@ class Primitive {
   ~Primitive() = default;
 };
 
-/// The one road to a kernel: places the results, applies the shape rule, runs the kernel if there
-/// is data, counts the write, and extends the tape.
+/// The one road to a kernel: places the results, applies the shape rule, runs or records the kernel
+/// if there is data, counts the write, and extends the tape.
 void dispatch(const Primitive& primitive, Operands inputs, std::span<Tensor> results);
 
 inline Tensor dispatch(const Primitive& primitive, Operands inputs) {

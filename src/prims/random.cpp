@@ -4,9 +4,11 @@
 #include <mutex>
 #include <optional>
 #include <random>
+#include <thread>
 
 #include "prims/backend.h"
 #include "prims/primitive.h"
+#include "prims/recorder.h"
 
 namespace rl::prims {
 namespace {
@@ -53,10 +55,22 @@ class Generator {
 
 static_assert(std::is_trivially_copyable_v<Generator>);
 
-constinit std::mutex generator_mutex;
+/// A draw that meets no other pays two atomic steps for it.
+class GeneratorTurn {
+ public:
+  void lock() {
+    while (is_taken_.exchange(true, std::memory_order_acquire)) std::this_thread::yield();
+  }
+  void unlock() { is_taken_.store(false, std::memory_order_release); }
+
+ private:
+  std::atomic<bool> is_taken_{false};
+};
+
+constinit GeneratorTurn generator_turn;
 constinit thread_local const Tensor* scoped_generator = nullptr;
 
-/// The caller holds the mutex.
+/// The caller has the turn.
 Generator& state_of(const Tensor* generator) {
   if (generator == nullptr || !generator->defined()) {
     static Generator own(std::random_device{}());
@@ -73,22 +87,12 @@ class RandomBits final : public Primitive {
   RandomBits(int64_t count, Draw draw, Device device)
       : count_(count), draw_(draw), device_(device) {}
 
-  std::string_view name() const override { return "random_bits"; }
+  Operation operation() const override { return op::RandomBits{draw_}; }
   Placement place(Operands) const override { return Placement::on(device_); }
   void infer(Operands, const Placement& placement, Tensor* results) const override {
     Dims sizes{count_};
     if (draw_ == Draw::kSharedPair) sizes.push_back(3);
     results[0] = placement.allocate(sizes, DType::kInt64);
-  }
-  void run(Backend& backend, Operands, const Tensor* results) const override {
-    const Tensor& result = results[0];
-    std::unique_lock lock(generator_mutex);
-    Generator& generator = state_of(scoped_generator);
-    if (result.device().is_cpu()) return generator.fill(result.data<int64_t>(), count_, draw_);
-    const uint64_t seed = generator.seed();
-    const uint64_t first = generator.take_counters(count_);
-    lock.unlock();
-    backend.random_bits(draw_, seed, first, result);
   }
 
  private:
@@ -99,6 +103,18 @@ class RandomBits final : public Primitive {
 
 }  // namespace
 
+void draw_into(const Tensor& result, Draw draw, Backend& backend) {
+  const int64_t count = result.size(0);
+  int64_t* const values = result.data<int64_t>();
+  std::unique_lock lock(generator_turn);
+  Generator& generator = state_of(scoped_generator);
+  if (result.device().is_cpu()) return generator.fill(values, count, draw);
+  const uint64_t seed = generator.seed();
+  const uint64_t first = generator.take_counters(count);
+  lock.unlock();
+  backend.random_bits(draw, seed, first, result);
+}
+
 Tensor new_generator(uint64_t seed) {
   Tensor generator = Placement::on(kCpu).allocate({sizeof(Generator)}, DType::kUInt8);
   new (generator.data()) Generator(seed);
@@ -106,17 +122,20 @@ Tensor new_generator(uint64_t seed) {
 }
 
 void seed_generator(uint64_t seed, const Tensor& generator) {
-  const std::lock_guard lock(generator_mutex);
+  const std::lock_guard lock(generator_turn);
   state_of(&generator) = Generator(seed);
 }
 
 uint64_t initial_seed(const Tensor& generator) {
-  const std::lock_guard lock(generator_mutex);
+  const std::lock_guard lock(generator_turn);
   return state_of(&generator).seed();
 }
 
-GeneratorScope::GeneratorScope(Tensor generator)
-    : generator_(std::move(generator)), outer_(std::exchange(scoped_generator, &generator_)) {}
+GeneratorScope::GeneratorScope(Tensor generator) : generator_(std::move(generator)) {
+  // What is recorded draws from the process's own.
+  if (generator_.defined()) interrupt_recording();
+  outer_ = std::exchange(scoped_generator, &generator_);
+}
 
 GeneratorScope::~GeneratorScope() { scoped_generator = outer_; }
 

@@ -37,4 +37,9 @@ enum class Draw : uint8_t {
 /// `count` draws, as int64[count] or int64[count, 3]. A result without data consumes none.
 Tensor random_bits(int64_t count, Draw draw, Device device);
 
+class Backend;
+
+/// The kernel of that.
+void draw_into(const Tensor& result, Draw draw, Backend& backend);
+
 }  // namespace rl::prims

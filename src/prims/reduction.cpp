@@ -27,16 +27,13 @@ class Reduce final : public Primitive {
  public:
   Reduce(Reduction reduction, uint64_t dims) : reduction_(reduction), dims_(dims) {}
 
-  std::string_view name() const override { return "reduce"; }
+  Operation operation() const override { return op::Reduce{reduction_}; }
   Derivative derivative(Operands inputs, const Tensor&) const override {
     return reduce_derivative(reduction_, inputs[0], dims_);
   }
   void infer(Operands inputs, const Placement& placement, Tensor* results) const override {
     results[0] = placement.allocate(reduced_sizes(reduction_, inputs[0], dims_),
                                     compute_dtype(inputs[0]->dtype()));
-  }
-  void run(Backend& backend, Operands inputs, const Tensor* results) const override {
-    backend.reduce(reduction_, inputs[0], results[0]);
   }
 
  private:
@@ -48,13 +45,10 @@ class ArgReduce final : public Primitive {
  public:
   ArgReduce(Reduction reduction, int64_t dim) : reduction_(reduction), dim_(dim) {}
 
-  std::string_view name() const override { return "arg_reduce"; }
+  Operation operation() const override { return op::ArgReduce{reduction_, dim_}; }
   void infer(Operands inputs, const Placement& placement, Tensor* results) const override {
     results[0] = placement.allocate(reduced_sizes(reduction_, inputs[0], uint64_t{1} << dim_),
                                     DType::kInt64);
-  }
-  void run(Backend& backend, Operands inputs, const Tensor* results) const override {
-    backend.arg_reduce(reduction_, inputs[0], dim_, results[0]);
   }
 
  private:
@@ -66,15 +60,12 @@ class Scan final : public Primitive {
  public:
   Scan(Reduction reduction, int64_t dim) : reduction_(reduction), dim_(dim) {}
 
-  std::string_view name() const override { return "scan"; }
+  Operation operation() const override { return op::Scan{reduction_, dim_}; }
   Derivative derivative(Operands inputs, const Tensor&) const override {
     return scan_derivative(reduction_, inputs[0], dim_);
   }
   void infer(Operands inputs, const Placement& placement, Tensor* results) const override {
     results[0] = placement.allocate(inputs[0]->sizes(), compute_dtype(inputs[0]->dtype()));
-  }
-  void run(Backend& backend, Operands inputs, const Tensor* results) const override {
-    backend.scan(reduction_, inputs[0], dim_, results[0]);
   }
 
  private:
@@ -86,12 +77,9 @@ class Argsort final : public Primitive {
  public:
   Argsort(int64_t dim, bool descending) : dim_(dim), descending_(descending) {}
 
-  std::string_view name() const override { return "argsort"; }
+  Operation operation() const override { return op::Argsort{dim_, descending_}; }
   void infer(Operands inputs, const Placement& placement, Tensor* results) const override {
     results[0] = placement.allocate(inputs[0]->sizes(), DType::kInt64);
-  }
-  void run(Backend& backend, Operands inputs, const Tensor* results) const override {
-    backend.argsort(inputs[0], dim_, descending_, results[0]);
   }
 
  private:

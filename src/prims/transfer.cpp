@@ -4,6 +4,7 @@
 #include "prims/call_state.h"
 #include "prims/memory.h"
 #include "prims/pending_work.h"
+#include "prims/recorder.h"
 #include "prims/signs.h"
 #include "tensor/geometry.h"
 
@@ -35,6 +36,7 @@ void prepare_to_write(Storage& storage) {
 }
 
 Tensor start_download(const Tensor& source) {
+  interrupt_recording();
   Tensor result = empty_strided(source.sizes(), strides_like(source), source.dtype(), kCpu);
   if (result.numel() == 0) return result;
   backend_for(source.device()).start_download(resolved(source), result);

@@ -4,8 +4,10 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "base/function_ref.h"
 #include "base/ref.h"
 #include "tensor/device.h"
+#include "tensor/frozen.h"
 
 namespace rl {
 
@@ -15,9 +17,23 @@ class Storage final : public RefCounted {
   /// Something that a backend derived from the contents, such as packed weights.
   struct Derived {
     virtual ~Derived() = default;
+    /// Writes all the contents that it was made from. Only for one that was given to `drop_for`.
+    virtual void restore(std::byte*) const {}
     Derived* next = nullptr;
   };
 
+  /// Whoever will compute the contents of a storage that has no memory yet.
+  class Promise {
+   public:
+    /// They are needed now.
+    virtual void keep(Storage& storage) = 0;
+
+   protected:
+    ~Promise() = default;
+  };
+
+  /// `number` is for the one who promises.
+  static Ref<Storage> promised(size_t bytes, Device device, Promise& promise, uint32_t number);
   /// Uninitialized host memory.
   static Ref<Storage> on_host(size_t bytes);
   /// Memory that `owner` keeps alive. Without an owner, the caller does.
@@ -26,7 +42,11 @@ class Storage final : public RefCounted {
   static Ref<Storage> without_data(size_t bytes, Device device);
   ~Storage() override;
 
-  std::byte* data() const { return data_; }
+  /// Contents that are promised are computed first, and those that were dropped are restored.
+  std::byte* data() const {
+    std::byte* const data = data_.load(std::memory_order_acquire);
+    return data != nullptr ? data : const_cast<Storage*>(this)->fetch();
+  }
   size_t bytes() const { return bytes_; }
   Device device() const { return device_; }
   bool has_data() const { return has_data_; }
@@ -37,10 +57,12 @@ class Storage final : public RefCounted {
   uint64_t version() const { return version_; }
   void note_write() {
     ++version_;
-    if (is_constant()) [[unlikely]] {
+    if (may_be_frozen()) [[unlikely]] {
       thaw();
     }
   }
+  /// Whether an optimized method may count on its tensors staying as they are.
+  bool may_be_frozen() const { return is_constant() || origin() != nullptr; }
 
   /// A constant storage is expected to be read many times, so backends keep what they derive from
   /// it. A write ends that.
@@ -51,12 +73,20 @@ class Storage final : public RefCounted {
   }
   /// The host can write an exposed storage without a count being kept, so it is never constant.
   bool is_exposed() const { return use_.load(std::memory_order_relaxed) == Use::kExposed; }
-  void expose() { use_.store(Use::kExposed, std::memory_order_relaxed); }
+  void expose();
   const Derived* first_derived() const {
     return is_exposed() ? nullptr : derived_.load(std::memory_order_acquire);
   }
   /// Takes ownership. Safe beside readers on other threads.
   void add_derived(Derived* entry);
+
+  /// Says that nobody holds the address of the contents. Until someone asks for it again, they may
+  /// be dropped. Does nothing unless they are large, and in host memory that this owns.
+  void rest();
+  /// Shows the contents without ending their rest.
+  void peek(FunctionRef<void(const std::byte*)> read);
+  /// If they are at rest, frees the contents, which a derived entry of this storage can restore.
+  void drop_for(const Derived& entry);
 
   /// A storage with the same contents. The two then read the memory of a common origin, which is
   /// never written, and whichever is to be written must first leave it. Not if this is exposed.
@@ -69,6 +99,18 @@ class Storage final : public RefCounted {
   /// Takes the memory of `copy`, which nothing else may hold.
   void leave_origin(Ref<Storage> copy);
 
+  const Promise* promise() const { return promise_; }
+  uint32_t number() const { return number_; }
+  void set_promise(Promise* promise, uint32_t number) {
+    promise_ = promise;
+    number_ = number;
+  }
+  bool has_memory() const { return data_.load(std::memory_order_relaxed) != nullptr; }
+  /// For a borrowed storage, which stands for one block after another.
+  void point_at(std::byte* data) { data_.store(data, std::memory_order_relaxed); }
+  /// For a promised storage. `other` has the same size, and nothing else holds it.
+  void swap_memory(Storage& other);
+
   /// Ties the life of `companion` to this storage's, in place of any owner.
   void set_owner(Ref<RefCounted> companion) { owner_ = std::move(companion); }
 
@@ -76,13 +118,23 @@ class Storage final : public RefCounted {
   enum class Use : uint8_t { kPlain, kConstant, kExposed, kLazy };
 
   Storage(size_t bytes, Device device) : device_(device), bytes_(bytes) {}
+  std::byte* fetch();
   void thaw();
+  void forget_derived();
 
   Device device_;
   bool has_data_ = true;
-  bool owns_data_ = false;
+  /// Whether `data_` may be null because the contents, or those of the origin, are at rest.
+  bool has_rested_ = false;
   std::atomic<Use> use_{Use::kPlain};
-  std::byte* data_ = nullptr;
+  uint32_t number_ = 0;
+  uint32_t peekers_ = 0;
+  std::atomic<std::byte*> data_{nullptr};
+  /// Host memory that this must free.
+  std::byte* block_ = nullptr;
+  Promise* promise_ = nullptr;
+  /// Not null while the contents are dropped.
+  const Derived* restorer_ = nullptr;
   size_t bytes_;
   uint64_t version_ = 0;
   std::atomic<Derived*> derived_{nullptr};

@@ -28,8 +28,6 @@ struct TensorState final : RefCounted {
   bool requires_grad : 1 = false;
   /// A Python number in a tensor's place. It has the least say in type promotion.
   bool is_wrapped_number : 1 = false;
-  /// The optimizer keeps it channels-last, though the program would find it contiguous.
-  bool is_relaid : 1 = false;
   /// Whether `history` also holds the gradient that a backward pass leaves.
   bool keeps_gradient : 1 = false;
   Signs signs : 2 = 0;

@@ -45,11 +45,34 @@ class Object final : public Chained {
 
   explicit Object(TypePtr type) : type(std::move(type)), slots(this->type->fields().size()) {}
 
+  ~Object() override {
+    // Another may be made at its address.
+    if (frozen_slots_.load(std::memory_order_relaxed) != 0) note_frozen_change();
+  }
+
+  /// For an object that may have been in a call. Returns the old value.
+  Value exchange(size_t slot, Value value) {
+    std::swap(slots[slot], value);
+    if ((frozen_slots_.load(std::memory_order_relaxed) & bit_of(slot)) != 0) note_frozen_change();
+    return value;
+  }
+  /// Has `exchange` report a change of this attribute.
+  void watch(size_t slot) const { watch_bit(bit_of(slot)); }
+  /// Has only its end reported.
+  void watch_life() const { watch_bit(1); }
+
   const TypePtr type;
   /// In the order of the type's fields.
   Values slots;
 
  private:
+  static uint64_t bit_of(size_t slot) { return uint64_t{2} << slot % 63; }
+  void watch_bit(uint64_t bit) const {
+    if ((frozen_slots_.load(std::memory_order_relaxed) & bit) == 0)
+      frozen_slots_.fetch_or(bit, std::memory_order_relaxed);
+  }
+
+  mutable std::atomic<uint64_t> frozen_slots_{0};
   CycleWatch watch_{*this, kTag, *type};
 };
 

@@ -74,8 +74,8 @@ void Dict::clear() {
   size_ = oldest_ = 0;
 }
 
-std::vector<Dict::Entry> Dict::entries() const {
-  std::vector<Entry> result;
+PooledVector<Dict::Entry> Dict::entries() const {
+  PooledVector<Entry> result;
   result.reserve(size_);
   for (const Record& record : records_) {
     if (!record.is_erased) result.push_back(record.entry);

@@ -1,8 +1,7 @@
 #pragma once
 
-#include <vector>
-
 #include "base/function_ref.h"
+#include "base/pooled.h"
 #include "values/containers.h"
 
 namespace rl {
@@ -27,7 +26,11 @@ class Dict final : public Chained {
   bool erase(const Value& key);
   void clear();
   /// A snapshot, in order.
-  std::vector<Entry> entries() const;
+  PooledVector<Entry> entries() const;
+  /// The entry at a position in that order. Null if an erasure has left that unknown.
+  const Entry* entry_at(size_t position) const {
+    return records_.size() == size_ ? &records_[position].entry : nullptr;
+  }
   void for_each_value(FunctionRef<void(const Value&)> visit) const;
   /// The oldest entry. The dict must not be empty.
   const Entry& first() const;

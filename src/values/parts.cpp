@@ -1,7 +1,5 @@
 #include "values/parts.h"
 
-#include <map>
-
 #include "values/compare.h"
 #include "values/dict.h"
 
@@ -25,7 +23,7 @@ Value shallow_copy(const Value& value) {
 }
 
 /// By each original, which is held so that its address stays its own.
-using Copies = std::map<const RefCounted*, std::pair<Value, Value>>;
+using Copies = PooledMap<const RefCounted*, std::pair<Value, Value>>;
 
 void own_containers(Value& value, Copies& copies, int depth) {
   const RefCounted* container = container_of(value);
@@ -68,6 +66,28 @@ Values parts_of(const Value& value) {
   }
 }
 
+const TypePtr& own_type(const Value& container) {
+  switch (container.tag()) {
+    case Value::Tag::kList: return container.as<List>().type;
+    case Value::Tag::kTuple: return container.as<Tuple>().named_type;
+    case Value::Tag::kDict: return container.as<Dict>().type;
+    default: return container.as<Object>().type;
+  }
+}
+
+Value assemble(Value::Tag tag, const TypePtr& type, Values parts) {
+  if (tag == Value::Tag::kList) return make_ref<List>(type, std::move(parts));
+  if (tag == Value::Tag::kTuple) return make_ref<Tuple>(std::move(parts), type);
+  if (tag == Value::Tag::kObject) {
+    Ref<Object> object = make_ref<Object>(type);
+    object->slots = std::move(parts);
+    return object;
+  }
+  Ref<Dict> dict = make_ref<Dict>(type);
+  for (size_t i = 0; i < parts.size(); i += 2) dict->set(parts[i], parts[i + 1]);
+  return dict;
+}
+
 const void* memory_of(const Value& value) {
   if (value.is_tensor()) return &value.as_tensor().storage();
   if (value.is(Value::Tag::kList)) return &value.as<List>();
@@ -75,6 +95,7 @@ const void* memory_of(const Value& value) {
 }
 
 Value with_own_containers(Value value) {
+  if (container_of(value) == nullptr) return value;
   Copies copies;
   own_containers(value, copies, 0);
   return value;

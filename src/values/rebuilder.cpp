@@ -1,7 +1,6 @@
 #include "values/rebuilder.h"
 
 #include <algorithm>
-#include <unordered_set>
 
 #include "base/large_stack.h"
 #include "values/compare.h"
@@ -14,29 +13,6 @@ bool holds_plain_items(const Type& container) {
   return std::all_of(container.parts().begin(), container.parts().end(), [](const TypePtr& part) {
     return !part->is(TypeKind::kAny) && part->kind() < TypeKind::kDevice;
   });
-}
-
-/// Null for a plain tuple.
-const TypePtr& own_type(const Value& container) {
-  switch (container.tag()) {
-    case Value::Tag::kList: return container.as<List>().type;
-    case Value::Tag::kTuple: return container.as<Tuple>().named_type;
-    case Value::Tag::kDict: return container.as<Dict>().type;
-    default: return container.as<Object>().type;
-  }
-}
-
-Value assemble(Value::Tag tag, const TypePtr& type, Values parts) {
-  if (tag == Value::Tag::kList) return make_ref<List>(type, std::move(parts));
-  if (tag == Value::Tag::kTuple) return make_ref<Tuple>(std::move(parts), type);
-  if (tag == Value::Tag::kObject) {
-    Ref<Object> object = make_ref<Object>(type);
-    object->slots = std::move(parts);
-    return object;
-  }
-  Ref<Dict> dict = make_ref<Dict>(type);
-  for (size_t i = 0; i < parts.size(); i += 2) dict->set(parts[i], parts[i + 1]);
-  return dict;
 }
 
 }  // namespace
@@ -59,7 +35,7 @@ Values mutable_parts(const Value& value) {
 
 void for_each_within(const Value& value, Objects objects, FunctionRef<void(const Value&)> visit) {
   if (value.is_tensor()) return visit(value);
-  std::unordered_set<const void*> seen;
+  PooledSet<const void*> seen;
   for (Values pending{value}; !pending.empty();) {
     const Value next = std::move(pending.back());
     pending.pop_back();
@@ -116,7 +92,7 @@ Value Rebuilder::rebuild_container(const Value& value, int depth) {
   if (!value.is(Value::Tag::kObject) || !keeps_objects()) {
     return assemble(value.tag(), type, std::move(parts));
   }
-  std::move(parts.begin(), parts.end(), value.as<Object>().slots.begin());
+  for (size_t i = 0; i < parts.size(); ++i) value.as<Object>().exchange(i, std::move(parts[i]));
   return value;
 }
 

@@ -1,7 +1,6 @@
 #pragma once
 
-#include <unordered_map>
-
+#include "base/pooled.h"
 #include "values/dict.h"
 
 namespace rl {
@@ -43,7 +42,7 @@ class Rebuilder {
   Value rebuild_container(const Value& value, int depth);
 
   /// The originals are held so that their addresses stay their own.
-  std::unordered_map<const void*, std::pair<Value, Value>> done_;
+  PooledMap<const void*, std::pair<Value, Value>> done_;
 };
 
 }  // namespace rl

@@ -49,7 +49,7 @@ TEST_F(Cuda, AnUploadIsOverForTheHostAtOnce) {
   const Tensor source = prims::iota(5'000'000, kCpu);
   const Tensor there = prims::device_put(source, kGpu);
   prims::fill(source, -1);
-  const std::vector<int64_t> back = prims::to_ints(there);
+  const PooledVector<int64_t> back = prims::to_ints(there);
   for (int64_t i = 0; i < std::ssize(back); i += 997) ASSERT_EQ(back[i], i);
 }
 

@@ -10,10 +10,10 @@ from torch.ao.quantization.fx import _decomposed  # noqa: F401
 
 
 def check_core(rushlight, model, *args, sizes=None, **how):
-    """Gives the decomposed program's optimized graph."""
+    """Gives the decomposed program's optimized graph, and its plans."""
     path = rushlight.save(export(model, *args, sizes=sizes).run_decompositions())
     rushlight.check(path, *args, **how)
-    return rushlight.command("inspect", path, "--graph").stdout
+    return rushlight.graph(path) + rushlight.plan(path, *args)
 
 
 def test_a_transformer_layer(rushlight):

@@ -109,7 +109,7 @@ def test_layers_packed_for_mobile(rushlight):
     rushlight.check(path, x, expected=expected, meta=True)
     rushlight.command("convert", path, "-o", "copy.pt")
     rushlight.check(rushlight.folder / "copy.pt", x, expected=expected)
-    assert "fused[conv2d, clamp]" in rushlight.command("inspect", path, "--graph").stdout
+    assert "fused[conv2d, clamp]" in rushlight.kernels(path, x)
     contexts[0].state = (weight, bias, [2, 1], [1, 0], [1, 2], "two", 0, 6.0)
     rushlight.fails(archive.pack(members, constants=(*contexts, dense)), x, words=["groups"])
 

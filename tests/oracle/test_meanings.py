@@ -175,8 +175,7 @@ def test_autocast_for_an_absent_gpu_costs_no_fusion(rushlight):
                 return self[1](self[0](x))
 
     path = rushlight.save(Block(nn.Linear(4, 4), nn.ReLU()).eval())
-    graph = rushlight.command("inspect", path, "--graph").stdout
-    assert "fused[linear, relu" in graph and "_autocast_to" not in graph
+    assert rushlight.kernels(path, torch.randn(2, 4)) == ["fused[linear, relu]"]
 
 
 def doubled(self, inputs: Tuple[Tensor], output: Tensor):

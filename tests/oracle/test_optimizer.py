@@ -17,12 +17,6 @@ def randomized(module):
     return module.eval()
 
 
-def kernels(rushlight, model):
-    """The fused kernels of the optimized graph, in order."""
-    graph = rushlight.command("inspect", rushlight.save(model), "--graph").stdout
-    return re.findall(r"fused\[(.*?)\]\(", graph)
-
-
 class Residual(nn.Module):
     def __init__(self):
         super().__init__()
@@ -42,14 +36,14 @@ class Residual(nn.Module):
 
 
 def test_convolutions_take_what_follows_them(rushlight):
-    assert kernels(rushlight, randomized(Residual())) == [
-        "conv2d, batch_norm, relu_ -> channels-last",
-        "max_pool2d -> channels-last",
-        "conv2d, batch_norm, add_, relu_ -> channels-last",
-        "conv2d, sigmoid, mul -> channels-last",
-        "adaptive_avg_pool2d -> channels-last",
-        "conv2d, hardsigmoid -> channels-last",
-        "mul",
+    assert rushlight.kernels(randomized(Residual()), torch.randn(1, 3, 37, 30)) == [
+        "fused[conv2d, batch_norm, relu_]",
+        "aten::max_pool2d",
+        "fused[conv2d, batch_norm, add_, relu_]",
+        "fused[conv2d, sigmoid, mul]",
+        "aten::adaptive_avg_pool2d",
+        "fused[conv2d, hardsigmoid]",
+        "aten::mul",
     ]
 
 
@@ -276,7 +270,7 @@ def test_an_object_made_by_the_call_leaves_other_weights_frozen(rushlight):
                 x = self.layer(x).relu()
             return x
 
-    assert kernels(rushlight, randomized(Noting())) == ["linear, relu"]
+    assert "aten::linear(%0, float32[4, 4], " in re.sub(r"%\w+", "%0", rushlight.graph(Noting()))
     for model in (Noting(), Leaking()):
         rushlight.check(randomized(model), torch.randn(3, 4), 3)
 
@@ -293,7 +287,7 @@ def test_attention_and_instance_norm_are_pure_in_evaluation(rushlight):
             return x + nn.functional.scaled_dot_product_attention(table, table, table)
 
     model = rushlight.save(randomized(Constant()))
-    graph = rushlight.command("inspect", model, "--graph").stdout
+    graph = rushlight.graph(model)
     assert "aten::instance_norm" not in graph and "aten::scaled_dot" not in graph
     rushlight.check(model, torch.randn(3, 4))
 

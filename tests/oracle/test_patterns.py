@@ -10,10 +10,6 @@ import torch.nn.functional as F
 from torch import Tensor, nn
 
 
-def graph_of(rushlight, model, **env):
-    return rushlight.command("inspect", rushlight.save(model), "--graph", env=env).stdout
-
-
 def what_runs(rushlight, model, *args):
     """The operators and kernels of a call, with how often each runs."""
     torch.save(args, rushlight.folder / "args.pt")
@@ -73,7 +69,7 @@ def with_correction(x: Tensor):
 def test_layer_norm_that_is_written_out(rushlight, norm):
     for x in (torch.randn(3, 4, 9), torch.randn(9, 4).t()):
         rushlight.check(norm, x)
-    assert ("fused[layer_norm]" in graph_of(rushlight, norm)) == (norm is not with_correction)
+    assert ("fused[layer_norm]" in rushlight.graph(norm)) == (norm is not with_correction)
 
 
 def test_common_code_runs_once_unless_that_would_show(rushlight):
@@ -101,7 +97,7 @@ def test_common_code_runs_once_unless_that_would_show(rushlight):
     for function in (common, written_between, written_after, compared, differentiated):
         rushlight.check(function, torch.rand(5))
     assert what_runs(rushlight, common, torch.rand(5))["aten::cumsum"] == 1
-    assert graph_of(rushlight, common, RUSHLIGHT_PASSES="2").count("cumsum") == 2
+    assert rushlight.graph(common, RUSHLIGHT_PASSES="2").count("cumsum") == 2
 
 
 def test_invariants_run_on_the_first_trip_only(rushlight):
@@ -171,7 +167,7 @@ class Dense(nn.Module):
 def test_channels_last_passes_through_cat_and_batch_norm(rushlight, layout):
     x = torch.randn(2, 3, 6, 5).contiguous(memory_format=layout)
     rushlight.check(Dense().eval(), x)
-    kernels = re.findall(r"fused\[(.*?)\]\(", graph_of(rushlight, Dense().eval()))
+    kernels = re.findall(r"fused\[(.*?)\]\(", rushlight.graph(Dense().eval()))
     assert kernels[1:3] == ["cat -> channels-last", "batch_norm, relu -> channels-last"]
     assert kernels[-1] == "matmul, add, relu"
 
@@ -232,7 +228,7 @@ def test_a_chain_does_not_move_past_a_write_that_outlives_the_call(rushlight):
         state.zero_()
         return total * 2
 
-    graph = graph_of(rushlight, update)
+    graph = rushlight.graph(update)
     assert graph.index("aten::add") < graph.index("aten::zero_")
 
 

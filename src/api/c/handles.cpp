@@ -1,5 +1,7 @@
 #include "api/c/handles.h"
 
+#include "base/error.h"
+
 namespace rushlight::c_api {
 namespace {
 
@@ -26,6 +28,9 @@ rushlight_status record_failure() noexcept {
   } catch (const LimitError& error) {
     record(error.what());
     return RUSHLIGHT_LIMIT;
+  } catch (const rl::LimitError& error) {
+    record(error.what());
+    return RUSHLIGHT_LIMIT;
   } catch (const std::bad_alloc&) {
     last_error = "out of memory";
     return RUSHLIGHT_LIMIT;
@@ -37,8 +42,8 @@ rushlight_status record_failure() noexcept {
   return RUSHLIGHT_ERROR;
 }
 
-std::vector<Value> values_of(rushlight_value* const* values, size_t count) {
-  std::vector<Value> result;
+rl::PooledVector<Value> values_of(rushlight_value* const* values, size_t count) {
+  rl::PooledVector<Value> result;
   result.reserve(count);
   for (size_t i = 0; i < count; ++i) {
     result.push_back(value_of(required(values, "the array of values")[i]));

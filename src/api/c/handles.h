@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "base/pooled.h"
 #include "rushlight/c_api.h"
 #include "rushlight/rushlight.h"
 
@@ -16,6 +17,11 @@ struct rushlight_method {
 };
 
 struct rushlight_value {
+  // A warm call makes one, and must not reach malloc.
+  // NOLINTNEXTLINE(misc-new-delete-overloads): its match is the sized form below
+  static void* operator new(size_t bytes) { return rl::allocate(bytes); }
+  static void operator delete(void* block, size_t bytes) { rl::deallocate(block, bytes); }
+
   rushlight::Value value;
 };
 
@@ -66,7 +72,7 @@ inline const Value& value_of(const rushlight_value* value) {
   return required(value, "a value")->value;
 }
 
-std::vector<Value> values_of(rushlight_value* const* values, size_t count);
+rl::PooledVector<Value> values_of(rushlight_value* const* values, size_t count);
 std::optional<Device> device_named(const char* name);
 DType dtype_numbered(rushlight_dtype dtype);
 /// Empty for RUSHLIGHT_SAME_DTYPE.

@@ -11,7 +11,7 @@ struct CallArguments {
   CallArguments(rushlight_value* const* arguments, const char* const* names, size_t count)
       : positional(values_of(arguments, count)) {
     if (names == nullptr) return;
-    std::vector<Value> all = std::exchange(positional, {});
+    rl::PooledVector<Value> all = std::exchange(positional, {});
     for (size_t i = 0; i < count; ++i) {
       if (names[i] == nullptr) {
         positional.push_back(std::move(all[i]));
@@ -21,8 +21,8 @@ struct CallArguments {
     }
   }
 
-  std::vector<Value> positional;
-  std::vector<Keyword> keywords;
+  rl::PooledVector<Value> positional;
+  rl::PooledVector<Keyword> keywords;
 };
 
 Value call_back(rushlight_operator function, void* context, Span<Value> arguments) {

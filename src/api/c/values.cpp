@@ -44,8 +44,8 @@ RUSHLIGHT_API rushlight_status rushlight_new_dict(rushlight_value* const* keys,
                                                   rushlight_value* const* items, size_t count,
                                                   rushlight_value** value) {
   return give_handle(value, [&] {
-    const std::vector<Value> firsts = values_of(keys, count);
-    const std::vector<Value> seconds = values_of(items, count);
+    const rl::PooledVector<Value> firsts = values_of(keys, count);
+    const rl::PooledVector<Value> seconds = values_of(items, count);
     std::vector<std::pair<Value, Value>> entries;
     for (size_t i = 0; i < count; ++i) entries.emplace_back(firsts[i], seconds[i]);
     return Value::dict(entries);

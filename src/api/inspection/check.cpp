@@ -3,6 +3,7 @@
 #include "api/boundary.h"
 #include "api/models/model_state.h"
 #include "base/text.h"
+#include "prims/backend.h"
 #include "prims/memory.h"
 #include "rushlight/inspection.h"
 
@@ -40,24 +41,26 @@ class Watcher final : public rl::vm::Tracer, public rl::prims::Observer {
 
   /// Memory is measured between operators: what their composed forms hold on the way, a device's
   /// own kernels would not.
-  void after(const rl::ir::Node&) override {
+  void after(const rl::ir::Node&, bool) override {
     for (const rl::Ref<Ledger>& ledger : ledgers_) {
       ledger->peak = std::max(ledger->peak, ledger->live.load());
     }
   }
 
-  void observe(const rl::prims::Primitive& primitive, rl::Operands inputs,
-               rl::Span<rl::Tensor> results) override {
-    for (const rl::Tensor& result : results) {
+  void observe(const rl::prims::Work& work) override {
+    for (const rl::Tensor& result : work.results) {
       const auto is_source = [&](rl::Operand input) {
         return input->defined() && input->shares_storage(result);
       };
-      if (!result.defined() || std::any_of(inputs.begin(), inputs.end(), is_source)) continue;
+      // A storage that is written was counted when it was made.
+      if (result.storage().version() != 0 ||
+          std::any_of(work.inputs.begin(), work.inputs.end(), is_source))
+        continue;
       result.storage().set_owner(
           rl::make_ref<Charge>(ledger_of(result.device()), result.storage().bytes()));
     }
-    if (dynamic_cast<const rl::prims::DevicePut*>(&primitive) != nullptr) {
-      note_transfer(inputs[0], results[0]);
+    if (std::holds_alternative<rl::prims::op::Transfer>(work.operation)) {
+      note_transfer(work.inputs[0], work.results[0]);
     }
   }
 

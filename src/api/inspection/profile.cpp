@@ -1,11 +1,14 @@
 #include <algorithm>
 #include <chrono>
+#include <cmath>
 
 #include "api/boundary.h"
 #include "api/models/model_state.h"
 #include "formats/file.h"
 #include "formats/trace_file.h"
+#include "ir/fusion.h"
 #include "ir/printer.h"
+#include "prims/backend.h"
 #include "prims/cost.h"
 #include "rushlight/inspection.h"
 
@@ -31,44 +34,72 @@ std::string line_of(const rl::ir::Node& node) {
   }
 }
 
-class Profiler final : public rl::vm::Tracer, public rl::prims::Observer {
+using rl::vm::PlanTracer;
+
+/// "aten::linear", "fused[linear, relu]", or for a kernel of the backward pass "aten::grad:
+/// matmul".
+std::string label_of(const rl::plan::Description& task) {
+  const rl::ir::Node& last = PlanTracer::node_of(task.origins.back());
+  if (last.calls("aten::grad") || last.calls("aten::backward"))
+    return fmt::format("{}: {}", rl::ir::label(last), task.kernel);
+  std::vector<rl::plan::Origin> origins;
+  for (const rl::plan::Origin origin : task.origins) {
+    if (std::ranges::count(origins, origin) == 0) origins.push_back(origin);
+  }
+  if (origins.size() == 1) return rl::ir::label(last);
+  std::ranges::sort(origins);
+  std::string names;
+  for (const rl::plan::Origin origin : origins) {
+    const rl::ir::Node& node = PlanTracer::node_of(origin);
+    const std::string& name = node.fusion ? node.fusion->name : node.op->schema.name;
+    names += (names.empty() ? "" : ", ") + name.substr(node.fusion ? 0 : name.find("::") + 2);
+  }
+  return "fused[" + names + "]";
+}
+
+/// Writes down each plan that a call makes.
+class PlanPrinter final : public PlanTracer {
+ public:
+  void before(const rl::ir::Node&) override {}
+  void after(const rl::ir::Node&, bool) override {}
+  void start(const rl::plan::Description&) override {}
+  void stop(const rl::plan::Description&, double) override {}
+  void planned(const rl::plan::Plan& plan) override { text += plan.text(&label_of); }
+
+  std::string text;
+};
+
+class Profiler final : public PlanTracer, public rl::prims::Observer {
  public:
   void before(const rl::ir::Node& node) override {
-    OperatorTime*& total = by_node_[&node];
-    if (total == nullptr) {
-      const OperatorTime row{.name = rl::ir::label(node), .line = line_of(node)};
-      total = &by_line_.try_emplace({row.name, row.line}, row).first->second;
-    }
+    OperatorTime*& total = rows_by_node_[&node];
+    if (total == nullptr) total = &row_for(rl::ir::label(node), node);
     open_.push_back({total, Clock::now()});
   }
 
-  void after(const rl::ir::Node&) override {
-    rl::prims::finish_pending_work();
-    const auto [total, start] = open_.back();
-    const double seconds = Seconds(Clock::now() - start).count();
-    open_.pop_back();
-    if (calls_ == 0) return;
-    total->runs += 1;
-    total->seconds += seconds;
-    if (events_.size() < kMostEvents) {
-      events_.push_back({total->name, total->line, Seconds(start - origin_).count(), seconds});
-    }
-    if (!open_.empty()) open_.back().total->seconds -= seconds;
+  void after(const rl::ir::Node&, bool was_recorded) override { close(was_recorded ? 0 : 1); }
+
+  void planned(const rl::plan::Plan&) override { rows_by_task_.clear(); }
+
+  void start(const rl::plan::Description& task) override {
+    OperatorTime*& total = rows_by_task_[&task];
+    if (total == nullptr)
+      total = &row_for(label_of(task), PlanTracer::node_of(task.origins.front()));
+    open_.push_back({total, Clock::now()});
   }
 
-  void observe(const rl::prims::Primitive& primitive, rl::Operands inputs,
-               rl::Span<rl::Tensor> results) override {
-    if (open_.empty()) return;
-    const rl::prims::Cost cost = rl::prims::cost_of(primitive, inputs, results);
-    open_.back().total->operations += cost.operations;
-    open_.back().total->bytes += cost.bytes;
+  void stop(const rl::plan::Description& task, double share) override {
+    count(task.cost, share);
+    close(share);
   }
 
-  /// The first call counts the work, and the others take the times.
+  void observe(const rl::prims::Work& work) override { count(cost_of(work), 1); }
+
+  /// The first calls make the plans, and are not counted.
   void call(const detail::MethodState& method, rl::Span<rl::Value> bound) {
     events_.clear();
     origin_ = Clock::now();
-    method.run(bound, this, calls_ == 0 ? this : nullptr);
+    method.run(bound, this, this);
     // An operator that failed inside a `fork` was never closed.
     open_.clear();
     ++calls_;
@@ -80,14 +111,15 @@ class Profiler final : public rl::vm::Tracer, public rl::prims::Observer {
   Profile averages() const {
     Profile profile;
     for (auto [key, row] : by_line_) {
-      row.runs /= calls_ - 1;
-      row.seconds = std::max(row.seconds, 0.0) / (calls_ - 1);
+      if (row.seconds == 0) continue;
+      for (const auto field : kTotals)
+        row.*field = std::max(row.*field, 0.0) / (calls_ - kWarmUpCalls);
+      row.runs = std::round(row.runs * 1000) / 1000;
       profile.lines.push_back(row);
       if (profile.operators.empty() || profile.operators.back().name != row.name) {
         profile.operators.push_back({.name = row.name});
       }
-      for (const auto field : {&OperatorTime::runs, &OperatorTime::seconds,
-                               &OperatorTime::operations, &OperatorTime::bytes}) {
+      for (const auto field : kTotals) {
         profile.operators.back().*field += row.*field;
       }
     }
@@ -97,7 +129,11 @@ class Profiler final : public rl::vm::Tracer, public rl::prims::Observer {
     return profile;
   }
 
+  static constexpr int kWarmUpCalls = 2;
+
  private:
+  static constexpr double OperatorTime::*kTotals[] = {
+      &OperatorTime::runs, &OperatorTime::seconds, &OperatorTime::operations, &OperatorTime::bytes};
   static constexpr size_t kMostEvents = size_t{1} << 20;
 
   struct Open {
@@ -105,8 +141,34 @@ class Profiler final : public rl::vm::Tracer, public rl::prims::Observer {
     Clock::time_point start;
   };
 
+  OperatorTime& row_for(std::string name, const rl::ir::Node& node) {
+    const OperatorTime row{.name = std::move(name), .line = line_of(node)};
+    return by_line_.try_emplace({row.name, row.line}, row).first->second;
+  }
+
+  void count(const rl::prims::Cost& cost, double share) {
+    if (open_.empty() || calls_ < kWarmUpCalls) return;
+    open_.back().total->operations += cost.operations * share;
+    open_.back().total->bytes += cost.bytes * share;
+  }
+
+  void close(double runs) {
+    rl::prims::finish_pending_work();
+    const auto [total, start] = open_.back();
+    const double seconds = Seconds(Clock::now() - start).count();
+    open_.pop_back();
+    if (calls_ < kWarmUpCalls) return;
+    total->runs += runs;
+    total->seconds += seconds;
+    if (events_.size() < kMostEvents) {
+      events_.push_back({total->name, total->line, Seconds(start - origin_).count(), seconds});
+    }
+    if (!open_.empty()) open_.back().total->seconds -= seconds;
+  }
+
   std::map<std::pair<std::string, std::string>, OperatorTime> by_line_;
-  std::unordered_map<const rl::ir::Node*, OperatorTime*> by_node_;
+  std::unordered_map<const rl::ir::Node*, OperatorTime*> rows_by_node_;
+  std::unordered_map<const rl::plan::Description*, OperatorTime*> rows_by_task_;
   std::vector<Open> open_;
   std::vector<rl::formats::TraceEvent> events_;
   Clock::time_point origin_;
@@ -115,12 +177,23 @@ class Profiler final : public rl::vm::Tracer, public rl::prims::Observer {
 
 }  // namespace
 
+std::string plan_text(const Method& method, std::span<const Value> arguments,
+                      std::span<const Keyword> keywords) {
+  return detail::guarded([&] {
+    const detail::MethodState& state = detail::Access::unwrap(method);
+    PlanPrinter printer;
+    state.run(state.bind(arguments, keywords), &printer);
+    return printer.text;
+  });
+}
+
 Profile profile(const Method& method, const ProfileOptions& options,
                 std::span<const Value> arguments, std::span<const Keyword> keywords) {
   return detail::guarded([&] {
     const detail::MethodState& state = detail::Access::unwrap(method);
     Profiler profiler;
-    profiler.call(state, state.bind(arguments, keywords));
+    for (int i = 0; i < Profiler::kWarmUpCalls; ++i)
+      profiler.call(state, state.bind(arguments, keywords));
     const Clock::time_point start = Clock::now();
     do {
       profiler.call(state, state.bind(arguments, keywords));

@@ -1,8 +1,8 @@
-#include <unordered_set>
 
 #include "api/boundary.h"
 #include "api/models/model_state.h"
 #include "formats/conform.h"
+#include "values/compare.h"
 #include "values/parts.h"
 
 namespace rushlight {
@@ -22,8 +22,9 @@ size_t slot_of(const ModelCode& code, const rl::Type& type, std::string_view ful
   fail_missing(path, "attribute", leaf, attributes_of(code, type));
 }
 
-void for_each_training_flag(const rl::Value& root, rl::FunctionRef<void(rl::Value&)> visit) {
-  std::unordered_set<const rl::Object*> seen;
+void for_each_training_flag(const rl::Value& root,
+                            rl::FunctionRef<void(rl::Object&, size_t slot)> visit) {
+  rl::PooledSet<const rl::Object*> seen;
   for (rl::Values pending{root}; !pending.empty();) {
     const rl::Value next = std::move(pending.back());
     pending.pop_back();
@@ -31,7 +32,7 @@ void for_each_training_flag(const rl::Value& root, rl::FunctionRef<void(rl::Valu
     rl::Object& module = next.as<rl::Object>();
     if (!module.type->is_module() || !seen.insert(&module).second) continue;
     const std::optional<size_t> slot = module.type->find_field("training");
-    if (slot && module.type->parts()[*slot]->is(rl::TypeKind::kBool)) visit(module.slots[*slot]);
+    if (slot && module.type->parts()[*slot]->is(rl::TypeKind::kBool)) visit(module, *slot);
     pending.append(module.slots);
   }
 }
@@ -92,6 +93,13 @@ void Model::set_attribute(std::string_view name, const Value& value) const {
     const rl::Value owner = model.object_at(detail::split_last_name(name).first);
     rl::Object& object = owner.as<rl::Object>();
     const size_t slot = detail::slot_of(code, *object.type, name);
+    ++model.generation;
+    // A knob may be turned on a thread that must not allocate.
+    if (Access::unwrap(value).counted() == nullptr &&
+        rl::is_instance(Access::unwrap(value), *object.type->parts()[slot])) {
+      replaced = object.exchange(slot, Access::unwrap(value));
+      return;
+    }
     const rl::prims::CallScope scope(code.state_for_call());
     const rl::Value given = rl::with_own_containers(
         rl::formats::Conformer().conform(Access::unwrap(value), object.type->parts()[slot],
@@ -100,8 +108,7 @@ void Model::set_attribute(std::string_view name, const Value& value) const {
       return rl::api::Mover({.destination = code.destination, .keeps_history = true})
           .rebuild(given);
     });
-    replaced = std::exchange(object.slots[slot], std::move(moved));
-    ++model.generation;
+    replaced = object.exchange(slot, std::move(moved));
   });
 }
 
@@ -111,7 +118,10 @@ void Model::set_training(bool training, std::string_view submodule) const {
     if (!model.code->is_archive() && submodule.empty()) return;
     const std::lock_guard lock(model.turns);
     detail::for_each_training_flag(model.object_at(submodule),
-                                   [&](rl::Value& flag) { flag = training; });
+                                   [&](rl::Object& module, size_t slot) {
+                                     if (module.slots[slot].as_bool() != training)
+                                       module.exchange(slot, training);
+                                   });
     ++model.generation;
   });
 }
@@ -121,8 +131,9 @@ bool Model::is_training() const {
     detail::ModelState& model = Access::unwrap(*this);
     const std::shared_lock lock(model.turns);
     bool is_any = false;
-    detail::for_each_training_flag(model.module,
-                                   [&](rl::Value& flag) { is_any |= flag.as_bool(); });
+    detail::for_each_training_flag(model.module, [&](rl::Object& module, size_t slot) {
+      is_any |= module.slots[slot].as_bool();
+    });
     // A function is saved in a module of this name, whose mode means nothing.
     return is_any && !model.module.as<rl::Object>().type->name().ends_with(".PlaceholderModule");
   });

@@ -1,3 +1,5 @@
+#include <shared_mutex>
+
 #include "api/boundary.h"
 #include "api/models/model_state.h"
 
@@ -54,6 +56,32 @@ Model Model::clone() const {
     original.sharing.share(original.module, copy->sharing, copy->module);
     rl::prims::finish_pending_work();
     return Model(std::move(copy));
+  });
+}
+
+bool Model::is_on(std::optional<Device> device, std::optional<DType> dtype) const {
+  return detail::guarded([&] {
+    detail::ModelState& model = Access::unwrap(*this);
+    const detail::ModelCode& code = *model.code;
+    const std::optional<rl::Device> wanted =
+        device ? std::optional(Access::unwrap(*device).placed()) : std::nullopt;
+    if (wanted && code.call_state.target != wanted &&
+        (code.call_state.target || !wanted->is_cpu() || code.may_name_cuda()))
+      return false;
+    bool is_there = true;
+    const auto check = [&](const rl::Value& each) {
+      if (!each.is_tensor()) return;
+      const rl::Tensor& tensor = each.as_tensor();
+      is_there &=
+          wanted.value_or(tensor.device()) == tensor.device() &&
+          (!dtype || !rl::is_floating(tensor.dtype()) || tensor.dtype() == Access::unwrap(*dtype));
+    };
+    const std::shared_lock lock(model.turns);
+    rl::for_each_within(model.module, rl::Objects::kEntered, check);
+    for (const rl::Value& constant : code.constants) {
+      if (!detail::is_number(constant)) rl::for_each_within(constant, rl::Objects::kEntered, check);
+    }
+    return is_there && (!dtype || rl::is_floating(Access::unwrap(*dtype)));
   });
 }
 

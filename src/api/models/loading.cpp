@@ -87,6 +87,13 @@ void load_package(ModelState& model, const rl::formats::ZipReader& zip) {
 bool load_zip(ModelState& model, const rl::formats::IdentifiedFile& input) {
   if (input.kind() == FileKind::kTorchScript) load_archive(model, input.zip());
   if (input.kind() == FileKind::kExportedProgram) load_package(model, input.zip());
+  // Nothing has the address of a weight yet, so one that a kernel packs need not be held twice.
+  const auto let_rest = [](const rl::Value& each) {
+    if (each.is_tensor()) each.as_tensor().storage().rest();
+  };
+  rl::for_each_within(model.module, rl::Objects::kEntered, let_rest);
+  for (const rl::Value& constant : model.code->constants)
+    rl::for_each_within(constant, rl::Objects::kEntered, let_rest);
   return model.code->is_archive();
 }
 

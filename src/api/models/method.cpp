@@ -100,9 +100,11 @@ rl::Values MethodState::bind(std::span<const Value> arguments, std::span<const K
     Given given(declared.size(), nullptr);
     match(declared, arguments, keywords, given);
     std::optional<rl::formats::Conformer> conformer;
-    if (program != nullptr) program->signature->flatten(given, bound);
-    for (size_t i = 0; program == nullptr && i < declared.size(); ++i) {
-      bound.push_back(convert(given[i], declared[i], conformer));
+    if (program != nullptr) {
+      program->signature->flatten(given, bound);
+    } else {
+      for (size_t i = 0; i < declared.size(); ++i)
+        bound.push_back(convert(given[i], declared[i], conformer));
     }
   } catch (const rl::LimitError&) {
     throw;

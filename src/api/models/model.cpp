@@ -17,16 +17,12 @@ rl::Value owner_of_methods(ModelState& model, std::string_view path) {
   return model.object_at(path);
 }
 
-/// Of a package, whose submodules have no methods.
-bool is_root(const ModelCode& code, const rl::Value& self) {
-  return code.programs[0]->function.schema.arguments[0].type.get() ==
-         self.as<rl::Object>().type.get();
-}
-
-std::vector<std::string> methods_of(const ModelCode& code, const rl::Value& self) {
+std::vector<std::string> methods_of(const ModelCode& code, const rl::Value& self,
+                                    std::string_view path) {
   if (code.package) {
     std::vector<std::string> names;
-    if (!is_root(code, self)) return names;
+    // A package's submodules have no methods.
+    if (!path.empty()) return names;
     for (const auto& program : code.programs) names.push_back(program->member.method);
     if (names.size() == 1 && names[0] != "forward") names.emplace_back("forward");
     return names;
@@ -63,9 +59,16 @@ const MethodState& ModelState::method(std::string_view name) {
   const auto [path, leaf] = split_last_name(name);
   const rl::Value self = owner_of_methods(*this, path);
   const rl::Object* object = self.is_none() ? nullptr : &self.as<rl::Object>();
+  const auto find = [&]() -> const MethodState* {
+    for (const BoundMethod* each = newest_method.load(std::memory_order_acquire); each != nullptr;
+         each = each->earlier) {
+      if (each->object == object && each->name == name) return &each->state;
+    }
+    return nullptr;
+  };
+  if (const MethodState* found = find()) return *found;
   const std::lock_guard lock(methods_mutex);
-  auto& bound = methods[object];
-  if (const auto found = bound.find(name); found != bound.end()) return found->second;
+  if (const MethodState* found = find()) return *found;
   const bool is_call = leaf == Model::kCall && (object == nullptr || object->type->is_module());
   const std::string_view own_name = is_call ? "forward" : leaf;
   const rl::exported::Method* program = path.empty() ? code->find_program(own_name) : nullptr;
@@ -75,13 +78,20 @@ const MethodState& ModelState::method(std::string_view name) {
                                                : code->unit->find_method(*object->type, leaf);
   if (function == nullptr) {
     fail_missing(object != nullptr ? path : code->source.name,
-                 object != nullptr ? "method" : "function", own_name, methods_of(*code, self));
+                 object != nullptr ? "method" : "function", own_name,
+                 methods_of(*code, self, path));
   }
   RL_CHECK(object == nullptr || !function->schema.arguments.empty(),
            "the method '{}' takes no self", name);
   std::string shown = std::string(name.substr(0, name.size() - leaf.size())).append(own_name);
-  return bound.try_emplace(std::string(name), *this, self, std::move(shown), *function, program)
-      .first->second;
+  // NOLINTNEXTLINE(modernize-make-unique): its members cannot be moved
+  methods.push_back(std::unique_ptr<BoundMethod>(
+      new BoundMethod{object,
+                      std::string(name),
+                      {*this, self, std::move(shown), *function, program},
+                      newest_method}));
+  newest_method = methods.back().get();
+  return methods.back()->state;
 }
 
 }  // namespace detail
@@ -92,7 +102,7 @@ using detail::guarded;
 std::vector<std::string> Model::method_names(std::string_view submodule) const {
   return guarded([&] {
     detail::ModelState& model = Access::unwrap(*this);
-    return detail::methods_of(*model.code, detail::owner_of_methods(model, submodule));
+    return detail::methods_of(*model.code, detail::owner_of_methods(model, submodule), submodule);
   });
 }
 

@@ -60,6 +60,18 @@ const rl::exported::Method* ModelCode::find_program(std::string_view method) con
   return nullptr;
 }
 
+bool ModelCode::may_name_cuda() const {
+  std::call_once(searched_for_cuda, [&] {
+    const auto search = [&](std::string_view text) {
+      names_cuda |= text.find("cuda") != std::string_view::npos;
+    };
+    search(source.text);
+    for (const std::string& prefix : saved ? saved->prefixes() : std::vector<std::string>())
+      search(saved->load(prefix)->text);
+  });
+  return names_cuda || saved_on_cuda;
+}
+
 const ModelCode::Entry& ModelCode::entry(const std::string& name,
                                          const rl::ir::Function& function) {
   const std::lock_guard lock(entries_mutex);

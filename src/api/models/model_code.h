@@ -37,6 +37,9 @@ struct ModelCode {
   const rl::exported::Method* find_program(std::string_view method) const;
   /// `name` has the path of the submodule, since each is optimized for its own weights.
   const Entry& entry(const std::string& name, const rl::ir::Function& function);
+  /// Whether moving it to the CPU could change what its code does.
+  bool may_name_cuda() const;
+
   /// The model's settings, and the grad mode of the calling thread.
   rl::prims::CallState state_for_call() const {
     rl::prims::CallState state = call_state;
@@ -64,6 +67,8 @@ struct ModelCode {
   rl::Values constants;
   std::vector<std::unique_ptr<rl::exported::Method>> programs;
 
+  mutable std::once_flag searched_for_cuda;
+  mutable bool names_cuda = false;
   std::mutex entries_mutex;
   std::map<std::pair<std::string, const rl::ir::Function*>, Entry> entries;
 };

@@ -69,9 +69,17 @@ struct ModelState {
   /// Goes up with each turn of the first kind.
   uint64_t generation = 1;
   rl::api::Sharing sharing;
+
+  struct BoundMethod {
+    const void* object;
+    std::string name;
+    MethodState state;
+    const BoundMethod* earlier;
+  };
+  /// Calls read the chain from the newest without a lock, which only adding one takes.
+  std::atomic<const BoundMethod*> newest_method{nullptr};
   std::mutex methods_mutex;
-  /// By the object that they are bound to, and their names.
-  std::map<const void*, std::map<std::string, MethodState, std::less<>>> methods;
+  std::vector<std::unique_ptr<BoundMethod>> methods;
 };
 
 /// "a.b" and "c" of "a.b.c".

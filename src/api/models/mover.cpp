@@ -52,6 +52,7 @@ Ref<Storage> Mover::move_storage(Ref<Storage> storage, DType from, DType to) {
   if (from != to) {
     const auto count = static_cast<int64_t>(storage->bytes() / item_size(from));
     storage = prims::convert_element_type(Tensor(storage, from, {count}, {1}), to).state().storage;
+    storage->rest();
   }
   bytes_ += storage->bytes();
   if (!changes_.destination) return storage;

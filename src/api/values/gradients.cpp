@@ -45,15 +45,15 @@ std::vector<Tensor> gradients(Span<Tensor> outputs, Span<Tensor> inputs,
     const std::vector<Tensor>& weights = options.output_gradients;
     RL_CHECK(weights.empty() || weights.size() == outputs.size(),
              "there are {} outputs, but gradients for {}", outputs.size(), weights.size());
-    std::vector<rl::Tensor> ends;
-    std::vector<rl::Tensor> seeds;
+    rl::PooledVector<rl::Tensor> ends;
+    rl::PooledVector<rl::Tensor> seeds;
     for (size_t i = 0; i < outputs.size(); ++i) {
       ends.push_back(Access::unwrap(outputs[i]));
       seeds.push_back(weights.empty() ? filled_like(ends[i], 1) : Access::unwrap(weights[i]));
     }
-    std::vector<rl::Tensor> sources;
+    rl::PooledVector<rl::Tensor> sources;
     for (const Tensor& input : inputs) sources.push_back(Access::unwrap(input));
-    const std::vector<rl::Tensor> found = rl::prims::gradients_of(
+    const rl::PooledVector<rl::Tensor> found = rl::prims::gradients_of(
         {ends, seeds, options.retain_graph || options.create_graph, options.create_graph}, sources);
     std::vector<Tensor> results;
     for (size_t i = 0; i < found.size(); ++i) {

@@ -26,15 +26,17 @@ const auto& activation_patterns() {
   const auto gradient_of = [](auto formula) {
     return *prims::partial_of(expression_of(formula), 0, 1);
   };
+  const auto softplus = [](prims::Term x) { return prims::softplus_of(x); };
+  const auto elu = [](prims::Term x) { return prims::elu_of(x); };
   static const ActivationPattern patterns[] = {
       {expression_of(prims::silu_of), &ActivationKernels::silu},
       {gradient_of(prims::silu_of), &ActivationKernels::silu_gradient},
-      {expression_of(prims::softplus_of), &ActivationKernels::softplus},
-      {gradient_of(prims::softplus_of), &ActivationKernels::softplus_gradient},
+      {expression_of(softplus), &ActivationKernels::softplus},
+      {gradient_of(softplus), &ActivationKernels::softplus_gradient},
       {expression_of(prims::gelu_of), &ActivationKernels::gelu},
       {expression_of(prims::tanh_gelu_of), &ActivationKernels::tanh_gelu},
       {expression_of(prims::hardswish_of), &ActivationKernels::hardswish},
-      {expression_of(prims::elu_of), &ActivationKernels::elu}};
+      {expression_of(elu), &ActivationKernels::elu}};
   return patterns;
 }
 

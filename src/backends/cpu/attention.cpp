@@ -39,17 +39,18 @@ const float* head_of(const Tensor& tensor, int64_t batch, int64_t head) {
 
 }  // namespace
 
-void Backend::attention(const Tensor& given_query, const Tensor& key, const Tensor& value,
-                        const Tensor& given_mask, double scale, prims::fused::Masking masking,
-                        const Tensor& result) {
+void compute(const op::Attention& attention, Operands inputs, const Tensor& result) {
+  const Tensor& key = inputs[1];
+  const Tensor& value = inputs[2];
+  const prims::fused::Masking masking = attention.masking;
   const int64_t heads = result.size(1);
   const int64_t queries = result.size(2);
   const int64_t keys = key.size(2);
   const int64_t key_width = key.size(3);
   const int64_t value_width = value.size(3);
   const int64_t heads_per_key = heads / key.size(1);
-  const Tensor query = with_dense_rows(given_query);
-  const Tensor mask = mask_rows(given_mask, keys);
+  const Tensor query = with_dense_rows(inputs[0]);
+  const Tensor mask = mask_rows(inputs[3], keys);
   const Dims mask_strides =
       mask.defined() ? broadcast_strides(mask, {result.size(0), heads, queries, keys}) : Dims(4, 0);
   const Tensor out =
@@ -109,7 +110,7 @@ void Backend::attention(const Tensor& given_query, const Tensor& key, const Tens
             batch * mask_strides[0] + head * mask_strides[1] + (first + row) * mask_strides[2];
         factors[row] = kernels().attention_weights(
             line, mask.defined() ? mask.data<float>() + mask_offset : nullptr,
-            masking.mask_replaces, static_cast<float>(scale), visible);
+            masking.mask_replaces, static_cast<float>(attention.scale), visible);
         if (factors[row] == 0 && masking.spoils_empty_rows) factors[row] = NAN;
         std::fill(line + visible, line + seen, 0.F);
       }
@@ -122,7 +123,7 @@ void Backend::attention(const Tensor& given_query, const Tensor& key, const Tens
                         .out = sums,
                         .out_stride = out.stride(2)});
       }
-      const MapKernel times = kernels().map_kernel_with_number(prims::ScalarOp::kMul);
+      const MapKernel times = kernels().float_map(prims::ScalarOp::kMul, NumberAt::kSecond);
       for (int64_t row = 0; row < rows; ++row) {
         times(sums + row * out.stride(2), sums + row * out.stride(2), &factors[row], nullptr,
               value_width);

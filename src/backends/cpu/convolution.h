@@ -4,9 +4,6 @@
 
 namespace rl::cpu {
 
-/// Filters are packed so many at a time, which is a whole number of panels.
-inline constexpr int64_t kFilterBlock = 64;
-
 /// A convolution as its three algorithms see it. One over a line is one over an image of height 1.
 struct Convolution {
   Image input_image(int64_t index) const {
@@ -17,12 +14,6 @@ struct Convolution {
             out_channels};
   }
 
-  /// Some output channels of the weight: channels-last, and small enough to stay in cache while
-  /// they are packed.
-  Tensor filters(int64_t first, int64_t count) const;
-  /// For each group, the right matrix of a product whose left rows are channels-last windows.
-  PackedWeights weights_for_windows() const;
-
   int64_t batch;
   int64_t channels;
   int64_t height;
@@ -32,12 +23,14 @@ struct Convolution {
   int64_t out_width;
   int64_t groups;
   prims::fused::Window window;
-  /// [out_channels, channels / groups, window.size...]
-  const Tensor& weight;
-  Ending ending;
-  /// Both channels-last. `input` is null for the algorithm that makes its own padded copy.
-  float* input;
-  float* out;
+  // The rest is known only during a run.
+  /// Unless it is depthwise: for each group, the right matrix of a product whose left rows are
+  /// channels-last windows.
+  const float* weights = nullptr;
+  Ending ending = {};
+  /// Both channels-last. The direct algorithm makes its own copy of the input instead.
+  float* input = nullptr;
+  float* out = nullptr;
 };
 
 }  // namespace rl::cpu

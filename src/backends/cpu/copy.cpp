@@ -7,6 +7,7 @@
 
 #include "backends/cpu/backend.h"
 #include "backends/cpu/complex_loops.h"
+#include "backends/cpu/kernels.h"
 #include "backends/cpu/walk.h"
 #include "base/checked.h"
 #include "base/thread_pool.h"
@@ -106,6 +107,18 @@ void interleave_triples(std::byte* to, const std::byte* from, int64_t plane, int
   }
 }
 
+/// For elements of the size of a float type.
+template <typename Word>
+void copy_rows(const Plane& to, const Plane& from, int64_t rows, int64_t columns) {
+  if (to.column_stride != 1 || from.column_stride > 1)
+    return convert_rows<Word, Word>(to, from, rows, columns);
+  const RowMovers& movers = sizeof(Word) == 4 ? kernels().float_rows : kernels().double_rows;
+  constexpr auto kBytes = int64_t{sizeof(Word)};
+  (from.column_stride == 1 ? movers.copy
+                           : movers.spread)({to.data, to.row_stride * kBytes, nullptr, from.data,
+                                             from.row_stride * kBytes, nullptr, rows, columns});
+}
+
 void copy_words(const Plane& to, const Plane& from, int64_t rows, int64_t columns) {
   const bool writes_triples = columns == 3 && to.column_stride == 1 && to.row_stride == 3;
   if (to.column_stride == 1 && from.row_stride == 1 && from.column_stride > 1) {
@@ -115,7 +128,7 @@ void copy_words(const Plane& to, const Plane& from, int64_t rows, int64_t column
   if (writes_triples && from.row_stride == 0 && from.column_stride == 1) {
     return repeat_triple(to.data, from.data, rows);
   }
-  convert_rows<uint32_t, uint32_t>(to, from, rows, columns);
+  copy_rows<uint32_t>(to, from, rows, columns);
 }
 
 PlaneCopy same_type_copy(DType dtype) {
@@ -123,7 +136,7 @@ PlaneCopy same_type_copy(DType dtype) {
     case 1: return convert_rows<uint8_t, uint8_t>;
     case 2: return convert_rows<uint16_t, uint16_t>;
     case 4: return copy_words;
-    case 8: return convert_rows<uint64_t, uint64_t>;
+    case 8: return copy_rows<uint64_t>;
     default: return convert_rows<std::array<uint64_t, 2>, std::array<uint64_t, 2>>;
   }
 }
@@ -133,6 +146,87 @@ bool has_strides(const Tensor& tensor, Ints strides) {
     if (tensor.sizes()[dim] != 1 && tensor.strides()[dim] != strides[dim]) return false;
   }
   return true;
+}
+
+class StridedCopy final : public Kernel {
+ public:
+  StridedCopy(Walk walk, DType dtype)
+      : walk_(std::move(walk)),
+        copy_(same_type_copy(dtype)),
+        item_(static_cast<int64_t>(item_size(dtype))) {
+    // A transposed block keeps few enough lines in flight for L1, on both sides.
+    const bool transposes = walk_.column_stride(1) > 1 && walk_.rows() > 1;
+    columns_ = std::min(walk_.columns(), transposes ? kTransposedColumns : kBlock);
+    rows_ = std::min(walk_.rows(), kBlock / columns_);
+    across_ = ceil_div(walk_.columns(), columns_);
+    blocks_ = across_ * ceil_div(walk_.rows(), rows_);
+  }
+
+  void run(Addresses operands) const override {
+    parallel_for(walk_.planes() * blocks_, rows_ * columns_ * kElementWork / 2,
+                 [&](int64_t begin, int64_t end) {
+                   if (blocks_ == 1) return copy_planes(operands, begin, end);
+                   for (int64_t index = begin; index < end; ++index) copy_block(operands, index);
+                 });
+  }
+
+  static constexpr int64_t kBlock = 16384;
+  static constexpr int64_t kTransposedColumns = 64;
+
+ private:
+  /// They may be tiny, so most are found by a step from the last.
+  void copy_planes(Addresses operands, int64_t begin, int64_t end) const {
+    Plane to{nullptr, walk_.row_stride(0), walk_.column_stride(0)};
+    Plane from{nullptr, walk_.row_stride(1), walk_.column_stride(1)};
+    while (begin < end) {
+      int64_t offsets[2];
+      walk_.locate(begin, offsets);
+      const int64_t count = std::min(end - begin, walk_.layers() - begin % walk_.layers());
+      for (int64_t i = 0; i < count; ++i) {
+        to.data = operands[1] + (offsets[0] + i * walk_.layer_stride(0)) * item_;
+        from.data = operands[0] + (offsets[1] + i * walk_.layer_stride(1)) * item_;
+        copy_(to, from, rows_, columns_);
+      }
+      begin += count;
+    }
+  }
+
+  void copy_block(Addresses operands, int64_t index) const {
+    int64_t offsets[2];
+    walk_.locate(index / blocks_, offsets);
+    const int64_t row = index % blocks_ / across_ * rows_;
+    const int64_t column = index % across_ * columns_;
+    const auto plane = [&](std::byte* data, size_t i) {
+      const int64_t at = offsets[i] + row * walk_.row_stride(i) + column * walk_.column_stride(i);
+      return Plane{data + at * item_, walk_.row_stride(i), walk_.column_stride(i)};
+    };
+    copy_(plane(operands[1], 0), plane(operands[0], 1), std::min(rows_, walk_.rows() - row),
+          std::min(columns_, walk_.columns() - column));
+  }
+
+  Walk walk_;
+  PlaneCopy copy_;
+  int64_t item_;
+  int64_t columns_;
+  int64_t rows_;
+  int64_t across_;
+  int64_t blocks_;
+};
+
+Staging staging_between(Ints sizes, const Strided& from, const Strided& to, DType staged,
+                        Region& region) {
+  const int64_t count = element_count(sizes);
+  Staging staging{
+      .bytes = static_cast<size_t>(checked_mul(count, static_cast<int64_t>(item_size(staged))))};
+  if (count == 0) return staging;
+  if (from.dtype == to.dtype) {
+    staging.copy = &prepare_copy(sizes, to.dtype, to.strides, from.strides, region);
+  } else {
+    prims::Expression conversion;
+    conversion.input(0, from.dtype).to(to.dtype);
+    staging.copy = &prepare_loop(conversion.nodes(), sizes, {from, to}, region);
+  }
+  return staging;
 }
 
 }  // namespace
@@ -149,38 +243,51 @@ PlaneCopy plane_copy(DType to, DType from) {
   });
 }
 
+const Kernel& prepare_copy(Ints sizes, DType dtype, Ints to_strides, Ints from_strides,
+                           Region& region) {
+  Walk walk(sizes, {to_strides, from_strides});
+  walk.tile_for(1);
+  const int64_t rows = walk.rows();
+  const int64_t columns = walk.columns();
+  if (walk.planes() > 1 || rows * columns > StridedCopy::kBlock)
+    return region.make<StridedCopy>(std::move(walk), dtype);
+  const Plane to{nullptr, walk.row_stride(0), walk.column_stride(0)};
+  const Plane from{nullptr, walk.row_stride(1), walk.column_stride(1)};
+  return make_kernel(region, [=, copy = same_type_copy(dtype)](Addresses operands) {
+    copy({operands[1], to.row_stride, to.column_stride},
+         {operands[0], from.row_stride, from.column_stride}, rows, columns);
+  });
+}
+
+Staging Staging::in(const Tensor& tensor, Ints strides, DType dtype, Region& region) {
+  if (tensor.dtype() == dtype && has_strides(tensor, strides)) return {};
+  return staging_between(tensor.sizes(), {tensor.dtype(), tensor.strides()}, {dtype, strides},
+                         dtype, region);
+}
+
+Staging Staging::in(const Tensor& tensor, Ints strides, Region& region) {
+  return tensor.defined() ? in(tensor, strides, tensor.dtype(), region) : Staging();
+}
+
+Staging Staging::row_major(const Tensor& tensor, Region& region) {
+  if (!tensor.defined() || tensor.is_contiguous()) return {};
+  return in(tensor, contiguous_strides(tensor.sizes()), region);
+}
+
+Staging Staging::out(const Tensor& tensor, Ints strides, DType dtype, Region& region) {
+  if (tensor.dtype() == dtype && has_strides(tensor, strides)) return {};
+  Staging staging = staging_between(tensor.sizes(), {dtype, strides},
+                                    {tensor.dtype(), tensor.strides()}, dtype, region);
+  staging.is_result = true;
+  return staging;
+}
+
 void copy_strided(Ints sizes, DType dtype, std::byte* to, Ints to_strides, const std::byte* from,
                   Ints from_strides) {
   if (std::count(sizes.begin(), sizes.end(), 0) > 0) return;
-  Walk walk(sizes, {to_strides, from_strides});
-  walk.tile_for(1);
-  const PlaneCopy copy = same_type_copy(dtype);
-  const auto item = static_cast<int64_t>(item_size(dtype));
-  // A transposed block keeps few enough lines in flight for L1, on both sides.
-  constexpr int64_t kBlock = 16384;
-  constexpr int64_t kTransposedColumns = 64;
-  const bool transposes = walk.column_stride(1) > 1 && walk.rows() > 1;
-  const int64_t columns = std::min(walk.columns(), transposes ? kTransposedColumns : kBlock);
-  const int64_t rows = std::min(walk.rows(), kBlock / columns);
-  const int64_t across = ceil_div(walk.columns(), columns);
-  const int64_t blocks = across * ceil_div(walk.rows(), rows);
-  parallel_for(walk.planes() * blocks, rows * columns * kElementWork / 2,
-               [&](int64_t begin, int64_t end) {
-                 for (int64_t index = begin; index < end; ++index) {
-                   int64_t offsets[2];
-                   walk.locate(index / blocks, offsets);
-                   const int64_t row = index % blocks / across * rows;
-                   const int64_t column = index % across * columns;
-                   const auto plane = [&](const std::byte* data, size_t i) {
-                     const int64_t at =
-                         offsets[i] + row * walk.row_stride(i) + column * walk.column_stride(i);
-                     return Plane{const_cast<std::byte*>(data) + at * item, walk.row_stride(i),
-                                  walk.column_stride(i)};
-                   };
-                   copy(plane(to, 0), plane(from, 1), std::min(rows, walk.rows() - row),
-                        std::min(columns, walk.columns() - column));
-                 }
-               });
+  LocalRegion region;
+  std::byte* const pair[] = {const_cast<std::byte*>(from), to};
+  prepare_copy(sizes, dtype, to_strides, from_strides, region).run(pair);
 }
 
 void copy_elements(const Tensor& to, const Tensor& from) {
@@ -219,15 +326,12 @@ Tensor channels_last(const Tensor& tensor) {
   return result;
 }
 
-void Backend::transfer(const Tensor& source, const Tensor& result) {
-  copy_elements(result, source);
-}
-
-void Backend::iota(const Tensor& result) {
+void compute(const op::Iota&, Operands, const Tensor& result) {
   std::iota(result.data<int64_t>(), result.data<int64_t>() + result.numel(), int64_t{0});
 }
 
-void Backend::concatenate(Operands parts, int64_t dim, const Tensor& result) {
+void compute(const op::Concatenate& join, Operands parts, const Tensor& result) {
+  const int64_t dim = join.dim;
   const auto item = static_cast<int64_t>(item_size(result.dtype()));
   const bool end_to_end = result.is_contiguous() && element_count(result.sizes().first(dim)) == 1 &&
                           result.numel() * kElementWork < kParallelWork;

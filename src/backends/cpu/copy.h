@@ -1,5 +1,6 @@
 #pragma once
 
+#include "backends/cpu/backend.h"
 #include "tensor/tensor.h"
 
 namespace rl::cpu {
@@ -18,6 +19,61 @@ using PlaneCopy = void (*)(const Plane& to, const Plane& from, int64_t rows, int
 
 /// Copies between equal dtypes, from a dtype to its compute type, or from a compute type to any.
 PlaneCopy plane_copy(DType to, DType from);
+
+struct Strided {
+  DType dtype;
+  Dims strides;
+};
+
+/// The kernel of a formula. `operands` are its inputs, and then its result.
+const Kernel& prepare_loop(prims::Formula formula, Ints sizes, Span<Strided> operands,
+                           Region& region);
+
+/// The kernel of `copy_strided`. Its operands are the source and the destination.
+const Kernel& prepare_copy(Ints sizes, DType dtype, Ints to_strides, Ints from_strides,
+                           Region& region);
+
+/// How an operand comes to the dense strides and the dtype that a kernel wants, if it lacks them.
+struct Staging {
+  static Staging in(const Tensor& tensor, Ints strides, DType dtype, Region& region);
+  /// These two take an undefined tensor too.
+  static Staging in(const Tensor& tensor, Ints strides, Region& region);
+  static Staging row_major(const Tensor& tensor, Region& region);
+  /// The way back, for a result.
+  static Staging out(const Tensor& tensor, Ints strides, DType dtype, Region& region);
+
+  const Kernel* copy = nullptr;
+  size_t bytes = 0;
+  bool is_result = false;
+};
+
+/// An operand for the length of a run: where it lies, or a copy.
+class Staged {
+ public:
+  Staged(const Staging& staging, std::byte* address)
+      : staging_(staging), copy_(staging.bytes), address_(address) {
+    if (staging.copy != nullptr && !staging.is_result) run_copy(address, copy_.data());
+  }
+
+  template <typename T = float>
+  T* data() const {
+    return as<T>(staging_.bytes != 0 ? copy_.data() : address_);
+  }
+  /// For a result, once it is computed.
+  void deliver() const {
+    if (staging_.copy != nullptr) run_copy(copy_.data(), address_);
+  }
+
+ private:
+  void run_copy(std::byte* from, std::byte* to) const {
+    std::byte* const pair[] = {from, to};
+    staging_.copy->run(pair);
+  }
+
+  const Staging& staging_;
+  Scratch<std::byte> copy_;
+  std::byte* address_;
+};
 
 /// Copies a strided block of `dtype` elements to another that it does not overlap.
 void copy_strided(Ints sizes, DType dtype, std::byte* to, Ints to_strides, const std::byte* from,

@@ -23,6 +23,48 @@ size_t highest_allowed() {
   return found - std::begin(kInstructionSets);
 }
 
+class Backend final : public prims::Backend {
+ public:
+  Ref<Storage> allocate(size_t bytes, Device) override { return Storage::on_host(bytes); }
+  bool offers(prims::fused::Kernel, DType dtype) const override { return dtype == DType::kFloat32; }
+  RangeKernel int8_range() const override { return range_of; }
+
+  const Kernel* prepare(const prims::Operation& operation, Operands inputs, Span<Tensor> results,
+                        Region& region) override {
+    return std::visit(
+        [&](const auto& each) -> const Kernel* {
+          if constexpr (requires { cpu::prepare(each, inputs, results[0], region); }) {
+            return &cpu::prepare(each, inputs, results[0], region);
+          }
+          return nullptr;
+        },
+        operation);
+  }
+
+  void run(const prims::Operation& operation, Operands inputs, Span<Tensor> results) override {
+    LocalRegion region;
+    if (const Kernel* kernel = prepare(operation, inputs, results, region)) {
+      SmallVector<std::byte*, 12> addresses;
+      for (const Operand input : inputs) {
+        const bool is_held =
+            addresses.size() < 64 && (kernel->held_inputs >> addresses.size() & 1) != 0;
+        addresses.push_back(input->defined() && !is_held ? input->data() : nullptr);
+      }
+      for (const Tensor& result : results) addresses.push_back(result.data());
+      return kernel->run(addresses.data());
+    }
+    std::visit(
+        [&](const auto& each) {
+          if constexpr (requires { compute(each, inputs, results[0]); }) {
+            compute(each, inputs, results[0]);
+          } else {
+            fail("the CPU backend has no kernel for {}", prims::name_of(operation));
+          }
+        },
+        operation);
+  }
+};
+
 }  // namespace
 
 void install() {
@@ -42,9 +84,5 @@ std::string_view instruction_set() { return chosen_name; }
 const Kernels& kernels() { return *chosen; }
 
 void use_kernels(const Kernels& table) { chosen = &table; }
-
-Ref<Storage> Backend::allocate(size_t bytes, Device) { return Storage::on_host(bytes); }
-
-bool Backend::offers(prims::fused::Kernel, DType dtype) const { return dtype == DType::kFloat32; }
 
 }  // namespace rl::cpu

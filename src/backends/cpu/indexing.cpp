@@ -16,144 +16,103 @@ namespace rl::cpu {
 namespace {
 
 using prims::Combine;
-using prims::NegativeIndices;
-using prims::Selector;
 
-/// Pairs each position of a plain tensor with the offset that the selectors give it in an indexed
-/// one.
-class Addresses {
+/// Pairs the positions of a plain tensor with the offsets that indices give them in an indexed one,
+/// as runs that lie end to end on both sides.
+class IndexedRuns {
  public:
-  /// A row of positions. If `offsets` is null, the indexed side is evenly spaced too.
-  struct Row {
-    int64_t indexed_offset(int64_t i) const {
-      return offsets != nullptr ? offsets[i] : indexed + i * indexed_stride;
-    }
-
-    int64_t count;
-    int64_t plain;
-    int64_t plain_stride;
-    int64_t indexed;
-    int64_t indexed_stride;
-    const int64_t* offsets;
-  };
-
-  Addresses(const Tensor& plain, const Tensor& indexed, Span<Selector> selectors,
-            NegativeIndices negatives, bool keep_order)
-      : wraps_(negatives == NegativeIndices::kWrap),
-        walk_(plain.sizes(), gather_strides(plain, indexed, selectors), keep_order) {}
-
-  int64_t row_count() const { return walk_.planes() * walk_.rows(); }
-  int64_t row_length() const { return walk_.columns(); }
-
-  void for_each_row(int64_t begin, int64_t end, FunctionRef<void(const Row&)> body) const {
-    bool varies = false;
+  /// `inputs` are those of the operation.
+  IndexedRuns(const Tensor& plain, const Tensor& indexed, const op::Addressing& addressing,
+              Operands inputs, bool keep_order)
+      : wraps_(addressing.negatives == prims::NegativeIndices::kWrap),
+        item_(static_cast<int64_t>(item_size(plain.dtype()))),
+        walk_(plain.sizes(), all_strides(plain, indexed, addressing, inputs), keep_order) {
+    bool has_runs = walk_.column_stride(0) == 1 && walk_.column_stride(1) == 1;
     for (size_t i = 0; i < indices_.size(); ++i)
-      varies |= walk_.column_stride(kFirstIndex + i) != 0;
-    // A row that is broadcast may be of any length, so it is taken in pieces.
-    const int64_t longest = std::min(row_length(), Pacer::kStepsBetweenChecks);
-    const Scratch<int64_t> offsets(varies ? longest : 0);
-    Dims plane(kFirstIndex + indices_.size());
+      has_runs &= walk_.column_stride(kFirstIndex + i) == 0;
+    if (has_runs) width_ = walk_.take_columns();
+  }
+
+  int64_t count() const { return walk_.planes() * walk_.rows() * walk_.columns(); }
+  int64_t width() const { return width_; }
+
+  /// Calls `move(plain offset, plain step, indexed offsets, count)` for some runs at a time. All
+  /// count bytes.
+  template <typename Move>
+  void for_each(Addresses operands, int64_t begin, int64_t end, const Move& move) const {
+    SmallVector<int64_t, 8> starts(kFirstIndex + indices_.size());
+    int64_t offsets[kMostRuns];
     Pacer pacer;
-    for (int64_t index = begin; index < end; ++index) {
-      const int64_t row = index % walk_.rows();
-      if (index == begin || row == 0) walk_.locate(index / walk_.rows(), plane.data());
-      for (int64_t column = 0; column < row_length(); column += longest) {
-        const int64_t length = std::min(longest, row_length() - column);
-        pacer.count(length);
-        body(row_at(plane, row, column, length, varies ? offsets.data() : nullptr));
+    int64_t column = begin == 0 ? 0 : begin % walk_.columns();
+    for (int64_t line = begin == 0 ? 0 : begin / walk_.columns(); begin < end; ++line, column = 0) {
+      const int64_t row = line < walk_.rows() ? line : line % walk_.rows();
+      walk_.locate(line < walk_.rows() ? 0 : line / walk_.rows(), starts.data());
+      while (column < walk_.columns() && begin < end) {
+        const auto start = [&](size_t operand) {
+          return starts[operand] + row * walk_.row_stride(operand) +
+                 column * walk_.column_stride(operand);
+        };
+        const int64_t count = std::min({kMostRuns, walk_.columns() - column, end - begin});
+        const int64_t first = start(1) * item_;
+        const int64_t step = walk_.column_stride(1) * item_;
+        for (int64_t j = 0; j < count; ++j) offsets[j] = first + j * step;
+        for (size_t i = 0; i < indices_.size(); ++i) {
+          add_offsets(indices_[i], as<int64_t>(operands[1 + i]) + start(kFirstIndex + i),
+                      walk_.column_stride(kFirstIndex + i), count, offsets);
+        }
+        move(start(0) * item_, walk_.column_stride(0) * item_, offsets, count);
+        pacer.count(count * width_);
+        column += count;
+        begin += count;
       }
     }
   }
 
  private:
   static constexpr size_t kFirstIndex = 2;
+  static constexpr int64_t kMostRuns = 256;
 
   struct Index {
-    const int64_t* values;
     size_t dim;
     int64_t size;
-    int64_t stride;
+    int64_t step;
   };
 
   /// The strides of the plain tensor, of the indexed one, and of each index. Fills `indices_`.
-  SmallVector<Dims, 4> gather_strides(const Tensor& plain, const Tensor& indexed,
-                                      Span<Selector> selectors) {
+  SmallVector<Dims, 4> all_strides(const Tensor& plain, const Tensor& indexed,
+                                   const op::Addressing& addressing, Operands inputs) {
     SmallVector<Dims, 4> strides{Dims(plain.strides()), Dims(plain.sizes().size(), 0)};
-    for (size_t dim = 0; dim < selectors.size(); ++dim) {
-      const Tensor& index = selectors[dim].index;
-      if (index.defined()) {
-        indices_.push_back(
-            {index.data<int64_t>(), dim, indexed.sizes()[dim], indexed.strides()[dim]});
-        strides.push_back(broadcast_strides(index, plain.sizes()));
+    for (size_t dim = 0; dim < addressing.rank; ++dim) {
+      if (addressing.axes[dim] == op::Addressing::kByIndex) {
+        indices_.push_back({dim, indexed.sizes()[dim], indexed.strides()[dim] * item_});
+        strides.push_back(broadcast_strides(inputs[indices_.size()], plain.sizes()));
       } else {
-        strides[1][selectors[dim].axis] += indexed.strides()[dim];
+        strides[1][addressing.axes[dim]] += indexed.strides()[dim];
       }
     }
     return strides;
   }
 
-  /// `offsets` is filled, unless it is null because no index varies along a row.
-  Row row_at(Ints plane, int64_t row, int64_t column, int64_t length, int64_t* offsets) const {
-    const auto start = [&](size_t operand) {
-      return plane[operand] + row * walk_.row_stride(operand) +
-             column * walk_.column_stride(operand);
-    };
-    Row found{length, start(0), walk_.column_stride(0), start(1), walk_.column_stride(1), nullptr};
-    for (int64_t j = 0; offsets != nullptr && j < length; ++j) offsets[j] = found.indexed_offset(j);
-    found.offsets = offsets;
-    for (size_t i = 0; i < indices_.size(); ++i) {
-      const Index each = indices_[i];
-      const int64_t* values = each.values + start(kFirstIndex + i);
-      const int64_t stride = walk_.column_stride(kFirstIndex + i);
-      if (offsets == nullptr) found.indexed += offset_of(each, *values);
-      for (int64_t j = 0; offsets != nullptr && j < length; ++j)
-        offsets[j] += offset_of(each, values[j * stride]);
+  void add_offsets(const Index index, const int64_t* values, int64_t stride, int64_t count,
+                   int64_t* offsets) const {
+    for (int64_t j = 0; j < count; ++j) {
+      int64_t position = values[j * stride];
+      if (static_cast<uint64_t>(position) >= static_cast<uint64_t>(index.size)) [[unlikely]] {
+        RL_CHECK(wraps_ && position < 0 && position >= -index.size,
+                 "index out of range: index {} is out of bounds for dimension {} with size {}",
+                 position, index.dim, index.size);
+        position += index.size;
+      }
+      offsets[j] += position * index.step;
     }
-    return found;
-  }
-
-  int64_t offset_of(const Index& index, int64_t value) const {
-    const int64_t position = value < 0 && wraps_ ? value + index.size : value;
-    RL_CHECK(position >= 0 && position < index.size,
-             "index out of range: index {} is out of bounds for dimension {} with size {}", value,
-             index.dim, index.size);
-    return position * index.stride;
   }
 
   bool wraps_;
-  SmallVector<Index, 4> indices_;
+  int64_t item_;
+  int64_t width_ = 1;
+  SmallVector<Index, 2> indices_;
   Walk walk_;
 };
-
-/// Calls `visit` with the size of an element as a constant.
-template <typename Visit>
-void visit_item_size(DType dtype, const Visit& visit) {
-  switch (item_size(dtype)) {
-    case 1: return visit(std::integral_constant<int64_t, 1>());
-    case 2: return visit(std::integral_constant<int64_t, 2>());
-    case 4: return visit(std::integral_constant<int64_t, 4>());
-    case 8: return visit(std::integral_constant<int64_t, 8>());
-    default: return visit(std::integral_constant<int64_t, 16>());
-  }
-}
-
-/// Copies a row from the indexed tensor to the plain one, or back.
-template <bool kToPlain>
-void copy_row(const Addresses::Row& row, const Tensor& plain, const Tensor& indexed) {
-  std::byte* const plain_data = plain.data();
-  std::byte* const indexed_data = indexed.data();
-  visit_item_size(plain.dtype(), [&](auto item) {
-    const auto move = [&](int64_t i, size_t bytes) {
-      std::byte* a = plain_data + (row.plain + i * row.plain_stride) * item;
-      std::byte* b = indexed_data + row.indexed_offset(i) * item;
-      std::memmove(kToPlain ? a : b, kToPlain ? b : a, bytes);
-    };
-    if (row.offsets == nullptr && row.plain_stride == 1 && row.indexed_stride == 1) {
-      return move(0, row.count * item);
-    }
-    for (int64_t i = 0; i < row.count; ++i) move(i, item);
-  });
-}
 
 template <typename T>
 T combined(Combine combine, T old_value, T new_value) {
@@ -169,47 +128,89 @@ T combined(Combine combine, T old_value, T new_value) {
   }
 }
 
-}  // namespace
-
-void Backend::gather(const Tensor& source, Span<Selector> selectors, NegativeIndices negatives,
-                     const Tensor& result) {
-  const Addresses addresses(result, source, selectors, negatives, false);
-  parallel_for(addresses.row_count(), addresses.row_length() * kElementWork,
-               [&](int64_t begin, int64_t end) {
-                 addresses.for_each_row(begin, end, [&](const Addresses::Row& row) {
-                   copy_row<true>(row, result, source);
-                 });
-               });
+/// For the dtypes that have no vector code.
+template <typename T, Combine kCombine>
+void combine_runs(const RowMove& move) {
+  for (int64_t row = 0; row < move.rows; ++row) {
+    std::byte* to =
+        move.to + (move.to_offsets != nullptr ? move.to_offsets[row] : row * move.to_step);
+    const std::byte* from =
+        move.from + (move.from_offsets != nullptr ? move.from_offsets[row] : row * move.from_step);
+    for (int64_t i = 0; i < move.width; ++i, to += sizeof(T), from += sizeof(T)) {
+      if constexpr (kCombine == Combine::kReplace) {
+        std::memmove(to, from, sizeof(T));
+      } else {
+        *as<T>(to) = combined(kCombine, *as<T>(to), *reinterpret_cast<const T*>(from));
+      }
+    }
+  }
 }
 
-// On one thread and in order, so that equal indices give the same bits on every call.
-void Backend::scatter(const Tensor& destination, Span<Selector> selectors,
-                      NegativeIndices negatives, const Tensor& values, Combine combine) {
-  if (values.numel() == 0) return;
-  const Addresses addresses(values, destination, selectors, negatives, true);
-  const MapKernel add_run = is_floating(values.dtype())
-                                ? scalar_loop(prims::ScalarOp::kAdd, compute_dtype(values.dtype()))
-                                : nullptr;
-  addresses.for_each_row(0, addresses.row_count(), [&](const Addresses::Row& row) {
-    if (combine == Combine::kReplace) return copy_row<false>(row, values, destination);
-    visit_dtype(values.dtype(), [&]<typename T>(T) {
-      T* const to = destination.data<T>();
-      const T* const from = values.data<T>() + row.plain;
-      if constexpr (std::is_floating_point_v<T>) {
-        if (combine == Combine::kAdd && row.offsets == nullptr && row.plain_stride == 1 &&
-            row.indexed_stride == 1) {
-          return add_run(to + row.indexed, to + row.indexed, from, nullptr, row.count);
-        }
-      }
-      for (int64_t i = 0; i < row.count; ++i) {
-        T& element = to[row.indexed_offset(i)];
-        element = combined(combine, element, from[i * row.plain_stride]);
-      }
-    });
+RowMover run_copier(DType dtype) {
+  switch (item_size(dtype)) {
+    case 1: return combine_runs<uint8_t, Combine::kReplace>;
+    case 2: return combine_runs<uint16_t, Combine::kReplace>;
+    case 4: return kernels().float_rows.copy;
+    case 8: return kernels().double_rows.copy;
+    default: return combine_runs<std::array<uint64_t, 2>, Combine::kReplace>;
+  }
+}
+
+RowMover run_combiner(DType dtype, Combine combine) {
+  if (combine == Combine::kReplace) return run_copier(dtype);
+  if ((dtype == DType::kFloat32 || dtype == DType::kFloat64) && combine != Combine::kMultiply) {
+    const RowMovers& movers =
+        dtype == DType::kFloat32 ? kernels().float_rows : kernels().double_rows;
+    return combine == Combine::kAdd   ? movers.add
+           : combine == Combine::kMin ? movers.minimum
+                                      : movers.maximum;
+  }
+  return visit_dtype(dtype, [combine]<typename T>(T) -> RowMover {
+    switch (combine) {
+      case Combine::kAdd: return combine_runs<T, Combine::kAdd>;
+      case Combine::kMultiply: return combine_runs<T, Combine::kMultiply>;
+      case Combine::kMin: return combine_runs<T, Combine::kMin>;
+      default: return combine_runs<T, Combine::kMax>;
+    }
   });
 }
 
-void Backend::nonzero(const Tensor& mask, const Tensor& result) {
+}  // namespace
+
+const Kernel& prepare(const op::Gather& gather, Operands inputs, const Tensor& result,
+                      Region& region) {
+  const auto* runs = &region.make<IndexedRuns>(result, inputs[0], gather, inputs, false);
+  return make_kernel(
+      region, [runs, copy = run_copier(result.dtype()), last = inputs.size()](Addresses operands) {
+        parallel_for(runs->count(), kElementWork + runs->width() * kElementWork / 4,
+                     [&](int64_t begin, int64_t end) {
+                       runs->for_each(
+                           operands, begin, end,
+                           [&](int64_t first, int64_t step, const int64_t* offsets, int64_t count) {
+                             copy({operands[last] + first, step, nullptr, operands[0], 0, offsets,
+                                   count, runs->width()});
+                           });
+                     });
+      });
+}
+
+// On one thread and in order, so that equal indices give the same bits on every call.
+const Kernel& prepare(const op::Scatter& scatter, Operands inputs, const Tensor& result,
+                      Region& region) {
+  if (inputs[0]->numel() == 0) return make_kernel(region, [](Addresses) {});
+  const auto* runs = &region.make<IndexedRuns>(inputs[0], result, scatter, inputs, true);
+  const RowMover combine = run_combiner(result.dtype(), scatter.combine);
+  return make_kernel(region, [runs, combine, last = inputs.size()](Addresses operands) {
+    runs->for_each(operands, 0, runs->count(),
+                   [&](int64_t first, int64_t step, const int64_t* offsets, int64_t count) {
+                     combine({operands[last], 0, offsets, operands[0] + first, step, nullptr, count,
+                              runs->width()});
+                   });
+  });
+}
+
+void compute(const op::Nonzero&, Operands inputs, const Tensor& result) {
+  const Tensor& mask = inputs[0];
   const Tensor dense = row_major(mask);
   const Bool8* const flags = dense.data<Bool8>();
   int64_t* out = result.data<int64_t>();
@@ -225,7 +226,8 @@ void Backend::nonzero(const Tensor& mask, const Tensor& result) {
     }
     if (!flags[i]) continue;
     int64_t rest = i;
-    for (size_t dim = sizes.size(); dim-- > 0; rest /= sizes[dim]) out[dim] = rest % sizes[dim];
+    for (size_t dim = sizes.size(); dim-- > 1; rest /= sizes[dim]) out[dim] = rest % sizes[dim];
+    if (!sizes.empty()) out[0] = rest;
     out += sizes.size();
   }
 }

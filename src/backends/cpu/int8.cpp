@@ -289,53 +289,46 @@ Extent extent_of(const Tensor& images) {
   return {images.size(0), images.size(2), images.size(3), images.size(1)};
 }
 
-class Int8Kernels final : public prims::int8::Kernels {
- public:
-  prims::int8::Range range(const Tensor& input) override {
-    const Tensor dense = is_dense(input) ? input : row_major(input);
-    return kernels().int8.range(dense.data<float>(), dense.numel());
-  }
-
-  void quantize(const Tensor& input, Affine affine, bool relu, const Tensor& result) override {
-    const Tensor dense = with_strides(input, result.strides());
-    parallel_for(dense.numel(), kConversionWork, [&](int64_t begin, int64_t end) {
-      kernels().int8.quantize(dense.data<float>() + begin, 1 / affine.scale,
-                              rounding_for(affine, relu), result.data<uint8_t>() + begin,
-                              end - begin);
-    });
-  }
-
-  void dequantize(const Tensor& codes, Affine affine, const Tensor& result) override {
-    dequantize_dense(with_strides(codes, result.strides()).data<uint8_t>(), affine,
-                     result.data<float>(), result.numel());
-  }
-
-  void linear(const Tensor& input, const Layer& layer, const Tensor& result) override {
-    const int64_t rows = input.numel() / input.size(-1);
-    WindowProduct(row_major(input), {1, 1, rows, input.size(-1)}, {1, 1, rows, result.size(-1)},
-                  layer)
-        .run(Rescaler(layer, result));
-  }
-
-  void convolution(const Tensor& input, const Layer& layer, const Tensor& result) override {
-    const Tensor images = channels_last(input);
-    const Extent from = extent_of(input);
-    const Extent to = extent_of(result);
-    const Rescaler rescaler(layer, result);
-    if (layer.groups == from.channels && layer.groups == to.channels &&
-        from.channels >= kernels().lanes &&
-        layer.window.size[0] * layer.window.size[1] <= kMostFloatTaps) {
-      return convolve_codes_depthwise(images, from, to, layer, rescaler);
-    }
-    WindowProduct(images, from, to, layer).run(rescaler);
-  }
-};
-
 }  // namespace
 
-prims::int8::Kernels* Backend::int8_kernels() {
-  static Int8Kernels instance;
-  return &instance;
+prims::int8::Range range_of(const Tensor& input) {
+  const Tensor dense = is_dense(input) ? input : row_major(input);
+  return kernels().int8.range(dense.data<float>(), dense.numel());
+}
+
+void compute(const op::Quantize& quantize, Operands inputs, const Tensor& result) {
+  const Tensor dense = with_strides(inputs[0], result.strides());
+  parallel_for(dense.numel(), kConversionWork, [&](int64_t begin, int64_t end) {
+    kernels().int8.quantize(dense.data<float>() + begin, 1 / quantize.affine.scale,
+                            rounding_for(quantize.affine, quantize.relu),
+                            result.data<uint8_t>() + begin, end - begin);
+  });
+}
+
+void compute(const op::Dequantize& dequantize, Operands inputs, const Tensor& result) {
+  dequantize_dense(with_strides(inputs[0], result.strides()).data<uint8_t>(), dequantize.affine,
+                   result.data<float>(), result.numel());
+}
+
+void compute(const op::Int8Layer& given, Operands inputs, const Tensor& result) {
+  const Tensor& input = inputs[0];
+  const Layer layer{given.settings, inputs[1], inputs[2]};
+  const Rescaler rescaler(layer, result);
+  if (!given.is_convolution) {
+    const int64_t rows = input.numel() / input.size(-1);
+    return WindowProduct(row_major(input), {1, 1, rows, input.size(-1)},
+                         {1, 1, rows, result.size(-1)}, layer)
+        .run(rescaler);
+  }
+  const Tensor images = channels_last(input);
+  const Extent from = extent_of(input);
+  const Extent to = extent_of(result);
+  if (layer.groups == from.channels && layer.groups == to.channels &&
+      from.channels >= kernels().lanes &&
+      layer.window.size[0] * layer.window.size[1] <= kMostFloatTaps) {
+    return convolve_codes_depthwise(images, from, to, layer, rescaler);
+  }
+  WindowProduct(images, from, to, layer).run(rescaler);
 }
 
 }  // namespace rl::cpu

@@ -14,6 +14,33 @@ namespace rl::cpu {
 /// One scalar primitive over `count` elements. `out` may be one of the operands.
 using MapKernel = void (*)(void* out, const void* a, const void* b, const void* c, int64_t count);
 
+/// Which operand of a MapKernel is one number, and not a run of them.
+enum class NumberAt : uint8_t { kNeither, kFirst, kSecond };
+
+/// Rows of `width` elements, each to or from its own offset if there are offsets, and else evenly
+/// spaced. Steps and offsets count bytes.
+struct RowMove {
+  std::byte* to;
+  int64_t to_step;
+  const int64_t* to_offsets;
+  const std::byte* from;
+  int64_t from_step;
+  const int64_t* from_offsets;
+  int64_t rows;
+  int64_t width;
+};
+using RowMover = void (*)(const RowMove& move);
+
+/// For elements of one float type. The first two serve any dtype of its size.
+struct RowMovers {
+  RowMover copy;
+  /// Fills each row with the first element of its source.
+  RowMover spread;
+  RowMover add;
+  RowMover minimum;
+  RowMover maximum;
+};
+
 /// What is done to sums on their way out of registers: clamp(sum * scale + bias + residual). The
 /// scale and the bias come after the sum, so that a sum that is exact stays so.
 struct Finish {
@@ -83,6 +110,10 @@ struct PlainProduct {
   int64_t rows;
   int64_t depth;
   int64_t columns;
+  /// So many products, whose matrices lie evenly spaced. The results are end to end.
+  int64_t count = 1;
+  int64_t left_matrix_step = 0;
+  int64_t right_matrix_step = 0;
 };
 
 /// A channels-last image.
@@ -129,6 +160,9 @@ struct TileDoubts {
 /// Winograd's F(m x m, 3 x 3) for one tile, whose corner is at (y, x) of `image`. The (m + 2)^2
 /// transformed points lie `point_stride` apart. It needs at least `lanes` channels.
 struct WinogradKernels {
+  /// Row `row` of the points of `count` filters, a whole number of vectors, from their nine taps.
+  void (*transform_filters)(const float* taps, int64_t tap_stride, int row, int64_t count,
+                            float* points, int64_t point_stride);
   /// Returns the pixels whose window is centred where the image is flat. Such windows repeat, and
   /// must give equal sums.
   uint16_t (*transform_input)(const Image& image, int64_t y, int64_t x, float* points,
@@ -181,10 +215,10 @@ struct Kernels {
   int64_t panel_width;
 
   /// Null where the scalar loop serves.
-  MapKernel (*map_kernel)(prims::ScalarOp op);
-  /// The same for a second operand that is one number, and not NaN.
-  MapKernel (*map_kernel_with_number)(prims::ScalarOp op);
-  MapKernel (*map_kernel_for_doubles)(prims::ScalarOp op);
+  MapKernel (*float_map)(prims::ScalarOp op, NumberAt number);
+  MapKernel (*double_map)(prims::ScalarOp op, NumberAt number);
+  RowMovers float_rows;
+  RowMovers double_rows;
   ActivationKernels activations;
 
   void (*multiply)(const BlockProduct& product);

@@ -2,7 +2,6 @@
 
 #include <optional>
 
-#include "backends/cpu/packed_weights.h"
 #include "backends/cpu/product.h"
 
 namespace rl::cpu {
@@ -13,12 +12,26 @@ class LinearWeights {
   /// `rows` is how many rows will be multiplied in all. For very few, packing would not pay.
   LinearWeights(const Tensor& weight, int64_t rows);
 
-  /// out[rows, N] = ending(input[rows, K] * weight^T), both dense.
-  void apply(const float* input, int64_t rows, const Ending& ending, float* out) const;
+  bool is_held() const { return packer_ && packer_->kept != nullptr; }
+
+  /// For the length of a run.
+  class Bound {
+   public:
+    Bound(const LinearWeights& weights, std::byte* address);
+    /// out[rows, N] = ending(input[rows, K] * weight^T), both dense.
+    void apply(const float* input, int64_t rows, const Ending& ending, float* out) const;
+
+   private:
+    const LinearWeights& weights_;
+    const float* plain_;
+    std::optional<PackedWeights> packed_;
+  };
 
  private:
-  const Tensor& weight_;
-  std::optional<PackedWeights> packed_;
+  int64_t columns_;
+  int64_t depth_;
+  int64_t stride_;
+  std::optional<Packer> packer_;
 };
 
 }  // namespace rl::cpu

@@ -4,33 +4,39 @@
 #include "base/thread_pool.h"
 
 namespace rl::cpu {
-namespace {
 
-void for_each_row(const Tensor& input, int64_t width, const Tensor& result,
-                  FunctionRef<void(const float*, float*)> body) {
-  const Tensor rows = row_major(input);
-  parallel_for(input.numel() / width, width * kElementWork, [&](int64_t begin, int64_t end) {
-    for (int64_t row = begin; row < end; ++row) {
-      body(rows.data<float>() + row * width, result.data<float>() + row * width);
-    }
+const Kernel& prepare(const op::Softmax& softmax, Operands inputs, const Tensor& result,
+                      Region& region) {
+  const int64_t width = result.dim() > 0 ? result.size(-1) : 1;
+  const int64_t rows = result.numel() / width;
+  return make_kernel(region, [=,
+                              staging = Staging::row_major(inputs[0], region)](Addresses operands) {
+    const Staged input(staging, operands[0]);
+    parallel_for(rows, width * kElementWork, [&](int64_t begin, int64_t end) {
+      for (int64_t at = begin * width; at < end * width; at += width)
+        kernels().softmax(input.data() + at, as<float>(operands[1]) + at, width, softmax.logarithm);
+    });
   });
 }
 
-}  // namespace
-
-void Backend::softmax(const Tensor& input, bool logarithm, const Tensor& result) {
-  const int64_t width = input.dim() > 0 ? input.size(-1) : 1;
-  for_each_row(input, width, result,
-               [&](const float* in, float* out) { kernels().softmax(in, out, width, logarithm); });
-}
-
-void Backend::layer_norm(const Tensor& input, int64_t width, const Tensor& weight,
-                         const Tensor& bias, double epsilon, const Tensor& result) {
-  const Tensor scales = row_major(weight);
-  const Tensor shifts = row_major(bias);
-  for_each_row(input, width, result, [&](const float* in, float* out) {
-    kernels().layer_norm(in, floats_of(scales), floats_of(shifts), static_cast<float>(epsilon), out,
-                         width);
+const Kernel& prepare(const op::LayerNorm& norm, Operands inputs, const Tensor& result,
+                      Region& region) {
+  const int64_t width = norm.width;
+  const int64_t rows = result.numel() / width;
+  const auto epsilon = static_cast<float>(norm.epsilon);
+  const std::array stagings{Staging::row_major(inputs[0], region),
+                            Staging::row_major(inputs[1], region),
+                            Staging::row_major(inputs[2], region)};
+  return make_kernel(region, [=](Addresses operands) {
+    const Staged input(stagings[0], operands[0]);
+    const Staged weight(stagings[1], operands[1]);
+    const Staged bias(stagings[2], operands[2]);
+    parallel_for(rows, width * kElementWork, [&](int64_t begin, int64_t end) {
+      for (int64_t at = begin * width; at < end * width; at += width) {
+        kernels().layer_norm(input.data() + at, weight.data(), bias.data(), epsilon,
+                             as<float>(operands[3]) + at, width);
+      }
+    });
   });
 }
 

@@ -1,87 +1,94 @@
 #include "backends/cpu/packed_weights.h"
 
-#include <atomic>
 #include <cmath>
 #include <memory>
 
 #include "base/checked.h"
-#include "base/lasting_memory.h"
+#include "tensor/geometry.h"
 
 namespace rl::cpu {
-namespace {
 
-/// A program may take ever new views of one constant, so only so much is kept for a storage.
-constexpr int kMostEntries = 256;
-constexpr size_t kMostGrowth = 8;
-constexpr size_t kSmallBytes = size_t{64} << 10;
+KeptWeights::KeptWeights(const WeightForm& form, int64_t offset, int64_t count)
+    : form_(form), offset_(offset), count_(count), memory_(checked_mul(count, sizeof(float))) {}
 
-}  // namespace
-
-struct PackedWeights::Entry final : Storage::Derived {
-  enum class Finite : uint8_t { kUnknown, kAll, kNotAll };
-
-  Entry(const Tensor& weight, Packing packing, int64_t variant, int64_t count)
-      : packing(packing),
-        variant(variant),
-        dtype(weight.dtype()),
-        offset(weight.offset()),
-        sizes(weight.sizes()),
-        strides(weight.strides()),
-        bytes(checked_mul(count, sizeof(float))),
-        memory(bytes) {}
-
-  Packing packing;
-  int64_t variant;
-  DType dtype;
-  int64_t offset;
-  Dims sizes;
-  Dims strides;
-  size_t bytes;
-  LastingMemory memory;
-  mutable std::atomic<Finite> finite = Finite::kUnknown;
-};
-
-PackedWeights::PackedWeights(const Tensor& weight, Packing packing, int64_t variant, int64_t count,
-                             FunctionRef<void(float*)> pack) {
-  Storage& storage = weight.storage();
+const KeptWeights* KeptWeights::find(const Tensor& weight, const WeightForm& form, bool& has_room) {
+  // A program may take ever new views of one constant, so only so much is kept for a storage.
+  constexpr int kMostEntries = 256;
+  constexpr size_t kMostGrowth = 8;
+  constexpr size_t kSmallBytes = size_t{64} << 10;
+  const Storage& storage = weight.storage();
+  has_room = false;
+  if (!storage.is_constant()) return nullptr;
   int entries = 0;
   size_t bytes = 0;
-  for (const Storage::Derived* next = storage.first_derived(); next != nullptr; next = next->next) {
-    const auto& entry = static_cast<const Entry&>(*next);
-    if (entry.packing == packing && entry.variant == variant && entry.dtype == weight.dtype() &&
-        entry.offset == weight.offset() && weight.sizes() == Ints(entry.sizes) &&
-        weight.strides() == Ints(entry.strides)) {
-      data_ = static_cast<float*>(entry.memory.data());
-      entry_ = &entry;
-      return;
-    }
+  for (const Derived* next = storage.first_derived(); next != nullptr; next = next->next) {
+    const auto& entry = static_cast<const KeptWeights&>(*next);
+    if (entry.offset_ == weight.offset() && entry.form_ == form) return &entry;
     ++entries;
-    bytes += entry.bytes;
+    bytes += entry.count_ * sizeof(float);
   }
-  if (!storage.is_constant() || entries >= kMostEntries ||
-      bytes > kMostGrowth * storage.bytes() + kSmallBytes) {
-    data_ = temporary_.emplace(count).data();
-    pack(data_);
-    return;
-  }
-  auto entry = std::make_unique<Entry>(weight, packing, variant, count);
-  data_ = static_cast<float*>(entry->memory.data());
-  pack(data_);
-  entry_ = entry.get();
-  storage.add_derived(entry.release());
+  has_room = entries < kMostEntries && bytes <= kMostGrowth * storage.bytes() + kSmallBytes;
+  return nullptr;
 }
 
-bool PackedWeights::is_finite() const {
-  using Finite = Entry::Finite;
-  if (entry_ == nullptr) return false;
-  if (entry_->finite == Finite::kUnknown) {
+const KeptWeights* KeptWeights::of(const Tensor& weight, const WeightForm& form, int64_t count,
+                                   FunctionRef<void(float*)> pack) {
+  bool has_room = false;
+  const KeptWeights* const found = find(weight, form, has_room);
+  if (!has_room) return found;
+  auto entry = std::make_unique<KeptWeights>(form, weight.offset(), count);
+  pack(entry->data());
+  weight.storage().add_derived(entry.get());
+  return entry.release();
+}
+
+const KeptWeights* KeptWeights::in_place_of(const Tensor& weight, const WeightForm& form,
+                                            int64_t count, Repack repack) {
+  bool has_room = false;
+  const KeptWeights* const found = find(weight, form, has_room);
+  if (!has_room) return found;
+  auto made = std::make_unique<KeptWeights>(form, weight.offset(), count);
+  made->repack_ = repack;
+  Storage& storage = weight.storage();
+  const size_t item = item_size(weight.dtype());
+  storage.peek([&](const std::byte* contents) {
+    repack(form, const_cast<std::byte*>(contents) + weight.offset() * item, made->data(), true);
+  });
+  KeptWeights* const entry = made.release();
+  storage.add_derived(entry);
+  if (is_dense(weight) && element_count(form.sizes) * item == storage.bytes())
+    storage.drop_for(*entry);
+  return entry;
+}
+
+bool KeptWeights::answer(Question question, FunctionRef<bool()> find_out) const {
+  std::atomic<Answer>& known = answers_[static_cast<size_t>(question)];
+  if (known == Answer::kUnknown) known = find_out() ? Answer::kYes : Answer::kNo;
+  return known == Answer::kYes;
+}
+
+bool KeptWeights::is_finite() const {
+  return answer(Question::kIsFinite, [&] {
     int spoiled = 0;
-    for (const float weight : Span<float>(data_, entry_->bytes / sizeof(float))) {
+    for (const float weight : Span<float>(data(), count_))
       spoiled |= static_cast<int>(!std::isfinite(weight));
-    }
-    entry_->finite = spoiled == 0 ? Finite::kAll : Finite::kNotAll;
-  }
-  return entry_->finite == Finite::kAll;
+    return spoiled == 0;
+  });
+}
+
+Packer::Packer(const Tensor& weight, WeightForm form, int64_t count, Repack repack)
+    : form(std::move(form)),
+      count(count),
+      repack(repack),
+      kept(KeptWeights::in_place_of(weight, this->form, count, repack)) {}
+
+PackedWeights::PackedWeights(const Tensor& weight, Packing packing, int64_t variant, int64_t count,
+                             FunctionRef<void(float*)> pack)
+    : kept_(KeptWeights::of(weight,
+                            {packing, variant, weight.dtype(), weight.sizes(), weight.strides()},
+                            count, pack)),
+      temporary_(kept_ != nullptr ? 0 : count) {
+  if (kept_ == nullptr) pack(temporary_.data());
 }
 
 }  // namespace rl::cpu

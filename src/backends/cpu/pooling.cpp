@@ -35,8 +35,10 @@ Taps taps_of(Pooling pooling, const prims::fused::Window& window, int axis, int6
 
 }  // namespace
 
-void Backend::pool(Pooling pooling, const Tensor& input, const prims::fused::Window& window,
-                   const Tensor& result) {
+void compute(const op::Pool& pool, Operands inputs, const Tensor& result) {
+  const Tensor& input = inputs[0];
+  const Pooling pooling = pool.pooling;
+  const prims::fused::Window& window = pool.window;
   const Tensor pixels = channels_last(input);
   const Tensor out = channels_last_like(result);
   const int64_t channels = input.size(1);

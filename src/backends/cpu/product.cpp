@@ -4,10 +4,10 @@
 #include <optional>
 
 #include "backends/cpu/copy.h"
-#include "backends/cpu/evaluator.h"
 #include "base/checked.h"
 #include "base/deadline.h"
 #include "base/thread_pool.h"
+#include "tensor/geometry.h"
 
 namespace rl::cpu {
 namespace {
@@ -24,10 +24,6 @@ constexpr int64_t kMostBlockRows = 32 * kTileRows;
 constexpr int64_t kNearFloats = 320 << 10;
 /// Results are this many columns wide when an activation is evaluated over them.
 constexpr int64_t kBandColumns = 256;
-
-int64_t panel_width_at(int64_t column, int64_t columns) {
-  return std::min(kernels().panel_width, round_up(columns - column, kernels().lanes));
-}
 
 void locate_rows(const Rows& rows, int64_t first, int64_t count, const float** pointers) {
   const auto along_line = [step = rows.step](const float* start, int64_t length, const float** to) {
@@ -171,14 +167,11 @@ class BlockMultiplier {
 
   void activate(int64_t begin, int64_t end) {
     const int64_t rows = block_.row_count;
-    if (!evaluator_) {
-      evaluator_.emplace(*product_.ending.rest, product_.left.count * product_.right.columns);
-    }
+    const TileProgram& rest = *product_.ending.rest;
     float* const first = product_.out + row_ * product_.out_stride + begin;
-    if (end - begin == product_.out_stride)
-      return evaluator_->apply_in_place(first, rows * (end - begin));
+    if (end - begin == product_.out_stride) return rest.apply_in_place(first, rows * (end - begin));
     for (int64_t row = 0; row < rows; ++row) {
-      evaluator_->apply_in_place(first + row * product_.out_stride, end - begin);
+      rest.apply_in_place(first + row * product_.out_stride, end - begin);
     }
   }
 
@@ -188,7 +181,6 @@ class BlockMultiplier {
   BlockProduct block_;
   int64_t row_ = 0;
   const float* pointers_[kMostBlockRows];
-  std::optional<Evaluator> evaluator_;
   std::optional<Nonzeros> nonzeros_;
 };
 
@@ -219,7 +211,52 @@ void multiply_few_rows(const Product& product, int64_t begin, int64_t end) {
   BlockMultiplier(product).run(0, product.left.count, begin, end, backwards);
 }
 
+void repack_panels(const WeightForm& form, std::byte* weight, float* packed, bool packs) {
+  const int64_t columns = form.sizes[1];
+  Dims sizes(Ints(form.sizes).drop_front(1));
+  const Ints strides = Ints(form.strides).drop_front(1);
+  const int64_t depth = element_count(Ints(sizes).drop_front(1));
+  const int64_t panel_width = kernels().panel_width;
+  // Filters are first laid end to end, so that what is transposed stays in the cache.
+  const Scratch<float> filters(packs && sizes.size() > 2 ? std::min(columns, panel_width) * depth
+                                                         : 0);
+  for (int64_t group = 0; group < form.sizes[0]; ++group) {
+    for (int64_t column = 0; column < columns; column += panel_width) {
+      float* const first = as<float>(weight) + group * form.strides[0] + column * strides[0];
+      const int64_t width = panel_width_at(column, columns);
+      sizes[0] = std::min(width, columns - column);
+      if (!packs) {
+        Dims in_panel = contiguous_strides(sizes);
+        for (int64_t& stride : in_panel) stride *= width;
+        in_panel[0] = 1;
+        copy_strided(sizes, DType::kFloat32, reinterpret_cast<std::byte*>(first), strides,
+                     reinterpret_cast<std::byte*>(packed), in_panel);
+      } else if (sizes.size() == 2) {
+        pack_panels(first, strides[1], strides[0], depth, sizes[0], packed);
+      } else {
+        copy_strided(sizes, DType::kFloat32, reinterpret_cast<std::byte*>(filters.data()),
+                     contiguous_strides(sizes), reinterpret_cast<std::byte*>(first), strides);
+        pack_panels(filters.data(), 1, depth, depth, sizes[0], packed);
+      }
+      packed += depth * width;
+    }
+  }
+}
+
 }  // namespace
+
+Packer panel_packer(const Tensor& weight, Dims sizes, Dims strides) {
+  const int64_t count =
+      checked_mul(sizes[0], packed_size(element_count(Ints(sizes).drop_front(2)), sizes[1]));
+  return {weight,
+          {Packing::kPanels, 0, DType::kFloat32, std::move(sizes), std::move(strides)},
+          count,
+          repack_panels};
+}
+
+int64_t panel_width_at(int64_t column, int64_t columns) {
+  return std::min(kernels().panel_width, round_up(columns - column, kernels().lanes));
+}
 
 int64_t packed_size(int64_t depth, int64_t columns) {
   return checked_mul(depth, (columns + kernels().lanes - 1) & -kernels().lanes);
@@ -239,25 +276,37 @@ void pack_panels(const float* from, int64_t depth_stride, int64_t column_stride,
   }
 }
 
-Ending::Ending(const Finish& terms, const prims::Expression* activation) : finish(terms) {
-  if (activation == nullptr) return;
+Epilogue::Epilogue(prims::Formula activation, Operands inputs, Ints strides, Region& region)
+    : bias_(Staging::row_major(inputs[op::kBias], region)),
+      residual_(Staging::in(inputs[op::kResidual], strides, region)) {
+  if (activation.empty()) return;
   // min(max(x, lowest), highest), or either half, is done in registers.
-  const Span<prims::Expression::Node> nodes = activation->nodes();
-  Finish clamp = finish;
-  const prims::Expression::Node* node = &nodes.back();
+  Finish clamp;
+  const prims::Expression::Node* node = &activation.back();
   for (const auto& [op, bound] :
        {std::pair(ScalarOp::kMin, &clamp.highest), std::pair(ScalarOp::kMax, &clamp.lowest)}) {
     if (node->op != op || node->dtype != DType::kFloat32) continue;
-    const prims::Expression::Node& limit = nodes[node->operands[1]];
+    const prims::Expression::Node& limit = activation[node->operands[1]];
     if (limit.op != ScalarOp::kConstant) continue;
     *bound = static_cast<float>(limit.value().to_double());
-    node = &nodes[node->operands[0]];
+    node = &activation[node->operands[0]];
   }
   if (node->op == ScalarOp::kInput && clamp.lowest <= clamp.highest) {
-    finish = clamp;
+    ending_.finish = clamp;
   } else {
-    rest = activation;
+    const TileOperand floats{DType::kFloat32, TileOperand::kPacked, 0, 1};
+    ending_.rest = &region.make<TileProgram>(activation, Span<TileOperand>{floats, floats},
+                                             TileProgram::kTile, region);
   }
+}
+
+Epilogue::Bound::Bound(const Epilogue& epilogue, Addresses operands)
+    : bias(epilogue.bias_, operands[op::kBias]),
+      residual(epilogue.residual_, operands[op::kResidual]),
+      ending(epilogue.ending_) {
+  ending.finish.scale = as<float>(operands[op::kScale]);
+  ending.finish.bias = bias.data();
+  ending.finish.residual = residual.data();
 }
 
 void multiply_alone(const Product& product) {

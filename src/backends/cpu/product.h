@@ -2,6 +2,7 @@
 
 #include "backends/cpu/kernels.h"
 #include "backends/cpu/packed_weights.h"
+#include "backends/cpu/tile_program.h"
 #include "base/function_ref.h"
 #include "prims/fused.h"
 
@@ -10,16 +11,22 @@ namespace rl::cpu {
 
 /// The floats that a [depth, columns] matrix takes as panels.
 int64_t packed_size(int64_t depth, int64_t columns);
+/// Of the panel that begins at `column`.
+int64_t panel_width_at(int64_t column, int64_t columns);
+
 /// Packs the matrix whose element (k, c) is from[k * depth_stride + c * column_stride].
 void pack_panels(const float* from, int64_t depth_stride, int64_t column_stride, int64_t depth,
                  int64_t columns, float* to);
+
+/// For a weight seen as [groups, columns, depth...]: one such matrix for each group.
+Packer panel_packer(const Tensor& weight, Dims sizes, Dims strides);
 
 struct PackedMatrix {
   const float* data;
   int64_t depth;
   int64_t columns;
-  /// What holds `data`, if it is a weight.
-  const PackedWeights* owner = nullptr;
+  /// What holds `data`, if it is a constant.
+  const KeptWeights* owner = nullptr;
 };
 
 /// The left matrix. Its rows lie on a grid, as a convolution's windows do on its input, and each is
@@ -44,12 +51,29 @@ struct Rows {
 
 /// An epilogue as kernels take it: what they do in registers, and any more to be evaluated after.
 struct Ending {
-  Ending() = default;
-  /// `terms` has all but the bounds.
-  Ending(const Finish& terms, const prims::Expression* activation = nullptr);
-
   Finish finish;
-  const prims::Expression* rest = nullptr;
+  const TileProgram* rest = nullptr;
+};
+
+/// That of a linear layer or a convolution, but for its addresses.
+class Epilogue {
+ public:
+  /// `inputs` are the operation's. The sums have the dense `strides`.
+  Epilogue(prims::Formula activation, Operands inputs, Ints strides, Region& region);
+
+  /// For the length of a run.
+  struct Bound {
+    Bound(const Epilogue& epilogue, Addresses operands);
+
+    Staged bias;
+    Staged residual;
+    Ending ending;
+  };
+
+ private:
+  Staging bias_;
+  Staging residual_;
+  Ending ending_;
 };
 
 struct Product {

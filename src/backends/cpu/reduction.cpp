@@ -20,31 +20,18 @@ using prims::Reduction;
 
 /// A tensor of a compute type, dense as [outer, length, inner], to be worked on along `length`.
 struct Lines {
-  template <typename T>
-  const T* line(int64_t index) const {
-    return values.data<T>() + start(index);
-  }
   int64_t start(int64_t index) const { return index / inner * length * inner + index % inner; }
   int64_t count() const { return outer * inner; }
 
-  Tensor values;
+  Staging values;
   int64_t outer = 1;
   int64_t length = 1;
   int64_t inner = 1;
 };
 
-Tensor in_compute_type(Backend& backend, const Tensor& input, Ints strides) {
-  const DType type = compute_dtype(input.dtype());
-  if (type == input.dtype()) return with_strides(input, strides);
-  Tensor widened = scratch_tensor(input.sizes(), strides, type);
-  prims::Expression expression;
-  expression.input(0, input.dtype()).to(type);
-  if (input.numel() > 0) backend.evaluate(expression, {input}, widened);
-  return widened;
-}
-
-Lines lines_along(Backend& backend, const Tensor& input, int64_t dim) {
-  Lines lines{in_compute_type(backend, input, contiguous_strides(input.sizes()))};
+Lines lines_along(const Tensor& input, int64_t dim, Region& region) {
+  Lines lines{
+      Staging::in(input, contiguous_strides(input.sizes()), compute_dtype(input.dtype()), region)};
   for (int64_t i = 0; i < input.dim(); ++i) {
     (i < dim ? lines.outer : i == dim ? lines.length : lines.inner) *= input.sizes()[i];
   }
@@ -53,7 +40,7 @@ Lines lines_along(Backend& backend, const Tensor& input, int64_t dim) {
 
 /// The kept dimensions stay in order. Those that are denser in the input than every reduced one
 /// stay inside, so that the usual layouts need no copy.
-Lines lines_between(Backend& backend, const Tensor& input, Ints kept_sizes) {
+Lines lines_between(const Tensor& input, Ints kept_sizes, Region& region) {
   const Ints sizes = input.sizes();
   Dims reduced;
   for (int64_t dim = 0; dim < input.dim(); ++dim) {
@@ -80,12 +67,12 @@ Lines lines_between(Backend& backend, const Tensor& input, Ints kept_sizes) {
   for (; dim >= 0; --dim) {
     if (sizes[dim] == kept_sizes[dim]) place(dim, lines.outer);
   }
-  lines.values = in_compute_type(backend, input, strides);
+  lines.values = Staging::in(input, strides, compute_dtype(input.dtype()), region);
   return lines;
 }
 
 template <typename Visit>
-void visit_compute_type(DType type, const Visit& visit) {
+const Kernel& visit_compute_type(DType type, const Visit& visit) {
   switch (type) {
     case DType::kBool: return visit(Bool8{});
     case DType::kInt64: return visit(int64_t{});
@@ -141,13 +128,13 @@ struct Accumulator {
 
 /// Calls `visit(Accumulator{}, T{})`.
 template <typename Visit>
-void visit_accumulator(Reduction reduction, DType type, const Visit& visit) {
-  visit_compute_type(type, [&]<typename T>(T zero) {
+const Kernel& visit_accumulator(Reduction reduction, DType type, const Visit& visit) {
+  return visit_compute_type(type, [&]<typename T>(T zero) -> const Kernel& {
     switch (reduction) {
       case Reduction::kSum: return visit(Accumulator<Reduction::kSum, T>(), zero);
       case Reduction::kProduct: return visit(Accumulator<Reduction::kProduct, T>(), zero);
       case Reduction::kMin: return visit(Accumulator<Reduction::kMin, T>(), zero);
-      case Reduction::kMax: return visit(Accumulator<Reduction::kMax, T>(), zero);
+      default: return visit(Accumulator<Reduction::kMax, T>(), zero);
     }
   });
 }
@@ -176,16 +163,15 @@ T reduce_run(const T* values, int64_t length) {
 }
 
 template <typename A, typename T>
-void reduce_lines(const Lines& lines, T* out) {
+void reduce_lines(const Lines& lines, const T* all, T* out) {
   if (lines.inner == 1) {
     return parallel_for(
         lines.outer, lines.length * kElementWork / 2, [&](int64_t begin, int64_t end) {
-          const T* values = lines.values.data<T>();
           const int64_t length = lines.length;
           if constexpr (std::is_same_v<A, Accumulator<Reduction::kSum, float>>) {
-            return kernels().row_sums(values + begin * length, end - begin, length, out + begin);
+            return kernels().row_sums(all + begin * length, end - begin, length, out + begin);
           }
-          for (int64_t i = begin; i < end; ++i) out[i] = reduce_run<A>(values + i * length, length);
+          for (int64_t i = begin; i < end; ++i) out[i] = reduce_run<A>(all + i * length, length);
         });
   }
   constexpr int64_t kWidth = 256;
@@ -195,7 +181,7 @@ void reduce_lines(const Lines& lines, T* out) {
     for (int64_t task = begin; task < end; ++task) {
       const int64_t column = task % across * kWidth;
       const int64_t first = task / across * lines.inner + column;
-      const T* values = lines.line<T>(first);
+      const T* values = all + lines.start(first);
       const int64_t width = std::min(kWidth, lines.inner - column);
       typename A::Total totals[kWidth];
       std::fill_n(totals, width, A::identity());
@@ -207,86 +193,119 @@ void reduce_lines(const Lines& lines, T* out) {
   });
 }
 
-void for_each_line(const Lines& lines, int64_t element_work, FunctionRef<void(int64_t)> body) {
-  parallel_for(lines.count(), lines.length * element_work, [&](int64_t begin, int64_t end) {
-    for (int64_t index = begin; index < end; ++index) body(index);
+int64_t sum_of_bytes(const uint8_t* bytes, int64_t count) {
+  // Narrow totals take more lanes, and so many bytes cannot overflow one.
+  constexpr int64_t kRun = 256;
+  int64_t total = 0;
+  for (int64_t start = 0; start < count; start += kRun) {
+    uint16_t part = 0;
+    for (int64_t i = start; i < std::min(count, start + kRun); ++i) part += bytes[i];
+    total += part;
+  }
+  return total;
+}
+
+/// The kernel that calls `body(the line's first element, its number, the result)` for each line.
+template <typename T, typename Result, typename Body>
+const Kernel& for_each_line(const Lines& lines, int64_t element_work, Region& region, Body body) {
+  return make_kernel(region, [=](Addresses operands) {
+    const Staged values(lines.values, operands[0]);
+    parallel_for(lines.count(), lines.length * element_work, [&](int64_t begin, int64_t end) {
+      for (int64_t index = begin; index < end; ++index)
+        body(values.data<T>() + lines.start(index), index, as<Result>(operands[1]));
+    });
   });
+}
+
+template <typename T>
+int64_t position_of_extreme(const T* values, const Lines& lines, bool greatest) {
+  if constexpr (std::is_same_v<T, float>) {
+    const bool is_long = lines.inner == 1 && lines.length >= 32;
+    const float found = is_long ? kernels().extreme(values, lines.length, greatest) : NAN;
+    if (!std::isnan(found)) return std::find(values, values + lines.length, found) - values;
+  }
+  int64_t best = 0;
+  for (int64_t i = 1; i < lines.length; ++i) {
+    const T candidate = values[i * lines.inner];
+    const T leader = values[best * lines.inner];
+    if (greatest ? improves<true>(candidate, leader) : improves<false>(candidate, leader)) best = i;
+  }
+  return best;
+}
+
+template <typename T>
+void sort_line(const T* values, const Lines& lines, bool descending, int64_t* out) {
+  struct Entry {
+    T key;
+    int64_t position;
+  };
+  const Scratch<Entry> entries(lines.length);
+  for (int64_t i = 0; i < lines.length; ++i) entries[i] = {values[i * lines.inner], i};
+  Pacer pacer;
+  std::sort(entries.data(), entries.data() + lines.length, [&](const Entry& a, const Entry& b) {
+    pacer.count();
+    if (sorts_before(a.key, b.key)) return !descending;
+    return sorts_before(b.key, a.key) ? descending : a.position < b.position;
+  });
+  for (int64_t i = 0; i < lines.length; ++i) out[i * lines.inner] = entries[i].position;
 }
 
 }  // namespace
 
-void Backend::reduce(Reduction reduction, const Tensor& input, const Tensor& result) {
-  const Lines lines = lines_between(*this, input, result.sizes());
-  visit_accumulator(reduction, result.dtype(), [&]<typename A, typename T>(A, T) {
-    reduce_lines<A>(lines, result.data<T>());
-  });
-}
-
-void Backend::arg_reduce(Reduction reduction, const Tensor& input, int64_t dim,
-                         const Tensor& result) {
-  const Lines lines = lines_along(*this, input, dim);
-  visit_compute_type(lines.values.dtype(), [&]<typename T>(T) {
-    for_each_line(lines, kElementWork, [&](int64_t index) {
-      const T* values = lines.line<T>(index);
-      int64_t best = 0;
-      if constexpr (std::is_same_v<T, float>) {
-        const bool is_long = lines.inner == 1 && lines.length >= 32;
-        const float found =
-            is_long ? kernels().extreme(values, lines.length, reduction == Reduction::kMax) : NAN;
-        if (!std::isnan(found)) {
-          result.data<int64_t>()[index] = std::find(values, values + lines.length, found) - values;
-          return;
-        }
-      }
-      for (int64_t i = 1; i < lines.length; ++i) {
-        const T candidate = values[i * lines.inner];
-        const T leader = values[best * lines.inner];
-        if (reduction == Reduction::kMax ? improves<true>(candidate, leader)
-                                         : improves<false>(candidate, leader)) {
-          best = i;
-        }
-      }
-      result.data<int64_t>()[index] = best;
+const Kernel& prepare(const op::Reduce& reduce, Operands inputs, const Tensor& result,
+                      Region& region) {
+  const Tensor& input = inputs[0];
+  // A mask is counted so, and its bytes are not worth widening first.
+  if (reduce.reduction == Reduction::kSum && input.dtype() == DType::kUInt8 &&
+      result.numel() == 1 && is_dense(input)) {
+    return make_kernel(region, [count = input.numel()](Addresses operands) {
+      *as<int64_t>(operands[1]) = sum_of_bytes(as<uint8_t>(operands[0]), count);
     });
-  });
-}
-
-void Backend::scan(Reduction reduction, const Tensor& input, int64_t dim, const Tensor& result) {
-  const Lines lines = lines_along(*this, input, dim);
-  visit_accumulator(reduction, result.dtype(), [&]<typename A, typename T>(A, T) {
-    for_each_line(lines, kElementWork, [&](int64_t index) {
-      const T* values = lines.line<T>(index);
-      T* out = result.data<T>() + lines.start(index);
-      auto total = A::identity();
-      for (int64_t i = 0; i < lines.length; ++i) {
-        total = A::add(total, values[i * lines.inner]);
-        out[i * lines.inner] = T(total);
-      }
-    });
-  });
-}
-
-void Backend::argsort(const Tensor& input, int64_t dim, bool descending, const Tensor& result) {
-  const Lines lines = lines_along(*this, input, dim);
-  const int64_t work = kElementWork * std::bit_width(static_cast<uint64_t>(lines.length));
-  visit_compute_type(lines.values.dtype(), [&]<typename T>(T) {
-    for_each_line(lines, work, [&](int64_t index) {
-      struct Entry {
-        T key;
-        int64_t position;
-      };
-      const T* values = lines.line<T>(index);
-      const Scratch<Entry> entries(lines.length);
-      for (int64_t i = 0; i < lines.length; ++i) entries[i] = {values[i * lines.inner], i};
-      Pacer pacer;
-      std::sort(entries.data(), entries.data() + lines.length, [&](const Entry& a, const Entry& b) {
-        pacer.count();
-        if (sorts_before(a.key, b.key)) return !descending;
-        return sorts_before(b.key, a.key) ? descending : a.position < b.position;
+  }
+  const Lines lines = lines_between(input, result.sizes(), region);
+  return visit_accumulator(
+      reduce.reduction, result.dtype(), [&]<typename A, typename T>(A, T) -> const Kernel& {
+        return make_kernel(region, [lines](Addresses operands) {
+          reduce_lines<A>(lines, Staged(lines.values, operands[0]).data<T>(), as<T>(operands[1]));
+        });
       });
-      int64_t* out = result.data<int64_t>() + lines.start(index);
-      for (int64_t i = 0; i < lines.length; ++i) out[i * lines.inner] = entries[i].position;
-    });
+}
+
+const Kernel& prepare(const op::ArgReduce& reduce, Operands inputs, const Tensor&, Region& region) {
+  const Lines lines = lines_along(inputs[0], reduce.dim, region);
+  const bool greatest = reduce.reduction == Reduction::kMax;
+  return visit_compute_type(compute_dtype(inputs[0]->dtype()), [&]<typename T>(T) -> const Kernel& {
+    return for_each_line<T, int64_t>(lines, kElementWork, region,
+                                     [=](const T* values, int64_t index, int64_t* out) {
+                                       out[index] = position_of_extreme(values, lines, greatest);
+                                     });
+  });
+}
+
+const Kernel& prepare(const op::Scan& scan, Operands inputs, const Tensor& result, Region& region) {
+  const Lines lines = lines_along(inputs[0], scan.dim, region);
+  return visit_accumulator(
+      scan.reduction, result.dtype(), [&]<typename A, typename T>(A, T) -> const Kernel& {
+        return for_each_line<T, T>(lines, kElementWork, region,
+                                   [=](const T* values, int64_t index, T* out) {
+                                     out += lines.start(index);
+                                     auto total = A::identity();
+                                     for (int64_t i = 0; i < lines.length; ++i) {
+                                       total = A::add(total, values[i * lines.inner]);
+                                       out[i * lines.inner] = T(total);
+                                     }
+                                   });
+      });
+}
+
+const Kernel& prepare(const op::Argsort& sort, Operands inputs, const Tensor&, Region& region) {
+  const Lines lines = lines_along(inputs[0], sort.dim, region);
+  const int64_t work = kElementWork * std::bit_width(static_cast<uint64_t>(lines.length));
+  return visit_compute_type(compute_dtype(inputs[0]->dtype()), [&]<typename T>(T) -> const Kernel& {
+    return for_each_line<T, int64_t>(
+        lines, work, region, [=](const T* values, int64_t index, int64_t* out) {
+          sort_line(values, lines, sort.descending, out + lines.start(index));
+        });
   });
 }
 

@@ -57,40 +57,24 @@ MapKernel float_loop(prims::ScalarOp op) {
     RL_LIBRARY_FUNCTION(kCeil, ceil);
     RL_LIBRARY_FUNCTION(kTrunc, trunc);
     RL_LIBRARY_FUNCTION(kRound, rint);
-    RL_LIBRARY_FUNCTION(kSqrt, sqrt);
-    RL_LIBRARY_FUNCTION(kExp, exp);
     RL_LIBRARY_FUNCTION(kExpm1, expm1);
-    RL_LIBRARY_FUNCTION(kLog, log);
-    RL_LIBRARY_FUNCTION(kLog1p, log1p);
     RL_LIBRARY_FUNCTION(kLog2, log2);
     RL_LIBRARY_FUNCTION(kLog10, log10);
-    RL_LIBRARY_FUNCTION(kSin, sin);
-    RL_LIBRARY_FUNCTION(kCos, cos);
     RL_LIBRARY_FUNCTION(kTan, tan);
     RL_LIBRARY_FUNCTION(kAsin, asin);
     RL_LIBRARY_FUNCTION(kAcos, acos);
     RL_LIBRARY_FUNCTION(kAtan, atan);
     RL_LIBRARY_FUNCTION(kSinh, sinh);
     RL_LIBRARY_FUNCTION(kCosh, cosh);
-    RL_LIBRARY_FUNCTION(kTanh, tanh);
     RL_LIBRARY_FUNCTION(kAsinh, asinh);
     RL_LIBRARY_FUNCTION(kAcosh, acosh);
     RL_LIBRARY_FUNCTION(kAtanh, atanh);
     RL_LIBRARY_FUNCTION(kErf, erf);
     RL_LIBRARY_FUNCTION(kErfc, erfc);
-    RL_LIBRARY_FUNCTION(kAbs, abs);
-    case kSigmoid: return unary<T>([](T x) { return 1 / (1 + std::exp(-x)); });
-    case kNeg: return unary<T>([](T x) { return -x; });
     case kAtan2: return binary<T>([](T a, T b) { return std::atan2(a, b); });
     case kCopySign: return binary<T>([](T a, T b) { return std::copysign(a, b); });
-    case kAdd: return binary<T>([](T a, T b) { return a + b; });
-    case kSub: return binary<T>([](T a, T b) { return a - b; });
-    case kMul: return binary<T>([](T a, T b) { return a * b; });
-    case kDiv: return binary<T>([](T a, T b) { return a / b; });
     case kRem: return binary<T>([](T a, T b) { return std::fmod(a, b); });
     case kPow: return binary<T>([](T a, T b) { return std::pow(a, b); });
-    case kMin: return binary<T>([](T a, T b) { return b < a || std::isnan(b) ? b : a; });
-    case kMax: return binary<T>([](T a, T b) { return b > a || std::isnan(b) ? b : a; });
     default: return any_type_loop<T>(op);
   }
 }
@@ -155,16 +139,16 @@ MapKernel bool_loop(prims::ScalarOp op) {
 
 }  // namespace
 
+MapKernel vector_loop(prims::ScalarOp op, DType type, NumberAt number) {
+  if (type == DType::kFloat32) return kernels().float_map(op, number);
+  return type == DType::kFloat64 ? kernels().double_map(op, number) : nullptr;
+}
+
 MapKernel scalar_loop(prims::ScalarOp op, DType type) {
+  if (const MapKernel vectorized = vector_loop(op, type, NumberAt::kNeither)) return vectorized;
   switch (type) {
-    case DType::kFloat32: {
-      const MapKernel vectorized = kernels().map_kernel(op);
-      return vectorized != nullptr ? vectorized : float_loop<float>(op);
-    }
-    case DType::kFloat64: {
-      const MapKernel vectorized = kernels().map_kernel_for_doubles(op);
-      return vectorized != nullptr ? vectorized : float_loop<double>(op);
-    }
+    case DType::kFloat32: return float_loop<float>(op);
+    case DType::kFloat64: return float_loop<double>(op);
     case DType::kInt64: return integer_loop(op);
     case DType::kBool: return bool_loop(op);
     default: return complex_loop(op, type);

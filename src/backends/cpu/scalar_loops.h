@@ -8,4 +8,7 @@ namespace rl::cpu {
 /// checked that there is one.
 MapKernel scalar_loop(prims::ScalarOp op, DType type);
 
+/// The same in vector code, or null. Only a primitive of two operands takes a number.
+MapKernel vector_loop(prims::ScalarOp op, DType type, NumberAt number);
+
 }  // namespace rl::cpu

@@ -1,5 +1,7 @@
 #include "backends/cpu/walk.h"
 
+#include <algorithm>
+
 namespace rl::cpu {
 
 Walk::Walk(Ints sizes, Span<Dims> operand_strides, bool keep_order)
@@ -20,6 +22,22 @@ void Walk::tile_for(size_t operand) {
   for (size_t i = 0; i < operands_; ++i) {
     std::swap(strides_[operands_ + i], strides_[densest * operands_ + i]);
   }
+}
+
+int64_t Walk::take_columns() {
+  const int64_t taken = columns();
+  sizes_.erase_at(0);
+  for (size_t i = 0; i < operands_; ++i) strides_.erase_at(0);
+  sizes_.resize(std::max<size_t>(sizes_.size(), 2), 1);
+  strides_.resize(sizes_.size() * operands_, 0);
+  return taken;
+}
+
+bool Walk::is_same_in_every_row(size_t operand) const {
+  for (size_t dim = 1; dim < sizes_.size(); ++dim) {
+    if (stride(dim, operand) != 0) return false;
+  }
+  return true;
 }
 
 int64_t Walk::planes() const {

@@ -12,11 +12,22 @@ class Walk : MergedDims {
   /// Makes the rows of a plane run along the densest dimension of `operand`, unless the columns do.
   void tile_for(size_t operand);
 
+  /// Drops the innermost dimension, so that the rows become the columns. Returns its size.
+  int64_t take_columns();
+
+  using MergedDims::operand_count;
+  /// Whether `operand` moves only along the columns.
+  bool is_same_in_every_row(size_t operand) const;
+
   int64_t columns() const { return sizes_[0]; }
   int64_t rows() const { return sizes_[1]; }
   int64_t planes() const;
   int64_t column_stride(size_t operand) const { return stride(0, operand); }
   int64_t row_stride(size_t operand) const { return stride(1, operand); }
+  /// The planes that lie evenly spaced.
+  int64_t layers() const { return rank() > 2 ? size(2) : 1; }
+  int64_t layer_stride(size_t operand) const { return rank() > 2 ? stride(2, operand) : 0; }
+
   /// The offset of each operand at the first position of a plane.
   void locate(int64_t plane, int64_t* offsets) const;
 };

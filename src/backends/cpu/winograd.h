@@ -8,8 +8,8 @@
 namespace rl::cpu {
 
 /// The outputs along a side of the Winograd tile that suits the convolution best: 2, 4, or 0 if it
-/// is better computed directly.
-int winograd_tile(const Convolution& convolution);
+/// is better computed directly. Only constant filters are known to suit it.
+int winograd_tile(const Convolution& convolution, const KeptWeights* filters);
 /// False if a sum was huge or not finite. That harms the rest of its tile, so the result is void.
 bool convolve_winograd(const Convolution& convolution, int tile);
 
@@ -36,7 +36,7 @@ struct TileGrid {
 /// Whether the taps of some filter are all small multiples of one number, as those of counting,
 /// copying and quantized filters are. Its direct sums are exact on masks and integers, and no
 /// transform would leave them so.
-bool has_exact_filter(const Tensor& weight);
+bool has_exact_filter(const Convolution& convolution, const KeptWeights& filters);
 
 /// Computes directly what the tiles left in doubt.
 void settle_doubts(const Convolution& convolution, const TileGrid& grid,

@@ -29,16 +29,28 @@ const float* under_tap(const Convolution& c, const Pixel& at, int64_t tap) {
   return is_inside ? c.input_image(at.image).pixel(y, x) : nullptr;
 }
 
-/// From the weight as it lies, since a few such sums would not repay packing it.
+/// The weights of one output channel, among packed ones: by tap, and then by input channel.
+struct PackedFilter {
+  PackedFilter(const Convolution& c, const float* weights, int64_t channel) {
+    const int64_t column = channel - channel % kernels().panel_width;
+    first = weights + column * kTaps * c.channels + channel - column;
+    step = panel_width_at(column, c.out_channels);
+  }
+
+  float operator[](int64_t k) const { return first[k * step]; }
+
+  const float* first;
+  int64_t step;
+};
+
 float lone_sum(const Convolution& c, const Pixel& at, int64_t channel) {
-  const Ints steps = c.weight.strides();
+  const PackedFilter filter(c, c.weights, channel);
   double sum = 0;
   for (int64_t tap = 0; tap < kTaps; ++tap) {
     const float* const values = under_tap(c, at, tap);
     if (values == nullptr) continue;
-    const float* const weights =
-        c.weight.data<float>() + channel * steps[0] + tap / 3 * steps[2] + tap % 3 * steps[3];
-    for (int64_t i = 0; i < c.channels; ++i) sum += double{values[i]} * weights[i * steps[1]];
+    for (int64_t i = 0; i < c.channels; ++i)
+      sum += double{values[i]} * filter[tap * c.channels + i];
   }
   return static_cast<float>(sum);
 }
@@ -62,9 +74,8 @@ bool fill_gaps(const Convolution& c, const Pixel& at) {
 /// one, as those of a blank region do, shares its row.
 class DirectPixels {
  public:
-  DirectPixels(const Convolution& c, const PackedWeights& weights)
+  explicit DirectPixels(const Convolution& c)
       : c_(c),
-        weights_(weights),
         depth_(kTaps * c.channels),
         windows_(kMostRows * depth_),
         sums_(kMostRows * c.out_channels) {}
@@ -85,7 +96,7 @@ class DirectPixels {
     if (rows_ == 0) return;
     const int64_t columns = c_.out_channels;
     multiply_alone({.left = Rows::matrix(windows_.data(), rows_, depth_, depth_),
-                    .right = {weights_.data(), depth_, columns},
+                    .right = {c_.weights, depth_, columns},
                     .out = sums_.data(),
                     .out_stride = columns});
     const Finish finish = c_.ending.finish;
@@ -118,7 +129,6 @@ class DirectPixels {
   }
 
   const Convolution& c_;
-  const PackedWeights& weights_;
   int64_t depth_;
   Scratch<float> windows_;
   Scratch<float> sums_;
@@ -137,14 +147,12 @@ void for_each_pixel(const Convolution& c, const TileGrid& grid, int64_t tile, co
   }
 }
 
-bool is_exact_filter(const Tensor& weight, int64_t filter) {
+bool is_exact_filter(const PackedFilter& filter, int64_t taps) {
   constexpr double kMostMultiple = 1 << 16;
-  const Ints steps = weight.strides();
   double unit = 0;
   double largest = 0;
-  for (int64_t i = 0; i < weight.size(1) * kTaps; ++i) {
-    double tap = std::abs(weight.data<float>()[filter * steps[0] + i / kTaps * steps[1] +
-                                               i / 3 % 3 * steps[2] + i % 3 * steps[3]]);
+  for (int64_t i = 0; i < taps; ++i) {
+    double tap = std::abs(filter[i]);
     if (!std::isfinite(tap)) return false;
     largest = std::max(largest, tap);
     // Euclid's algorithm, whose remainders are exact.
@@ -156,13 +164,13 @@ bool is_exact_filter(const Tensor& weight, int64_t filter) {
 
 }  // namespace
 
-bool has_exact_filter(const Tensor& weight) {
-  const PackedWeights verdict(weight, Packing::kWinogradVerdict, 0, 1, [&](float* to) {
-    int64_t filter = 0;
-    while (filter < weight.size(0) && !is_exact_filter(weight, filter)) ++filter;
-    *to = static_cast<float>(filter == weight.size(0));
+bool has_exact_filter(const Convolution& c, const KeptWeights& filters) {
+  return filters.answer(KeptWeights::Question::kHasExactFilter, [&] {
+    for (int64_t channel = 0; channel < c.out_channels; ++channel) {
+      if (is_exact_filter({c, filters.data(), channel}, kTaps * c.channels)) return true;
+    }
+    return false;
   });
-  return *verdict.data() == 0;
 }
 
 void settle_doubts(const Convolution& c, const TileGrid& grid, std::span<TileDoubts> doubts) {
@@ -176,11 +184,10 @@ void settle_doubts(const Convolution& c, const TileGrid& grid, std::span<TileDou
     });
   }
   if (whole_pixels == 0) return;
-  const PackedWeights weights = c.weights_for_windows();
   const auto tiles = static_cast<int64_t>(doubts.size());
-  const int64_t work = checked_mul(whole_pixels, c.weight.numel()) / tiles;
+  const int64_t work = checked_mul(whole_pixels, kTaps * c.channels * c.out_channels) / tiles;
   parallel_for(tiles, work, [&](int64_t begin, int64_t end) {
-    DirectPixels direct(c, weights);
+    DirectPixels direct(c);
     for (int64_t tile = begin; tile < end; ++tile) {
       if (doubts[tile].pixels == 0) continue;
       for_each_pixel(c, grid, tile, [&](const Pixel& at, unsigned bit) {

@@ -11,45 +11,44 @@ class Backend final : public prims::Backend {
   void start(Device device) override;
   void finish() override;
   Ref<Storage> allocate(size_t bytes, Device device) override;
-  void transfer(const Tensor& source, const Tensor& result) override;
+  void run(const prims::Operation& operation, Operands inputs, Span<Tensor> results) override;
   void start_download(const Tensor& source, const Tensor& result) override;
   void complete_downloads() override;
   void random_bits(prims::Draw draw, uint64_t seed, uint64_t first, const Tensor& result) override;
-
-  void evaluate(const prims::Expression& expression, Operands inputs,
-                const Tensor& result) override;
-  void iota(const Tensor& result) override;
-  void concatenate(Operands parts, int64_t dim, const Tensor& result) override;
-  void reduce(prims::Reduction reduction, const Tensor& input, const Tensor& result) override;
-  void arg_reduce(prims::Reduction reduction, const Tensor& input, int64_t dim,
-                  const Tensor& result) override;
-  void scan(prims::Reduction reduction, const Tensor& input, int64_t dim,
-            const Tensor& result) override;
-  void argsort(const Tensor& input, int64_t dim, bool descending, const Tensor& result) override;
-  void gather(const Tensor& source, Span<prims::Selector> selectors,
-              prims::NegativeIndices negatives, const Tensor& result) override;
-  void scatter(const Tensor& destination, Span<prims::Selector> selectors,
-               prims::NegativeIndices negatives, const Tensor& values,
-               prims::Combine combine) override;
-  void nonzero(const Tensor& mask, const Tensor& result) override;
-  void matmul(const Tensor& left, const Tensor& right, const Tensor& result) override;
-
   bool offers(prims::fused::Kernel kernel, DType dtype) const override;
   bool prefers_channels_last(DType dtype) const override;
+
+ private:
+  void transfer(const Tensor& source, const Tensor& result);
+
+  void iota(const Tensor& result);
+  void concatenate(Operands parts, int64_t dim, const Tensor& result);
+  void reduce(prims::Reduction reduction, const Tensor& input, const Tensor& result);
+  void arg_reduce(prims::Reduction reduction, const Tensor& input, int64_t dim,
+                  const Tensor& result);
+  void scan(prims::Reduction reduction, const Tensor& input, int64_t dim, const Tensor& result);
+  void argsort(const Tensor& input, int64_t dim, bool descending, const Tensor& result);
+  void gather(const Tensor& source, Span<prims::Selector> selectors,
+              prims::NegativeIndices negatives, const Tensor& result);
+  void scatter(const Tensor& destination, Span<prims::Selector> selectors,
+               prims::NegativeIndices negatives, const Tensor& values, prims::Combine combine);
+  void nonzero(const Tensor& mask, const Tensor& result);
+  void matmul(const Tensor& left, const Tensor& right, const Tensor& result);
+
   void linear(const Tensor& input, const Tensor& weight, const Tensor& bias,
-              const prims::fused::Epilogue& epilogue, const Tensor& result) override;
+              const prims::fused::Epilogue& epilogue, const Tensor& result);
   void convolution(const Tensor& input, const Tensor& weight, const Tensor& bias,
                    const prims::fused::Window& window, int64_t groups,
-                   const prims::fused::Epilogue& epilogue, const Tensor& result) override;
+                   const prims::fused::Epilogue& epilogue, const Tensor& result);
   void pool(prims::fused::Pooling pooling, const Tensor& input, const prims::fused::Window& window,
-            const Tensor& result) override;
-  void softmax(const Tensor& input, bool logarithm, const Tensor& result) override;
+            const Tensor& result);
+  void softmax(const Tensor& input, bool logarithm, const Tensor& result);
   void layer_norm(const Tensor& input, int64_t width, const Tensor& weight, const Tensor& bias,
-                  double epsilon, const Tensor& result) override;
+                  double epsilon, const Tensor& result);
   void attention(const Tensor& query, const Tensor& key, const Tensor& value, const Tensor& mask,
-                 double scale, prims::fused::Masking masking, const Tensor& result) override;
+                 double scale, prims::fused::Masking masking, const Tensor& result);
   void lstm(const Tensor& input, Ints batch_sizes, const Tensor& hidden, const Tensor& cell,
-            const prims::fused::LstmWeights& weights, bool reverse, const Tensor* results) override;
+            const prims::fused::LstmWeights& weights, bool reverse, const Tensor* results);
 };
 
 }  // namespace rl::cuda

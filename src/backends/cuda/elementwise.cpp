@@ -65,10 +65,6 @@ void copy_on_gpu(const Tensor& result, const Tensor& source) {
   launch_map(identity, {on_gpu(source, result.device())}, result);
 }
 
-void Backend::evaluate(const prims::Expression& expression, Operands inputs, const Tensor& result) {
-  evaluate_on_gpu(expression, inputs, result);
-}
-
 void Backend::iota(const Tensor& result) {
   Launch(result.device(), "iota").tensors({result}).words({result.numel()}).run(result.numel());
 }

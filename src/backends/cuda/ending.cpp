@@ -29,7 +29,7 @@ prims::Expression Ending::formula(DType sum) const {
   if (bias_.defined()) term = term + expression.input(1, bias_.dtype());
   term = term.to(dtype);
   if (residual_.defined()) term = (term + expression.input(2, residual_.dtype())).to(dtype);
-  if (activation_ != nullptr) term = expression.splice(*activation_, {term});
+  if (activation_ != nullptr) term = expression.splice(activation_->nodes(), {term});
   expression.finish(term);
   return expression;
 }

@@ -12,7 +12,7 @@ void upload(const Tensor& source, const Tensor& result) {
     dense = scratch(kCpu, source.dtype(), source.sizes(), result.strides());
     prims::Expression identity;
     identity.input(0, source.dtype());
-    prims::backend_for(kCpu).evaluate(identity, {source}, dense);
+    prims::backend_for(kCpu).run(prims::op::Map{identity.nodes()}, {source}, {dense});
   }
   GpuLock(result.device())->staging.upload(dense, result);
 }

@@ -32,10 +32,7 @@ Tensor leaky_relu(const Tensor& self, Number slope) {
 }
 
 Tensor elu(const Tensor& self, Number alpha, Number scale, Number input_scale) {
-  return activate("elu", self, [&](Term x) {
-    const Term below = times(expm1(times(x, input_scale)), alpha.to_double() * scale.to_double());
-    return select(x > 0, times(x, scale), below);
-  });
+  return activate("elu", self, [&](Term x) { return prims::elu_of(x, alpha, scale, input_scale); });
 }
 
 Tensor selu(const Tensor& self) { return elu(self, 1.6732632423543772, 1.0507009873554805, 1); }
@@ -46,10 +43,7 @@ Tensor celu(const Tensor& self, Number alpha) {
 }
 
 Tensor softplus(const Tensor& self, Number beta, Number threshold) {
-  return activate("softplus", self, [&](Term x) {
-    const Term scaled = times(x, beta);
-    return select(scaled > threshold, x, times(log1p(exp(scaled)), 1 / beta.to_double()));
-  });
+  return activate("softplus", self, [&](Term x) { return prims::softplus_of(x, beta, threshold); });
 }
 
 Tensor silu(const Tensor& self) {

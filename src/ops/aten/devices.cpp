@@ -210,12 +210,14 @@ void declare_device_values(Registry& registry) {
       "Tensor(a|b)",
       autocast_up, kKeepsRank);
   registry.add(
-      "cuda::is_available() -> bool", [] { return cuda_device_count() > 0; }, kReadsState);
-  registry.add("cuda::device_count() -> int", cuda_device_count, kReadsState);
+      "cuda::is_available() -> bool", [] { return cuda_device_count() > 0; },
+      kReadsState | kReplayable);
+  registry.add("cuda::device_count() -> int", cuda_device_count, kReadsState | kReplayable);
   for (const std::string_view schema :
        {"cuda::current_device() -> int", "cuda::_current_device() -> int"}) {
     registry.add(
-        schema, [] { return int64_t{prims::Placement::on(kAnyCuda).device.index}; }, kReadsState);
+        schema, [] { return int64_t{prims::Placement::on(kAnyCuda).device.index}; },
+        kReadsState | kReplayable);
   }
 }
 

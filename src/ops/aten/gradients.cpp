@@ -49,7 +49,7 @@ void retain_grad(const Tensor& self) {
 }  // namespace
 
 void declare_gradients(Registry& registry) {
-  constexpr Traits kChangesHistory = kChangesMetadata | kSideEffect;
+  constexpr Traits kChangesHistory = kChangesMetadata | kSideEffect | kReplayable;
   registry.add(
       "prim::requires_grad(Tensor a) -> bool",
       [](const Tensor& a) { return prims::requires_grad(a); }, kProperty);
@@ -61,7 +61,7 @@ void declare_gradients(Registry& registry) {
       kProperty);
   // As in PyTorch, its type is Tensor even though it is None until there is a gradient.
   registry.add("prim::grad(Tensor(a) a) -> Tensor(a)", prims::kept_gradient,
-               kProperty | kReadsState);
+               kProperty | kReadsState | kReplayable);
   registry.add("aten::detach(Tensor(a) self) -> Tensor(a)", prims::detached, kKeepsRank);
   registry.add("prim::data(Tensor(a) a) -> Tensor(a)", prims::detached, kKeepsRank | kProperty);
   registry.add(
@@ -78,19 +78,19 @@ void declare_gradients(Registry& registry) {
         return self;
       },
       kKeepsRank | kChangesHistory);
-  registry.add("aten::retain_grad(Tensor(a!) self) -> ()", retain_grad, kSideEffect);
+  registry.add("aten::retain_grad(Tensor(a!) self) -> ()", retain_grad, kSideEffect | kReplayable);
   registry.add(
       "aten::grad(Tensor[] outputs, Tensor[] inputs, Tensor?[]? grad_outputs=None, bool? "
       "retain_graph=None, bool create_graph=False, bool allow_unused=False) -> Tensor?[]",
-      grad, kSideEffect);
+      grad, kSideEffect | kReplayable);
   registry.add(
       "aten::backward(Tensor self, Tensor? gradient=None, bool? retain_graph=None, bool "
       "create_graph=False) -> ()",
-      backward, kSideEffect);
+      backward, kSideEffect | kReplayable);
   registry.add(
       "aten::backward.TensorList(Tensor[] tensors, Tensor?[]? grad_tensors=None, bool? "
       "retain_graph=None, bool create_graph=False) -> ()",
-      backward_from_all, kSideEffect);
+      backward_from_all, kSideEffect | kReplayable);
 }
 
 }  // namespace rl::ops

@@ -9,6 +9,7 @@
 // Elementwise formulas with PyTorch's type promotion.
 namespace rl::ops {
 
+using prims::is_one;
 using prims::ScalarOp;
 using prims::Term;
 using prims::Tie;
@@ -98,8 +99,4 @@ inline Term sigmoid(Term x) { return apply(ScalarOp::kSigmoid, x); }
 inline Term is_nan(Term x) { return not_equal(x, x); }
 /// Of real numbers.
 Term is_infinite(Term x);
-inline bool is_one(const Scalar& number) { return number.to_double() == 1 && number.imag() == 0; }
-/// `x * factor`, with no step for a factor of one.
-inline Term times(Term x, const Scalar& factor) { return is_one(factor) ? x : x * factor; }
-
 }  // namespace rl::ops

@@ -2,6 +2,7 @@
 #include "ops/aten/families.h"
 #include "ops/aten/pointwise.h"
 #include "prims/memory.h"
+#include "prims/recorder.h"
 #include "tensor/promotion.h"
 
 // What a program can ask about a tensor without reading its elements.
@@ -51,8 +52,10 @@ void declare_geometry(Registry& registry) {
                [](const Tensor& self, int64_t dim) { return self.stride(dim); });
   registry.add("aten::stride(Tensor self) -> int[]",
                [](const Tensor& self) { return make_int_list(self.strides()); });
-  registry.add("aten::storage_offset(Tensor self) -> int",
-               [](const Tensor& self) { return self.offset(); });
+  registry.add("aten::storage_offset(Tensor self) -> int", [](const Tensor& self) {
+    prims::note_storage_use();
+    return self.offset();
+  });
   registry.add("aten::is_contiguous(Tensor self) -> bool",
                [](const Tensor& self) { return self.is_contiguous(); });
   registry.add("aten::is_contiguous.memory_format(Tensor self, MemoryFormat memory_format) -> bool",

@@ -7,6 +7,7 @@
 #include "ops/aten/views.h"
 #include "prims/autograd/tape.h"
 #include "prims/complex.h"
+#include "prims/recorder.h"
 #include "tensor/geometry.h"
 
 // Views that give the same elements another shape or type.
@@ -69,6 +70,7 @@ bool find_strides(const Tensor& self, Ints sizes, Dims& strides) {
 Tensor retype(const Tensor& self, DType dtype, Ints sizes, Ints strides, int64_t offset) {
   RL_CHECK(self.signs() == 0 || dtype == self.dtype(),
            "a conjugated or negated view cannot be viewed as another dtype: clone() it first");
+  prims::note_storage_use();
   Tensor result(self.state().storage, dtype, sizes, strides, offset);
   result.state().signs = self.signs();
   if ((is_floating(dtype) || is_complex(dtype)) && prims::needs_history({self})) {
@@ -101,6 +103,7 @@ Tensor view_dtype(const Tensor& self, DType dtype) {
 }
 
 Tensor whole_storage(const Tensor& self) {
+  prims::note_storage_use();
   const auto count = static_cast<int64_t>(self.storage().bytes() / item_size(self.dtype()));
   return prims::view(self, {count}, {1}, 0);
 }
@@ -221,6 +224,7 @@ Tensor set_(const Tensor& self, const Tensor& source, int64_t offset, Ints sizes
   RL_CHECK(!prims::needs_history({self, source}), "the gradient of set_ is not supported");
   RL_CHECK(!self.state().encoding && !source.state().encoding,
            "set_ does not take quantized or nested tensors");
+  prims::note_storage_use();
   const Tensor model(source.state().storage, self.dtype(), sizes, strides, offset);
   // The change counts as a write to the storage that is left, and not to the source's.
   self.storage().note_write();
@@ -261,6 +265,7 @@ void declare_rebinding(Registry& registry) {
       kChangesMetadata);
   registry.add("aten::is_set_to(Tensor self, Tensor tensor) -> bool",
                [](const Tensor& a, const Tensor& b) {
+                 prims::note_storage_use();
                  return a.shares_storage(b) && a.offset() == b.offset() && a.sizes() == b.sizes() &&
                         a.strides() == b.strides();
                });
@@ -381,6 +386,7 @@ Tensor resize_(const Tensor& self, Ints sizes, std::optional<MemoryFormat> forma
   if (count > 0 && needed > held.numel()) {
     const Tensor larger = prims::full({needed}, 0, self.dtype(), self.device());
     prims::copy_into(narrow(larger, 0, 0, held.numel()), held);
+    self.storage().note_write();
     self.state().storage = larger.state().storage;
     self.state().base = nullptr;
     self.state().signs = 0;

@@ -7,6 +7,7 @@
 #include "ops/aten/adaptors.h"
 #include "ops/aten/families.h"
 #include "prims/complex.h"
+#include "prims/recorder.h"
 #include "prims/signs.h"
 #include "tensor/geometry.h"
 
@@ -67,6 +68,7 @@ Tensor move_dims(const Tensor& self, Ints sources, Ints destinations) {
 }
 
 Tensor as_strided(const Tensor& self, Ints sizes, Ints strides, std::optional<int64_t> offset) {
+  prims::note_storage_use();
   return prims::view(self, sizes, strides, offset.value_or(self.offset()));
 }
 

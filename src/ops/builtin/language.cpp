@@ -44,7 +44,7 @@ void declare_values(Registry& registry) {
       [](const Scalar& holds, std::string_view message) {
         RL_CHECK(holds.to_bool(), "{}", message);
       },
-      kSideEffect);
+      kSideEffect | kReplayable);
 }
 
 void declare_enums(Registry& registry) {
@@ -63,10 +63,10 @@ void declare_modes(Registry& registry) {
   const auto never = [] { return false; };
   registry.add(
       "aten::is_grad_enabled() -> bool", [] { return prims::call_state().grad_enabled; },
-      kReadsState);
+      kReadsState | kReplayable);
   registry.add(
       "aten::set_grad_enabled(bool val) -> ()",
-      [](bool enabled) { prims::call_state().grad_enabled = enabled; }, kSideEffect);
+      [](bool enabled) { prims::call_state().grad_enabled = enabled; }, kSideEffect | kReplayable);
   registry.add("aten::is_scripting() -> bool", [] { return true; });
   registry.add("aten::_get_tracing_state() -> bool", never);
   registry.add("aten::has_torch_function(...) -> bool", never);

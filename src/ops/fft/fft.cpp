@@ -5,15 +5,15 @@
 
 #include "base/checked.h"
 #include "ops/aten/views.h"
+#include "ops/fft/families.h"
 #include "ops/fft/fourier.h"
-#include "ops/nn/families.h"
 #include "ops/nn/padding.h"
 #include "ops/nn/support.h"
 #include "prims/complex.h"
 #include "tensor/geometry.h"
 
 // The transforms of torch.fft. One over several dimensions takes them in turn.
-namespace rl::ops::nn {
+namespace rl::ops::fourier {
 namespace {
 
 using NormName = std::optional<std::string_view>;
@@ -26,7 +26,7 @@ Tensor with_length(const Tensor& rows, int64_t length) {
   const Tensor numbers =
       is_inexact(rows.dtype()) ? rows : prims::convert_element_type(rows, kDefaultFloat);
   return length <= rows.size(-1) ? narrow(numbers, -1, 0, length)
-                                 : constant_pad(numbers, {0, length - rows.size(-1)}, 0);
+                                 : nn::constant_pad(numbers, {0, length - rows.size(-1)}, 0);
 }
 
 Tensor leading_spectrum(const Tensor& rows, int64_t length, int64_t count, Direction direction) {
@@ -103,7 +103,7 @@ Tensor transform_axes(const Tensor& self, const Axes& axes, RealSide real, Direc
   for (size_t i = 0; i < last; ++i) along(i, whole_spectrum);
   if (real != RealSide::kInput)
     along(last, real == RealSide::kResult ? real_signal : whole_spectrum);
-  return finished(result, result.dtype(), axes.strides_of(result, self, real));
+  return nn::finished(result, result.dtype(), axes.strides_of(result, self, real));
 }
 
 template <RealSide kReal, bool kInverse>
@@ -165,4 +165,4 @@ void declare_fft(Registry& registry) {
   Transform<RealSide::kResult, true>::declare(registry, RL_FFT_SCHEMAS("irfft"));
 }
 
-}  // namespace rl::ops::nn
+}  // namespace rl::ops::fourier

@@ -5,7 +5,7 @@
 #include "tensor/tensor.h"
 
 // Transforms of `length` points along the last dimension, which is cut or filled with zeros.
-namespace rl::ops::nn {
+namespace rl::ops::fourier {
 
 struct Direction {
   bool is_inverse;
@@ -19,4 +19,4 @@ Tensor half_spectrum(const Tensor& rows, int64_t length, Direction direction);
 /// The real transform of the whole that such halves stand for.
 Tensor real_signal(const Tensor& halves, int64_t length, Direction direction);
 
-}  // namespace rl::ops::nn
+}  // namespace rl::ops::fourier

@@ -13,7 +13,7 @@
 #include "prims/complex.h"
 #include "prims/memory.h"
 
-namespace rl::ops::nn {
+namespace rl::ops::fourier {
 namespace {
 
 /// Makes exact the zeros that only float64's rounding hides, as in the spectrum of a constant.
@@ -82,10 +82,10 @@ Tensor fourier_transform(const Tensor& rows, int64_t count, bool inverse, double
   }
   // The adjoint of a transform is the one in the other direction.
   const auto rule = [=, dtype = rows.dtype()](const Tensor& gradient, size_t, Span<Tensor>) {
-    const Tensor whole = constant_pad(gradient, {0, length - count}, 0);
+    const Tensor whole = nn::constant_pad(gradient, {0, length - count}, 0);
     return prims::convert_element_type(fourier_transform(whole, length, !inverse, scale), dtype);
   };
   return prims::with_derivative(host.result(spectra, spectra.dtype()), {rows}, {rule});
 }
 
-}  // namespace rl::ops::nn
+}  // namespace rl::ops::fourier

@@ -11,7 +11,7 @@
 // Only now.
 #include <unsupported/Eigen/FFT>
 
-namespace rl::ops::nn {
+namespace rl::ops::fourier {
 namespace {
 
 /// Eigen's mixed-radix transform, which is quadratic in each prime factor above 5.
@@ -105,4 +105,4 @@ std::shared_ptr<FourierPlan> FourierPlan::of_length(int64_t length) {
   return plan;
 }
 
-}  // namespace rl::ops::nn
+}  // namespace rl::ops::fourier

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <memory>
 
-namespace rl::ops::nn {
+namespace rl::ops::fourier {
 
 /// The forward, unscaled transform of one length, in O(n log n). For one thread at a time.
 class FourierPlan {
@@ -21,4 +21,4 @@ class FourierPlan {
   virtual void transform(const double* signal, Complex* spectrum) = 0;
 };
 
-}  // namespace rl::ops::nn
+}  // namespace rl::ops::fourier

@@ -4,15 +4,15 @@
 #include "ops/aten/indexing.h"
 #include "ops/aten/joining.h"
 #include "ops/aten/views.h"
+#include "ops/fft/families.h"
 #include "ops/fft/fft.h"
-#include "ops/nn/families.h"
 #include "ops/nn/padding.h"
 #include "ops/nn/support.h"
 #include "prims/complex.h"
 #include "prims/memory.h"
 
 // The short-time Fourier transform and its inverse.
-namespace rl::ops::nn {
+namespace rl::ops::fourier {
 namespace {
 
 using Count = std::optional<int64_t>;
@@ -29,7 +29,7 @@ struct Framing {
     RL_CHECK(!given.defined() || given.sizes() == Ints{width},
              "expected a 1D window of size win_length = {}, but got {}", width, describe(given));
     const int64_t before = (size - width) / 2;
-    window = constant_pad(
+    window = nn::constant_pad(
         given.defined() ? given
                         : full({width}, 1, prims::real_dtype(signal.dtype()), signal.device()),
         {before, size - width - before}, 0);
@@ -103,10 +103,10 @@ Tensor istft(const Tensor& self, int64_t size, Count hop_length, Count win_lengt
   const int64_t start = center ? size / 2 : 0;
   const int64_t end = length ? checked_add(start, *length) : sum.size(-1) - start;
   const Tensor envelope = slice(overlap_frames(weights, framing.hop), -1, start, end);
-  check_all(logical_not(lt(abs(envelope), 1e-11)),
-            "istft: the window overlap add is zero at some samples");
-  return constant_pad(div(slice(sum, -1, start, end), envelope),
-                      {0, end - start - envelope.numel()}, 0);
+  nn::check_all(logical_not(lt(abs(envelope), 1e-11)),
+                "istft: the window overlap add is zero at some samples");
+  return nn::constant_pad(div(slice(sum, -1, start, end), envelope),
+                          {0, end - start - envelope.numel()}, 0);
 }
 
 }  // namespace
@@ -134,4 +134,4 @@ void declare_spectral(Registry& registry) {
                istft, kOnHost);
 }
 
-}  // namespace rl::ops::nn
+}  // namespace rl::ops::fourier

@@ -34,7 +34,7 @@ void check_system(const Tensor& a, const Tensor& b, bool left, std::string_view 
 
 void check_info(const Tensor& info, std::string_view name, std::string_view problem) {
   if (!info.has_data()) return;
-  const std::vector<int64_t> codes = prims::to_ints(info);
+  const PooledVector<int64_t> codes = prims::to_ints(info);
   const auto failed =
       std::find_if(codes.begin(), codes.end(), [](int64_t code) { return code != 0; });
   if (failed == codes.end()) return;

@@ -151,7 +151,7 @@ void run_backward(const Operator& op, const Call& call) {
   }
   if (inputs.empty()) return;
   const Tensor result = forward.call(arguments)[0].as_tensor();
-  const std::vector<Tensor> gradients =
+  const PooledVector<Tensor> gradients =
       prims::gradients_of({{result}, {gradient}, is_on_tape, is_on_tape}, inputs);
   for (size_t i = 0; i < places.size(); ++i) {
     call.output(places[i]) =

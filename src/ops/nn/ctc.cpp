@@ -3,6 +3,7 @@
 
 #include "base/checked.h"
 #include "base/deadline.h"
+#include "base/pooled.h"
 #include "ops/aten/elementwise.h"
 #include "ops/aten/reductions.h"
 #include "ops/aten/views.h"
@@ -90,7 +91,7 @@ struct Transcripts {
   /// Calls `visit(i, alignments)` for each sequence. `scores` are on the host, in float64.
   void for_each(const Tensor& scores, const Tensor& targets,
                 FunctionRef<void(int64_t, const Alignments&)> visit) const {
-    const std::vector<int64_t> labels = prims::to_ints(targets);
+    const PooledVector<int64_t> labels = prims::to_ints(targets);
     const int64_t classes = scores.size(2);
     int64_t start = 0;
     for (int64_t i = 0; i < scores.size(1); ++i) {

@@ -24,7 +24,7 @@ Tensor draw_kept(const Tensor& input, double probability, bool whole_channels) {
            "feature dropout needs at least 2 dimensions, but got {}", describe(input));
   Tensor kept = whole_channels ? prims::empty(input.sizes().first(2), DType::kBool, input.device())
                                : empty_like(input, DType::kBool);
-  fill_bernoulli(kept, 1 - probability);
+  sampling::fill_bernoulli(kept, 1 - probability);
   return whole_channels ? placed_at(kept, 0, input.dim()) : kept;
 }
 
@@ -74,7 +74,7 @@ std::tuple<Tensor, Tensor> native_dropout(const Tensor& input, double probabilit
   }
   check_floating(input, "native_dropout");
   Tensor kept = prims::empty(input.sizes(), DType::kBool, input.device());
-  fill_bernoulli(kept, 1 - probability);
+  sampling::fill_bernoulli(kept, 1 - probability);
   return {scale_kept(input, kept, probability), kept};
 }
 

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "base/pooled.h"
 #include "ops/aten/indexing.h"
 #include "ops/aten/reductions.h"
 #include "ops/aten/views.h"
@@ -82,7 +83,7 @@ enum BagMode : uint8_t { kSum, kMean, kMax };
 /// `include_last_offset` fall in a further bag.
 Tensor bag_of_each(const Tensor& offsets, int64_t count) {
   if (offsets.has_data()) {
-    const std::vector<int64_t> starts = prims::to_ints(offsets);
+    const PooledVector<int64_t> starts = prims::to_ints(offsets);
     RL_CHECK(starts.empty() || (starts.front() == 0 && starts.back() <= count &&
                                 std::is_sorted(starts.begin(), starts.end())),
              "offsets must start at 0, must not decrease, and must not pass the {} indices", count);

@@ -11,7 +11,6 @@ void declare_nn(Registry& registry) {
   nn::declare_distances(registry);
   nn::declare_dropout(registry);
   nn::declare_embedding(registry);
-  nn::declare_fft(registry);
   nn::declare_fractional_pooling(registry);
   nn::declare_gating(registry);
   nn::declare_grid_sampling(registry);
@@ -21,11 +20,9 @@ void declare_nn(Registry& registry) {
   nn::declare_packed_sequence(registry);
   nn::declare_padding(registry);
   nn::declare_pooling(registry);
-  nn::declare_random(registry);
   nn::declare_rearranging(registry);
   nn::declare_recurrent(registry);
   nn::declare_softmax(registry);
-  nn::declare_spectral(registry);
   nn::declare_upsample(registry);
 }
 

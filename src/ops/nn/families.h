@@ -13,7 +13,6 @@ void declare_ctc(Registry& registry);
 void declare_distances(Registry& registry);
 void declare_dropout(Registry& registry);
 void declare_embedding(Registry& registry);
-void declare_fft(Registry& registry);
 void declare_fractional_pooling(Registry& registry);
 void declare_gating(Registry& registry);
 void declare_grid_sampling(Registry& registry);
@@ -23,11 +22,9 @@ void declare_normalization(Registry& registry);
 void declare_packed_sequence(Registry& registry);
 void declare_padding(Registry& registry);
 void declare_pooling(Registry& registry);
-void declare_random(Registry& registry);
 void declare_rearranging(Registry& registry);
 void declare_recurrent(Registry& registry);
 void declare_softmax(Registry& registry);
-void declare_spectral(Registry& registry);
 void declare_upsample(Registry& registry);
 
 }  // namespace rl::ops::nn

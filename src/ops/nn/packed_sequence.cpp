@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/checked.h"
+#include "base/pooled.h"
 #include "base/text.h"
 #include "ops/aten/joining.h"
 #include "ops/aten/views.h"
@@ -14,10 +15,10 @@ namespace rl::ops::nn {
 namespace {
 
 /// Lengths or batch sizes.
-std::vector<int64_t> read_counts(const Tensor& counts, std::string_view what) {
+PooledVector<int64_t> read_counts(const Tensor& counts, std::string_view what) {
   RL_CHECK(counts.dim() == 1 && counts.device().is_cpu() && counts.dtype() == DType::kInt64,
            "{} must be a 1D int64 tensor on the cpu, but got {}", what, describe(counts));
-  std::vector<int64_t> values = prims::to_ints(counts);
+  PooledVector<int64_t> values = prims::to_ints(counts);
   RL_CHECK(!values.empty() && *std::min_element(values.begin(), values.end()) > 0,
            "there must be some {}, and each must be greater than 0", what);
   return values;
@@ -42,7 +43,7 @@ void for_each_run(Ints batch_sizes, FunctionRef<void(int64_t, int64_t, int64_t)>
 
 std::tuple<Tensor, Tensor> pack_padded_sequence(const Tensor& input, const Tensor& given_lengths,
                                                 bool batch_first) {
-  const std::vector<int64_t> lengths = read_counts(given_lengths, "lengths");
+  const PooledVector<int64_t> lengths = read_counts(given_lengths, "lengths");
   RL_CHECK(input.dim() >= 2 && input.numel() > 0,
            "packing needs a tensor with elements and at least 2 dimensions, but got {}",
            describe(input));
@@ -65,7 +66,7 @@ std::tuple<Tensor, Tensor> pack_padded_sequence(const Tensor& input, const Tenso
 std::tuple<Tensor, Tensor> pad_packed_sequence(const Tensor& data, const Tensor& given_batch_sizes,
                                                bool batch_first, const Scalar& padding,
                                                int64_t total_length) {
-  const std::vector<int64_t> batch_sizes = read_batch_sizes(given_batch_sizes, data);
+  const PooledVector<int64_t> batch_sizes = read_batch_sizes(given_batch_sizes, data);
   const int64_t longest = given_batch_sizes.numel();
   RL_CHECK(total_length <= 0 || total_length >= longest,
            "total_length is {}, but the longest sequence has {} steps", total_length, longest);
@@ -104,8 +105,8 @@ Tensor pad_sequence(Span<Tensor> sequences, bool batch_first, double padding,
 
 }  // namespace
 
-std::vector<int64_t> read_batch_sizes(const Tensor& batch_sizes, const Tensor& data) {
-  std::vector<int64_t> sizes = read_counts(batch_sizes, "batch_sizes");
+PooledVector<int64_t> read_batch_sizes(const Tensor& batch_sizes, const Tensor& data) {
+  PooledVector<int64_t> sizes = read_counts(batch_sizes, "batch_sizes");
   int64_t rows = 0;
   for (const int64_t size : sizes) rows = checked_add(rows, size);
   RL_CHECK(data.dim() > 0 && rows == data.size(0) &&

@@ -1,6 +1,7 @@
 #include "ops/nn/recurrent_cells.h"
 
 #include "base/deadline.h"
+#include "base/pooled.h"
 #include "base/text.h"
 #include "ops/aten/joining.h"
 #include "ops/aten/matmul.h"
@@ -97,7 +98,7 @@ Tensor with_first_rows(const Tensor& state, const Tensor& rows) {
 Sweep composed_sweep(Cell cell, const Tensor& input, Ints batch_sizes, CellState state,
                      const CellWeights& weights, bool reverse) {
   const Tensor from_input = product_of(weights)(input, weights.input, weights.input_bias);
-  std::vector<Tensor> outputs(batch_sizes.size());
+  PooledVector<Tensor> outputs(batch_sizes.size());
   for (int64_t i = 0, done = 0; i < static_cast<int64_t>(outputs.size()); ++i) {
     Deadline::check();
     const size_t time = reverse ? outputs.size() - 1 - i : i;

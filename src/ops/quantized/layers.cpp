@@ -16,7 +16,7 @@ namespace {
 class LayerCall {
  public:
   LayerCall(const Tensor& input, const Tensor& weight, const Tensor& bias, const Mode& mode)
-      : layer{.weight = weight, .bias = bias, .relu = mode.relu}, input_(input), mode_(mode) {
+      : layer{{.relu = mode.relu}, weight, bias}, input_(input), mode_(mode) {
     if (!mode.takes_codes) {
       const DynamicChoice choice = choose_quantization(input, DType::kQUInt8, mode.reduce_range);
       layer.input = {static_cast<float>(choice.scale), static_cast<int32_t>(choice.zero_point)};

@@ -12,7 +12,7 @@
 #include "prims/random.h"
 #include "tensor/geometry.h"
 
-namespace rl::ops::nn {
+namespace rl::ops::sampling {
 namespace {
 
 using prims::Draw;
@@ -80,7 +80,7 @@ Tensor normals_by_blocks(const Tensor& self) {
     return block_normals(prims::random_bits(count, draw_for(precision), self.device()), precision);
   };
   const int64_t count = self.numel();
-  Tensor whole = draw(is_narrow_float(self.dtype()) ? count / kBlock * kBlock : count);
+  Tensor whole = draw(nn::is_narrow_float(self.dtype()) ? count / kBlock * kBlock : count);
   if (count % kBlock == 0) return whole;
   return prims::concatenate({narrow(whole, 0, 0, count - kBlock), draw(kBlock)}, 0);
 }
@@ -186,14 +186,14 @@ Tensor fill_geometric(const Tensor& self, double probability) {
 }
 
 Tensor fill_bernoulli(const Tensor& self, double probability) {
-  check_probability(probability, "bernoulli");
+  nn::check_probability(probability, "bernoulli");
   return fill_from_doubles(self, [&](Term u) { return u < probability; });
 }
 
 Tensor fill_bernoulli_each(const Tensor& self, const Tensor& probabilities) {
   check_floating(probabilities, "bernoulli");
-  check_all(prims::map([](Term p) { return (p >= 0) & (p <= 1); }, probabilities),
-            "every bernoulli probability must be between 0 and 1");
+  nn::check_all(prims::map([](Term p) { return (p >= 0) & (p <= 1); }, probabilities),
+                "every bernoulli probability must be between 0 and 1");
   const DType precision = compute_dtype(probabilities.dtype());
   const Tensor bits = prims::random_bits(self.numel(), draw_for(precision), self.device());
   prims::copy_into(self, prims::map([&](Term drawn, Term p) { return unit(drawn, precision) < p; },
@@ -201,4 +201,4 @@ Tensor fill_bernoulli_each(const Tensor& self, const Tensor& probabilities) {
   return self;
 }
 
-}  // namespace rl::ops::nn
+}  // namespace rl::ops::sampling

@@ -4,7 +4,7 @@
 
 // Distributions as expressions over random bits. Each fills a tensor in the order of its memory and
 // returns it, with the numbers that PyTorch's CPU generator gives for the same seed.
-namespace rl::ops::nn {
+namespace rl::ops::sampling {
 
 /// In [low, high).
 Tensor fill_uniform(const Tensor& self, double low, double high);
@@ -21,4 +21,4 @@ Tensor fill_bernoulli(const Tensor& self, double probability);
 /// The probabilities broadcast to `self`.
 Tensor fill_bernoulli_each(const Tensor& self, const Tensor& probabilities);
 
-}  // namespace rl::ops::nn
+}  // namespace rl::ops::sampling

@@ -8,9 +8,9 @@
 #include "ops/aten/indexing.h"
 #include "ops/aten/reductions.h"
 #include "ops/aten/views.h"
-#include "ops/nn/families.h"
 #include "ops/nn/support.h"
 #include "ops/random/distributions.h"
+#include "ops/random/families.h"
 #include "prims/memory.h"
 #include "prims/reduction.h"
 #include "tensor/geometry.h"
@@ -26,7 +26,7 @@ struct Unbox<prims::GeneratorScope> {
 
 }  // namespace rl::ops
 
-namespace rl::ops::nn {
+namespace rl::ops::sampling {
 namespace {
 
 /// A `Generator?` argument, which the operator draws from just by having it.
@@ -109,17 +109,17 @@ Tensor multinomial(const Tensor& weights, int64_t samples, bool replacement, Gen
   const auto is_weight = [](Term w) {
     return (w >= 0) & (w < std::numeric_limits<double>::infinity());
   };
-  check_all(prims::map(is_weight, weights),
-            "a probability tensor contains inf, nan or an element < 0");
+  nn::check_all(prims::map(is_weight, weights),
+                "a probability tensor contains inf, nan or an element < 0");
   const Tensor totals = prims::scan(prims::Reduction::kSum, weights, -1);
   const Tensor total = narrow(totals, -1, weights.size(-1) - 1, 1);
-  check_all(prims::map([](Term sum) { return sum > 0; }, total),
-            "invalid multinomial distribution: the sum of the probabilities must be positive");
+  nn::check_all(prims::map([](Term sum) { return sum > 0; }, total),
+                "invalid multinomial distribution: the sum of the probabilities must be positive");
   const auto divide = [](Term a, Term b) { return (a / b).to(a.dtype()); };
   if (!replacement || samples == 1) {
     // Each category waits an exponential time at its own rate, and the first to finish are drawn.
     const Tensor speeds =
-        prims::map(divide, weights, fill_exponential(empty_like(weights, weights.dtype()), 1));
+        prims::map(divide, weights, fill_exponential(nn::empty_like(weights, weights.dtype()), 1));
     if (samples == 1) return prims::arg_reduce(prims::Reduction::kMax, speeds, -1);
     return prims::clone(narrow(prims::argsort(speeds, -1, true), -1, 0, samples),
                         MemoryFormat::kContiguous);
@@ -135,8 +135,8 @@ Tensor normal(const TensorOrNumber& mean, const TensorOrNumber& deviation, Gener
   Dims sizes(model.sizes());
   if (deviation.is_tensor()) {
     sizes = broadcast_sizes(sizes, deviation.tensor().sizes());
-    check_all(prims::map([](Term s) { return s >= 0; }, deviation.tensor()),
-              "a normal distribution needs every std >= 0");
+    nn::check_all(prims::map([](Term s) { return s >= 0; }, deviation.tensor()),
+                  "a normal distribution needs every std >= 0");
   }
   Tensor result = fill_normal(prims::empty(sizes, model.dtype(), model.device()), 0,
                               deviation.is_tensor() ? 1 : deviation.number().to_double());
@@ -271,7 +271,7 @@ struct Fill<kFill> {
     return kFill(self, parameters...);
   }
   static Tensor copying(const Tensor& self, Parameters... parameters, Generator) {
-    return kFill(empty_like(self, self.dtype()), parameters...);
+    return kFill(nn::empty_like(self, self.dtype()), parameters...);
   }
 };
 
@@ -348,4 +348,4 @@ void declare_random(Registry& registry) {
       multinomial, kRandom | kKeepsRank | kOut);
 }
 
-}  // namespace rl::ops::nn
+}  // namespace rl::ops::sampling

@@ -1,7 +1,6 @@
 #include "prims/autograd/backward.h"
 
 #include <algorithm>
-#include <unordered_map>
 
 #include "base/deadline.h"
 #include "base/text.h"
@@ -39,6 +38,8 @@ class Backpropagation {
     bool is_target = false;
     bool leads_to_target = false;
     Tensor gradient = {};
+    /// Nothing else has the memory of the gradient, which is contiguous.
+    bool owns_gradient = false;
   };
 
   explicit Backpropagation(const BackwardPass& pass) : pass_(pass) {
@@ -94,8 +95,21 @@ class Backpropagation {
   }
 
   void add_to(const Ref<Step>& step, const Tensor& gradient) {
-    Tensor& total = find(step)->gradient;
-    total = sum_of_gradients(total, gradient);
+    Visit& visit = *find(step);
+    visit.gradient = sum_of_gradients(visit.gradient, gradient);
+    visit.owns_gradient = false;
+  }
+
+  /// So that many slices of one tensor do not each cost all of it.
+  static void add_part(Visit& visit, const Derivative& derivative, const Tensor& gradient,
+                       Span<Tensor> saved) {
+    if (!visit.gradient.defined()) {
+      visit.gradient = derivative.rule(gradient, 0, saved);
+    } else {
+      if (!visit.owns_gradient) visit.gradient = clone(visit.gradient, MemoryFormat::kContiguous);
+      derivative.accumulate(visit.gradient, gradient, saved);
+    }
+    visit.owns_gradient = true;
   }
 
   void propagate(const Ref<Step>& history, const Tensor& gradient) {
@@ -114,15 +128,19 @@ class Backpropagation {
       set_history(saved.back(), history);
     }
     for (size_t i = 0; i < step.inputs.size(); ++i) {
-      if (is_wanted(step.inputs[i]))
+      if (!is_wanted(step.inputs[i])) continue;
+      if (i == 0 && step.derivative.accumulate && !pass_.create_graph) {
+        add_part(*find(step.inputs[0]), step.derivative, gradient, saved);
+      } else {
         add_to(step.inputs[i], step.derivative.rule(gradient, i, saved));
+      }
     }
     if (!pass_.retain_graph) step.derivative.saved.clear();
   }
 
   const BackwardPass& pass_;
-  std::unordered_map<const Step*, Visit> visits_;
-  std::vector<Visit*> order_;
+  PooledMap<const Step*, Visit> visits_;
+  PooledVector<Visit*> order_;
 };
 
 CallState state_for(const BackwardPass& pass) {
@@ -133,17 +151,17 @@ CallState state_for(const BackwardPass& pass) {
 
 }  // namespace
 
-std::vector<Tensor> gradients_of(const BackwardPass& pass, Span<Tensor> inputs) {
+PooledVector<Tensor> gradients_of(const BackwardPass& pass, Span<Tensor> inputs) {
   const CallScope scope(state_for(pass));
   Backpropagation propagation(pass);
-  std::vector<Backpropagation::Visit*> targets;
+  PooledVector<Backpropagation::Visit*> targets;
   for (const Tensor& input : inputs) {
     RL_CHECK(requires_grad(input), "input {} does not require a gradient", targets.size());
     targets.push_back(propagation.find(history_of(input)));
     if (targets.back() != nullptr) targets.back()->is_target = true;
   }
   propagation.run();
-  std::vector<Tensor> gradients(inputs.size());
+  PooledVector<Tensor> gradients(inputs.size());
   for (size_t i = 0; i < inputs.size(); ++i) {
     // A copy, since one gradient may have reached several inputs, or be the caller's own.
     if (targets[i] != nullptr) gradients[i] = clone(targets[i]->gradient);

@@ -1,7 +1,6 @@
 #pragma once
 
-#include <vector>
-
+#include "base/pooled.h"
 #include "tensor/tensor.h"
 
 namespace rl::prims {
@@ -19,7 +18,7 @@ struct BackwardPass {
 
 /// The gradient for each input, or undefined if the outputs do not depend on it. Only the steps
 /// that lead to one of them are run.
-std::vector<Tensor> gradients_of(const BackwardPass& pass, Span<Tensor> inputs);
+PooledVector<Tensor> gradients_of(const BackwardPass& pass, Span<Tensor> inputs);
 /// Adds to the gradient that each leaf keeps.
 void accumulate_gradients(const BackwardPass& pass);
 

@@ -3,8 +3,10 @@
 #include <numbers>
 #include <optional>
 
+#include "base/pooled.h"
 #include "prims/autograd/partials.h"
 #include "prims/autograd/rules.h"
+#include "prims/autograd/tape.h"
 #include "prims/expression/elementwise.h"
 
 // Forward mode, seeded with the gradient itself, which comes to the same for a scalar function.
@@ -173,19 +175,28 @@ struct Question {
   bool has_result;
 };
 
-struct Answer : Partials {
-  Answer(const Expression& expression, const Question& question)
+struct Partials final : RefCounted {
+  Partials(const Expression& expression, const Question& question)
       : source(expression), question(question) {
     const size_t count = question.is_wanted.size();
     for (size_t i = 0; i < count; ++i) {
-      add(question.is_wanted[i] ? partial_derivative(expression, i, count, question.has_result)
-                                : std::nullopt,
-          count);
+      std::optional<Expression>& partial = expressions.emplace_back();
+      if (question.is_wanted[i])
+        partial = partial_derivative(expression, i, count, question.has_result);
+      for (const Expression::Node& node : partial ? partial->nodes() : Formula()) {
+        if (node.op != kInput || node.operands[0] > count) continue;
+        if (reads.size() <= node.operands[0]) reads.resize(node.operands[0] + 1);
+        reads[node.operands[0]] = true;
+      }
     }
   }
 
   Expression source;
   Question question;
+  /// One for each input.
+  PooledVector<std::optional<Expression>> expressions;
+  /// Which of the inputs, and then the result, they need. It ends with the last that they do.
+  SmallVector<bool, 8> reads;
 };
 
 std::string_view bytes_of(const Expression& expression) {
@@ -195,28 +206,18 @@ std::string_view bytes_of(const Expression& expression) {
 }
 
 /// A program repeats a few expressions, so their steps share what this thread derived lately.
-std::shared_ptr<const Partials> partials_for(const Expression& expression,
-                                             const Question& question) {
-  static thread_local std::array<std::shared_ptr<const Answer>, 256> recent;
+Ref<Partials> partials_for(const Expression& expression, const Question& question) {
+  static thread_local std::array<Ref<Partials>, 256> recent;
   size_t hash = std::hash<std::string_view>()(bytes_of(expression));
   for (const bool is_wanted : question.is_wanted) hash = hash * 3 + (is_wanted ? 1 : 0);
-  std::shared_ptr<const Answer>& entry = recent[hash % recent.size()];
+  Ref<Partials>& entry = recent[hash % recent.size()];
   if (!entry || entry->question != question || bytes_of(entry->source) != bytes_of(expression)) {
-    entry = std::make_shared<const Answer>(expression, question);
+    entry = make_ref<Partials>(expression, question);
   }
   return entry;
 }
 
 }  // namespace
-
-void Partials::add(std::optional<Expression> partial, size_t input_count) {
-  for (const Expression::Node& node : partial ? partial->nodes() : Span<Expression::Node>()) {
-    if (node.op != kInput || node.operands[0] > input_count) continue;
-    if (reads.size() <= node.operands[0]) reads.resize(node.operands[0] + 1);
-    reads[node.operands[0]] = true;
-  }
-  expressions.push_back(std::move(partial));
-}
 
 std::optional<Expression> partial_of(const Expression& expression, size_t input,
                                      size_t input_count) {
@@ -229,13 +230,8 @@ Derivative expression_derivative(const Expression& expression, Operands inputs,
   const Operands read = inputs.drop_front(result.defined() ? 0 : 1);
   Question question{{}, result.defined() && follows_from_result(expression.nodes())};
   for (const Operand input : read) question.is_wanted.push_back(requires_grad(input));
-  return derivative_from(partials_for(expression, question), inputs, result);
-}
-
-Derivative derivative_from(std::shared_ptr<const Partials> partials, Operands inputs,
-                           const Tensor& result) {
-  const size_t skipped = result.defined() ? 0 : 1;
-  const Operands read = inputs.drop_front(skipped);
+  Ref<Partials> partials = partials_for(expression, question);
+  const size_t skipped = inputs.size() - read.size();
   SmallVector<Tensor, 2> saved(partials->reads.size());
   for (size_t i = 0; i < saved.size(); ++i) {
     if (partials->reads[i]) saved[i] = i < read.size() ? *read[i] : result;

@@ -102,7 +102,12 @@ Derivative gather_derivative(const Tensor& source, Span<Selector> selectors,
     scatter_into(total, kept.with(saved), negatives, gradient, Combine::kAdd);
     return total;
   };
-  return {rule, SavedSelectors::indices(selectors)};
+  return {.rule = rule,
+          .saved = SavedSelectors::indices(selectors),
+          .accumulate = [kept = SavedSelectors(selectors), negatives](
+                            const Tensor& total, const Tensor& gradient, Span<Tensor> saved) {
+            scatter_into(total, kept.with(saved), negatives, gradient, Combine::kAdd);
+          }};
 }
 
 Derivative scatter_derivative(const Tensor& destination, const Tensor& values,

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "base/pooled.h"
 #include "prims/autograd/rules.h"
 #include "prims/primitive.h"
 
@@ -22,7 +23,7 @@ struct Keeper final : RefCounted {
   }
 
   Ref<Step> step;
-  const std::shared_ptr<Tensor> gradient = std::make_shared<Tensor>();
+  const std::shared_ptr<Tensor> gradient = std::allocate_shared<Tensor>(PoolAllocator<Tensor>());
 };
 
 Keeper& keeper_of(const TensorState& state) { return static_cast<Keeper&>(*state.history); }
@@ -49,7 +50,7 @@ Tensor snapshot(const Tensor& tensor) {
 }  // namespace
 
 Derivative Derivative::missing(std::string_view name) {
-  return {[name = std::string(name)](const Tensor&, size_t, Span<Tensor>) -> Tensor {
+  return {[name](const Tensor&, size_t, Span<Tensor>) -> Tensor {
     fail("the gradient of {} is not supported", name);
   }};
 }
@@ -91,6 +92,7 @@ void set_requires_grad(const Tensor& tensor, bool wanted) {
   }
   detach_in_place(tensor);
   tensor.state().requires_grad = wanted;
+  if (tensor.storage().may_be_frozen()) note_frozen_change();
 }
 
 Tensor detached(const Tensor& tensor) {

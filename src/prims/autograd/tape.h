@@ -1,8 +1,8 @@
 #pragma once
 
-#include <functional>
 #include <memory>
 
+#include "base/shared_function.h"
 #include "tensor/tensor.h"
 
 // The record of how tensors were computed, kept only behind one that asked for a gradient.
@@ -12,9 +12,9 @@ namespace rl::prims {
 /// primitives, so they have derivatives in their turn.
 struct Derivative {
   /// The gradient of input number `input`, with its sizes and dtype.
-  using Rule = std::function<Tensor(const Tensor& gradient, size_t input, Span<Tensor> saved)>;
+  using Rule = SharedFunction<Tensor(const Tensor& gradient, size_t input, Span<Tensor> saved)>;
 
-  /// One that fails if a gradient ever reaches it.
+  /// One that fails if a gradient ever reaches it. `name` must last as long as the process.
   static Derivative missing(std::string_view name);
 
   Rule rule;
@@ -22,6 +22,10 @@ struct Derivative {
   SmallVector<Tensor, 2> saved = {};
   /// Whether the last of them is the result, which gets its history only when the rule runs.
   bool saves_result = false;
+  /// Optional, for a primitive that reads a part of its first input: adds that input's gradient to
+  /// a contiguous `total`, and touches no more of it than was read.
+  SharedFunction<void(const Tensor& total, const Tensor& gradient, Span<Tensor> saved)> accumulate =
+      {};
 };
 
 /// The history of a tensor: one primitive, or a leaf, which has no rule.

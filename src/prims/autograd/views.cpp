@@ -7,9 +7,10 @@
 #include "prims/shifting.h"
 #include "prims/signs.h"
 #include "tensor/geometry.h"
+#include "tensor/relocation.h"
 
-// Gradients pass between two views of a storage through a vector that is laid out as the storage
-// is.
+// A gradient passes from a view to its source as a view in its turn, or as a part of the source's.
+// Where no strides can say that, it passes through a vector that is laid out as the storage is.
 namespace rl::prims {
 namespace {
 
@@ -64,6 +65,52 @@ struct Footprint {
   int64_t offset;
 };
 
+/// For a view that has each element of its source once, in any order.
+Tensor rearranged_back(const Tensor& gradient, const Footprint& source, const Footprint& viewed) {
+  const auto in = [&](const Tensor& values) -> Tensor {
+    const std::optional<Location> back =
+        Relocation{viewed.sizes, viewed.strides, values.strides()}.of(source.sizes, source.strides,
+                                                                      0);
+    return back ? view(values, source.sizes, back->strides, values.offset()) : Tensor();
+  };
+  if (Tensor result = in(gradient); result.defined()) return result;
+  // It can, if the gradient lies in the order that the view does.
+  Dims order;
+  for (size_t dim = 0; dim < viewed.sizes.size(); ++dim) order.push_back(static_cast<int64_t>(dim));
+  std::sort(order.begin(), order.end(),
+            [&](int64_t a, int64_t b) { return viewed.strides[a] < viewed.strides[b]; });
+  Dims strides(order.size());
+  int64_t step = 1;
+  for (const int64_t dim : order) strides[dim] = std::exchange(step, step * viewed.sizes[dim]);
+  return in(copy(gradient, gradient.dtype(), strides));
+}
+
+/// For a view that lies at `part` of a contiguous tensor of the sizes of its source.
+Derivative part_derivative(TensorForm form, Dims sizes, const Location& part) {
+  const uint64_t repeated = expanded_dims(sizes, part.strides);
+  for (size_t dim = 0; dim < sizes.size(); ++dim) {
+    if ((repeated >> dim & 1) != 0) sizes[dim] = 1;
+  }
+  const bool is_whole = element_count(sizes) == element_count(form.sizes);
+  const auto summed = [repeated](const Tensor& gradient) {
+    return repeated == 0 ? gradient
+                         : convert_element_type(reduce(Reduction::kSum, gradient, repeated),
+                                                gradient.dtype());
+  };
+  Derivative derivative{[=](const Tensor& gradient, size_t, Span<Tensor>) {
+    Tensor total = is_whole ? empty(form.sizes, form.dtype, form.device) : form.zeros();
+    copy_into(view(total, sizes, part.strides, part.offset), summed(gradient));
+    return total;
+  }};
+  if (is_whole) return derivative;
+  derivative.accumulate = [=](const Tensor& total, const Tensor& gradient, Span<Tensor>) {
+    const Tensor place = view(total, sizes, part.strides, part.offset);
+    copy_into(place,
+              map([](Term a, Term b) { return (a + b).to(a.dtype()); }, place, summed(gradient)));
+  };
+  return derivative;
+}
+
 int64_t origin_of(const Tensor& a, const Tensor& b) { return std::min(a.offset(), b.offset()); }
 
 /// For a complex tensor and a real one on one storage: the rule that `derive` gives when both are
@@ -114,12 +161,24 @@ Derivative view_derivative(const Tensor& source, const Tensor& viewed) {
   if (source.dtype() != viewed.dtype()) return between_parts(view_derivative, source, viewed);
   const Footprint from(source, origin_of(source, viewed));
   const Footprint to(viewed, origin_of(source, viewed));
-  if (source.is_contiguous() && viewed.is_contiguous() && from.offset == to.offset &&
-      source.numel() == viewed.numel()) {
-    return {[sizes = from.sizes](const Tensor& gradient, size_t, Span<Tensor>) {
-      const Tensor dense = contiguous(gradient);
-      return view(dense, sizes, contiguous_strides(sizes), dense.offset());
-    }};
+  const Dims dense = contiguous_strides(from.sizes);
+  const std::optional<Location> part =
+      Relocation{from.sizes, from.strides, dense}.of(to.sizes, to.strides, to.offset - from.offset);
+  if (part) {
+    Footprint once = to;
+    once.strides = part->strides;
+    for (size_t dim = 0; dim < once.sizes.size(); ++dim) {
+      if (once.strides[dim] == 0) once.sizes[dim] = 1;
+    }
+    if (!once.may_overlap()) {
+      if (viewed.numel() != source.numel() || is_expanded(viewed))
+        return part_derivative(TensorForm(source), to.sizes, *part);
+      Footprint whole = from;
+      whole.strides = dense;
+      return {[whole, once](const Tensor& gradient, size_t, Span<Tensor>) {
+        return rearranged_back(gradient, whole, once);
+      }};
+    }
   }
   return {[from, to](const Tensor& gradient, size_t, Span<Tensor>) {
     const int64_t length = std::max(from.end(), to.end());
@@ -152,7 +211,7 @@ Derivative partial_write_derivative(const Tensor& base, const Tensor& written) {
 }
 
 Derivative concatenate_derivative(Operands parts, int64_t dim) {
-  std::vector<int64_t> starts{0};
+  Dims starts{0};
   for (const Operand part : parts) starts.push_back(starts.back() + part->size(dim));
   return {[starts = std::move(starts), dim](const Tensor& gradient, size_t input, Span<Tensor>) {
     return part_along(gradient, dim, starts[input], starts[input + 1] - starts[input]);

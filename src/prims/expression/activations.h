@@ -31,10 +31,17 @@ inline Term hardsigmoid_of(Term x) {
 
 inline Term hardswish_of(Term x) { return x * hardsigmoid_of(x); }
 
-// What `elu` and `softplus` come to with their default arguments.
-inline Term elu_of(Term x) { return select(x > 0, x, apply(ScalarOp::kExpm1, x)); }
-inline Term softplus_of(Term x) {
-  return select(x > 20, x, apply(ScalarOp::kLog1p, apply(ScalarOp::kExp, x)));
+inline Term elu_of(Term x, const Scalar& alpha = 1, const Scalar& scale = 1,
+                   const Scalar& input_scale = 1) {
+  const Term grown = apply(ScalarOp::kExpm1, times(x, input_scale));
+  const Term below = times(grown, alpha.to_double() * scale.to_double());
+  return select(x > 0, times(x, scale), below);
+}
+
+inline Term softplus_of(Term x, const Scalar& beta = 1, const Scalar& threshold = 20) {
+  const Term scaled = times(x, beta);
+  const Term soft = apply(ScalarOp::kLog1p, apply(ScalarOp::kExp, scaled));
+  return select(scaled > threshold, x, times(soft, 1 / beta.to_double()));
 }
 
 }  // namespace rl::prims

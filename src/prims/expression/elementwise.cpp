@@ -32,6 +32,23 @@ bool all_match_first(Operands inputs) {
          (first.dim() <= 1 && std::all_of(inputs.begin() + 1, inputs.end(), is_scalar));
 }
 
+/// Evaluates an expression over broadcast inputs.
+class Elementwise final : public Primitive {
+ public:
+  /// With `into_first`, the first input is the destination and the expression reads the others.
+  Elementwise(const Expression& expression, bool into_first)
+      : expression_(expression), into_first_(into_first) {}
+
+  Operation operation() const override { return op::Map{expression_.nodes()}; }
+  Derivative derivative(Operands inputs, const Tensor& result) const override;
+  bool writes_first_input() const override { return into_first_; }
+  void infer(Operands inputs, const Placement& placement, Tensor* results) const override;
+
+ private:
+  const Expression& expression_;
+  bool into_first_;
+};
+
 }  // namespace
 
 void Elementwise::infer(Operands inputs, const Placement& placement, Tensor* results) const {
@@ -51,10 +68,6 @@ void Elementwise::infer(Operands inputs, const Placement& placement, Tensor* res
 
 Derivative Elementwise::derivative(Operands inputs, const Tensor& result) const {
   return expression_derivative(expression_, inputs, into_first_ ? Tensor() : result);
-}
-
-void Elementwise::run(Backend& backend, Operands inputs, const Tensor* results) const {
-  backend.evaluate(expression_, inputs.drop_front(into_first_ ? 1 : 0), results[0]);
 }
 
 Tensor evaluate(const Expression& expression, Operands inputs) {

@@ -1,5 +1,7 @@
 #include "prims/expression/expression.h"
 
+#include <vector>
+
 #include "base/error.h"
 #include "base/text.h"
 #include "prims/complex.h"
@@ -21,8 +23,7 @@ bool is_defined_on(ScalarOp op, DType type) {
   return !among(kShiftLeft, kShiftRight) || is_integer(type);
 }
 
-std::string node_text(Span<Expression::Node> nodes, size_t index) {
-  const Expression::Node& node = nodes[index];
+std::string node_text(const Expression::Node& node, Span<std::string> earlier) {
   if (node.op == ScalarOp::kInput) return fmt::format("x{}", node.operands[0]);
   if (node.op == ScalarOp::kConstant) {
     const Scalar value = node.value();
@@ -33,7 +34,7 @@ std::string node_text(Span<Expression::Node> nodes, size_t index) {
   std::string text(node.op == ScalarOp::kConvert ? to_string(node.dtype) : to_string(node.op));
   for (int i = 0; i < operand_count(node.op); ++i) {
     text += i == 0 ? "(" : ", ";
-    text += node_text(nodes, node.operands[i]);
+    text += earlier[node.operands[i]];
   }
   return text + ")";
 }
@@ -99,13 +100,19 @@ Term Expression::break_ties(Term extremum, Tie tie) {
   return extremum;
 }
 
-Term Expression::splice(const Expression& other, Span<Term> arguments) {
-  SmallVector<Term, 16> terms;
-  for (Node node : other.nodes()) {
+Term Expression::splice(Formula other, Span<Term> arguments) {
+  return splice(other, [&](size_t position) { return arguments[position]; });
+}
+
+Term Expression::splice(Formula other, FunctionRef<Term(size_t position)> argument) {
+  SmallVector<Term, 32> terms;
+  for (Node node : other) {
     for (int i = 0; i < operand_count(node.op); ++i) {
       node.operands[i] = terms[node.operands[i]].index();
     }
-    terms.push_back(node.op == ScalarOp::kInput ? arguments[node.operands[0]] : add(node));
+    terms.push_back(node.op == ScalarOp::kInput     ? argument(node.operands[0])
+                    : node.op == ScalarOp::kConvert ? convert({*this, node.operands[0]}, node.dtype)
+                                                    : add(node));
   }
   return terms.back();
 }
@@ -133,8 +140,20 @@ void Expression::finish(Term result) {
   nodes_.resize(used);
 }
 
-std::string to_string(const Expression& expression) {
-  return node_text(expression.nodes(), expression.nodes().size() - 1);
+std::string to_string(Formula formula) {
+  std::vector<int> uses(formula.size());
+  for (const Expression::Node& node : formula) {
+    for (int i = 0; i < operand_count(node.op); ++i) ++uses[node.operands[i]];
+  }
+  std::string named;
+  std::vector<std::string> texts;
+  for (size_t i = 0; i < formula.size(); ++i) {
+    texts.push_back(node_text(formula[i], texts));
+    if (uses[i] < 2 || operand_count(formula[i].op) == 0) continue;
+    named += fmt::format("t{} = {}; ", i, texts[i]);
+    texts[i] = fmt::format("t{}", i);
+  }
+  return named + texts.back();
 }
 
 }  // namespace rl::prims

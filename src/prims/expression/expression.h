@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "base/function_ref.h"
 #include "base/small_vector.h"
 #include "tensor/scalar.h"
 
@@ -105,6 +106,9 @@ class Expression {
     Tie tie() const { return static_cast<Tie>(constant[0]); }
   };
 
+  Expression() = default;
+  explicit Expression(Span<Node> nodes) : nodes_(nodes) {}
+
   Term input(size_t position, DType dtype);
   /// `value` as `dtype` holds it.
   Term constant(const Scalar& value, DType dtype);
@@ -114,7 +118,9 @@ class Expression {
   /// `extremum` is a minimum or a maximum.
   Term break_ties(Term extremum, Tie tie);
   /// The result of `other`, with `arguments` in the place of its inputs.
-  Term splice(const Expression& other, Span<Term> arguments);
+  Term splice(Span<Node> other, Span<Term> arguments);
+  /// The same, asking only for those that it reads.
+  Term splice(Span<Node> other, FunctionRef<Term(size_t position)> argument);
   /// Makes `result` the last node, and drops those that do not lead to it.
   void finish(Term result);
 
@@ -127,8 +133,11 @@ class Expression {
   SmallVector<Node, 16> nodes_;
 };
 
-/// "mul(x0, add(x1, 0.5))"
-std::string to_string(const Expression& expression);
+/// The nodes of a finished expression.
+using Formula = Span<Expression::Node>;
+
+/// "mul(x0, add(x1, 0.5))". A value that is used twice gets a name: "t2 = add(x0, 1); mul(t2, t2)".
+std::string to_string(Formula formula);
 
 /// A node of an expression under construction. A number beside a term takes its compute type.
 class Term {
@@ -189,6 +198,10 @@ template <typename Bound>
 Term at_most(Term x, const Bound& bound, Tie tie) {
   return x.expression().break_ties(minimum(x, bound), tie);
 }
+
+inline bool is_one(const Scalar& number) { return number.to_double() == 1 && number.imag() == 0; }
+/// `x * factor`, with no step for a factor of one.
+inline Term times(Term x, const Scalar& factor) { return is_one(factor) ? x : x * factor; }
 
 inline Term operator-(Term a) { return apply(ScalarOp::kNeg, a); }
 inline Term operator~(Term a) { return apply(ScalarOp::kNot, a); }

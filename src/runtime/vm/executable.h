@@ -3,15 +3,28 @@
 #include <memory>
 
 #include "ir/graph.h"
+#include "plan/recorder.h"
 
 namespace rl::vm {
 
-/// Sees each operator and fused kernel that a call runs.
+/// Sees each operator and fused kernel that a call interprets. Such a call makes no plans.
 class Tracer {
  public:
   virtual ~Tracer() = default;
   virtual void before(const ir::Node& node) = 0;
-  virtual void after(const ir::Node& node) = 0;
+  /// `was_recorded` if its kernels have been left to a plan.
+  virtual void after(const ir::Node& node, bool was_recorded) = 0;
+};
+
+/// One that lets a call make plans, and sees those too. They are its own.
+class PlanTracer : public Tracer, public plan::Recorder::Listener {
+ public:
+  /// The node that a plan's origin stands for.
+  static const ir::Node& node_of(plan::Origin origin);
+
+ private:
+  friend class Executable;
+  std::shared_ptr<void> context_;
 };
 
 struct Options {

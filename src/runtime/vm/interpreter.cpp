@@ -3,7 +3,10 @@
 #include "base/activity.h"
 #include "base/deadline.h"
 #include "base/limits.h"
+#include "base/override.h"
 #include "ops/audit.h"
+#include "runtime/fused_nodes.h"
+#include "runtime/replay/planner.h"
 #include "runtime/vm/structure.h"
 #include "runtime/vm/traceback.h"
 #include "values/containers.h"
@@ -58,14 +61,14 @@ void between_steps() {
 
 class Interpreter {
  public:
-  Interpreter(Resolver& resolver, Tracer* tracer) : resolver_(resolver), tracer_(tracer) {}
+  Interpreter(Resolver& resolver, Tracer* tracer, runtime::Planner* planner)
+      : resolver_(resolver), tracer_(tracer), planner_(planner) {}
 
   Value run(const Program& program, Span<Value> arguments) {
     push(program, arguments.size(), [&](size_t i) { return arguments[i]; });
     for (;;) {
       try {
-        // Watching costs a little at every operator, so an unwatched call has a loop of its own.
-        return tracer_ != nullptr || Deadline::is_set() ? execute<true>() : execute<false>();
+        return execute_and_wind_up();
       } catch (LimitError& error) {
         explain(error);
         close_contexts(0);
@@ -78,6 +81,16 @@ class Interpreter {
   }
 
  private:
+  Value execute_and_wind_up() {
+    try {
+      // Watching costs a little at every operator, so an unwatched call has a loop of its own.
+      return tracer_ != nullptr || Deadline::is_set() ? execute<true>() : execute<false>();
+    } catch (const Error&) {
+      if (planner_ != nullptr) planner_->wind_up();
+      throw;
+    }
+  }
+
   template <typename Arguments>
   void push(const Program& program, size_t count, const Arguments& argument) {
     RL_CHECK(frames_.size() <= kMaxCallDepth, "calls are nested past the limit of {}",
@@ -85,7 +98,7 @@ class Interpreter {
     RL_CHECK(count == program.parameters().size(), "{} takes {} arguments, but got {}",
              program.function().schema.name, program.parameters().size(), count);
     Frame frame{&program, program.borrow_registers(), program.code()};
-    for (size_t i = 0; i < count; ++i) frame.registers[program.parameters()[i]] = argument(i);
+    for (size_t i = 0; i < count; ++i) (*frame.registers)[program.parameters()[i]] = argument(i);
     frames_.push_back(std::move(frame));
   }
 
@@ -99,8 +112,8 @@ class Interpreter {
       future->result = std::move(result);
       result = std::move(future);
     }
-    frame.registers[call.operands[call.input_count]] = std::move(result);
-    release(call, frame.registers.data());
+    (*frame.registers)[call.operands[call.input_count]] = std::move(result);
+    release(call, frame.registers->data());
   }
 
   void run_structure(const Instruction& instruction, const ops::Call& call) {
@@ -120,17 +133,22 @@ class Interpreter {
       Deadline::check();
       if (tracer_ != nullptr) tracer_->before(*instruction.node);
     }
+    const uint32_t recorded = kWatched && planner_ != nullptr ? planner_->recorder().position() : 0;
     const bool done = work();
-    if (kWatched && tracer_ != nullptr) tracer_->after(*instruction.node);
+    if (kWatched && tracer_ != nullptr)
+      tracer_->after(*instruction.node,
+                     planner_ != nullptr && planner_->recorder().position() > recorded);
     return done;
   }
 
   /// Runs the innermost frame up to its next call or return, and gives that instruction.
   template <bool kWatched>
   const Instruction& run_frame(Frame& frame) {
-    Value* const registers = frame.registers.data();
+    Value* const registers = frame.registers->data();
     const Instruction* const code = frame.program->code();
+    runtime::Planner* const planner = frames_.size() == 1 ? planner_ : nullptr;
     for (const Instruction* next = frame.next;;) {
+      if (planner != nullptr) next = planner->before(next, registers);
       const Instruction& instruction = *next;
       frame.next = next++;
       const ops::Call call{registers, instruction.operands, instruction.input_count,
@@ -140,8 +158,9 @@ class Interpreter {
           watched<kWatched>(instruction, [&] { return run_operator(*instruction.op, call); });
           break;
         case Opcode::kFused:
-          if (watched<kWatched>(instruction,
-                                [&] { return instruction.node->kernel->try_run(call); })) {
+          if (watched<kWatched>(instruction, [&] {
+                return runtime::try_fusion(*instruction.node->fusion, call);
+              })) {
             next = code + instruction.target;
           }
           continue;
@@ -179,7 +198,7 @@ class Interpreter {
   Value execute() {
     for (;;) {
       const Instruction& instruction = run_frame<kWatched>(frames_.back());
-      Value* const registers = frames_.back().registers.data();
+      Value* const registers = frames_.back().registers->data();
       const auto input = [&](size_t i) { return registers[instruction.operands[i]]; };
       if (instruction.opcode == Opcode::kCall) {
         between_steps<kWatched>();
@@ -198,15 +217,19 @@ class Interpreter {
     }
   }
 
-  void explain(Error& error) const {
+  void explain(Error& error) {
+    // The arguments of an operator whose kernel ran later are gone.
+    const Instruction* const earlier =
+        planner_ != nullptr ? planner_->failed_instruction() : nullptr;
+    if (earlier != nullptr) frames_.back().next = earlier;
     std::vector<StackEntry> stack;
     for (size_t i = frames_.size(); i-- > 0;) {
       stack.push_back({&frames_[i].program->function(), frames_[i].next->node});
     }
     const Frame& frame = frames_.back();
     Values inputs;
-    for (uint32_t i = 0; i < frame.next->input_count; ++i)
-      inputs.push_back(frame.registers[frame.next->operands[i]]);
+    for (uint32_t i = 0; earlier == nullptr && i < frame.next->input_count; ++i)
+      inputs.push_back((*frame.registers)[frame.next->operands[i]]);
     add_traceback(error, stack, inputs);
   }
 
@@ -237,14 +260,18 @@ class Interpreter {
 
   Resolver& resolver_;
   Tracer* tracer_;
+  runtime::Planner* planner_;
   SmallVector<Frame, 8> frames_;
   SmallVector<OpenContext, 2> contexts_;
 };
 
 }  // namespace
 
-Value interpret(const Program& program, Span<Value> arguments, Resolver& resolver, Tracer* tracer) {
-  return Interpreter(resolver, tracer).run(program, arguments);
+Value interpret(const Program& program, Span<Value> arguments, Resolver& resolver, Tracer* tracer,
+                runtime::Planner* planner) {
+  const Override<prims::Recorder*> recording(prims::call_state().recorder,
+                                             planner != nullptr ? &planner->recorder() : nullptr);
+  return Interpreter(resolver, tracer, planner).run(program, arguments);
 }
 
 }  // namespace rl::vm

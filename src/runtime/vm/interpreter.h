@@ -3,6 +3,10 @@
 #include "runtime/vm/executable.h"
 #include "runtime/vm/program.h"
 
+namespace rl::runtime {
+class Planner;
+}
+
 namespace rl::vm {
 
 /// Gives the programs that are known only at run time.
@@ -16,7 +20,9 @@ class Resolver {
   ~Resolver() = default;
 };
 
-/// Runs a program to its end. Calls between programs take no room on the host's stack.
-Value interpret(const Program& program, Span<Value> arguments, Resolver& resolver, Tracer* tracer);
+/// Runs a program to its end. Calls between programs take no room on the host's stack. A
+/// planner is for this program, and not for those that it calls.
+Value interpret(const Program& program, Span<Value> arguments, Resolver& resolver, Tracer* tracer,
+                runtime::Planner* planner = nullptr);
 
 }  // namespace rl::vm

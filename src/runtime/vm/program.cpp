@@ -72,13 +72,17 @@ class Lifetimes {
 
 class Assembler {
  public:
-  Assembler(Program& program, const ir::Graph& graph, Program::Linker link)
+  Assembler(Program& program, const ir::Graph& graph, Program::Linker link,
+            const std::unordered_set<const Node*>& loose)
       : program_(program), link_(link), lifetimes_(graph), registers_(graph.var_count()) {
-    ir::for_each_node(graph.body(), [&](const Node& node) {
-      if (!is_preloaded(node)) return;
-      registers_[node.output()->id] = program.constants_.size();
-      program.constants_.push_back(node.constant);
-    });
+    for (const bool is_loose : {false, true}) {
+      program.frozen_count_ = program.constants_.size();
+      ir::for_each_node(graph.body(), [&](const Node& node) {
+        if (!is_preloaded(node) || loose.contains(&node) != is_loose) return;
+        registers_[node.output()->id] = program.constants_.size();
+        program.constants_.push_back(node.constant);
+      });
+    }
     program.register_count_ = program.constants_.size();
 
     const Block& body = graph.body();
@@ -260,28 +264,21 @@ class Assembler {
   bool takes_releases_ = false;
 };
 
-Program::Program(const ir::Function& function, const ir::Graph& graph, Linker link)
+Program::Program(const ir::Function& function, const ir::Graph& graph, Linker link,
+                 const std::unordered_set<const ir::Node*>& loose)
     : function_(function) {
-  const Assembler assembler(*this, graph, link);
+  const Assembler assembler(*this, graph, link, loose);
 }
 
 Registers Program::borrow_registers() const {
-  {
-    const std::lock_guard lock(mutex_);
-    if (!spare_registers_.empty()) {
-      Registers registers = std::move(spare_registers_.back());
-      spare_registers_.pop_back();
-      return registers;
-    }
-  }
-  Registers registers = constants_;
-  registers.resize(register_count_);
+  if (Registers spare = spare_registers_.take()) return spare;
+  Registers registers = std::make_unique<std::vector<Value>>(constants_);
+  registers->resize(register_count_);
   return registers;
 }
 
 void Program::return_registers(Registers registers) const {
-  const std::lock_guard lock(mutex_);
-  spare_registers_.push_back(std::move(registers));
+  spare_registers_.give_back(std::move(registers));
 }
 
 }  // namespace rl::vm

@@ -1,9 +1,10 @@
 #pragma once
 
-#include <mutex>
+#include <unordered_set>
 #include <vector>
 
 #include "base/function_ref.h"
+#include "base/spares.h"
 #include "ir/graph.h"
 
 namespace rl::vm {
@@ -54,18 +55,23 @@ struct Instruction {
 };
 
 /// The registers of one running call. The first are the constants, which stay loaded between calls.
-using Registers = std::vector<Value>;
+using Registers = std::unique_ptr<std::vector<Value>>;
 
 /// A graph as register bytecode. It does not change once it is built.
 class Program {
  public:
   using Linker = FunctionRef<const Program&(const ir::Function&)>;
 
-  /// `graph` is the function's own or an optimized copy, and must outlive this.
-  Program(const ir::Function& function, const ir::Graph& graph, Linker link);
+  /// `graph` is the function's own or an optimized copy, and must outlive this. Its constants are
+  /// frozen, but for the `loose` ones.
+  Program(const ir::Function& function, const ir::Graph& graph, Linker link,
+          const std::unordered_set<const ir::Node*>& loose = {});
 
   const ir::Function& function() const { return function_; }
   const Instruction* code() const { return code_.data(); }
+  size_t size() const { return code_.size(); }
+  size_t register_count() const { return register_count_; }
+  bool holds_frozen_constant(uint32_t number) const { return number < frozen_count_; }
   Span<uint32_t> parameters() const { return parameters_; }
 
   /// Registers for one call, from those that earlier calls gave back.
@@ -82,8 +88,8 @@ class Program {
   std::vector<uint32_t> parameters_;
   std::vector<Value> constants_;
   size_t register_count_ = 0;
-  mutable std::mutex mutex_;
-  mutable std::vector<Registers> spare_registers_;
+  size_t frozen_count_ = 0;
+  mutable Spares<std::vector<Value>> spare_registers_;
 };
 
 }  // namespace rl::vm

@@ -14,12 +14,12 @@ Values inputs_of(const ops::Call& call) {
 }
 
 /// A cast checks nothing, so the object's class is checked here.
-Value& attribute(const ir::Node& node, const ops::Call& call) {
+Object& owner_of_attribute(const ir::Node& node, const ops::Call& call) {
   Object& object = call.input(0).as<Object>();
   RL_CHECK(object.type.get() == node.inputs[0]->type.get(),
            "expected an object of class {}, but got a {}", node.inputs[0]->type->name(),
            object.type->name());
-  return object.slots[node.index];
+  return object;
 }
 
 void unpack(const ir::Node& node, const ops::Call& call) {
@@ -49,8 +49,12 @@ const Value& tuple_item(const Values& items, int64_t index) {
 
 void run_structure_node(const ir::Node& node, const ops::Call& call) {
   switch (node.kind) {
-    case ir::Kind::kGetAttr: call.output(0) = attribute(node, call); break;
-    case ir::Kind::kSetAttr: attribute(node, call) = call.input(1); break;
+    case ir::Kind::kGetAttr:
+      call.output(0) = owner_of_attribute(node, call).slots[node.index];
+      break;
+    case ir::Kind::kSetAttr:
+      owner_of_attribute(node, call).exchange(node.index, call.input(1));
+      break;
     case ir::Kind::kCreateObject: call.output(0) = make_ref<Object>(node.output()->type); break;
     case ir::Kind::kList:
       call.output(0) = make_ref<List>(node.output()->type, inputs_of(call));

@@ -99,7 +99,9 @@ std::string other_unsupported(const ir::Function& function, const std::string& r
 
 void add_traceback(Error& error, Span<StackEntry> stack, Span<Value> inputs) {
   const ir::Node* node = stack.front().node;
-  if (node != nullptr && node->is(ir::Kind::kOperator)) {
+  if (node != nullptr && node->is(ir::Kind::kOperator) && inputs.size() < node->inputs.size()) {
+    error.add_details(fmt::format("  in {}\n", node->op->schema.name));
+  } else if (node != nullptr && node->is(ir::Kind::kOperator)) {
     if (auto* mismatch = dynamic_cast<prims::DeviceMismatch*>(&error)) {
       name_the_operand(*mismatch, node->op->schema, inputs);
     }

@@ -11,7 +11,8 @@ struct StackEntry {
 };
 
 /// Adds to an error the call that failed, its source line, and the calls that led there, inlined
-/// ones too. `stack` has the innermost first, and `inputs` are those of its node.
+/// ones too. `stack` has the innermost first, and `inputs` are those of its node, or none if
+/// they are gone.
 void add_traceback(Error& error, Span<StackEntry> stack, Span<Value> inputs);
 
 }  // namespace rl::vm

@@ -40,6 +40,10 @@ inline void store_part(Vec value, float* to, int64_t count) {
 inline Vec mul_add(Vec a, Vec b, Vec c) { return a * b + c; }
 using Doubles [[gnu::vector_size(64)]] = double;
 inline Doubles mul_add_doubles(Doubles a, Doubles b, Doubles c) { return a * b + c; }
+inline double sum_of_doubles(Doubles x) {
+  for (int i = 1; i < kLanes / 2; ++i) x[0] += x[i];
+  return x[0];
+}
 inline Vec magnitude(Vec x) { return Vec(Words(x) & ~kSign); }
 inline Vec negated(Vec x) { return -x; }
 inline Vec with_sign_of(Vec x, Vec sign) {

@@ -163,7 +163,7 @@ TEST_F(Files, NoFlippedBitOrCutChangesWhatIsRead) {
   const auto is_refused_or_intact = [&](const std::string& damaged) {
     overwrite(file, damaged);
     try {
-      return prims::to_ints(read_value_file(file).as_tensor()) == std::vector<int64_t>{5, -7, 11};
+      return prims::to_ints(read_value_file(file).as_tensor()) == PooledVector<int64_t>{5, -7, 11};
     } catch (const Error&) {
       return true;
     }
@@ -182,7 +182,7 @@ TEST_F(Files, EachFormatKeepsAStridedTensor) {
     write_value_file(columns, path(name));
     const Tensor read = read_value_file(path(name)).as_tensor();
     EXPECT_EQ(describe(read), "int64[3, 2]") << name;
-    EXPECT_EQ(prims::to_ints(read), (std::vector<int64_t>{0, 3, 1, 4, 2, 5})) << name;
+    EXPECT_EQ(prims::to_ints(read), (PooledVector<int64_t>{0, 3, 1, 4, 2, 5})) << name;
   }
 }
 

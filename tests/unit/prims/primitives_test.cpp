@@ -176,8 +176,8 @@ TEST(VectorMath, IsAccurateOverAllDoubles) {
   }
   std::vector<double> outputs(inputs.size());
   for (const auto& [op, exact] : functions) {
-    cpu::kernels().map_kernel_for_doubles(op)(outputs.data(), inputs.data(), nullptr, nullptr,
-                                              std::ssize(inputs));
+    cpu::kernels().double_map(op, cpu::NumberAt::kNeither)(outputs.data(), inputs.data(), nullptr,
+                                                           nullptr, std::ssize(inputs));
     for (size_t i = 0; i < inputs.size(); ++i) {
       const auto expected = static_cast<double>(exact(inputs[i]));
       if (outputs[i] == expected || (std::isnan(expected) && std::isnan(outputs[i]))) continue;
@@ -220,8 +220,8 @@ TEST(VectorMath, IsAccurateOverAllFloats) {
     inputs.push_back(std::bit_cast<float>(uint32_t(bits)));
   std::vector<float> outputs(inputs.size());
   for (const auto& [op, exact] : functions) {
-    cpu::kernels().map_kernel(op)(outputs.data(), inputs.data(), nullptr, nullptr,
-                                  static_cast<int64_t>(inputs.size()));
+    cpu::kernels().float_map(op, cpu::NumberAt::kNeither)(
+        outputs.data(), inputs.data(), nullptr, nullptr, static_cast<int64_t>(inputs.size()));
     for (size_t i = 0; i < inputs.size(); ++i) {
       const auto expected = static_cast<float>(exact(inputs[i]));
       if (outputs[i] == expected || (std::isnan(expected) && std::isnan(outputs[i]))) continue;

@@ -52,6 +52,7 @@ class Frozen : public testing::Test {
   }
 
   Values& slots() const { return self_.as<Object>().slots; }
+  void set(Slot slot, Value value) const { self_.as<Object>().exchange(slot, std::move(value)); }
   Executable method(std::string_view name) const {
     return {*unit_->find_method(*self_.as<Object>().type, name), *unit_, {}};
   }
@@ -63,16 +64,13 @@ class Frozen : public testing::Test {
   Value self_;
 };
 
-TEST_F(Frozen, AttributesFoldIntoOneKernel) {
+TEST_F(Frozen, AttributesFoldIntoConstants) {
   const Executable forward = method("forward");
   ir::verify(*forward.graph(self_));
   EXPECT_EQ(to_string(*forward.graph(self_)), R"(graph(%self: __torch__.Net, %x: Tensor):
-  %0: Tensor = fused[linear, relu](%x)
-    unfused:
-      %1: Tensor = aten::linear(%x, float32[1, 1], None)
-      %2: Tensor = aten::relu(%1)
-      yield %2
-  return %0
+  %0: Tensor = aten::linear(%x, float32[1, 1], None)
+  %1: Tensor = aten::relu(%0)
+  return %1
 )");
   EXPECT_FALSE(forward.may_write_state(self_));
 }
@@ -81,14 +79,14 @@ TEST_F(Frozen, EveryChangeByTheHostIsSeen) {
   const Executable forward = method("forward");
   EXPECT_EQ(call(forward, filled(1)), 6);
   for (int round = 1; round <= 4; ++round) {
-    slots()[kWeight] = filled(round);
+    set(kWeight, filled(round));
     EXPECT_EQ(call(forward, filled(1)), round * (round + 1));
     prims::fill(slots()[kWeight].as_tensor(), 10);
     EXPECT_EQ(call(forward, filled(1)), 10 * (round + 1));
     slots()[kGains].as<List>().items[0] = round + 2;
     EXPECT_EQ(call(forward, filled(1)), 10 * (round + 2));
   }
-  slots()[kTraining] = true;
+  set(kTraining, true);
   EXPECT_TRUE(forward.may_write_state(self_));
   call(forward, filled(1));
   EXPECT_EQ(slots()[kCalls].as_int(), 1);
@@ -98,7 +96,7 @@ TEST_F(Frozen, WhatKeepsChangingStopsBeingFrozen) {
   const Executable forward = method("forward");
   std::shared_ptr<const ir::Graph> settled;
   for (int round = 0; round < 6; ++round) {
-    slots()[kWeight] = filled(round);
+    set(kWeight, filled(round));
     if (round == 3) settled = forward.graph(self_);
     EXPECT_EQ(call(forward, filled(1)), 2 * round);
   }
@@ -106,7 +104,7 @@ TEST_F(Frozen, WhatKeepsChangingStopsBeingFrozen) {
 }
 
 TEST_F(Frozen, ALongListIsReadInsteadOfChecked) {
-  slots()[kGains] = make_int_list(Dims(1000, 2));
+  set(kGains, make_int_list(Dims(1000, 2)));
   const Executable forward = method("forward");
   const std::shared_ptr<const ir::Graph> first = forward.graph(self_);
   slots()[kGains].as<List>().items[0] = 5;

@@ -9,6 +9,7 @@ namespace {
 #include "backends/cpu/simd/depthwise-inl.h"
 #include "backends/cpu/simd/int8-inl.h"
 #include "backends/cpu/simd/map-inl.h"
+#include "backends/cpu/simd/moves-inl.h"
 #include "backends/cpu/simd/plain_product-inl.h"
 #include "backends/cpu/simd/pool-inl.h"
 #include "backends/cpu/simd/product-inl.h"
@@ -20,9 +21,10 @@ namespace {
 inline constexpr Kernels kKernels = {
     .lanes = kLanes,
     .panel_width = kPanelWidth,
-    .map_kernel = map_kernel,
-    .map_kernel_with_number = map_kernel_with_number,
-    .map_kernel_for_doubles = map_kernel_for_doubles,
+    .float_map = float_map,
+    .double_map = double_map,
+    .float_rows = kRowMovers<float>,
+    .double_rows = kRowMovers<double>,
     .activations = {.silu = Gated<silu>::kKernel,
                     .silu_gradient = Gated<silu_gradient>::kKernel,
                     .softplus = map_in_two_passes<decay, softplus>,
@@ -36,8 +38,8 @@ inline constexpr Kernels kKernels = {
     .multiply_doubles = multiply_plain<double>,
     .dots = dots,
     .depthwise = depthwise,
-    .winograd2 = {winograd_input<2>, winograd_output<2>},
-    .winograd4 = {winograd_input<4>, winograd_output<4>},
+    .winograd2 = {winograd_filters<2>, winograd_input<2>, winograd_output<2>},
+    .winograd4 = {winograd_filters<4>, winograd_input<4>, winograd_output<4>},
     .patch_max = pool_patch<false>,
     .patch_mean = pool_patch<true>,
     .extreme = extreme_of_row,

@@ -3,10 +3,29 @@
 /// A loop of one instruction would spend as long on its own counting.
 inline constexpr int kCheapUnrolling = 4;
 
-RL_VECTOR_INLINE Vec sum_of(Vec a, Vec b) { return a + b; }
-RL_VECTOR_INLINE Vec difference_of(Vec a, Vec b) { return a - b; }
-RL_VECTOR_INLINE Vec product_of(Vec a, Vec b) { return a * b; }
-RL_VECTOR_INLINE Vec quotient_of(Vec a, Vec b) { return a / b; }
+/// The steps that are one instruction or two, on a vector or on one number of either float type.
+template <prims::ScalarOp kOp, typename V>
+RL_VECTOR_INLINE V arithmetic(V a, V b) {
+  using enum prims::ScalarOp;
+  if constexpr (kOp == kAdd) return a + b;
+  if constexpr (kOp == kSub) return a - b;
+  if constexpr (kOp == kMul) return a * b;
+  if constexpr (kOp == kDiv) return a / b;
+  // A NaN is unequal to itself.
+  // NOLINTBEGIN(misc-redundant-expression)
+  if constexpr (kOp == kMin) return b != b ? b : b < a ? b : a;
+  if constexpr (kOp == kMax) return b != b ? b : a < b ? b : a;
+  // NOLINTEND(misc-redundant-expression)
+}
+
+/// A stretch of floats, as a vector of T.
+template <typename T, typename At>
+RL_VECTOR_INLINE typename Series<T>::V read_as(At at, const void* row) {
+  return __builtin_bit_cast(typename Series<T>::V, at.read(static_cast<const float*>(row)));
+}
+
+template <typename T>
+inline constexpr int64_t kFloatsIn = sizeof(T) / 4;
 
 template <Vec (*kFunction)(Vec)>
 void map_unary(void* out, const void* a, const void*, const void*, int64_t count) {
@@ -15,21 +34,18 @@ void map_unary(void* out, const void* a, const void*, const void*, int64_t count
   });
 }
 
-template <Vec (*kFunction)(Vec, Vec)>
-void map_binary(void* out, const void* a, const void* b, const void*, int64_t count) {
-  for_each_stretch<kCheapUnrolling>(count, [=](auto at) {
-    at.write(
-        kFunction(at.read(static_cast<const float*>(a)), at.read(static_cast<const float*>(b))),
-        static_cast<float*>(out));
-  });
-}
-
-template <Vec (*kFunction)(Vec, Vec)>
-void map_with_number(void* out, const void* a, const void* b, const void*, int64_t count) {
-  const Vec number = splat(*static_cast<const float*>(b));
-  for_each_stretch<kCheapUnrolling>(count, [=](auto at) {
-    at.write(kFunction(at.read(static_cast<const float*>(a)), number), static_cast<float*>(out));
-  });
+template <typename T, prims::ScalarOp kOp, NumberAt kNumber>
+void map_arithmetic(void* out, const void* a, const void* b, const void*, int64_t count) {
+  const auto number = Series<T>::all(
+      kNumber == NumberAt::kNeither ? 0
+                                    : *static_cast<const T*>(kNumber == NumberAt::kFirst ? a : b));
+  for_each_stretch<kCheapUnrolling>(
+      count * kFloatsIn<T>, [=](auto at) __attribute__((always_inline)) {
+        const auto value =
+            arithmetic<kOp>(kNumber == NumberAt::kFirst ? number : read_as<T>(at, a),
+                            kNumber == NumberAt::kSecond ? number : read_as<T>(at, b));
+        at.write(__builtin_bit_cast(Vec, value), static_cast<float*>(out));
+      });
 }
 
 // The same steps as in prims/expression/activations.h, in the same order.
@@ -99,12 +115,21 @@ RL_VECTOR_INLINE Vec softplus(Vec t, Vec x, Vec) {
 }
 
 // The compiler vectorizes these as well as we could. Bools are bytes.
-template <typename T, typename Out, typename Function>
-void map_pairs(void* out, const void* a, const void* b, const void*, int64_t count) {
+template <typename T, typename Comparison, NumberAt kNumber>
+void map_comparison(void* out, const void* a, const void* b, const void*, int64_t count) {
+  const T* const left = static_cast<const T*>(a);
+  const T* const right = static_cast<const T*>(b);
+  const T number = kNumber == NumberAt::kFirst ? *left : *right;
   for (int64_t i = 0; i < count; ++i) {
-    static_cast<Out*>(out)[i] =
-        Function()(static_cast<const T*>(a)[i], static_cast<const T*>(b)[i]);
+    static_cast<uint8_t*>(out)[i] = Comparison()(kNumber == NumberAt::kFirst ? number : left[i],
+                                                 kNumber == NumberAt::kSecond ? number : right[i]);
   }
+}
+
+template <typename Function>
+void map_doubles(void* out, const void* a, const void*, const void*, int64_t count) {
+  for (int64_t i = 0; i < count; ++i)
+    static_cast<double*>(out)[i] = Function()(static_cast<const double*>(a)[i]);
 }
 
 template <typename T>
@@ -116,38 +141,57 @@ void map_select(void* out, const void* a, const void* b, const void* c, int64_t 
   }
 }
 
-template <typename T>
-MapKernel map_kernel_for_both_types(prims::ScalarOp op) {
+template <typename T, NumberAt kNumber>
+MapKernel binary_map(prims::ScalarOp op) {
   using enum prims::ScalarOp;
+  switch (op) {
+    case kAdd: return map_arithmetic<T, kAdd, kNumber>;
+    case kSub: return map_arithmetic<T, kSub, kNumber>;
+    case kMul: return map_arithmetic<T, kMul, kNumber>;
+    case kDiv: return map_arithmetic<T, kDiv, kNumber>;
+    case kMin: return map_arithmetic<T, kMin, kNumber>;
+    case kMax: return map_arithmetic<T, kMax, kNumber>;
+    case kEq: return map_comparison<T, std::equal_to<>, kNumber>;
+    case kNe: return map_comparison<T, std::not_equal_to<>, kNumber>;
+    case kLt: return map_comparison<T, std::less<>, kNumber>;
+    case kLe: return map_comparison<T, std::less_equal<>, kNumber>;
+    default: return nullptr;
+  }
+}
+
+template <typename T>
+MapKernel map_for_both_types(prims::ScalarOp op, NumberAt number) {
+  using enum prims::ScalarOp;
+  if (number == NumberAt::kFirst) return binary_map<T, NumberAt::kFirst>(op);
+  if (number == NumberAt::kSecond) return binary_map<T, NumberAt::kSecond>(op);
   switch (op) {
     case kLog: return map_series<T, Series<T>::log>;
     case kLog1p: return map_series<T, Series<T>::log1p>;
     case kSin: return map_series<T, Series<T>::template any_sine<false>>;
     case kCos: return map_series<T, Series<T>::template any_sine<true>>;
-    case kEq: return map_pairs<T, uint8_t, std::equal_to<>>;
-    case kNe: return map_pairs<T, uint8_t, std::not_equal_to<>>;
-    case kLt: return map_pairs<T, uint8_t, std::less<>>;
-    case kLe: return map_pairs<T, uint8_t, std::less_equal<>>;
     case kSelect: return map_select<T>;
-    default: return nullptr;
+    default: return binary_map<T, NumberAt::kNeither>(op);
   }
 }
 
-inline MapKernel map_kernel_for_doubles(prims::ScalarOp op) {
+struct DoubleRoot {
+  RL_VECTOR_INLINE double operator()(double x) const { return __builtin_sqrt(x); }
+};
+
+inline MapKernel double_map(prims::ScalarOp op, NumberAt number) {
   using enum prims::ScalarOp;
   switch (op) {
+    case kSqrt: return map_doubles<DoubleRoot>;
+    case kNeg: return map_doubles<std::negate<>>;
+    case kAbs: return map_series<double, DoubleSeries::size_of>;
     case kExp: return map_series<double, DoubleSeries::exp>;
     case kTanh: return map_series<double, DoubleSeries::tanh>;
     case kSigmoid: return map_series<double, DoubleSeries::sigmoid>;
-    case kAdd: return map_pairs<double, double, std::plus<>>;
-    case kSub: return map_pairs<double, double, std::minus<>>;
-    case kMul: return map_pairs<double, double, std::multiplies<>>;
-    case kDiv: return map_pairs<double, double, std::divides<>>;
-    default: return map_kernel_for_both_types<double>(op);
+    default: return map_for_both_types<double>(op, number);
   }
 }
 
-inline MapKernel map_kernel(prims::ScalarOp op) {
+inline MapKernel float_map(prims::ScalarOp op, NumberAt number) {
   using enum prims::ScalarOp;
   switch (op) {
     case kSqrt: return map_unary<square_root>;
@@ -158,25 +202,6 @@ inline MapKernel map_kernel(prims::ScalarOp op) {
     case kSigmoid: return map_unary<sigmoid>;
     case kNeg: return map_unary<negated>;
     case kAbs: return map_unary<magnitude>;
-    case kAdd: return map_binary<sum_of>;
-    case kSub: return map_binary<difference_of>;
-    case kMul: return map_binary<product_of>;
-    case kDiv: return map_binary<quotient_of>;
-    case kMin: return map_binary<minimum>;
-    case kMax: return map_binary<maximum>;
-    default: return map_kernel_for_both_types<float>(op);
-  }
-}
-
-inline MapKernel map_kernel_with_number(prims::ScalarOp op) {
-  using enum prims::ScalarOp;
-  switch (op) {
-    case kAdd: return map_with_number<sum_of>;
-    case kSub: return map_with_number<difference_of>;
-    case kMul: return map_with_number<product_of>;
-    case kDiv: return map_with_number<quotient_of>;
-    case kMin: return map_with_number<at_most>;
-    case kMax: return map_with_number<at_least>;
-    default: return nullptr;
+    default: return map_for_both_types<float>(op, number);
   }
 }

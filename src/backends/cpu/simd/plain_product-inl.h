@@ -1,74 +1,72 @@
 // Matrix products over operands that are read where they lie.
 
-template <typename T, int kRows, int kVectors>
-[[gnu::noinline]] void multiply_plain_tile(const PlainProduct<T>& product, int64_t row,
-                                           int64_t column) {
+/// With kPart, its one vector has only the product's few columns.
+template <typename T, int kRows, int kVectors, bool kPart>
+RL_VECTOR_INLINE void multiply_plain_tile(const PlainProduct<T>& product, const T* left,
+                                          const T* right, T* out) {
   using S = Series<T>;
   typename S::V sums[kRows][kVectors] = {};
+  const Stretch<!kPart> at{0, product.columns * kFloatsIn<T>};
   const int64_t row_step = product.left_row_step;
   const int64_t depth_step = product.left_depth_step;
   const int64_t right_step = product.right_step;
-  const T* left = product.left + row * row_step;
-  const T* right = product.right + column;
   for (int64_t k = product.depth; k > 0; --k, left += depth_step, right += right_step) {
-#pragma GCC unroll 4
+#pragma GCC unroll 6
     for (int r = 0; r < kRows; ++r) {
       const typename S::V factor = S::all(left[r * row_step]);
 #pragma GCC unroll 8
       for (int v = 0; v < kVectors; ++v) {
-        sums[r][v] = S::fused(factor, S::read(right + v * S::kWidth), sums[r][v]);
+        sums[r][v] = S::fused(factor, read_as<T>(at, right + v * S::kWidth), sums[r][v]);
       }
     }
   }
-#pragma GCC unroll 4
+#pragma GCC unroll 6
   for (int r = 0; r < kRows; ++r) {
 #pragma GCC unroll 8
     for (int v = 0; v < kVectors; ++v) {
-      S::write(sums[r][v], product.out + (row + r) * product.out_step + column + v * S::kWidth);
+      at.write(__builtin_bit_cast(Vec, sums[r][v]),
+               reinterpret_cast<float*>(out + r * product.out_step + v * S::kWidth));
     }
   }
 }
 
-/// All rows by kVectors vectors. A last tile overlaps the one before it.
-template <typename T, int kVectors>
+/// All rows of all the matrices by kVectors vectors. A last tile overlaps the one before it.
+template <typename T, int kRows, int kVectors, bool kPart>
+[[gnu::noinline]] void multiply_plain_tiles(const PlainProduct<T>& given, int64_t column) {
+  const PlainProduct<T> product = given;
+  for (int64_t matrix = 0; matrix < product.count; ++matrix) {
+    for (int64_t next = 0; next < product.rows; next += kRows) {
+      const int64_t row = std::min(next, product.rows - kRows);
+      multiply_plain_tile<T, kRows, kVectors, kPart>(
+          product, product.left + matrix * product.left_matrix_step + row * product.left_row_step,
+          product.right + matrix * product.right_matrix_step + column,
+          product.out + (matrix * product.rows + row) * product.out_step + column);
+    }
+  }
+}
+
+template <typename T, int kVectors, bool kPart = false>
 void multiply_plain_band(const PlainProduct<T>& product, int64_t column) {
-  constexpr int kRows = 4;
-  if (product.rows < kRows) {
-    for (int64_t row = 0; row < product.rows; ++row)
-      multiply_plain_tile<T, 1, kVectors>(product, row, column);
-    return;
+  if constexpr (kVectors == 4) {
+    if (product.rows >= 6) return multiply_plain_tiles<T, 6, kVectors, kPart>(product, column);
   }
-  for (int64_t row = 0; row < product.rows; row += kRows) {
-    multiply_plain_tile<T, kRows, kVectors>(product, std::min(row, product.rows - kRows), column);
-  }
-}
-
-template <typename T>
-void multiply_narrow(const PlainProduct<T>& product) {
-  for (int64_t row = 0; row < product.rows; ++row) {
-    for (int64_t column = 0; column < product.columns; ++column) {
-      const T* left = product.left + row * product.left_row_step;
-      T sum = 0;
-      for (int64_t k = 0; k < product.depth; ++k) {
-        sum += left[k * product.left_depth_step] * product.right[k * product.right_step + column];
-      }
-      product.out[row * product.out_step + column] = sum;
-    }
-  }
+  if (product.rows >= 4) return multiply_plain_tiles<T, 4, kVectors, kPart>(product, column);
+  multiply_plain_tiles<T, 1, kVectors, kPart>(product, column);
 }
 
 template <typename T>
 void multiply_plain(const PlainProduct<T>& product) {
   constexpr int64_t kWidth = Series<T>::kWidth;
+  constexpr int kWidest = kPanelVectors == 4 ? 4 : 3;
   const int64_t columns = product.columns;
-  if (columns < kWidth) return multiply_narrow(product);
+  if (columns < kWidth) return multiply_plain_band<T, 1, true>(product, 0);
   int64_t column = 0;
   // One row needs more independent sums to keep the multipliers busy.
   for (; product.rows == 1 && column + 8 * kWidth <= columns; column += 8 * kWidth) {
-    multiply_plain_tile<T, 1, 8>(product, 0, column);
+    multiply_plain_tiles<T, 1, 8, false>(product, column);
   }
-  for (; column + 3 * kWidth <= columns; column += 3 * kWidth)
-    multiply_plain_band<T, 3>(product, column);
+  for (; column + kWidest * kWidth <= columns; column += kWidest * kWidth)
+    multiply_plain_band<T, kWidest>(product, column);
   if (columns - column > kWidth && columns >= 2 * kWidth) {
     multiply_plain_band<T, 2>(product, std::min(column, columns - 2 * kWidth));
     column += 2 * kWidth;

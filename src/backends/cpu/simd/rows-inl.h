@@ -75,14 +75,14 @@ inline void row_sums(const float* rows, int64_t count, int64_t length, float* ou
   for (int64_t row = 0; row < count; ++row, rows += length) {
     double total = 0;
     int64_t i = 0;
-    if (length >= 4 * kWidth) {
+    if (length >= kWidth) {
       Doubles sums[4] = {};
       for (; i + 4 * kWidth <= length; i += 4 * kWidth) {
 #pragma GCC unroll 4
         for (int way = 0; way < 4; ++way) sums[way] += widened(rows + i + way * kWidth);
       }
-      const Doubles all = (sums[0] + sums[1]) + (sums[2] + sums[3]);
-      for (int lane = 0; lane < kWidth; ++lane) total += all[lane];
+      for (; i + kWidth <= length; i += kWidth) sums[0] += widened(rows + i);
+      total = sum_of_doubles((sums[0] + sums[1]) + (sums[2] + sums[3]));
     }
     for (; i < length; ++i) total += rows[i];
     out[row] = static_cast<float>(total);

@@ -56,6 +56,11 @@ RL_VECTOR_INLINE Doubles mul_add_doubles(Doubles a, Doubles b, Doubles c) {
                                        __builtin_bit_cast(Theirs, c)));
 }
 
+RL_VECTOR_INLINE double sum_of_doubles(Doubles x) {
+  const hn::ScalableTag<double> tag;
+  return hn::GetLane(hn::SumOfLanes(tag, __builtin_bit_cast(hn::Vec<hn::ScalableTag<double>>, x)));
+}
+
 /// a < b ? yes : no
 RL_VECTOR_INLINE Vec if_less(Vec a, Vec b, Vec yes, Vec no) {
   return hn::IfThenElse(hn::Lt(a, b), yes, no);

@@ -166,3 +166,57 @@ TileDoubts winograd_output(const float* points, int64_t point_stride, const Fini
   }
   return doubts;
 }
+
+/// For each point p, the powers of p over the product of its distances to the other finite points.
+template <int kTile>
+constexpr auto filter_transform() {
+  const double near = kTile == 2 ? 1 : kWinogradNear;
+  const double points[] = {0, near, -near, kWinogradFar, -kWinogradFar};
+  std::array<std::array<float, 3>, kTile + 2> rows{};
+  for (int i = 0; i <= kTile; ++i) {
+    double scale = 1;
+    for (int j = 0; j <= kTile; ++j) scale /= i == j ? 1 : points[i] - points[j];
+    for (float& entry : rows[i]) {
+      entry = static_cast<float>(scale);
+      scale *= points[i];
+    }
+  }
+  rows[kTile + 1] = {0, 0, 1};
+  return rows;
+}
+
+template <int kTile>
+void winograd_filters(const float* taps, int64_t tap_stride, int row, int64_t count, float* points,
+                      int64_t point_stride) {
+  static constexpr auto kRows = filter_transform<kTile>();
+  const auto along = [&](const auto& line_at) __attribute__((always_inline)) {
+    for (int64_t at = 0; at < count; at += kLanes) {
+      const Vec line[] = {line_at(taps + at), line_at(taps + tap_stride + at),
+                          line_at(taps + 2 * tap_stride + at)};
+      store(line[0] * splat(kRows[0][0]), points + at);
+      // Opposite points share their even and their odd part.
+#pragma GCC unroll 2
+      for (int j = 1; j < kTile; j += 2) {
+        const Vec even = mul_add(line[0], splat(kRows[j][0]), line[2] * splat(kRows[j][2]));
+        const Vec odd = line[1] * splat(kRows[j][1]);
+        store(even + odd, points + j * point_stride + at);
+        store(even - odd, points + (j + 1) * point_stride + at);
+      }
+      store(line[2], points + (kTile + 1) * point_stride + at);
+    }
+  };
+  const int64_t down = 3 * tap_stride;
+  const Vec top = splat(kRows[row][0]);
+  const Vec middle = splat(kRows[row][1]);
+  const Vec bottom = splat(kRows[row][2]);
+  if (row == 0) {
+    along([&](const float* tap) __attribute__((always_inline)) { return load(tap) * top; });
+  } else if (row == kTile + 1) {
+    along([&](const float* tap) __attribute__((always_inline)) { return load(tap + 2 * down); });
+  } else {
+    along([&](const float* tap) __attribute__((always_inline)) {
+      return mul_add(load(tap), top,
+                     mul_add(load(tap + down), middle, load(tap + 2 * down) * bottom));
+    });
+  }
+}

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <any>
+#include <atomic>
+#include <mutex>
 #include <unordered_map>
 
 #include "torch/rushlight/tensor.h"
@@ -212,13 +214,23 @@ class IValue {
   friend jit::Module;
   using Kind = Value::Kind;
 
-  const IValue& expect(Kind wanted, const std::string& description) const {
+  /// A container that a call returned. It is taken apart when the host first looks into it, so
+  /// that the call itself does not reach the heap.
+  struct Returned {
+    std::once_flag once;
+    std::atomic<bool> is_open{false};
+    std::any contents;
+  };
+
+  const std::any& contents() const;
+
+  const IValue& expect(Kind wanted, const char* description) const {
     if (kind_ == wanted) return *this;
-    throw Error("expected " + description + ", but got " + native().type_name());
+    throw Error(std::string("expected ") + description + ", but got " + native().type_name());
   }
   template <typename T>
   const T& held(Kind wanted, const char* description) const {
-    const T* contents = std::any_cast<T>(&expect(wanted, description).held_);
+    const T* contents = std::any_cast<T>(&expect(wanted, description).contents());
     if (contents == nullptr) throw Error("only `attr` can give a submodule");
     return *contents;
   }
@@ -243,32 +255,44 @@ class IValue {
   Tensor tensor_;
   /// A container, or a module.
   std::any held_;
+  std::shared_ptr<Returned> returned_;
 };
 
 inline IValue::IValue(const Value& native) : kind_(native.kind()), leaf_(native) {
   if (isTensor()) tensor_ = native.as_tensor();
-  if (isGenericDict()) take_entries(native.entries());
-  if (!native.is_sequence()) return;
-  std::vector<IValue> items;
-  for (const Value& item : native.items()) items.emplace_back(item);
-  if (isList()) {
-    held_ = List<IValue>(std::move(items));
-  } else {
-    held_ = ivalue::Tuple::create(std::move(items));
-  }
+  if (isGenericDict() || native.is_sequence())
+    returned_ = std::allocate_shared<Returned>(PoolAllocator<Returned>());
+}
+
+inline const std::any& IValue::contents() const {
+  if (!returned_) return held_;
+  std::call_once(returned_->once, [&] {
+    IValue opened;
+    if (isGenericDict()) {
+      opened.take_entries(leaf_.entries());
+    } else {
+      std::vector<IValue> items;
+      for (const Value& item : leaf_.items()) items.emplace_back(item);
+      opened = isList() ? IValue(items) : IValue(ivalue::Tuple::create(std::move(items)));
+    }
+    returned_->contents = std::move(opened.held_);
+    returned_->is_open = true;
+  });
+  return returned_->contents;
 }
 
 inline Value IValue::native() const {
   if (isTensor()) return tensor_.native();
+  if (returned_ && !returned_->is_open) return leaf_;
   if (isGenericDict()) {
-    std::vector<std::pair<Value, Value>> entries;
+    std::vector<std::pair<Value, Value>, PoolAllocator<std::pair<Value, Value>>> entries;
     for (const auto& entry : toGenericDict()) {
       entries.emplace_back(entry.key().native(), entry.value().native());
     }
     return Value::dict(entries);
   }
   if (!isList() && !isTuple()) return leaf_;
-  std::vector<Value> items;
+  std::vector<Value, PoolAllocator<Value>> items;
   for (const IValue& item : isList() ? toListRef() : ArrayRef<IValue>(toTupleRef().elements())) {
     items.push_back(item.native());
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <istream>
 #include <iterator>
 
@@ -12,6 +13,19 @@ using Stack = std::vector<IValue>;
 using Kwargs = std::unordered_map<std::string, IValue>;
 using ExtraFilesMap = std::unordered_map<std::string, std::string>;
 
+/// With no arguments by name, it does not reach the heap.
+inline IValue call(const Model& model, std::string_view method, Span<IValue> arguments,
+                   const Kwargs& by_name = {}) {
+  return translated([&] {
+    std::vector<Value, PoolAllocator<Value>> values;
+    values.reserve(arguments.size());
+    for (const IValue& argument : arguments) values.push_back(argument.native());
+    std::vector<Keyword> keywords;
+    for (const auto& [name, value] : by_name) keywords.push_back({name, value.native()});
+    return IValue(model.method(method).call(values, keywords));
+  });
+}
+
 class Method {
  public:
   /// It is looked up at each call, so that it follows a module that is moved.
@@ -20,14 +34,7 @@ class Method {
 
   const std::string& name() const { return name_; }
   IValue operator()(const Stack& arguments, const Kwargs& by_name = {}) const {
-    return translated([&] {
-      std::vector<Value> values;
-      values.reserve(arguments.size());
-      for (const IValue& argument : arguments) values.push_back(argument.native());
-      std::vector<Keyword> keywords;
-      for (const auto& [name, value] : by_name) keywords.push_back({name, value.native()});
-      return IValue(model_->method(path_).call(values, keywords));
-    });
+    return call(*model_, path_, arguments, by_name);
   }
 
  private:
@@ -55,14 +62,12 @@ class Module {
   }
 
   IValue forward(const Stack& arguments, const Kwargs& by_name = {}) const {
-    return bound("forward")(arguments, by_name);
+    return run("forward", arguments, by_name);
   }
-  IValue operator()(const Stack& arguments) const {
-    return bound(std::string(Model::kCall))(arguments);
-  }
+  IValue operator()(const Stack& arguments) const { return run(Model::kCall, arguments); }
   template <typename... Arguments>
-  IValue run_method(const std::string& name, const Arguments&... arguments) const {
-    return bound(name)({IValue(arguments)...});
+  IValue run_method(std::string_view name, const Arguments&... arguments) const {
+    return run(name, std::array<IValue, sizeof...(arguments)>{IValue(arguments)...});
   }
   Method get_method(const std::string& name) const {
     translated([&] { native().method(path_to(name)); });
@@ -130,6 +135,10 @@ class Module {
   std::string path_to(const std::string& name) const {
     return path_.empty() ? name : path_ + "." + name;
   }
+  IValue run(std::string_view name, Span<IValue> arguments, const Kwargs& by_name = {}) const {
+    return path_.empty() ? call(native(), name, arguments, by_name)
+                         : call(native(), path_to(std::string(name)), arguments, by_name);
+  }
   Method bound(const std::string& name) const {
     native();
     return {model_, path_to(name), name};
@@ -140,7 +149,10 @@ class Module {
   }
   void move(TensorOptions options) const {
     Model& model = whole("moved");
-    model = translated([&] { return model.to(options.native_device(), options.native_dtype()); });
+    translated([&] {
+      if (!model.is_on(options.native_device(), options.native_dtype()))
+        model = model.to(options.native_device(), options.native_dtype());
+    });
   }
   std::vector<NameTensor> weights(std::vector<WeightSummary> ModelSummary::*list) const {
     const ModelSummary summary = translated([&] { return summarize(native()); });

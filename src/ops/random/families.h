@@ -1,0 +1,9 @@
+#pragma once
+
+#include "ops/registry.h"
+
+namespace rl::ops::sampling {
+
+void declare_random(Registry& registry);
+
+}  // namespace rl::ops::sampling

@@ -1,0 +1,142 @@
+// Nothing can see the strides of a temporary, so it may lie in any order that its views can follow.
+#include <algorithm>
+
+#include "plan/rewrites.h"
+#include "tensor/geometry.h"
+
+namespace rl::plan {
+namespace {
+
+bool works_by_rows(const Step& step) {
+  return step.as<op::Linear>() != nullptr || step.as<op::LayerNorm>() != nullptr ||
+         step.as<op::Softmax>() != nullptr;
+}
+
+bool takes_any_strides(const Step& step) {
+  return step.as<op::Map>() != nullptr || step.as<op::Gather>() != nullptr ||
+         step.as<op::Scatter>() != nullptr;
+}
+
+/// Dense strides for `sizes`, with the dimensions in the order that they have in `model`.
+Dims strides_in_order_of(const View& model, Ints sizes) {
+  Dims order;
+  for (size_t dim = model.rank; dim-- > 0;) {
+    size_t place = order.size();
+    while (place > 0 && model.stride_list[order[place - 1]] > model.stride_list[dim]) --place;
+    order.insert_at(place, static_cast<int64_t>(dim));
+  }
+  Dims strides(sizes.size());
+  int64_t step = 1;
+  for (const int64_t dim : order) {
+    strides[dim] = step;
+    step *= sizes[dim];
+  }
+  return strides;
+}
+
+class LayoutChooser {
+ public:
+  explicit LayoutChooser(Graph& graph) : graph_(graph), buffers_(graph.buffers.size()) {
+    for (Step& step : graph.steps) {
+      for (View& view : step.views) {
+        if (!view.defined()) continue;
+        Facts& facts = buffers_[view.buffer];
+        facts.uses = &graph.notes.make<Use>(Use{&view, facts.uses});
+      }
+      for (const View& result : step.results())
+        buffers_[result.buffer].is_rigid |= !takes_any_strides(step);
+      if (!works_by_rows(step) || is_contiguous(step.views[0])) continue;
+      const View* form = graph.buffers[step.views[0].buffer].form;
+      buffers_[step.views[0].buffer].wants_rows |= form != nullptr && is_same(*form, step.views[0]);
+    }
+  }
+
+  void choose_for(const Step& step) {
+    if (step.is_removed()) return;
+    const View& result = step.result();
+    const Buffer& buffer = graph_.buffers[result.buffer];
+    const Facts& facts = buffers_[result.buffer];
+    if (!buffer.is_temporary() || buffer.form == nullptr || facts.is_moved) return;
+    const Ints sizes = buffer.form->sizes();
+    if (step.as<op::Convolution>() != nullptr || step.as<op::Pool>() != nullptr) {
+      const bool is_wanted = step.as<op::Pool>() != nullptr
+                                 ? is_channels_last(step.views[0])
+                                 : step.backend->prefers_channels_last(result.dtype);
+      if (is_wanted && is_same(result, *buffer.form))
+        move(result.buffer, channels_last_strides(sizes));
+    } else if (!facts.is_rigid && facts.wants_rows) {
+      move(result.buffer, contiguous_strides(sizes));
+    } else if (!facts.is_rigid && result.strides() == buffer.form->strides()) {
+      if (const View* model = model_for(step))
+        move(result.buffer, strides_in_order_of(*model, sizes));
+    }
+  }
+
+ private:
+  struct Use {
+    View* view;
+    const Use* next;
+  };
+  struct Facts {
+    const Use* uses = nullptr;
+    /// A step writes it that could not follow.
+    bool is_rigid = false;
+    bool wants_rows = false;
+    bool is_moved = false;
+  };
+
+  /// An input that was moved, and whose dimensions are those of the result.
+  const View* model_for(const Step& step) const {
+    const auto is_model = [&](const View& input) {
+      if (!buffers_[input.buffer].is_moved || input.rank != step.result().rank) return false;
+      for (size_t dim = 0; dim < input.rank; ++dim) {
+        if (input.stride_list[dim] == 0 && input.size_list[dim] > 1) return false;
+      }
+      return true;
+    };
+    if (const auto* gather = step.as<op::Gather>()) {
+      for (size_t dim = 0; dim < gather->rank; ++dim) {
+        if (gather->axes[dim] != op::Addressing::kByIndex && gather->axes[dim] != int(dim))
+          return nullptr;
+      }
+      return is_model(step.views[0]) ? step.views.data() : nullptr;
+    }
+    if (step.as<op::Map>() == nullptr) return nullptr;
+    const View* found = std::find_if(step.inputs().begin(), step.inputs().end(), is_model);
+    return found != step.inputs().end() ? found : nullptr;
+  }
+
+  /// Unless a view could not follow.
+  void move(uint32_t number, Ints strides) {
+    Buffer& buffer = graph_.buffers[number];
+    const View& form = graph_.notes.make<View>(with_strides(*buffer.form, strides, graph_.notes));
+    SmallVector<View, 8> moved;
+    for (const Use* use = buffers_[number].uses; use != nullptr; use = use->next) {
+      const std::optional<View> view = translate(*use->view, *buffer.form, form, graph_.notes);
+      if (!view) return;
+      moved.push_back(*view);
+    }
+    const View* next = moved.begin();
+    for (const Use* use = buffers_[number].uses; use != nullptr; use = use->next)
+      *use->view = *next++;
+    buffer.form = &form;
+    buffers_[number].is_moved = true;
+  }
+
+  Graph& graph_;
+  PooledVector<Facts> buffers_;
+};
+
+}  // namespace
+
+void choose_layouts(Graph& graph) {
+  const auto has_a_wish = [](const Step& step) {
+    return step.as<op::Convolution>() != nullptr ||
+           (works_by_rows(step) && !is_contiguous(step.views[0]));
+  };
+  if (std::none_of(graph.steps.begin(), graph.steps.end(), has_a_wish)) return;
+  LayoutChooser chooser(graph);
+  for (const Step& step : graph.steps) chooser.choose_for(step);
+}
+
+}  // namespace rl::plan

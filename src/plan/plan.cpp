@@ -1,0 +1,164 @@
+#include "plan/plan.h"
+
+#include <algorithm>
+#include <atomic>
+#include <thread>
+
+#include "base/deadline.h"
+#include "base/thread_pool.h"
+#include "prims/pending_work.h"
+
+namespace rl::plan {
+namespace {
+
+using Bases = SmallVector<uintptr_t, 24>;
+using OperandAddresses = SmallVector<std::byte*, 16>;
+
+// NOLINTNEXTLINE(performance-no-int-to-ptr): a fixed address is an offset from nothing
+std::byte* as_address(uintptr_t number) { return reinterpret_cast<std::byte*>(number); }
+
+}  // namespace
+
+std::byte* Arenas::reserve(Device device, size_t bytes) {
+  auto* found = std::find_if(storages_.begin(), storages_.end(),
+                             [&](const Ref<Storage>& each) { return each->device() == device; });
+  if (found != storages_.end()) {
+    if ((*found)->bytes() >= bytes) return (*found)->data();
+    storages_.erase_at(found - storages_.begin());
+  }
+  storages_.push_back(prims::backend_for(device).allocate(bytes, device));
+  return storages_.back()->data();
+}
+
+void Arenas::trim() {
+  constexpr size_t kMostKeptBytes = size_t{256} << 20;
+  for (size_t i = storages_.size(); i-- > 0;) {
+    if (storages_[i]->bytes() > kMostKeptBytes) storages_.erase_at(i);
+  }
+}
+
+/// Threads take the blocks of a band in order.
+class Plan::BandRun {
+ public:
+  BandRun(const Plan& plan, const Task* first, const Bases& bases, Stopwatch* stopwatch)
+      : plan_(plan),
+        band_(*first->blocked->band),
+        tasks_(first, band_.end - band_.begin),
+        bases_(bases),
+        stopwatch_(stopwatch),
+        turns_(tasks_.size()) {
+    for (size_t i = 0; i < tasks_.size(); ++i) new (&turns_[i]) std::atomic<int64_t>(0);
+  }
+
+  void run(Origin& failed) {
+    // A block is some microseconds of work for each task.
+    const int64_t work = band_.blocks * static_cast<int64_t>(tasks_.size()) * (kParallelWork / 32);
+    const int threads = stopwatch_ != nullptr ? 1 : threads_for(work);
+    try {
+      threads == 1 ? take_blocks()
+                   : run_in_parallel(threads, threads, [&](int64_t, int64_t) { take_blocks(); });
+    } catch (...) {
+      failed = failed_.load() != nullptr ? failed_.load()->origin : tasks_[0].origin;
+      throw;
+    }
+  }
+
+ private:
+  void take_blocks() {
+    const Scratch<std::byte> memory(tasks_[0].blocked->block_bytes);
+    Bases bases = bases_;
+    bases[kBlock] = reinterpret_cast<uintptr_t>(memory.data());
+    OperandAddresses operands(plan_.most_operands_);
+    const Task* task = tasks_.begin();
+    try {
+      for (int64_t block = 0; failed_ == nullptr && (block = next_block_++) < band_.blocks;) {
+        for (task = tasks_.begin(); task != tasks_.end(); ++task) {
+          Deadline::check();
+          for (uint32_t i = 0; i < task->operand_count; ++i) {
+            const Address& address = task->operands[i];
+            operands[i] =
+                as_address(bases[address.base] + address.offset + block * task->blocked->steps[i]);
+          }
+          if (!run_block(*task, block, operands.data())) return;
+        }
+      }
+    } catch (...) {
+      failed_ = task;
+      throw;
+    }
+  }
+
+  /// False if another thread has failed, so that its turn will never come.
+  bool run_block(const Task& task, int64_t block, prims::Addresses operands) const {
+    std::atomic<int64_t>& turn = turns_[&task - tasks_.begin()];
+    for (int spins = 0; task.blocked->is_ordered && turn.load(std::memory_order_acquire) != block;
+         ++spins) {
+      if (failed_ != nullptr) return false;
+      if (spins > 1 << 14) std::this_thread::yield();
+    }
+    if (stopwatch_ != nullptr) stopwatch_->start(*task.description);
+    (block + 1 < band_.blocks ? task.kernel : task.blocked->last_kernel)->run(operands);
+    if (stopwatch_ != nullptr) stopwatch_->stop(*task.description, 1.0 / double(band_.blocks));
+    if (task.blocked->is_ordered) turn.store(block + 1, std::memory_order_release);
+    return true;
+  }
+
+  const Plan& plan_;
+  const Band& band_;
+  Span<Task> tasks_;
+  const Bases& bases_;
+  Stopwatch* stopwatch_;
+  /// For each task, the block that is next.
+  Scratch<std::atomic<int64_t>> turns_;
+  std::atomic<int64_t> next_block_{0};
+  std::atomic<const Task*> failed_{nullptr};
+};
+
+void Plan::run(Span<std::byte*> ports, Arenas& arenas, Stopwatch* stopwatch,
+               Failure& failure) const {
+  const Task* task = tasks_.begin();
+  Origin failed_in_band = nullptr;
+  try {
+    if (prims::pending_work().has_downloads) prims::complete_downloads();
+    Bases bases{0, 0};
+    for (const Placement::Arena& arena : arenas_)
+      bases.push_back(reinterpret_cast<uintptr_t>(arenas.reserve(arena.device, arena.bytes)));
+    for (std::byte* port : ports) bases.push_back(reinterpret_cast<uintptr_t>(port));
+    OperandAddresses operands(most_operands_);
+    const bool is_watched = stopwatch != nullptr || Deadline::is_set();
+    while (task != tasks_.end()) {
+      if (task->blocked != nullptr) {
+        BandRun(*this, task, bases, stopwatch).run(failed_in_band);
+        task += task->blocked->band->end - task->blocked->band->begin;
+        continue;
+      }
+      for (uint32_t i = 0; i < task->operand_count; ++i)
+        operands[i] = as_address(bases[task->operands[i].base] + task->operands[i].offset);
+      if (is_watched) [[unlikely]] {
+        Deadline::check();
+        if (stopwatch != nullptr) stopwatch->start(*task->description);
+      }
+      task->kernel->run(operands.data());
+      if (stopwatch != nullptr) [[unlikely]] {
+        stopwatch->stop(*task->description, 1);
+      }
+      ++task;
+    }
+  } catch (...) {
+    failure = {kNone, failed_in_band != nullptr ? failed_in_band
+                      : task != tasks_.end()    ? task->origin
+                                                : nullptr};
+    for (; task != tasks_.end(); ++task)
+      failure.position = std::min(failure.position, task->position);
+    throw;
+  }
+}
+
+bool Plan::is_current() const {
+  return std::all_of(constants_.begin(), constants_.end(), [](const Constant& each) {
+    return !each.version ||
+           (each.storage->is_constant() && each.storage->version() == each.version);
+  });
+}
+
+}  // namespace rl::plan

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "plan/graph.h"
+
+// The rewrites of a primitive graph, each in the file of its name. None changes a bit of a result.
+namespace rl::plan {
+
+/// Removes the steps whose results nothing reads, unless they could fail or draw random numbers.
+void drop_dead_steps(Graph& graph);
+
+/// Gives temporaries the strides that suit their kernels: channels-last from a convolution on, and
+/// contiguous before a kernel that works by rows.
+void choose_layouts(Graph& graph);
+
+/// Computes a loop inside the loop that reads it, and gives a product the bias, residual and
+/// activation that follow it.
+void fuse_steps(Graph& graph);
+
+}  // namespace rl::plan

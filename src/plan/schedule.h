@@ -1,0 +1,47 @@
+#pragma once
+
+#include "plan/graph.h"
+
+namespace rl::plan {
+
+/// How a step falls into independent rows.
+struct Rows {
+  /// So many leading dimensions count them.
+  uint32_t dims = 0;
+  /// For each view, the bytes from one row to the next, or kWhole if every row needs all of it.
+  Span<int64_t> steps;
+
+  static constexpr int64_t kWhole = -1;
+};
+
+/// Steps that run together on a block of rows at a time, so that what passes between them stays in
+/// the cache. A temporary that only they use is one block long.
+struct Band {
+  /// Positions in the schedule.
+  uint32_t begin;
+  uint32_t end;
+  int64_t rows;
+  int64_t block_rows;
+  int64_t blocks;
+
+  int64_t last_block_rows() const { return rows - (blocks - 1) * block_rows; }
+};
+
+/// The order in which the steps run.
+struct Schedule {
+  struct Entry {
+    uint32_t step;
+    /// Only in a band.
+    Rows rows = {};
+  };
+
+  PooledVector<Entry> entries;
+  PooledVector<Band> bands;
+};
+
+Schedule schedule(Graph& graph);
+
+/// The view of a step in a band, for a block of `count` rows.
+View block_of(const View& view, const Rows& rows, size_t position, int64_t count, Region& notes);
+
+}  // namespace rl::plan
