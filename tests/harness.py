@@ -20,6 +20,7 @@ import copy
 import importlib.util
 import itertools
 import os
+import random
 import re
 import subprocess
 import sys
@@ -205,6 +206,22 @@ def compare_later_calls(path: Path, args: tuple, method: str, reshapes: bool, **
         package.call_operator("aten::manual_seed", number)
         actual = received(ours(*map_tensors(copy.deepcopy(each), given)))
         assert_same(actual, expected, where=f"the result of call {number}", **tolerance)
+
+
+def random_block(
+    rng: random.Random, statements: Sequence[str], depth: int, length: int
+) -> list[str]:
+    """Lines of a program over w, x, y and z, which take the places of a, b and c in `statements`."""
+    lines = []
+    for _ in range(length):
+        names = dict(zip("abc", rng.choices("wxyz", k=3)))
+        if depth < 2 and rng.random() < 0.15:
+            header = rng.choice(["for _ in range(trips):", "if flag:", "if {a}.is_contiguous():"])
+            body = random_block(rng, statements, depth + 1, rng.randint(1, 4))
+            lines += [header.format(**names), *(f"    {line}" for line in body)]
+        else:
+            lines.append(rng.choice(statements).format(**names))
+    return lines
 
 
 def as_if_from_cuda(path: Path) -> Path:

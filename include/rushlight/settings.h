@@ -22,13 +22,11 @@ RUSHLIGHT_API int thread_count();
 /// Bounds the memory of all models and values together. Zero means the machine's memory.
 RUSHLIGHT_API void set_memory_limit(size_t bytes);
 
-namespace detail {
-RUSHLIGHT_API void* allocate(size_t bytes);
-RUSHLIGHT_API void deallocate(void* block, size_t bytes) noexcept;
-}  // namespace detail
+/// Memory from the blocks that rushlight keeps. It goes back with the size that was asked for.
+RUSHLIGHT_API void* take_from_pool(size_t bytes);
+RUSHLIGHT_API void return_to_pool(void* block, size_t bytes) noexcept;
 
-/// Takes memory from the blocks that rushlight keeps, so that a container that is made for each
-/// call does not reach malloc.
+/// For a container that is made for each call, and should not reach malloc.
 template <typename T>
 struct PoolAllocator {
   using value_type = T;
@@ -37,8 +35,8 @@ struct PoolAllocator {
   template <typename U>
   PoolAllocator(const PoolAllocator<U>&) {}
 
-  T* allocate(size_t count) { return static_cast<T*>(detail::allocate(count * sizeof(T))); }
-  void deallocate(T* block, size_t count) { detail::deallocate(block, count * sizeof(T)); }
+  T* allocate(size_t count) { return static_cast<T*>(take_from_pool(count * sizeof(T))); }
+  void deallocate(T* block, size_t count) { return_to_pool(block, count * sizeof(T)); }
   bool operator==(const PoolAllocator&) const { return true; }
 };
 

@@ -23,15 +23,15 @@ int thread_count() {
   return detail::guarded([] { return rl::thread_count(true); });
 }
 
-void* detail::allocate(size_t bytes) {
+void* take_from_pool(size_t bytes) {
   try {
     return rl::allocate(bytes);
   } catch (const std::exception&) {
-    rethrow_as_public();
+    detail::rethrow_as_public();
   }
 }
 
-void detail::deallocate(void* block, size_t bytes) noexcept { rl::deallocate(block, bytes); }
+void return_to_pool(void* block, size_t bytes) noexcept { rl::deallocate(block, bytes); }
 
 void set_memory_limit(size_t bytes) { rl::set_memory_limit(bytes); }
 

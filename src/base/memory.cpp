@@ -165,14 +165,14 @@ std::atomic<size_t> limit_bytes{0};
 
 void return_to_system(void* block, size_t bytes) {
   held_bytes.fetch_sub(bytes, std::memory_order_relaxed);
-  if (reserve.holds(block)) return reserve.give_back(block, bytes);
   // Otherwise malloc keeps its pages, in an arena that only this thread may use.
   if (bytes > kLargestFrequent) {
     const auto page = static_cast<size_t>(getpagesize());
     void* first = block;
-    if (std::align(page, page, first, bytes)) madvise(first, bytes / page * page, MADV_DONTNEED);
+    size_t rest = bytes;
+    if (std::align(page, page, first, rest)) madvise(first, rest / page * page, MADV_DONTNEED);
   }
-  std::free(block);
+  reserve.holds(block) ? reserve.give_back(block, bytes) : std::free(block);
 }
 
 void empty_shared_cache() {

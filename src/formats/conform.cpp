@@ -100,6 +100,12 @@ Value Conformer::conform(const Value& value, const TypePtr& type, std::string_vi
   return std::move(*result);
 }
 
+Value Conformer::conform(const Value& value, const TypePtr& type, std::string_view kind,
+                         std::string_view name) {
+  std::optional<Value> result = convert(value, type);
+  return result ? std::move(*result) : conform(value, type, fmt::format("{} '{}'", kind, name));
+}
+
 std::optional<Value> Conformer::convert(const Value& value, const TypePtr& type) {
   using enum TypeKind;
   if (type->is(kUnion)) return to_union(value, *type);

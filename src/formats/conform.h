@@ -2,9 +2,8 @@
 
 #include <optional>
 #include <string>
-#include <unordered_map>
-#include <vector>
 
+#include "base/pooled.h"
 #include "values/dict.h"
 
 // Values from files and hosts carry no declared types. These give them some.
@@ -22,6 +21,9 @@ class Conformer {
  public:
   /// Throws "`subject` must be ..." if there is no conversion.
   Value conform(const Value& value, const TypePtr& type, std::string_view subject);
+  /// The same, for the subject "`kind` '`name`'".
+  Value conform(const Value& value, const TypePtr& type, std::string_view kind,
+                std::string_view name);
 
  private:
   struct Conversion {
@@ -38,7 +40,7 @@ class Conformer {
   std::optional<Value> to_tuple(const Value& value, const TypePtr& type);
   std::optional<Value> to_dict(const Dict& dict, const TypePtr& type);
 
-  std::unordered_map<const void*, std::vector<Conversion>> conversions_;
+  PooledMap<const void*, PooledVector<Conversion>> conversions_;
 };
 
 }  // namespace rl::formats

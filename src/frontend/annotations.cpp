@@ -146,7 +146,7 @@ TypePtr Program::generic_type(File& file, const Expr& subscript) {
   };
   if (name == "Optional") return Type::optional(exactly(1));
   if (name == "List") return Type::list(exactly(1));
-  if (name == "Tuple") return Type::tuple(std::move(parts));
+  if (name == "Tuple") return Type::tuple(parts);
   if (name == "Union") return Type::union_of(parts);
   if (name == "Future") return Type::future(exactly(1));
   if (name == "Final") return exactly(1);

@@ -159,7 +159,7 @@ void Program::define_record(Class& owner) {
         evaluate({owner.file, owner.location.begin}, *field.default_value, types.back());
   }
   if (owner.form == Form::kNamedTuple) {
-    owner.type = Type::named_tuple(owner.name, std::move(names), std::move(types));
+    owner.type = Type::named_tuple(owner.name, std::move(names), types);
     check_size(*owner.type);
     classes_[owner.type.get()] = &owner;
   } else {

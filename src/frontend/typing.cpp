@@ -55,7 +55,7 @@ TypePtr unify(const TypePtr& a, const TypePtr& b) {
     parts.push_back(unify(a->parts()[i], b->parts()[i]));
     if (!parts.back()) return nullptr;
   }
-  return a->is(kFuture) ? Type::future(parts[0]) : Type::tuple(std::move(parts));
+  return a->is(kFuture) ? Type::future(parts[0]) : Type::tuple(parts);
 }
 
 TypePtr common_type(Span<TypePtr> types) {
@@ -121,7 +121,7 @@ TypePtr TypeBindings::apply(const TypePtr& formal) const {
     case kDict: return Type::dict(parts[0], parts[1]);
     case kUnion: return Type::union_of(parts);
     case kFuture: return Type::future(parts[0]);
-    default: return Type::tuple(std::move(parts));
+    default: return Type::tuple(parts);
   }
 }
 

@@ -51,7 +51,7 @@ Var* Builder::tuple(Span<Var*> items) {
   std::vector<TypePtr> types;
   types.reserve(items.size());
   for (const Var* item : items) types.push_back(item->type);
-  return add_value(Kind::kTuple, items, Type::tuple(std::move(types)));
+  return add_value(Kind::kTuple, items, Type::tuple(types));
 }
 
 Vars Builder::tuple_items(Var* tuple) {

@@ -183,8 +183,29 @@ class PlanCompiler {
         Plan::Blocked{is_even ? task.kernel : kernel_of(band.last_block_rows()), steps.data(),
                       step.as<op::Scatter>() != nullptr,
                       position == band.begin ? &region_.make<Band>(band) : nullptr,
-                      placement_.block_bytes[number]});
+                      placement_.block_bytes[number],
+                      position == band.begin ? streams_of(band) : Span<Plan::Stream>()});
     return task;
+  }
+
+  Span<Plan::Stream> streams_of(const Band& band) {
+    // Less than this is likely in L2.
+    constexpr int64_t kLeastBytes = 128 << 10;
+    SmallVector<Plan::Stream, 16> streams;
+    for (uint32_t position = band.begin; position < band.end; ++position) {
+      const Schedule::Entry& entry = schedule_.entries[position];
+      const Span<View> views = graph_.steps[entry.step].views;
+      for (size_t i = 0; i < views.size(); ++i) {
+        if (entry.rows.steps[i] * band.rows < kLeastBytes) continue;
+        const Plan::Address address = address_of(views[i]);
+        const auto is_same = [&](const Plan::Stream& other) {
+          return other.address.base == address.base && other.address.offset == address.offset;
+        };
+        if (address.base != Plan::kBlock && std::none_of(streams.begin(), streams.end(), is_same))
+          streams.push_back({address, entry.rows.steps[i] * band.block_rows});
+      }
+    }
+    return region_.copy<Plan::Stream>(streams);
   }
 
   Plan& plan_;

@@ -5,6 +5,7 @@
 #include <thread>
 
 #include "base/deadline.h"
+#include "base/lookahead.h"
 #include "base/thread_pool.h"
 #include "prims/pending_work.h"
 
@@ -55,8 +56,9 @@ class Plan::BandRun {
     const int64_t work = band_.blocks * static_cast<int64_t>(tasks_.size()) * (kParallelWork / 32);
     const int threads = stopwatch_ != nullptr ? 1 : threads_for(work);
     try {
-      threads == 1 ? take_blocks()
-                   : run_in_parallel(threads, threads, [&](int64_t, int64_t) { take_blocks(); });
+      threads == 1
+          ? take_blocks(1)
+          : run_in_parallel(threads, threads, [&](int64_t, int64_t) { take_blocks(threads); });
     } catch (...) {
       failed = failed_.load() != nullptr ? failed_.load()->origin : tasks_[0].origin;
       throw;
@@ -64,14 +66,16 @@ class Plan::BandRun {
   }
 
  private:
-  void take_blocks() {
+  void take_blocks(int threads) {
     const Scratch<std::byte> memory(tasks_[0].blocked->block_bytes);
     Bases bases = bases_;
     bases[kBlock] = reinterpret_cast<uintptr_t>(memory.data());
     OperandAddresses operands(plan_.most_operands_);
     const Task* task = tasks_.begin();
+    Lookahead lookahead;
     try {
       for (int64_t block = 0; failed_ == nullptr && (block = next_block_++) < band_.blocks;) {
+        announce(block + threads, lookahead);
         for (task = tasks_.begin(); task != tasks_.end(); ++task) {
           Deadline::check();
           for (uint32_t i = 0; i < task->operand_count; ++i) {
@@ -85,6 +89,15 @@ class Plan::BandRun {
     } catch (...) {
       failed_ = task;
       throw;
+    }
+  }
+
+  void announce(int64_t block, Lookahead& lookahead) const {
+    lookahead.clear();
+    if (block + 1 >= band_.blocks) return;
+    for (const Stream& stream : tasks_[0].blocked->streams) {
+      const uintptr_t first = bases_[stream.address.base] + stream.address.offset;
+      lookahead.add(as_address(first + block * stream.step), stream.step);
     }
   }
 

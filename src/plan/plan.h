@@ -72,6 +72,11 @@ class Plan {
     uint32_t base;
     uintptr_t offset;
   };
+  /// Memory outside the cache that a band walks through, `step` bytes in each block.
+  struct Stream {
+    Address address;
+    int64_t step;
+  };
   /// What a task in a band has besides.
   struct Blocked {
     const prims::Kernel* last_kernel;
@@ -82,6 +87,7 @@ class Plan {
     /// For the first of the band.
     const Band* band;
     size_t block_bytes;
+    Span<Stream> streams;
   };
   struct Task {
     const prims::Kernel* kernel;

@@ -130,7 +130,9 @@ class Scheduler {
     const int64_t moved = std::max(
         positions.numel,
         step.input_count > 0 && step.as<op::Gather>() == nullptr ? step.views[0].numel : 0);
-    const bool is_large = moved >= kLeastStepBytes / 2 / int64_t(item_size(positions.dtype));
+    // A fill is most often for a scatter, which then can join the open band.
+    const bool is_large = moved >= kLeastStepBytes / 2 / int64_t(item_size(positions.dtype)) &&
+                          (step.input_count > 0 || members_.empty());
     if (is_large || !is_independent(step)) close_band();
     if (is_large) {
       int64_t rows = 1;

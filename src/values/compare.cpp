@@ -86,9 +86,9 @@ TypePtr type_at(const Value& value, int depth) {
   const Tuple& tuple = value.as<Tuple>();
   if (tuple.named_type) return tuple.named_type;
   const int inside = step_inside(depth);
-  std::vector<TypePtr> elements;
+  SmallVector<TypePtr, 8> elements;
   for (const Value& item : tuple.items) elements.push_back(type_at(item, inside));
-  return Type::tuple(std::move(elements));
+  return Type::tuple(elements);
 }
 
 }  // namespace

@@ -56,12 +56,12 @@ struct Type::Nominal {
   std::vector<std::string> interfaces;
 };
 
-Type::Type(TypeKind kind, std::string name, std::vector<TypePtr> parts)
+Type::Type(TypeKind kind, std::string name, Span<TypePtr> parts)
     : kind_(kind),
       has_variables_(kind == TypeKind::kVariable),
       is_open_(kind == TypeKind::kAny || kind == TypeKind::kInterface),
       name_(std::move(name)),
-      parts_(std::move(parts)) {
+      parts_(parts.begin(), parts.end()) {
   for (const TypePtr& part : parts_) take_in(*part);
 }
 
@@ -74,8 +74,8 @@ void Type::take_in(const Type& part) {
   RL_CHECK(depth_ <= kMaxNesting, "a type is nested past the limit of {} levels", kMaxNesting);
 }
 
-Ref<Type> Type::make(TypeKind kind, std::string name, std::vector<TypePtr> parts) {
-  return Ref<Type>::adopt(new Type(kind, std::move(name), std::move(parts)));
+Ref<Type> Type::make(TypeKind kind, std::string name, Span<TypePtr> parts) {
+  return Ref<Type>::adopt(new Type(kind, std::move(name), parts));
 }
 
 const TypePtr& Type::of(TypeKind kind) {
@@ -93,19 +93,17 @@ TypePtr Type::dict(TypePtr key, TypePtr value) {
   return make(TypeKind::kDict, {}, {std::move(key), std::move(value)});
 }
 
-TypePtr Type::tuple(std::vector<TypePtr> elements) {
-  return make(TypeKind::kTuple, {}, std::move(elements));
-}
+TypePtr Type::tuple(Span<TypePtr> elements) { return make(TypeKind::kTuple, {}, elements); }
 
 TypePtr Type::named_tuple(std::string name, std::vector<std::string> fields,
-                          std::vector<TypePtr> elements) {
-  Ref<Type> type = make(TypeKind::kTuple, std::move(name), std::move(elements));
+                          Span<TypePtr> elements) {
+  Ref<Type> type = make(TypeKind::kTuple, std::move(name), elements);
   type->fields_ = std::move(fields);
   return type;
 }
 
 TypePtr Type::union_of(Span<TypePtr> alternatives) {
-  std::vector<TypePtr> kept;
+  PooledVector<TypePtr> kept;
   for (const TypePtr& given : alternatives) {
     for (const TypePtr& type :
          given->is(TypeKind::kUnion) ? given->parts() : Span<TypePtr>(&given, 1)) {
@@ -118,7 +116,7 @@ TypePtr Type::union_of(Span<TypePtr> alternatives) {
   if (kept.size() == 1) return kept[0];
   std::stable_partition(kept.begin(), kept.end(),
                         [](const TypePtr& type) { return !type->is(TypeKind::kNone); });
-  return make(TypeKind::kUnion, {}, std::move(kept));
+  return make(TypeKind::kUnion, {}, kept);
 }
 
 TypePtr Type::optional(TypePtr type) { return union_of({std::move(type), none_type()}); }

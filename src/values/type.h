@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/pooled.h"
 #include "base/ref.h"
 #include "base/span.h"
 
@@ -46,9 +47,9 @@ class Type final : public RefCounted {
   static const TypePtr& of(TypeKind kind);
   static TypePtr list(TypePtr element);
   static TypePtr dict(TypePtr key, TypePtr value);
-  static TypePtr tuple(std::vector<TypePtr> elements);
+  static TypePtr tuple(Span<TypePtr> elements);
   static TypePtr named_tuple(std::string name, std::vector<std::string> fields,
-                             std::vector<TypePtr> elements);
+                             Span<TypePtr> elements);
   /// Flattened, with None last and no alternative that another covers. A single one is itself.
   static TypePtr union_of(Span<TypePtr> alternatives);
   static TypePtr optional(TypePtr type);
@@ -88,8 +89,8 @@ class Type final : public RefCounted {
  private:
   struct Nominal;
 
-  Type(TypeKind kind, std::string name, std::vector<TypePtr> parts);
-  static Ref<Type> make(TypeKind kind, std::string name = {}, std::vector<TypePtr> parts = {});
+  Type(TypeKind kind, std::string name, Span<TypePtr> parts);
+  static Ref<Type> make(TypeKind kind, std::string name = {}, Span<TypePtr> parts = {});
   void take_in(const Type& part);
 
   TypeKind kind_;
@@ -98,7 +99,7 @@ class Type final : public RefCounted {
   bool is_open_;
   int depth_ = 1;
   std::string name_;
-  std::vector<TypePtr> parts_;
+  PooledVector<TypePtr> parts_;
   std::vector<std::string> fields_;
   std::unique_ptr<Nominal> nominal_;
 };

@@ -257,7 +257,7 @@ TEST_F(Cuda, RandomBitsArePhilox) {
   const Tensor on_cpu = prims::random_bits(4, prims::Draw::k64Bits, kCpu);
   prims::seed_generator(0);
   // The authors' known answer for a key and a counter of zero.
-  const std::vector<int64_t> first =
+  const PooledVector<int64_t> first =
       prims::to_ints(prims::random_bits(2, prims::Draw::kSharedPair, kGpu));
   EXPECT_EQ(uint64_t(first[0]), 0xE169C58D6627E8D5);
   EXPECT_EQ(uint64_t(first[1]), 0x9B00DBD8BC57AC4C);

@@ -91,7 +91,9 @@ def test_a_cudnn_that_is_newer_than_the_driver_is_refused(stand_in):
 
 @pytest.mark.parametrize("graphs", ["0", "1"])
 def test_a_time_limit_keeps_the_queue_short(stand_in, events, graphs):
-    source = "def forward(x):\n    for _ in range(1000):\n        x = x + 1\n    return x"
+    source = (
+        "def forward(x):\n    for _ in range(1000):\n        x = x + x.max().sign()\n    return x"
+    )
     env = {"RUSHLIGHT_CUDA_GRAPHS": graphs}
     result = stand_in.run(source, X, device="cuda", options=["--timeout", "100"], env=env)
     assert_same(result, X + 1000)

@@ -5,7 +5,7 @@ import re
 
 import pytest
 import torch
-from harness import import_source
+from harness import import_source, random_block
 from torch import Tensor, nn
 
 
@@ -43,7 +43,7 @@ def test_convolutions_take_what_follows_them(rushlight):
         "fused[conv2d, sigmoid, mul]",
         "aten::adaptive_avg_pool2d",
         "fused[conv2d, hardsigmoid]",
-        "aten::mul",
+        "aten::mul.Tensor",
     ]
 
 
@@ -182,19 +182,6 @@ STATEMENTS = [
     "kept[-1].sub_(1)",
     "{a} = kept[0]",
 ]
-
-
-def random_block(rng, statements, depth, length):
-    lines = []
-    for _ in range(length):
-        names = dict(zip("abc", rng.choices("wxyz", k=3)))
-        if depth < 2 and rng.random() < 0.15:
-            header = rng.choice(["for _ in range(trips):", "if flag:", "if {a}.is_contiguous():"])
-            body = random_block(rng, statements, depth + 1, rng.randint(1, 4))
-            lines += [header.format(**names), *(f"    {line}" for line in body)]
-        else:
-            lines.append(rng.choice(statements).format(**names))
-    return lines
 
 
 def random_program(seed, functions):

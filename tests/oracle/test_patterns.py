@@ -167,9 +167,10 @@ class Dense(nn.Module):
 def test_channels_last_passes_through_cat_and_batch_norm(rushlight, layout):
     x = torch.randn(2, 3, 6, 5).contiguous(memory_format=layout)
     rushlight.check(Dense().eval(), x)
-    kernels = re.findall(r"fused\[(.*?)\]\(", rushlight.graph(Dense().eval()))
-    assert kernels[1:3] == ["cat -> channels-last", "batch_norm, relu -> channels-last"]
-    assert kernels[-1] == "matmul, add, relu"
+    plan = rushlight.plan(Dense().eval(), x)
+    joined = re.findall(r"float32\[2, \d+, 6, 5\] by \[(.*?)\].*(?:cat|batch_norm)", plan)
+    assert joined[:3] == ["330, 1, 55, 11"] * 3
+    assert plan.endswith("# fused[matmul, add, relu]\n")
 
 
 def test_a_dying_input_is_overwritten_only_if_nothing_sees_it(rushlight):

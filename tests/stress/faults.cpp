@@ -1,5 +1,6 @@
 #include "faults.h"
 
+#include <pthread.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -10,8 +11,11 @@ namespace rushlight::stress {
 namespace {
 
 thread_local Fault* current_fault = nullptr;
+thread_local int64_t counted_calls = 0;
 
 }  // namespace
+
+int64_t heap_calls_and_locks() { return counted_calls; }
 
 Fault::Fault(Resource resource, int64_t number) : resource_(resource), left_(number) {
   current_fault = this;
@@ -32,6 +36,7 @@ bool Fault::strikes(Resource resource) {
   extern "C" Result __real_##name parameters;                                        \
   extern "C" Result __wrap_##name parameters {                                       \
     using namespace rushlight::stress;                                               \
+    ++counted_calls;                                                                 \
     return Fault::strikes(Resource::resource) ? (failure) : __real_##name arguments; \
   }
 
@@ -46,3 +51,19 @@ RL_FALLIBLE(ssize_t, write, (int file, const void* data, size_t bytes), (file, d
             -1)
 RL_FALLIBLE(int, fdatasync, (int file), (file), kDisk, -1)
 RL_FALLIBLE(int, rename, (const char* from, const char* to), (from, to), kDisk, -1)
+
+#define RL_COUNTED(Result, name, parameters, arguments) \
+  extern "C" Result __real_##name parameters;           \
+  extern "C" Result __wrap_##name parameters {          \
+    ++rushlight::stress::counted_calls;                 \
+    return __real_##name arguments;                     \
+  }
+
+// The first two are `operator delete`, which also shows what a shared library has allocated.
+RL_COUNTED(void, _ZdlPv, (void* block), (block))
+RL_COUNTED(void, _ZdlPvm, (void* block, size_t bytes), (block, bytes))
+RL_COUNTED(void*, malloc, (size_t bytes), (bytes))
+RL_COUNTED(void, free, (void* block), (block))
+RL_COUNTED(int, pthread_mutex_lock, (pthread_mutex_t * lock), (lock))
+RL_COUNTED(int, pthread_rwlock_rdlock, (pthread_rwlock_t * lock), (lock))
+RL_COUNTED(int, pthread_rwlock_wrlock, (pthread_rwlock_t * lock), (lock))

@@ -23,4 +23,7 @@ class Fault {
   int64_t left_;
 };
 
+/// How often this thread has gone to the heap or taken a lock.
+int64_t heap_calls_and_locks();
+
 }  // namespace rushlight::stress

@@ -101,9 +101,8 @@ void Model::set_attribute(std::string_view name, const Value& value) const {
       return;
     }
     const rl::prims::CallScope scope(code.state_for_call());
-    const rl::Value given = rl::with_own_containers(
-        rl::formats::Conformer().conform(Access::unwrap(value), object.type->parts()[slot],
-                                         fmt::format("the attribute '{}'", name)));
+    const rl::Value given = rl::with_own_containers(rl::formats::Conformer().conform(
+        Access::unwrap(value), object.type->parts()[slot], "the attribute", name));
     rl::Value moved = rl::prims::finished([&] {
       return rl::api::Mover({.destination = code.destination, .keeps_history = true})
           .rebuild(given);

@@ -53,8 +53,7 @@ rl::Value convert(const rl::Value* value, const rl::ops::Argument& parameter,
   // A tuple may yet need its name.
   if (!value->is(rl::Value::Tag::kTuple) && rl::is_instance(*value, *parameter.type)) return *value;
   if (!conformer) conformer.emplace();
-  return conformer->conform(*value, parameter.type,
-                            fmt::format("the argument '{}'", parameter.name));
+  return conformer->conform(*value, parameter.type, "the argument", parameter.name);
 }
 
 /// Returns the bytes that were moved.

@@ -16,15 +16,16 @@ struct ActivationPattern {
   MapKernel ActivationKernels::*kernel;
 };
 
-prims::Expression expression_of(prims::Term (*formula)(prims::Term)) {
+prims::Expression expression_of(prims::Term (*formula)(prims::Term),
+                                DType dtype = DType::kFloat32) {
   prims::Expression expression;
-  expression.finish(formula(expression.input(0, DType::kFloat32)));
+  expression.finish(formula(expression.input(0, dtype)));
   return expression;
 }
 
 const auto& activation_patterns() {
-  const auto gradient_of = [](auto formula) {
-    return *prims::partial_of(expression_of(formula), 0, 1);
+  const auto gradient_of = [](auto formula, DType dtype = DType::kFloat32) {
+    return *prims::partial_of(expression_of(formula, dtype), 0, 1);
   };
   const auto softplus = [](prims::Term x) { return prims::softplus_of(x); };
   const auto elu = [](prims::Term x) { return prims::elu_of(x); };
@@ -33,6 +34,8 @@ const auto& activation_patterns() {
       {gradient_of(prims::silu_of), &ActivationKernels::silu_gradient},
       {expression_of(softplus), &ActivationKernels::softplus},
       {gradient_of(softplus), &ActivationKernels::softplus_gradient},
+      {expression_of(softplus, DType::kFloat64), &ActivationKernels::double_softplus},
+      {gradient_of(softplus, DType::kFloat64), &ActivationKernels::double_softplus_gradient},
       {expression_of(prims::gelu_of), &ActivationKernels::gelu},
       {expression_of(prims::tanh_gelu_of), &ActivationKernels::tanh_gelu},
       {expression_of(prims::hardswish_of), &ActivationKernels::hardswish},
@@ -52,7 +55,7 @@ bool matches_pattern(Nodes pattern, size_t part, Nodes nodes, uint16_t index, Bo
   }
   if (node.op != wanted.op || node.dtype != wanted.dtype) return false;
   if (node.op == prims::ScalarOp::kConstant) {
-    return std::memcmp(node.constant, wanted.constant, sizeof(float)) == 0;
+    return std::memcmp(node.constant, wanted.constant, item_size(node.dtype)) == 0;
   }
   for (int i = 0; i < operand_count(node.op); ++i) {
     if (!matches_pattern(pattern, wanted.operands[i], nodes, node.operands[i], bound)) return false;

@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "backends/cpu/int8_loops.h"
+#include "base/lookahead.h"
 #include "prims/expression/expression.h"
 
 // The inner loops, built once for each instruction set. Blocking, packing and threads are
@@ -16,6 +17,10 @@ using MapKernel = void (*)(void* out, const void* a, const void* b, const void* 
 
 /// Which operand of a MapKernel is one number, and not a run of them.
 enum class NumberAt : uint8_t { kNeither, kFirst, kSecond };
+
+/// The same over packed rows, where that operand has one number for each row, `step` apart.
+using RowMapKernel = void (*)(void* out, const void* rows, const void* numbers, int64_t step,
+                              int64_t count, int64_t width);
 
 /// Rows of `width` elements, each to or from its own offset if there are offsets, and else evenly
 /// spaced. Steps and offsets count bytes.
@@ -87,6 +92,8 @@ struct BlockProduct {
   /// The weights that come next, to be fetched meanwhile.
   const float* upcoming;
   int64_t upcoming_count;
+  /// If not null, what is fetched instead.
+  Lookahead* lookahead = nullptr;
   /// Whether all the weights together could be in L2.
   bool may_be_near;
 
@@ -185,6 +192,42 @@ inline constexpr float kWinogradFaint = 0x1p-9F;
 /// swamp neighbours whose windows do not hold it.
 inline constexpr float kWinogradReach = 0x1p15F;
 
+/// One row of F(4, 3)'s points, for a few tiles and one vector of filters. The filters are taken to
+/// the points in registers, since so few tiles would not repay storing them.
+struct TapProduct {
+  static constexpr int64_t kTiles = 4;
+  static constexpr int64_t kMostDepth = 128;
+
+  /// [6 points, kTiles, kMostDepth], times each point's `winograd_scale` for its row and column.
+  const float* inputs;
+  /// The first of nine, in a panel that is `width` wide.
+  const float* taps;
+  int64_t tap_stride;
+  int64_t width;
+  int64_t depth;
+  int row;
+  float* sums;
+  int64_t point_stride;
+  int64_t tile_stride;
+  bool accumulate;
+  /// Half a panel's width is fetched from here on for each step in depth.
+  const float* upcoming;
+};
+
+/// The finite points of F(tile, 3).
+constexpr double winograd_point(int tile, int i) {
+  const double size = i == 0 ? 0 : i > 2 ? kWinogradFar : tile == 2 ? 1 : kWinogradNear;
+  return i % 2 == 1 ? size : -size;
+}
+
+/// One over the product of a point's distances to the other finite points.
+constexpr double winograd_scale(int tile, int i) {
+  double scale = 1;
+  for (int j = 0; i <= tile && j <= tile; ++j)
+    scale /= i == j ? 1 : winograd_point(tile, i) - winograd_point(tile, j);
+  return scale;
+}
+
 /// `height` rows of `width` pixels of a channels-last image.
 struct Patch {
   const float* first;
@@ -204,6 +247,8 @@ struct ActivationKernels {
   MapKernel silu_gradient;
   MapKernel softplus;
   MapKernel softplus_gradient;
+  MapKernel double_softplus;
+  MapKernel double_softplus_gradient;
   MapKernel gelu;
   MapKernel tanh_gelu;
   MapKernel hardswish;
@@ -217,6 +262,7 @@ struct Kernels {
   /// Null where the scalar loop serves.
   MapKernel (*float_map)(prims::ScalarOp op, NumberAt number);
   MapKernel (*double_map)(prims::ScalarOp op, NumberAt number);
+  RowMapKernel (*row_map)(prims::ScalarOp op, DType type, NumberAt number);
   RowMovers float_rows;
   RowMovers double_rows;
   ActivationKernels activations;
@@ -230,6 +276,8 @@ struct Kernels {
   void (*depthwise)(const DepthwiseRow& row);
   WinogradKernels winograd2;
   WinogradKernels winograd4;
+  /// Null where there are too few registers.
+  void (*multiply_by_taps)(const TapProduct& product);
   void (*patch_max)(const Patch& patch, float* out);
   void (*patch_mean)(const Patch& patch, float* out);
 

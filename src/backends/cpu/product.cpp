@@ -97,6 +97,7 @@ class BlockMultiplier {
     block_.panel_stride = product.right.depth * table_.panel_width;
     block_.out_stride = product.out_stride;
     block_.may_be_near = product.right.depth * product.right.columns <= kNearFloats;
+    if (block_.may_be_near) block_.lookahead = Lookahead::current();
     if (Nonzeros::are_worth_listing(product)) nonzeros_.emplace(product.left);
   }
 

@@ -1,6 +1,7 @@
 #include "backends/cpu/tile_program.h"
 
 #include <algorithm>
+#include <optional>
 
 #include "backends/cpu/activations.h"
 #include "backends/cpu/scalar_loops.h"
@@ -53,6 +54,8 @@ class TileCompiler {
     bool is_single = false;
     /// Its place is a buffer that can be used again.
     bool is_passing = false;
+    /// An input with one number for each row, which no step has needed as a whole tile yet.
+    bool is_by_rows = false;
     uint32_t uses = 0;
   };
 
@@ -110,13 +113,22 @@ class TileCompiler {
     Value& value = values_[node];
     value.place = {TileProgram::kFirstOperand + position};
     value.is_single = input.access == TileOperand::kNumber;
-    const bool is_in_order = input.access <= TileOperand::kNumber;
-    if (is_in_order && nodes_[node].dtype == type_of(node)) return;
+    const bool has_its_type = nodes_[node].dtype == type_of(node);
+    value.is_by_rows = has_its_type && input.access == TileOperand::kStrided &&
+                       input.column_stride == 0 && node != root_;
+    if (!value.is_by_rows && !(has_its_type && input.access <= TileOperand::kNumber)) copy_in(node);
+  }
+
+  void copy_in(size_t node) {
+    const TileOperand& input = operands_[nodes_[node].operands[0]];
+    Value& value = values_[node];
+    value.is_by_rows = false;
     value.is_passing = input.access != TileOperand::kSteady;
     const Place buffer = value.is_passing ? take_buffer() : new_buffer();
     (value.is_passing ? body_ : prologue_)
-        .push_back(copying(is_in_order ? Step::kConvert : Step::kLoad, type_of(node),
-                           nodes_[node].dtype, buffer, value.place, value.is_single));
+        .push_back(copying(input.access <= TileOperand::kNumber ? Step::kConvert : Step::kLoad,
+                           type_of(node), nodes_[node].dtype, buffer, value.place,
+                           value.is_single));
     value.place = buffer;
   }
 
@@ -124,6 +136,7 @@ class TileCompiler {
     Value& value = values_[node];
     const size_t source = value.operands[0];
     const DType dtype = nodes_[node].dtype;
+    if (values_[source].is_by_rows) copy_in(source);
     value.is_single = values_[source].is_single;
     value.is_passing = true;
     value.place = take_buffer();
@@ -148,11 +161,22 @@ class TileCompiler {
     return buffer;
   }
 
-  void map(size_t node) {
-    Value& value = values_[node];
-    const Span<uint16_t> operands(value.operands.data(), value.operand_count);
+  std::optional<Step> step_by_rows(size_t node, Span<uint16_t> operands) {
+    if (values_[node].known != nullptr || operands.size() != 2) return std::nullopt;
+    const size_t at = values_[operands[1]].is_by_rows ? 1 : 0;
+    const Value& numbers = values_[operands[at]];
+    const Value& other = values_[operands[1 - at]];
+    if (!numbers.is_by_rows || other.is_single || &numbers == &other) return std::nullopt;
+    const RowMapKernel kernel = kernels().row_map(nodes_[node].op, type_of(operands[at]),
+                                                  at == 0 ? NumberAt::kFirst : NumberAt::kSecond);
+    if (kernel == nullptr) return std::nullopt;
+    if (other.is_by_rows) copy_in(operands[1 - at]);
+    return Step{{.map_rows = kernel}, {}, {other.place, numbers.place}, Step::kMapRows, false};
+  }
+
+  Step step_over_tile(size_t node, Span<uint16_t> operands, SmallVector<Place, 3>& borrowed) {
+    const Value& value = values_[node];
     const auto is_single = [&](uint16_t operand) { return values_[operand].is_single; };
-    value.is_single = std::all_of(operands.begin(), operands.end(), is_single);
     const DType type = type_of(operands.back());
     Step step{{.map = value.known}, {}, {}, Step::kMap, value.is_single};
     bool takes_numbers = value.is_single;
@@ -163,11 +187,22 @@ class TileCompiler {
       takes_numbers = step.map != nullptr;
     }
     if (step.map == nullptr) step.map = scalar_loop(nodes_[node].op, type);
-    SmallVector<Place, 3> borrowed;
     for (size_t k = 0; k < operands.size(); ++k) {
+      if (values_[operands[k]].is_by_rows) copy_in(operands[k]);
       step.in[k] = is_single(operands[k]) && !takes_numbers ? spread(operands[k], borrowed)
                                                             : values_[operands[k]].place;
     }
+    return step;
+  }
+
+  void map(size_t node) {
+    Value& value = values_[node];
+    const Span<uint16_t> operands(value.operands.data(), value.operand_count);
+    value.is_single = std::all_of(operands.begin(), operands.end(),
+                                  [&](uint16_t operand) { return values_[operand].is_single; });
+    SmallVector<Place, 3> borrowed;
+    const std::optional<Step> by_rows = step_by_rows(node, operands);
+    Step step = by_rows ? *by_rows : step_over_tile(node, operands, borrowed);
     is_stored_ = node == root_ && operands_.back().access == TileOperand::kPacked &&
                  operands_.back().dtype == type_of(node) && !value.is_single;
     value.is_passing = !is_stored_;
@@ -229,6 +264,9 @@ void TileProgram::Run::execute(Span<Step> steps, int64_t rows, int64_t columns) 
     } else if (step.kind <= Step::kSpread) {
       step.copy({at(step.out), 0, 1}, {at(step.in[0]), 0, step.kind == Step::kConvert ? 1 : 0}, 1,
                 count);
+    } else if (step.kind == Step::kMapRows) {
+      const Plane numbers = plane(step.in[1]);
+      step.map_rows(at(step.out), at(step.in[0]), numbers.data, numbers.row_stride, rows, columns);
     } else if (step.kind == Step::kLoad) {
       step.copy({at(step.out), columns, 1}, plane(step.in[0]), rows, columns);
     } else {

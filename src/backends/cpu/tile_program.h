@@ -33,10 +33,11 @@ class TileProgram {
     uint32_t offset = 0;
   };
   struct Step {
-    enum Kind : uint8_t { kMap, kConvert, kSpread, kLoad, kStore, kStoreNumber };
+    enum Kind : uint8_t { kMap, kConvert, kSpread, kMapRows, kLoad, kStore, kStoreNumber };
 
     union {
       MapKernel map;
+      RowMapKernel map_rows;
       PlaneCopy copy;
     };
     Place out;

@@ -23,7 +23,9 @@ constexpr int64_t kPointSkew = 16;
 /// Transformed weights of at most this many floats stay in L2 while several blocks of tiles pass.
 constexpr int64_t kMostWholeFloats = 256 << 10;
 /// Larger ones are made and used for a panel and this many channels at a time.
-constexpr int64_t kChannelRun = 128;
+constexpr int64_t kChannelRun = TapProduct::kMostDepth;
+/// For no more tiles, the weights are transformed again for each few.
+constexpr int64_t kFewTiles = 2 * TapProduct::kTiles;
 
 const WinogradKernels& transforms_for(int tile) {
   return tile == 2 ? kernels().winograd2 : kernels().winograd4;
@@ -51,6 +53,29 @@ int64_t tiles_of_image(const Convolution& c, int tile) {
   return grid.across * grid.down;
 }
 
+/// The packed taps of one panel of filters, for some channels.
+struct FilterRun {
+  FilterRun(const Convolution& c, int64_t column, int64_t channel)
+      : column(column),
+        channel(channel),
+        width(panel_width_at(column, c.out_channels)),
+        depth(std::min(kChannelRun, c.channels - channel)),
+        tap_stride(c.channels * width),
+        taps(c.weights + 9 * c.channels * column + channel * width),
+        next(channel + depth < c.channels      ? taps + depth * width
+             : column + width < c.out_channels ? taps + depth * width + 8 * tap_stride
+                                               : nullptr) {}
+
+  int64_t column;
+  int64_t channel;
+  int64_t width;
+  int64_t depth;
+  int64_t tap_stride;
+  const float* taps;
+  /// Those of the run that follows, if there is one.
+  const float* next;
+};
+
 /// Some consecutive tiles on their way through the three steps.
 class TileBlock {
  public:
@@ -63,7 +88,7 @@ class TileBlock {
         weights_(weights),
         doubts_(doubts),
         input_stride_(capacity * c.channels + kPointSkew),
-        sum_stride_(capacity * c.out_channels + kPointSkew),
+        sum_stride_(round_up(capacity, TapProduct::kTiles) * c.out_channels + kPointSkew),
         inputs_(points_ * input_stride_),
         sums_(points_ * sum_stride_) {}
 
@@ -79,7 +104,14 @@ class TileBlock {
             inputs_.data() + i * c_.channels, input_stride_);
       }
     });
-    weights_ != nullptr ? multiply_by_points(count, shared) : multiply_by_panels(count, shared);
+    if (weights_ != nullptr) {
+      multiply_by_points(count, shared);
+    } else if (count <= kFewTiles && grid_.side == 4 && kernels().multiply_by_taps != nullptr &&
+               c_.out_channels % kernels().lanes == 0) {
+      multiply_few(count, shared);
+    } else {
+      multiply_by_panels(count, shared);
+    }
     std::atomic<bool> finite = true;
     parallel_for(count, transform_work * c_.out_channels, [&](int64_t begin, int64_t end) {
       for (int64_t i = begin; i < end; ++i) {
@@ -111,35 +143,84 @@ class TileBlock {
     });
   }
 
-  void multiply_by_panels(int64_t count, bool shared) const {
+  /// Calls `multiply(run, scratch)`, where a thread's scratch has so many floats.
+  template <typename Multiply>
+  void for_each_run(int64_t count, bool shared, int64_t floats, const Multiply& multiply) const {
     const int64_t width = kernels().panel_width;
     const int64_t work = points_ * count * c_.channels * width;
     parallel_for(ceil_div(c_.out_channels, width), shared ? work : 0,
                  [&](int64_t begin, int64_t end) {
-                   const Scratch<float> row((grid_.side + 2) * (kChannelRun * width + kPointSkew));
+                   const Scratch<float> scratch(floats);
                    for (int64_t column = begin * width; column < end * width; column += width) {
                      for (int64_t channel = 0; channel < c_.channels; channel += kChannelRun)
-                       multiply_run(count, column, channel, row.data());
+                       multiply(FilterRun(c_, column, channel), scratch.data());
                    }
                  });
   }
 
+  void multiply_by_panels(int64_t count, bool shared) const {
+    for_each_run(count, shared,
+                 (grid_.side + 2) * (kChannelRun * kernels().panel_width + kPointSkew),
+                 [&](const FilterRun& run, float* row) { multiply_run(count, run, row); });
+  }
+
+  void multiply_few(int64_t count, bool shared) const {
+    constexpr int64_t kTiles = TapProduct::kTiles;
+    constexpr int64_t kRowFloats = 6 * kTiles * kChannelRun;
+    const int64_t groups = ceil_div(count, kTiles);
+    const Scratch<float> arranged(ceil_div(c_.channels, kChannelRun) * 6 * groups * kRowFloats);
+    float* to = arranged.data();
+    for (int64_t channel = 0; channel < c_.channels; channel += kChannelRun) {
+      for (int64_t i = 0; i < 6 * groups; ++i, to += kRowFloats)
+        arrange_row(static_cast<int>(i / groups), i % groups * kTiles, count, channel, to);
+    }
+    for_each_run(count, shared, 0, [&](const FilterRun& run, float*) {
+      const float* inputs = arranged.data() + run.channel / kChannelRun * 6 * groups * kRowFloats;
+      for (int64_t i = 0, pass = 0; i < 6 * groups; ++i, inputs += kRowFloats) {
+        const int row = static_cast<int>(i / groups);
+        float* const sums = sums_.data() + 6 * row * sum_stride_ +
+                            i % groups * kTiles * c_.out_channels + run.column;
+        for (int64_t lane = 0; lane < run.width; lane += kernels().lanes, ++pass) {
+          // Each of the first passes fetches half a tap of the next run.
+          const float* const upcoming =
+              pass < 18 && run.next != nullptr
+                  ? run.next + pass / 2 * run.tap_stride + pass % 2 * run.depth * run.width / 2
+                  : inputs;
+          kernels().multiply_by_taps({inputs, run.taps + lane, run.tap_stride, run.width, run.depth,
+                                      row, sums + lane, sum_stride_, c_.out_channels,
+                                      run.channel > 0, upcoming});
+        }
+      }
+    });
+  }
+
+  /// The inputs of a TapProduct. Tiles from `count` on are zero.
+  void arrange_row(int row, int64_t first, int64_t count, int64_t channel, float* to) const {
+    const MapKernel times = kernels().float_map(prims::ScalarOp::kMul, NumberAt::kSecond);
+    for (int point = 0; point < 6; ++point) {
+      const auto scale = static_cast<float>(winograd_scale(4, row) * winograd_scale(4, point));
+      const float* const from = inputs_.data() + (6 * row + point) * input_stride_ + channel;
+      for (int64_t tile = first; tile < first + TapProduct::kTiles; ++tile, to += kChannelRun) {
+        if (tile < count) {
+          times(to, from + tile * c_.channels, &scale, nullptr,
+                std::min(kChannelRun, c_.channels - channel));
+        } else {
+          std::fill_n(to, kChannelRun, 0.F);
+        }
+      }
+    }
+  }
+
   /// `row` has room for the weights of one row of points.
-  void multiply_run(int64_t count, int64_t column, int64_t channel, float* row) const {
+  void multiply_run(int64_t count, const FilterRun& run, float* row) const {
+    const auto [column, channel, width, depth, tap_stride, taps, next] = run;
     const int side = grid_.side + 2;
-    const int64_t width = panel_width_at(column, c_.out_channels);
-    const int64_t depth = std::min(kChannelRun, c_.channels - channel);
-    const int64_t tap_stride = c_.channels * width;
     const int64_t step = depth * width + kPointSkew;
-    const float* const panel = c_.weights + 9 * c_.channels * column;
-    const float* const next =
-        channel + depth < c_.channels ? panel + (channel + depth) * width : panel + 9 * tap_stride;
-    const bool is_last = channel + depth == c_.channels && column + width >= c_.out_channels;
     for (int64_t point = 0; point < points_; ++point) {
       if (point % side == 0) {
         transforms_for(grid_.side)
-            .transform_filters(panel + channel * width, tap_stride, static_cast<int>(point / side),
-                               depth * width, row, step);
+            .transform_filters(taps, tap_stride, static_cast<int>(point / side), depth * width, row,
+                               step);
       }
       float* const sums = sums_.data() + point * sum_stride_ + column;
       // The last nine products each fetch a tap of the next run.
@@ -151,7 +232,7 @@ class TileBlock {
            .out = sums,
            .out_stride = c_.out_channels,
            .ending = {{.residual = channel > 0 ? sums : nullptr}},
-           .upcoming = tap >= 0 && !is_last ? next + tap * tap_stride : nullptr});
+           .upcoming = tap >= 0 && next != nullptr ? next + tap * tap_stride : nullptr});
     }
   }
 

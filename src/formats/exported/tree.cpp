@@ -117,10 +117,10 @@ TypePtr Tree::type(Span<TypePtr> leaves) const {
     if (!empty_fields.empty()) parts.push_back(none_type());
     return Type::dict(common_type(key_types, string_type()), common_type(parts, tensor_type()));
   }
-  if (keys.empty()) return Type::tuple(std::move(parts));
+  if (keys.empty()) return Type::tuple(parts);
   std::vector<std::string> fields;
   for (const Value& key : keys) fields.push_back(key.as_string());
-  return Type::named_tuple(name, std::move(fields), std::move(parts));
+  return Type::named_tuple(name, std::move(fields), parts);
 }
 
 std::string Tree::step_to(size_t child) const {

@@ -368,9 +368,8 @@ Var* Emitter::add_operator(const ops::Operator& op, const Match& match, const Ar
   if (is_saved() || fields[0].empty()) return builder_.tuple(node.outputs);
   const std::string name =
       "torch.return_types." + op.schema.name.substr(op.schema.name.rfind(':') + 1);
-  return builder_.add_value(
-      Kind::kTuple, node.outputs,
-      Type::named_tuple(name, std::move(fields), {types.begin(), types.end()}));
+  return builder_.add_value(Kind::kTuple, node.outputs,
+                            Type::named_tuple(name, std::move(fields), types));
 }
 
 }  // namespace rl::frontend

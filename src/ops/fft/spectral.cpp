@@ -44,7 +44,8 @@ struct Framing {
 Tensor pad_signal(const Tensor& signal, int64_t amount, std::string_view mode) {
   const Values arguments{unsqueeze(signal, -2), make_int_list({amount, amount}), std::string(mode),
                          Value()};
-  return squeeze(find_operator("aten::pad").call(arguments)[0].as_tensor(), -2);
+  static const Operator& pad = find_operator("aten::pad");
+  return squeeze(pad.call(arguments)[0].as_tensor(), -2);
 }
 
 Tensor stft(const Tensor& self, int64_t size, Count hop_length, Count win_length,

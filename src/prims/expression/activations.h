@@ -11,6 +11,7 @@ namespace rl::prims {
 inline constexpr double kGeluScale = std::numbers::sqrt2 / 2;
 inline constexpr double kTanhGeluScale = std::numbers::sqrt2 * std::numbers::inv_sqrtpi;
 inline constexpr double kTanhGeluCubic = 0.044715;
+inline constexpr double kSoftplusThreshold = 20;
 
 inline Term silu_of(Term x) { return x * apply(ScalarOp::kSigmoid, x); }
 
@@ -38,7 +39,8 @@ inline Term elu_of(Term x, const Scalar& alpha = 1, const Scalar& scale = 1,
   return select(x > 0, times(x, scale), below);
 }
 
-inline Term softplus_of(Term x, const Scalar& beta = 1, const Scalar& threshold = 20) {
+inline Term softplus_of(Term x, const Scalar& beta = 1,
+                        const Scalar& threshold = kSoftplusThreshold) {
   const Term scaled = times(x, beta);
   const Term soft = apply(ScalarOp::kLog1p, apply(ScalarOp::kExp, scaled));
   return select(scaled > threshold, x, times(soft, 1 / beta.to_double()));

@@ -39,6 +39,7 @@ inline void store_part(Vec value, float* to, int64_t count) {
 }
 inline Vec mul_add(Vec a, Vec b, Vec c) { return a * b + c; }
 using Doubles [[gnu::vector_size(64)]] = double;
+inline Vec minus_product(Vec c, Vec a, Vec b) { return c - a * b; }
 inline Doubles mul_add_doubles(Doubles a, Doubles b, Doubles c) { return a * b + c; }
 inline double sum_of_doubles(Doubles x) {
   for (int i = 1; i < kLanes / 2; ++i) x[0] += x[i];

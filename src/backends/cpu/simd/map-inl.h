@@ -48,6 +48,42 @@ void map_arithmetic(void* out, const void* a, const void* b, const void*, int64_
       });
 }
 
+template <typename T, prims::ScalarOp kOp, NumberAt kNumber>
+void map_by_rows(void* out, const void* rows, const void* numbers, int64_t step, int64_t count,
+                 int64_t width) {
+  for (int64_t row = 0; row < count; ++row) {
+    const auto number = Series<T>::all(static_cast<const T*>(numbers)[row * step]);
+    const T* const from = static_cast<const T*>(rows) + row * width;
+    auto* const to = reinterpret_cast<float*>(static_cast<T*>(out) + row * width);
+    for_each_stretch<kCheapUnrolling>(
+        width * kFloatsIn<T>, [=](auto at) __attribute__((always_inline)) {
+          const auto other = read_as<T>(at, from);
+          const auto value = kNumber == NumberAt::kFirst ? arithmetic<kOp>(number, other)
+                                                         : arithmetic<kOp>(other, number);
+          at.write(__builtin_bit_cast(Vec, value), to);
+        });
+  }
+}
+
+template <typename T>
+RowMapKernel row_map_of(prims::ScalarOp op, NumberAt number) {
+  using enum prims::ScalarOp;
+  using enum NumberAt;
+  switch (op) {
+    case kAdd: return map_by_rows<T, kAdd, kSecond>;
+    case kMul: return map_by_rows<T, kMul, kSecond>;
+    case kSub:
+      return number == kFirst ? map_by_rows<T, kSub, kFirst> : map_by_rows<T, kSub, kSecond>;
+    case kDiv: return number == kFirst ? nullptr : map_by_rows<T, kDiv, kSecond>;
+    default: return nullptr;
+  }
+}
+
+inline RowMapKernel row_map(prims::ScalarOp op, DType type, NumberAt number) {
+  if (type == DType::kFloat32) return row_map_of<float>(op, number);
+  return type == DType::kFloat64 ? row_map_of<double>(op, number) : nullptr;
+}
+
 // The same steps as in prims/expression/activations.h, in the same order.
 RL_VECTOR_INLINE Vec gelu(Vec x) {
   return x * splat(0.5F) * (error_function(x * splat(prims::kGeluScale)) + splat(1));
@@ -112,6 +148,33 @@ RL_VECTOR_INLINE Vec softplus(Vec t, Vec x, Vec) {
   constexpr float kFit[] = {0.280293336F, 0.279978556F, 0.400218085F, 0.666664102F, 2};
   const Vec s = t / (t + splat(2));
   return mul_add(s, polynomial(s * s, kFit), at_least(x, splat(0)));
+}
+
+/// `second(first(a), a, b)` for doubles, in two passes as well.
+template <Doubles (*kFirst)(Doubles), Doubles (*kSecond)(Doubles, Doubles, Doubles)>
+struct OnDoubles {
+  RL_VECTOR_INLINE static Doubles doubles(Vec x) { return __builtin_bit_cast(Doubles, x); }
+  RL_VECTOR_INLINE static Vec first(Vec x) { return __builtin_bit_cast(Vec, kFirst(doubles(x))); }
+  RL_VECTOR_INLINE static Vec second(Vec half, Vec a, Vec b) {
+    return __builtin_bit_cast(Vec, kSecond(doubles(half), doubles(a), doubles(b)));
+  }
+  static void map(void* out, const void* a, const void* b, const void* c, int64_t count) {
+    map_in_two_passes<first, second>(out, a, b, c, count * kFloatsIn<double>);
+  }
+};
+
+RL_VECTOR_INLINE Doubles double_decay(Doubles x) {
+  return DoubleSeries::exp(-DoubleSeries::size_of(x));
+}
+
+RL_VECTOR_INLINE Doubles double_softplus(Doubles t, Doubles x, Doubles) {
+  return x > prims::kSoftplusThreshold ? x
+                                       : DoubleSeries::log1p_up_to_one(t) + (x < 0 ? Doubles{} : x);
+}
+
+RL_VECTOR_INLINE Doubles double_softplus_gradient(Doubles t, Doubles x, Doubles gradient) {
+  const Doubles gate = (x < 0 ? t : DoubleSeries::all(1)) / (t + 1);
+  return x > prims::kSoftplusThreshold ? gradient : gradient * gate;
 }
 
 // The compiler vectorizes these as well as we could. Bools are bytes.

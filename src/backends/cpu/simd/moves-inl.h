@@ -1,13 +1,24 @@
 // Copying, spreading and combining rows, which gathers, scatters and broadcasts come to.
 
-/// With kInput a row is copied, and with kConstant spread.
-template <prims::ScalarOp kOp, typename V>
-RL_VECTOR_INLINE V moved(V old_value, V new_value) {
-  if constexpr (kOp <= prims::ScalarOp::kConstant) {
-    return new_value;
-  } else {
-    return arithmetic<kOp>(old_value, new_value);
-  }
+/// In one small vector, where a minimum or a maximum takes no branch.
+template <typename T, prims::ScalarOp kOp, int kWidth>
+RL_VECTOR_INLINE void combine_piece(std::byte* to, const std::byte* from) {
+  using Small [[gnu::vector_size(16)]] = T;
+  const auto read = [](const std::byte* at) __attribute__((always_inline)) {
+    if constexpr (kWidth * sizeof(T) == 16) {
+      Small value;
+      __builtin_memcpy(&value, at, sizeof value);
+      return value;
+    } else {
+      using Word = std::conditional_t<kWidth * sizeof(T) == 8, uint64_t, uint32_t>;
+      using Words [[gnu::vector_size(16)]] = Word;
+      Word word;
+      __builtin_memcpy(&word, at, sizeof word);
+      return __builtin_bit_cast(Small, Words{word});
+    }
+  };
+  const Small value = arithmetic<kOp>(read(to), read(from));
+  __builtin_memcpy(to, &value, kWidth * sizeof(T));
 }
 
 template <typename Row>
@@ -25,13 +36,18 @@ void move_short_rows(const RowMove& move) {
   for_each_moved_row(
       move, [](std::byte * to, const std::byte* from) __attribute__((always_inline)) {
         constexpr bool kSpreads = kOp == prims::ScalarOp::kConstant;
-        T old_values[kWidth] = {};
-        T values[kWidth];
-        if (kOp > prims::ScalarOp::kConstant) __builtin_memcpy(old_values, to, sizeof old_values);
-        __builtin_memcpy(values, from, kSpreads ? sizeof(T) : sizeof values);
-        for (int i = 0; i < kWidth; ++i)
-          old_values[i] = moved<kOp>(old_values[i], values[kSpreads ? 0 : i]);
-        __builtin_memcpy(to, old_values, sizeof old_values);
+        if constexpr (kOp <= prims::ScalarOp::kConstant) {
+          T values[kWidth];
+          __builtin_memcpy(values, from, kSpreads ? sizeof(T) : sizeof values);
+          if (kSpreads) std::fill_n(values + 1, kWidth - 1, values[0]);
+          __builtin_memcpy(to, values, sizeof values);
+        } else {
+          constexpr int kPiece = std::min<int>(kWidth == 3 ? 2 : kWidth, 16 / sizeof(T));
+          combine_piece<T, kOp, kPiece>(to, from);
+          if constexpr (kWidth > kPiece)
+            combine_piece<T, kOp, kWidth - kPiece>(to + kPiece * sizeof(T),
+                                                   from + kPiece * sizeof(T));
+        }
       });
 }
 
@@ -43,6 +59,7 @@ RL_VECTOR_INLINE typename Series<T>::V spread_bits(const std::byte* from) {
   return typename Series<T>::V(typename Series<T>::Bits{} + bits);
 }
 
+/// With kInput a row is copied, and with kConstant spread.
 template <typename T, prims::ScalarOp kOp>
 void move_rows(const RowMove& move) {
   switch (move.width) {
@@ -59,7 +76,8 @@ void move_rows(const RowMove& move) {
         for_each_stretch<kCheapUnrolling>(
             floats, [&](auto at) __attribute__((always_inline)) {
               auto value = kOp == prims::ScalarOp::kConstant ? first : read_as<T>(at, from);
-              if (kOp > prims::ScalarOp::kConstant) value = moved<kOp>(read_as<T>(at, to), value);
+              if constexpr (kOp > prims::ScalarOp::kConstant)
+                value = arithmetic<kOp>(read_as<T>(at, to), value);
               at.write(__builtin_bit_cast(Vec, value), reinterpret_cast<float*>(to));
             });
       });

@@ -1,9 +1,12 @@
 // Matrix products over operands that are read where they lie.
 
+/// A tile of so many sums has time to fetch a cache line at each step.
+inline constexpr int kBusyTile = 12;
+
 /// With kPart, its one vector has only the product's few columns.
 template <typename T, int kRows, int kVectors, bool kPart>
 RL_VECTOR_INLINE void multiply_plain_tile(const PlainProduct<T>& product, const T* left,
-                                          const T* right, T* out) {
+                                          const T* right, T* out, Lookahead::Range ahead) {
   using S = Series<T>;
   typename S::V sums[kRows][kVectors] = {};
   const Stretch<!kPart> at{0, product.columns * kFloatsIn<T>};
@@ -11,6 +14,10 @@ RL_VECTOR_INLINE void multiply_plain_tile(const PlainProduct<T>& product, const 
   const int64_t depth_step = product.left_depth_step;
   const int64_t right_step = product.right_step;
   for (int64_t k = product.depth; k > 0; --k, left += depth_step, right += right_step) {
+    if (kRows * kVectors >= kBusyTile && ahead.begin < ahead.end) {
+      __builtin_prefetch(ahead.begin, 0, 2);
+      ahead.begin += 64;
+    }
 #pragma GCC unroll 6
     for (int r = 0; r < kRows; ++r) {
       const typename S::V factor = S::all(left[r * row_step]);
@@ -34,13 +41,17 @@ RL_VECTOR_INLINE void multiply_plain_tile(const PlainProduct<T>& product, const 
 template <typename T, int kRows, int kVectors, bool kPart>
 [[gnu::noinline]] void multiply_plain_tiles(const PlainProduct<T>& given, int64_t column) {
   const PlainProduct<T> product = given;
+  Lookahead* const lookahead = Lookahead::current();
   for (int64_t matrix = 0; matrix < product.count; ++matrix) {
     for (int64_t next = 0; next < product.rows; next += kRows) {
       const int64_t row = std::min(next, product.rows - kRows);
       multiply_plain_tile<T, kRows, kVectors, kPart>(
           product, product.left + matrix * product.left_matrix_step + row * product.left_row_step,
           product.right + matrix * product.right_matrix_step + column,
-          product.out + (matrix * product.rows + row) * product.out_step + column);
+          product.out + (matrix * product.rows + row) * product.out_step + column,
+          kRows * kVectors >= kBusyTile && lookahead != nullptr
+              ? lookahead->take(product.depth * 64)
+              : Lookahead::Range());
     }
   }
 }

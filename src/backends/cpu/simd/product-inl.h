@@ -2,6 +2,8 @@
 
 inline constexpr int64_t kPanelWidth = kPanelVectors * kLanes;
 inline constexpr int64_t kCacheLine = 64 / sizeof(float);
+/// What a tile fetches for every two steps in depth.
+inline constexpr int64_t kFetchBytes = kPanelWidth > kCacheLine ? 128 : 64;
 
 /// Keeps the compiler from working out every address of a tile ahead, and spilling them.
 template <typename T>
@@ -19,7 +21,7 @@ struct Tile {
   /// Calls `visit(sum, stretch, row)` for each vector of a matrix.
   template <typename T, typename Visit>
   RL_VECTOR_INLINE void over(T* matrix, int64_t stride, const Visit& visit) {
-#pragma GCC unroll 6
+#pragma GCC unroll 12
     for (int r = 0; r < kRows; ++r, advance(matrix, stride)) {
 #pragma GCC unroll 8
       for (int v = 0; v < kVectors - 1; ++v)
@@ -29,7 +31,7 @@ struct Tile {
   }
 
   RL_VECTOR_INLINE void clear() {
-#pragma GCC unroll 6
+#pragma GCC unroll 12
     for (int r = 0; r < kRows; ++r) {
 #pragma GCC unroll 8
       for (int v = 0; v < kVectors; ++v) sums[r][v] = splat(0);
@@ -43,15 +45,15 @@ struct Tile {
     for (int v = 0; v < kVectors; ++v) {
       const Vec term = v < kVectors - 1 ? load(terms + v * kLanes)
                                         : Stretch<kWhole>{v * kLanes, last_lanes}.read(terms);
-#pragma GCC unroll 6
+#pragma GCC unroll 12
       for (int r = 0; r < kRows; ++r) sums[r][v] = combine(sums[r][v], term);
     }
   }
 
   RL_VECTOR_INLINE void add_products(const BlockProduct& product, int64_t row, const float* weights,
-                                     const float* fetch, const float* fetch_end) {
+                                     Lookahead::Range ahead) {
     const float* rows[kRows];
-#pragma GCC unroll 6
+#pragma GCC unroll 12
     for (int r = 0; r < kRows; ++r) rows[r] = product.rows[row + r];
     const int64_t panel_stride = product.panel_stride;
     const auto step = [&](int64_t k) __attribute__((always_inline)) {
@@ -61,7 +63,7 @@ struct Tile {
         right[v] = load(weights + v / kRowVectors * panel_stride + v % kRowVectors * kLanes);
       }
       weights += kRowVectors * kLanes;
-#pragma GCC unroll 6
+#pragma GCC unroll 12
       for (int r = 0; r < kRows; ++r) {
         const Vec left = splat(rows[r][k]);
 #pragma GCC unroll 8
@@ -81,12 +83,9 @@ struct Tile {
       int64_t k = *segment;
       const int64_t end = k + product.segment_length;
       if ((product.segment_length & 1) != 0) step(k++);
-      for (; k != end && fetch < fetch_end; k += 2) {
-#pragma GCC unroll 2
-        for (int line = 0; line < (kPanelWidth > kCacheLine ? 2 : 1); ++line) {
-          __builtin_prefetch(fetch, 0, 2);
-          fetch += kCacheLine;
-        }
+      for (; k != end && ahead.begin < ahead.end; k += 2, ahead.begin += kFetchBytes) {
+        __builtin_prefetch(ahead.begin, 0, 2);
+        if (kFetchBytes > 64) __builtin_prefetch(ahead.begin + 64, 0, 2);
         step(k);
         step(k + 1);
       }
@@ -123,14 +122,18 @@ template <int kRows, int kVectors, bool kWhole>
     } else {
       tile.clear();
     }
-    if (kRows == kTileRows && product.finish.residual != nullptr) {
+    if (kRows >= kTileRows && product.finish.residual != nullptr) {
       // A tile's few lines in each row are no stream that the processor would fetch by itself.
       for (int r = 0; r < kRows; ++r) {
         for (int64_t at = 0; at < kVectors * kLanes; at += kCacheLine)
           __builtin_prefetch(product.finish.residual + offset + r * stride + at);
       }
     }
-    tile.add_products(product, row, weights, fetch, fetch + share);
+    Lookahead::Range ahead{reinterpret_cast<const std::byte*>(fetch),
+                           reinterpret_cast<const std::byte*>(fetch + share)};
+    if (product.lookahead != nullptr)
+      ahead = product.lookahead->take(product.segment_length / 2 * kFetchBytes);
+    tile.add_products(product, row, weights, ahead);
     if (product.finish.scale != nullptr) {
       tile.by_column(
           product.finish.scale + column,
@@ -194,8 +197,14 @@ void multiply_panel(const BlockProduct& product, int64_t column) {
   const int64_t rest = product.row_count % kTileRows;
   const bool rebalance = product.row_count > kTileRows && (rest == 1 || rest == 2);
   const int64_t tiles = product.row_count / kTileRows - (rebalance ? 1 : 0);
-  if (tiles > 0) {
-    multiply_tiles<kTileRows, kVectors>(product, 0, tiles, column, product.upcoming_count / tiles);
+  // One vector needs twice the rows to keep the multipliers busy.
+  const int64_t pairs = kVectors == 1 ? tiles / 2 : 0;
+  if (pairs > 0) {
+    multiply_tiles<2 * kTileRows, 1>(product, 0, pairs, column, product.upcoming_count / pairs);
+  }
+  if (tiles > 2 * pairs) {
+    multiply_tiles<kTileRows, kVectors>(product, 2 * pairs * kTileRows, tiles - 2 * pairs, column,
+                                        product.upcoming_count / tiles);
   }
   int64_t row = tiles * kTileRows;
   if (rebalance) {

@@ -173,6 +173,15 @@ struct DoubleSeries : Series<double> {
     return signed_as(grown / (grown + 2), x);
   }
 
+  /// ln(1 + t) = 2 artanh(t / (2 + t)), or ln 2 and the same of half of 1 + t.
+  RL_VECTOR_INLINE static V log1p_up_to_one(V t) {
+    constexpr auto kArtanh = series_of<double, kLogTerms>([](int i) { return 2.0 / (2 * i + 3); });
+    const auto is_halved = t > 0.41421356237309503;
+    const V s = (is_halved ? t - 1 : t) / (t + (is_halved ? all(3) : all(2)));
+    return fused(s, fused(s * s, sum(s * s, kArtanh), all(2)),
+                 is_halved ? all(kLn2[0] + kLn2[1]) : V{});
+  }
+
   RL_VECTOR_INLINE static V sigmoid(V x) { return 1 / (1 + exp(-x)); }
 };
 

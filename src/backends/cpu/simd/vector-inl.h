@@ -41,6 +41,8 @@ RL_VECTOR_INLINE void store_part(Vec value, float* to, int64_t count) {
 
 /// a * b + c
 RL_VECTOR_INLINE Vec mul_add(Vec a, Vec b, Vec c) { return hn::MulAdd(a, b, c); }
+/// c - a * b
+RL_VECTOR_INLINE Vec minus_product(Vec c, Vec a, Vec b) { return hn::NegMulAdd(a, b, c); }
 RL_VECTOR_INLINE Vec magnitude(Vec x) { return hn::Abs(x); }
 RL_VECTOR_INLINE Vec negated(Vec x) { return hn::Neg(x); }
 RL_VECTOR_INLINE Vec with_sign_of(Vec x, Vec sign) { return hn::CopySign(x, sign); }

@@ -167,18 +167,15 @@ TileDoubts winograd_output(const float* points, int64_t point_stride, const Fini
   return doubts;
 }
 
-/// For each point p, the powers of p over the product of its distances to the other finite points.
+/// For each point, its powers times its scale.
 template <int kTile>
 constexpr auto filter_transform() {
-  const double near = kTile == 2 ? 1 : kWinogradNear;
-  const double points[] = {0, near, -near, kWinogradFar, -kWinogradFar};
   std::array<std::array<float, 3>, kTile + 2> rows{};
   for (int i = 0; i <= kTile; ++i) {
-    double scale = 1;
-    for (int j = 0; j <= kTile; ++j) scale /= i == j ? 1 : points[i] - points[j];
+    double scale = winograd_scale(kTile, i);
     for (float& entry : rows[i]) {
       entry = static_cast<float>(scale);
-      scale *= points[i];
+      scale *= winograd_point(kTile, i);
     }
   }
   rows[kTile + 1] = {0, 0, 1};
@@ -219,4 +216,63 @@ void winograd_filters(const float* taps, int64_t tap_stride, int row, int64_t co
                      mul_add(load(tap + down), middle, load(tap + 2 * down) * bottom));
     });
   }
+}
+
+/// With kInner the row is that of a finite point other than 0. The others are one row of taps.
+template <bool kInner>
+RL_VECTOR_INLINE void multiply_row_by_taps(const TapProduct& product) {
+  constexpr int kTiles = TapProduct::kTiles;
+  Vec sums[6][kTiles];
+#pragma GCC unroll 24
+  for (int i = 0; i < 6 * kTiles; ++i) sums[i / kTiles][i % kTiles] = splat(0);
+  const int64_t across = product.tap_stride;
+  const int64_t width = product.width;
+  const float* taps = product.taps + (product.row == 5 ? 6 * across : 0);
+  const float* upcoming = product.upcoming;
+  const Vec down = splat(static_cast<float>(winograd_point(4, product.row)));
+  const float* const end = product.inputs + product.depth;
+  for (const float* inputs = product.inputs; inputs != end;
+       ++inputs, taps += width, upcoming += width / 2) {
+    __builtin_prefetch(upcoming, 0, 2);
+    if (kPanelWidth > 2 * kCacheLine) __builtin_prefetch(upcoming + kCacheLine, 0, 2);
+    Vec line[3];
+#pragma GCC unroll 3
+    for (int j = 0; j < 3; ++j) {
+      const float* const tap = taps + j * across;
+      line[j] = kInner ? mul_add(mul_add(load(tap + 6 * across), down, load(tap + 3 * across)),
+                                 down, load(tap))
+                       : load(tap);
+    }
+    const auto add = [&](int point, Vec weights) __attribute__((always_inline)) {
+#pragma GCC unroll 4
+      for (int t = 0; t < kTiles; ++t) {
+        const float input = inputs[(point * kTiles + t) * TapProduct::kMostDepth];
+        sums[point][t] = mul_add(splat(input), weights, sums[point][t]);
+      }
+    };
+    add(0, line[0]);
+    add(5, line[2]);
+#pragma GCC unroll 2
+    for (int point = 1; point < 5; point += 2) {
+      const Vec p = splat(point == 1 ? kWinogradNear : kWinogradFar);
+      add(point, mul_add(p, mul_add(p, line[2], line[1]), line[0]));
+      add(point + 1, minus_product(line[0], p, minus_product(line[1], p, line[2])));
+    }
+  }
+  const bool accumulates = product.accumulate;
+  const int64_t point_stride = product.point_stride;
+  const int64_t tile_stride = product.tile_stride;
+  float* out = product.sums;
+#pragma GCC unroll 6
+  for (int point = 0; point < 6; ++point, advance(out, point_stride)) {
+#pragma GCC unroll 4
+    for (int t = 0; t < kTiles; ++t) {
+      float* const to = out + t * tile_stride;
+      store(accumulates ? sums[point][t] + load(to) : sums[point][t], to);
+    }
+  }
+}
+
+inline void multiply_by_taps(const TapProduct& product) {
+  product.row % 5 != 0 ? multiply_row_by_taps<true>(product) : multiply_row_by_taps<false>(product);
 }
