@@ -11,6 +11,7 @@
 #include <memory>
 
 #include "base/activity.h"
+#include "base/checked.h"
 #include "base/error.h"
 #include "base/memory_charge.h"
 #include "base/process_locks.h"
@@ -163,8 +164,28 @@ std::atomic<size_t> held_bytes{0};
 std::atomic<size_t> peak_bytes_in_use{0};
 std::atomic<size_t> limit_bytes{0};
 
+/// Huge pages spare large blocks their page faults and TLB misses. They are kept from malloc, which
+/// would go on to put small blocks on them, in an arena for each thread.
+bool is_mapped(size_t bytes) { return kRecycle && bytes >= kHugePage; }
+
+/// Null if the system refuses.
+void* map_huge_pages(size_t bytes) {
+  size_t room = bytes + kHugePage;
+  void* const mapping =
+      mmap(nullptr, room, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (mapping == MAP_FAILED) return nullptr;
+  void* block = mapping;
+  std::align(kHugePage, bytes, block, room);
+  const size_t used = round_up(static_cast<int64_t>(bytes), getpagesize());
+  if (block != mapping) munmap(mapping, bytes + kHugePage - room);
+  if (room > used) munmap(static_cast<std::byte*>(block) + used, room - used);
+  madvise(block, bytes, MADV_HUGEPAGE);
+  return block;
+}
+
 void return_to_system(void* block, size_t bytes) {
   held_bytes.fetch_sub(bytes, std::memory_order_relaxed);
+  if (is_mapped(bytes)) return static_cast<void>(munmap(block, bytes));
   // Otherwise malloc keeps its pages, in an arena that only this thread may use.
   if (bytes > kLargestFrequent) {
     const auto page = static_cast<size_t>(getpagesize());
@@ -219,13 +240,10 @@ bool fits(size_t bytes, size_t not_counted = 0) {
 
 [[gnu::noinline]] void* take_from_system(size_t bytes) {
   check_memory(bytes);
-  // Huge pages spare large weights their page faults at load and their TLB misses later.
-  const bool huge = bytes >= kHugePage;
-  void* block = nullptr;
-  if (posix_memalign(&block, huge ? kHugePage : kAlignment, bytes) != 0) {
+  void* block = is_mapped(bytes) ? map_huge_pages(bytes) : nullptr;
+  if (is_mapped(bytes) ? block == nullptr : posix_memalign(&block, kAlignment, bytes) != 0) {
     throw LimitError(fmt::format("out of memory: the system refused {} bytes", bytes));
   }
-  if (huge) madvise(block, bytes / kHugePage * kHugePage, MADV_HUGEPAGE);
   held_bytes.fetch_add(bytes, std::memory_order_relaxed);
   if (const size_t in_use = memory_in_use(); in_use > peak_bytes_in_use) peak_bytes_in_use = in_use;
   return block;

@@ -71,9 +71,7 @@ View Recorder::write(const Tensor& tensor, bool overwrites) {
 }
 
 Step& Recorder::add_step(const prims::Operation& operation, prims::Backend& backend) {
-  const bool may_fail = prims::may_fail(operation);
-  may_fail_ |= may_fail;
-  return graph_.steps.emplace_back(Step{operation, &backend, {}, 0, may_fail, origin});
+  return graph_.steps.emplace_back(Step{operation, &backend, {}, 0, prims::may_fail(operation), origin});
 }
 
 void Recorder::add_copy(const View& source, const View& result, prims::Backend& backend) {
@@ -98,7 +96,6 @@ void Recorder::record_loop(prims::Formula formula, const prims::Work& work) {
   Step& step = add_step(op::Nothing{}, *work.backend);
   loop.finish(value, written, step, graph_.notes);
   step.may_fail = prims::may_fail(step.operation);
-  may_fail_ |= step.may_fail;
 }
 
 // As a copy for each part, which the loop that computes the part can take the place of.

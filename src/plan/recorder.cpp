@@ -32,8 +32,7 @@ Recorder::Recorder(Listener* listener) : listener_(listener) {
 
 void Recorder::open(Mode mode) {
   mode_ = mode;
-  flushed_steps_ = 0;
-  has_overflowed_ = uses_whole_storages_ = false;
+  has_overflowed_ = has_kept_commitment_ = uses_whole_storages_ = false;
 }
 
 Ref<Storage> Recorder::promise(size_t bytes, Device device) {
@@ -127,6 +126,10 @@ bool Recorder::take(const prims::Work& work) {
     has_overflowed_ = mode_ == Mode::kForReplay;
     flush();
   }
+  if (is_committed_ && prims::may_fail(work.operation) && !can_run_now(work)) {
+    has_kept_commitment_ = true;
+    flush();
+  }
   if (can_run_now(work)) {
     for (const Tensor& result : work.results) {
       if (is_own(result.storage())) graph_.buffers[result.storage().number()].literal = kNone;
@@ -165,7 +168,11 @@ std::unique_ptr<KeptPlan> Recorder::finish() {
 }
 
 std::unique_ptr<KeptPlan> Recorder::run_graph() {
-  if (graph_.buffers.empty()) return nullptr;
+  is_committed_ = false;
+  if (graph_.buffers.empty()) {
+    ++graphs_done_;
+    return nullptr;
+  }
   const uint32_t given_ports = port_count_;
   bool can_replay = mode_ == Mode::kForReplay && !graph_.steps.empty();
   const Mode mode = std::exchange(mode_, Mode::kClosed);
@@ -196,10 +203,9 @@ std::unique_ptr<KeptPlan> Recorder::run_graph() {
   } catch (...) {
     has_failed_ = true;
     abandon(failure_.position);
-    failure_.position += std::min(flushed_steps_, kNone - failure_.position);
     throw;
   }
-  flushed_steps_ += graph_.steps.size();
+  ++graphs_done_;
   abandon(kNone);
   mode_ = mode;
   return can_replay ? std::move(plan) : nullptr;
@@ -223,7 +229,6 @@ void Recorder::abandon(uint32_t position) noexcept {
   outside_.clear();
   port_count_ = 0;
   known_bytes_ = unchecked_bytes_ = 0;
-  may_fail_ = false;
 }
 
 }  // namespace rl::plan

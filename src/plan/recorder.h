@@ -45,9 +45,14 @@ class Recorder final : public prims::Recorder, Storage::Promise {
   /// Whether that happened since the graph grew too long.
   bool has_overflowed() const { return has_overflowed_; }
   bool uses_whole_storages() const { return uses_whole_storages_; }
-  bool may_fail() const { return may_fail_; }
-  /// The steps since it was opened.
-  uint32_t position() const { return flushed_steps_ + graph_.steps.size(); }
+  /// Says that what has been recorded must be done whether or not a later step fails. The graph is
+  /// then flushed before any step that could.
+  void commit() { is_committed_ = true; }
+  /// Whether that has happened.
+  bool has_kept_commitment() const { return has_kept_commitment_; }
+  /// Counts the graphs that have run to their end.
+  uint64_t graphs_done() const { return graphs_done_; }
+  size_t step_count() const { return graph_.steps.size(); }
 
   /// Gives a port to a storage that each run will have its own of. For an input, before any step
   /// reads it. A result has kNone if its storage is neither an input nor made in the recording.
@@ -59,8 +64,7 @@ class Recorder final : public prims::Recorder, Storage::Promise {
   void flush();
   /// The same, and closes. Returns the plan if it can be replayed on the ports that were given.
   std::unique_ptr<KeptPlan> finish();
-  /// Null unless a plan has failed, which closes it for good. Its position counts as `position`
-  /// does.
+  /// Null unless a plan has failed, which closes it for good. 
   const Plan::Failure* failure() const { return has_failed_ ? &failure_ : nullptr; }
 
   Arenas& arenas() { return arenas_; }
@@ -110,12 +114,13 @@ class Recorder final : public prims::Recorder, Storage::Promise {
   AddressMap outside_;
   Arenas arenas_;
   uint32_t port_count_ = 0;
-  uint32_t flushed_steps_ = 0;
+  uint64_t graphs_done_ = 0;
   size_t known_bytes_ = 0;
   size_t unchecked_bytes_ = 0;
   bool has_overflowed_ = false;
   bool uses_whole_storages_ = false;
-  bool may_fail_ = false;
+  bool is_committed_ = false;
+  bool has_kept_commitment_ = false;
   Plan::Failure failure_;
   bool has_failed_ = false;
 };

@@ -46,8 +46,11 @@ void Storage::swap_memory(Storage& other) {
 std::byte* Storage::fetch() {
   if (promise_ != nullptr) promise_->keep(*this);
   if (!has_rested_) return data_;
-  if (const Storage* source = origin()) return data_ = source->data();
-  const std::lock_guard lock(mutex_of(Shared::kWeights));
+  std::unique_lock lock(mutex_of(Shared::kWeights));
+  if (const Storage* source = origin()) {
+    lock.unlock();
+    return data_ = source->data();
+  }
   if (restorer_ != nullptr) {
     // If restoring fails, the next try uses the same block.
     if (block_ == nullptr) block_ = static_cast<std::byte*>(allocate(bytes_));
@@ -65,23 +68,24 @@ void Storage::rest() {
 }
 
 void Storage::peek(FunctionRef<void(const std::byte*)> read) {
-  if (has_memory() || !has_rested_ || origin() != nullptr) return read(data());
+  std::unique_lock lock(mutex_of(Shared::kWeights));
+  if (has_memory() || !has_rested_ || origin() != nullptr) {
+    lock.unlock();
+    return read(data());
+  }
+  const std::byte* const block = block_;
+  const Derived* const restorer = restorer_;
   struct Visit {
-    explicit Visit(Storage& storage) : storage(storage) {
-      const std::lock_guard lock(mutex_of(Shared::kWeights));
-      ++storage.peekers_;
-      restorer = storage.restorer_;
-    }
     ~Visit() {
-      const std::lock_guard lock(mutex_of(Shared::kWeights));
-      --storage.peekers_;
+      const std::lock_guard again(mutex_of(Shared::kWeights));
+      --peekers;
     }
-    Storage& storage;
-    const Derived* restorer;
-  } const visit(*this);
-  if (visit.restorer == nullptr) return read(block_);
+    uint32_t& peekers;
+  } const visit{++peekers_};
+  lock.unlock();
+  if (restorer == nullptr) return read(block);
   const Scratch<std::byte> contents(bytes_);
-  visit.restorer->restore(contents.data());
+  restorer->restore(contents.data());
   read(contents.data());
 }
 
@@ -100,6 +104,8 @@ void Storage::expose() {
 
 Ref<Storage> Storage::lazy_copy() {
   if (!has_data_) return without_data(bytes_, device_);
+  // A host may be reading a weight that it holds.
+  const std::lock_guard lock(mutex_of(Shared::kWeights));
   if (origin() == nullptr) {
     Ref<Storage> origin = borrowed(data_, bytes_, device_, owner_);
     origin->block_ = std::exchange(block_, nullptr);

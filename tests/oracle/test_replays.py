@@ -5,7 +5,7 @@ import random
 import numpy as np
 import pytest
 import torch
-from harness import HAS_PACKAGE, import_source, random_block
+from harness import HAS_PACKAGE, assert_same, import_source, random_block
 
 pytestmark = pytest.mark.skipif(not HAS_PACKAGE, reason="this build has no Python package")
 
@@ -146,3 +146,77 @@ def test_random_calls_of_random_modules(rushlight, seed):
                     assert got.strides == wanted.strides, story
             del history[:-1]
             change_something(rng, call, models)
+
+
+FORCES = """
+    import torch
+
+    def forward(x, mode: int):
+        x.requires_grad_()
+        energy = (x * x.sin()).sum()
+        if mode == 1:
+            energy.backward()
+            return x.grad
+        return energy if mode == 2 else torch.autograd.grad([energy], [x])[0]
+"""
+
+
+def test_arguments_that_require_a_gradient(rushlight):
+    import rushlight as package
+
+    model = package.load(rushlight.save(FORCES))
+    for mode in [0] * 5 + [1] * 5 + [2] * 5 + [0]:
+        values = torch.randn(6)
+        slope = values.sin() + values * values.cos()
+        x = package.from_dlpack(values)
+        for call in (1, 2, 3):
+            result = model.forward(x, mode)
+            assert x.requires_grad and result.requires_grad == (mode == 2)
+            if mode == 2:
+                (result,) = package.gradients([result], [x])
+            assert_same(torch.from_dlpack(result), slope * (call if mode == 1 else 1))
+
+
+FAILING = """
+import torch
+from torch import Tensor, nn
+
+class Net(nn.Module):
+    def __init__(self, rows):
+        super().__init__()
+        self.sum, self.parts, self.calls = torch.ones(rows, 16), [torch.ones(1)], 0
+
+    def forward(self, x: Tensor, index: Tensor):
+        {}
+        return self.sum.clone(), torch.cat([part.flatten() for part in self.parts]), self.calls
+"""
+
+
+@pytest.mark.parametrize("rows", [4, 9000])
+@pytest.mark.parametrize(
+    "body",
+    [
+        "self.sum = self.sum + x; self.sum.add_(x[index])",
+        "self.sum = self.sum + x; self.sum[:2] = x[index][:2]",
+        "x = x + self.sum; self.sum = torch.full(x.shape, 7.0); x[index].sum().item()",
+        "self.sum = self.sum + x; self.calls += 1; self.parts = [self.sum[index]]",
+        "self.calls += 1; y = x[index]; self.calls += 1; self.sum = y",
+        "parts = [x * 2]; self.parts = parts; parts.append(x[index])",
+    ],
+)
+def test_an_error_leaves_the_state_that_came_before_it(rushlight, body, rows):
+    import rushlight as package
+
+    path = rushlight.save(import_source(rushlight.save(FAILING.format(body))).Net(rows))
+    x, good = torch.randn(rows, 16), torch.arange(rows)
+    for calls_before in (0, 1, 5):
+        ours, theirs = package.load(path), torch.jit.load(path)
+        for _ in range(2):
+            for _ in range(calls_before):
+                assert_same(torch.from_dlpack(ours(x, good)[0]), theirs(x, good)[0])
+            for model in (ours, theirs):
+                with pytest.raises(Exception, match="out of"):
+                    model(x, good + 1)
+            assert_same(torch.from_dlpack(ours.sum).clone(), theirs.sum)
+            assert_same([torch.from_dlpack(part).clone() for part in ours.parts], theirs.parts)
+            assert ours.calls == theirs.calls

@@ -40,8 +40,12 @@ const Value& follow(Path path, const Value& parent, uint32_t index) {
   }
 }
 
+/// A backward pass must end at it, and leave nothing there.
 bool is_plannable(const Tensor& tensor) {
-  return tensor.has_data() && !prims::requires_grad(tensor) && !tensor.state().history;
+  const TensorState& state = tensor.state();
+  if (!tensor.has_data() || (state.base && state.base->requires_grad)) return false;
+  return !state.history || (static_cast<const prims::Step&>(*state.history).is_leaf() &&
+                            !prims::kept_gradient(tensor).defined());
 }
 
 }  // namespace
@@ -50,8 +54,9 @@ bool Conditions::Form::describes(const Tensor& tensor) const {
   const TensorState& state = tensor.state();
   return state.dtype == dtype && state.sizes == sizes && state.strides == strides &&
          tensor.device() == device && state.signs == signs &&
-         state.is_wrapped_number == is_wrapped_number && state.encoding.get() == encoding.get() &&
-         is_plannable(tensor) && tensor.storage().is_exposed() == is_exposed &&
+         state.requires_grad == requires_grad && state.is_wrapped_number == is_wrapped_number &&
+         state.encoding.get() == encoding.get() && is_plannable(tensor) &&
+         tensor.storage().is_exposed() == is_exposed &&
          tensor.storage().is_constant() == (port == plan::kNone);
 }
 
@@ -171,9 +176,9 @@ ConditionWriter::Outcome ConditionWriter::inspect_tensor(uint32_t number, const 
   const uint32_t port = storage.is_constant() ? plan::kNone : recorder_.port_of_input(storage);
   if (port == storages_.size()) storages_.push_back(&storage);
   result_.forms_.push_back({tensor.dtype(), tensor.device(), tensor.signs(),
-                            tensor.is_wrapped_number(), storage.is_exposed(), port, tensor.offset(),
-                            storage.bytes(), tensor.sizes(), tensor.strides(),
-                            tensor.state().encoding,
+                            tensor.is_wrapped_number(), tensor.state().requires_grad,
+                            storage.is_exposed(), port, tensor.offset(), storage.bytes(),
+                            tensor.sizes(), tensor.strides(), tensor.state().encoding,
                             port == plan::kNone ? tensor.state().storage : nullptr});
   roots_.add(tensor.state().base ? tensor.state().base.get() : &tensor.state(), number);
   return Outcome::kDone;

@@ -64,6 +64,7 @@ class Conditions {
     Device device;
     Signs signs;
     bool is_wrapped_number;
+    bool requires_grad;
     bool is_exposed;
     /// kNone for a constant, which must be the very same tensor.
     uint32_t port;
@@ -90,7 +91,7 @@ class ConditionWriter {
     kDone,
     /// Too much to compare at each call. What reads it should stand between two stretches.
     kTooLarge,
-    /// It has a history, or no data.
+    /// It has a history or a gradient, or no data.
     kUnplannable,
   };
   static constexpr uint32_t kNone = AddressMap::kAbsent;

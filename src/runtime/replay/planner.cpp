@@ -30,16 +30,16 @@ Planner::Planner(const vm::Program& program, Span<Mark> marks, plan::Recorder::L
 
 // After an error that nothing wound up, no attribute may be left with a tensor that was never
 // computed.
-Planner::~Planner() {
-  const plan::Plan::Failure* failure = recorder_.failure();
-  writer_.undo_attributes_after(failure != nullptr ? failure->position : 0);
-}
+Planner::~Planner() { writer_.undo_attributes(); }
 
 const Instruction* Planner::attend(const Instruction* next, Value* registers) {
   const size_t position = next - code_;
   if (state_ == State::kFollowing && recorder_.mode() != Mode::kForReplay) {
     if (recorder_.mode() == Mode::kClosed) learn_barrier(last_followed_);
     if (recorder_.has_overflowed()) learn_barrier(writer_.last_loop());
+    if (recorder_.has_kept_commitment()) {
+      for (const Instruction* setter : writer_.setters()) learn_barrier(setter);
+    }
     state_ = State::kRecording;
   }
   if (state_ != State::kBetween && recorder_.mode() == Mode::kClosed) {
@@ -149,26 +149,21 @@ void Planner::replay(const Stretch& stretch, Value* registers) {
         reinterpret_cast<std::byte*>(reinterpret_cast<uintptr_t>(storage->data()) + shift));
   }
   for (const Ref<Storage>& storage : made_.storages) ports.push_back(storage->data());
-  const auto set_attributes = [&](uint32_t done) {
-    // Each object is found first, since setting one attribute may let go of another's.
-    SmallVector<Value, 4> objects;
-    for (const Stretch::AttributeWrite& write : stretch.attributes)
-      objects.push_back(*match_.values[write.object]);
-    for (size_t i = 0; i < objects.size(); ++i) {
-      const Stretch::AttributeWrite& write = stretch.attributes[i];
-      if (write.position <= done)
-        objects[i].as<Object>().exchange(write.slot, made_.values[write.recipe]);
-    }
-  };
   plan::Plan::Failure failure;
   try {
     stretch.plan->run(ports, recorder_.arenas(), recorder_.listener(), failure);
   } catch (...) {
     failed_in_replay_ = failure.origin;
-    set_attributes(failure.position);
     throw;
   }
-  if (!stretch.attributes.empty()) set_attributes(plan::kNone);
+  // Each object is found first, since setting one attribute may let go of another's.
+  SmallVector<Value, 4> objects;
+  for (const Stretch::AttributeWrite& write : stretch.attributes)
+    objects.push_back(*match_.values[write.object]);
+  for (size_t i = 0; i < objects.size(); ++i) {
+    const Stretch::AttributeWrite& write = stretch.attributes[i];
+    objects[i].as<Object>().exchange(write.slot, made_.values[write.recipe]);
+  }
   for (const auto& [number, recipe] : stretch.registers)
     registers[number] = recipe == plan::kNone ? Value() : made_.values[recipe];
   made_.values.clear();
@@ -212,10 +207,10 @@ void Planner::wind_up() {
   try {
     if (recorder_.failure() == nullptr) recorder_.finish();
   } catch (...) {
-    writer_.undo_attributes_after(recorder_.failure()->position);
+    writer_.undo_attributes();
     throw;
   }
-  if (recorder_.failure() != nullptr) writer_.undo_attributes_after(recorder_.failure()->position);
+  writer_.undo_attributes();
   writer_.clear();
 }
 

@@ -7,6 +7,7 @@ using vm::Opcode;
 
 void StretchWriter::begin() {
   registers_.resize(program_.register_count());
+  graphs_before_ = recorder_.graphs_done();
   starts_with_grad_ = prims::call_state().grad_enabled;
 }
 
@@ -17,6 +18,7 @@ void StretchWriter::clear() {
   read_slots_.clear();
   set_slots_.clear();
   sets_.clear();
+  setters_.clear();
   open_contexts_.clear();
   last_loop_ = nullptr;
   instructions_ = 0;
@@ -96,15 +98,14 @@ StretchWriter::Verdict StretchWriter::observe_structure(const Instruction& instr
     if (result == AddressMap::kAbsent)
       result = read_slots_.add(&attribute,
                                conditions_.locate(Conditions::Path::kSlot, owner, slot, attribute));
-  } else if (set == AddressMap::kAbsent) {
-    set_slots_.add(&attribute, sets_.size());
-    sets_.push_back({object, attribute, owner, slot, recorder_.position()});
-  } else if (recorder_.may_fail()) {
-    // Only its first and last values are kept, and a failure would need the one between.
-    return Verdict::kBarrier;
-  } else {
-    sets_[set].position = recorder_.position();
+    return Verdict::kGoOn;
   }
+  if (set == AddressMap::kAbsent) {
+    set_slots_.add(&attribute, sets_.size());
+    sets_.push_back({object, attribute, owner, slot});
+  }
+  setters_.push_back(&instruction);
+  recorder_.commit();
   return Verdict::kGoOn;
 }
 
@@ -113,7 +114,7 @@ StretchWriter::Verdict StretchWriter::observe(const Instruction& instruction,
   // Work on numbers and strings is the interpreter's.
   constexpr size_t kMostBeforeAStep = 1024;
   constexpr size_t kMostForEachStep = 64;
-  if (++instructions_ > kMostBeforeAStep + kMostForEachStep * recorder_.position())
+  if (++instructions_ > kMostBeforeAStep + kMostForEachStep * recorder_.step_count())
     return Verdict::kGiveUp;
   const Span<uint32_t> inputs(instruction.operands, instruction.input_count);
   const Span<uint32_t> outputs(inputs.end(), instruction.output_count);
@@ -154,7 +155,7 @@ StretchWriter::Verdict StretchWriter::observe(const Instruction& instruction,
 }
 
 std::unique_ptr<Stretch> StretchWriter::finish(const Instruction& end, const Value* registers) {
-  if (is_confused_ || !open_contexts_.empty() || recorder_.position() == 0 ||
+  if (is_confused_ || !open_contexts_.empty() || recorder_.step_count() == 0 ||
       !conditions_.inputs_are_unchanged())
     return nullptr;
   auto stretch = std::make_unique<Stretch>();
@@ -180,17 +181,15 @@ std::unique_ptr<Stretch> StretchWriter::finish(const Instruction& end, const Val
   for (const SetAttribute& set : sets_) {
     const uint32_t recipe = recipes.add(set.object.as<Object>().slots[set.slot]);
     if (recipe == RecipeWriter::kNone) return nullptr;
-    stretch->attributes.push_back({set.condition, set.slot, recipe, set.position});
+    stretch->attributes.push_back({set.condition, set.slot, recipe});
   }
   stretch->conditions = conditions_.finish();
   return stretch;
 }
 
-void StretchWriter::undo_attributes_after(uint32_t position) {
-  for (SetAttribute& set : sets_) {
-    if (set.position > position)
-      set.object.as<Object>().exchange(set.slot, std::move(set.old_value));
-  }
+void StretchWriter::undo_attributes() {
+  if (recorder_.graphs_done() != graphs_before_) return;
+  for (SetAttribute& set : sets_) set.object.as<Object>().exchange(set.slot, std::move(set.old_value));
   sets_.clear();
 }
 

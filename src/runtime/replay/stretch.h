@@ -17,8 +17,6 @@ struct Stretch : Pooled {
     uint32_t object;
     uint32_t slot;
     uint32_t recipe;
-    /// The steps that come before it.
-    uint32_t position;
   };
 
   bool starts_with_grad;
@@ -29,6 +27,7 @@ struct Stretch : Pooled {
   std::unique_ptr<plan::KeptPlan> plan;
   Recipes recipes;
   PooledVector<RegisterWrite> registers;
+  /// No step that may fail came after one, so they are done once the plan has run.
   PooledVector<AttributeWrite> attributes;
   /// The first instruction that it does not stand for.
   const vm::Instruction* end;
@@ -60,8 +59,11 @@ class StretchWriter {
   /// Null if it has come to the end of no loop's body.
   const vm::Instruction* last_loop() const { return last_loop_; }
 
-  /// Gives back their old values to the attributes that were set after the step at `position`.
-  void undo_attributes_after(uint32_t position);
+  /// The instructions that set an attribute of an object from outside.
+  Span<const vm::Instruction*> setters() const { return setters_; }
+
+  /// Gives those attributes their old values, unless the new ones have been computed.
+  void undo_attributes();
   void clear();
 
  private:
@@ -80,7 +82,6 @@ class StretchWriter {
     Value old_value;
     uint32_t condition;
     uint32_t slot;
-    uint32_t position;
   };
 
   RegisterState& touch(uint32_t number, const Value* registers);
@@ -100,6 +101,8 @@ class StretchWriter {
   AddressMap read_slots_;
   AddressMap set_slots_;
   PooledVector<SetAttribute> sets_;
+  PooledVector<const vm::Instruction*> setters_;
+  uint64_t graphs_before_ = 0;
   SmallVector<const vm::Instruction*, 4> open_contexts_;
   const vm::Instruction* last_loop_ = nullptr;
   size_t instructions_ = 0;
