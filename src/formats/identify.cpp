@@ -67,7 +67,7 @@ Explanation explain(FileKind kind) {
 
 FileKind identify_zip(const ZipReader& zip) {
   const auto has = [&](std::string_view name) {
-    return !TorchZip::folders_with(zip, name).empty();
+    return !TorchFolder::folders_with(zip, name).empty();
   };
   if (has("data.pkl")) {
     const TorchZip archive(zip);

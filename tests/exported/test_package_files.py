@@ -3,6 +3,7 @@
 import json
 from pathlib import Path
 
+import numpy as np
 import pytest
 import torch
 from exporting import Applied, export, with_json, with_records
@@ -122,13 +123,25 @@ def test_damaged_json(rushlight, layer, record, change, words):
         ("models/model.json", b'{"graph_module": ', ["JSON", "invalid"]),
         ("models/model.json", b"[" * 100000, ["nested", "1000"]),
         ("data/weights/weight_0", b"", ["no values for 'weight'"]),
+        ("byteorder", b"middle", ["byte order 'middle'", "neither little nor big"]),
     ],
-    ids=["cut short", "deep", "no weights"],
+    ids=["cut short", "deep", "no weights", "unknown byte order"],
 )
 def test_damaged_records(rushlight, layer, name, contents, words):
     rushlight.fails(
         with_records(layer, lambda records: records.update({name: contents})), words=words
     )
+
+
+def test_big_endian_weights(rushlight, layer):
+    def swap(records):
+        records["byteorder"] = b"big"
+        for name in ("data/weights/weight_0", "data/weights/weight_1"):
+            records[name] = np.frombuffer(records[name], "<f4").astype(">f4").tobytes()
+
+    x = randn(4, 3)
+    expected = torch.export.load(layer).module()(x).detach()
+    assert_same(rushlight.run(with_records(layer, swap), x), expected)
 
 
 def test_an_empty_weight_has_an_empty_record(rushlight):

@@ -7,17 +7,15 @@
 
 #include "base/deadline.h"
 #include "base/limits.h"
-#include "formats/bytes.h"
 #include "formats/exported/program.h"
 #include "formats/zip/torch_zip.h"
-#include "prims/backend.h"
 #include "prims/memory.h"
-#include "prims/transfer.h"
 #include "values/dict.h"
 
 namespace rl::exported {
 namespace {
 
+using formats::TorchFolder;
 using formats::ZipEntry;
 using formats::ZipReader;
 using Layout = Package::Layout;
@@ -71,21 +69,28 @@ Value module_of(std::span<const NamedTensor> tensors, size_t depth, int nesting)
   return module;
 }
 
+/// Only the flat layout lacks a record that names the format.
+TorchFolder top_folder(const ZipReader& zip) {
+  std::vector<std::string> roots = TorchFolder::folders_with(zip, "archive_format");
+  if (roots.empty()) roots = TorchFolder::folders_with(zip, "serialized_exported_program.json");
+  return {zip, roots.at(0)};
+}
+
 class PackageReader {
  public:
-  PackageReader(const ZipReader& zip, bool restores_devices)
-      : zip_(zip), restores_devices_(restores_devices) {}
+  PackageReader(const ZipReader& zip, bool restores_devices) : zip_(zip), folder_(top_folder(zip)) {
+    if (restores_devices) folder_.restore_devices();
+  }
 
   Contents run() {
     find_members();
     for (const std::string name :
          {"version", "archive_format", "archive_version", ".data/version"}) {
-      if (const ZipEntry* entry = find(name)) package_.marks[name] = read(*entry);
+      if (const std::optional<std::string> mark = folder_.read(name)) package_.marks[name] = *mark;
     }
-    if (const ZipEntry* order = find("byteorder")) is_big_endian_ = read(*order) == "big";
     for (Package::Member& member : package_.members) read_member(member);
     std::map<std::string, Ref<Storage>> extra_files;
-    for_each_in(package_.extra_folder(), [&](std::string_view name, const ZipEntry& entry) {
+    folder_.for_each_in(package_.extra_folder(), [&](std::string_view name, const ZipEntry& entry) {
       extra_files.emplace(name, zip_.read_storage(entry));
     });
     std::ranges::sort(tensors_, {}, &NamedTensor::name);
@@ -93,31 +98,18 @@ class PackageReader {
   }
 
  private:
-  const ZipEntry* find(std::string_view name) const {
-    const auto found = zip_.entries().find(root_ + std::string(name));
-    return found != zip_.entries().end() ? &found->second : nullptr;
-  }
   const ZipEntry& needed(std::string_view name) const {
-    const ZipEntry* entry = find(name);
+    const ZipEntry* entry = folder_.find(name);
     RL_CHECK(entry != nullptr, "the file is damaged: it has no record '{}'", name);
     return *entry;
   }
-  std::string read(const ZipEntry& entry) const { return zip_.read_packed(entry).unpack(); }
-  void for_each_in(std::string_view folder,
-                   FunctionRef<void(std::string_view, const ZipEntry&)> visit) const {
-    zip_.for_each_in(root_ + std::string(folder), visit);
-  }
 
   void find_members() {
-    std::vector<std::string> roots = formats::TorchZip::folders_with(zip_, "archive_format");
-    if (roots.empty()) {
+    if (folder_.find("archive_format") == nullptr) {
       package_.layout = Layout::kFlat;
       package_.members.push_back({"model"});
-      roots = formats::TorchZip::folders_with(
-          zip_, package_.record_name(package_.members[0], Part::kGraph));
     }
-    root_ = roots.at(0);
-    for_each_in("models/", [&](std::string_view name, const ZipEntry&) {
+    folder_.for_each_in("models/", [&](std::string_view name, const ZipEntry&) {
       constexpr std::string_view kEnding = ".json";
       if (package_.layout == Layout::kFlat || !name.ends_with(kEnding) ||
           name.find('/') != name.npos)
@@ -125,14 +117,14 @@ class PackageReader {
       package_.members.push_back({std::string(name.substr(0, name.size() - kEnding.size()))});
     });
     bool has_machine_code = false;
-    for_each_in("data/aotinductor/",
-                [&](std::string_view, const ZipEntry&) { has_machine_code = true; });
+    folder_.for_each_in("data/aotinductor/",
+                        [&](std::string_view, const ZipEntry&) { has_machine_code = true; });
     RL_CHECK(!package_.members.empty() || !has_machine_code,
              "it is a package of AOTInductor's machine code, which rushlight does not run\n"
              "Save the program that it was compiled from with torch.export.save.");
     RL_CHECK(!package_.members.empty(), "it is a .pt2 package with no exported program in it");
     if (package_.layout == Layout::kRaw &&
-        find(package_.record_name(package_.members[0], Part::kWeights)) == nullptr) {
+        folder_.find(package_.record_name(package_.members[0], Part::kWeights)) == nullptr) {
       package_.layout = Layout::kPickled;
     }
   }
@@ -145,7 +137,7 @@ class PackageReader {
              member.method);
     if (package_.members.size() > 1) member.prefix = fmt::format("programs.{}.", member.method);
     member.graph = zip_.read_packed(needed(package_.record_name(member, Part::kGraph)));
-    const ZipEntry* samples = find(package_.record_name(member, Part::kSamples));
+    const ZipEntry* samples = folder_.find(package_.record_name(member, Part::kSamples));
     if (samples != nullptr && samples->size > 0) member.samples = zip_.read_packed(*samples);
     for (const Part part : {Part::kWeights, Part::kConstants}) {
       const auto add = [&](std::string_view tensor_name, const Value& value) {
@@ -156,7 +148,7 @@ class PackageReader {
       };
       const std::string record = package_.record_name(member, part);
       if (package_.layout == Layout::kRaw) {
-        const JsonDocument list(read(needed(record)));
+        const JsonDocument list(zip_.read_packed(needed(record)).unpack());
         const std::string folder = record.substr(0, record.rfind('/') + 1);
         for (const Json& entry : list.root()["config"])
           add(entry.key(), read_listed(entry, folder));
@@ -170,7 +162,7 @@ class PackageReader {
     if (entry.size == 0) return {};
     const Ref<Storage> bytes = zip_.read_storage(entry);
     return unpickle({reinterpret_cast<const char*>(bytes->data()), bytes->bytes()},
-                    restores_devices_);
+                    folder_.restores_devices());
   }
 
   Value read_listed(const Json& listed, const std::string& folder) {
@@ -192,31 +184,17 @@ class PackageReader {
         views_[fmt::format("{} {} {} {} {}", entry.name, to_string(meta.dtype),
                            fmt::join(sizes, ","), fmt::join(strides, ","), meta.offset.value)];
     if (!tensor.defined()) {
-      tensor = Tensor(storage_of(entry, meta), meta.dtype, sizes, strides,
-                      is_empty ? 0 : meta.offset.value);
+      tensor = Tensor(folder_.storage_of(entry, meta.dtype, meta.device), meta.dtype, sizes,
+                      strides, is_empty ? 0 : meta.offset.value);
     }
     return tensor;
   }
 
-  Ref<Storage> storage_of(const ZipEntry& entry, const TensorMeta& meta) {
-    Ref<Storage>& storage = storages_[&entry];
-    if (storage) return storage;
-    storage = zip_.read_storage(entry);
-    if (is_big_endian_) formats::swap_byte_order(storage->data(), storage->bytes(), meta.dtype);
-    if (meta.device.is_cuda() && restores_devices_ && prims::device_count(DeviceType::kCuda) > 0) {
-      storage = prims::storage_on(storage, meta.device);
-    }
-    return storage;
-  }
-
   const ZipReader& zip_;
-  bool restores_devices_;
-  bool is_big_endian_ = false;
-  std::string root_;
+  TorchFolder folder_;
   Package package_;
   std::set<std::string> methods_;
   std::vector<NamedTensor> tensors_;
-  std::map<const ZipEntry*, Ref<Storage>> storages_;
   std::map<std::string, Tensor> views_;
 };
 
