@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <optional>
 #include <tuple>
 
@@ -103,29 +104,24 @@ void store_results(const Call& call, std::tuple<Ts...> results) {
   std::apply([&](Ts&... each) { ((call.output(next++) = box(std::move(each))), ...); }, results);
 }
 
-/// Instantiated for each C++ signature, not for each operator.
-template <typename Result, typename... Parameters>
-struct Boxing {
-  static void call(const Operator& op, const Call& call) {
-    [&]<size_t... kPositions>(std::index_sequence<kPositions...>) {
-      const auto function = reinterpret_cast<Result (*)(Parameters...)>(op.function);
-      if constexpr (std::is_void_v<Result>) {
-        function(Unbox<std::remove_cvref_t<Parameters>>::from(call.input(kPositions))...);
-      } else {
-        store_results(
-            call,
-            function(Unbox<std::remove_cvref_t<Parameters>>::from(call.input(kPositions))...));
-      }
+/// Instantiated for each C++ signature, not for each operator. `op.function` holds a `Callee`.
+template <typename Callee, typename Result, typename... Parameters>
+void call_unboxed(const Operator& op, const Call& call) {
+  [&]<size_t... kPositions>(std::index_sequence<kPositions...>) {
+    const auto function = std::bit_cast<Callee>(op.function);
+    if constexpr (std::is_void_v<Result>) {
+      function(Unbox<std::remove_cvref_t<Parameters>>::from(call.input(kPositions))...);
+    } else {
+      store_results(
+          call, function(Unbox<std::remove_cvref_t<Parameters>>::from(call.input(kPositions))...));
     }
-    (std::index_sequence_for<Parameters...>());
   }
-};
+  (std::index_sequence_for<Parameters...>());
+}
 
-template <>
-struct Boxing<void, const Call&> {
-  static void call(const Operator& op, const Call& call) {
-    reinterpret_cast<void (*)(const Call&)>(op.function)(call);
-  }
-};
+template <typename Lambda, typename Result, typename... Parameters>
+Operator::Boxed boxed_form(Result (Lambda::*)(Parameters...) const) {
+  return call_unboxed<Lambda, Result, Parameters...>;
+}
 
 }  // namespace rl::ops

@@ -165,6 +165,21 @@ void Registry::record(std::string_view schema, Operator::Boxed boxed, Operator::
   declarations_.push_back({schema, boxed, function, traits});
 }
 
+std::string_view Registry::spell(std::string_view pattern, Span<std::string_view> words) {
+  // One block that never moves, since every run fills it and the declarations point into it.
+  constexpr size_t kRoom = size_t{120} * 1024;
+  spelled_.reserve(kRoom);
+  const size_t start = spelled_.size();
+  for (size_t at = pattern.find('{'); at != pattern.npos; at = pattern.find('{')) {
+    const size_t word = pattern.at(at + 1) - '0';
+    RL_CHECK(word < words.size(), "a schema lacks the word for '{}'", pattern.substr(at));
+    spelled_.append(pattern.substr(0, at)).append(words[word]);
+    pattern = pattern.substr(at + 3);
+  }
+  RL_CHECK(spelled_.append(pattern).size() <= kRoom, "the registry needs more room for schemas");
+  return std::string_view(spelled_).substr(start);
+}
+
 Span<const Operator*> find_operators(std::string_view name) { return catalogue().find(name); }
 
 const Operator& find_operator(std::string_view full_name) {

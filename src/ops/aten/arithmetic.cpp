@@ -109,31 +109,40 @@ Tensor addcdiv(const Tensor& self, const Tensor& first, const Tensor& second, co
       second);
 }
 
-#define RL_ALPHA_SCHEMAS(name)                                            \
-  name ".Tensor(Tensor self, Tensor other, *, Scalar alpha=1) -> Tensor", \
-      name ".Scalar(Tensor self, Scalar other, Scalar alpha=1) -> Tensor"
-#define RL_ROUNDING_SCHEMAS(name)                                                  \
-  name ".Tensor_mode(Tensor self, Tensor other, *, str? rounding_mode) -> Tensor", \
-      name ".Scalar_mode(Tensor self, Scalar other, *, str? rounding_mode) -> Tensor"
+void add_with_alpha(Registry& registry, std::string_view name,
+                    Tensor (*function)(Either, Either, Number), Traits traits = kBroadcasting) {
+  registry.add("aten::{0}.Tensor(Tensor self, Tensor other, *, Scalar alpha=1) -> Tensor", {name},
+               function, traits);
+  registry.add("aten::{0}.Scalar(Tensor self, Scalar other, Scalar alpha=1) -> Tensor", {name},
+               function, traits | kKeepsRank);
+}
 
 void declare_operators(Registry& registry) {
-  add_binary(registry, RL_ALPHA_SCHEMAS("aten::add"), add);
-  add_binary(registry, RL_ALPHA_SCHEMAS("aten::sub"), sub);
-  add_binary(registry, RL_ALPHA_SCHEMAS("aten::subtract"), sub);
-  add_binary(registry, RL_ALPHA_SCHEMAS("aten::rsub"), rsub, kPointwise | kOut);
-  add_binary(registry, RL_BINARY_SCHEMAS("aten::mul"), mul);
-  add_binary(registry, RL_BINARY_SCHEMAS("aten::multiply"), mul);
-  add_binary(registry, RL_BINARY_SCHEMAS("aten::div"), div);
-  add_binary(registry, RL_BINARY_SCHEMAS("aten::divide"), div);
-  add_binary(registry, RL_BINARY_SCHEMAS("aten::true_divide"), div);
-  add_binary(registry, RL_ROUNDING_SCHEMAS("aten::div"), div_rounding);
-  add_binary(registry, RL_ROUNDING_SCHEMAS("aten::divide"), div_rounding);
-  add_binary(registry, "aten::floor_divide(Tensor self, Tensor other) -> Tensor",
-             "aten::floor_divide.Scalar(Tensor self, Scalar other) -> Tensor", floor_divide);
-  add_binary(registry, RL_BINARY_SCHEMAS("aten::remainder"), remainder);
+  add_with_alpha(registry, "add", add);
+  add_with_alpha(registry, "sub", sub);
+  add_with_alpha(registry, "subtract", sub);
+  add_with_alpha(registry, "rsub", rsub, kPointwise | kOut);
+  add_binary(registry, "mul", mul);
+  add_binary(registry, "multiply", mul);
+  add_binary(registry, "div", div);
+  add_binary(registry, "divide", div);
+  add_binary(registry, "true_divide", div);
+  for (const std::string_view name : {"div", "divide"}) {
+    registry.add(
+        "aten::{0}.Tensor_mode(Tensor self, Tensor other, *, str? rounding_mode) -> Tensor", {name},
+        div_rounding, kBroadcasting);
+    registry.add(
+        "aten::{0}.Scalar_mode(Tensor self, Scalar other, *, str? rounding_mode) -> Tensor", {name},
+        div_rounding, kUnary);
+  }
+  registry.add("aten::floor_divide(Tensor self, Tensor other) -> Tensor", floor_divide,
+               kBroadcasting);
+  registry.add("aten::floor_divide.Scalar(Tensor self, Scalar other) -> Tensor", floor_divide,
+               kUnary);
+  add_binary(registry, "remainder", remainder);
   registry.add("aten::remainder.Scalar_Tensor(Scalar self, Tensor other) -> Tensor", remainder,
                kPointwise | kOut);
-  add_binary(registry, RL_BINARY_SCHEMAS("aten::fmod"), binary<kCommon, ScalarOp::kRem>);
+  add_binary(registry, "fmod", binary<kCommon, ScalarOp::kRem>);
   registry.add("aten::pow.Tensor_Tensor(Tensor self, Tensor exponent) -> Tensor",
                binary<kCommon, ScalarOp::kPow>, kBroadcasting);
   registry.add("aten::pow.Tensor_Scalar(Tensor self, Scalar exponent) -> Tensor", pow, kUnary);
@@ -146,9 +155,10 @@ void declare_operators(Registry& registry) {
 }
 
 void declare_functions(Registry& registry) {
-  add_binary(registry, "aten::float_power.Tensor_Tensor(Tensor self, Tensor exponent) -> Tensor",
-             "aten::float_power.Tensor_Scalar(Tensor self, Scalar exponent) -> Tensor", float_power,
-             kBroadcasting | kSparesInputs);
+  registry.add("aten::float_power.Tensor_Tensor(Tensor self, Tensor exponent) -> Tensor",
+               float_power, kBroadcasting | kSparesInputs);
+  registry.add("aten::float_power.Tensor_Scalar(Tensor self, Scalar exponent) -> Tensor",
+               float_power, kUnary | kSparesInputs);
   registry.add(
       "aten::float_power.Scalar(Scalar self, Tensor exponent) -> Tensor",
       [](Either base, Either exponent) { return prims::contiguous(float_power(base, exponent)); },
@@ -157,7 +167,7 @@ void declare_functions(Registry& registry) {
                                         "aten::arctan2(Tensor self, Tensor other) -> Tensor"}) {
     registry.add(schema, binary<kFloat, ScalarOp::kAtan2>, kBroadcasting);
   }
-  add_binary(registry, RL_BINARY_SCHEMAS("aten::copysign"), binary<kFloat, ScalarOp::kCopySign>,
+  add_binary(registry, "copysign", binary<kFloat, ScalarOp::kCopySign>,
              kBroadcasting | kSparesInputs);
   registry.add(
       "aten::hypot(Tensor self, Tensor other) -> Tensor",
@@ -257,6 +267,13 @@ Tensor lerp(const Tensor& self, const Tensor& end, Either weight) {
     return select(abs(w) < 0.5, from + w * span, to - span * (1 - w)).to(dtype);
   };
   return pointwise(kNone, formula, self, end, weight);
+}
+
+void add_binary(Registry& registry, std::string_view name, Tensor (*function)(Either, Either),
+                Traits traits) {
+  registry.add("aten::{0}.Tensor(Tensor self, Tensor other) -> Tensor", {name}, function, traits);
+  registry.add("aten::{0}.Scalar(Tensor self, Scalar other) -> Tensor", {name}, function,
+               traits | kKeepsRank);
 }
 
 void declare_arithmetic(Registry& registry) {

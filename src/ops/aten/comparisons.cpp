@@ -91,17 +91,17 @@ Tensor heaviside(const Tensor& self, const Tensor& values) {
 }
 
 void declare_predicates(Registry& registry) {
-  add_binary(registry, RL_BINARY_SCHEMAS("aten::eq"), eq);
-  add_binary(registry, RL_BINARY_SCHEMAS("aten::ne"), ne);
-  add_binary(registry, RL_BINARY_SCHEMAS("aten::not_equal"), ne);
-  add_binary(registry, RL_BINARY_SCHEMAS("aten::lt"), lt);
-  add_binary(registry, RL_BINARY_SCHEMAS("aten::less"), lt);
-  add_binary(registry, RL_BINARY_SCHEMAS("aten::le"), le);
-  add_binary(registry, RL_BINARY_SCHEMAS("aten::less_equal"), le);
-  add_binary(registry, RL_BINARY_SCHEMAS("aten::gt"), gt);
-  add_binary(registry, RL_BINARY_SCHEMAS("aten::greater"), gt);
-  add_binary(registry, RL_BINARY_SCHEMAS("aten::ge"), ge);
-  add_binary(registry, RL_BINARY_SCHEMAS("aten::greater_equal"), ge);
+  add_binary(registry, "eq", eq);
+  add_binary(registry, "ne", ne);
+  add_binary(registry, "not_equal", ne);
+  add_binary(registry, "lt", lt);
+  add_binary(registry, "less", lt);
+  add_binary(registry, "le", le);
+  add_binary(registry, "less_equal", le);
+  add_binary(registry, "gt", gt);
+  add_binary(registry, "greater", gt);
+  add_binary(registry, "ge", ge);
+  add_binary(registry, "greater_equal", ge);
 
   constexpr Traits kClassifies = kPointwise | kKeepsRank | kOut;
   registry.add("aten::isnan(Tensor self) -> Tensor", isnan, kClassifies);
@@ -148,20 +148,19 @@ void declare_bounds(Registry& registry) {
                kPicks);
   registry.add("aten::heaviside(Tensor self, Tensor values) -> Tensor", heaviside, kBroadcasting);
 
-  registry.add("aten::clamp(Tensor self, Scalar? min=None, Scalar? max=None) -> Tensor",
-               clamp_between, kUnary);
-  registry.add("aten::clamp.Tensor(Tensor self, Tensor? min=None, Tensor? max=None) -> Tensor",
-               clamp_between, kBroadcasting);
-  registry.add("aten::clip(Tensor self, Scalar? min=None, Scalar? max=None) -> Tensor",
-               clamp_between, kUnary);
-  registry.add("aten::clip.Tensor(Tensor self, Tensor? min=None, Tensor? max=None) -> Tensor",
-               clamp_between, kBroadcasting);
-  add_binary(registry, "aten::clamp_min.Tensor(Tensor self, Tensor min) -> Tensor",
-             "aten::clamp_min(Tensor self, Scalar min) -> Tensor",
-             [](const Tensor& self, Either low) { return clamp_between(self, low, {}); });
-  add_binary(registry, "aten::clamp_max.Tensor(Tensor self, Tensor max) -> Tensor",
-             "aten::clamp_max(Tensor self, Scalar max) -> Tensor",
-             [](const Tensor& self, Either high) { return clamp_between(self, {}, high); });
+  for (const std::string_view name : {"clamp", "clip"}) {
+    registry.add("aten::{0}(Tensor self, Scalar? min=None, Scalar? max=None) -> Tensor", {name},
+                 clamp_between, kUnary);
+    registry.add("aten::{0}.Tensor(Tensor self, Tensor? min=None, Tensor? max=None) -> Tensor",
+                 {name}, clamp_between, kBroadcasting);
+  }
+  const auto at_least = [](const Tensor& self, Either low) { return clamp_between(self, low, {}); };
+  const auto at_most = [](const Tensor& self, Either top) { return clamp_between(self, {}, top); };
+  registry.add("aten::clamp_min.Tensor(Tensor self, Tensor min) -> Tensor", at_least,
+               kBroadcasting);
+  registry.add("aten::clamp_min(Tensor self, Scalar min) -> Tensor", at_least, kUnary);
+  registry.add("aten::clamp_max.Tensor(Tensor self, Tensor max) -> Tensor", at_most, kBroadcasting);
+  registry.add("aten::clamp_max(Tensor self, Scalar max) -> Tensor", at_most, kUnary);
 }
 
 }  // namespace

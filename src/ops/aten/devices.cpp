@@ -1,7 +1,7 @@
 #include "ops/aten/devices.h"
 
-#include "ops/aten/factory_forms.h"
 #include "ops/aten/families.h"
+#include "ops/aten/forms.h"
 #include "prims/backend.h"
 #include "prims/call_state.h"
 #include "prims/transfer.h"
@@ -132,21 +132,19 @@ void declare_to(Registry& registry) {
       kKeepsRank);
 }
 
-#define RL_MOVE(name) "aten::" name "(Tensor(a) self) -> Tensor(a|b)"
-
 constexpr std::pair<std::string_view, UnaryFunction> kNamedMoves[] = {
-    {RL_MOVE("cpu"), [](const Tensor& self) { return to(self, kCpu, {}); }},
-    {RL_MOVE("cuda"), [](const Tensor& self) { return to(self, kAnyCuda, {}); }},
-    {RL_MOVE("bool"), cast<DType::kBool>},
-    {RL_MOVE("byte"), cast<DType::kUInt8>},
-    {RL_MOVE("char"), cast<DType::kInt8>},
-    {RL_MOVE("short"), cast<DType::kInt16>},
-    {RL_MOVE("int"), cast<DType::kInt32>},
-    {RL_MOVE("long"), cast<DType::kInt64>},
-    {RL_MOVE("half"), cast<DType::kFloat16>},
-    {RL_MOVE("bfloat16"), cast<DType::kBFloat16>},
-    {RL_MOVE("float"), cast<DType::kFloat32>},
-    {RL_MOVE("double"), cast<DType::kFloat64>},
+    {"cpu", [](const Tensor& self) { return to(self, kCpu, {}); }},
+    {"cuda", [](const Tensor& self) { return to(self, kAnyCuda, {}); }},
+    {"bool", cast<DType::kBool>},
+    {"byte", cast<DType::kUInt8>},
+    {"char", cast<DType::kInt8>},
+    {"short", cast<DType::kInt16>},
+    {"int", cast<DType::kInt32>},
+    {"long", cast<DType::kInt64>},
+    {"half", cast<DType::kFloat16>},
+    {"bfloat16", cast<DType::kBFloat16>},
+    {"float", cast<DType::kFloat32>},
+    {"double", cast<DType::kFloat64>},
 };
 
 void declare_copies(Registry& registry) {
@@ -154,11 +152,9 @@ void declare_copies(Registry& registry) {
       "aten::copy_(Tensor(a!) self, Tensor src, bool non_blocking=False) -> Tensor(a!)",
       [](const Tensor& self, const Tensor& source, bool) { return copy_(self, source); },
       kKeepsRank);
-  for (const std::string_view schema :
-       {"aten::copy_.int(Tensor(a!) self, int other) -> Tensor(a!)",
-        "aten::copy_.float(Tensor(a!) self, float other) -> Tensor(a!)"}) {
+  for (const std::string_view type : {"int", "float"}) {
     registry.add(
-        schema,
+        "aten::copy_.{0}(Tensor(a!) self, {0} other) -> Tensor(a!)", {type},
         [](const Tensor& self, const Scalar& value) {
           return copy_(self, prims::wrap_number(value));
         },
@@ -170,11 +166,10 @@ void declare_copies(Registry& registry) {
         return copy_(TensorOptions().empty_like(self), source);
       },
       kKeepsRank);
-  for (const std::string_view schema :
-       {"aten::clone(Tensor self, *, MemoryFormat? memory_format=None) -> Tensor",
-        "prims::clone(Tensor self, *, MemoryFormat? memory_format=None) -> Tensor"}) {
+  for (const std::string_view space : {"aten", "prims"}) {
     registry.add(
-        schema, [](const Tensor& self, Format format) { return to(self, {}, {}, true, format); },
+        "{0}::clone(Tensor self, *, MemoryFormat? memory_format=None) -> Tensor", {space},
+        [](const Tensor& self, Format format) { return to(self, {}, {}, true, format); },
         kKeepsRank);
   }
   registry.add(
@@ -245,7 +240,8 @@ Tensor to(const Tensor& self, MaybeDevice device, MaybeDType dtype, bool copy, F
 
 void declare_devices(Registry& registry) {
   declare_to(registry);
-  for (const auto& [schema, function] : kNamedMoves) registry.add(schema, function, kKeepsRank);
+  for (const auto& [name, function] : kNamedMoves)
+    registry.add("aten::{0}(Tensor(a) self) -> Tensor(a|b)", {name}, function, kKeepsRank);
   declare_copies(registry);
   declare_device_values(registry);
 }

@@ -2,9 +2,8 @@
 
 #include "base/checked.h"
 #include "base/text.h"
-#include "ops/aten/adaptors.h"
-#include "ops/aten/factory_forms.h"
 #include "ops/aten/families.h"
+#include "ops/aten/forms.h"
 #include "ops/aten/pointwise.h"
 #include "tensor/geometry.h"
 #include "tensor/promotion.h"
@@ -112,33 +111,31 @@ void declare_uninitialized(Registry& registry) {
   registry.add("aten::empty_like(Tensor self, *, " RL_OPTIONS RL_FORMAT ") -> Tensor", fresh_like,
                kRandom | kKeepsRank);
   registry.add("aten::new_empty(Tensor self, int[] size, *, " RL_OPTIONS ") -> Tensor",
-               Factory<uninitialized>::after, kRandom | kReadsShapeOnly);
+               with_options_of_self(uninitialized), kRandom | kReadsShapeOnly);
   registry.add("aten::empty_strided(int[] size, int[] stride, *, " RL_OPTIONS ") -> Tensor",
-               Factory<empty_strided>::with_options, kRandom);
+               with_options(empty_strided), kRandom);
   registry.add("aten::new_empty_strided(Tensor self, int[] size, int[] stride, *, " RL_OPTIONS
                ") -> Tensor",
-               Factory<empty_strided>::after, kRandom | kReadsShapeOnly);
+               with_options_of_self(empty_strided), kRandom | kReadsShapeOnly);
   registry.add("aten::empty_permuted(int[] size, int[] physical_layout, *, " RL_OPTIONS
                ") -> Tensor",
-               Factory<empty_permuted>::with_options, kRandom);
+               with_options(empty_permuted), kRandom);
 }
 
 void declare_constants(Registry& registry) {
-  Factory<constant<0>>::declare(registry, RL_FACTORY_SCHEMAS("zeros", "", ".out", "int[] size"));
-  Factory<constant<1>>::declare(registry, RL_FACTORY_SCHEMAS("ones", "", ".out", "int[] size"));
-  Factory<filled>::declare(registry,
-                           RL_FACTORY_SCHEMAS("full", "", ".out", "int[] size, Scalar fill_value"));
-  Factory<scalar_tensor>::declare(registry,
-                                  RL_FACTORY_SCHEMAS("scalar_tensor", "", ".out", "Scalar s"));
-  Factory<square_eye>::declare(registry, RL_FACTORY_SCHEMAS("eye", "", ".out", "int n"));
-  Factory<eye>::declare(registry, RL_FACTORY_SCHEMAS("eye", ".m", ".m_out", "int n, int m"));
+  add_factory(registry, "zeros", "zeros.out", "int[] size", constant<0>);
+  add_factory(registry, "ones", "ones.out", "int[] size", constant<1>);
+  add_factory(registry, "full", "full.out", "int[] size, Scalar fill_value", filled);
+  add_factory(registry, "scalar_tensor", "scalar_tensor.out", "Scalar s", scalar_tensor);
+  add_factory(registry, "eye", "eye.out", "int n", square_eye);
+  add_factory(registry, "eye.m", "eye.m_out", "int n, int m", eye);
   registry.add("aten::new_zeros(Tensor self, int[] size, *, " RL_OPTIONS ") -> Tensor",
-               Factory<constant<0>>::after, kReadsShapeOnly);
+               with_options_of_self(constant<0>), kReadsShapeOnly);
   registry.add("aten::new_ones(Tensor self, int[] size, *, " RL_OPTIONS ") -> Tensor",
-               Factory<constant<1>>::after, kReadsShapeOnly);
+               with_options_of_self(constant<1>), kReadsShapeOnly);
   registry.add("aten::new_full(Tensor self, int[] size, Scalar fill_value, *, " RL_OPTIONS
                ") -> Tensor",
-               Factory<filled>::after, kReadsShapeOnly);
+               with_options_of_self(filled), kReadsShapeOnly);
   registry.add("aten::zeros_like(Tensor self, *, " RL_OPTIONS RL_FORMAT ") -> Tensor",
                constant_like<0>, kKeepsRank);
   registry.add("aten::ones_like(Tensor self, *, " RL_OPTIONS RL_FORMAT ") -> Tensor",
@@ -154,11 +151,12 @@ void declare_constants(Registry& registry) {
 }
 
 void declare_fills(Registry& registry) {
-  add_binary(registry, "aten::fill_.Tensor(Tensor(a!) self, Tensor value) -> Tensor(a!)",
-             "aten::fill_.Scalar(Tensor(a!) self, Scalar value) -> Tensor(a!)", fill_, kKeepsRank);
-  add_binary(registry, "aten::fill.Tensor(Tensor self, Tensor value) -> Tensor",
-             "aten::fill.Scalar(Tensor self, Scalar value) -> Tensor",
-             OnCopy<fill_, MemoryFormat::kPreserve>::call, kKeepsRank);
+  for (const std::string_view type : {"Tensor", "Scalar"}) {
+    registry.add("aten::fill_.{0}(Tensor(a!) self, {0} value) -> Tensor(a!)", {type}, fill_,
+                 kKeepsRank);
+    registry.add("aten::fill.{0}(Tensor self, {0} value) -> Tensor", {type},
+                 on_copy<MemoryFormat::kPreserve>(fill_), kKeepsRank);
+  }
   registry.add(
       "aten::zero_(Tensor(a!) self) -> Tensor(a!)",
       [](const Tensor& self) { return fill_(self, 0); }, kKeepsRank);

@@ -21,17 +21,9 @@ inline constexpr Traits kUnary = kBroadcasting | kKeepsRank;
 /// Picks the operator out of a name that also has overloads on terms.
 using UnaryFunction = Tensor (*)(const Tensor&);
 
-/// The schemas of `name.Tensor` and `name.Scalar`.
-#define RL_BINARY_SCHEMAS(name)                        \
-  name ".Tensor(Tensor self, Tensor other) -> Tensor", \
-      name ".Scalar(Tensor self, Scalar other) -> Tensor"
-
-template <typename Function>
-void add_binary(Registry& registry, std::string_view with_tensor, std::string_view with_number,
-                Function function, Traits traits = kBroadcasting) {
-  registry.add(with_tensor, function, traits);
-  registry.add(with_number, function, traits | kKeepsRank);
-}
+/// Declares `name.Tensor` and `name.Scalar`.
+void add_binary(Registry& registry, std::string_view name, Tensor (*function)(Either, Either),
+                Traits traits = kBroadcasting);
 
 void declare_activations(Registry& registry);
 void declare_arithmetic(Registry& registry);

@@ -97,7 +97,7 @@ TypeKind number_kind(DType dtype) {
   return dtype == DType::kBool ? TypeKind::kBool : TypeKind::kInt;
 }
 
-void tolist(const Call& call) {
+void tolist(const Operator&, const Call& call) {
   const Tensor& self = call.input(0).as_tensor();
   const auto [depth, element] = unwrap_lists(*call.result_type);
   RL_CHECK(depth == self.dim() && element->is(number_kind(self.dtype())),
@@ -133,24 +133,18 @@ Tensor number_to_tensor(const Scalar& number) {
 }
 
 #define RL_PLACE "*, ScalarType? dtype=None, Device? device=None"
-#define RL_TENSOR(overload, data) \
-  "aten::tensor" overload "(" data ", " RL_PLACE ", bool requires_grad=False) -> Tensor"
-#define RL_AS_TENSOR(overload, data) "aten::as_tensor" overload "(" data ", " RL_PLACE ") -> Tensor"
 
 }  // namespace
 
 void declare_host_values(Registry& registry) {
-  for (const std::string_view schema :
-       {RL_TENSOR(".bool", "bool t"), RL_TENSOR(".int", "int t"), RL_TENSOR(".float", "float t"),
-        RL_TENSOR(".complex", "complex t"), RL_TENSOR("", "t[] data")}) {
-    registry.add(schema, make_tensor);
+  for (const std::string_view type : {"bool", "int", "float", "complex"}) {
+    registry.add("aten::tensor.{0}({0} t, " RL_PLACE ", bool requires_grad=False) -> Tensor",
+                 {type}, make_tensor);
+    registry.add("aten::as_tensor.{0}({0} t, " RL_PLACE ") -> Tensor", {type}, as_tensor);
   }
-  for (const std::string_view schema :
-       {RL_AS_TENSOR(".bool", "bool t"), RL_AS_TENSOR(".int", "int t"),
-        RL_AS_TENSOR(".float", "float t"), RL_AS_TENSOR(".complex", "complex t"),
-        RL_AS_TENSOR(".list", "t[] data")}) {
-    registry.add(schema, as_tensor);
-  }
+  registry.add("aten::tensor(t[] data, " RL_PLACE ", bool requires_grad=False) -> Tensor",
+               make_tensor);
+  registry.add("aten::as_tensor.list(t[] data, " RL_PLACE ") -> Tensor", as_tensor);
   registry.add("prim::NumToTensor.Scalar(Scalar a) -> Tensor", number_to_tensor);
   registry.add("prim::NumToTensor.bool(bool a) -> Tensor", number_to_tensor);
   // It promotes as the number would.

@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "base/text.h"
-#include "ops/aten/adaptors.h"
 #include "ops/aten/elementwise.h"
 #include "ops/aten/families.h"
+#include "ops/aten/forms.h"
 #include "ops/aten/reductions.h"
 #include "ops/aten/selectors.h"
 #include "ops/aten/views.h"
@@ -193,22 +193,19 @@ Tensor repeat_interleave(const Tensor& self, const Tensor& repeats,
 }
 
 void declare_subscripts(Registry& registry) {
-  for (const std::string_view schema :
-       {"aten::index.Tensor(Tensor self, Tensor?[] indices) -> Tensor",
-        "aten::index.Tensor_hacked_twin(Tensor self, Tensor[] indices) -> Tensor"}) {
-    registry.add(schema, index, kOut);
-  }
-#define RL_PUT(name, self, indices)        \
-  "aten::" name "(" self " self, " indices \
-  " indices, Tensor values, bool accumulate=False) -> " self
-  for (const std::string_view schema :
-       {RL_PUT("index_put_", "Tensor(a!)", "Tensor?[]"),
-        RL_PUT("index_put_.hacked_twin", "Tensor(a!)", "Tensor[]")}) {
-    registry.add(schema, index_put_, kKeepsRank);
-  }
-  for (const std::string_view schema : {RL_PUT("index_put", "Tensor", "Tensor?[]"),
-                                        RL_PUT("index_put.hacked_twin", "Tensor", "Tensor[]")}) {
-    registry.add(schema, OnCopy<index_put_, MemoryFormat::kPreserve>::call, kKeepsRank);
+  registry.add("aten::index.Tensor(Tensor self, Tensor?[] indices) -> Tensor", index, kOut);
+  registry.add("aten::index.Tensor_hacked_twin(Tensor self, Tensor[] indices) -> Tensor", index,
+               kOut);
+  for (const auto& [overload, indices] :
+       {std::pair("", "Tensor?[]"), std::pair(".hacked_twin", "Tensor[]")}) {
+    registry.add(
+        "aten::index_put_{0}(Tensor(a!) self, {1} indices, Tensor values, bool accumulate=False) "
+        "-> Tensor(a!)",
+        {overload, indices}, index_put_, kKeepsRank);
+    registry.add(
+        "aten::index_put{0}(Tensor self, {1} indices, Tensor values, bool accumulate=False) "
+        "-> Tensor",
+        {overload, indices}, on_copy<MemoryFormat::kPreserve>(index_put_), kKeepsRank);
   }
 }
 

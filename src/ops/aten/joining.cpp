@@ -143,11 +143,8 @@ Tensor stack(Span<Tensor> tensors, int64_t dim) {
 }
 
 void declare_joining(Registry& registry) {
-  for (const std::string_view schema :
-       {"aten::cat(Tensor[] tensors, int dim=0) -> Tensor",
-        "aten::concat(Tensor[] tensors, int dim=0) -> Tensor",
-        "aten::concatenate(Tensor[] tensors, int dim=0) -> Tensor"}) {
-    registry.add(schema, cat, kOut);
+  for (const std::string_view name : {"cat", "concat", "concatenate"}) {
+    registry.add("aten::{0}(Tensor[] tensors, int dim=0) -> Tensor", {name}, cat, kOut);
   }
   registry.add("aten::stack(Tensor[] tensors, int dim=0) -> Tensor", stack, kOut);
   registry.add("aten::hstack(Tensor[] tensors) -> Tensor", hstack, kOut);

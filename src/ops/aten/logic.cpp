@@ -43,31 +43,24 @@ void fill_masked(const Tensor& destination, const Tensor& self, const Tensor& ma
 }
 
 template <ScalarOp kOp>
-void add_bitwise(Registry& registry, std::string_view with_tensor, std::string_view with_number,
-                 std::string_view number_first) {
-  add_binary(registry, with_tensor, with_number, binary<Promotion::kCommon, kOp>);
-  registry.add(number_first, binary<Promotion::kCommon, kOp>, kPointwise | kOut);
+void add_bitwise(Registry& registry, std::string_view name) {
+  add_binary(registry, name, binary<Promotion::kCommon, kOp>);
+  registry.add("aten::{0}.Scalar_Tensor(Scalar self, Tensor other) -> Tensor", {name},
+               binary<Promotion::kCommon, kOp>, kPointwise | kOut);
 }
 
-#define RL_BITWISE_SCHEMAS(name) \
-  RL_BINARY_SCHEMAS(name), name ".Scalar_Tensor(Scalar self, Tensor other) -> Tensor"
-
 void declare_bits(Registry& registry) {
-  add_bitwise<kAnd>(registry, RL_BITWISE_SCHEMAS("aten::bitwise_and"));
-  add_bitwise<kOr>(registry, RL_BITWISE_SCHEMAS("aten::bitwise_or"));
-  add_bitwise<kXor>(registry, RL_BITWISE_SCHEMAS("aten::bitwise_xor"));
-  add_bitwise<kShiftLeft>(registry, RL_BITWISE_SCHEMAS("aten::bitwise_left_shift"));
-  add_bitwise<kShiftRight>(registry, RL_BITWISE_SCHEMAS("aten::bitwise_right_shift"));
+  add_bitwise<kAnd>(registry, "bitwise_and");
+  add_bitwise<kOr>(registry, "bitwise_or");
+  add_bitwise<kXor>(registry, "bitwise_xor");
+  add_bitwise<kShiftLeft>(registry, "bitwise_left_shift");
+  add_bitwise<kShiftRight>(registry, "bitwise_right_shift");
   constexpr Traits kInfix = kPointwise | kInPlace;
-  add_binary(registry, RL_BINARY_SCHEMAS("aten::__and__"), binary<Promotion::kCommon, kAnd>,
-             kInfix);
-  add_binary(registry, RL_BINARY_SCHEMAS("aten::__or__"), binary<Promotion::kCommon, kOr>, kInfix);
-  add_binary(registry, RL_BINARY_SCHEMAS("aten::__xor__"), binary<Promotion::kCommon, kXor>,
-             kInfix);
-  add_binary(registry, RL_BINARY_SCHEMAS("aten::__lshift__"),
-             binary<Promotion::kCommon, kShiftLeft>, kInfix);
-  add_binary(registry, RL_BINARY_SCHEMAS("aten::__rshift__"),
-             binary<Promotion::kCommon, kShiftRight>, kInfix);
+  add_binary(registry, "__and__", binary<Promotion::kCommon, kAnd>, kInfix);
+  add_binary(registry, "__or__", binary<Promotion::kCommon, kOr>, kInfix);
+  add_binary(registry, "__xor__", binary<Promotion::kCommon, kXor>, kInfix);
+  add_binary(registry, "__lshift__", binary<Promotion::kCommon, kShiftLeft>, kInfix);
+  add_binary(registry, "__rshift__", binary<Promotion::kCommon, kShiftRight>, kInfix);
   registry.add("aten::bitwise_not(Tensor self) -> Tensor", unary<Promotion::kCommon, kNot>, kUnary);
 }
 
@@ -127,15 +120,11 @@ void declare_logic(Registry& registry) {
         "aten::where.Scalar(Tensor condition, Scalar self, Scalar other) -> Tensor"}) {
     registry.add(schema, where, kPointwise | kOut);
   }
-  for (const std::string_view schema :
-       {"aten::masked_fill.Scalar(Tensor self, Tensor mask, Scalar value) -> Tensor",
-        "aten::masked_fill.Tensor(Tensor self, Tensor mask, Tensor value) -> Tensor"}) {
-    registry.add(schema, masked_fill, kOut);
-  }
-  for (const std::string_view schema :
-       {"aten::masked_fill_.Scalar(Tensor(a!) self, Tensor mask, Scalar value) -> Tensor(a!)",
-        "aten::masked_fill_.Tensor(Tensor(a!) self, Tensor mask, Tensor value) -> Tensor(a!)"}) {
-    registry.add(schema, masked_fill_, kKeepsRank);
+  for (const std::string_view type : {"Scalar", "Tensor"}) {
+    registry.add("aten::masked_fill.{0}(Tensor self, Tensor mask, {0} value) -> Tensor", {type},
+                 masked_fill, kOut);
+    registry.add("aten::masked_fill_.{0}(Tensor(a!) self, Tensor mask, {0} value) -> Tensor(a!)",
+                 {type}, masked_fill_, kKeepsRank);
   }
 }
 

@@ -182,9 +182,6 @@ Tensor composed_linear(const Tensor& input, const Tensor& weight, const Optional
   return bias.defined() ? add_product(bias, input, right, 1, 1) : matmul(input, right);
 }
 
-#define RL_BLEND(name, operands) \
-  "aten::" name "(Tensor self, " operands ", *, Scalar beta=1, Scalar alpha=1) -> Tensor"
-
 void declare_matmul(Registry& registry) {
   registry.add("aten::linear(Tensor input, Tensor weight, Tensor? bias=None) -> Tensor", linear,
                kOut);
@@ -200,11 +197,13 @@ void declare_matmul(Registry& registry) {
       kOut);
   registry.add("aten::outer(Tensor self, Tensor vec2) -> Tensor", outer, kOut);
   registry.add("aten::ger(Tensor self, Tensor vec2) -> Tensor", outer, kOut);
-  registry.add(RL_BLEND("addmm", "Tensor mat1, Tensor mat2"), addmm, kInPlace | kOut);
-  registry.add(RL_BLEND("addmv", "Tensor mat, Tensor vec"), addmv, kInPlace | kOut);
-  registry.add(RL_BLEND("addr", "Tensor vec1, Tensor vec2"), addr, kInPlace | kOut);
-  registry.add(RL_BLEND("baddbmm", "Tensor batch1, Tensor batch2"), baddbmm, kInPlace | kOut);
-  registry.add(RL_BLEND("addbmm", "Tensor batch1, Tensor batch2"), addbmm, kInPlace | kOut);
+  constexpr std::string_view kBlend =
+      "aten::{0}(Tensor self, {1}, *, Scalar beta=1, Scalar alpha=1) -> Tensor";
+  registry.add(kBlend, {"addmm", "Tensor mat1, Tensor mat2"}, addmm, kInPlace | kOut);
+  registry.add(kBlend, {"addmv", "Tensor mat, Tensor vec"}, addmv, kInPlace | kOut);
+  registry.add(kBlend, {"addr", "Tensor vec1, Tensor vec2"}, addr, kInPlace | kOut);
+  registry.add(kBlend, {"baddbmm", "Tensor batch1, Tensor batch2"}, baddbmm, kInPlace | kOut);
+  registry.add(kBlend, {"addbmm", "Tensor batch1, Tensor batch2"}, addbmm, kInPlace | kOut);
 }
 
 }  // namespace rl::ops

@@ -42,66 +42,61 @@ Tensor sum_in_own_dtype(const Tensor& self, Ints dims, bool keepdim) {
   return sum(self, dims, keepdim, self.dtype());
 }
 
-#define RL_UNARY_PRIMITIVE(name) "prims::" name "(Tensor self) -> Tensor"
-#define RL_BINARY_PRIMITIVE(name) "prims::" name "(Tensor self, Tensor other) -> Tensor"
-#define RL_REDUCTION(name) \
-  "prims::" name "(Tensor inp, int[]? dims, *, ScalarType? output_dtype=None) -> Tensor"
-
 constexpr std::pair<std::string_view, UnaryFunction> kUnaryPrimitives[] = {
-    {RL_UNARY_PRIMITIVE("neg"), neg},
-    {RL_UNARY_PRIMITIVE("abs"), abs},
-    {RL_UNARY_PRIMITIVE("sqrt"), sqrt},
-    {RL_UNARY_PRIMITIVE("rsqrt"), rsqrt},
-    {RL_UNARY_PRIMITIVE("reciprocal"), [](const Tensor& self) { return div(1, self); }},
-    {RL_UNARY_PRIMITIVE("exp"), exp},
-    {RL_UNARY_PRIMITIVE("expm1"), unary<kFloat, kExpm1>},
-    {RL_UNARY_PRIMITIVE("log"), log},
-    {RL_UNARY_PRIMITIVE("log1p"), unary<kFloat, kLog1p>},
-    {RL_UNARY_PRIMITIVE("log2"), unary<kFloat, kLog2>},
-    {RL_UNARY_PRIMITIVE("log10"), unary<kFloat, kLog10>},
-    {RL_UNARY_PRIMITIVE("sin"), unary<kFloat, kSin>},
-    {RL_UNARY_PRIMITIVE("cos"), unary<kFloat, kCos>},
-    {RL_UNARY_PRIMITIVE("tan"), unary<kFloat, kTan>},
-    {RL_UNARY_PRIMITIVE("asin"), unary<kFloat, kAsin>},
-    {RL_UNARY_PRIMITIVE("acos"), unary<kFloat, kAcos>},
-    {RL_UNARY_PRIMITIVE("atan"), unary<kFloat, kAtan>},
-    {RL_UNARY_PRIMITIVE("sinh"), unary<kFloat, kSinh>},
-    {RL_UNARY_PRIMITIVE("cosh"), unary<kFloat, kCosh>},
-    {RL_UNARY_PRIMITIVE("tanh"), tanh},
-    {RL_UNARY_PRIMITIVE("asinh"), unary<kFloat, kAsinh>},
-    {RL_UNARY_PRIMITIVE("acosh"), unary<kFloat, kAcosh>},
-    {RL_UNARY_PRIMITIVE("atanh"), unary<kFloat, kAtanh>},
-    {RL_UNARY_PRIMITIVE("erf"), unary<kFloat, kErf>},
-    {RL_UNARY_PRIMITIVE("erfc"), unary<kFloat, kErfc>},
-    {RL_UNARY_PRIMITIVE("floor"), rounding<kFloor>},
-    {RL_UNARY_PRIMITIVE("ceil"), rounding<kCeil>},
-    {RL_UNARY_PRIMITIVE("trunc"), rounding<kTrunc>},
-    {RL_UNARY_PRIMITIVE("round"), rounding<kRound>},
-    {RL_UNARY_PRIMITIVE("bitwise_not"), unary<kCommon, kNot>},
+    {"neg", neg},
+    {"abs", abs},
+    {"sqrt", sqrt},
+    {"rsqrt", rsqrt},
+    {"reciprocal", [](const Tensor& self) { return div(1, self); }},
+    {"exp", exp},
+    {"expm1", unary<kFloat, kExpm1>},
+    {"log", log},
+    {"log1p", unary<kFloat, kLog1p>},
+    {"log2", unary<kFloat, kLog2>},
+    {"log10", unary<kFloat, kLog10>},
+    {"sin", unary<kFloat, kSin>},
+    {"cos", unary<kFloat, kCos>},
+    {"tan", unary<kFloat, kTan>},
+    {"asin", unary<kFloat, kAsin>},
+    {"acos", unary<kFloat, kAcos>},
+    {"atan", unary<kFloat, kAtan>},
+    {"sinh", unary<kFloat, kSinh>},
+    {"cosh", unary<kFloat, kCosh>},
+    {"tanh", tanh},
+    {"asinh", unary<kFloat, kAsinh>},
+    {"acosh", unary<kFloat, kAcosh>},
+    {"atanh", unary<kFloat, kAtanh>},
+    {"erf", unary<kFloat, kErf>},
+    {"erfc", unary<kFloat, kErfc>},
+    {"floor", rounding<kFloor>},
+    {"ceil", rounding<kCeil>},
+    {"trunc", rounding<kTrunc>},
+    {"round", rounding<kRound>},
+    {"bitwise_not", unary<kCommon, kNot>},
 };
 
 constexpr std::pair<std::string_view, Tensor (*)(Either, Either)> kBinaryPrimitives[] = {
-    {RL_BINARY_PRIMITIVE("add"), binary<kCommon, kAdd>},
-    {RL_BINARY_PRIMITIVE("sub"), binary<kCommon, kSub>},
-    {RL_BINARY_PRIMITIVE("mul"), mul},
-    {RL_BINARY_PRIMITIVE("div"), binary<kCommon, kDiv>},
-    {RL_BINARY_PRIMITIVE("fmod"), binary<kCommon, kRem>},
-    {RL_BINARY_PRIMITIVE("remainder"), remainder},
-    {RL_BINARY_PRIMITIVE("pow"), binary<kCommon, kPow>},
-    {RL_BINARY_PRIMITIVE("atan2"), binary<kFloat, kAtan2>},
-    {RL_BINARY_PRIMITIVE("maximum"), maximum},
-    {RL_BINARY_PRIMITIVE("minimum"), minimum},
-    {RL_BINARY_PRIMITIVE("bitwise_and"), binary<kCommon, kAnd>},
-    {RL_BINARY_PRIMITIVE("bitwise_or"), binary<kCommon, kOr>},
-    {RL_BINARY_PRIMITIVE("bitwise_xor"), binary<kCommon, kXor>},
-    {RL_BINARY_PRIMITIVE("shift_left"), binary<kCommon, kShiftLeft>},
-    {RL_BINARY_PRIMITIVE("shift_right_arithmetic"), binary<kCommon, kShiftRight>},
-    {RL_BINARY_PRIMITIVE("eq"), eq},
-    {RL_BINARY_PRIMITIVE("ne"), ne},
-    {RL_BINARY_PRIMITIVE("lt"), lt},
-    {RL_BINARY_PRIMITIVE("le"), le},
-    {RL_BINARY_PRIMITIVE("gt"), gt},
-    {RL_BINARY_PRIMITIVE("ge"), ge},
+    {"add", binary<kCommon, kAdd>},
+    {"sub", binary<kCommon, kSub>},
+    {"mul", mul},
+    {"div", binary<kCommon, kDiv>},
+    {"fmod", binary<kCommon, kRem>},
+    {"remainder", remainder},
+    {"pow", binary<kCommon, kPow>},
+    {"atan2", binary<kFloat, kAtan2>},
+    {"maximum", maximum},
+    {"minimum", minimum},
+    {"bitwise_and", binary<kCommon, kAnd>},
+    {"bitwise_or", binary<kCommon, kOr>},
+    {"bitwise_xor", binary<kCommon, kXor>},
+    {"shift_left", binary<kCommon, kShiftLeft>},
+    {"shift_right_arithmetic", binary<kCommon, kShiftRight>},
+    {"eq", eq},
+    {"ne", ne},
+    {"lt", lt},
+    {"le", le},
+    {"gt", gt},
+    {"ge", ge},
 };
 
 void declare_moves(Registry& registry) {
@@ -155,15 +150,17 @@ void declare_shape_primitives(Registry& registry) {
 }  // namespace
 
 void declare_primitives(Registry& registry) {
-  for (const auto& [schema, function] : kUnaryPrimitives) {
-    registry.add(schema, function, kPointwise | kKeepsRank);
+  constexpr std::string_view kReduces =
+      "prims::{0}(Tensor inp, int[]? dims, *, ScalarType? output_dtype=None) -> Tensor";
+  for (const auto& [name, function] : kUnaryPrimitives) {
+    registry.add("prims::{0}(Tensor self) -> Tensor", {name}, function, kPointwise | kKeepsRank);
   }
-  for (const auto& [schema, function] : kBinaryPrimitives)
-    registry.add(schema, function, kPointwise);
+  for (const auto& [name, function] : kBinaryPrimitives)
+    registry.add("prims::{0}(Tensor self, Tensor other) -> Tensor", {name}, function, kPointwise);
   registry.add("prims::where(Tensor pred, Tensor a, Tensor b) -> Tensor", where, kPointwise);
-  registry.add(RL_REDUCTION("sum"), reduction<sum_in_own_dtype>);
-  registry.add(RL_REDUCTION("amax"), reduction<amax>);
-  registry.add(RL_REDUCTION("amin"), reduction<amin>);
+  registry.add(kReduces, {"sum"}, reduction<sum_in_own_dtype>);
+  registry.add(kReduces, {"amax"}, reduction<amax>);
+  registry.add(kReduces, {"amin"}, reduction<amin>);
   declare_moves(registry);
   declare_shape_primitives(registry);
 }

@@ -4,8 +4,8 @@
 #include <numbers>
 
 #include "base/text.h"
-#include "ops/aten/factory_forms.h"
 #include "ops/aten/families.h"
+#include "ops/aten/forms.h"
 #include "ops/aten/joining.h"
 #include "ops/aten/pointwise.h"
 #include "prims/indexing.h"
@@ -151,37 +151,37 @@ Tensor triangle_indices(Options options, int64_t rows, int64_t columns, int64_t 
   return result;
 }
 
+void add_spaces(Registry& registry, const std::string& overload, const std::string& out_overload,
+                const std::string& bounds) {
+  add_factory(registry, "linspace" + overload, "linspace" + out_overload, bounds + ", int steps",
+              linspace);
+  add_factory(registry, "logspace" + overload, "logspace" + out_overload,
+              bounds + ", int steps, float base=10.0", logspace);
+}
+
 #define RL_WINDOW_LENGTH "int window_length, bool periodic=True"
-#define RL_DECLARE_SPACES(overload, out_overload, bounds)                                      \
-  Factory<linspace>::declare(                                                                  \
-      registry, RL_FACTORY_SCHEMAS("linspace", overload, out_overload, bounds ", int steps")); \
-  Factory<logspace>::declare(registry, RL_FACTORY_SCHEMAS("logspace", overload, out_overload,  \
-                                                          bounds ", int steps, float base=10.0"))
 
 }  // namespace
 
 void declare_ranges(Registry& registry) {
-  Factory<hann>::declare(registry, RL_FACTORY_SCHEMAS("hann_window", "", ".out", RL_WINDOW_LENGTH));
-  Factory<bartlett>::declare(registry,
-                             RL_FACTORY_SCHEMAS("bartlett_window", "", ".out", RL_WINDOW_LENGTH));
-  Factory<blackman>::declare(registry,
-                             RL_FACTORY_SCHEMAS("blackman_window", "", ".out", RL_WINDOW_LENGTH));
-  Factory<hamming>::declare(
-      registry, RL_FACTORY_SCHEMAS("hamming_window", "", ".out",
-                                   RL_WINDOW_LENGTH ", float alpha=0.54, float beta=0.46"));
-  Factory<arange_to>::declare(registry, RL_FACTORY_SCHEMAS("arange", "", ".out", "Scalar end"));
+  add_factory(registry, "hann_window", "hann_window.out", RL_WINDOW_LENGTH, hann);
+  add_factory(registry, "bartlett_window", "bartlett_window.out", RL_WINDOW_LENGTH, bartlett);
+  add_factory(registry, "blackman_window", "blackman_window.out", RL_WINDOW_LENGTH, blackman);
+  add_factory(registry, "hamming_window", "hamming_window.out",
+              RL_WINDOW_LENGTH ", float alpha=0.54, float beta=0.46", hamming);
+  add_factory(registry, "arange", "arange.out", "Scalar end", arange_to);
   registry.add("aten::arange.start(Scalar start, Scalar end, *, " RL_OPTIONS ") -> Tensor",
-               Factory<arange_from>::with_options);
-  Factory<arange>::declare(registry, RL_FACTORY_SCHEMAS("arange", ".start_step", ".start_out",
-                                                        "Scalar start, Scalar end, Scalar step=1"));
-  RL_DECLARE_SPACES("", ".out", "Scalar start, Scalar end");
-  RL_DECLARE_SPACES(".Tensor_Tensor", ".Tensor_Tensor_out", "Tensor start, Tensor end");
-  RL_DECLARE_SPACES(".Tensor_Scalar", ".Tensor_Scalar_out", "Tensor start, Scalar end");
-  RL_DECLARE_SPACES(".Scalar_Tensor", ".Scalar_Tensor_out", "Scalar start, Tensor end");
-  Factory<triangle_indices<tril>>::declare(
-      registry, RL_FACTORY_SCHEMAS("tril_indices", "", ".out", "int row, int col, int offset=0"));
-  Factory<triangle_indices<triu>>::declare(
-      registry, RL_FACTORY_SCHEMAS("triu_indices", "", ".out", "int row, int col, int offset=0"));
+               with_options(arange_from));
+  add_factory(registry, "arange.start_step", "arange.start_out",
+              "Scalar start, Scalar end, Scalar step=1", arange);
+  add_spaces(registry, "", ".out", "Scalar start, Scalar end");
+  add_spaces(registry, ".Tensor_Tensor", ".Tensor_Tensor_out", "Tensor start, Tensor end");
+  add_spaces(registry, ".Tensor_Scalar", ".Tensor_Scalar_out", "Tensor start, Scalar end");
+  add_spaces(registry, ".Scalar_Tensor", ".Scalar_Tensor_out", "Scalar start, Tensor end");
+  add_factory(registry, "tril_indices", "tril_indices.out", "int row, int col, int offset=0",
+              triangle_indices<tril>);
+  add_factory(registry, "triu_indices", "triu_indices.out", "int row, int col, int offset=0",
+              triangle_indices<triu>);
 }
 
 }  // namespace rl::ops

@@ -2,9 +2,9 @@
 
 #include "base/checked.h"
 #include "base/text.h"
-#include "ops/aten/adaptors.h"
 #include "ops/aten/elementwise.h"
 #include "ops/aten/families.h"
+#include "ops/aten/forms.h"
 #include "ops/aten/indexing.h"
 #include "ops/aten/views.h"
 #include "prims/complex.h"
@@ -145,21 +145,24 @@ void declare_sums(Registry& registry) {
   registry.add("aten::trace(Tensor self) -> Tensor", trace, kOut);
 }
 
-#define RL_EXTREME_SCHEMAS(name, indices)                                                         \
-  "aten::" name                                                                                   \
-  ".dim(Tensor self, int dim, bool keepdim=False) -> (Tensor values, Tensor indices)",            \
-      "aten::" name ".dim_" name "(Tensor self, int dim, bool keepdim=False, *, Tensor(a!) " name \
-      ", Tensor(b!) " name "_" indices ") -> (Tensor(a!) values, Tensor(b!) indices)"
+template <Reduction kReduction>
+void add_extreme_along(Registry& registry, std::string_view name, std::string_view indices) {
+  registry.add(
+      "aten::{0}.dim(Tensor self, int dim, bool keepdim=False) -> (Tensor values, Tensor indices)",
+      {name}, extreme_along<kReduction>);
+  registry.add(
+      "aten::{0}.dim_{0}(Tensor self, int dim, bool keepdim=False, *, Tensor(a!) {0}, "
+      "Tensor(b!) {1}) -> (Tensor(a!) values, Tensor(b!) indices)",
+      {name, indices}, into_two_outputs(extreme_along<kReduction>), kChangesMetadata);
+}
 
 void declare_extremes(Registry& registry) {
   registry.add(
       "aten::max(Tensor self) -> Tensor", [](const Tensor& self) { return amax(self); }, kOut);
   registry.add(
       "aten::min(Tensor self) -> Tensor", [](const Tensor& self) { return amin(self); }, kOut);
-  WithTwoResults<extreme_along<Reduction::kMax>>::declare(registry,
-                                                          RL_EXTREME_SCHEMAS("max", "values"));
-  WithTwoResults<extreme_along<Reduction::kMin>>::declare(registry,
-                                                          RL_EXTREME_SCHEMAS("min", "indices"));
+  add_extreme_along<Reduction::kMax>(registry, "max", "max_values");
+  add_extreme_along<Reduction::kMin>(registry, "min", "min_indices");
   registry.add("aten::amax(Tensor self, int[1] dim=[], bool keepdim=False) -> Tensor", amax, kOut);
   registry.add("aten::amin(Tensor self, int[1] dim=[], bool keepdim=False) -> Tensor", amin, kOut);
   registry.add(
@@ -178,22 +181,19 @@ void declare_extremes(Registry& registry) {
 
 /// On bools a sum is `or` and a product is `and`, and both are defined for no elements.
 template <Reduction kReduction>
-void add_truth(Registry& registry, std::string_view whole, std::string_view one_dim,
-               std::string_view many_dims) {
+void add_truth(Registry& registry, std::string_view name) {
   registry.add(
-      whole, [](const Tensor& self) { return reduce_truth(kReduction, self, {}, false); }, kOut);
+      "aten::{0}(Tensor self) -> Tensor", {name},
+      [](const Tensor& self) { return reduce_truth(kReduction, self, {}, false); }, kOut);
   registry.add(
-      one_dim,
+      "aten::{0}.dim(Tensor self, int dim, bool keepdim=False) -> Tensor", {name},
       [](const Tensor& self, int64_t dim, bool keepdim) {
         return reduce_truth(kReduction, self, {dim}, keepdim);
       },
       kOut);
-  registry.add(many_dims, truth_along<kReduction>, kOut);
+  registry.add("aten::{0}.dims(Tensor self, int[]? dim=None, bool keepdim=False) -> Tensor", {name},
+               truth_along<kReduction>, kOut);
 }
-
-#define RL_TRUTH_SCHEMAS(name)                                                                     \
-  name "(Tensor self) -> Tensor", name ".dim(Tensor self, int dim, bool keepdim=False) -> Tensor", \
-      name ".dims(Tensor self, int[]? dim=None, bool keepdim=False) -> Tensor"
 
 }  // namespace
 
@@ -275,8 +275,8 @@ Tensor logsumexp(const Tensor& self, Ints dims, bool keepdim) {
 void declare_reductions(Registry& registry) {
   declare_sums(registry);
   declare_extremes(registry);
-  add_truth<Reduction::kSum>(registry, RL_TRUTH_SCHEMAS("aten::any"));
-  add_truth<Reduction::kProduct>(registry, RL_TRUTH_SCHEMAS("aten::all"));
+  add_truth<Reduction::kSum>(registry, "any");
+  add_truth<Reduction::kProduct>(registry, "all");
 }
 
 }  // namespace rl::ops

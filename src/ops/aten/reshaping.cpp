@@ -2,8 +2,8 @@
 
 #include "base/checked.h"
 #include "base/text.h"
-#include "ops/aten/adaptors.h"
 #include "ops/aten/families.h"
+#include "ops/aten/forms.h"
 #include "ops/aten/views.h"
 #include "prims/autograd/tape.h"
 #include "prims/complex.h"
@@ -143,7 +143,7 @@ void declare_shapes(Registry& registry) {
   registry.add("aten::_unsafe_view(Tensor(a) self, int[] size) -> Tensor(a)", view);
   registry.add("aten::view_as(Tensor(a) self, Tensor other) -> Tensor(a)",
                [](const Tensor& self, const Tensor& other) { return view(self, other.sizes()); });
-  registry.add("aten::view_copy(Tensor self, int[] size) -> Tensor", OfView<reshape>::copied);
+  registry.add("aten::view_copy(Tensor self, int[] size) -> Tensor", copying_view(reshape));
   registry.add("aten::reshape(Tensor(a) self, int[] shape) -> Tensor(a|b)", reshape);
   registry.add(
       "aten::reshape_as(Tensor(a) self, Tensor other) -> Tensor(a|b)",
@@ -157,7 +157,7 @@ void declare_shapes(Registry& registry) {
   registry.add("aten::expand(Tensor(a) self, int[] size, *, bool implicit=False) -> Tensor(a)",
                expand_to);
   registry.add("aten::expand_copy(Tensor self, int[] size, *, bool implicit=False) -> Tensor",
-               OfView<expand_to>::copied);
+               copying_view(expand_to));
   registry.add("aten::broadcast_to(Tensor(a) self, int[] size) -> Tensor(a)", expand);
   registry.add("aten::expand_as(Tensor(a) self, Tensor other) -> Tensor(a)",
                [](const Tensor& self, const Tensor& other) { return expand(self, other.sizes()); });
@@ -181,20 +181,20 @@ void declare_unit_dims(Registry& registry) {
   registry.add("aten::squeeze(Tensor(a) self) -> Tensor(a)", squeeze_all);
   registry.add("aten::squeeze.dim(Tensor(a) self, int dim) -> Tensor(a)", squeeze);
   registry.add("aten::squeeze.dims(Tensor(a) self, int[] dim) -> Tensor(a)", squeeze_dims);
-  registry.add("aten::squeeze_(Tensor(a!) self) -> Tensor(a!)", OfView<squeeze_all>::in_place,
+  registry.add("aten::squeeze_(Tensor(a!) self) -> Tensor(a!)", becoming_view(squeeze_all),
                kChangesMetadata);
-  registry.add("aten::squeeze_.dim(Tensor(a!) self, int dim) -> Tensor(a!)",
-               OfView<squeeze>::in_place, kChangesMetadata);
+  registry.add("aten::squeeze_.dim(Tensor(a!) self, int dim) -> Tensor(a!)", becoming_view(squeeze),
+               kChangesMetadata);
   registry.add("aten::squeeze_.dims(Tensor(a!) self, int[] dim) -> Tensor(a!)",
-               OfView<squeeze_dims>::in_place, kChangesMetadata);
-  registry.add("aten::squeeze_copy(Tensor self) -> Tensor", OfView<squeeze_all>::copied);
-  registry.add("aten::squeeze_copy.dim(Tensor self, int dim) -> Tensor", OfView<squeeze>::copied);
+               becoming_view(squeeze_dims), kChangesMetadata);
+  registry.add("aten::squeeze_copy(Tensor self) -> Tensor", copying_view(squeeze_all));
+  registry.add("aten::squeeze_copy.dim(Tensor self, int dim) -> Tensor", copying_view(squeeze));
   registry.add("aten::squeeze_copy.dims(Tensor self, int[] dim) -> Tensor",
-               OfView<squeeze_dims>::copied);
+               copying_view(squeeze_dims));
   registry.add("aten::unsqueeze(Tensor(a) self, int dim) -> Tensor(a)", unsqueeze);
-  registry.add("aten::unsqueeze_(Tensor(a!) self, int dim) -> Tensor(a!)",
-               OfView<unsqueeze>::in_place, kChangesMetadata);
-  registry.add("aten::unsqueeze_copy(Tensor self, int dim) -> Tensor", OfView<unsqueeze>::copied);
+  registry.add("aten::unsqueeze_(Tensor(a!) self, int dim) -> Tensor(a!)", becoming_view(unsqueeze),
+               kChangesMetadata);
+  registry.add("aten::unsqueeze_copy(Tensor self, int dim) -> Tensor", copying_view(unsqueeze));
   registry.add("aten::atleast_1d(Tensor(a) self) -> Tensor(a)", atleast_1d);
   registry.add("aten::atleast_2d(Tensor(a) self) -> Tensor(a)", atleast_2d);
   registry.add("aten::atleast_3d(Tensor(a) self) -> Tensor(a)", atleast_3d);

@@ -1,7 +1,7 @@
 #include "base/deadline.h"
-#include "ops/aten/adaptors.h"
 #include "ops/aten/elementwise.h"
 #include "ops/aten/families.h"
+#include "ops/aten/forms.h"
 #include "ops/aten/indexing.h"
 #include "ops/aten/joining.h"
 #include "ops/aten/reductions.h"
@@ -92,10 +92,8 @@ void declare_scans(Registry& registry) {
                kKeepsRank | kInPlace | kOut);
   registry.add("aten::cumprod(Tensor self, int dim, *, ScalarType? dtype=None) -> Tensor",
                cumulative<Reduction::kProduct>, kKeepsRank | kInPlace | kOut);
-  WithTwoResults<running_extreme<Reduction::kMax>>::declare(
-      registry, RL_SELECTION_SCHEMAS("cummax", "", ".out", "int dim"));
-  WithTwoResults<running_extreme<Reduction::kMin>>::declare(
-      registry, RL_SELECTION_SCHEMAS("cummin", "", ".out", "int dim"));
+  add_selection(registry, "cummax", "cummax.out", "int dim", running_extreme<Reduction::kMax>);
+  add_selection(registry, "cummin", "cummin.out", "int dim", running_extreme<Reduction::kMin>);
   registry.add("aten::logcumsumexp(Tensor self, int dim) -> Tensor", logcumsumexp,
                kKeepsRank | kOut);
   registry.add(

@@ -3,10 +3,10 @@
 #include <functional>
 
 #include "base/text.h"
-#include "ops/aten/adaptors.h"
 #include "ops/aten/elementwise.h"
 #include "ops/aten/factories.h"
 #include "ops/aten/families.h"
+#include "ops/aten/forms.h"
 #include "ops/aten/indexing.h"
 #include "ops/aten/reductions.h"
 #include "ops/aten/selectors.h"
@@ -190,20 +190,20 @@ Tensor masked_scatter_(const Tensor& self, const Tensor& mask, const Tensor& sou
 }
 
 Tensor masked_scatter(const Tensor& self, const Tensor& mask, const Tensor& source) {
-  return OnCopy<masked_scatter_>::call(expand(self, broadcast_sizes(self.sizes(), mask.sizes())),
-                                       mask, source);
+  const Tensor expanded = expand(self, broadcast_sizes(self.sizes(), mask.sizes()));
+  return masked_scatter_(prims::clone(expanded, MemoryFormat::kContiguous), mask, source);
 }
 
-/// The schemas of `name_` and `name`.
-#define RL_WRITE_SCHEMAS(name, overload, parameters)                            \
-  "aten::" name "_" overload "(Tensor(a!) self, " parameters ") -> Tensor(a!)", \
-      "aten::" name overload "(Tensor self, " parameters ") -> Tensor"
 #define RL_INDEXED "int dim, Tensor index, "
 
-template <auto kWrite, MemoryFormat kFormat = MemoryFormat::kContiguous>
-void add_write(Registry& registry, std::string_view in_place, std::string_view functional) {
-  registry.add(in_place, kWrite, kKeepsRank);
-  registry.add(functional, OnCopy<kWrite, kFormat>::call, kKeepsRank | kOut);
+/// Declares `name_`, and `name`, which writes a copy.
+template <MemoryFormat kFormat = MemoryFormat::kContiguous, typename Function>
+void add_write(Registry& registry, std::string_view name, std::string_view overload,
+               std::string_view parameters, Function write) {
+  registry.add("aten::{0}_{1}(Tensor(a!) self, {2}) -> Tensor(a!)", {name, overload, parameters},
+               write, kKeepsRank);
+  registry.add("aten::{0}{1}(Tensor self, {2}) -> Tensor", {name, overload, parameters},
+               on_copy<kFormat>(write), kKeepsRank | kOut);
 }
 
 }  // namespace
@@ -222,33 +222,26 @@ Tensor index_add_(const Tensor& self, int64_t dim, const Tensor& index, const Te
 
 void declare_scatter(Registry& registry) {
   constexpr MemoryFormat kPreserve = MemoryFormat::kPreserve;
-  add_write<scatter_with<Combine::kReplace>>(
-      registry, RL_WRITE_SCHEMAS("scatter", ".src", RL_INDEXED "Tensor src"));
-  add_write<scatter_with<Combine::kReplace>>(
-      registry, RL_WRITE_SCHEMAS("scatter", ".value", RL_INDEXED "Scalar value"));
-  add_write<scatter_combining_>(
-      registry, RL_WRITE_SCHEMAS("scatter", ".reduce", RL_INDEXED "Tensor src, *, str reduce"));
-  add_write<scatter_combining_>(
-      registry,
-      RL_WRITE_SCHEMAS("scatter", ".value_reduce", RL_INDEXED "Scalar value, *, str reduce"));
-  add_write<scatter_with<Combine::kAdd>>(
-      registry, RL_WRITE_SCHEMAS("scatter_add", "", RL_INDEXED "Tensor src"));
-  add_write<scatter_reduce_>(
-      registry, RL_WRITE_SCHEMAS("scatter_reduce", ".two",
-                                 RL_INDEXED "Tensor src, str reduce, *, bool include_self=True"));
-  add_write<index_reduce_>(
-      registry,
-      RL_WRITE_SCHEMAS("index_reduce", "",
-                       RL_INDEXED "Tensor source, str reduce, *, bool include_self=True"));
-  add_write<index_add_>(
-      registry, RL_WRITE_SCHEMAS("index_add", "", RL_INDEXED "Tensor source, *, Scalar alpha=1"));
-  add_write<index_copy_>(registry, RL_WRITE_SCHEMAS("index_copy", "", RL_INDEXED "Tensor source"));
-  add_write<index_fill_, kPreserve>(
-      registry, RL_WRITE_SCHEMAS("index_fill", ".int_Tensor", RL_INDEXED "Tensor value"));
-  add_write<index_fill_, kPreserve>(
-      registry, RL_WRITE_SCHEMAS("index_fill", ".int_Scalar", RL_INDEXED "Scalar value"));
-  add_write<put_, kPreserve>(
-      registry, RL_WRITE_SCHEMAS("put", "", "Tensor index, Tensor source, bool accumulate=False"));
+  add_write(registry, "scatter", ".src", RL_INDEXED "Tensor src", scatter_with<Combine::kReplace>);
+  add_write(registry, "scatter", ".value", RL_INDEXED "Scalar value",
+            scatter_with<Combine::kReplace>);
+  add_write(registry, "scatter", ".reduce", RL_INDEXED "Tensor src, *, str reduce",
+            scatter_combining_);
+  add_write(registry, "scatter", ".value_reduce", RL_INDEXED "Scalar value, *, str reduce",
+            scatter_combining_);
+  add_write(registry, "scatter_add", "", RL_INDEXED "Tensor src", scatter_with<Combine::kAdd>);
+  add_write(registry, "scatter_reduce", ".two",
+            RL_INDEXED "Tensor src, str reduce, *, bool include_self=True", scatter_reduce_);
+  add_write(registry, "index_reduce", "",
+            RL_INDEXED "Tensor source, str reduce, *, bool include_self=True", index_reduce_);
+  add_write(registry, "index_add", "", RL_INDEXED "Tensor source, *, Scalar alpha=1", index_add_);
+  add_write(registry, "index_copy", "", RL_INDEXED "Tensor source", index_copy_);
+  add_write<kPreserve>(registry, "index_fill", ".int_Tensor", RL_INDEXED "Tensor value",
+                       index_fill_);
+  add_write<kPreserve>(registry, "index_fill", ".int_Scalar", RL_INDEXED "Scalar value",
+                       index_fill_);
+  add_write<kPreserve>(registry, "put", "", "Tensor index, Tensor source, bool accumulate=False",
+                       put_);
   registry.add("aten::masked_scatter_(Tensor(a!) self, Tensor mask, Tensor source) -> Tensor(a!)",
                masked_scatter_, kKeepsRank);
   registry.add("aten::masked_scatter(Tensor self, Tensor mask, Tensor source) -> Tensor",

@@ -142,14 +142,6 @@ Tensor histc(const Tensor& self, int64_t bins, const Scalar& min, const Scalar& 
   return prims::convert_element_type(narrow(counts, 0, 0, bins), self.dtype());
 }
 
-#define RL_SIDE "*, bool out_int32=False, bool right=False"
-#define RL_SEARCH(overload, self)                                                   \
-  "aten::searchsorted." overload "(Tensor sorted_sequence, " self " self, " RL_SIDE \
-  ", str? side=None, Tensor? sorter=None) -> Tensor"
-#define RL_ISIN(overload, operands)                       \
-  "aten::isin." overload "(" operands                     \
-  ", *, bool assume_unique=False, bool invert=False) -> " \
-  "Tensor"
 #define RL_EXTRAS "bool return_inverse=False, bool return_counts=False"
 #define RL_DISTINCT ") -> (Tensor, Tensor, Tensor)"
 
@@ -205,15 +197,21 @@ Tensor searchsorted(const Tensor& sorted, const Tensor& values, bool right) {
 }
 
 void declare_searching(Registry& registry) {
-  registry.add(RL_SEARCH("Tensor", "Tensor"), search, kOut);
-  registry.add(RL_SEARCH("Scalar", "Scalar"), search, kOut);
-  registry.add("aten::bucketize.Tensor(Tensor self, Tensor boundaries, " RL_SIDE ") -> Tensor",
-               bucketize, kOut);
-  registry.add("aten::bucketize.Scalar(Scalar self, Tensor boundaries, " RL_SIDE ") -> Tensor",
-               bucketize, kOut);
-  registry.add(RL_ISIN("Tensor_Tensor", "Tensor elements, Tensor test_elements"), isin, kOut);
-  registry.add(RL_ISIN("Tensor_Scalar", "Tensor elements, Scalar test_element"), isin, kOut);
-  registry.add(RL_ISIN("Scalar_Tensor", "Scalar element, Tensor test_elements"), isin, kOut);
+  for (const std::string_view type : {"Tensor", "Scalar"}) {
+    registry.add(
+        "aten::searchsorted.{0}(Tensor sorted_sequence, {0} self, *, bool out_int32=False, "
+        "bool right=False, str? side=None, Tensor? sorter=None) -> Tensor",
+        {type}, search, kOut);
+    registry.add(
+        "aten::bucketize.{0}({0} self, Tensor boundaries, *, bool out_int32=False, "
+        "bool right=False) -> Tensor",
+        {type}, bucketize, kOut);
+  }
+  constexpr std::string_view kIsIn =
+      "aten::isin.{0}({1}, *, bool assume_unique=False, bool invert=False) -> Tensor";
+  registry.add(kIsIn, {"Tensor_Tensor", "Tensor elements, Tensor test_elements"}, isin, kOut);
+  registry.add(kIsIn, {"Tensor_Scalar", "Tensor elements, Scalar test_element"}, isin, kOut);
+  registry.add(kIsIn, {"Scalar_Tensor", "Scalar element, Tensor test_elements"}, isin, kOut);
   registry.add("aten::bincount(Tensor self, Tensor? weights=None, int minlength=0) -> Tensor",
                bincount, kOut);
   registry.add("aten::histc(Tensor self, int bins=100, Scalar min=0, Scalar max=0) -> Tensor",

@@ -1,8 +1,8 @@
 #include <cmath>
 
-#include "ops/aten/adaptors.h"
 #include "ops/aten/elementwise.h"
 #include "ops/aten/families.h"
+#include "ops/aten/forms.h"
 #include "ops/aten/indexing.h"
 #include "ops/aten/joining.h"
 #include "ops/aten/reductions.h"
@@ -190,16 +190,11 @@ Selection sort(const Tensor& self, int64_t dim, bool descending) {
 }
 
 #define RL_ALONG "int dim, bool keepdim=False"
-#define RL_QUANTILE(name, q)       \
-  "aten::" name "(Tensor self, " q \
-  " q, int? dim=None, bool keepdim=False, *, str interpolation='linear') -> Tensor"
 
 void declare_sorting(Registry& registry) {
-  WithTwoResults<sort>::declare(
-      registry, RL_SELECTION_SCHEMAS("sort", "", ".values", "int dim=-1, bool descending=False"));
-  WithTwoResults<stable_sort>::declare(
-      registry, RL_SELECTION_SCHEMAS("sort", ".stable", ".values_stable",
-                                     "*, bool? stable, int dim=-1, bool descending=False"));
+  add_selection(registry, "sort", "sort.values", "int dim=-1, bool descending=False", sort);
+  add_selection(registry, "sort.stable", "sort.values_stable",
+                "*, bool? stable, int dim=-1, bool descending=False", stable_sort);
   registry.add("aten::argsort(Tensor self, int dim=-1, bool descending=False) -> Tensor", argsort,
                kKeepsRank);
   registry.add(
@@ -212,24 +207,22 @@ void declare_sorting(Registry& registry) {
   registry.add(
       "aten::msort(Tensor self) -> Tensor",
       [](const Tensor& self) { return std::get<0>(sort(self, 0)); }, kKeepsRank | kOut);
-  WithTwoResults<topk>::declare(
-      registry, RL_SELECTION_SCHEMAS("topk", "", ".values",
-                                     "int k, int dim=-1, bool largest=True, bool sorted=True"));
-  WithTwoResults<kthvalue>::declare(
-      registry,
-      RL_SELECTION_SCHEMAS("kthvalue", "", ".values", "int k, int dim=-1, bool keepdim=False"));
-  WithTwoResults<mode>::declare(
-      registry, RL_SELECTION_SCHEMAS("mode", "", ".values", "int dim=-1, bool keepdim=False"));
+  add_selection(registry, "topk", "topk.values",
+                "int k, int dim=-1, bool largest=True, bool sorted=True", topk);
+  add_selection(registry, "kthvalue", "kthvalue.values", "int k, int dim=-1, bool keepdim=False",
+                kthvalue);
+  add_selection(registry, "mode", "mode.values", "int dim=-1, bool keepdim=False", mode);
   registry.add("aten::median(Tensor self) -> Tensor", median<false>, kOut);
-  WithTwoResults<median_along<false>>::declare(
-      registry, RL_SELECTION_SCHEMAS("median", ".dim", ".dim_values", RL_ALONG));
+  add_selection(registry, "median.dim", "median.dim_values", RL_ALONG, median_along<false>);
   registry.add("aten::nanmedian(Tensor self) -> Tensor", median<true>, kOut);
-  WithTwoResults<median_along<true>>::declare(
-      registry, RL_SELECTION_SCHEMAS("nanmedian", ".dim", ".dim_values", RL_ALONG));
-  registry.add(RL_QUANTILE("quantile", "Tensor"), quantile<false>, kOut);
-  registry.add(RL_QUANTILE("quantile.scalar", "float"), quantile<false>, kOut);
-  registry.add(RL_QUANTILE("nanquantile", "Tensor"), quantile<true>, kOut);
-  registry.add(RL_QUANTILE("nanquantile.scalar", "float"), quantile<true>, kOut);
+  add_selection(registry, "nanmedian.dim", "nanmedian.dim_values", RL_ALONG, median_along<true>);
+  constexpr std::string_view kQuantile =
+      "aten::{0}(Tensor self, {1} q, int? dim=None, bool keepdim=False, *, "
+      "str interpolation='linear') -> Tensor";
+  registry.add(kQuantile, {"quantile", "Tensor"}, quantile<false>, kOut);
+  registry.add(kQuantile, {"quantile.scalar", "float"}, quantile<false>, kOut);
+  registry.add(kQuantile, {"nanquantile", "Tensor"}, quantile<true>, kOut);
+  registry.add(kQuantile, {"nanquantile.scalar", "float"}, quantile<true>, kOut);
 }
 
 }  // namespace rl::ops

@@ -106,31 +106,30 @@ Tensors unbind(const Tensor& self, int64_t dim) {
   return pieces(self.size(dim), [&](int64_t i) { return select(self, dim, i); });
 }
 
-#define RL_PIECES(name, parameters) \
-  "aten::" name "(Tensor(a -> *) self, " parameters ") -> Tensor(a)[]"
-
 void declare_splitting(Registry& registry) {
-  registry.add(RL_PIECES("split.Tensor", "int split_size, int dim=0"), split);
-  registry.add(RL_PIECES("split.sizes", "int[] split_size, int dim=0"), split_with_sizes);
-  registry.add(RL_PIECES("split", "int[] split_sizes, int dim=0"), split_with_sizes);
-  registry.add(RL_PIECES("split_with_sizes", "int[] split_sizes, int dim=0"), split_with_sizes);
-  registry.add(RL_PIECES("chunk", "int chunks, int dim=0"), chunk);
-  registry.add(RL_PIECES("unsafe_split.Tensor", "int split_size, int dim=0"), split);
-  registry.add(RL_PIECES("unsafe_split_with_sizes", "int[] split_sizes, int dim=0"),
+  constexpr std::string_view kPieces = "aten::{0}(Tensor(a -> *) self, {1}) -> Tensor(a)[]";
+  registry.add(kPieces, {"split.Tensor", "int split_size, int dim=0"}, split);
+  registry.add(kPieces, {"split.sizes", "int[] split_size, int dim=0"}, split_with_sizes);
+  registry.add(kPieces, {"split", "int[] split_sizes, int dim=0"}, split_with_sizes);
+  registry.add(kPieces, {"split_with_sizes", "int[] split_sizes, int dim=0"}, split_with_sizes);
+  registry.add(kPieces, {"chunk", "int chunks, int dim=0"}, chunk);
+  registry.add(kPieces, {"unsafe_split.Tensor", "int split_size, int dim=0"}, split);
+  registry.add(kPieces, {"unsafe_split_with_sizes", "int[] split_sizes, int dim=0"},
                split_with_sizes);
-  registry.add(RL_PIECES("unsafe_chunk", "int chunks, int dim=0"), chunk);
-  registry.add(RL_PIECES("unbind.int", "int dim=0"), unbind);
-  registry.add(RL_PIECES("tensor_split.sections", "int sections, int dim=0"), split_evenly);
-  registry.add(RL_PIECES("tensor_split.indices", "int[] indices, int dim=0"), split_at);
-  registry.add(RL_PIECES("tensor_split.tensor_indices_or_sections",
-                         "Tensor tensor_indices_or_sections, int dim=0"),
-               split_by_tensor);
-  registry.add(RL_PIECES("vsplit.int", "int sections"), split_axis_evenly<0>);
-  registry.add(RL_PIECES("vsplit.array", "int[] indices"), split_axis_at<0>);
-  registry.add(RL_PIECES("hsplit.int", "int sections"), split_axis_evenly<1>);
-  registry.add(RL_PIECES("hsplit.array", "int[] indices"), split_axis_at<1>);
-  registry.add(RL_PIECES("dsplit.int", "int sections"), split_axis_evenly<2>);
-  registry.add(RL_PIECES("dsplit.array", "int[] indices"), split_axis_at<2>);
+  registry.add(kPieces, {"unsafe_chunk", "int chunks, int dim=0"}, chunk);
+  registry.add(kPieces, {"unbind.int", "int dim=0"}, unbind);
+  registry.add(kPieces, {"tensor_split.sections", "int sections, int dim=0"}, split_evenly);
+  registry.add(kPieces, {"tensor_split.indices", "int[] indices, int dim=0"}, split_at);
+  registry.add(
+      kPieces,
+      {"tensor_split.tensor_indices_or_sections", "Tensor tensor_indices_or_sections, int dim=0"},
+      split_by_tensor);
+  registry.add(kPieces, {"vsplit.int", "int sections"}, split_axis_evenly<0>);
+  registry.add(kPieces, {"vsplit.array", "int[] indices"}, split_axis_at<0>);
+  registry.add(kPieces, {"hsplit.int", "int sections"}, split_axis_evenly<1>);
+  registry.add(kPieces, {"hsplit.array", "int[] indices"}, split_axis_at<1>);
+  registry.add(kPieces, {"dsplit.int", "int sections"}, split_axis_evenly<2>);
+  registry.add(kPieces, {"dsplit.array", "int[] indices"}, split_axis_at<2>);
   registry.add("aten::unbind_copy.int(Tensor self, int dim=0) -> Tensor[]",
                [](const Tensor& self, int64_t dim) { return copies(unbind(self, dim)); });
   registry.add("aten::split_with_sizes_copy(Tensor self, int[] split_sizes, int dim=0) -> Tensor[]",

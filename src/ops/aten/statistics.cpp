@@ -41,37 +41,38 @@ Pair spread_and_mean(const Tensor& self, Ints dims, double correction, bool keep
   return {prims::map(spread, total), convert_element_type(reduced.finish(centre), self.dtype())};
 }
 
+template <bool kRoot, bool kWithMean>
+auto corrected_spread(const Tensor& self, MaybeDims dims, MaybeNumber correction, bool keepdim) {
+  Pair both = spread_and_mean(self, dims.value_or(Ints()), correction.value_or(1).to_double(),
+                              keepdim, kRoot);
+  if constexpr (kWithMean) {
+    return both;
+  } else {
+    return std::get<0>(both);
+  }
+}
+
 /// The three overloads of var, std, var_mean or std_mean.
 template <bool kRoot, bool kWithMean>
-struct Spread {
-  static auto corrected(const Tensor& self, MaybeDims dims, MaybeNumber correction, bool keepdim) {
-    Pair both = spread_and_mean(self, dims.value_or(Ints()), correction.value_or(1).to_double(),
-                                keepdim, kRoot);
-    if constexpr (kWithMean) {
-      return both;
-    } else {
-      return std::get<0>(both);
-    }
-  }
-  static auto along(const Tensor& self, MaybeDims dims, bool unbiased, bool keepdim) {
-    return corrected(self, dims, unbiased, keepdim);
-  }
-  static auto whole(const Tensor& self, bool unbiased) { return along(self, {}, unbiased, false); }
-
-  static void declare(Registry& registry, std::string_view first, std::string_view second,
-                      std::string_view third) {
-    registry.add(first, whole);
-    registry.add(second, along, kWithMean ? kNoTraits : kOut);
-    registry.add(third, corrected, kWithMean ? kNoTraits : kOut);
-  }
-};
-
-#define RL_SPREAD_SCHEMAS(name, results)                                                         \
-  name "(Tensor self, bool unbiased=True) -> " results,                                          \
-      name ".dim(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False) -> " results, \
-      name                                                                                       \
-      ".correction(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool "             \
-      "keepdim=False) -> " results
+void add_spread(Registry& registry, std::string_view name) {
+  static constexpr auto kSpread = corrected_spread<kRoot, kWithMean>;
+  const std::string_view results = kWithMean ? "(Tensor, Tensor)" : "Tensor";
+  const Traits traits = kWithMean ? kNoTraits : kOut;
+  registry.add(
+      "aten::{0}(Tensor self, bool unbiased=True) -> {1}", {name, results},
+      [](const Tensor& self, bool unbiased) { return kSpread(self, {}, unbiased, false); });
+  registry.add(
+      "aten::{0}.dim(Tensor self, int[1]? dim, bool unbiased=True, bool keepdim=False) -> {1}",
+      {name, results},
+      [](const Tensor& self, MaybeDims dims, bool unbiased, bool keepdim) {
+        return kSpread(self, dims, unbiased, keepdim);
+      },
+      traits);
+  registry.add(
+      "aten::{0}.correction(Tensor self, int[1]? dim=None, *, Scalar? correction=None, "
+      "bool keepdim=False) -> {1}",
+      {name, results}, kSpread, traits);
+}
 
 Tensor norm(const Tensor& self, MaybeNumber order, MaybeDims dims, bool keepdim, MaybeDType dtype) {
   return vector_norm(self, order.value_or(2).to_double(), dims.value_or(Ints()), keepdim, dtype);
@@ -170,10 +171,10 @@ Tensor vector_norm(const Tensor& self, double order, Ints dims, bool keepdim, Ma
 }
 
 void declare_statistics(Registry& registry) {
-  Spread<false, false>::declare(registry, RL_SPREAD_SCHEMAS("aten::var", "Tensor"));
-  Spread<true, false>::declare(registry, RL_SPREAD_SCHEMAS("aten::std", "Tensor"));
-  Spread<false, true>::declare(registry, RL_SPREAD_SCHEMAS("aten::var_mean", "(Tensor, Tensor)"));
-  Spread<true, true>::declare(registry, RL_SPREAD_SCHEMAS("aten::std_mean", "(Tensor, Tensor)"));
+  add_spread<false, false>(registry, "var");
+  add_spread<true, false>(registry, "std");
+  add_spread<false, true>(registry, "var_mean");
+  add_spread<true, true>(registry, "std_mean");
   declare_norms(registry);
 }
 

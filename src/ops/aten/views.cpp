@@ -4,8 +4,8 @@
 
 #include "base/checked.h"
 #include "base/text.h"
-#include "ops/aten/adaptors.h"
 #include "ops/aten/families.h"
+#include "ops/aten/forms.h"
 #include "prims/complex.h"
 #include "prims/recorder.h"
 #include "prims/signs.h"
@@ -81,7 +81,7 @@ Tensor narrow_from_tensor(const Tensor& self, int64_t dim, const Tensor& start, 
 void declare_reordering(Registry& registry) {
   constexpr Traits kReorders = kChangesMetadata | kKeepsRank;
   registry.add("aten::permute(Tensor(a) self, int[] dims) -> Tensor(a)", permute, kKeepsRank);
-  registry.add("aten::permute_copy(Tensor self, int[] dims) -> Tensor", OfView<permute>::copied);
+  registry.add("aten::permute_copy(Tensor self, int[] dims) -> Tensor", copying_view(permute));
   for (const std::string_view schema :
        {"aten::transpose.int(Tensor(a) self, int dim0, int dim1) -> Tensor(a)",
         "aten::swapdims(Tensor(a) self, int dim0, int dim1) -> Tensor(a)",
@@ -92,13 +92,13 @@ void declare_reordering(Registry& registry) {
        {"aten::transpose_(Tensor(a!) self, int dim0, int dim1) -> Tensor(a!)",
         "aten::swapdims_(Tensor(a!) self, int dim0, int dim1) -> Tensor(a!)",
         "aten::swapaxes_(Tensor(a!) self, int axis0, int axis1) -> Tensor(a!)"}) {
-    registry.add(schema, OfView<transpose>::in_place, kReorders);
+    registry.add(schema, becoming_view(transpose), kReorders);
   }
   registry.add("aten::transpose_copy.int(Tensor self, int dim0, int dim1) -> Tensor",
-               OfView<transpose>::copied);
+               copying_view(transpose));
   registry.add("aten::t(Tensor(a) self) -> Tensor(a)", t, kKeepsRank);
-  registry.add("aten::t_(Tensor(a!) self) -> Tensor(a!)", OfView<t>::in_place, kReorders);
-  registry.add("aten::t_copy(Tensor self) -> Tensor", OfView<t>::copied);
+  registry.add("aten::t_(Tensor(a!) self) -> Tensor(a!)", becoming_view(t), kReorders);
+  registry.add("aten::t_copy(Tensor self) -> Tensor", copying_view(t));
   registry.add("aten::numpy_T(Tensor(a) self) -> Tensor(a)", reverse_dims, kKeepsRank);
   registry.add("aten::matrix_H(Tensor(a) self) -> Tensor(a)", matrix_adjoint, kKeepsRank);
   registry.add("aten::adjoint(Tensor(a) self) -> Tensor(a)", conjugate_transpose, kKeepsRank);
@@ -107,15 +107,11 @@ void declare_reordering(Registry& registry) {
   registry.add("aten::mT(Tensor(a) self) -> Tensor(a)", transpose_matrices, kKeepsRank | kProperty);
   registry.add("aten::mH(Tensor(a) self) -> Tensor(a)", conjugate_transpose,
                kKeepsRank | kProperty);
-  for (const std::string_view schema :
-       {"aten::movedim.int(Tensor(a) self, int source, int destination) -> Tensor(a)",
-        "aten::moveaxis.int(Tensor(a) self, int source, int destination) -> Tensor(a)"}) {
-    registry.add(schema, movedim, kKeepsRank);
-  }
-  for (const std::string_view schema :
-       {"aten::movedim.intlist(Tensor(a) self, int[] source, int[] destination) -> Tensor(a)",
-        "aten::moveaxis.intlist(Tensor(a) self, int[] source, int[] destination) -> Tensor(a)"}) {
-    registry.add(schema, move_dims, kKeepsRank);
+  for (const std::string_view name : {"movedim", "moveaxis"}) {
+    registry.add("aten::{0}.int(Tensor(a) self, int source, int destination) -> Tensor(a)", {name},
+                 movedim, kKeepsRank);
+    registry.add("aten::{0}.intlist(Tensor(a) self, int[] source, int[] destination) -> Tensor(a)",
+                 {name}, move_dims, kKeepsRank);
   }
 }
 
@@ -125,38 +121,37 @@ void declare_reordering(Registry& registry) {
 
 void declare_parts(Registry& registry) {
   registry.add("aten::slice.Tensor(Tensor(a) self, " RL_SLICE ") -> Tensor(a)", slice, kKeepsRank);
-  registry.add("aten::slice_copy.Tensor(Tensor self, " RL_SLICE ") -> Tensor",
-               OfView<slice>::copied);
+  registry.add("aten::slice_copy.Tensor(Tensor self, " RL_SLICE ") -> Tensor", copying_view(slice));
   registry.add("aten::slice_scatter(Tensor self, Tensor src, " RL_SLICE ") -> Tensor",
-               OfView<slice>::scattered, kKeepsRank | kOut);
+               replacing_view(slice), kKeepsRank | kOut);
   registry.add("aten::select.int(Tensor(a) self, int dim, int index) -> Tensor(a)", select);
   registry.add("aten::select_copy.int(Tensor self, int dim, int index) -> Tensor",
-               OfView<select>::copied);
+               copying_view(select));
   registry.add("aten::select_scatter(Tensor self, Tensor src, int dim, int index) -> Tensor",
-               OfView<select>::scattered, kKeepsRank | kOut);
+               replacing_view(select), kKeepsRank | kOut);
   registry.add("aten::narrow(Tensor(a) self, int dim, int start, int length) -> Tensor(a)", narrow,
                kKeepsRank);
   registry.add(
       "aten::narrow.Tensor(Tensor(a) self, int dim, Tensor start, int length) -> Tensor(a)",
       narrow_from_tensor, kKeepsRank);
   registry.add("aten::narrow_copy(Tensor self, int dim, int start, int length) -> Tensor",
-               OfView<narrow>::copied, kKeepsRank | kOut);
+               copying_view(narrow), kKeepsRank | kOut);
   registry.add("aten::diagonal(Tensor(a) self, " RL_DIAGONAL ") -> Tensor(a)", diagonal);
   registry.add("aten::diagonal_copy(Tensor self, " RL_DIAGONAL ") -> Tensor",
-               OfView<diagonal>::copied);
+               copying_view(diagonal));
   registry.add("aten::diagonal_scatter(Tensor self, Tensor src, " RL_DIAGONAL ") -> Tensor",
-               OfView<diagonal>::scattered, kKeepsRank | kOut);
+               replacing_view(diagonal), kKeepsRank | kOut);
   registry.add("aten::unfold(Tensor(a) self, int dimension, int size, int step) -> Tensor(a)",
                unfold);
   registry.add("aten::unfold_copy(Tensor self, int dimension, int size, int step) -> Tensor",
-               OfView<unfold>::copied);
+               copying_view(unfold));
   registry.add("aten::as_strided(Tensor(a) self, " RL_STRIDED ") -> Tensor(a)", as_strided);
   registry.add("aten::as_strided_(Tensor(a!) self, " RL_STRIDED ") -> Tensor(a!)",
-               OfView<as_strided>::in_place, kChangesMetadata);
+               becoming_view(as_strided), kChangesMetadata);
   registry.add("aten::as_strided_copy(Tensor self, " RL_STRIDED ") -> Tensor",
-               OfView<as_strided>::copied);
+               copying_view(as_strided));
   registry.add("aten::as_strided_scatter(Tensor self, Tensor src, " RL_STRIDED ") -> Tensor",
-               OfView<as_strided>::scattered, kKeepsRank);
+               replacing_view(as_strided), kKeepsRank);
 }
 
 }  // namespace
@@ -283,7 +278,7 @@ Tensor unfold(const Tensor& self, int64_t dim, int64_t size, int64_t step) {
 
 void declare_views(Registry& registry) {
   registry.add("aten::alias(Tensor(a) self) -> Tensor(a)", alias, kKeepsRank);
-  registry.add("aten::alias_copy(Tensor self) -> Tensor", OfView<alias>::copied);
+  registry.add("aten::alias_copy(Tensor self) -> Tensor", copying_view(alias));
   declare_reordering(registry);
   declare_parts(registry);
 }

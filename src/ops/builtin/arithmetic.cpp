@@ -126,42 +126,54 @@ int64_t checked_shift(int64_t count) {
   return count;
 }
 
-#define RL_ADD_ARITHMETIC(name, Function)                           \
-  registry.add(name ".int(int a, int b) -> int", on_two<Function>); \
-  RL_ADD_FLOATS(registry, name, "float", Function);                 \
-  registry.add(name "(Scalar a, Scalar b) -> Scalar", on_scalars<Function>)
+/// The overloads that have a complex operand.
+void add_on_complex(Registry& registry, std::string_view name,
+                    Scalar (*function)(const Scalar&, const Scalar&)) {
+  registry.add("{0}.complex(complex a, complex b) -> complex", {name}, function);
+  for (const std::string_view real : {"int", "float"}) {
+    registry.add("{0}.{1}_complex({1} a, complex b) -> complex", {name, real}, function);
+    registry.add("{0}.complex_{1}(complex a, {1} b) -> complex", {name, real}, function);
+  }
+}
+
+template <typename Function>
+void add_arithmetic(Registry& registry, std::string_view name) {
+  registry.add("{0}.int(int a, int b) -> int", {name}, on_two<Function>);
+  add_on_floats<Function>(registry, name, "float");
+  registry.add("{0}(Scalar a, Scalar b) -> Scalar", {name}, on_scalars<Function>);
+}
 
 void declare_operations(Registry& registry) {
   using Add = Wrapping<std::plus<>>;
   using Subtract = Wrapping<std::minus<>>;
   using Multiply = Wrapping<std::multiplies<>>;
   // Overloads on Scalars accept complex numbers too, so these come first.
-  RL_ADD_COMPLEX(registry, "aten::add", "complex", on_scalars<Add>);
-  RL_ADD_COMPLEX(registry, "aten::sub", "complex", on_scalars<Subtract>);
-  RL_ADD_COMPLEX(registry, "aten::mul", "complex", on_scalars<Multiply>);
-  RL_ADD_COMPLEX(registry, "aten::div", "complex", complex_quotient);
-  RL_ADD_COMPLEX(registry, "aten::pow", "complex", complex_power);
-  RL_ADD_ARITHMETIC("aten::add", Add);
-  RL_ADD_ARITHMETIC("aten::sub", Subtract);
-  RL_ADD_ARITHMETIC("aten::mul", Multiply);
-  RL_ADD_ARITHMETIC("aten::floordiv", FloorDivide);
-  RL_ADD_ARITHMETIC("aten::remainder", Remainder);
-  RL_ADD_ARITHMETIC("prim::min", Extreme<std::less<>>);
-  RL_ADD_ARITHMETIC("prim::max", Extreme<std::greater<>>);
+  add_on_complex(registry, "aten::add", on_scalars<Add>);
+  add_on_complex(registry, "aten::sub", on_scalars<Subtract>);
+  add_on_complex(registry, "aten::mul", on_scalars<Multiply>);
+  add_on_complex(registry, "aten::div", complex_quotient);
+  add_on_complex(registry, "aten::pow", complex_power);
+  add_arithmetic<Add>(registry, "aten::add");
+  add_arithmetic<Subtract>(registry, "aten::sub");
+  add_arithmetic<Multiply>(registry, "aten::mul");
+  add_arithmetic<FloorDivide>(registry, "aten::floordiv");
+  add_arithmetic<Remainder>(registry, "aten::remainder");
+  add_arithmetic<Extreme<std::less<>>>(registry, "prim::min");
+  add_arithmetic<Extreme<std::greater<>>>(registry, "prim::max");
 
   using Divide = std::divides<>;
   registry.add("aten::div.int(int a, int b) -> float", on_reals<Divide, int64_t, int64_t>);
-  RL_ADD_FLOATS(registry, "aten::div", "float", Divide);
+  add_on_floats<Divide>(registry, "aten::div", "float");
   registry.add("aten::div(Scalar a, Scalar b) -> float", on_real_scalars<Divide>);
   registry.add("aten::pow.int(int a, int b) -> float", on_reals<Power, int64_t, int64_t>);
-  RL_ADD_FLOATS(registry, "aten::pow", "float", Power);
+  add_on_floats<Power>(registry, "aten::pow", "float");
   registry.add("aten::pow.Scalar_Scalar(Scalar a, Scalar b) -> float", on_real_scalars<Power>);
   registry.add("aten::pow.int_to_int(int a, int b) -> int", integer_power);
   registry.add("aten::__round_to_zero_floordiv.int(int a, int b) -> int", truncating_divide);
   registry.add("aten::divmod.int(int x, int y) -> (int, int)", [](int64_t a, int64_t b) {
     return std::tuple(FloorDivide()(a, b), Remainder()(a, b));
   });
-  RL_ADD_FLOATS(registry, "aten::divmod", "(float, float)", FloatDivmod);
+  add_on_floats<FloatDivmod>(registry, "aten::divmod", "(float, float)");
 }
 
 void declare_signs(Registry& registry) {
@@ -175,21 +187,23 @@ void declare_signs(Registry& registry) {
   registry.add("prim::abs.Scalar(Scalar a) -> Scalar", absolute_scalar);
 }
 
-#define RL_ADD_COMPARISON(name, Relation)                                      \
-  registry.add(name ".int(int a, int b) -> bool", on_two<Relation>);           \
-  RL_ADD_FLOATS(registry, name, "bool", Relation);                             \
-  registry.add(name "(Scalar a, Scalar b) -> bool", relate_scalars<Relation>); \
-  registry.add(name ".str(str a, str b) -> bool", on_two<Relation, std::string_view>)
+template <typename Relation>
+void add_comparison(Registry& registry, std::string_view name) {
+  registry.add("{0}.int(int a, int b) -> bool", {name}, on_two<Relation>);
+  add_on_floats<Relation>(registry, name, "bool");
+  registry.add("{0}(Scalar a, Scalar b) -> bool", {name}, relate_scalars<Relation>);
+  registry.add("{0}.str(str a, str b) -> bool", {name}, on_two<Relation, std::string_view>);
+}
 
 void declare_number_comparisons(Registry& registry) {
   registry.add("aten::eq.bool(bool a, bool b) -> bool", on_two<std::equal_to<>, bool>);
   registry.add("aten::ne.bool(bool a, bool b) -> bool", on_two<std::not_equal_to<>, bool>);
-  RL_ADD_COMPARISON("aten::eq", std::equal_to<>);
-  RL_ADD_COMPARISON("aten::ne", std::not_equal_to<>);
-  RL_ADD_COMPARISON("aten::lt", std::less<>);
-  RL_ADD_COMPARISON("aten::le", std::less_equal<>);
-  RL_ADD_COMPARISON("aten::gt", std::greater<>);
-  RL_ADD_COMPARISON("aten::ge", std::greater_equal<>);
+  add_comparison<std::equal_to<>>(registry, "aten::eq");
+  add_comparison<std::not_equal_to<>>(registry, "aten::ne");
+  add_comparison<std::less<>>(registry, "aten::lt");
+  add_comparison<std::less_equal<>>(registry, "aten::le");
+  add_comparison<std::greater<>>(registry, "aten::gt");
+  add_comparison<std::greater_equal<>>(registry, "aten::ge");
 }
 
 void declare_number_logic(Registry& registry) {

@@ -45,7 +45,7 @@ Value pop_item(Dict& dict) {
 }
 
 template <Value (*kPart)(const Dict::Entry&)>
-void list_parts(const Call& call) {
+void list_parts(const Operator&, const Call& call) {
   const Dict& dict = call.input(0).as<Dict>();
   Ref<List> list = make_ref<List>(TypePtr(call.result_type));
   list->items.reserve(dict.size());
@@ -53,7 +53,7 @@ void list_parts(const Call& call) {
   call.output(0) = std::move(list);
 }
 
-void from_pairs(const Call& call) {
+void from_pairs(const Operator&, const Call& call) {
   Ref<Dict> dict = make_ref<Dict>(TypePtr(call.result_type));
   for (const Value& item : call.input(0).as<List>().items) {
     const Values& pair = item.as<Tuple>().items;

@@ -83,7 +83,7 @@ void write(std::string& text, const Value& value, int depth) {
 }
 
 /// Only "{}" is a field. Any other braces are text.
-void format_braces(const Call& call) {
+void format_braces(const Operator&, const Call& call) {
   const std::string& pattern = call.input(0).as_string();
   std::string text;
   std::string_view rest = pattern;
@@ -128,7 +128,7 @@ Values percent_arguments(const Call& call) {
   return arguments;
 }
 
-void format_percent(const Call& call) {
+void format_percent(const Operator&, const Call& call) {
   const std::string& pattern = call.input(0).as_string();
   std::string text;
   std::string_view rest = pattern;
@@ -153,7 +153,7 @@ void format_percent(const Call& call) {
   call.output(0) = std::move(text);
 }
 
-void print(const Call& call) {
+void print(const Operator&, const Call& call) {
   std::string line;
   for (size_t i = 0; i < call.input_count; ++i) {
     if (i > 0) append(line, " ");

@@ -104,32 +104,28 @@ Value best_of_two(const Value& a, const Value& b) {
   return kBeats(b, a) ? b : a;
 }
 
-#define RL_ADD_SEARCHES(T)                                                                \
-  registry.add("aten::eq." T "_list(" T "[] a, " T "[] b) -> bool", are_equal);           \
-  registry.add("aten::ne." T "_list(" T "[] a, " T "[] b) -> bool", differ);              \
-  registry.add("aten::__contains__." T "_list(" T "[] l, " T " item) -> bool", contains); \
-  registry.add("aten::index.list_" T "(" T "[] self, " T " el) -> int", index_of);        \
-  registry.add("aten::count." T "(" T "[] self, " T " el) -> int", count_items);          \
-  registry.add("aten::remove." T "(" T "[](a!) self, " T " el) -> ()", remove_first)
-
-#define RL_ADD_EXTREME(name, T, beats)                                    \
-  registry.add(name ".self_" T "(" T "[] self) -> " T, best_item<beats>); \
-  registry.add(name "." T "_list(" T "[](a) l, " T "[](b) r) -> " T "[](a|b)", best_of_two<beats>)
+template <bool (*kBeats)(const Value&, const Value&)>
+void add_extremes(Registry& registry, std::string_view name) {
+  for (const std::string_view type : {"int", "float", "bool"}) {
+    registry.add("prim::{0}.self_{1}({1}[] self) -> {1}", {name, type}, best_item<kBeats>);
+    registry.add("prim::{0}.{1}_list({1}[](a) l, {1}[](b) r) -> {1}[](a|b)", {name, type},
+                 best_of_two<kBeats>);
+  }
+}
 
 }  // namespace
 
 void declare_list_comparisons(Registry& registry) {
-  RL_ADD_SEARCHES("int");
-  RL_ADD_SEARCHES("float");
-  RL_ADD_SEARCHES("bool");
-  RL_ADD_SEARCHES("str");
-  RL_ADD_SEARCHES("Tensor");
-  RL_ADD_EXTREME("prim::min", "int", is_less);
-  RL_ADD_EXTREME("prim::min", "float", is_less);
-  RL_ADD_EXTREME("prim::min", "bool", is_less);
-  RL_ADD_EXTREME("prim::max", "int", is_greater);
-  RL_ADD_EXTREME("prim::max", "float", is_greater);
-  RL_ADD_EXTREME("prim::max", "bool", is_greater);
+  for (const std::string_view type : {"int", "float", "bool", "str", "Tensor"}) {
+    registry.add("aten::eq.{0}_list({0}[] a, {0}[] b) -> bool", {type}, are_equal);
+    registry.add("aten::ne.{0}_list({0}[] a, {0}[] b) -> bool", {type}, differ);
+    registry.add("aten::__contains__.{0}_list({0}[] l, {0} item) -> bool", {type}, contains);
+    registry.add("aten::index.list_{0}({0}[] self, {0} el) -> int", {type}, index_of);
+    registry.add("aten::count.{0}({0}[] self, {0} el) -> int", {type}, count_items);
+    registry.add("aten::remove.{0}({0}[](a!) self, {0} el) -> ()", {type}, remove_first);
+  }
+  add_extremes<is_less>(registry, "min");
+  add_extremes<is_greater>(registry, "max");
   registry.add("aten::sort.any(t[](a!) self, bool reverse=False) -> ()",
                [](List& list, bool reverse) { list.items = sorted_items(list, reverse); });
   registry.add("aten::sorted.any(t(*)[] self) -> t(*)[]", [](const List& list) {

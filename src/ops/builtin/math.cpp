@@ -21,33 +21,26 @@ Scalar on_any_scalar(const Scalar& a) {
   return a.is_complex() ? to_scalar(Function()(to_complex(a))) : Function()(a.to_double());
 }
 
-#define RL_ADD_UNARY(name, Function, on_scalar)                                       \
-  registry.add("aten::" name ".int(int a) -> float", on_reals<Function, int64_t>);    \
-  registry.add("aten::" name ".float(float a) -> float", on_reals<Function, double>); \
-  registry.add("aten::" name ".Scalar(Scalar a) -> Scalar", on_scalar<Function>)
+template <typename Function>
+void add_real_function(Registry& registry, std::string_view name, Function,
+                       Scalar (*on_scalar)(const Scalar&) = on_real_scalar<Function>) {
+  registry.add("aten::{0}.int(int a) -> float", {name}, on_reals<Function, int64_t>);
+  registry.add("aten::{0}.float(float a) -> float", {name}, on_reals<Function, double>);
+  registry.add("aten::{0}.Scalar(Scalar a) -> Scalar", {name}, on_scalar);
+}
 
-#define RL_ADD_REAL_FUNCTION(name, expression)                      \
-  do {                                                              \
-    using Function = decltype([](double a) { return expression; }); \
-    RL_ADD_UNARY(name, Function, on_real_scalar);                   \
-  } while (false)
+template <typename Function>
+void add_complex_function(Registry& registry, std::string_view name, Function function) {
+  registry.add("aten::{0}.complex(complex a) -> complex", {name}, on_any_scalar<Function>);
+  add_real_function(registry, name, function, on_any_scalar<Function>);
+}
 
-#define RL_ADD_COMPLEX_FUNCTION(name)                                                       \
-  do {                                                                                      \
-    using Function = decltype([](auto a) { return std::name(a); });                         \
-    registry.add("aten::" #name ".complex(complex a) -> complex", on_any_scalar<Function>); \
-    RL_ADD_UNARY(#name, Function, on_any_scalar);                                           \
-  } while (false)
-
-#define RL_ADD_BINARY_FUNCTION(name, expression)                              \
-  do {                                                                        \
-    using Function = decltype([](double a, double b) { return expression; }); \
-    registry.add("aten::" name ".int(int a, int b) -> float",                 \
-                 on_reals<Function, int64_t, int64_t>);                       \
-    RL_ADD_FLOATS(registry, "aten::" name, "float", Function);                \
-    registry.add("aten::" name ".Scalar_Scalar(Scalar a, Scalar b) -> float", \
-                 on_real_scalars<Function>);                                  \
-  } while (false)
+template <typename Function>
+void add_binary_function(Registry& registry, std::string_view name, Function) {
+  registry.add("{0}.int(int a, int b) -> float", {name}, on_reals<Function, int64_t, int64_t>);
+  add_on_floats<Function>(registry, name, "float");
+  registry.add("{0}.Scalar_Scalar(Scalar a, Scalar b) -> float", {name}, on_real_scalars<Function>);
+}
 
 /// std::lgamma writes a global, which concurrent calls would race on.
 double log_gamma(double a) {
@@ -56,33 +49,33 @@ double log_gamma(double a) {
 }
 
 void declare_unary_math(Registry& registry) {
-  RL_ADD_COMPLEX_FUNCTION(sqrt);
-  RL_ADD_COMPLEX_FUNCTION(exp);
-  RL_ADD_COMPLEX_FUNCTION(log);
-  RL_ADD_COMPLEX_FUNCTION(log10);
-  RL_ADD_COMPLEX_FUNCTION(sin);
-  RL_ADD_COMPLEX_FUNCTION(cos);
-  RL_ADD_COMPLEX_FUNCTION(tan);
-  RL_ADD_COMPLEX_FUNCTION(asin);
-  RL_ADD_COMPLEX_FUNCTION(acos);
-  RL_ADD_COMPLEX_FUNCTION(atan);
-  RL_ADD_COMPLEX_FUNCTION(sinh);
-  RL_ADD_COMPLEX_FUNCTION(cosh);
-  RL_ADD_COMPLEX_FUNCTION(tanh);
-  RL_ADD_COMPLEX_FUNCTION(asinh);
-  RL_ADD_COMPLEX_FUNCTION(acosh);
-  RL_ADD_COMPLEX_FUNCTION(atanh);
-  RL_ADD_REAL_FUNCTION("log2", std::log2(a));
-  RL_ADD_REAL_FUNCTION("expm1", std::expm1(a));
-  RL_ADD_REAL_FUNCTION("log1p", std::log1p(a));
-  RL_ADD_REAL_FUNCTION("erf", std::erf(a));
-  RL_ADD_REAL_FUNCTION("erfc", std::erfc(a));
-  RL_ADD_REAL_FUNCTION("gamma", std::tgamma(a));
-  RL_ADD_REAL_FUNCTION("lgamma", log_gamma(a));
-  RL_ADD_REAL_FUNCTION("fabs", std::abs(a));
-  RL_ADD_REAL_FUNCTION("round", std::nearbyint(a));
-  RL_ADD_REAL_FUNCTION("degrees", (180 / std::numbers::pi) * a);
-  RL_ADD_REAL_FUNCTION("radians", (std::numbers::pi / 180) * a);
+  add_complex_function(registry, "sqrt", [](auto a) { return std::sqrt(a); });
+  add_complex_function(registry, "exp", [](auto a) { return std::exp(a); });
+  add_complex_function(registry, "log", [](auto a) { return std::log(a); });
+  add_complex_function(registry, "log10", [](auto a) { return std::log10(a); });
+  add_complex_function(registry, "sin", [](auto a) { return std::sin(a); });
+  add_complex_function(registry, "cos", [](auto a) { return std::cos(a); });
+  add_complex_function(registry, "tan", [](auto a) { return std::tan(a); });
+  add_complex_function(registry, "asin", [](auto a) { return std::asin(a); });
+  add_complex_function(registry, "acos", [](auto a) { return std::acos(a); });
+  add_complex_function(registry, "atan", [](auto a) { return std::atan(a); });
+  add_complex_function(registry, "sinh", [](auto a) { return std::sinh(a); });
+  add_complex_function(registry, "cosh", [](auto a) { return std::cosh(a); });
+  add_complex_function(registry, "tanh", [](auto a) { return std::tanh(a); });
+  add_complex_function(registry, "asinh", [](auto a) { return std::asinh(a); });
+  add_complex_function(registry, "acosh", [](auto a) { return std::acosh(a); });
+  add_complex_function(registry, "atanh", [](auto a) { return std::atanh(a); });
+  add_real_function(registry, "log2", [](double a) { return std::log2(a); });
+  add_real_function(registry, "expm1", [](double a) { return std::expm1(a); });
+  add_real_function(registry, "log1p", [](double a) { return std::log1p(a); });
+  add_real_function(registry, "erf", [](double a) { return std::erf(a); });
+  add_real_function(registry, "erfc", [](double a) { return std::erfc(a); });
+  add_real_function(registry, "gamma", [](double a) { return std::tgamma(a); });
+  add_real_function(registry, "lgamma", [](double a) { return log_gamma(a); });
+  add_real_function(registry, "fabs", [](double a) { return std::abs(a); });
+  add_real_function(registry, "round", [](double a) { return std::nearbyint(a); });
+  add_real_function(registry, "degrees", [](double a) { return (180 / std::numbers::pi) * a; });
+  add_real_function(registry, "radians", [](double a) { return (std::numbers::pi / 180) * a; });
 }
 
 Scalar complex_log(const Scalar& a, const Scalar& base) {
@@ -99,11 +92,13 @@ void declare_binary_math(Registry& registry) {
                [](const Scalar& a, const Scalar& base) {
                  return std::log(to_real(a)) / std::log(to_real(base));
                });
-  RL_ADD_BINARY_FUNCTION("atan2", std::atan2(a, b));
-  RL_ADD_BINARY_FUNCTION("copysign", std::copysign(a, b));
-  RL_ADD_BINARY_FUNCTION("hypot", std::hypot(a, b));
-  RL_ADD_BINARY_FUNCTION("fmod", std::fmod(a, b));
-  RL_ADD_BINARY_FUNCTION("mathremainder", std::remainder(a, b));
+  add_binary_function(registry, "aten::atan2", [](double a, double b) { return std::atan2(a, b); });
+  add_binary_function(registry, "aten::copysign",
+                      [](double a, double b) { return std::copysign(a, b); });
+  add_binary_function(registry, "aten::hypot", [](double a, double b) { return std::hypot(a, b); });
+  add_binary_function(registry, "aten::fmod", [](double a, double b) { return std::fmod(a, b); });
+  add_binary_function(registry, "aten::mathremainder",
+                      [](double a, double b) { return std::remainder(a, b); });
 }
 
 int64_t factorial(int64_t n) {

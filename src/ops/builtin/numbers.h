@@ -34,22 +34,15 @@ auto on_real_scalars(const Scalar& a, const Scalar& b) {
   return Function()(to_real(a), to_real(b));
 }
 
+/// Declares the overloads of `name` on two floats, and on a float with an int in either order.
+template <typename Function>
+void add_on_floats(Registry& registry, std::string_view name, std::string_view result) {
+  registry.add("{0}.float(float a, float b) -> {1}", {name, result},
+               on_reals<Function, double, double>);
+  registry.add("{0}.int_float(int a, float b) -> {1}", {name, result},
+               on_reals<Function, int64_t, double>);
+  registry.add("{0}.float_int(float a, int b) -> {1}", {name, result},
+               on_reals<Function, double, int64_t>);
+}
+
 }  // namespace rl::ops::builtin
-
-/// The overloads of `name` on a float with an int, in either order.
-#define RL_ADD_MIXED(registry, name, result, Function)                                             \
-  registry.add(name ".int_float(int a, float b) -> " result, on_reals<Function, int64_t, double>); \
-  registry.add(name ".float_int(float a, int b) -> " result, on_reals<Function, double, int64_t>)
-
-/// The same, and the overload on two floats.
-#define RL_ADD_FLOATS(registry, name, result, Function)                                         \
-  registry.add(name ".float(float a, float b) -> " result, on_reals<Function, double, double>); \
-  RL_ADD_MIXED(registry, name, result, Function)
-
-/// The overloads of `name` that have a complex operand, all served by one function on Scalars.
-#define RL_ADD_COMPLEX(registry, name, result, function)                        \
-  registry.add(name ".complex(complex a, complex b) -> " result, function);     \
-  registry.add(name ".int_complex(int a, complex b) -> " result, function);     \
-  registry.add(name ".complex_int(complex a, int b) -> " result, function);     \
-  registry.add(name ".float_complex(float a, complex b) -> " result, function); \
-  registry.add(name ".complex_float(complex a, float b) -> " result, function)

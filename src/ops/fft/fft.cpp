@@ -107,25 +107,31 @@ Tensor transform_axes(const Tensor& self, const Axes& axes, RealSide real, Direc
 }
 
 template <RealSide kReal, bool kInverse>
-struct Transform {
-  static Tensor over_several(const Tensor& self, std::optional<Ints> sizes,
-                             std::optional<Ints> dims, NormName norm) {
-    return transform_axes(self, Axes(self, sizes, dims, kReal), kReal,
-                          {kInverse, norm.value_or("backward")});
-  }
-  static Tensor over_one(const Tensor& self, std::optional<int64_t> length, int64_t dim,
+Tensor transform_several(const Tensor& self, std::optional<Ints> sizes, std::optional<Ints> dims,
                          NormName norm) {
-    RL_CHECK(length != -1, "invalid number of data points (-1) for a Fourier transform");
-    return over_several(self, Ints({length.value_or(-1)}), Ints({dim}), norm);
-  }
-  static void declare(Registry& registry, std::string_view one, std::string_view two,
-                      std::string_view any) {
-    constexpr Traits kTransforms = kKeepsRank | kOut | kOnHost;
-    registry.add(one, over_one, kTransforms);
-    registry.add(two, over_several, kTransforms);
-    registry.add(any, over_several, kTransforms);
-  }
-};
+  return transform_axes(self, Axes(self, sizes, dims, kReal), kReal,
+                        {kInverse, norm.value_or("backward")});
+}
+
+template <RealSide kReal, bool kInverse>
+Tensor transform_one(const Tensor& self, std::optional<int64_t> length, int64_t dim,
+                     NormName norm) {
+  RL_CHECK(length != -1, "invalid number of data points (-1) for a Fourier transform");
+  return transform_several<kReal, kInverse>(self, Ints({length.value_or(-1)}), Ints({dim}), norm);
+}
+
+template <RealSide kReal, bool kInverse>
+void add_transforms(Registry& registry, std::string_view name) {
+  constexpr Traits kTransforms = kKeepsRank | kOut | kOnHost;
+  registry.add("aten::fft_{0}(Tensor self, int? n=None, int dim=-1, str? norm=None) -> Tensor",
+               {name}, transform_one<kReal, kInverse>, kTransforms);
+  registry.add(
+      "aten::fft_{0}2(Tensor self, int[1]? s=None, int[1] dim=[-2, -1], str? norm=None) -> Tensor",
+      {name}, transform_several<kReal, kInverse>, kTransforms);
+  registry.add(
+      "aten::fft_{0}n(Tensor self, int[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor",
+      {name}, transform_several<kReal, kInverse>, kTransforms);
+}
 
 }  // namespace
 
@@ -149,20 +155,13 @@ Tensor real_signal(const Tensor& halves, int64_t length, Direction direction) {
                       MemoryFormat::kContiguous);
 }
 
-#define RL_FFT_SCHEMAS(name)                                                            \
-  "aten::fft_" name "(Tensor self, int? n=None, int dim=-1, str? norm=None) -> Tensor", \
-      "aten::fft_" name                                                                 \
-      "2(Tensor self, int[1]? s=None, int[1] dim=[-2, -1], str? norm=None) -> Tensor",  \
-      "aten::fft_" name                                                                 \
-      "n(Tensor self, int[1]? s=None, int[1]? dim=None, str? norm=None) -> Tensor"
-
 void declare_fft(Registry& registry) {
-  Transform<RealSide::kNeither, false>::declare(registry, RL_FFT_SCHEMAS("fft"));
-  Transform<RealSide::kNeither, true>::declare(registry, RL_FFT_SCHEMAS("ifft"));
-  Transform<RealSide::kInput, false>::declare(registry, RL_FFT_SCHEMAS("rfft"));
-  Transform<RealSide::kInput, true>::declare(registry, RL_FFT_SCHEMAS("ihfft"));
-  Transform<RealSide::kResult, false>::declare(registry, RL_FFT_SCHEMAS("hfft"));
-  Transform<RealSide::kResult, true>::declare(registry, RL_FFT_SCHEMAS("irfft"));
+  add_transforms<RealSide::kNeither, false>(registry, "fft");
+  add_transforms<RealSide::kNeither, true>(registry, "ifft");
+  add_transforms<RealSide::kInput, false>(registry, "rfft");
+  add_transforms<RealSide::kInput, true>(registry, "ihfft");
+  add_transforms<RealSide::kResult, false>(registry, "hfft");
+  add_transforms<RealSide::kResult, true>(registry, "irfft");
 }
 
 }  // namespace rl::ops::fourier

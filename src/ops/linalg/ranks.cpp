@@ -144,14 +144,12 @@ std::tuple<Tensor, Tensor, Tensor, Tensor> lstsq(const Tensor& a, const Tensor& 
 
 }  // namespace
 
-#define RL_TOLERANCES(type) \
-  ", *, " type "? atol=None, " type "? rtol=None, bool hermitian=False) -> Tensor"
-
 void declare_ranks(Registry& registry) {
-  registry.add("aten::linalg_pinv.atol_rtol_tensor(Tensor self" RL_TOLERANCES("Tensor"), pinv,
-               kDecomposes);
-  registry.add("aten::linalg_pinv.atol_rtol_float(Tensor self" RL_TOLERANCES("float"), pinv,
-               kDecomposes);
+  constexpr std::string_view kTolerant =
+      "aten::linalg_{0}(Tensor {1}, *, {2}? atol=None, {2}? rtol=None, "
+      "bool hermitian=False) -> Tensor";
+  registry.add(kTolerant, {"pinv.atol_rtol_tensor", "self", "Tensor"}, pinv, kDecomposes);
+  registry.add(kTolerant, {"pinv.atol_rtol_float", "self", "float"}, pinv, kDecomposes);
   registry.add(
       "aten::linalg_pinv.rcond_tensor(Tensor self, Tensor rcond, bool hermitian=False) -> Tensor",
       pinv_relative, kDecomposes);
@@ -160,10 +158,10 @@ void declare_ranks(Registry& registry) {
   registry.add(
       "aten::pinverse(Tensor self, float rcond=1e-15) -> Tensor",
       [](const Tensor& a, double rcond) { return pinv_relative(a, rcond, false); }, kOnHost);
-  registry.add("aten::linalg_matrix_rank.atol_rtol_tensor(Tensor input" RL_TOLERANCES("Tensor"),
-               matrix_rank, kDecomposes);
-  registry.add("aten::linalg_matrix_rank.atol_rtol_float(Tensor self" RL_TOLERANCES("float"),
-               matrix_rank, kDecomposes);
+  registry.add(kTolerant, {"matrix_rank.atol_rtol_tensor", "input", "Tensor"}, matrix_rank,
+               kDecomposes);
+  registry.add(kTolerant, {"matrix_rank.atol_rtol_float", "self", "float"}, matrix_rank,
+               kDecomposes);
   registry.add(
       "aten::linalg_matrix_rank.tol_tensor(Tensor input, Tensor tol, bool hermitian=False) -> "
       "Tensor",

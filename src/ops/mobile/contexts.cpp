@@ -27,7 +27,7 @@ Value make_context(Span<Value> parts) {
 }
 
 template <ContextClass kClass>
-void prepack_context(const Call& call) {
+void prepack_context(const Operator&, const Call& call) {
   Values arguments;
   for (uint32_t i = 0; i < call.input_count; ++i) arguments.push_back(call.input(i));
   call.output(0) = make_context<kClass>(arguments);

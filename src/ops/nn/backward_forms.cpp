@@ -164,7 +164,7 @@ void run_backward(const Operator& op, const Call& call) {
 }  // namespace
 
 void declare_backward_forms(Registry& registry) {
-  for (const std::string_view schema : kBackwardSchemas) registry.add_boxed(schema, run_backward);
+  for (const std::string_view schema : kBackwardSchemas) registry.add(schema, run_backward);
 }
 
 }  // namespace rl::ops::nn

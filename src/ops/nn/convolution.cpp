@@ -222,6 +222,24 @@ Tensor traced_convolution(const Tensor& input, const Tensor& weight, const Optio
                      groups);
 }
 
+template <int64_t kRank>
+void add_convolutions(Registry& registry) {
+  const std::string rank = std::to_string(kRank);
+  registry.add(
+      "aten::conv{0}d(Tensor input, Tensor weight, Tensor? bias=None, int[{0}] stride=1, "
+      "int[{0}] padding=0, int[{0}] dilation=1, int groups=1) -> Tensor",
+      {rank}, conv<kRank>, kKeepsRank);
+  registry.add(
+      "aten::conv{0}d.padding(Tensor input, Tensor weight, Tensor? bias=None, int[{0}] stride=1, "
+      "str padding='valid', int[{0}] dilation=1, int groups=1) -> Tensor",
+      {rank}, conv_mode<kRank>, kKeepsRank);
+  registry.add(
+      "aten::conv_transpose{0}d{1}(Tensor input, Tensor weight, Tensor? bias=None, "
+      "int[{0}] stride=1, int[{0}] padding=0, int[{0}] output_padding=0, int groups=1, "
+      "int[{0}] dilation=1) -> Tensor",
+      {rank, kRank == 1 ? "" : ".input"}, conv_transpose<kRank>, kKeepsRank);
+}
+
 }  // namespace
 
 bool input_asks_channels_last(const Tensor& input) {
@@ -247,31 +265,14 @@ Tensor convolution(const Tensor& input, const Tensor& weight, const OptionalTens
   return convolve(conv, transposed, output_padding, channels_last);
 }
 
-#define RL_CONV(n)                                                                                 \
-  registry.add("aten::conv" #n "d(Tensor input, Tensor weight, Tensor? bias=None, int[" #n         \
-               "] stride=1, int[" #n "] padding=0, int[" #n                                        \
-               "] dilation=1, int groups=1) -> Tensor",                                            \
-               conv<n>, kKeepsRank);                                                               \
-  registry.add("aten::conv" #n "d.padding(Tensor input, Tensor weight, Tensor? bias=None, int[" #n \
-               "] stride=1, str padding='valid', int[" #n "] dilation=1, int groups=1) -> Tensor", \
-               conv_mode<n>, kKeepsRank)
-#define RL_CONV_TRANSPOSE(n, overload)                                                          \
-  registry.add("aten::conv_transpose" #n "d" overload                                           \
-               "(Tensor input, Tensor weight, Tensor? bias=None, int[" #n "] stride=1, int[" #n \
-               "] padding=0, int[" #n "] output_padding=0, int groups=1, int[" #n               \
-               "] dilation=1) -> Tensor",                                                       \
-               conv_transpose<n>, kKeepsRank)
 #define RL_CONVOLUTION_ARGUMENTS                                                             \
   "Tensor input, Tensor weight, Tensor? bias, int[] stride, int[] padding, int[] dilation, " \
   "bool transposed, int[] output_padding, int groups"
 
 void declare_convolution(Registry& registry) {
-  RL_CONV(1);
-  RL_CONV(2);
-  RL_CONV(3);
-  RL_CONV_TRANSPOSE(1, "");
-  RL_CONV_TRANSPOSE(2, ".input");
-  RL_CONV_TRANSPOSE(3, ".input");
+  add_convolutions<1>(registry);
+  add_convolutions<2>(registry);
+  add_convolutions<3>(registry);
   registry.add("aten::convolution(" RL_CONVOLUTION_ARGUMENTS ") -> Tensor", convolution,
                kKeepsRank);
   registry.add(

@@ -180,14 +180,12 @@ Tensor ctc_loss_of_tensors(const Tensor& scores, const Tensor& targets, const Te
 
 }  // namespace
 
-#define RL_CTC(overload, lengths)                                          \
-  "aten::ctc_loss." overload "(Tensor log_probs, Tensor targets, " lengths \
-  " input_lengths, " lengths                                               \
-  " target_lengths, int blank=0, int reduction=Mean, bool zero_infinity=False) -> Tensor"
-
 void declare_ctc(Registry& registry) {
-  registry.add(RL_CTC("IntList", "int[]"), ctc_loss, kOnHost);
-  registry.add(RL_CTC("Tensor", "Tensor"), ctc_loss_of_tensors, kOnHost);
+  constexpr std::string_view kPattern =
+      "aten::ctc_loss.{0}(Tensor log_probs, Tensor targets, {1} input_lengths, {1} target_lengths, "
+      "int blank=0, int reduction=Mean, bool zero_infinity=False) -> Tensor";
+  registry.add(kPattern, {"IntList", "int[]"}, ctc_loss, kOnHost);
+  registry.add(kPattern, {"Tensor", "Tensor"}, ctc_loss_of_tensors, kOnHost);
 }
 
 }  // namespace rl::ops::nn

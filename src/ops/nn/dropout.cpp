@@ -78,23 +78,26 @@ std::tuple<Tensor, Tensor> native_dropout(const Tensor& input, double probabilit
   return {scale_kept(input, kept, probability), kept};
 }
 
+template <Variant kVariant>
+void add_dropout(Registry& registry, std::string_view name) {
+  constexpr Traits kDrops = kRandom | kInertUnlessTraining | kKeepsRank;
+  registry.add("aten::{0}(Tensor(a) input, float p, bool train) -> Tensor(a|b)", {name},
+               drop_copy<kVariant>, kDrops);
+  registry.add("aten::{0}_(Tensor(a!) self, float p, bool train) -> Tensor(a!)", {name},
+               drop_in_place<kVariant>, kDrops);
+}
+
 }  // namespace
 
 Tensor dropout(const Tensor& input, double probability, bool train) {
   return drop(input, probability, train, kPlain);
 }
 
-#define RL_DROPOUT(name, variant)                                                     \
-  registry.add("aten::" name "(Tensor(a) input, float p, bool train) -> Tensor(a|b)", \
-               drop_copy<variant>, kRandom | kInertUnlessTraining | kKeepsRank);      \
-  registry.add("aten::" name "_(Tensor(a!) self, float p, bool train) -> Tensor(a!)", \
-               drop_in_place<variant>, kRandom | kInertUnlessTraining | kKeepsRank)
-
 void declare_dropout(Registry& registry) {
-  RL_DROPOUT("dropout", kPlain);
-  RL_DROPOUT("feature_dropout", kFeature);
-  RL_DROPOUT("alpha_dropout", kAlpha);
-  RL_DROPOUT("feature_alpha_dropout", kFeatureAlpha);
+  add_dropout<kPlain>(registry, "dropout");
+  add_dropout<kFeature>(registry, "feature_dropout");
+  add_dropout<kAlpha>(registry, "alpha_dropout");
+  add_dropout<kFeatureAlpha>(registry, "feature_alpha_dropout");
   registry.add("aten::native_dropout(Tensor input, float p, bool? train) -> (Tensor, Tensor)",
                native_dropout, kRandom | kKeepsRank);
 }

@@ -68,14 +68,12 @@ Selection fractional_max_pool(const Tensor& input, Ints kernel, Ints output,
 
 }  // namespace
 
-#define RL_FRACTIONAL_POOL(n)                                                      \
-  "aten::fractional_max_pool" #n "d(Tensor self, int[" #n "] kernel_size, int[" #n \
-  "] output_size, "                                                                \
-  "Tensor random_samples) -> (Tensor output, Tensor indices)"
-
 void declare_fractional_pooling(Registry& registry) {
-  registry.add(RL_FRACTIONAL_POOL(2), fractional_max_pool<2>, kKeepsRank | kOut);
-  registry.add(RL_FRACTIONAL_POOL(3), fractional_max_pool<3>, kKeepsRank | kOut);
+  constexpr std::string_view kPattern =
+      "aten::fractional_max_pool{0}d(Tensor self, int[{0}] kernel_size, int[{0}] output_size, "
+      "Tensor random_samples) -> (Tensor output, Tensor indices)";
+  registry.add(kPattern, {"2"}, fractional_max_pool<2>, kKeepsRank | kOut);
+  registry.add(kPattern, {"3"}, fractional_max_pool<3>, kKeepsRank | kOut);
 }
 
 }  // namespace rl::ops::nn

@@ -158,14 +158,13 @@ Tensor affine_grid(const Tensor& theta, Ints size, bool align_corners) {
 
 }  // namespace
 
-#define RL_GRID_SAMPLER                                                                           \
-  "(Tensor input, Tensor grid, int interpolation_mode, int padding_mode, bool align_corners) -> " \
-  "Tensor"
-
 void declare_grid_sampling(Registry& registry) {
-  registry.add("aten::grid_sampler" RL_GRID_SAMPLER, grid_sampler, kKeepsRank);
-  registry.add("aten::grid_sampler_2d" RL_GRID_SAMPLER, grid_sampler, kKeepsRank);
-  registry.add("aten::grid_sampler_3d" RL_GRID_SAMPLER, grid_sampler, kKeepsRank);
+  for (const std::string_view suffix : {"", "_2d", "_3d"}) {
+    registry.add(
+        "aten::grid_sampler{0}(Tensor input, Tensor grid, int interpolation_mode, "
+        "int padding_mode, bool align_corners) -> Tensor",
+        {suffix}, grid_sampler, kKeepsRank);
+  }
   registry.add(
       "aten::affine_grid_generator(Tensor theta, int[] size, bool align_corners) -> Tensor",
       affine_grid);

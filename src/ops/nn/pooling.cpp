@@ -292,6 +292,26 @@ Tensor max_unpool(const Tensor& input, const Tensor& indices, Ints output_size, 
   return keeps_format ? finished(result, input.dtype(), suggested_format(input)) : result;
 }
 
+#define RL_WINDOW "(Tensor self, int[{0}] kernel_size, int[{0}] stride=[], int[{0}] padding=0, "
+#define RL_MAX_WINDOW RL_WINDOW "int[{0}] dilation=1, bool ceil_mode=False)"
+
+constexpr Traits kOfSameFormat = kKeepsRank | kFollowsFormat;
+
+template <size_t kRank>
+void add_pools(Registry& registry) {
+  const std::string rank = std::to_string(kRank);
+  registry.add("aten::max_pool{0}d" RL_MAX_WINDOW " -> Tensor", {rank}, max_pool<kRank>,
+               kOfSameFormat);
+  registry.add("aten::max_pool{0}d_with_indices" RL_MAX_WINDOW " -> (Tensor out, Tensor indices)",
+               {rank}, max_pool_with_indices<kRank>, kKeepsRank | kOut);
+  registry.add("aten::adaptive_avg_pool{0}d(Tensor self, int[{0}] output_size) -> Tensor", {rank},
+               adaptive_avg_pool<kRank>, kOfSameFormat | kOut);
+  registry.add(
+      "aten::adaptive_max_pool{0}d(Tensor self, int[{0}] output_size) -> "
+      "(Tensor out, Tensor indices)",
+      {rank}, adaptive_max_pool<kRank>, kKeepsRank | kOut);
+}
+
 }  // namespace
 
 Window pooling_window(size_t rank, Ints size, Ints stride, Ints padding, Ints dilation) {
@@ -319,31 +339,17 @@ Dims pooled_sizes(const Tensor& input, const Window& window, bool ceil_mode) {
   return sizes;
 }
 
-#define RL_WINDOW(n) \
-  "(Tensor self, int[" #n "] kernel_size, int[" #n "] stride=[], int[" #n "] padding=0, "
-#define RL_MAX_WINDOW(n) RL_WINDOW(n) "int[" #n "] dilation=1, bool ceil_mode=False)"
-#define RL_AVG_WINDOW(n) RL_WINDOW(n) "bool ceil_mode=False, bool count_include_pad=True"
-#define RL_POOLS(n)                                                                                \
-  registry.add("aten::max_pool" #n "d" RL_MAX_WINDOW(n) " -> Tensor", max_pool<n>, kOfSameFormat); \
-  registry.add("aten::max_pool" #n                                                                 \
-               "d_with_indices" RL_MAX_WINDOW(n) " -> (Tensor out, Tensor indices)",               \
-               max_pool_with_indices<n>, kKeepsRank | kOut);                                       \
-  registry.add("aten::adaptive_avg_pool" #n "d(Tensor self, int[" #n "] output_size) -> Tensor",   \
-               adaptive_avg_pool<n>, kOfSameFormat | kOut);                                        \
-  registry.add("aten::adaptive_max_pool" #n "d(Tensor self, int[" #n                               \
-               "] output_size) -> (Tensor out, Tensor indices)",                                   \
-               adaptive_max_pool<n>, kKeepsRank | kOut)
-
 void declare_pooling(Registry& registry) {
-  constexpr Traits kOfSameFormat = kKeepsRank | kFollowsFormat;
-  RL_POOLS(1);
-  RL_POOLS(2);
-  RL_POOLS(3);
-  registry.add("aten::avg_pool1d" RL_AVG_WINDOW(1) ") -> Tensor", avg_pool1d, kKeepsRank);
-  registry.add("aten::avg_pool2d" RL_AVG_WINDOW(2) ", int? divisor_override=None) -> Tensor",
-               avg_pool<2>, kOfSameFormat | kOut);
-  registry.add("aten::avg_pool3d" RL_AVG_WINDOW(3) ", int? divisor_override=None) -> Tensor",
-               avg_pool<3>, kKeepsRank | kOut);
+  add_pools<1>(registry);
+  add_pools<2>(registry);
+  add_pools<3>(registry);
+  constexpr std::string_view kAverage =
+      "aten::avg_pool{0}d" RL_WINDOW
+      "bool ceil_mode=False, bool count_include_pad=True{1}) -> Tensor";
+  constexpr std::string_view kDivisor = ", int? divisor_override=None";
+  registry.add(kAverage, {"1", ""}, avg_pool1d, kKeepsRank);
+  registry.add(kAverage, {"2", kDivisor}, avg_pool<2>, kOfSameFormat | kOut);
+  registry.add(kAverage, {"3", kDivisor}, avg_pool<3>, kKeepsRank | kOut);
   registry.add(
       "aten::max_unpool2d(Tensor self, Tensor indices, int[2] output_size) -> Tensor",
       [](const Tensor& input, const Tensor& indices, Ints output_size) {

@@ -130,21 +130,24 @@ Tensor rnn_cell(const Tensor& input, const Tensor& state, const Tensor& w_ih, co
       .last.hidden;
 }
 
-}  // namespace
-
 #define RL_NETWORK                                                                          \
   " hx, Tensor[] params, bool has_biases, int num_layers, float dropout, bool train, bool " \
   "bidirectional"
 #define RL_CELL " hx, Tensor w_ih, Tensor w_hh, Tensor? b_ih=None, Tensor? b_hh=None)"
-#define RL_RNN(name, cell)                                                                      \
-  registry.add("aten::" name ".input(Tensor input, Tensor" RL_NETWORK                           \
-               ", bool batch_first) -> (Tensor, Tensor)",                                       \
-               rnn_padded<cell>, kRandom | kInertUnlessTraining);                               \
-  registry.add("aten::" name ".data(Tensor data, Tensor batch_sizes, Tensor" RL_NETWORK         \
-               ") -> (Tensor, Tensor)",                                                         \
-               rnn_packed<cell>, kRandom | kInertUnlessTraining);                               \
-  registry.add("aten::" name "_cell(Tensor input, Tensor" RL_CELL " -> Tensor", rnn_cell<cell>, \
-               kKeepsRank)
+
+template <Cell kCell>
+void add_network(Registry& registry, std::string_view name) {
+  registry.add("aten::{0}.input(Tensor input, Tensor" RL_NETWORK
+               ", bool batch_first) -> (Tensor, Tensor)",
+               {name}, rnn_padded<kCell>, kRandom | kInertUnlessTraining);
+  registry.add("aten::{0}.data(Tensor data, Tensor batch_sizes, Tensor" RL_NETWORK
+               ") -> (Tensor, Tensor)",
+               {name}, rnn_packed<kCell>, kRandom | kInertUnlessTraining);
+  registry.add("aten::{0}_cell(Tensor input, Tensor" RL_CELL " -> Tensor", {name}, rnn_cell<kCell>,
+               kKeepsRank);
+}
+
+}  // namespace
 
 void declare_recurrent(Registry& registry) {
   registry.add("aten::lstm.input(Tensor input, Tensor[]" RL_NETWORK
@@ -155,9 +158,9 @@ void declare_recurrent(Registry& registry) {
                lstm_packed, kRandom | kInertUnlessTraining);
   registry.add("aten::lstm_cell(Tensor input, Tensor[]" RL_CELL " -> (Tensor, Tensor)", lstm_cell,
                kKeepsRank);
-  RL_RNN("gru", Cell::kGru);
-  RL_RNN("rnn_tanh", Cell::kTanh);
-  RL_RNN("rnn_relu", Cell::kRelu);
+  add_network<Cell::kGru>(registry, "gru");
+  add_network<Cell::kTanh>(registry, "rnn_tanh");
+  add_network<Cell::kRelu>(registry, "rnn_relu");
 }
 
 }  // namespace rl::ops::nn

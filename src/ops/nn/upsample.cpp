@@ -62,57 +62,61 @@ Tensor upsample_either(const Tensor& input, Filter filter, size_t rank,
   return upsample(input, filter, sizes, align_corners, scales);
 }
 
-template <size_t>
 using Scale = std::optional<double>;
+using Factors = std::optional<Span<double>>;
 
-template <Filter kFilter, typename Axes>
-struct Overloads;
-template <Filter kFilter, size_t... kAxes>
-struct Overloads<kFilter, std::index_sequence<kAxes...>> {
-  static Tensor smooth(const Tensor& input, Ints size, bool align_corners, Scale<kAxes>... scales) {
-    return upsample(input, kFilter, size, align_corners, {scales...});
+/// `Scales` has a `Scale` for each spatial dimension.
+template <Filter kFilter, typename... Scales>
+void add_upsample(Registry& registry, std::string_view name) {
+  constexpr size_t kRank = sizeof...(Scales);
+  constexpr std::string_view kScales[] = {
+      "float? scales=None", "float? scales_h=None, float? scales_w=None",
+      "float? scales_d=None, float? scales_h=None, float? scales_w=None"};
+  const auto add_both = [&](std::string_view alignment, auto of_scales, auto of_factors) {
+    registry.add("aten::{0}(Tensor self, int[{1}] output_size, {2}{3}) -> Tensor",
+                 {name, std::to_string(kRank), alignment, kScales[kRank - 1]}, of_scales,
+                 kKeepsRank | kOut);
+    registry.add(
+        "aten::{0}.vec(Tensor input, int[]? output_size, {1}float[]? scale_factors) -> Tensor",
+        {name, alignment}, of_factors, kKeepsRank);
+  };
+  if constexpr (kFilter == Filter::kNearest || kFilter == Filter::kNearestExact) {
+    add_both(
+        "",
+        [](const Tensor& input, Ints size, Scales... scales) {
+          return upsample(input, kFilter, size, false, {scales...});
+        },
+        [](const Tensor& input, std::optional<Ints> size, Factors factors) {
+          return upsample_either(input, kFilter, kRank, size, false, factors);
+        });
+  } else {
+    add_both(
+        "bool align_corners, ",
+        [](const Tensor& input, Ints size, bool align_corners, Scales... scales) {
+          return upsample(input, kFilter, size, align_corners, {scales...});
+        },
+        [](const Tensor& input, std::optional<Ints> size, bool align_corners, Factors factors) {
+          return upsample_either(input, kFilter, kRank, size, align_corners, factors);
+        });
   }
-  static Tensor smooth_vec(const Tensor& input, std::optional<Ints> size, bool align_corners,
-                           std::optional<Span<double>> factors) {
-    return upsample_either(input, kFilter, sizeof...(kAxes), size, align_corners, factors);
-  }
-  static Tensor nearest(const Tensor& input, Ints size, Scale<kAxes>... scales) {
-    return smooth(input, size, false, scales...);
-  }
-  static Tensor nearest_vec(const Tensor& input, std::optional<Ints> size,
-                            std::optional<Span<double>> factors) {
-    return smooth_vec(input, size, false, factors);
-  }
-};
+}
 
 }  // namespace
 
-#define RL_SCALES_1 "float? scales=None"
-#define RL_SCALES_2 "float? scales_h=None, float? scales_w=None"
-#define RL_SCALES_3 "float? scales_d=None, " RL_SCALES_2
-#define RL_UPSAMPLE(name, n, filter, alignment, form)                                            \
-  registry.add("aten::" name "(Tensor self, int[" #n "] output_size, " alignment RL_SCALES_##n   \
-               ") -> Tensor",                                                                    \
-               Overloads<Filter::filter, std::make_index_sequence<n>>::form, kKeepsRank | kOut); \
-  registry.add("aten::" name ".vec(Tensor input, int[]? output_size, " alignment                 \
-               "float[]? scale_factors) -> Tensor",                                              \
-               Overloads<Filter::filter, std::make_index_sequence<n>>::form##_vec, kKeepsRank)
-#define RL_NEAREST(n)                                               \
-  RL_UPSAMPLE("upsample_nearest" #n "d", n, kNearest, "", nearest); \
-  RL_UPSAMPLE("_upsample_nearest_exact" #n "d", n, kNearestExact, "", nearest)
-#define RL_SMOOTH(name, n, filter) RL_UPSAMPLE(name, n, filter, "bool align_corners, ", smooth)
-
 void declare_upsample(Registry& registry) {
-  RL_NEAREST(1);
-  RL_NEAREST(2);
-  RL_NEAREST(3);
-  RL_SMOOTH("upsample_linear1d", 1, kLinear);
-  RL_SMOOTH("upsample_bilinear2d", 2, kLinear);
-  RL_SMOOTH("upsample_trilinear3d", 3, kLinear);
-  RL_SMOOTH("upsample_bicubic2d", 2, kCubic);
-  RL_SMOOTH("_upsample_bilinear2d_aa", 2, kLinearAntialiased);
-  RL_SMOOTH("_upsample_bicubic2d_aa", 2, kCubicAntialiased);
-  RL_SMOOTH("_upsample_lanczos2d_aa", 2, kLanczos);
+  add_upsample<Filter::kNearest, Scale>(registry, "upsample_nearest1d");
+  add_upsample<Filter::kNearest, Scale, Scale>(registry, "upsample_nearest2d");
+  add_upsample<Filter::kNearest, Scale, Scale, Scale>(registry, "upsample_nearest3d");
+  add_upsample<Filter::kNearestExact, Scale>(registry, "_upsample_nearest_exact1d");
+  add_upsample<Filter::kNearestExact, Scale, Scale>(registry, "_upsample_nearest_exact2d");
+  add_upsample<Filter::kNearestExact, Scale, Scale, Scale>(registry, "_upsample_nearest_exact3d");
+  add_upsample<Filter::kLinear, Scale>(registry, "upsample_linear1d");
+  add_upsample<Filter::kLinear, Scale, Scale>(registry, "upsample_bilinear2d");
+  add_upsample<Filter::kLinear, Scale, Scale, Scale>(registry, "upsample_trilinear3d");
+  add_upsample<Filter::kCubic, Scale, Scale>(registry, "upsample_bicubic2d");
+  add_upsample<Filter::kLinearAntialiased, Scale, Scale>(registry, "_upsample_bilinear2d_aa");
+  add_upsample<Filter::kCubicAntialiased, Scale, Scale>(registry, "_upsample_bicubic2d_aa");
+  add_upsample<Filter::kLanczos, Scale, Scale>(registry, "_upsample_lanczos2d_aa");
 }
 
 }  // namespace rl::ops::nn

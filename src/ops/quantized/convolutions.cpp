@@ -189,6 +189,44 @@ const NativeClass* new_convolution_class(std::string_view name, NativeClass::Res
                          restore, save_convolution);
 }
 
+// The words are the operator's name, the class of its weights, and further parameters.
+constexpr std::string_view kPrepackSchema =
+    "quantized::{0}_prepack(Tensor weight, Tensor? bias, int[] stride, int[] padding, "
+    "{2}int[] dilation, int groups) -> " RL_PACKED("{1}");
+constexpr std::string_view kUnpackSchema =
+    "quantized::{0}(" RL_PACKED("{1}") " packed_weights) -> (Tensor, Tensor?)";
+constexpr std::string_view kRunSchema =
+    "quantized::{0}(Tensor qx, " RL_PACKED("{1}") " packed_weight, {2}) -> Tensor";
+
+#define RL_QCONV_OUTPUT "float output_scale, int output_zero_point"
+
+template <int64_t kRank>
+void add_convolutions(Registry& registry, std::string_view packed) {
+  const std::string plain = fmt::format("conv{}d", kRank);
+  const std::string transposed = fmt::format("conv_transpose{}d", kRank);
+  registry.add(kPrepackSchema, {plain, packed, ""}, prepack_convolution<kRank>);
+  registry.add(kPrepackSchema, {transposed, packed, "int[] output_padding, "},
+               prepack_any_convolution<kRank, true>);
+  for (const std::string& name : {plain, transposed}) {
+    registry.add(kUnpackSchema, {name + "_unpack", packed}, unpack_convolution<kRank>);
+    registry.add(kRunSchema, {name, packed, RL_QCONV_OUTPUT}, run_static_convolution<kRank, false>,
+                 kKeepsRank);
+    registry.add(kRunSchema, {name + "_dynamic", packed, "bool reduce_range=False"},
+                 run_dynamic_convolution<kRank>, kKeepsRank);
+  }
+  registry.add(kRunSchema, {plain + "_relu", packed, RL_QCONV_OUTPUT},
+               run_static_convolution<kRank, true>, kKeepsRank);
+  if constexpr (kRank > 1) {
+    constexpr std::string_view kOld =
+        "int[] stride, int[] padding, int[] dilation, int groups, " RL_QCONV_OUTPUT;
+    registry.add(kUnpackSchema, {"unpack." + plain, packed}, unpack_convolution<kRank>);
+    registry.add(kRunSchema, {plain + ".old", packed, kOld}, run_old_convolution<kRank, false>,
+                 kKeepsRank);
+    registry.add(kRunSchema, {plain + "_relu.old", packed, kOld}, run_old_convolution<kRank, true>,
+                 kKeepsRank);
+  }
+}
+
 }  // namespace
 
 const NativeClass& convolution_class(int64_t rank) {
@@ -198,45 +236,12 @@ const NativeClass& convolution_class(int64_t rank) {
   return *classes[rank - 2];
 }
 
-#define RL_QCONV_PREPACK(name, extra, packed)                                                    \
-  "quantized::" name "_prepack(Tensor weight, Tensor? bias, int[] stride, int[] padding, " extra \
-  "int[] dilation, int groups) -> " RL_PACKED(packed)
-#define RL_QCONV_UNPACK(name, packed) \
-  "quantized::" name "(" RL_PACKED(packed) " packed_weights) -> (Tensor, Tensor?)"
-#define RL_QCONV_RUN(name, packed, rest) \
-  "quantized::" name "(Tensor qx, " RL_PACKED(packed) " packed_weight, " rest ") -> Tensor"
-#define RL_QCONV_OUTPUT "float output_scale, int output_zero_point"
-#define RL_QCONV_FAMILY(name, n, packed, extra, prepack)                                      \
-  registry.add(RL_QCONV_PREPACK(name, extra, packed), prepack);                               \
-  registry.add(RL_QCONV_UNPACK(name "_unpack", packed), unpack_convolution<n>);               \
-  registry.add(RL_QCONV_RUN(name, packed, RL_QCONV_OUTPUT), run_static_convolution<n, false>, \
-               kKeepsRank);                                                                   \
-  registry.add(RL_QCONV_RUN(name "_dynamic", packed, "bool reduce_range=False"),              \
-               run_dynamic_convolution<n>, kKeepsRank)
-#define RL_QCONVS(n, packed)                                                    \
-  RL_QCONV_FAMILY("conv" #n "d", n, packed, "", prepack_convolution<n>);        \
-  RL_QCONV_FAMILY("conv_transpose" #n "d", n, packed, "int[] output_padding, ", \
-                  (prepack_any_convolution<n, true>));                          \
-  registry.add(RL_QCONV_RUN("conv" #n "d_relu", packed, RL_QCONV_OUTPUT),       \
-               run_static_convolution<n, true>, kKeepsRank)
-#define RL_OLD_QCONV(name, n, packed, relu)                                                      \
-  registry.add(                                                                                  \
-      RL_QCONV_RUN(name ".old", packed,                                                          \
-                   "int[] stride, int[] padding, int[] dilation, int groups, " RL_QCONV_OUTPUT), \
-      run_old_convolution<n, relu>, kKeepsRank)
-
 void declare_convolutions(Registry& registry) {
-  RL_QCONVS(1, "Conv2d");
-  RL_QCONVS(2, "Conv2d");
-  RL_QCONVS(3, "Conv3d");
-  registry.add(RL_QCONV_UNPACK("unpack.conv2d", "Conv2d"), unpack_convolution<2>);
-  registry.add(RL_QCONV_UNPACK("unpack.conv3d", "Conv3d"), unpack_convolution<3>);
-  registry.add(RL_QCONV_PREPACK("conv", "", "Conv2d"), prepack_convolution<2>);
-  registry.add(RL_QCONV_UNPACK("conv_unpack", "Conv2d"), unpack_convolution<2>);
-  RL_OLD_QCONV("conv2d", 2, "Conv2d", false);
-  RL_OLD_QCONV("conv2d_relu", 2, "Conv2d", true);
-  RL_OLD_QCONV("conv3d", 3, "Conv3d", false);
-  RL_OLD_QCONV("conv3d_relu", 3, "Conv3d", true);
+  add_convolutions<1>(registry, "Conv2d");
+  add_convolutions<2>(registry, "Conv2d");
+  add_convolutions<3>(registry, "Conv3d");
+  registry.add(kPrepackSchema, {"conv", "Conv2d", ""}, prepack_convolution<2>);
+  registry.add(kUnpackSchema, {"conv_unpack", "Conv2d"}, unpack_convolution<2>);
 }
 
 }  // namespace rl::ops::quantized

@@ -65,6 +65,18 @@ Tensor run_half_linear(const Tensor& input, const Value& object) {
   return run_dynamic_linear<kRelu>(input, object, false);
 }
 
+#define RL_LINEAR_CALL "(Tensor X, " RL_PACKED("Linear") " W_prepack"
+
+template <bool kRelu>
+void add_linear_layers(Registry& registry, std::string_view name) {
+  registry.add("quantized::{0}" RL_LINEAR_CALL ", float Y_scale_i, int Y_zero_point_i) -> Tensor",
+               {name}, run_static_linear<kRelu>, kKeepsRank);
+  registry.add("quantized::{0}_dynamic" RL_LINEAR_CALL ", bool reduce_range=False) -> Tensor",
+               {name}, run_dynamic_linear<kRelu>, kKeepsRank);
+  registry.add("quantized::{0}_dynamic_fp16" RL_LINEAR_CALL ") -> Tensor", {name},
+               run_half_linear<kRelu>, kKeepsRank);
+}
+
 }  // namespace
 
 const NativeClass& linear_class() {
@@ -74,31 +86,17 @@ const NativeClass& linear_class() {
   return *instance;
 }
 
-#define RL_LINEAR_CALL "(Tensor X, " RL_PACKED("Linear") " W_prepack"
-#define RL_LINEAR_RUNS(suffix, relu)                                                    \
-  registry.add("quantized::linear" suffix RL_LINEAR_CALL                                \
-               ", float Y_scale_i, int Y_zero_point_i) -> Tensor",                      \
-               run_static_linear<relu>, kKeepsRank);                                    \
-  registry.add("quantized::linear" suffix "_dynamic" RL_LINEAR_CALL                     \
-               ", bool reduce_range=False) -> Tensor",                                  \
-               run_dynamic_linear<relu>, kKeepsRank);                                   \
-  registry.add("quantized::linear" suffix "_dynamic_fp16" RL_LINEAR_CALL ") -> Tensor", \
-               run_half_linear<relu>, kKeepsRank)
-#define RL_LINEAR_UNPACK(name) \
-  "quantized::" name "(" RL_PACKED("Linear") " W_prepack) -> (Tensor, Tensor?)"
-
 void declare_linear(Registry& registry) {
   registry.add("quantized::linear_prepack(Tensor W, Tensor? B=None) -> " RL_PACKED("Linear"),
                pack_int8_linear);
   registry.add("quantized::linear_prepack_fp16(Tensor W, Tensor? B=None) -> " RL_PACKED("Linear"),
                pack_half_linear);
-  for (const std::string_view schema :
-       {RL_LINEAR_UNPACK("linear_unpack"), RL_LINEAR_UNPACK("linear_unpack_fp16"),
-        RL_LINEAR_UNPACK("unpack.linear")}) {
-    registry.add(schema, unpack_linear);
+  for (const std::string_view name : {"linear_unpack", "linear_unpack_fp16", "unpack.linear"}) {
+    registry.add("quantized::{0}(" RL_PACKED("Linear") " W_prepack) -> (Tensor, Tensor?)", {name},
+                 unpack_linear);
   }
-  RL_LINEAR_RUNS("", false);
-  RL_LINEAR_RUNS("_relu", true);
+  add_linear_layers<false>(registry, "linear");
+  add_linear_layers<true>(registry, "linear_relu");
 }
 
 }  // namespace rl::ops::quantized

@@ -83,7 +83,7 @@ void store_state(const Call& call, size_t first, const nn::CellState& state) {
 /// The arguments are (input, [batch_sizes,] hx, params, has_biases, num_layers, dropout, train,
 /// bidirectional[, batch_first]).
 template <nn::Cell kCell, bool kPacked>
-void run_quantized_network(const Call& call) {
+void run_quantized_network(const Operator&, const Call& call) {
   const auto argument = [&](size_t i) -> const Value& { return call.input(kPacked ? i + 1 : i); };
   const Tensor& input = call.input(0).as_tensor();
   const CellList cells(argument(2).template as<List>().items);
@@ -105,7 +105,7 @@ void run_quantized_network(const Call& call) {
 
 /// The arguments are (input, hx, w_ih, w_hh, b_ih, b_hh). A lone cell always reduces its range.
 template <nn::Cell kCell>
-void run_quantized_cell(const Call& call) {
+void run_quantized_cell(const Operator&, const Call& call) {
   const Tensor& input = call.input(0).as_tensor();
   const CellList cell({pack_cell(call.input(2), call.input(3), true)});
   const Tensors& own = cell.parameters;
@@ -113,6 +113,23 @@ void run_quantized_cell(const Call& call) {
       nn::sweep(kCell, input, {input.size(0)}, initial_state(kCell, call.input(1)),
                 {own[0], own[1], own[2], own[3], {}, cell.product()}, false);
   store_state(call, 0, result.last);
+}
+
+#define RL_QCELL_CLASS "__torch__.torch.classes.rnn.CellParamsBase"
+#define RL_QCELL_WEIGHTS RL_PACKED("Linear") " w_ih, " RL_PACKED("Linear") " w_hh"
+#define RL_QNETWORK      \
+  " hx, " RL_QCELL_CLASS \
+  "[] params, bool has_biases, int num_layers, float dropout, bool train, bool bidirectional"
+
+template <nn::Cell kCell>
+void add_networks(Registry& registry, std::string_view name, std::string_view state,
+                  std::string_view end) {
+  registry.add("aten::quantized_{0}.input(Tensor input, {1}" RL_QNETWORK ", bool batch_first{2}",
+               {name, state, end}, run_quantized_network<kCell, false>,
+               kRandom | kInertUnlessTraining);
+  registry.add("aten::quantized_{0}.data(Tensor data, Tensor batch_sizes, {1}" RL_QNETWORK "{2}",
+               {name, state, end}, run_quantized_network<kCell, true>,
+               kRandom | kInertUnlessTraining);
 }
 
 }  // namespace
@@ -129,31 +146,19 @@ const NativeClass& cell_class() {
   return *instance;
 }
 
-#define RL_QCELL_CLASS "__torch__.torch.classes.rnn.CellParamsBase"
-#define RL_QCELL_WEIGHTS RL_PACKED("Linear") " w_ih, " RL_PACKED("Linear") " w_hh"
-#define RL_QNETWORK      \
-  " hx, " RL_QCELL_CLASS \
-  "[] params, bool has_biases, int num_layers, float dropout, bool train, bool bidirectional"
-#define RL_QNETWORKS(name, cell, state, end)                                                  \
-  registry.add("aten::quantized_" name ".input(Tensor input, " state RL_QNETWORK              \
-               ", bool batch_first" end,                                                      \
-               run_quantized_network<nn::Cell::cell, false>, kRandom | kInertUnlessTraining); \
-  registry.add("aten::quantized_" name                                                        \
-               ".data(Tensor data, Tensor batch_sizes, " state RL_QNETWORK end,               \
-               run_quantized_network<nn::Cell::cell, true>, kRandom | kInertUnlessTraining)
-#define RL_QCELL(name, cell, state, results)                                       \
-  registry.add("quantized::quantized_" name "_cell_dynamic(Tensor input, " state   \
-               " hx, " RL_QCELL_WEIGHTS ", Tensor b_ih, Tensor b_hh) -> " results, \
-               run_quantized_cell<nn::Cell::cell>)
-
 void declare_recurrent(Registry& registry) {
-  RL_QNETWORKS("lstm", kLstm, "Tensor[]",
-               ", *, ScalarType? dtype=None, bool use_dynamic=False) -> (Tensor, Tensor, Tensor)");
-  RL_QNETWORKS("gru", kGru, "Tensor", ") -> (Tensor, Tensor)");
-  RL_QCELL("lstm", kLstm, "Tensor[]", "(Tensor, Tensor)");
-  RL_QCELL("gru", kGru, "Tensor", "Tensor");
-  RL_QCELL("rnn_tanh", kTanh, "Tensor", "Tensor");
-  RL_QCELL("rnn_relu", kRelu, "Tensor", "Tensor");
+  using nn::Cell;
+  add_networks<Cell::kLstm>(
+      registry, "lstm", "Tensor[]",
+      ", *, ScalarType? dtype=None, bool use_dynamic=False) -> (Tensor, Tensor, Tensor)");
+  add_networks<Cell::kGru>(registry, "gru", "Tensor", ") -> (Tensor, Tensor)");
+  constexpr std::string_view kStep =
+      "quantized::quantized_{0}_cell_dynamic(Tensor input, {1} hx, " RL_QCELL_WEIGHTS
+      ", Tensor b_ih, Tensor b_hh) -> {2}";
+  registry.add(kStep, {"lstm", "Tensor[]", "(Tensor, Tensor)"}, run_quantized_cell<Cell::kLstm>);
+  registry.add(kStep, {"gru", "Tensor", "Tensor"}, run_quantized_cell<Cell::kGru>);
+  registry.add(kStep, {"rnn_tanh", "Tensor", "Tensor"}, run_quantized_cell<Cell::kTanh>);
+  registry.add(kStep, {"rnn_relu", "Tensor", "Tensor"}, run_quantized_cell<Cell::kRelu>);
   registry.add("quantized::make_quantized_cell_params_dynamic(" RL_QCELL_WEIGHTS
                ", Tensor bias_ih, Tensor bias_hh, bool reduce_range=False) -> " RL_QCELL_CLASS,
                [](const Value& input, const Value& hidden, const Value&, const Value&,

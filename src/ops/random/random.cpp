@@ -3,8 +3,8 @@
 #include <bit>
 #include <limits>
 
-#include "ops/aten/adaptors.h"
 #include "ops/aten/factories.h"
+#include "ops/aten/forms.h"
 #include "ops/aten/indexing.h"
 #include "ops/aten/reductions.h"
 #include "ops/aten/views.h"
@@ -31,11 +31,6 @@ namespace {
 
 /// A `Generator?` argument, which the operator draws from just by having it.
 using Generator = const prims::GeneratorScope&;
-
-#define RL_OPTION_PARAMETERS                                                               \
-  std::optional<DType> dtype, std::optional<int64_t> layout, std::optional<Device> device, \
-      std::optional<bool> pin_memory
-#define RL_GIVEN_OPTIONS TensorOptions(dtype, layout, device, pin_memory)
 
 /// The end of the unbroken run of integers that `dtype` holds.
 int64_t largest_integer(DType dtype) {
@@ -150,147 +145,165 @@ Tensor contiguous_like(const Tensor& self) {
   return prims::empty(self.sizes(), self.dtype(), self.device());
 }
 
-/// Each factory has an overload without a generator, and one with it.
-template <typename... MaybeGenerator>
-struct Factories {
-  template <bool kIsNormal>
-  static Tensor standard(Ints sizes, MaybeGenerator..., RL_OPTION_PARAMETERS) {
-    return (kIsNormal ? fill_normal : fill_uniform)(RL_GIVEN_OPTIONS.empty(sizes), 0, 1);
-  }
-  template <bool kIsNormal>
-  static Tensor standard_like(const Tensor& self, MaybeGenerator..., RL_OPTION_PARAMETERS,
-                              std::optional<MemoryFormat> format) {
-    return (kIsNormal ? fill_normal : fill_uniform)(RL_GIVEN_OPTIONS.empty_like(self, format), 0,
-                                                    1);
-  }
-  static Tensor below(int64_t high, Ints sizes, MaybeGenerator..., RL_OPTION_PARAMETERS) {
-    return random_between(RL_GIVEN_OPTIONS.empty(sizes, DType::kInt64), 0, high);
-  }
-  static Tensor between(int64_t low, int64_t high, Ints sizes, MaybeGenerator...,
-                        RL_OPTION_PARAMETERS) {
-    return random_between(RL_GIVEN_OPTIONS.empty(sizes, DType::kInt64), low, high);
-  }
-  static Tensor below_like(const Tensor& self, const TensorOrNumber& high, MaybeGenerator...,
-                           RL_OPTION_PARAMETERS, std::optional<MemoryFormat> format) {
-    const Scalar end = high.is_tensor() ? prims::item(high.tensor()) : high.number();
-    return random_between(RL_GIVEN_OPTIONS.empty_like(self, format), 0, end.to_int());
-  }
-  static Tensor between_like(const Tensor& self, int64_t low, int64_t high, MaybeGenerator...,
-                             RL_OPTION_PARAMETERS, std::optional<MemoryFormat> format) {
-    return random_between(RL_GIVEN_OPTIONS.empty_like(self, format), low, high);
-  }
-  static Tensor permutation(int64_t count, MaybeGenerator..., RL_OPTION_PARAMETERS) {
-    return randperm(count, RL_GIVEN_OPTIONS);
-  }
+using LikeFormat = std::optional<MemoryFormat>;
 
-  // The forms with `out=`, which gives the dtype and the device.
-  template <bool kIsNormal>
-  static Tensor standard_into(Ints sizes, MaybeGenerator..., const Tensor& out) {
-    return (kIsNormal ? fill_normal : fill_uniform)(resize_(out, sizes), 0, 1);
-  }
-  static Tensor below_into(int64_t high, Ints sizes, MaybeGenerator..., const Tensor& out) {
-    return random_between(resize_(out, sizes), 0, high);
-  }
-  static Tensor between_into(int64_t low, int64_t high, Ints sizes, MaybeGenerator...,
-                             const Tensor& out) {
-    return random_between(resize_(out, sizes), low, high);
-  }
-  static Tensor permutation_into(int64_t count, MaybeGenerator..., const Tensor& out) {
-    return write_out(out, randperm(count, {out.dtype(), {}, out.device(), {}}));
-  }
-};
+template <auto kFill>
+Tensor draw_standard(Options options, Ints sizes) {
+  return kFill(options.empty(sizes), 0, 1);
+}
+Tensor draw_between(Options options, int64_t low, int64_t high, Ints sizes) {
+  return random_between(options.empty(sizes, DType::kInt64), low, high);
+}
+Tensor draw_below(Options options, int64_t high, Ints sizes) {
+  return draw_between(options, 0, high, sizes);
+}
+Tensor draw_permutation(Options options, int64_t count) { return randperm(count, options); }
 
-#define RL_OPTION_ARGUMENTS(dtype) \
-  "ScalarType? dtype=" dtype ", Layout? layout=None, Device? device=None, bool? pin_memory=None"
-#define RL_LIKE_ARGUMENTS RL_OPTION_ARGUMENTS("None") ", MemoryFormat? memory_format=None"
-#define RL_FACTORY(name, generator_name, leading, trailing, function, traits)                   \
-  registry.add("aten::" name "(" leading ", *, " trailing ") -> Tensor", Factories<>::function, \
-               kRandom | traits);                                                               \
-  registry.add("aten::" generator_name "(" leading ", *, Generator? generator, " trailing       \
-               ") -> Tensor",                                                                   \
-               Factories<Generator>::function, kRandom | traits)
+template <auto kFill>
+Tensor standard_like(Options options, LikeFormat format, const Tensor& self) {
+  return kFill(options.empty_like(self, format), 0, 1);
+}
+Tensor between_like(Options options, LikeFormat format, const Tensor& self, int64_t low,
+                    int64_t high) {
+  return random_between(options.empty_like(self, format), low, high);
+}
+Tensor below_like(Options options, LikeFormat format, const Tensor& self,
+                  const TensorOrNumber& high) {
+  const Scalar end = high.is_tensor() ? prims::item(high.tensor()) : high.number();
+  return between_like(options, format, self, 0, end.to_int());
+}
 
-#define RL_FACTORY_INTO(name, prefix, leading, function)                                     \
-  registry.add("aten::" name "." prefix "out(" leading ", *, Tensor(a!) out) -> Tensor(a!)", \
-               Factories<>::function, kRandom | kChangesMetadata);                           \
-  registry.add("aten::" name "." prefix "generator_out(" leading                             \
-               ", *, Generator? generator, Tensor(a!) out) -> Tensor(a!)",                   \
-               Factories<Generator>::function, kRandom | kChangesMetadata)
+template <auto kFill>
+Tensor standard_into(const Tensor& out, Ints sizes) {
+  return kFill(resize_(out, sizes), 0, 1);
+}
+Tensor between_into(const Tensor& out, int64_t low, int64_t high, Ints sizes) {
+  return random_between(resize_(out, sizes), low, high);
+}
+Tensor below_into(const Tensor& out, int64_t high, Ints sizes) {
+  return between_into(out, 0, high, sizes);
+}
+Tensor permutation_into(const Tensor& out, int64_t count) {
+  return write_out(out, randperm(count, {out.dtype(), {}, out.device(), {}}));
+}
 
-void declare_random_outputs(Registry& registry) {
-  RL_FACTORY_INTO("rand", "", "int[] size", standard_into<false>);
-  RL_FACTORY_INTO("randn", "", "int[] size", standard_into<true>);
-  RL_FACTORY_INTO("randint", "", "int high, int[] size", below_into);
-  RL_FACTORY_INTO("randint", "low_", "int low, int high, int[] size", between_into);
-  RL_FACTORY_INTO("randperm", "", "int n", permutation_into);
+/// For the factories that take a memory format too.
+template <typename... Unused, typename... Parameters>
+auto with_options_and_format(Tensor (*make)(Options, LikeFormat, Parameters...)) {
+  return [make](Parameters... arguments, Unused..., std::optional<DType> dtype,
+                std::optional<int64_t> layout, std::optional<Device> device,
+                std::optional<bool> pin_memory, LikeFormat format) {
+    return make({dtype, layout, device, pin_memory}, format, arguments...);
+  };
+}
+
+// Each factory has an overload without a generator, and one with it.
+
+template <typename Function>
+void add_random(Registry& registry, std::string_view name, std::string_view generator_name,
+                std::string_view parameters, std::string_view dtype, Function make) {
+  constexpr std::string_view kPattern =
+      "aten::{0}({1}, *, {2}ScalarType? dtype={3}, Layout? layout=None, Device? device=None, "
+      "bool? pin_memory=None) -> Tensor";
+  registry.add(kPattern, {name, parameters, "", dtype}, with_options(make), kRandom);
+  registry.add(kPattern, {generator_name, parameters, "Generator? generator, ", dtype},
+               with_options<Generator>(make), kRandom);
+}
+
+template <typename Function>
+void add_random_like(Registry& registry, std::string_view name, std::string_view generator_name,
+                     std::string_view parameters, Function make) {
+  constexpr std::string_view kPattern =
+      "aten::{0}(Tensor self{1}, *, {2}" RL_OPTIONS ", MemoryFormat? memory_format=None) -> Tensor";
+  registry.add(kPattern, {name, parameters, ""}, with_options_and_format(make),
+               kRandom | kKeepsRank);
+  registry.add(kPattern, {generator_name, parameters, "Generator? generator, "},
+               with_options_and_format<Generator>(make), kRandom | kKeepsRank);
+}
+
+template <typename... Parameters>
+void add_random_into(Registry& registry, std::string_view prefix, std::string_view parameters,
+                     Tensor (*fill)(const Tensor& out, Parameters...)) {
+  registry.add(
+      "aten::{0}out({1}, *, Tensor(a!) out) -> Tensor(a!)", {prefix, parameters},
+      [fill](Parameters... arguments, const Tensor& out) { return fill(out, arguments...); },
+      kRandom | kChangesMetadata);
+  registry.add(
+      "aten::{0}generator_out({1}, *, Generator? generator, Tensor(a!) out) -> Tensor(a!)",
+      {prefix, parameters},
+      [fill](Parameters... arguments, Generator, const Tensor& out) {
+        return fill(out, arguments...);
+      },
+      kRandom | kChangesMetadata);
 }
 
 void declare_random_factories(Registry& registry) {
-  RL_FACTORY("rand", "rand.generator", "int[] size", RL_OPTION_ARGUMENTS("None"), standard<false>,
-             kNoTraits);
-  RL_FACTORY("randn", "randn.generator", "int[] size", RL_OPTION_ARGUMENTS("None"), standard<true>,
-             kNoTraits);
-  RL_FACTORY("randint", "randint.generator", "int high, int[] size", RL_OPTION_ARGUMENTS("4"),
-             below, kNoTraits);
-  RL_FACTORY("randint.low", "randint.low_generator", "int low, int high, int[] size",
-             RL_OPTION_ARGUMENTS("4"), between, kNoTraits);
-  RL_FACTORY("randperm", "randperm.generator", "int n", RL_OPTION_ARGUMENTS("4"), permutation,
-             kNoTraits);
-  RL_FACTORY("rand_like", "rand_like.generator", "Tensor self", RL_LIKE_ARGUMENTS,
-             standard_like<false>, kKeepsRank);
-  RL_FACTORY("randn_like", "randn_like.generator", "Tensor self", RL_LIKE_ARGUMENTS,
-             standard_like<true>, kKeepsRank);
-  RL_FACTORY("randint_like", "randint_like.generator", "Tensor self, int high", RL_LIKE_ARGUMENTS,
-             below_like, kKeepsRank);
-  RL_FACTORY("randint_like.Tensor", "randint_like.Tensor_generator", "Tensor self, Tensor high",
-             RL_LIKE_ARGUMENTS, below_like, kKeepsRank);
-  RL_FACTORY("randint_like.low_dtype", "randint_like.low_generator_dtype",
-             "Tensor self, int low, int high", RL_LIKE_ARGUMENTS, between_like, kKeepsRank);
+  add_random(registry, "rand", "rand.generator", "int[] size", "None", draw_standard<fill_uniform>);
+  add_random(registry, "randn", "randn.generator", "int[] size", "None",
+             draw_standard<fill_normal>);
+  add_random(registry, "randint", "randint.generator", "int high, int[] size", "4", draw_below);
+  add_random(registry, "randint.low", "randint.low_generator", "int low, int high, int[] size", "4",
+             draw_between);
+  add_random(registry, "randperm", "randperm.generator", "int n", "4", draw_permutation);
+  add_random_like(registry, "rand_like", "rand_like.generator", "", standard_like<fill_uniform>);
+  add_random_like(registry, "randn_like", "randn_like.generator", "", standard_like<fill_normal>);
+  add_random_like(registry, "randint_like", "randint_like.generator", ", int high", below_like);
+  add_random_like(registry, "randint_like.Tensor", "randint_like.Tensor_generator", ", Tensor high",
+                  below_like);
+  add_random_like(registry, "randint_like.low_dtype", "randint_like.low_generator_dtype",
+                  ", int low, int high", between_like);
+  add_random_into(registry, "rand.", "int[] size", standard_into<fill_uniform>);
+  add_random_into(registry, "randn.", "int[] size", standard_into<fill_normal>);
+  add_random_into(registry, "randint.", "int high, int[] size", below_into);
+  add_random_into(registry, "randint.low_", "int low, int high, int[] size", between_into);
+  add_random_into(registry, "randperm.", "int n", permutation_into);
+  const auto draw_normal = [](Options options, double mean, double deviation, Ints sizes) {
+    return fill_normal(options.empty(sizes), mean, deviation);
+  };
   registry.add(
-      "aten::normal.float_float(float mean, float std, int[] size, *, Generator? "
-      "generator=None, " RL_OPTION_ARGUMENTS("None") ") -> Tensor",
-      [](double mean, double deviation, Ints sizes, Generator, RL_OPTION_PARAMETERS) {
-        return fill_normal(RL_GIVEN_OPTIONS.empty(sizes), mean, deviation);
-      },
-      kRandom);
+      "aten::normal.float_float(float mean, float std, int[] size, *, "
+      "Generator? generator=None, " RL_OPTIONS ") -> Tensor",
+      with_options<Generator>(+draw_normal), kRandom);
 }
 
 #define RL_GENERATOR ", *, Generator? generator=None) -> Tensor"
-/// A distribution that fills a tensor, and the form that fills a new one like it.
-#define RL_FILL(name, copying_name, arguments, function)                       \
-  registry.add("aten::" name "(Tensor(a!) self" arguments RL_GENERATOR "(a!)", \
-               Fill<function>::in_place, kRandom | kKeepsRank);                \
-  registry.add("aten::" copying_name "(Tensor self" arguments RL_GENERATOR,    \
-               Fill<function>::copying, kRandom | kKeepsRank)
 
-template <auto kFill>
-struct Fill;
-template <typename... Parameters, Tensor (*kFill)(const Tensor&, Parameters...)>
-struct Fill<kFill> {
-  static Tensor in_place(const Tensor& self, Parameters... parameters, Generator) {
-    return kFill(self, parameters...);
-  }
-  static Tensor copying(const Tensor& self, Parameters... parameters, Generator) {
-    return kFill(nn::empty_like(self, self.dtype()), parameters...);
-  }
-};
+/// A distribution that fills a tensor, and the form that fills a new one like it.
+template <typename... Parameters>
+void add_fill(Registry& registry, std::string_view name, std::string_view copying_name,
+              std::string_view parameters, Tensor (*fill)(const Tensor&, Parameters...)) {
+  registry.add(
+      "aten::{0}(Tensor(a!) self{1}" RL_GENERATOR "(a!)", {name, parameters},
+      [fill](const Tensor& self, Parameters... arguments, Generator) {
+        return fill(self, arguments...);
+      },
+      kRandom | kKeepsRank);
+  registry.add(
+      "aten::{0}(Tensor self{1}" RL_GENERATOR, {copying_name, parameters},
+      [fill](const Tensor& self, Parameters... arguments, Generator) {
+        return fill(nn::empty_like(self, self.dtype()), arguments...);
+      },
+      kRandom | kKeepsRank);
+}
 
 Tensor random_below(const Tensor& self, int64_t high) { return random_between(self, 0, high); }
 Tensor random_any(const Tensor& self) { return fill_naturals(self, largest_integer(self.dtype())); }
 
 void declare_random_fills(Registry& registry) {
-  RL_FILL("uniform_", "uniform", ", float from=0, float to=1", fill_uniform);
-  RL_FILL("normal_", "normal_functional", ", float mean=0, float std=1", fill_normal);
-  RL_FILL("log_normal_", "log_normal", ", float mean=1, float std=2", fill_log_normal);
-  RL_FILL("exponential_", "exponential", ", float lambd=1", fill_exponential);
-  RL_FILL("cauchy_", "cauchy", ", float median=0, float sigma=1", fill_cauchy);
-  RL_FILL("geometric_", "geometric", ", float p", fill_geometric);
-  RL_FILL("random_.from", "random.from", ", int from, int? to", random_between);
-  RL_FILL("random_.to", "random.to", ", int to", random_below);
-  RL_FILL("random_", "random", "", random_any);
-  RL_FILL("bernoulli_.Tensor", "bernoulli.Tensor", ", Tensor p", fill_bernoulli_each);
-  registry.add("aten::bernoulli_.float(Tensor(a!) self, float p=0.5" RL_GENERATOR "(a!)",
-               Fill<fill_bernoulli>::in_place, kRandom | kKeepsRank);
+  add_fill(registry, "uniform_", "uniform", ", float from=0, float to=1", fill_uniform);
+  add_fill(registry, "normal_", "normal_functional", ", float mean=0, float std=1", fill_normal);
+  add_fill(registry, "log_normal_", "log_normal", ", float mean=1, float std=2", fill_log_normal);
+  add_fill(registry, "exponential_", "exponential", ", float lambd=1", fill_exponential);
+  add_fill(registry, "cauchy_", "cauchy", ", float median=0, float sigma=1", fill_cauchy);
+  add_fill(registry, "geometric_", "geometric", ", float p", fill_geometric);
+  add_fill(registry, "random_.from", "random.from", ", int from, int? to", random_between);
+  add_fill(registry, "random_.to", "random.to", ", int to", random_below);
+  add_fill(registry, "random_", "random", "", random_any);
+  add_fill(registry, "bernoulli_.Tensor", "bernoulli.Tensor", ", Tensor p", fill_bernoulli_each);
+  registry.add(
+      "aten::bernoulli_.float(Tensor(a!) self, float p=0.5" RL_GENERATOR "(a!)",
+      [](const Tensor& self, double p, Generator) { return fill_bernoulli(self, p); },
+      kRandom | kKeepsRank);
 }
 
 void declare_generators(Registry& registry) {
@@ -323,7 +336,6 @@ void declare_generators(Registry& registry) {
 void declare_random(Registry& registry) {
   declare_generators(registry);
   declare_random_factories(registry);
-  declare_random_outputs(registry);
   declare_random_fills(registry);
   registry.add(
       "aten::bernoulli(Tensor self" RL_GENERATOR,

@@ -13,10 +13,16 @@ void declare_transcendentals(Registry& registry);
 inline constexpr Traits kHostUnary = kOnHost | kOut | kKeepsRank;
 inline constexpr Traits kHostBinary = kOnHost | kOut;
 
-#define RL_SPECIAL(name) "aten::special_" name "(Tensor self) -> Tensor"
-#define RL_SPECIAL_BINARY(name)                                                   \
-  "aten::special_" name "(Tensor self, Tensor other) -> Tensor",                  \
-      "aten::special_" name ".other_scalar(Tensor self, Scalar other) -> Tensor", \
-      "aten::special_" name ".self_scalar(Scalar self, Tensor other) -> Tensor"
+/// Declares `special_name` on two tensors, and with a number for either.
+template <typename Function>
+void add_special_binary(Registry& registry, std::string_view name, std::string_view first,
+                        std::string_view second, Function function, Traits traits) {
+  for (const std::string_view pattern :
+       {"aten::special_{0}(Tensor {1}, Tensor {2}) -> Tensor",
+        "aten::special_{0}.{2}_scalar(Tensor {1}, Scalar {2}) -> Tensor",
+        "aten::special_{0}.{1}_scalar(Scalar {1}, Tensor {2}) -> Tensor"}) {
+    registry.add(pattern, {name, first, second}, function, traits);
+  }
+}
 
 }  // namespace rl::ops::special

@@ -57,30 +57,27 @@ Tensor times_logarithm(Either self, Either other) {
   return pointwise(Promotion::kFloat, formula, self, other);
 }
 
-constexpr std::pair<std::string_view, UnaryFunction> kFormulas[] = {
-    {RL_SPECIAL("erfcx"), special_formula<scaled_erfc>},
-    {RL_SPECIAL("log_ndtr"), special_formula<log_normal_distribution>},
-    {RL_SPECIAL("entr"), special_formula<entropy>},
-    {"aten::special_spherical_bessel_j0(Tensor x) -> Tensor", special_formula<spherical_bessel_j0>},
-};
-
 }  // namespace
 
 void declare_formulas(Registry& registry) {
-  for (const auto& [schema, function] : kFormulas)
-    registry.add(schema, function, kPointwise | kKeepsRank | kOut);
-  registry.add(RL_SPECIAL("ndtr"), special_formula<normal_distribution>,
-               kPointwise | kKeepsRank | kOut | kSparesInputs);
-  add_binary(registry, "aten::xlogy.Tensor(Tensor self, Tensor other) -> Tensor",
-             "aten::xlogy.Scalar_Other(Tensor self, Scalar other) -> Tensor", times_logarithm<log>);
-  for (const std::string_view schema :
-       {"aten::xlogy.Scalar_Self(Scalar self, Tensor other) -> Tensor",
-        RL_SPECIAL_BINARY("xlogy")}) {
-    registry.add(schema, times_logarithm<log>, kPointwise | kOut);
-  }
-  for (const std::string_view schema : {RL_SPECIAL_BINARY("xlog1py")}) {
-    registry.add(schema, times_logarithm<log1p>, kPointwise | kOut);
-  }
+  constexpr std::string_view kSpecial = "aten::special_{0}(Tensor {1}) -> Tensor";
+  constexpr Traits kFormula = kPointwise | kKeepsRank | kOut;
+  registry.add(kSpecial, {"erfcx", "self"}, special_formula<scaled_erfc>, kFormula);
+  registry.add(kSpecial, {"log_ndtr", "self"}, special_formula<log_normal_distribution>, kFormula);
+  registry.add(kSpecial, {"entr", "self"}, special_formula<entropy>, kFormula);
+  registry.add(kSpecial, {"spherical_bessel_j0", "x"}, special_formula<spherical_bessel_j0>,
+               kFormula);
+  registry.add(kSpecial, {"ndtr", "self"}, special_formula<normal_distribution>,
+               kFormula | kSparesInputs);
+  registry.add("aten::xlogy.Tensor(Tensor self, Tensor other) -> Tensor", times_logarithm<log>,
+               kBroadcasting);
+  registry.add("aten::xlogy.Scalar_Other(Tensor self, Scalar other) -> Tensor",
+               times_logarithm<log>, kUnary);
+  registry.add("aten::xlogy.Scalar_Self(Scalar self, Tensor other) -> Tensor", times_logarithm<log>,
+               kPointwise | kOut);
+  add_special_binary(registry, "xlogy", "self", "other", times_logarithm<log>, kPointwise | kOut);
+  add_special_binary(registry, "xlog1py", "self", "other", times_logarithm<log1p>,
+                     kPointwise | kOut);
 }
 
 }  // namespace rl::ops::special

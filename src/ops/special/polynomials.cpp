@@ -76,37 +76,25 @@ Tensor polynomial(Either x, Either degree) {
                                 prims::Derivative::missing("an orthogonal polynomial"));
 }
 
-void add_polynomial(Registry& registry, Span<std::string_view> schemas,
-                    Tensor (*function)(Either, Either)) {
-  for (const std::string_view schema : schemas) registry.add(schema, function, kHostBinary);
+void add_polynomial(Registry& registry, std::string_view name, Tensor (*function)(Either, Either)) {
+  add_special_binary(registry, name, "x", "n", function, kHostBinary);
 }
 
 }  // namespace
 
-#define RL_POLYNOMIAL(name)                                              \
-  {                                                                      \
-    "aten::special_" name "(Tensor x, Tensor n) -> Tensor",              \
-        "aten::special_" name ".n_scalar(Tensor x, Scalar n) -> Tensor", \
-        "aten::special_" name ".x_scalar(Scalar x, Tensor n) -> Tensor"  \
-  }
-
 void declare_polynomials(Registry& registry) {
-  add_polynomial(registry, RL_POLYNOMIAL("chebyshev_polynomial_t"), polynomial<chebyshev<1, 0>>);
-  add_polynomial(registry, RL_POLYNOMIAL("chebyshev_polynomial_u"), polynomial<chebyshev<2, 0>>);
-  add_polynomial(registry, RL_POLYNOMIAL("chebyshev_polynomial_v"), polynomial<chebyshev<2, -1>>);
-  add_polynomial(registry, RL_POLYNOMIAL("chebyshev_polynomial_w"), polynomial<chebyshev<2, 1>>);
-  add_polynomial(registry, RL_POLYNOMIAL("shifted_chebyshev_polynomial_t"),
-                 polynomial<shifted_chebyshev<1, 0>>);
-  add_polynomial(registry, RL_POLYNOMIAL("shifted_chebyshev_polynomial_u"),
-                 polynomial<shifted_chebyshev<2, 0>>);
-  add_polynomial(registry, RL_POLYNOMIAL("shifted_chebyshev_polynomial_v"),
-                 polynomial<shifted_chebyshev<2, -1>>);
-  add_polynomial(registry, RL_POLYNOMIAL("shifted_chebyshev_polynomial_w"),
-                 polynomial<shifted_chebyshev<2, 1>>);
-  add_polynomial(registry, RL_POLYNOMIAL("hermite_polynomial_h"), polynomial<hermite<2>>);
-  add_polynomial(registry, RL_POLYNOMIAL("hermite_polynomial_he"), polynomial<hermite<1>>);
-  add_polynomial(registry, RL_POLYNOMIAL("laguerre_polynomial_l"), polynomial<laguerre>);
-  add_polynomial(registry, RL_POLYNOMIAL("legendre_polynomial_p"), polynomial<legendre>);
+  add_polynomial(registry, "chebyshev_polynomial_t", polynomial<chebyshev<1, 0>>);
+  add_polynomial(registry, "chebyshev_polynomial_u", polynomial<chebyshev<2, 0>>);
+  add_polynomial(registry, "chebyshev_polynomial_v", polynomial<chebyshev<2, -1>>);
+  add_polynomial(registry, "chebyshev_polynomial_w", polynomial<chebyshev<2, 1>>);
+  add_polynomial(registry, "shifted_chebyshev_polynomial_t", polynomial<shifted_chebyshev<1, 0>>);
+  add_polynomial(registry, "shifted_chebyshev_polynomial_u", polynomial<shifted_chebyshev<2, 0>>);
+  add_polynomial(registry, "shifted_chebyshev_polynomial_v", polynomial<shifted_chebyshev<2, -1>>);
+  add_polynomial(registry, "shifted_chebyshev_polynomial_w", polynomial<shifted_chebyshev<2, 1>>);
+  add_polynomial(registry, "hermite_polynomial_h", polynomial<hermite<2>>);
+  add_polynomial(registry, "hermite_polynomial_he", polynomial<hermite<1>>);
+  add_polynomial(registry, "laguerre_polynomial_l", polynomial<laguerre>);
+  add_polynomial(registry, "legendre_polynomial_p", polynomial<legendre>);
 }
 
 }  // namespace rl::ops::special

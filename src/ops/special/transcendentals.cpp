@@ -3,8 +3,8 @@
 
 #include "base/deadline.h"
 #include "ops/aten/elementwise.h"
-#include "ops/aten/factory_forms.h"
 #include "ops/aten/families.h"
+#include "ops/aten/forms.h"
 #include "ops/special/families.h"
 #include "ops/special/host_map.h"
 #include "ops/special/scalars.h"
@@ -147,29 +147,24 @@ Tensor kaiser_window(Options options, int64_t length, bool periodic, double beta
   return window;
 }
 
-#define RL_SPECIAL_OF_X(name) "aten::special_" name "(Tensor x) -> Tensor"
-
 constexpr std::pair<std::string_view, UnaryFunction> kHostFunctions[] = {
-    {RL_SPECIAL("gammaln"), lgamma},
-    {RL_SPECIAL("digamma"), digamma},
-    {RL_SPECIAL("psi"), digamma},
-    {RL_SPECIAL("erfinv"), erfinv},
-    {RL_SPECIAL("ndtri"), ndtri},
-    {RL_SPECIAL("i0"), bessel_i0<false>},
-    {RL_SPECIAL("i0e"), bessel_i0<true>},
-    {RL_SPECIAL("i1"), bessel_i1<false>},
-    {RL_SPECIAL("i1e"), bessel_i1<true>},
-    {RL_SPECIAL("modified_bessel_i0"), bessel_i0<false>},
-    {RL_SPECIAL("modified_bessel_i1"), bessel_i1<false>},
-    {RL_SPECIAL("modified_bessel_k0"), without_slope<scalar::k0>},
-    {RL_SPECIAL("modified_bessel_k1"), without_slope<scalar::k1>},
-    {RL_SPECIAL_OF_X("scaled_modified_bessel_k0"), without_slope<scalar::k0e>},
-    {RL_SPECIAL_OF_X("scaled_modified_bessel_k1"), without_slope<scalar::k1e>},
-    {RL_SPECIAL("bessel_j0"), without_slope<scalar::bessel_j0>},
-    {RL_SPECIAL("bessel_j1"), without_slope<scalar::bessel_j1>},
-    {RL_SPECIAL("bessel_y0"), without_slope<scalar::bessel_y0>},
-    {RL_SPECIAL("bessel_y1"), without_slope<scalar::bessel_y1>},
-    {RL_SPECIAL_OF_X("airy_ai"), without_slope<scalar::airy_ai>},
+    {"gammaln", lgamma},
+    {"digamma", digamma},
+    {"psi", digamma},
+    {"erfinv", erfinv},
+    {"ndtri", ndtri},
+    {"i0", bessel_i0<false>},
+    {"i0e", bessel_i0<true>},
+    {"i1", bessel_i1<false>},
+    {"i1e", bessel_i1<true>},
+    {"modified_bessel_i0", bessel_i0<false>},
+    {"modified_bessel_i1", bessel_i1<false>},
+    {"modified_bessel_k0", without_slope<scalar::k0>},
+    {"modified_bessel_k1", without_slope<scalar::k1>},
+    {"bessel_j0", without_slope<scalar::bessel_j0>},
+    {"bessel_j1", without_slope<scalar::bessel_j1>},
+    {"bessel_y0", without_slope<scalar::bessel_y0>},
+    {"bessel_y1", without_slope<scalar::bessel_y1>},
 };
 
 void declare_gamma_family(Registry& registry) {
@@ -191,21 +186,25 @@ void declare_gamma_family(Registry& registry) {
                incomplete_gamma<false>, kHostBinary);
   registry.add("aten::special_gammaincc(Tensor self, Tensor other) -> Tensor",
                incomplete_gamma<true>, kHostBinary);
-  for (const std::string_view schema : {RL_SPECIAL_BINARY("zeta")})
-    registry.add(schema, zeta, kHostBinary);
+  add_special_binary(registry, "zeta", "self", "other", zeta, kHostBinary);
 }
 
 }  // namespace
 
 void declare_transcendentals(Registry& registry) {
   declare_gamma_family(registry);
-  for (const auto& [schema, function] : kHostFunctions) registry.add(schema, function, kHostUnary);
+  constexpr std::string_view kOfX = "aten::special_{0}(Tensor x) -> Tensor";
+  registry.add(kOfX, {"scaled_modified_bessel_k0"}, without_slope<scalar::k0e>, kHostUnary);
+  registry.add(kOfX, {"scaled_modified_bessel_k1"}, without_slope<scalar::k1e>, kHostUnary);
+  registry.add(kOfX, {"airy_ai"}, without_slope<scalar::airy_ai>, kHostUnary);
+  for (const auto& [name, function] : kHostFunctions)
+    registry.add("aten::special_{0}(Tensor self) -> Tensor", {name}, function, kHostUnary);
   registry.add("aten::erfinv(Tensor self) -> Tensor", erfinv, kHostUnary | kInPlace);
   registry.add("aten::i0(Tensor self) -> Tensor", bessel_i0<false>, kHostUnary | kInPlace);
   registry.add(
       "aten::kaiser_window(int window_length, bool periodic=True, float beta=12, *, " RL_OPTIONS
       ") -> Tensor",
-      Factory<kaiser_window>::with_options, kOnHost);
+      with_options(kaiser_window), kOnHost);
 }
 
 }  // namespace rl::ops::special
