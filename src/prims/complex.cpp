@@ -17,6 +17,8 @@ Dims strides_in_parts(const Tensor& numbers) {
 }
 
 Tensor one_part(const Tensor& numbers, int64_t which) {
+  if (has_repeats_with_history(numbers))
+    return view_of_repeats(numbers, [&](const Tensor& each) { return one_part(each, which); });
   const bool is_turned = which == 1 && (numbers.signs() & kConjugated) != 0;
   return view_as(numbers, real_dtype(numbers.dtype()), numbers.sizes(), strides_in_parts(numbers),
                  checked_mul(numbers.offset(), 2) + which,
@@ -27,6 +29,7 @@ Tensor one_part(const Tensor& numbers, int64_t which) {
 
 Tensor as_pairs(const Tensor& numbers) {
   if ((numbers.signs() & kConjugated) != 0) return as_pairs(resolved(numbers));
+  if (has_repeats_with_history(numbers)) return view_of_repeats(numbers, &as_pairs);
   Dims sizes(numbers.sizes());
   Dims strides = strides_in_parts(numbers);
   sizes.push_back(2);
@@ -40,6 +43,7 @@ Tensor as_complex(const Tensor& pairs) {
                pairs.size(-1) == 2,
            "view_as_complex needs floats with a last dimension of size 2, but got {}",
            describe(pairs));
+  if (has_repeats_with_history(pairs)) return view_of_repeats(pairs, &as_complex);
   bool is_aligned = pairs.stride(-1) == 1 && pairs.offset() % 2 == 0;
   Dims strides(pairs.strides().drop_back(1));
   for (size_t dim = 0; dim < strides.size(); ++dim) {

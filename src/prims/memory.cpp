@@ -146,6 +146,21 @@ Tensor view_as(const Tensor& source, DType dtype, Ints sizes, Ints strides, int6
   return dispatch(View(dtype, sizes, strides, offset, signs), {source});
 }
 
+Tensor view_of_repeats(const Tensor& source, FunctionRef<Tensor(const Tensor&)> take) {
+  Tensor result = take(detached(source));
+  const size_t bytes = checked_mul(source.numel(), item_size(source.dtype()));
+  const Tensor dense(Storage::without_data(bytes, source.device()), source.dtype(), source.sizes(),
+                     contiguous_strides(source.sizes()));
+  TensorState& state = source.state();
+  result.state().base = state.base ? state.base : Ref<TensorState>(&state);
+  set_history(result, make_step(view_derivative(dense, take(dense)), {source}));
+  return result;
+}
+
+Tensor without_repeats(const Tensor& tensor) {
+  return has_repeats_with_history(tensor) ? contiguous(tensor) : tensor;
+}
+
 Tensor empty(Ints sizes, DType dtype, Device device) {
   return empty_strided(sizes, contiguous_strides(sizes), dtype, device);
 }

@@ -1,7 +1,9 @@
 #pragma once
 
+#include "base/function_ref.h"
 #include "base/pooled.h"
 #include "prims/primitive.h"
+#include "tensor/geometry.h"
 #include "tensor/scalar.h"
 
 // Primitives that make, view, copy and move tensors.
@@ -13,6 +15,16 @@ Tensor view(const Tensor& source, Ints sizes, Ints strides, int64_t offset);
 /// signs.
 Tensor view_as(const Tensor& source, DType dtype, Ints sizes, Ints strides, int64_t offset,
                Signs signs);
+
+/// Whether a gradient may be asked for each of several elements that are one in memory. The strides
+/// of a view cannot say which of them it has.
+inline bool has_repeats_with_history(const Tensor& tensor) {
+  return !tensor.is_contiguous() && is_expanded(tensor) && needs_history({tensor});
+}
+/// `take(source)` for such a tensor. Its gradient goes where the same view of a dense one lies.
+Tensor view_of_repeats(const Tensor& source, FunctionRef<Tensor(const Tensor&)> take);
+/// A dense copy of such a tensor, and any other as it is. For an operator that makes its own views.
+Tensor without_repeats(const Tensor& tensor);
 
 /// Uninitialized, and contiguous unless strides are given.
 Tensor empty(Ints sizes, DType dtype, Device device);

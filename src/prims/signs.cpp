@@ -8,6 +8,8 @@ namespace rl::prims {
 
 Tensor flipped(const Tensor& source, Signs signs) {
   if (signs == 0) return source;
+  if (has_repeats_with_history(source))
+    return view_of_repeats(source, [&](const Tensor& each) { return flipped(each, signs); });
   return view_as(source, source.dtype(), source.sizes(), source.strides(), source.offset(),
                  source.signs() ^ signs);
 }

@@ -1,5 +1,8 @@
 """Gradients inside script."""
 
+import re
+
+import pytest
 import torch
 from expressions import entries
 from torch import Tensor
@@ -147,3 +150,24 @@ def test_ctc_loss_has_the_gradient_of_pytorch(rushlight):
 
     scores = torch.randn(7, 3, 4, dtype=torch.float64).log_softmax(2)
     rushlight.check(slopes, scores, torch.tensor([[1, 1, 2], [3, 1, 0], [1, 2, 3]]))
+
+
+@pytest.mark.parametrize("sizes", [(1, 4, 4), (3, 1, 4), (1, 1, 4)])
+def test_each_element_of_an_expanded_tensor_has_its_own_gradient(rushlight, sizes):
+    uses = """a[0]; a[:, 1]; a[1:, :, 2]; a.permute(2, 0, 1); a.reshape(3, -1); a.diagonal(0, 0, 1)
+        a.unsqueeze(1).squeeze(1); a.unfold(0, 2, 1); a.expand(2, 3, 4, 4); a.unbind(1)[2]; a @ a
+        torch.einsum('bii,ij->bj', a, w); a.repeat(2, 1, 1); F.conv1d(a, w.view(2, 4, 2))
+        F.prelu(a, a[0, :, 0]); torch.scatter_add(w, 1, torch.zeros(3, 4).long(), a[:, 0])
+        torch.view_as_complex(a.view(3, 4, 2, 2)).abs()"""
+    results = ", ".join(f"weighed({use.strip()}, a)" for use in re.split("[;\n]", uses))
+    source = f"""{HEADER}
+def weighed(y: Tensor, a: Tensor):
+    return slope((y.flatten() * torch.arange(y.numel()).sin()).sum(), a).contiguous()
+
+def forward(x: Tensor, w: Tensor, is_leaf: bool):
+    a = x.detach().requires_grad_().expand(3, 4, 4)
+    a = a.detach().requires_grad_() if is_leaf else a
+    return [{results}]
+"""
+    for is_leaf in (False, True):
+        rushlight.check(source, torch.randn(sizes), torch.randn(4, 4), is_leaf, reshapes=False)

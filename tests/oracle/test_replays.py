@@ -1,6 +1,8 @@
 """A plan that is kept gives what -O0 gives, whatever changes between calls."""
 
 import random
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import numpy as np
 import pytest
@@ -198,7 +200,7 @@ class Net(nn.Module):
     [
         "self.sum = self.sum + x; self.sum.add_(x[index])",
         "self.sum = self.sum + x; self.sum[:2] = x[index][:2]",
-        "x = x + self.sum; self.sum = torch.full(x.shape, 7.0); x[index].sum().item()",
+        "x = x + self.sum; self.sum = torch.full(x.shape, 7.0); self.parts = [x[index]]",
         "self.sum = self.sum + x; self.calls += 1; self.parts = [self.sum[index]]",
         "self.calls += 1; y = x[index]; self.calls += 1; self.sum = y",
         "parts = [x * 2]; self.parts = parts; parts.append(x[index])",
@@ -220,3 +222,19 @@ def test_an_error_leaves_the_state_that_came_before_it(rushlight, body, rows):
             assert_same(torch.from_dlpack(ours.sum).clone(), theirs.sum)
             assert_same([torch.from_dlpack(part).clone() for part in ours.parts], theirs.parts)
             assert ours.calls == theirs.calls
+
+
+def test_a_weight_is_read_while_it_is_packed_and_cloned(rushlight):
+    import rushlight as package
+
+    layer = torch.nn.Linear(256, 256).requires_grad_(False)
+    archive, x = rushlight.save(layer).read_bytes(), torch.ones(5, 256)
+    with ThreadPoolExecutor(3) as pool:
+        for _ in range(500):
+            model = package.load(archive)
+            jobs = partial(model, x), model.clone, model.weight.clone
+            result, _, weight = pool.map(lambda job: job(), jobs)
+            assert_same(
+                [torch.from_dlpack(each) for each in (result, weight)],
+                [layer(x), layer.weight.data],
+            )

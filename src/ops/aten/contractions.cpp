@@ -122,7 +122,8 @@ class Equation {
   }
 
   /// Operand `i` with a dimension for each label of `order`.
-  Tensor align(size_t i, const Tensor& operand) const {
+  Tensor align(size_t i, const Tensor& given) const {
+    const Tensor operand = prims::without_repeats(given);
     Dims sizes(order.size(), 1);
     Dims strides(order.size(), 0);
     for (int64_t dim = 0; dim < operand.dim(); ++dim) {

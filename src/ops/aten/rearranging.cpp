@@ -90,7 +90,8 @@ Tensor diag(const Tensor& self, int64_t offset) {
 
 }  // namespace
 
-Tensor repeat(const Tensor& self, Ints repeats) {
+Tensor repeat(const Tensor& given, Ints repeats) {
+  const Tensor self = prims::without_repeats(given);
   RL_CHECK(repeats.size() >= self.sizes().size(), "repeats {} are fewer than the dimensions of {}",
            to_string(repeats), describe(self));
   const size_t added = repeats.size() - self.dim();

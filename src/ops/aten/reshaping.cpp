@@ -109,6 +109,9 @@ Tensor whole_storage(const Tensor& self) {
 }
 
 Tensor squeeze_masked(const Tensor& self, uint64_t dims) {
+  if (prims::has_repeats_with_history(self))
+    return prims::view_of_repeats(self,
+                                  [&](const Tensor& each) { return squeeze_masked(each, dims); });
   Dims sizes;
   Dims strides;
   for (int64_t dim = 0; dim < self.dim(); ++dim) {
@@ -274,6 +277,8 @@ void declare_rebinding(Registry& registry) {
 }  // namespace
 
 Tensor view(const Tensor& self, Ints sizes) {
+  if (prims::has_repeats_with_history(self))
+    return prims::view_of_repeats(self, [&](const Tensor& each) { return view(each, sizes); });
   const Dims complete = complete_sizes(sizes, self.numel());
   Dims strides;
   RL_CHECK(find_strides(self, complete, strides),
@@ -286,6 +291,7 @@ Tensor reshape(const Tensor& self, Ints sizes) {
   const Dims complete = complete_sizes(sizes, self.numel());
   Dims strides;
   if (find_strides(self, complete, strides)) {
+    if (prims::has_repeats_with_history(self)) return view(self, complete);
     return prims::view(self, complete, strides, self.offset());
   }
   return prims::view(prims::contiguous(self), complete, contiguous_strides(complete), 0);
@@ -321,6 +327,8 @@ Tensor squeeze_dims(const Tensor& self, Ints dims) {
 }
 
 Tensor unsqueeze(const Tensor& self, int64_t dim) {
+  if (prims::has_repeats_with_history(self))
+    return prims::view_of_repeats(self, [&](const Tensor& each) { return unsqueeze(each, dim); });
   dim = wrap_dim(dim, self.dim() + 1);
   Dims sizes(self.sizes());
   Dims strides(self.strides());
@@ -352,6 +360,8 @@ Tensor along_dim(const Tensor& vector, int64_t dim, int64_t rank) {
 }
 
 Tensor expand(const Tensor& self, Ints sizes) {
+  if (prims::has_repeats_with_history(self))
+    return prims::view_of_repeats(self, [&](const Tensor& each) { return expand(each, sizes); });
   const int64_t added = static_cast<int64_t>(sizes.size()) - self.dim();
   RL_CHECK(added >= 0, "cannot expand shape {} to {}, which has fewer dimensions",
            to_string(self.sizes()), to_string(sizes));

@@ -59,7 +59,7 @@ Write by_element(const Tensor& self, int64_t dim, const Tensor& index, Either so
     write.values = repeated(source.number(), self.dtype(), self.device(), positions.sizes());
     return write;
   }
-  const Tensor all = atleast_1d(source.tensor());
+  const Tensor all = atleast_1d(prims::without_repeats(source.tensor()));
   RL_CHECK(
       all.dim() == positions.dim() && std::equal(all.sizes().begin(), all.sizes().end(),
                                                  positions.sizes().begin(), std::greater_equal<>()),

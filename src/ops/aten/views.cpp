@@ -167,10 +167,14 @@ uint64_t dim_mask(Ints dims, int64_t rank) {
 }
 
 Tensor alias(const Tensor& self) {
+  if (prims::has_repeats_with_history(self))
+    return prims::view_of_repeats(self, [&](const Tensor& each) { return alias(each); });
   return prims::view(self, self.sizes(), self.strides(), self.offset());
 }
 
 Tensor permute(const Tensor& self, Ints dims) {
+  if (prims::has_repeats_with_history(self))
+    return prims::view_of_repeats(self, [&](const Tensor& each) { return permute(each, dims); });
   RL_CHECK(dims.size() == self.sizes().size(), "{} is not an order of the dimensions of {}",
            to_string(dims), describe(self));
   dim_mask(dims, self.dim());
@@ -184,6 +188,9 @@ Tensor permute(const Tensor& self, Ints dims) {
 }
 
 Tensor transpose(const Tensor& self, int64_t dim0, int64_t dim1) {
+  if (prims::has_repeats_with_history(self))
+    return prims::view_of_repeats(self,
+                                  [&](const Tensor& each) { return transpose(each, dim0, dim1); });
   dim0 = wrap_dim(dim0, self.dim());
   dim1 = wrap_dim(dim1, self.dim());
   if (dim0 == dim1) return alias(self);
@@ -199,6 +206,9 @@ Tensor movedim(const Tensor& self, int64_t source, int64_t destination) {
 }
 
 Tensor diagonal(const Tensor& self, int64_t offset, int64_t dim1, int64_t dim2) {
+  if (prims::has_repeats_with_history(self))
+    return prims::view_of_repeats(
+        self, [&](const Tensor& each) { return diagonal(each, offset, dim1, dim2); });
   dim1 = wrap_dim(dim1, self.dim());
   dim2 = wrap_dim(dim2, self.dim());
   RL_CHECK(dim1 != dim2, "a diagonal needs two different dimensions, but got {} twice", dim1);
@@ -220,6 +230,9 @@ Tensor diagonal(const Tensor& self, int64_t offset, int64_t dim1, int64_t dim2) 
 
 Tensor slice(const Tensor& self, int64_t dim, std::optional<int64_t> start,
              std::optional<int64_t> end, int64_t step) {
+  if (prims::has_repeats_with_history(self))
+    return prims::view_of_repeats(
+        self, [&](const Tensor& each) { return slice(each, dim, start, end, step); });
   dim = existing_dim(self, dim, "slice");
   RL_CHECK(step > 0, "a tensor's slice step must be positive, but is {}", step);
   Dims sizes(self.sizes());
@@ -238,6 +251,9 @@ Tensor slice(const Tensor& self, int64_t dim, std::optional<int64_t> start,
 }
 
 Tensor narrow(const Tensor& self, int64_t dim, int64_t start, int64_t length) {
+  if (prims::has_repeats_with_history(self))
+    return prims::view_of_repeats(
+        self, [&](const Tensor& each) { return narrow(each, dim, start, length); });
   dim = existing_dim(self, dim, "narrow");
   Dims sizes(self.sizes());
   const int64_t first = start < 0 ? start + sizes[dim] : start;
@@ -249,6 +265,9 @@ Tensor narrow(const Tensor& self, int64_t dim, int64_t start, int64_t length) {
 }
 
 Tensor select(const Tensor& self, int64_t dim, int64_t index) {
+  if (prims::has_repeats_with_history(self))
+    return prims::view_of_repeats(self,
+                                  [&](const Tensor& each) { return select(each, dim, index); });
   dim = existing_dim(self, dim, "an index");
   Dims sizes(self.sizes());
   const int64_t size = sizes[dim];
@@ -261,6 +280,9 @@ Tensor select(const Tensor& self, int64_t dim, int64_t index) {
 }
 
 Tensor unfold(const Tensor& self, int64_t dim, int64_t size, int64_t step) {
+  if (prims::has_repeats_with_history(self))
+    return prims::view_of_repeats(
+        self, [&](const Tensor& each) { return unfold(each, dim, size, step); });
   dim = wrap_dim(dim, self.dim());
   const int64_t length = self.dim() == 0 ? 1 : self.size(dim);
   RL_CHECK(size >= 0 && size <= length, "a window of size {} does not fit dimension {} of size {}",

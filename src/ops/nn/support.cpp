@@ -32,8 +32,9 @@ Tensor empty_like(const Tensor& model, DType dtype) {
   return prims::empty_strided(model.sizes(), strides_like(model), dtype, model.device());
 }
 
-Tensor placed_at(const Tensor& tensor, int64_t dim, int64_t rank) {
-  if (!tensor.defined()) return tensor;
+Tensor placed_at(const Tensor& given, int64_t dim, int64_t rank) {
+  if (!given.defined()) return given;
+  const Tensor tensor = prims::without_repeats(given);
   Dims sizes(rank, 1);
   Dims strides(rank, 0);
   std::copy(tensor.sizes().begin(), tensor.sizes().end(), sizes.begin() + dim);

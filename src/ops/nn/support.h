@@ -20,7 +20,7 @@ Tensor finished(const Tensor& result, DType dtype, MemoryFormat format = MemoryF
 /// Uninitialized, with the sizes, device and order in memory of `model`.
 Tensor empty_like(const Tensor& model, DType dtype);
 /// A view of rank `rank` in which the dimensions of `tensor` begin at `dim`, among ones.
-Tensor placed_at(const Tensor& tensor, int64_t dim, int64_t rank);
+Tensor placed_at(const Tensor& given, int64_t dim, int64_t rank);
 /// `source` with the dimension `dim` replaced by those of the int64 `positions`. Contiguous.
 Tensor take_along(const Tensor& source, int64_t dim, const Tensor& positions);
 /// The int64 vector position(0), ..., position(count - 1) on `device`.

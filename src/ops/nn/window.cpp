@@ -54,7 +54,7 @@ Tensor slide(const Tensor& input, const Window& window) {
   Dims amounts;
   for (size_t i = rank; i-- > 0;) amounts.append({window[i].padding, window[i].padding});
   const bool pads = std::any_of(amounts.begin(), amounts.end(), [](int64_t n) { return n > 0; });
-  const Tensor padded = pads ? constant_pad(input, amounts, 0) : input;
+  const Tensor padded = pads ? constant_pad(input, amounts, 0) : prims::without_repeats(input);
   Dims sizes(padded.sizes());
   Dims strides(padded.strides());
   for (size_t i = 0; i < rank; ++i) {

@@ -133,11 +133,12 @@ class Interpreter {
       Deadline::check();
       if (tracer_ != nullptr) tracer_->before(*instruction.node);
     }
-    const uint32_t recorded = kWatched && planner_ != nullptr ? planner_->recorder().position() : 0;
+    const uint32_t recorded =
+        kWatched && planner_ != nullptr ? planner_->recorder().step_count() : 0;
     const bool done = work();
     if (kWatched && tracer_ != nullptr)
       tracer_->after(*instruction.node,
-                     planner_ != nullptr && planner_->recorder().position() > recorded);
+                     planner_ != nullptr && planner_->recorder().step_count() > recorded);
     return done;
   }
 
