@@ -211,7 +211,7 @@ def compare_later_calls(path: Path, args: tuple, method: str, reshapes: bool, **
 def random_block(
     rng: random.Random, statements: Sequence[str], depth: int, length: int
 ) -> list[str]:
-    """Lines of a program over w, x, y and z, which take the places of a, b and c in `statements`."""
+    """Lines over w, x, y and z, which take the places of a, b and c in `statements`."""
     lines = []
     for _ in range(length):
         names = dict(zip("abc", rng.choices("wxyz", k=3)))

@@ -179,12 +179,12 @@ class PlanCompiler {
       steps[i] = stays ? 0 : entry.rows.steps[i] * band.block_rows;
     }
     const bool is_even = band.last_block_rows() == band.block_rows;
-    task.blocked = &region_.make<Plan::Blocked>(
-        Plan::Blocked{is_even ? task.kernel : kernel_of(band.last_block_rows()), steps.data(),
-                      step.as<op::Scatter>() != nullptr,
-                      position == band.begin ? &region_.make<Band>(band) : nullptr,
-                      placement_.block_bytes[number],
-                      position == band.begin ? streams_of(band) : Span<Plan::Stream>()});
+    task.blocked = &region_.make<Plan::Blocked>(Plan::Blocked{
+        is_even ? task.kernel : kernel_of(band.last_block_rows()), steps.data(),
+        step.as<op::Scatter>() != nullptr,
+        position == band.begin ? &region_.make<Band>(band) : nullptr,
+        placement_.block_bytes[number],
+        position == band.begin && !band.is_of_images ? streams_of(band) : Span<Plan::Stream>()});
     return task;
   }
 

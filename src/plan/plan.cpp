@@ -54,7 +54,11 @@ class Plan::BandRun {
   void run(Origin& failed) {
     // A block is some microseconds of work for each task.
     const int64_t work = band_.blocks * static_cast<int64_t>(tasks_.size()) * (kParallelWork / 32);
-    const int threads = stopwatch_ != nullptr ? 1 : threads_for(work);
+    int threads = band_.is_of_images ? thread_count() : threads_for(work);
+    // Then each kernel shares out its own work.
+    const bool is_uneven =
+        band_.is_of_images && band_.blocks % threads != 0 && band_.blocks < 8 * threads;
+    if (stopwatch_ != nullptr || is_uneven) threads = 1;
     try {
       threads == 1
           ? take_blocks(1)

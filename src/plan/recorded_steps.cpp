@@ -71,7 +71,8 @@ View Recorder::write(const Tensor& tensor, bool overwrites) {
 }
 
 Step& Recorder::add_step(const prims::Operation& operation, prims::Backend& backend) {
-  return graph_.steps.emplace_back(Step{operation, &backend, {}, 0, prims::may_fail(operation), origin});
+  return graph_.steps.emplace_back(
+      Step{operation, &backend, {}, 0, prims::may_fail(operation), origin});
 }
 
 void Recorder::add_copy(const View& source, const View& result, prims::Backend& backend) {

@@ -64,7 +64,7 @@ class Recorder final : public prims::Recorder, Storage::Promise {
   void flush();
   /// The same, and closes. Returns the plan if it can be replayed on the ports that were given.
   std::unique_ptr<KeptPlan> finish();
-  /// Null unless a plan has failed, which closes it for good. 
+  /// Null unless a plan has failed, which closes it for good.
   const Plan::Failure* failure() const { return has_failed_ ? &failure_ : nullptr; }
 
   Arenas& arenas() { return arenas_; }

@@ -12,6 +12,7 @@ namespace {
 constexpr int64_t kLeastStepBytes = 192 << 10;
 /// What the widest step of a band should touch in one block.
 constexpr int64_t kBlockBytes = 96 << 10;
+constexpr int64_t kImageBlockBytes = 512 << 10;
 /// Each block reads all the weights again.
 constexpr int64_t kMostWeightBytes = 256 << 10;
 constexpr int64_t kFewestRows = 64;
@@ -52,6 +53,7 @@ Freedom freedom_of(const Step& step, const Graph& graph) {
     return graph.buffers[weight.buffer].role == Buffer::Role::kConstant &&
            bytes_of(weight) <= kMostWeightBytes;
   };
+  constexpr uint64_t kWeights = 1U << op::kWeight | 1U << op::kBias | 1U << op::kScale;
   const uint32_t outer = std::max<uint32_t>(result.rank, 1) - 1;
   const prims::Visitor cases{
       [&](const op::Map&) { return Freedom{result.rank}; },
@@ -61,9 +63,17 @@ Freedom freedom_of(const Step& step, const Graph& graph) {
         return freedom_of(scatter, step.views[0], step.input_count);
       },
       [&](const op::Linear&) {
-        constexpr uint64_t kWeights = 1U << op::kWeight | 1U << op::kBias | 1U << op::kScale;
         return is_near(step.views[op::kWeight]) ? Freedom{outer, kWeights} : Freedom{};
       },
+      [&](const op::Convolution&) {
+        // Small images share the reading of large weights.
+        const View& weight = step.views[op::kWeight];
+        const bool is_light =
+            graph.buffers[weight.buffer].role == Buffer::Role::kConstant &&
+            weight.numel <= (step.views[0].numel + result.numel) / result.size_list[0];
+        return is_light ? Freedom{1, kWeights} : Freedom{};
+      },
+      [&](const op::Pool&) { return Freedom{1}; },
       [&](const op::Matmul&) {
         if (result.rank > 2) return Freedom{outer - 1};
         return is_near(step.views[1]) || step.views[1].numel <= 256 ? Freedom{1, 2} : Freedom{};
@@ -134,7 +144,9 @@ class Scheduler {
     const bool is_large = moved >= kLeastStepBytes / 2 / int64_t(item_size(positions.dtype)) &&
                           (step.input_count > 0 || members_.empty());
     if (is_large || !is_independent(step)) close_band();
-    if (is_large) {
+    if (is_large && step.as<op::Convolution>() != nullptr) {
+      if (positions.size_list[0] > 2 && join(index, positions.size_list[0])) return;
+    } else if (is_large) {
       int64_t rows = 1;
       for (size_t dim = 0; dim < positions.rank && rows < kFewestRows; ++dim)
         rows *= positions.size_list[dim];
@@ -220,25 +232,29 @@ class Scheduler {
     rows_ = count;
     widest_ = std::max(widest_, width);
     passes_on_ |= passes_on;
+    is_of_images_ |= step.as<op::Convolution>() != nullptr;
     return true;
   }
 
   void close_band() {
     if (members_.empty()) return;
-    const int64_t block = std::max(kBlockBytes / widest_ / kRowGrain, int64_t{2}) * kRowGrain;
+    const int64_t grain = is_of_images_ ? 1 : kRowGrain;
+    const int64_t block = is_of_images_
+                              ? std::max(kImageBlockBytes / widest_, int64_t{1})
+                              : std::max(kBlockBytes / widest_ / grain, int64_t{2}) * grain;
     // A short remainder goes with the last block.
-    const int64_t blocks = (rows_ + block - kRowGrain) / block;
+    const int64_t blocks = (rows_ + block - grain) / block;
     const auto begin = static_cast<uint32_t>(result_.entries.size());
     const bool pays = passes_on_ && blocks > 2;
     for (const Schedule::Entry& member : members_)
       result_.entries.push_back({member.step, pays ? member.rows : Rows()});
     if (pays)
-      result_.bands.push_back(
-          {begin, static_cast<uint32_t>(result_.entries.size()), rows_, block, blocks});
+      result_.bands.push_back({begin, static_cast<uint32_t>(result_.entries.size()), rows_, block,
+                               blocks, is_of_images_});
     members_.clear();
     ++band_;
     widest_ = 1;
-    passes_on_ = false;
+    passes_on_ = is_of_images_ = false;
   }
 
   Graph& graph_;
@@ -250,6 +266,7 @@ class Scheduler {
   int64_t rows_ = 0;
   int64_t widest_ = 1;
   bool passes_on_ = false;
+  bool is_of_images_ = false;
 };
 
 }  // namespace

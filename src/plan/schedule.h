@@ -23,6 +23,8 @@ struct Band {
   int64_t rows;
   int64_t block_rows;
   int64_t blocks;
+  /// Its rows are images, each of which is enough work for all the threads.
+  bool is_of_images;
 
   int64_t last_block_rows() const { return rows - (blocks - 1) * block_rows; }
 };

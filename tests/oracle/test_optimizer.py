@@ -5,7 +5,7 @@ import re
 
 import pytest
 import torch
-from harness import import_source, random_block
+from harness import assert_same, import_source, pytorch_result, random_block
 from torch import Tensor, nn
 
 
@@ -393,3 +393,11 @@ def test_random_modules_with_layouts_and_state(rushlight, seed):
     p, q = torch.randn(2, 2, 16, 6, 6)
     args = p, q.contiguous(memory_format=torch.channels_last) if seed % 2 else q, 2, True
     rushlight.check(path, *args, expected=model(*args))
+
+
+@pytest.mark.parametrize(("batch", "threads"), [(3, "1"), (4, "2"), (5, "2")])
+def test_a_batch_goes_through_the_layers_an_image_at_a_time(rushlight, batch, threads):
+    model, images = rushlight.save(randomized(Residual())), torch.randn(batch, 3, 90, 70)
+    assert f"for each 1 of {batch} rows" in rushlight.plan(model, images)
+    result = rushlight.run(model, images, options=["--threads", threads])
+    assert_same(result, pytorch_result(model, [images]))

@@ -54,7 +54,8 @@ Mark mark_of(const vm::Instruction& instruction, bool all_may_be_seen) {
   }
   const ir::Node& node = *instruction.node;
   if (node.is(Kind::kEnter)) return is_idle_exit(*node.function) ? Mark::kPlain : Mark::kBarrier;
-  if (node.is(Kind::kSetAttr)) return is_private(node.inputs[0], all_may_be_seen) ? Mark::kPlain : Mark::kEffect;
+  if (node.is(Kind::kSetAttr))
+    return is_private(node.inputs[0], all_may_be_seen) ? Mark::kPlain : Mark::kEffect;
   return node.is(Kind::kExit) ? Mark::kEffect : Mark::kPlain;
 }
 

@@ -189,7 +189,8 @@ std::unique_ptr<Stretch> StretchWriter::finish(const Instruction& end, const Val
 
 void StretchWriter::undo_attributes() {
   if (recorder_.graphs_done() != graphs_before_) return;
-  for (SetAttribute& set : sets_) set.object.as<Object>().exchange(set.slot, std::move(set.old_value));
+  for (SetAttribute& set : sets_)
+    set.object.as<Object>().exchange(set.slot, std::move(set.old_value));
   sets_.clear();
 }
 
