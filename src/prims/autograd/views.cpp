@@ -86,7 +86,7 @@ Tensor rearranged_back(const Tensor& gradient, const Footprint& source, const Fo
 }
 
 /// For a view that lies at `part` of a contiguous tensor of the sizes of its source.
-Derivative part_derivative(TensorForm form, Dims sizes, const Location& part) {
+Derivative part_derivative(const TensorForm& form, Dims sizes, const Location& part) {
   const uint64_t repeated = expanded_dims(sizes, part.strides);
   for (size_t dim = 0; dim < sizes.size(); ++dim) {
     if ((repeated >> dim & 1) != 0) sizes[dim] = 1;

@@ -144,9 +144,9 @@ void Planner::replay(const Stretch& stretch, Value* registers) {
       prims::prepare_to_write(*storage);
       storage->note_write();
     }
+    const uintptr_t port = reinterpret_cast<uintptr_t>(storage->data()) + shift;
     // NOLINTNEXTLINE(performance-no-int-to-ptr): with a negative shift it lies before the storage
-    ports.push_back(
-        reinterpret_cast<std::byte*>(reinterpret_cast<uintptr_t>(storage->data()) + shift));
+    ports.push_back(reinterpret_cast<std::byte*>(port));
   }
   for (const Ref<Storage>& storage : made_.storages) ports.push_back(storage->data());
   plan::Plan::Failure failure;
