@@ -44,8 +44,8 @@ const Value& follow(Path path, const Value& parent, uint32_t index) {
 bool is_plannable(const Tensor& tensor) {
   const TensorState& state = tensor.state();
   if (!tensor.has_data() || (state.base && state.base->requires_grad)) return false;
-  return !state.history || (static_cast<const prims::Step&>(*state.history).is_leaf() &&
-                            !prims::kept_gradient(tensor).defined());
+  return !state.history ||
+         (prims::history_of(tensor)->is_leaf() && !prims::kept_gradient(tensor).defined());
 }
 
 }  // namespace
