@@ -181,7 +181,8 @@ class PlanCompiler {
     const bool is_even = band.last_block_rows() == band.block_rows;
     task.blocked = &region_.make<Plan::Blocked>(Plan::Blocked{
         is_even ? task.kernel : kernel_of(band.last_block_rows()), steps.data(),
-        step.as<op::Scatter>() != nullptr,
+        step.as<op::Scatter>() != nullptr ||
+            dynamic_cast<const OnePhaseKernel*>(task.kernel) != nullptr,
         position == band.begin ? &region_.make<Band>(band) : nullptr,
         placement_.block_bytes[number],
         position == band.begin && !band.is_of_images ? streams_of(band) : Span<Plan::Stream>()});

@@ -82,7 +82,8 @@ class Plan {
     const prims::Kernel* last_kernel;
     /// For each operand, the bytes from one block to the next.
     const int64_t* steps;
-    /// A scatter takes the blocks in order, whichever threads have them.
+    /// A scatter takes the blocks in order, whichever threads have them. So does a kernel of one
+    /// phase, whose tensors can point at only one.
     bool is_ordered;
     /// For the first of the band.
     const Band* band;

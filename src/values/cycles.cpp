@@ -146,7 +146,7 @@ void detail::consider_collecting_cycles() noexcept {
   }
   try {
     collect();
-  } catch (const std::bad_alloc&) {
+  } catch (const std::exception&) {
     // The next call will try again.
   }
 }

@@ -142,7 +142,7 @@ void Type::add_field(std::string name, TypePtr type) {
     for (size_t i = index == kFewFields ? 0 : index; i <= index; ++i) {
       nominal_->slots.emplace(fields_[i], i);
     }
-  } catch (const std::bad_alloc&) {
+  } catch (...) {
     // The compiler may come back to this type.
     fields_.resize(index);
     parts_.resize(index);

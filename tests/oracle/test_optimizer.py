@@ -395,7 +395,7 @@ def test_random_modules_with_layouts_and_state(rushlight, seed):
     rushlight.check(path, *args, expected=model(*args))
 
 
-@pytest.mark.parametrize(("batch", "threads"), [(3, "1"), (4, "2"), (5, "2")])
+@pytest.mark.parametrize(("batch", "threads"), [(3, "1"), (5, "2"), (32, "2")])
 def test_a_batch_goes_through_the_layers_an_image_at_a_time(rushlight, batch, threads):
     model, images = rushlight.save(randomized(Residual())), torch.randn(batch, 3, 90, 70)
     assert f"for each 1 of {batch} rows" in rushlight.plan(model, images)

@@ -59,6 +59,26 @@ TEST_F(Threads, ShareAModelFromItsFirstCall) {
   });
 }
 
+TEST_F(Threads, ShareTheBlocksOfAPlan) {
+  const Model model = Model::compile(R"(
+import torch
+import torch.nn.functional as F
+
+def forward(x):
+    filters = torch.arange(1152.0).sin().view(16, 8, 3, 3)
+    images = F.max_pool2d(F.conv2d(x, filters, padding=1).relu(), 2)
+    rows = images.permute(0, 2, 3, 1).reshape(-1, 16)
+    index = torch.arange(rows.size(0)) % 7
+    hidden = F.layer_norm(rows @ filters.flatten(1), [72]).softmax(1)
+    return torch.zeros(7, 72).index_add(0, index, hidden * hidden.sum(1, True))
+)");
+  const Value batch = Tensor::random(DType::kFloat32, {8, 8, 48, 48});
+  set_thread_count(1);
+  const std::vector<float> expected = floats(model.forward({batch}));
+  set_thread_count(4);
+  for (int round = 0; round < 3; ++round) EXPECT_EQ(floats(model.forward({batch})), expected);
+}
+
 TEST_F(Threads, GiveEachCloneItsOwnState) {
   const Model reference = load_network();
   const Value input = image(8);

@@ -26,6 +26,7 @@ const Kernel& prepare(const op::Linear& linear, Operands inputs, const Tensor& r
                       Region& region);
 const Kernel& prepare(const op::Convolution& convolution, Operands inputs, const Tensor& result,
                       Region& region);
+const Kernel& prepare(const op::Pool& pool, Operands inputs, const Tensor& result, Region& region);
 const Kernel& prepare(const op::Softmax& softmax, Operands inputs, const Tensor& result,
                       Region& region);
 const Kernel& prepare(const op::LayerNorm& norm, Operands inputs, const Tensor& result,
@@ -35,7 +36,6 @@ const Kernel& prepare(const op::Lstm& lstm, Operands inputs, const Tensor& outpu
 void compute(const op::Iota&, Operands inputs, const Tensor& result);
 void compute(const op::Concatenate& join, Operands parts, const Tensor& result);
 void compute(const op::Nonzero&, Operands inputs, const Tensor& result);
-void compute(const op::Pool& pool, Operands inputs, const Tensor& result);
 void compute(const op::Attention& attention, Operands inputs, const Tensor& result);
 void compute(const op::Quantize& quantize, Operands inputs, const Tensor& result);
 void compute(const op::Dequantize& dequantize, Operands inputs, const Tensor& result);

@@ -315,14 +315,11 @@ Tensor row_major(const Tensor& tensor) {
   return with_strides(tensor, contiguous_strides(tensor.sizes()));
 }
 
-Tensor channels_last_like(const Tensor& tensor) {
-  if (is_channels_last(tensor)) return tensor;
-  return scratch_tensor(tensor.sizes(), channels_last_strides(tensor.sizes()), tensor.dtype());
-}
-
 Tensor channels_last(const Tensor& tensor) {
-  Tensor result = channels_last_like(tensor);
-  if (!result.is(tensor)) copy_elements(result, tensor);
+  if (is_channels_last(tensor)) return tensor;
+  Tensor result =
+      scratch_tensor(tensor.sizes(), channels_last_strides(tensor.sizes()), tensor.dtype());
+  copy_elements(result, tensor);
   return result;
 }
 

@@ -87,8 +87,6 @@ Tensor with_strides(const Tensor& tensor, Ints strides);
 Tensor row_major(const Tensor& tensor);
 /// The same for channels-last strides.
 Tensor channels_last(const Tensor& tensor);
-/// `tensor` if it is channels-last, else an uninitialized one of its sizes that is.
-Tensor channels_last_like(const Tensor& tensor);
 /// `to` and `from` have the same sizes and dtype.
 void copy_elements(const Tensor& to, const Tensor& from);
 

@@ -6,6 +6,7 @@
 #include "base/checked.h"
 #include "base/pacer.h"
 #include "base/thread_pool.h"
+#include "tensor/geometry.h"
 
 namespace rl::cpu {
 namespace {
@@ -33,43 +34,66 @@ Taps taps_of(Pooling pooling, const prims::fused::Window& window, int axis, int6
   return {start + skipped * step, end - skipped, std::min(step, size)};
 }
 
+class PoolKernel final : public Kernel {
+ public:
+  PoolKernel(const op::Pool& pool, const Tensor& input, const Tensor& result, Region& region)
+      : pool_(pool),
+        input_(Staging::in(input, channels_last_strides(input.sizes()), region)),
+        result_(
+            Staging::out(result, channels_last_strides(result.sizes()), result.dtype(), region)),
+        image_{nullptr, input.size(2), input.size(3), input.size(1)},
+        out_height_(result.size(2)),
+        rows_(input.size(0) * out_height_),
+        row_work_(std::max(input.numel(), result.numel()) / rows_ * kElementWork / 2),
+        across_(region.array<Taps>(result.size(3))) {
+    for (int64_t x = 0; x < result.size(3); ++x)
+      across_[x] = taps_of(pool.pooling, pool.window, 1, x, image_.width, result.size(3));
+  }
+
+  void run(Addresses operands) const override {
+    const Staged input(input_, operands[0]);
+    const Staged result(result_, operands[1]);
+    parallel_for(rows_, row_work_, [&](int64_t begin, int64_t end) {
+      pool_rows(input.data(), result.data(), begin, end);
+    });
+    result.deliver();
+  }
+
+ private:
+  void pool_rows(const float* pixels, float* out, int64_t begin, int64_t end) const {
+    const auto kernel = pool_.pooling == Pooling::kMax ? kernels().patch_max : kernels().patch_mean;
+    const int64_t channels = image_.channels;
+    const int64_t line = image_.width * channels;
+    out += begin * std::ssize(across_) * channels;
+    Pacer pacer;
+    for (int64_t row = begin; row < end; ++row) {
+      const Taps down =
+          taps_of(pool_.pooling, pool_.window, 0, row % out_height_, image_.height, out_height_);
+      const float* const first = pixels + (row / out_height_ * image_.height + down.first) * line;
+      for (const Taps& across : across_) {
+        pacer.count(down.count * across.count);
+        kernel({first + across.first * channels, down.count, across.count, down.step * line,
+                across.step * channels, channels},
+               out);
+        out += channels;
+      }
+    }
+  }
+
+  op::Pool pool_;
+  Staging input_;
+  Staging result_;
+  Image image_;
+  int64_t out_height_;
+  int64_t rows_;
+  int64_t row_work_;
+  std::span<Taps> across_;
+};
+
 }  // namespace
 
-void compute(const op::Pool& pool, Operands inputs, const Tensor& result) {
-  const Tensor& input = inputs[0];
-  const Pooling pooling = pool.pooling;
-  const prims::fused::Window& window = pool.window;
-  const Tensor pixels = channels_last(input);
-  const Tensor out = channels_last_like(result);
-  const int64_t channels = input.size(1);
-  const int64_t height = input.size(2);
-  const int64_t width = input.size(3);
-  const int64_t out_height = result.size(2);
-  const int64_t out_width = result.size(3);
-  const Scratch<Taps> across(out_width);
-  for (int64_t x = 0; x < out_width; ++x)
-    across[x] = taps_of(pooling, window, 1, x, width, out_width);
-
-  const auto kernel = pooling == Pooling::kMax ? kernels().patch_max : kernels().patch_mean;
-  const int64_t rows = input.size(0) * out_height;
-  parallel_for(rows, std::max(input.numel(), result.numel()) / rows * kElementWork / 2,
-               [&](int64_t begin, int64_t end) {
-                 Pacer pacer;
-                 for (int64_t row = begin; row < end; ++row) {
-                   const Taps down =
-                       taps_of(pooling, window, 0, row % out_height, height, out_height);
-                   const float* line = pixels.data<float>() +
-                                       (row / out_height * height + down.first) * width * channels;
-                   float* to = out.data<float>() + row * out_width * channels;
-                   for (int64_t x = 0; x < out_width; ++x) {
-                     pacer.count(down.count * across[x].count);
-                     kernel({line + across[x].first * channels, down.count, across[x].count,
-                             down.step * width * channels, across[x].step * channels, channels},
-                            to + x * channels);
-                   }
-                 }
-               });
-  if (!out.is(result)) copy_elements(result, out);
+const Kernel& prepare(const op::Pool& pool, Operands inputs, const Tensor& result, Region& region) {
+  return region.make<PoolKernel>(pool, inputs[0], result, region);
 }
 
 }  // namespace rl::cpu
