@@ -34,14 +34,19 @@ const WinogradKernels& transforms_for(int tile) {
 /// One packed [channels, out_channels] matrix for each point, `step` apart. The transform is
 /// linear, so it is applied to the packed taps.
 void transform_all_filters(const Convolution& c, int tile, float* to, int64_t step) {
-  for (int64_t column = 0; column < c.out_channels; column += kernels().panel_width) {
-    const int64_t floats = c.channels * panel_width_at(column, c.out_channels);
-    for (int row = 0; row < tile + 2; ++row) {
-      transforms_for(tile).transform_filters(
-          c.weights + 9 * c.channels * column, floats, row, floats,
-          to + row * (tile + 2) * step + c.channels * column, step);
-    }
-  }
+  const int64_t width = kernels().panel_width;
+  const int side = tile + 2;
+  parallel_for(side, side * c.channels * c.out_channels * kElementWork,
+               [&](int64_t begin, int64_t end) {
+                 for (int64_t column = 0; column < c.out_channels; column += width) {
+                   const int64_t floats = c.channels * panel_width_at(column, c.out_channels);
+                   for (int64_t row = begin; row < end; ++row) {
+                     transforms_for(tile).transform_filters(
+                         c.weights + 9 * c.channels * column, floats, static_cast<int>(row), floats,
+                         to + row * side * step + c.channels * column, step);
+                   }
+                 }
+               });
 }
 
 int64_t whole_step(const Convolution& c) {
