@@ -16,7 +16,7 @@ STAND_IN = LD_LIBRARY_PATH=$(CURDIR)/build/cuda-stand-in XDG_CACHE_HOME=$(CURDIR
 .NOTPARALLEL:
 .PHONY: release python package wheel demo test test-release test-sanitize test-threads fuzz \
         test-pretrained test-packages lint bench bench-startup bench-scaling bench-python \
-        bench-exported bench-pretrained gpu-build gpu-check clean
+        bench-shapes bench-exported bench-pretrained gpu-build gpu-check clean
 
 release: packages-build
 	cmake --preset release
@@ -96,6 +96,9 @@ bench-scaling: release packages-scaling $(VENV)/test.installed
 
 bench-python: python $(VENV)/test.installed
 	PYTHONPATH=build/python $(PYTHON) benchmarks/python_calls.py $(ARGS)
+
+bench-shapes: python $(VENV)/test.installed
+	PYTHONPATH=build/python $(PYTHON) benchmarks/new_shapes.py $(ARGS)
 
 bench-exported: release $(VENV)/test.installed
 	$(PYTHON) benchmarks/exported.py $(ARGS)

@@ -5,6 +5,15 @@
 #include "tensor/geometry.h"
 
 namespace rl::ops {
+namespace {
+
+/// The caller's loops may run on other threads, which cannot have a plan run for them.
+Tensor computed(Tensor tensor) {
+  if (tensor.has_data()) tensor.storage().data();
+  return tensor;
+}
+
+}  // namespace
 
 Tensor HostWork::allocate(Ints sizes, Ints strides, DType dtype) const {
   return (has_data() ? prims::Placement::on(kCpu) : prims::Placement{kCpu})
@@ -14,7 +23,7 @@ Tensor HostWork::allocate(Ints sizes, Ints strides, DType dtype) const {
 Tensor HostWork::copy_in(const Tensor& operand, DType dtype, Ints strides) const {
   Tensor copy = allocate(operand.sizes(), strides, dtype);
   if (has_data()) prims::copy_into(copy, prims::detached(operand));
-  return copy;
+  return computed(copy);
 }
 
 Tensor HostWork::copy_in(const Tensor& operand, DType dtype) const {
@@ -24,7 +33,7 @@ Tensor HostWork::copy_in(const Tensor& operand, DType dtype) const {
 Tensor HostWork::zeros(Ints sizes, DType dtype) const {
   Tensor tensor = allocate(sizes, contiguous_strides(sizes), dtype);
   prims::fill(tensor, 0);
-  return tensor;
+  return computed(tensor);
 }
 
 Tensor HostWork::result(const Tensor& on_host, DType dtype) const {

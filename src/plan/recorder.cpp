@@ -132,7 +132,10 @@ bool Recorder::take(const prims::Work& work) {
   }
   if (can_run_now(work)) {
     for (const Tensor& result : work.results) {
-      if (is_own(result.storage())) graph_.buffers[result.storage().number()].literal = kNone;
+      if (!is_own(result.storage())) continue;
+      graph_.buffers[result.storage().number()].literal = kNone;
+      // It gets its memory now, and not on whichever of the kernel's threads asks first.
+      result.storage().data();
     }
     return false;
   }

@@ -401,3 +401,17 @@ def test_a_batch_goes_through_the_layers_an_image_at_a_time(rushlight, batch, th
     assert f"for each 1 of {batch} rows" in rushlight.plan(model, images)
     result = rushlight.run(model, images, options=["--threads", threads])
     assert_same(result, pytorch_result(model, [images]))
+
+
+def test_work_on_the_host_is_shared_only_once_its_operands_are_computed(rushlight):
+    def on_host(x: Tensor):
+        return [
+            torch.lgamma(x * 2),
+            torch.linalg.inv(x / 64 + torch.eye(64)),
+            torch.fft.rfft(x - 1).abs(),
+            torch.special.zeta(x + 1, x + 2),
+        ]
+
+    model, x = rushlight.save(on_host), torch.rand(32, 64, 64, dtype=torch.float64) + 0.5
+    for _ in range(4):
+        assert_same(rushlight.run(model, x, options=["--threads", "4"]), on_host(x))

@@ -21,13 +21,13 @@ using prims::Combine;
 /// as runs that lie end to end on both sides.
 class IndexedRuns {
  public:
-  /// `inputs` are those of the operation.
+  /// `inputs` are those of the operation. With `spreads`, a run may be one element of `plain`.
   IndexedRuns(const Tensor& plain, const Tensor& indexed, const op::Addressing& addressing,
-              Operands inputs, bool keep_order)
+              Operands inputs, bool keep_order, bool spreads = false)
       : wraps_(addressing.negatives == prims::NegativeIndices::kWrap),
         item_(static_cast<int64_t>(item_size(plain.dtype()))),
         walk_(plain.sizes(), all_strides(plain, indexed, addressing, inputs), keep_order) {
-    bool has_runs = walk_.column_stride(0) == 1 && walk_.column_stride(1) == 1;
+    bool has_runs = walk_.column_stride(0) == (spreads ? 0 : 1) && walk_.column_stride(1) == 1;
     for (size_t i = 0; i < indices_.size(); ++i)
       has_runs &= walk_.column_stride(kFirstIndex + i) == 0;
     if (has_runs) width_ = walk_.take_columns();
@@ -198,8 +198,13 @@ const Kernel& prepare(const op::Gather& gather, Operands inputs, const Tensor& r
 const Kernel& prepare(const op::Scatter& scatter, Operands inputs, const Tensor& result,
                       Region& region) {
   if (inputs[0]->numel() == 0) return make_kernel(region, [](Addresses) {});
-  const auto* runs = &region.make<IndexedRuns>(inputs[0], result, scatter, inputs, true);
-  const RowMover combine = run_combiner(result.dtype(), scatter.combine);
+  const size_t item = item_size(result.dtype());
+  const bool fills = scatter.combine == Combine::kReplace && (item == 4 || item == 8) &&
+                     storage_extent(inputs[0]->sizes(), inputs[0]->strides()) == 1;
+  const auto* runs = &region.make<IndexedRuns>(inputs[0], result, scatter, inputs, true, fills);
+  const RowMover combine = !fills      ? run_combiner(result.dtype(), scatter.combine)
+                           : item == 4 ? kernels().float_rows.spread
+                                       : kernels().double_rows.spread;
   return make_kernel(region, [runs, combine, last = inputs.size()](Addresses operands) {
     runs->for_each(operands, 0, runs->count(),
                    [&](int64_t first, int64_t step, const int64_t* offsets, int64_t count) {

@@ -62,6 +62,9 @@ void multiply_plain_band(const PlainProduct<T>& product, int64_t column) {
     if (product.rows >= 6) return multiply_plain_tiles<T, 6, kVectors, kPart>(product, column);
   }
   if (product.rows >= 4) return multiply_plain_tiles<T, 4, kVectors, kPart>(product, column);
+  if constexpr (kVectors == 1) {
+    if (product.rows == 3) return multiply_plain_tiles<T, 3, kVectors, kPart>(product, column);
+  }
   multiply_plain_tiles<T, 1, kVectors, kPart>(product, column);
 }
 
