@@ -10,7 +10,8 @@ function(add_layer name folder)
 endfunction()
 
 # These bring in a library's macros or its implementation.
-compile_alone(base/fmt_library.cpp backends/cpu/simd/targets.cpp formats/tensors/safetensors.cpp
+file(GLOB loop_tables CONFIGURE_DEPENDS backends/cpu/simd/tables/*.cpp)
+compile_alone(base/fmt_library.cpp ${loop_tables} formats/tensors/safetensors.cpp
               formats/trace_file.cpp formats/exported/json.cpp)
 
 add_layer(base base fmt::fmt Threads::Threads)

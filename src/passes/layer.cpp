@@ -60,7 +60,7 @@ bool fold_bias(const Var* term, const Assumptions& assumptions, Layer& layer) {
   if (layer.weight.dim() != 2 || layer.bias.defined() || constant == nullptr ||
       !constant->is_tensor() || !assumptions.is_frozen(*constant) ||
       constant->as_tensor().sizes() != layer.weight.sizes().first(1) ||
-      !fused::offered(fused::Kernel::kLinear, {layer.weight, constant->as_tensor()})) {
+      !prims::offered(prims::Offer::kLinear, {layer.weight, constant->as_tensor()})) {
     return false;
   }
   layer.bias = constant->as_tensor();
@@ -75,7 +75,7 @@ std::optional<Layer> read_product(const Node& call, const Assumptions& assumptio
   if (ir::has_effects(call) || !arguments.complete() || call.inputs.size() != (adds ? 5 : 2))
     return std::nullopt;
   const Tensor& right = ir::constant_of(call.inputs[position + 1])->as_tensor();
-  if (right.dim() != 2 || !fused::offered(fused::Kernel::kLinear, {right})) return std::nullopt;
+  if (right.dim() != 2 || !prims::offered(prims::Offer::kLinear, {right})) return std::nullopt;
   Layer layer{.weight = ops::transpose(right, 0, 1),
               .rank = call.calls("aten::matmul") ? 0 : 2,
               .input_position = position};
@@ -115,8 +115,8 @@ std::optional<Layer> read_layer(const Node& call, const Assumptions& assumptions
   const int64_t dim = layer.weight.dim();
   if (is_general ? (dim != 3 && dim != 4) || arguments["transposed"].as_bool() : dim != rank)
     return std::nullopt;
-  const auto kernel = layer.is_convolution() ? fused::Kernel::kConvolution : fused::Kernel::kLinear;
-  if (!fused::offered(kernel, {layer.weight, layer.bias}) ||
+  const auto kernel = layer.is_convolution() ? prims::Offer::kConvolution : prims::Offer::kLinear;
+  if (!prims::offered(kernel, {layer.weight, layer.bias}) ||
       (layer.bias.defined() && layer.bias.sizes() != layer.weight.sizes().first(1))) {
     return std::nullopt;
   }

@@ -119,7 +119,7 @@ void Recorder::record_other(const prims::Work& work) {
   // A product with a weight is a linear layer, and so can have an epilogue.
   if (std::holds_alternative<op::Matmul>(operation) && views[1].rank == 2 && views[0].numel > 0 &&
       graph_.buffers[views[1].buffer].role == Role::kConstant &&
-      work.backend->offers(prims::fused::Kernel::kLinear, views[1].dtype)) {
+      work.backend->offers(prims::Offer::kLinear, views[1].dtype)) {
     View& weight = views[1];
     weight.size_list =
         graph_.notes.copy<int64_t>({weight.size_list[1], weight.size_list[0]}).data();

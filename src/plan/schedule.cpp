@@ -30,13 +30,10 @@ const View& positions_of(const Step& step) {
   return step.as<op::Scatter>() != nullptr ? step.views[0] : step.result();
 }
 
-/// Its leading dimensions along which a step is independent, and its views that are not cut.
-struct Freedom {
-  uint32_t dims = 0;
-  uint64_t whole_views = 0;
-};
+using prims::Independence;
 
-Freedom freedom_of(const op::Addressing& addressing, const View& positions, size_t indexed) {
+Independence independence_of(const op::Addressing& addressing, const View& positions,
+                             size_t indexed) {
   uint32_t dims = positions.rank;
   for (size_t dim = 0; dim < addressing.rank; ++dim) {
     const int8_t axis = addressing.axes[dim];
@@ -46,7 +43,7 @@ Freedom freedom_of(const op::Addressing& addressing, const View& positions, size
   return {dims, uint64_t{1} << indexed};
 }
 
-Freedom freedom_of(const Step& step, const Graph& graph) {
+Independence independence_of(const Step& step, const Graph& graph) {
   const View& result = step.result();
   if (!graph.buffers[result.buffer].device.is_cpu() || step.views.size() > 64) return {};
   const auto is_near = [&](const View& weight) {
@@ -56,14 +53,13 @@ Freedom freedom_of(const Step& step, const Graph& graph) {
   constexpr uint64_t kWeights = 1U << op::kWeight | 1U << op::kBias | 1U << op::kScale;
   const uint32_t outer = std::max<uint32_t>(result.rank, 1) - 1;
   const prims::Visitor cases{
-      [&](const op::Map&) { return Freedom{result.rank}; },
-      [&](const op::Softmax&) { return Freedom{outer}; },
-      [&](const op::Gather& gather) { return freedom_of(gather, result, 0); },
+      [&](const op::Map&) { return Independence{result.rank}; },
+      [&](const op::Gather& gather) { return independence_of(gather, result, 0); },
       [&](const op::Scatter& scatter) {
-        return freedom_of(scatter, step.views[0], step.input_count);
+        return independence_of(scatter, step.views[0], step.input_count);
       },
       [&](const op::Linear&) {
-        return is_near(step.views[op::kWeight]) ? Freedom{outer, kWeights} : Freedom{};
+        return is_near(step.views[op::kWeight]) ? Independence{outer, kWeights} : Independence{};
       },
       [&](const op::Convolution&) {
         // Small images share the reading of large weights.
@@ -71,25 +67,25 @@ Freedom freedom_of(const Step& step, const Graph& graph) {
         const bool is_light =
             graph.buffers[weight.buffer].role == Buffer::Role::kConstant &&
             weight.numel <= (step.views[0].numel + result.numel) / result.size_list[0];
-        return is_light ? Freedom{1, kWeights} : Freedom{};
+        return is_light ? Independence{1, kWeights} : Independence{};
       },
-      [&](const op::Pool&) { return Freedom{1}; },
+      [&](const op::Pool&) { return Independence{1}; },
       [&](const op::Matmul&) {
-        if (result.rank > 2) return Freedom{outer - 1};
-        return is_near(step.views[1]) || step.views[1].numel <= 256 ? Freedom{1, 2} : Freedom{};
-      },
-      [&](const op::LayerNorm& norm) {
-        uint32_t dims = result.rank;
-        for (int64_t width = 1; width < norm.width;) width *= result.size_list[--dims];
-        return Freedom{dims, 6};
+        if (result.rank > 2) return Independence{outer - 1};
+        return is_near(step.views[1]) || step.views[1].numel <= 256 ? Independence{1, 2}
+                                                                    : Independence{};
       },
       [&](const op::Reduce&) {
         uint32_t dims = 0;
         while (dims < result.rank && result.size_list[dims] == step.views[0].size_list[dims])
           ++dims;
-        return Freedom{dims};
+        return Independence{dims};
       },
-      [](const auto&) { return Freedom{}; }};
+      [&](const auto& other) {
+        if constexpr (requires { other.independence(Ints()); })
+          return other.independence(result.sizes());
+        return Independence{};
+      }};
   return std::visit(cases, step.operation);
 }
 
@@ -175,16 +171,17 @@ class Scheduler {
   }
 
   std::optional<Rows> rows_of(const Step& step, int64_t count) const {
-    const Freedom freedom = freedom_of(step, graph_);
+    const Independence independence = independence_of(step, graph_);
     uint32_t dims = 0;
     int64_t product = 1;
-    while (dims < freedom.dims && product < count) product *= positions_of(step).size_list[dims++];
+    while (dims < independence.dims && product < count)
+      product *= positions_of(step).size_list[dims++];
     if (product != count) return std::nullopt;
     const std::span steps = graph_.notes.array<int64_t>(step.views.size());
     for (size_t i = 0; i < steps.size(); ++i) {
       const View& view = step.views[i];
       steps[i] = Rows::kWhole;
-      if (!view.defined() || (freedom.whole_views >> i & 1) != 0) continue;
+      if (!view.defined() || (independence.whole_tensors >> i & 1) != 0) continue;
       const std::optional<int64_t> stride = row_stride(view, dims);
       // A block of what lies across the rows would be spread over the whole.
       const bool is_across = stride && *stride != 0 && *stride * count < view.numel / 2 &&

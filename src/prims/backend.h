@@ -56,7 +56,7 @@ class Backend {
   }
 
   /// Whether it takes the operation of this name.
-  virtual bool offers(fused::Kernel kernel, DType dtype) const = 0;
+  virtual bool offers(Offer offer, DType dtype) const = 0;
   /// Whether convolutions are faster on images whose channels are innermost.
   virtual bool prefers_channels_last(DType) const { return true; }
   /// Null unless it takes the 8-bit operations.

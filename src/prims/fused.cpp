@@ -12,35 +12,6 @@
 namespace rl::prims::fused {
 namespace {
 
-/// It has no derivative of its own, and its caller has applied the shape rule.
-class Fused final : public Primitive {
- public:
-  struct Result {
-    Ints sizes;
-    Ints strides;
-  };
-
-  Fused(const Operation& operation, Span<Result> results)
-      : operation_(operation), results_(results) {}
-
-  Operation operation() const override { return operation_; }
-
-  void infer(Operands inputs, const Placement& placement, Tensor* results) const override {
-    for (const Result& result : results_) {
-      *results++ = placement.allocate(result.sizes, result.strides, inputs[0]->dtype());
-    }
-  }
-
- private:
-  const Operation& operation_;
-  Span<Result> results_;
-};
-
-void check_sizes(const Tensor& tensor, Ints sizes, std::string_view what) {
-  RL_CHECK(!tensor.defined() || tensor.sizes() == sizes, "expected {} of shape {}, but got {}",
-           what, to_string(sizes), to_string(tensor.sizes()));
-}
-
 void check_channel_terms(const Tensor& weight, const Tensor& bias, const Tensor& scale) {
   check_sizes(bias, {weight.size(0)}, "a bias");
   check_sizes(scale, {weight.size(0)}, "a scale");
@@ -74,20 +45,6 @@ Dims image_strides(Ints sizes, bool channels_last) {
 
 }  // namespace
 
-bool offered(Kernel kernel, Operands tensors) {
-  const Tensor& first = tensors[0];
-  bool has_data = true;
-  for (const Operand tensor : tensors) {
-    if (!tensor->defined()) continue;
-    if (tensor->dtype() != first.dtype() || tensor->device() != first.device()) return false;
-    if (tensor->numel() == 0 || tensor->signs() != 0) return false;
-    has_data &= tensor->has_data();
-  }
-  if (needs_history(tensors)) return false;
-  return has_data ? backend_for(first.device()).offers(kernel, first.dtype())
-                  : is_floating(first.dtype());
-}
-
 Tensor linear(const Tensor& input, const Tensor& weight, const Tensor& bias,
               const Epilogue& epilogue) {
   RL_CHECK(input.dim() >= 1 && weight.dim() == 2 && input.size(-1) == weight.size(1),
@@ -97,8 +54,9 @@ Tensor linear(const Tensor& input, const Tensor& weight, const Tensor& bias,
   Dims sizes(input.sizes());
   sizes.back() = weight.size(0);
   check_sizes(epilogue.residual, sizes, "a residual");
-  return dispatch(Fused(op::Linear{formula_of(epilogue)}, {{sizes, contiguous_strides(sizes)}}),
-                  {input, weight, bias, epilogue.residual, epilogue.scale});
+  return dispatch_offered(op::Linear{formula_of(epilogue)},
+                          {input, weight, bias, epilogue.residual, epilogue.scale},
+                          {sizes, contiguous_strides(sizes), input.dtype()});
 }
 
 Tensor convolution(const Tensor& input, const Tensor& weight, const Tensor& bias,
@@ -116,9 +74,9 @@ Tensor convolution(const Tensor& input, const Tensor& weight, const Tensor& bias
   if (input.dim() == 4) sizes.push_back(convolved_size(input.size(2), sized, 0));
   sizes.push_back(convolved_size(input.size(-1), sized, 1));
   check_sizes(epilogue.residual, sizes, "a residual");
-  return dispatch(Fused(op::Convolution{formula_of(epilogue), sized, groups},
-                        {{sizes, image_strides(sizes, channels_last)}}),
-                  {input, weight, bias, epilogue.residual, epilogue.scale});
+  return dispatch_offered(op::Convolution{formula_of(epilogue), sized, groups},
+                          {input, weight, bias, epilogue.residual, epilogue.scale},
+                          {sizes, image_strides(sizes, channels_last), input.dtype()});
 }
 
 Tensor pool(Pooling pooling, const Tensor& input, const Window& window, Window::Pair output,
@@ -126,25 +84,8 @@ Tensor pool(Pooling pooling, const Tensor& input, const Window& window, Window::
   RL_CHECK(input.dim() == 4, "expected an input of rank 4, but got {}", describe(input));
   check_window(window);
   const Dims sizes{input.size(0), input.size(1), output[0], output[1]};
-  return dispatch(Fused(op::Pool{pooling, window}, {{sizes, image_strides(sizes, channels_last)}}),
-                  {input});
-}
-
-Tensor softmax(const Tensor& input, bool logarithm) {
-  return dispatch(
-      Fused(op::Softmax{logarithm}, {{input.sizes(), contiguous_strides(input.sizes())}}), {input});
-}
-
-Tensor layer_norm(const Tensor& input, int64_t dims, const Tensor& weight, const Tensor& bias,
-                  double epsilon) {
-  RL_CHECK(dims >= 1 && dims <= input.dim(), "cannot normalize {} dimensions of {}", dims,
-           describe(input));
-  const Ints normalized = input.sizes().last(dims);
-  check_sizes(weight, normalized, "a weight");
-  check_sizes(bias, normalized, "a bias");
-  return dispatch(Fused(op::LayerNorm{element_count(normalized), epsilon},
-                        {{input.sizes(), contiguous_strides(input.sizes())}}),
-                  {input, weight, bias});
+  return dispatch_offered(op::Pool{pooling, window}, {input},
+                          {sizes, image_strides(sizes, channels_last), input.dtype()});
 }
 
 Tensor attention(const Tensor& query, const Tensor& key, const Tensor& value, const Tensor& mask,
@@ -160,8 +101,8 @@ Tensor attention(const Tensor& query, const Tensor& key, const Tensor& value, co
            "a mask of shape {} does not broadcast to the scores' shape {}", to_string(mask.sizes()),
            to_string(sizes));
   sizes.back() = value.size(3);
-  return dispatch(Fused(op::Attention{scale, masking}, {{sizes, strides}}),
-                  {query, key, value, mask});
+  return dispatch_offered(op::Attention{scale, masking}, {query, key, value, mask},
+                          {sizes, strides, query.dtype()});
 }
 
 LstmResult lstm(const Tensor& input, Ints batch_sizes, const Tensor& hidden, const Tensor& cell,
@@ -185,11 +126,11 @@ LstmResult lstm(const Tensor& input, Ints batch_sizes, const Tensor& hidden, con
   check_sizes(cell, state, "a cell state");
   const Dims strides{width, 1};
   Tensor results[3];
-  dispatch(
-      Fused(op::Lstm{batch_sizes, reverse},
-            {{{rows, width}, strides}, {state, strides}, {state, strides}}),
+  const DType dtype = input.dtype();
+  dispatch_offered(
+      op::Lstm{batch_sizes, reverse},
       {input, hidden, cell, weights.input, weights.hidden, weights.input_bias, weights.hidden_bias},
-      results);
+      {{{rows, width}, strides, dtype}, {state, strides, dtype}, {state, strides, dtype}}, results);
   return {std::move(results[0]), std::move(results[1]), std::move(results[2])};
 }
 

@@ -3,26 +3,12 @@
 #include <array>
 
 #include "prims/expression/expression.h"
+#include "prims/offered.h"
 #include "tensor/tensor.h"
 
-// Kernels that a backend may offer in place of an operator's composed form. Each may be called only
-// if `offered` says so. Tensors may have any strides, and an optional one may be undefined.
+// The layers that are built on products. Each may be called only if it is `offered`. Tensors may
+// have any strides, and an optional one may be undefined.
 namespace rl::prims::fused {
-
-enum class Kernel : uint8_t {
-  kLinear,
-  kConvolution,
-  kPool,
-  kSoftmax,
-  kLayerNorm,
-  kAttention,
-  kLstm,
-};
-
-/// Whether these tensors, the first of which must be defined, can go to the kernel: they have one
-/// dtype and one device, none is empty, has signs or needs a gradient, and the backend has it for
-/// that dtype.
-bool offered(Kernel kernel, Operands tensors);
 
 /// What a product does to its sums while they are still in cache:
 /// activation(sum * scale + bias + residual).
@@ -67,13 +53,6 @@ enum class Pooling : uint8_t {
 /// input[N, C, H, W] to [N, C, output[0], output[1]], contiguous unless `channels_last`.
 Tensor pool(Pooling pooling, const Tensor& input, const Window& window, Window::Pair output,
             bool channels_last);
-
-/// Along the last dimension. Contiguous.
-Tensor softmax(const Tensor& input, bool logarithm);
-
-/// Over the last `dims` dimensions, whose sizes the optional weight and bias have. Contiguous.
-Tensor layer_norm(const Tensor& input, int64_t dims, const Tensor& weight, const Tensor& bias,
-                  double epsilon);
 
 struct Masking {
   /// Row i sees keys 0 to i.

@@ -11,24 +11,6 @@
 namespace rl::prims::int8 {
 namespace {
 
-class Int8Step final : public Primitive {
- public:
-  Int8Step(const Operation& operation, Ints sizes, Ints strides, DType dtype)
-      : operation_(operation), sizes_(sizes), strides_(strides), dtype_(dtype) {}
-
-  Operation operation() const override { return operation_; }
-
-  void infer(Operands, const Placement& placement, Tensor* results) const override {
-    results[0] = placement.allocate(sizes_, strides_, dtype_);
-  }
-
- private:
-  const Operation& operation_;
-  Ints sizes_;
-  Ints strides_;
-  DType dtype_;
-};
-
 DType result_dtype_of(const Layer& layer) { return layer.output ? DType::kUInt8 : DType::kFloat32; }
 
 }  // namespace
@@ -49,25 +31,23 @@ Range range(const Tensor& input) {
 }
 
 Tensor quantize(const Tensor& input, Affine affine, bool relu, Ints strides) {
-  return dispatch(Int8Step(op::Quantize{affine, relu}, input.sizes(), strides, DType::kUInt8),
-                  {input});
+  return dispatch_offered(op::Quantize{affine, relu}, {input},
+                          {input.sizes(), strides, DType::kUInt8});
 }
 
 Tensor dequantize(const Tensor& codes, Affine affine, Ints strides) {
-  return dispatch(Int8Step(op::Dequantize{affine}, codes.sizes(), strides, DType::kFloat32),
-                  {codes});
+  return dispatch_offered(op::Dequantize{affine}, {codes},
+                          {codes.sizes(), strides, DType::kFloat32});
 }
 
 Tensor linear(const Tensor& input, const Layer& layer, Ints sizes) {
-  return dispatch(Int8Step(op::Int8Layer{layer, false}, sizes, contiguous_strides(sizes),
-                           result_dtype_of(layer)),
-                  {input, layer.weight, layer.bias});
+  return dispatch_offered(op::Int8Layer{layer, false}, {input, layer.weight, layer.bias},
+                          {sizes, contiguous_strides(sizes), result_dtype_of(layer)});
 }
 
 Tensor convolution(const Tensor& input, const Layer& layer, Ints sizes) {
-  return dispatch(Int8Step(op::Int8Layer{layer, true}, sizes, channels_last_strides(sizes),
-                           result_dtype_of(layer)),
-                  {input, layer.weight, layer.bias});
+  return dispatch_offered(op::Int8Layer{layer, true}, {input, layer.weight, layer.bias},
+                          {sizes, channels_last_strides(sizes), result_dtype_of(layer)});
 }
 
 }  // namespace rl::prims::int8

@@ -21,28 +21,26 @@ SmallVector<Selector, 6> op::Addressing::selectors(Operands inputs) const {
   return all;
 }
 
+bool op::Map::may_fail() const {
+  return std::any_of(formula.begin(), formula.end(), [&](const Expression::Node& node) {
+    if ((node.op != ScalarOp::kDiv && node.op != ScalarOp::kRem) || !is_integer(node.dtype))
+      return false;
+    const Expression::Node& divisor = formula[node.operands[1]];
+    return divisor.op != ScalarOp::kConstant || !divisor.value().to_bool();
+  });
+}
+
 std::string_view name_of(const Operation& operation) {
-  static constexpr std::string_view kNames[] = {
-      "view",       "loop",       "iota",   "concatenate", "device_put", "random_bits",
-      "reduce",     "arg_reduce", "scan",   "argsort",     "gather",     "scatter",
-      "nonzero",    "matmul",     "linear", "convolution", "pool",       "softmax",
-      "layer_norm", "attention",  "lstm",   "quantize",    "dequantize", "int8 layer"};
-  static_assert(std::size(kNames) == std::variant_size_v<Operation>);
-  return kNames[operation.index()];
+  return std::visit([](const auto& each) { return each.kName; }, operation);
 }
 
 bool may_fail(const Operation& operation) {
-  const auto* map = std::get_if<op::Map>(&operation);
-  if (map == nullptr) {
-    return std::holds_alternative<op::Gather>(operation) ||
-           std::holds_alternative<op::Scatter>(operation);
-  }
-  return std::any_of(map->formula.begin(), map->formula.end(), [&](const Expression::Node& node) {
-    if ((node.op != ScalarOp::kDiv && node.op != ScalarOp::kRem) || !is_integer(node.dtype))
-      return false;
-    const Expression::Node& divisor = map->formula[node.operands[1]];
-    return divisor.op != ScalarOp::kConstant || !divisor.value().to_bool();
-  });
+  return std::visit(
+      [](const auto& each) {
+        if constexpr (requires { each.may_fail(); }) return each.may_fail();
+        return false;
+      },
+      operation);
 }
 
 void move_arrays(Operation& operation, Region& region) {

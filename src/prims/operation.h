@@ -6,10 +6,15 @@
 
 #include "base/limits.h"
 #include "base/region.h"
+#include "prims/decomposition.h"
 #include "prims/expression/expression.h"
+#include "prims/fourier.h"
 #include "prims/fused.h"
 #include "prims/indexing.h"
 #include "prims/int8.h"
+#include "prims/mixing.h"
+#include "prims/normalization.h"
+#include "prims/ordering.h"
 #include "prims/random.h"
 #include "prims/reduction.h"
 
@@ -19,36 +24,45 @@ namespace rl::prims {
 namespace op {
 
 /// A view, or uninitialized memory.
-struct Nothing {};
+struct Nothing {
+  static constexpr std::string_view kName = "view";
+};
 /// The inputs of the formula. One that is just an input copies it, whatever its dtype.
 struct Map {
+  static constexpr std::string_view kName = "loop";
+  bool may_fail() const;
   Formula formula;
 };
-struct Iota {};
+struct Iota {
+  static constexpr std::string_view kName = "iota";
+};
 /// The parts.
 struct Concatenate {
+  static constexpr std::string_view kName = "concatenate";
   int64_t dim;
 };
 /// The source, which is on another device.
-struct Transfer {};
+struct Transfer {
+  static constexpr std::string_view kName = "device_put";
+};
 struct RandomBits {
+  static constexpr std::string_view kName = "random_bits";
   Draw draw;
 };
 /// Along the dimensions in which the sizes of the result differ.
 struct Reduce {
+  static constexpr std::string_view kName = "reduce";
   Reduction reduction;
 };
 struct ArgReduce {
+  static constexpr std::string_view kName = "arg_reduce";
   Reduction reduction;
   int64_t dim;
 };
 struct Scan {
+  static constexpr std::string_view kName = "scan";
   Reduction reduction;
   int64_t dim;
-};
-struct Argsort {
-  int64_t dim;
-  bool descending;
 };
 
 /// Selectors without their indices, which are the inputs after the first.
@@ -57,76 +71,91 @@ struct Addressing {
 
   Addressing(Span<Selector> selectors, NegativeIndices negatives);
   SmallVector<Selector, 6> selectors(Operands inputs) const;
+  static bool may_fail() { return true; }
 
   uint8_t rank;
   NegativeIndices negatives;
   std::array<int8_t, kMaxRank> axes;
 };
 /// The source, and the indices.
-struct Gather : Addressing {};
+struct Gather : Addressing {
+  static constexpr std::string_view kName = "gather";
+};
 /// The values, and the indices. The result is the destination.
 struct Scatter : Addressing {
+  static constexpr std::string_view kName = "scatter";
   Combine combine;
 };
 /// The mask.
-struct Nonzero {};
+struct Nonzero {
+  static constexpr std::string_view kName = "nonzero";
+};
 /// Left and right.
-struct Matmul {};
+struct Matmul {
+  static constexpr std::string_view kName = "matmul";
+};
 
 /// The positions of the inputs of Linear and Convolution.
 enum LayerInput : size_t { kInput, kWeight, kBias, kResidual, kScale, kLayerInputs };
 struct Linear {
+  static constexpr std::string_view kName = "linear";
   /// Empty for none.
   Formula activation;
 };
 struct Convolution {
+  static constexpr std::string_view kName = "convolution";
   Formula activation;
   fused::Window window;
   int64_t groups;
 };
 struct Pool {
+  static constexpr std::string_view kName = "pool";
   fused::Pooling pooling;
   fused::Window window;
 };
-struct Softmax {
-  bool logarithm;
-};
-/// The input, the weight and the bias. Over runs of `width` elements.
-struct LayerNorm {
-  int64_t width;
-  double epsilon;
-};
 /// The query, the key, the value and the mask.
 struct Attention {
+  static constexpr std::string_view kName = "attention";
   double scale;
   fused::Masking masking;
 };
 /// The input, the two states, and the four LstmWeights. The results are those of LstmResult.
 struct Lstm {
+  static constexpr std::string_view kName = "lstm";
   Ints batch_sizes;
   bool reverse;
 };
 
 struct Quantize {
+  static constexpr std::string_view kName = "quantize";
   int8::Affine affine;
   bool relu;
 };
 struct Dequantize {
+  static constexpr std::string_view kName = "dequantize";
   int8::Affine affine;
 };
 /// The input, the weight and the bias.
 struct Int8Layer {
+  static constexpr std::string_view kName = "int8 layer";
   int8::Settings settings;
   bool is_convolution;
 };
 
 }  // namespace op
 
-using Operation = std::variant<op::Nothing, op::Map, op::Iota, op::Concatenate, op::Transfer,
-                               op::RandomBits, op::Reduce, op::ArgReduce, op::Scan, op::Argsort,
-                               op::Gather, op::Scatter, op::Nonzero, op::Matmul, op::Linear,
-                               op::Convolution, op::Pool, op::Softmax, op::LayerNorm, op::Attention,
-                               op::Lstm, op::Quantize, op::Dequantize, op::Int8Layer>;
+/// A class, so that the headers of operators need only its name. An operation may have besides:
+/// - `bool may_fail() const`, if the values of its inputs could make it throw;
+/// - `Independence independence(Ints result_sizes) const`, if a plan may run it in parts.
+struct Operation
+    : std::variant<op::Nothing, op::Map, op::Iota, op::Concatenate, op::Transfer, op::RandomBits,
+                   op::Reduce, op::ArgReduce, op::Scan, op::Argsort, op::Search, op::Suppress,
+                   op::Gather, op::Scatter, op::Nonzero, op::Mix, op::Matmul, op::Linear,
+                   op::Convolution, op::Pool, op::Softmax, op::LayerNorm, op::Moments,
+                   op::Distances, op::Attention, op::Lstm, op::Quantize, op::Dequantize,
+                   op::Int8Layer, op::Fourier, op::Decompose> {
+  using variant::variant;
+};
 
 std::string_view name_of(const Operation& operation);
 

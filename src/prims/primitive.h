@@ -3,13 +3,13 @@
 #include <span>
 #include <string_view>
 
-#include "prims/operation.h"
 #include "tensor/tensor.h"
 
 namespace rl::prims {
 
 class Backend;
 struct Derivative;
+struct Operation;
 
 /// Where the results of a primitive live.
 struct Placement {

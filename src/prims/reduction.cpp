@@ -73,20 +73,6 @@ class Scan final : public Primitive {
   int64_t dim_;
 };
 
-class Argsort final : public Primitive {
- public:
-  Argsort(int64_t dim, bool descending) : dim_(dim), descending_(descending) {}
-
-  Operation operation() const override { return op::Argsort{dim_, descending_}; }
-  void infer(Operands inputs, const Placement& placement, Tensor* results) const override {
-    results[0] = placement.allocate(inputs[0]->sizes(), DType::kInt64);
-  }
-
- private:
-  int64_t dim_;
-  bool descending_;
-};
-
 void check_has_order(Reduction reduction, const Tensor& input) {
   RL_CHECK(reduction < Reduction::kMin || !is_complex(input.dtype()),
            "complex numbers have no order, but got {}", describe(input));
@@ -141,11 +127,6 @@ Tensor scan(Reduction reduction, const Tensor& input, int64_t dim) {
   dim = wrap_dim(dim, input.dim());
   if (is_complex(input.dtype())) return complex_scan(reduction, input, dim);
   return dispatch(Scan(reduction, dim), {input});
-}
-
-Tensor argsort(const Tensor& input, int64_t dim, bool descending) {
-  check_has_order(Reduction::kMin, input);
-  return dispatch(Argsort(wrap_dim(dim, input.dim()), descending), {input});
 }
 
 }  // namespace rl::prims

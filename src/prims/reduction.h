@@ -2,7 +2,7 @@
 
 #include "tensor/tensor.h"
 
-// Primitives that combine or order the elements along dimensions.
+// Primitives that combine the elements along dimensions.
 namespace rl::prims {
 
 /// Min and max give NaN if there is one. On bools they are `all` and `any`.
@@ -15,7 +15,5 @@ Tensor reduce(Reduction reduction, const Tensor& input, uint64_t dims);
 Tensor arg_reduce(Reduction reduction, const Tensor& input, int64_t dim);
 /// The running reduction along `dim`: contiguous, with the compute_dtype of `input`.
 Tensor scan(Reduction reduction, const Tensor& input, int64_t dim);
-/// The contiguous int64 positions that sort along `dim`. Stable, and NaN is the largest.
-Tensor argsort(const Tensor& input, int64_t dim, bool descending);
 
 }  // namespace rl::prims

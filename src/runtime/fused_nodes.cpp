@@ -6,6 +6,7 @@
 #include "ops/nn/convolution.h"
 #include "prims/expression/elementwise.h"
 #include "prims/memory.h"
+#include "prims/normalization.h"
 #include "prims/recorder.h"
 #include "tensor/geometry.h"
 
@@ -39,8 +40,8 @@ Tensor scale_channels(const ir::Layer& layer, const Tensor& input) {
 Tensor compute(const ir::Layer& layer, const ops::Call& call) {
   const Tensor& input = call.input(0).as_tensor();
   if (layer.is_per_channel()) return scale_channels(layer, input);
-  const auto kernel = layer.is_convolution() ? fused::Kernel::kConvolution : fused::Kernel::kLinear;
-  if (input.dim() != layer.rank || !fused::offered(kernel, {input, layer.weight})) return {};
+  const auto kernel = layer.is_convolution() ? prims::Offer::kConvolution : prims::Offer::kLinear;
+  if (input.dim() != layer.rank || !prims::offered(kernel, {input, layer.weight})) return {};
   const fused::Epilogue epilogue{.scale = layer.scale};
   if (!layer.is_convolution()) return fused::linear(input, layer.weight, layer.bias, epilogue);
   const bool is_channels_last =
@@ -62,7 +63,7 @@ bool suits(const ir::Attention& form, const Tensor& query, const Tensor& keys,
          keys.sizes().drop_back(2) == query.sizes().drop_back(2) &&
          values.sizes().drop_back(2) == query.sizes().drop_back(2) &&
          keys.size(-2) == query.size(-1) && values.size(-2) == keys.size(-1) &&
-         fused::offered(fused::Kernel::kAttention, {query, keys, values});
+         prims::offered(prims::Offer::kAttention, {query, keys, values});
 }
 
 /// Undefined if the kernel cannot take it.
@@ -128,7 +129,7 @@ Tensor compute(const ir::LayerNorm&, const ops::Call& call) {
   // Otherwise the steps would round, or lay out their result, in another way.
   if (input.dim() == 0 || input.strides() != Ints(contiguous_strides(input.sizes())) ||
       input.dtype() != compute_dtype(input.dtype()) ||
-      !fused::offered(fused::Kernel::kLayerNorm, {input})) {
+      !prims::offered(prims::Offer::kLayerNorm, {input})) {
     return {};
   }
   return fused::layer_norm(input, 1, {}, {}, call.input(1).as_float());
@@ -144,7 +145,7 @@ Tensor compute(const ir::AllFrames& form, const ops::Call& call) {
   const int64_t depth = layer.weight.size(1);
   if (form.dim + 1 >= frames.dim() || frames.size(-1) != depth || !frames.has_data() ||
       (layer.rank != 0 && frames.dim() != layer.rank + 1) ||
-      !fused::offered(fused::Kernel::kLinear, {frames, layer.weight})) {
+      !prims::offered(prims::Offer::kLinear, {frames, layer.weight})) {
     return {};
   }
   const int64_t count = frames.size(form.dim);

@@ -6,6 +6,7 @@
 #include "ops/nn/recurrent_cells.h"
 #include "ops/nn/softmax.h"
 #include "ops/operator.h"
+#include "prims/normalization.h"
 
 // Each fused kernel against its operator's composed form, which is what the CPU runs in float64.
 namespace rl::on_gpu {

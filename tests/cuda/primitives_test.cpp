@@ -1,6 +1,7 @@
 #include "comparison.h"
 #include "prims/indexing.h"
 #include "prims/matmul.h"
+#include "prims/ordering.h"
 #include "prims/random.h"
 #include "prims/reduction.h"
 

@@ -13,6 +13,13 @@ target_compile_options(unit_tests PRIVATE -O0)
 get_directory_property(layers DIRECTORY ${PROJECT_SOURCE_DIR}/src BUILDSYSTEM_TARGETS)
 list(FILTER layers INCLUDE REGEX "^rl_")
 target_link_libraries(unit_tests PRIVATE ${layers} GTest::gtest rapidcheck)
-compile_alone(backends/wide_kernels.cpp)
-# Its 64-byte vectors never cross a library's boundary.
-set_source_files_properties(backends/wide_kernels.cpp PROPERTIES COMPILE_OPTIONS -Wno-psabi)
+
+# The kernels' loops again, with wide/ first on the include path.
+file(GLOB loop_tables CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/backends/cpu/simd/tables/*.cpp)
+add_library(wide_loops OBJECT ${loop_tables})
+set_target_properties(wide_loops PROPERTIES UNITY_BUILD OFF EXPORT_COMPILE_COMMANDS OFF)
+target_include_directories(wide_loops PRIVATE wide)
+# Their 64-byte vectors never cross a library's boundary.
+target_compile_options(wide_loops PRIVATE -O0 -Wno-psabi)
+target_link_libraries(wide_loops PRIVATE rl_prims)
+target_link_libraries(unit_tests PRIVATE wide_loops)

@@ -3,7 +3,11 @@
 #include <cstdlib>
 
 #include "backends/cpu/cpu_backend.h"
-#include "backends/wide_kernels.h"
+#include "backends/cpu/kernels.h"
+
+namespace rl::cpu::wide {
+extern const Kernels kKernels;
+}
 
 int main(int argc, char** argv) {
   // Property tests are seeded, unless the caller has chosen otherwise.
@@ -11,7 +15,7 @@ int main(int argc, char** argv) {
   testing::InitGoogleTest(&argc, argv);
   rl::cpu::install();
   if (argc > 1 && std::string_view(argv[1]) == "--wide-vectors") {
-    rl::cpu::use_kernels(rl::cpu::wide_kernels());
+    rl::cpu::use_kernels(rl::cpu::wide::kKernels);
   }
   return RUN_ALL_TESTS();
 }

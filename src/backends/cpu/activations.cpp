@@ -3,6 +3,7 @@
 #include <array>
 #include <cstring>
 
+#include "backends/cpu/map_loops.h"
 #include "prims/autograd/partials.h"
 #include "prims/expression/activations.h"
 
@@ -71,7 +72,7 @@ std::optional<KnownActivation> find_activation(Nodes nodes, size_t root) {
     Bound bound;
     if (pattern.back().op == nodes[root].op &&
         matches_pattern(pattern, pattern.size() - 1, nodes, root, bound)) {
-      return KnownActivation{kernels().activations.*kernel,
+      return KnownActivation{kernels().maps->activations.*kernel,
                              {*bound[0], bound[1].value_or(*bound[0])}};
     }
   }

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "backends/cpu/kernels.h"
+#include "backends/cpu/map_loops.h"
 
 namespace rl::cpu {
 

@@ -2,6 +2,8 @@
 
 #include "backends/cpu/backend.h"
 #include "backends/cpu/copy.h"
+#include "backends/cpu/map_loops.h"
+#include "backends/cpu/plain_product_loops.h"
 #include "backends/cpu/product.h"
 #include "base/checked.h"
 #include "base/thread_pool.h"
@@ -115,15 +117,16 @@ void compute(const op::Attention& attention, Operands inputs, const Tensor& resu
         std::fill(line + visible, line + seen, 0.F);
       }
       if (reads_in_place) {
-        kernels().multiply_floats({scores.data(), score_stride, 1, own_values, value.stride(2),
-                                   sums, out.stride(2), rows, seen, value_width});
+        kernels().plain_products->of_floats({scores.data(), score_stride, 1, own_values,
+                                             value.stride(2), sums, out.stride(2), rows, seen,
+                                             value_width});
       } else {
         multiply_alone({.left = Rows::matrix(scores.data(), rows, score_stride, seen),
                         .right = {packed_values.data(), keys, value_width},
                         .out = sums,
                         .out_stride = out.stride(2)});
       }
-      const MapKernel times = kernels().float_map(prims::ScalarOp::kMul, NumberAt::kSecond);
+      const MapKernel times = kernels().maps->float_map(prims::ScalarOp::kMul, NumberAt::kSecond);
       for (int64_t row = 0; row < rows; ++row) {
         times(sums + row * out.stride(2), sums + row * out.stride(2), &factors[row], nullptr,
               value_width);

@@ -15,8 +15,6 @@ const Kernel& prepare(const op::Reduce& reduce, Operands inputs, const Tensor& r
 const Kernel& prepare(const op::ArgReduce& reduce, Operands inputs, const Tensor& result,
                       Region& region);
 const Kernel& prepare(const op::Scan& scan, Operands inputs, const Tensor& result, Region& region);
-const Kernel& prepare(const op::Argsort& sort, Operands inputs, const Tensor& result,
-                      Region& region);
 const Kernel& prepare(const op::Gather& gather, Operands inputs, const Tensor& result,
                       Region& region);
 const Kernel& prepare(const op::Scatter& scatter, Operands inputs, const Tensor& result,
@@ -25,11 +23,6 @@ const Kernel& prepare(const op::Matmul&, Operands inputs, const Tensor& result, 
 const Kernel& prepare(const op::Linear& linear, Operands inputs, const Tensor& result,
                       Region& region);
 const Kernel& prepare(const op::Convolution& convolution, Operands inputs, const Tensor& result,
-                      Region& region);
-const Kernel& prepare(const op::Pool& pool, Operands inputs, const Tensor& result, Region& region);
-const Kernel& prepare(const op::Softmax& softmax, Operands inputs, const Tensor& result,
-                      Region& region);
-const Kernel& prepare(const op::LayerNorm& norm, Operands inputs, const Tensor& result,
                       Region& region);
 const Kernel& prepare(const op::Lstm& lstm, Operands inputs, const Tensor& output, Region& region);
 

@@ -2,6 +2,7 @@
 
 #include "backends/cpu/copy.h"
 #include "backends/cpu/kernels.h"
+#include "backends/cpu/map_loops.h"
 
 // What scalar_loop and plane_copy give for complex64 and complex128.
 namespace rl::cpu {

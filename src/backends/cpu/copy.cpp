@@ -8,6 +8,7 @@
 #include "backends/cpu/backend.h"
 #include "backends/cpu/complex_loops.h"
 #include "backends/cpu/kernels.h"
+#include "backends/cpu/map_loops.h"
 #include "backends/cpu/walk.h"
 #include "base/checked.h"
 #include "base/thread_pool.h"
@@ -112,7 +113,8 @@ template <typename Word>
 void copy_rows(const Plane& to, const Plane& from, int64_t rows, int64_t columns) {
   if (to.column_stride != 1 || from.column_stride > 1)
     return convert_rows<Word, Word>(to, from, rows, columns);
-  const RowMovers& movers = sizeof(Word) == 4 ? kernels().float_rows : kernels().double_rows;
+  const RowMovers& movers =
+      sizeof(Word) == 4 ? kernels().maps->float_rows : kernels().maps->double_rows;
   constexpr auto kBytes = int64_t{sizeof(Word)};
   (from.column_stride == 1 ? movers.copy
                            : movers.spread)({to.data, to.row_stride * kBytes, nullptr, from.data,

@@ -4,7 +4,12 @@
 #include <cstdlib>
 
 #include "backends/cpu/backend.h"
+#include "backends/cpu/decomposition.h"
+#include "backends/cpu/fourier.h"
 #include "backends/cpu/kernels.h"
+#include "backends/cpu/mixing.h"
+#include "backends/cpu/normalization.h"
+#include "backends/cpu/ordering.h"
 
 namespace rl::cpu {
 namespace {
@@ -26,14 +31,32 @@ size_t highest_allowed() {
 class Backend final : public prims::Backend {
  public:
   Ref<Storage> allocate(size_t bytes, Device) override { return Storage::on_host(bytes); }
-  bool offers(prims::fused::Kernel, DType dtype) const override { return dtype == DType::kFloat32; }
+  bool offers(prims::Offer offer, DType dtype) const override {
+    using enum prims::Offer;
+    switch (offer) {
+      case kSoftmax:
+      case kLayerNorm: return normalizes(dtype);
+      case kPool: return pools(dtype);
+      case kMoments:
+      case kDistances:
+      case kMix:
+      case kSuppression: return dtype == DType::kFloat32 || dtype == DType::kFloat64;
+      case kSelection:
+      case kSearch: return !is_complex(dtype) && !is_quantized(dtype);
+      case kFourier:
+      case kDecomposition: return true;
+      default: return dtype == DType::kFloat32;
+    }
+  }
   RangeKernel int8_range() const override { return range_of; }
 
   const Kernel* prepare(const prims::Operation& operation, Operands inputs, Span<Tensor> results,
                         Region& region) override {
     return std::visit(
         [&](const auto& each) -> const Kernel* {
-          if constexpr (requires { cpu::prepare(each, inputs, results[0], region); }) {
+          if constexpr (requires { cpu::prepare(each, inputs, results, region); }) {
+            return &cpu::prepare(each, inputs, results, region);
+          } else if constexpr (requires { cpu::prepare(each, inputs, results[0], region); }) {
             return &cpu::prepare(each, inputs, results[0], region);
           }
           return nullptr;

@@ -5,6 +5,7 @@
 
 #include "backends/cpu/backend.h"
 #include "backends/cpu/copy.h"
+#include "backends/cpu/map_loops.h"
 #include "backends/cpu/scalar_loops.h"
 #include "backends/cpu/walk.h"
 #include "base/pacer.h"
@@ -150,8 +151,8 @@ RowMover run_copier(DType dtype) {
   switch (item_size(dtype)) {
     case 1: return combine_runs<uint8_t, Combine::kReplace>;
     case 2: return combine_runs<uint16_t, Combine::kReplace>;
-    case 4: return kernels().float_rows.copy;
-    case 8: return kernels().double_rows.copy;
+    case 4: return kernels().maps->float_rows.copy;
+    case 8: return kernels().maps->double_rows.copy;
     default: return combine_runs<std::array<uint64_t, 2>, Combine::kReplace>;
   }
 }
@@ -160,7 +161,7 @@ RowMover run_combiner(DType dtype, Combine combine) {
   if (combine == Combine::kReplace) return run_copier(dtype);
   if ((dtype == DType::kFloat32 || dtype == DType::kFloat64) && combine != Combine::kMultiply) {
     const RowMovers& movers =
-        dtype == DType::kFloat32 ? kernels().float_rows : kernels().double_rows;
+        dtype == DType::kFloat32 ? kernels().maps->float_rows : kernels().maps->double_rows;
     return combine == Combine::kAdd   ? movers.add
            : combine == Combine::kMin ? movers.minimum
                                       : movers.maximum;
@@ -203,8 +204,8 @@ const Kernel& prepare(const op::Scatter& scatter, Operands inputs, const Tensor&
                      storage_extent(inputs[0]->sizes(), inputs[0]->strides()) == 1;
   const auto* runs = &region.make<IndexedRuns>(inputs[0], result, scatter, inputs, true, fills);
   const RowMover combine = !fills      ? run_combiner(result.dtype(), scatter.combine)
-                           : item == 4 ? kernels().float_rows.spread
-                                       : kernels().double_rows.spread;
+                           : item == 4 ? kernels().maps->float_rows.spread
+                                       : kernels().maps->double_rows.spread;
   return make_kernel(region, [runs, combine, last = inputs.size()](Addresses operands) {
     runs->for_each(operands, 0, runs->count(),
                    [&](int64_t first, int64_t step, const int64_t* offsets, int64_t count) {

@@ -6,45 +6,11 @@
 
 #include "backends/cpu/int8_loops.h"
 #include "base/lookahead.h"
-#include "prims/expression/expression.h"
+#include "base/small_vector.h"
 
 // The inner loops, built once for each instruction set. Blocking, packing and threads are
 // the callers' work. Sizes and strides count floats.
 namespace rl::cpu {
-
-/// One scalar primitive over `count` elements. `out` may be one of the operands.
-using MapKernel = void (*)(void* out, const void* a, const void* b, const void* c, int64_t count);
-
-/// Which operand of a MapKernel is one number, and not a run of them.
-enum class NumberAt : uint8_t { kNeither, kFirst, kSecond };
-
-/// The same over packed rows, where that operand has one number for each row, `step` apart.
-using RowMapKernel = void (*)(void* out, const void* rows, const void* numbers, int64_t step,
-                              int64_t count, int64_t width);
-
-/// Rows of `width` elements, each to or from its own offset if there are offsets, and else evenly
-/// spaced. Steps and offsets count bytes.
-struct RowMove {
-  std::byte* to;
-  int64_t to_step;
-  const int64_t* to_offsets;
-  const std::byte* from;
-  int64_t from_step;
-  const int64_t* from_offsets;
-  int64_t rows;
-  int64_t width;
-};
-using RowMover = void (*)(const RowMove& move);
-
-/// For elements of one float type. The first two serve any dtype of its size.
-struct RowMovers {
-  RowMover copy;
-  /// Fills each row with the first element of its source.
-  RowMover spread;
-  RowMover add;
-  RowMover minimum;
-  RowMover maximum;
-};
 
 /// What is done to sums on their way out of registers: clamp(sum * scale + bias + residual). The
 /// scale and the bias come after the sum, so that a sum that is exact stays so.
@@ -102,25 +68,6 @@ struct BlockProduct {
   /// The sums start from `out` if this is set, else from zero.
   bool accumulate;
   Finish finish;
-};
-
-/// out = left * right, where the rows of the last two are dense. Nothing is packed.
-template <typename T>
-struct PlainProduct {
-  const T* left;
-  int64_t left_row_step;
-  int64_t left_depth_step;
-  const T* right;
-  int64_t right_step;
-  T* out;
-  int64_t out_step;
-  int64_t rows;
-  int64_t depth;
-  int64_t columns;
-  /// So many products, whose matrices lie evenly spaced. The results are end to end.
-  int64_t count = 1;
-  int64_t left_matrix_step = 0;
-  int64_t right_matrix_step = 0;
 };
 
 /// A channels-last image.
@@ -228,48 +175,22 @@ constexpr double winograd_scale(int tile, int i) {
   return scale;
 }
 
-/// `height` rows of `width` pixels of a channels-last image.
-struct Patch {
-  const float* first;
-  int64_t height;
-  int64_t width;
-  int64_t row_stride;
-  int64_t pixel_stride;
-  int64_t channels;
-};
-
 inline constexpr int64_t kTileRows = 6;
 
-/// The formulas of prims/expression/activations.h. A gradient takes the input, and then the
-/// output's gradient.
-struct ActivationKernels {
-  MapKernel silu;
-  MapKernel silu_gradient;
-  MapKernel softplus;
-  MapKernel softplus_gradient;
-  MapKernel double_softplus;
-  MapKernel double_softplus_gradient;
-  MapKernel gelu;
-  MapKernel tanh_gelu;
-  MapKernel hardswish;
-  MapKernel elu;
-};
+/// Each is in the header of its name, and is compiled apart.
+struct MapLoops;
+struct ReductionLoops;
+struct OrderingLoops;
+struct MixingLoops;
+struct PlainProductLoops;
+struct FourierLoops;
+struct DecompositionLoops;
 
 struct Kernels {
   int64_t lanes;
   int64_t panel_width;
 
-  /// Null where the scalar loop serves.
-  MapKernel (*float_map)(prims::ScalarOp op, NumberAt number);
-  MapKernel (*double_map)(prims::ScalarOp op, NumberAt number);
-  RowMapKernel (*row_map)(prims::ScalarOp op, DType type, NumberAt number);
-  RowMovers float_rows;
-  RowMovers double_rows;
-  ActivationKernels activations;
-
   void (*multiply)(const BlockProduct& product);
-  void (*multiply_floats)(const PlainProduct<float>& product);
-  void (*multiply_doubles)(const PlainProduct<double>& product);
   /// out[i] = the dot product of `vector` and row i.
   void (*dots)(const float* vector, const float* rows, int64_t row_stride, int64_t count,
                int64_t length, float* out);
@@ -278,24 +199,22 @@ struct Kernels {
   WinogradKernels winograd4;
   /// Null where there are too few registers.
   void (*multiply_by_taps)(const TapProduct& product);
-  void (*patch_max)(const Patch& patch, float* out);
-  void (*patch_mean)(const Patch& patch, float* out);
-
-  /// NaN if there is one.
-  float (*extreme)(const float* row, int64_t count, bool greatest);
-  /// Of dense rows, in float64.
-  void (*row_sums)(const float* rows, int64_t count, int64_t length, float* out);
-  void (*softmax)(const float* in, float* out, int64_t count, bool logarithm);
   /// Leaves softmax(scale * scores + mask) in place, but for a factor, which it returns. Where
   /// everything is masked it leaves zeros, and returns zero.
   float (*attention_weights)(float* scores, const float* mask, bool mask_replaces, float scale,
                              int64_t count);
-  void (*layer_norm)(const float* in, const float* weight, const float* bias, float epsilon,
-                     float* out, int64_t count);
   /// From the four gates' sums, each `width` long, updates `cell` and writes `hidden`.
   void (*lstm_cell)(const float* gates, float* cell, float* hidden, int64_t width);
 
   Int8Loops int8;
+
+  const MapLoops* maps;
+  const ReductionLoops* reductions;
+  const OrderingLoops* ordering;
+  const MixingLoops* mixing;
+  const PlainProductLoops* plain_products;
+  const FourierLoops* fourier;
+  const DecompositionLoops* decompositions;
 };
 
 /// Those that this machine can run, from the baseline up.

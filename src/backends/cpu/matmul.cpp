@@ -4,6 +4,7 @@
 
 #include "backends/cpu/backend.h"
 #include "backends/cpu/copy.h"
+#include "backends/cpu/plain_product_loops.h"
 #include "backends/cpu/walk.h"
 #include "base/checked.h"
 #include "base/thread_pool.h"
@@ -118,9 +119,9 @@ Packer row_packer(const Tensor& right) {
 template <typename T>
 void multiply_plain(const PlainProduct<T>& product) {
   if constexpr (std::is_same_v<T, float>) {
-    kernels().multiply_floats(product);
+    kernels().plain_products->of_floats(product);
   } else if constexpr (std::is_same_v<T, double>) {
-    kernels().multiply_doubles(product);
+    kernels().plain_products->of_doubles(product);
   } else {
     for (int64_t line = 0; line < product.count * product.rows; ++line) {
       const int64_t matrix = line / product.rows;

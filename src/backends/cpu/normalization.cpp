@@ -1,6 +1,8 @@
+#include "backends/cpu/normalization.h"
 #include "backends/cpu/backend.h"
 #include "backends/cpu/copy.h"
 #include "backends/cpu/kernels.h"
+#include "backends/cpu/reduction_loops.h"
 #include "base/thread_pool.h"
 
 namespace rl::cpu {
@@ -9,14 +11,15 @@ const Kernel& prepare(const op::Softmax& softmax, Operands inputs, const Tensor&
                       Region& region) {
   const int64_t width = result.dim() > 0 ? result.size(-1) : 1;
   const int64_t rows = result.numel() / width;
-  return make_kernel(region, [=,
-                              staging = Staging::row_major(inputs[0], region)](Addresses operands) {
-    const Staged input(staging, operands[0]);
-    parallel_for(rows, width * kElementWork, [&](int64_t begin, int64_t end) {
-      for (int64_t at = begin * width; at < end * width; at += width)
-        kernels().softmax(input.data() + at, as<float>(operands[1]) + at, width, softmax.logarithm);
-    });
-  });
+  return make_kernel(
+      region, [=, staging = Staging::row_major(inputs[0], region)](Addresses operands) {
+        const Staged input(staging, operands[0]);
+        parallel_for(rows, width * kElementWork, [&](int64_t begin, int64_t end) {
+          for (int64_t at = begin * width; at < end * width; at += width)
+            kernels().reductions->softmax(input.data() + at, as<float>(operands[1]) + at, width,
+                                          softmax.logarithm);
+        });
+      });
 }
 
 const Kernel& prepare(const op::LayerNorm& norm, Operands inputs, const Tensor& result,
@@ -33,8 +36,8 @@ const Kernel& prepare(const op::LayerNorm& norm, Operands inputs, const Tensor& 
     const Staged bias(stagings[2], operands[2]);
     parallel_for(rows, width * kElementWork, [&](int64_t begin, int64_t end) {
       for (int64_t at = begin * width; at < end * width; at += width) {
-        kernels().layer_norm(input.data() + at, weight.data(), bias.data(), epsilon,
-                             as<float>(operands[3]) + at, width);
+        kernels().reductions->layer_norm(input.data() + at, weight.data(), bias.data(), epsilon,
+                                         as<float>(operands[3]) + at, width);
       }
     });
   });

@@ -3,6 +3,8 @@
 #include "backends/cpu/backend.h"
 #include "backends/cpu/copy.h"
 #include "backends/cpu/kernels.h"
+#include "backends/cpu/mixing.h"
+#include "backends/cpu/mixing_loops.h"
 #include "base/checked.h"
 #include "base/pacer.h"
 #include "base/thread_pool.h"
@@ -61,7 +63,8 @@ class PoolKernel final : public Kernel {
 
  private:
   void pool_rows(const float* pixels, float* out, int64_t begin, int64_t end) const {
-    const auto kernel = pool_.pooling == Pooling::kMax ? kernels().patch_max : kernels().patch_mean;
+    const auto kernel =
+        pool_.pooling == Pooling::kMax ? kernels().mixing->patch_max : kernels().mixing->patch_mean;
     const int64_t channels = image_.channels;
     const int64_t line = image_.width * channels;
     out += begin * std::ssize(across_) * channels;

@@ -7,6 +7,8 @@
 #include "backends/cpu/backend.h"
 #include "backends/cpu/copy.h"
 #include "backends/cpu/kernels.h"
+#include "backends/cpu/lines.h"
+#include "backends/cpu/reduction_loops.h"
 #include "base/checked.h"
 #include "base/pacer.h"
 #include "base/thread_pool.h"
@@ -17,26 +19,6 @@ namespace rl::cpu {
 namespace {
 
 using prims::Reduction;
-
-/// A tensor of a compute type, dense as [outer, length, inner], to be worked on along `length`.
-struct Lines {
-  int64_t start(int64_t index) const { return index / inner * length * inner + index % inner; }
-  int64_t count() const { return outer * inner; }
-
-  Staging values;
-  int64_t outer = 1;
-  int64_t length = 1;
-  int64_t inner = 1;
-};
-
-Lines lines_along(const Tensor& input, int64_t dim, Region& region) {
-  Lines lines{
-      Staging::in(input, contiguous_strides(input.sizes()), compute_dtype(input.dtype()), region)};
-  for (int64_t i = 0; i < input.dim(); ++i) {
-    (i < dim ? lines.outer : i == dim ? lines.length : lines.inner) *= input.sizes()[i];
-  }
-  return lines;
-}
 
 /// The kept dimensions stay in order. Those that are denser in the input than every reduced one
 /// stay inside, so that the usual layouts need no copy.
@@ -69,24 +51,6 @@ Lines lines_between(const Tensor& input, Ints kept_sizes, Region& region) {
   }
   lines.values = Staging::in(input, strides, compute_dtype(input.dtype()), region);
   return lines;
-}
-
-template <typename Visit>
-const Kernel& visit_compute_type(DType type, const Visit& visit) {
-  switch (type) {
-    case DType::kBool: return visit(Bool8{});
-    case DType::kInt64: return visit(int64_t{});
-    case DType::kFloat32: return visit(float{});
-    case DType::kFloat64: return visit(double{});
-    default: fail("computing with {} tensors is not supported", to_string(type));
-  }
-}
-
-/// NaN is the largest value.
-template <typename T>
-bool sorts_before(T a, T b) {
-  if constexpr (std::is_floating_point_v<T>) return a < b || (std::isnan(b) && !std::isnan(a));
-  return a < b;
 }
 
 /// Whether `candidate` takes the place of `best`. A NaN takes any place, and keeps it.
@@ -147,7 +111,7 @@ T reduce_run(const T* values, int64_t length) {
     return T(total);
   }
   if constexpr (std::is_same_v<T, float> && !A::kIsArithmetic) {
-    return kernels().extreme(values, length, A::identity() < 0);
+    return kernels().reductions->extreme(values, length, A::identity() < 0);
   }
   // Independent totals, which the compiler keeps in vector registers.
   constexpr int64_t kWays = 8;
@@ -165,14 +129,16 @@ T reduce_run(const T* values, int64_t length) {
 template <typename A, typename T>
 void reduce_lines(const Lines& lines, const T* all, T* out) {
   if (lines.inner == 1) {
-    return parallel_for(
-        lines.outer, lines.length * kElementWork / 2, [&](int64_t begin, int64_t end) {
-          const int64_t length = lines.length;
-          if constexpr (std::is_same_v<A, Accumulator<Reduction::kSum, float>>) {
-            return kernels().row_sums(all + begin * length, end - begin, length, out + begin);
-          }
-          for (int64_t i = begin; i < end; ++i) out[i] = reduce_run<A>(all + i * length, length);
-        });
+    return parallel_for(lines.outer, lines.length * kElementWork / 2,
+                        [&](int64_t begin, int64_t end) {
+                          const int64_t length = lines.length;
+                          if constexpr (std::is_same_v<A, Accumulator<Reduction::kSum, float>>) {
+                            return kernels().reductions->row_sums(all + begin * length, end - begin,
+                                                                  length, out + begin);
+                          }
+                          for (int64_t i = begin; i < end; ++i)
+                            out[i] = reduce_run<A>(all + i * length, length);
+                        });
   }
   constexpr int64_t kWidth = 256;
   const int64_t across = ceil_div(lines.inner, kWidth);
@@ -205,23 +171,12 @@ int64_t sum_of_bytes(const uint8_t* bytes, int64_t count) {
   return total;
 }
 
-/// The kernel that calls `body(the line's first element, its number, the result)` for each line.
-template <typename T, typename Result, typename Body>
-const Kernel& for_each_line(const Lines& lines, int64_t element_work, Region& region, Body body) {
-  return make_kernel(region, [=](Addresses operands) {
-    const Staged values(lines.values, operands[0]);
-    parallel_for(lines.count(), lines.length * element_work, [&](int64_t begin, int64_t end) {
-      for (int64_t index = begin; index < end; ++index)
-        body(values.data<T>() + lines.start(index), index, as<Result>(operands[1]));
-    });
-  });
-}
-
 template <typename T>
 int64_t position_of_extreme(const T* values, const Lines& lines, bool greatest) {
   if constexpr (std::is_same_v<T, float>) {
     const bool is_long = lines.inner == 1 && lines.length >= 32;
-    const float found = is_long ? kernels().extreme(values, lines.length, greatest) : NAN;
+    const float found =
+        is_long ? kernels().reductions->extreme(values, lines.length, greatest) : NAN;
     if (!std::isnan(found)) return std::find(values, values + lines.length, found) - values;
   }
   int64_t best = 0;
@@ -231,23 +186,6 @@ int64_t position_of_extreme(const T* values, const Lines& lines, bool greatest) 
     if (greatest ? improves<true>(candidate, leader) : improves<false>(candidate, leader)) best = i;
   }
   return best;
-}
-
-template <typename T>
-void sort_line(const T* values, const Lines& lines, bool descending, int64_t* out) {
-  struct Entry {
-    T key;
-    int64_t position;
-  };
-  const Scratch<Entry> entries(lines.length);
-  for (int64_t i = 0; i < lines.length; ++i) entries[i] = {values[i * lines.inner], i};
-  Pacer pacer;
-  std::sort(entries.data(), entries.data() + lines.length, [&](const Entry& a, const Entry& b) {
-    pacer.count();
-    if (sorts_before(a.key, b.key)) return !descending;
-    return sorts_before(b.key, a.key) ? descending : a.position < b.position;
-  });
-  for (int64_t i = 0; i < lines.length; ++i) out[i * lines.inner] = entries[i].position;
 }
 
 }  // namespace
@@ -296,17 +234,6 @@ const Kernel& prepare(const op::Scan& scan, Operands inputs, const Tensor& resul
                                      }
                                    });
       });
-}
-
-const Kernel& prepare(const op::Argsort& sort, Operands inputs, const Tensor&, Region& region) {
-  const Lines lines = lines_along(inputs[0], sort.dim, region);
-  const int64_t work = kElementWork * std::bit_width(static_cast<uint64_t>(lines.length));
-  return visit_compute_type(compute_dtype(inputs[0]->dtype()), [&]<typename T>(T) -> const Kernel& {
-    return for_each_line<T, int64_t>(
-        lines, work, region, [=](const T* values, int64_t index, int64_t* out) {
-          sort_line(values, lines, sort.descending, out + lines.start(index));
-        });
-  });
 }
 
 }  // namespace rl::cpu

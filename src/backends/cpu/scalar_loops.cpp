@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "backends/cpu/complex_loops.h"
+#include "backends/cpu/map_loops.h"
 #include "tensor/element.h"
 
 namespace rl::cpu {
@@ -140,8 +141,8 @@ MapKernel bool_loop(prims::ScalarOp op) {
 }  // namespace
 
 MapKernel vector_loop(prims::ScalarOp op, DType type, NumberAt number) {
-  if (type == DType::kFloat32) return kernels().float_map(op, number);
-  return type == DType::kFloat64 ? kernels().double_map(op, number) : nullptr;
+  if (type == DType::kFloat32) return kernels().maps->float_map(op, number);
+  return type == DType::kFloat64 ? kernels().maps->double_map(op, number) : nullptr;
 }
 
 MapKernel scalar_loop(prims::ScalarOp op, DType type) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "backends/cpu/kernels.h"
+#include "backends/cpu/map_loops.h"
 
 namespace rl::cpu {
 

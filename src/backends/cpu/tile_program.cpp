@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "backends/cpu/activations.h"
+#include "backends/cpu/map_loops.h"
 #include "backends/cpu/scalar_loops.h"
 #include "base/checked.h"
 
@@ -167,8 +168,8 @@ class TileCompiler {
     const Value& numbers = values_[operands[at]];
     const Value& other = values_[operands[1 - at]];
     if (!numbers.is_by_rows || other.is_single || &numbers == &other) return std::nullopt;
-    const RowMapKernel kernel = kernels().row_map(nodes_[node].op, type_of(operands[at]),
-                                                  at == 0 ? NumberAt::kFirst : NumberAt::kSecond);
+    const RowMapKernel kernel = kernels().maps->row_map(
+        nodes_[node].op, type_of(operands[at]), at == 0 ? NumberAt::kFirst : NumberAt::kSecond);
     if (kernel == nullptr) return std::nullopt;
     if (other.is_by_rows) copy_in(operands[1 - at]);
     return Step{{.map_rows = kernel}, {}, {other.place, numbers.place}, Step::kMapRows, false};

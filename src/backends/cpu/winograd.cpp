@@ -4,6 +4,7 @@
 #include <atomic>
 
 #include "backends/cpu/copy.h"
+#include "backends/cpu/map_loops.h"
 #include "backends/cpu/packed_weights.h"
 #include "base/checked.h"
 #include "base/thread_pool.h"
@@ -201,7 +202,7 @@ class TileBlock {
 
   /// The inputs of a TapProduct. Tiles from `count` on are zero.
   void arrange_row(int row, int64_t first, int64_t count, int64_t channel, float* to) const {
-    const MapKernel times = kernels().float_map(prims::ScalarOp::kMul, NumberAt::kSecond);
+    const MapKernel times = kernels().maps->float_map(prims::ScalarOp::kMul, NumberAt::kSecond);
     for (int point = 0; point < 6; ++point) {
       const auto scale = static_cast<float>(winograd_scale(4, row) * winograd_scale(4, point));
       const float* const from = inputs_.data() + (6 * row + point) * input_stride_ + channel;

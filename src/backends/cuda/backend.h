@@ -15,7 +15,7 @@ class Backend final : public prims::Backend {
   void start_download(const Tensor& source, const Tensor& result) override;
   void complete_downloads() override;
   void random_bits(prims::Draw draw, uint64_t seed, uint64_t first, const Tensor& result) override;
-  bool offers(prims::fused::Kernel kernel, DType dtype) const override;
+  bool offers(prims::Offer kernel, DType dtype) const override;
   bool prefers_channels_last(DType dtype) const override;
 
  private:

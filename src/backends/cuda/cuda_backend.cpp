@@ -81,8 +81,8 @@ void Backend::run(const prims::Operation& operation, Operands in, Span<Tensor> r
   std::visit(launch, operation);
 }
 
-bool Backend::offers(prims::fused::Kernel kernel, DType dtype) const {
-  return kernel <= prims::fused::Kernel::kLstm && is_floating(dtype);
+bool Backend::offers(prims::Offer kernel, DType dtype) const {
+  return kernel <= prims::Offer::kLstm && is_floating(dtype);
 }
 
 // Tensor cores want the channels innermost. cuDNN's kernels for exact float32 do not.

@@ -158,13 +158,13 @@ Tensor matmul(const Tensor& self, const Tensor& other) {
 Tensor linear(const Tensor& input, const Tensor& weight, const OptionalTensor& bias) {
   const bool is_plain =
       weight.dim() == 2 && (!bias.defined() || bias.sizes() == weight.sizes().first(1));
-  if (is_plain && prims::fused::offered(prims::fused::Kernel::kLinear, {input, weight, bias})) {
+  if (is_plain && prims::offered(prims::Offer::kLinear, {input, weight, bias})) {
     return prims::fused::linear(input, weight, bias);
   }
   if (is_plain && prims::needs_history({input})) {
     // Weights seldom take a gradient, and the kernel needs no derivative if only the input does.
     const Tensor plain = prims::detached(input);
-    if (prims::fused::offered(prims::fused::Kernel::kLinear, {plain, weight, bias})) {
+    if (prims::offered(prims::Offer::kLinear, {plain, weight, bias})) {
       const auto rule = [](const Tensor& gradient, size_t, Span<Tensor> saved) {
         return matmul(gradient, saved[0]);
       };

@@ -8,6 +8,7 @@
 #include "ops/aten/reductions.h"
 #include "ops/aten/views.h"
 #include "prims/memory.h"
+#include "prims/ordering.h"
 #include "prims/reduction.h"
 #include "tensor/geometry.h"
 

@@ -142,7 +142,7 @@ Tensor scaled_dot_product_attention(const Tensor& query, const Tensor& key, cons
   a.mask = additive(mask, a.query.dtype());
   const double scale = given_scale.value_or(1 / std::sqrt(static_cast<double>(query.size(-1))));
   const bool fuses = is_regular(a) && (!mask.defined() || mask.dim() <= query.dim()) &&
-                     fused::offered(fused::Kernel::kAttention, {a.query, a.key, a.value, a.mask});
+                     prims::offered(prims::Offer::kAttention, {a.query, a.key, a.value, a.mask});
   const Tensor result = fuses ? by_kernel(a, scale, like_query) : composed_attention(a, scale);
   return finished(result, query.dtype(),
                   like_query ? strides_like(query) : contiguous_strides(result.sizes()));

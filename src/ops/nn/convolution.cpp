@@ -117,7 +117,7 @@ Tensor by_image_kernel(const Convolution& conv, Ints sizes) {
 }
 
 Tensor convolve(const Convolution& conv, bool transposed, Ints output_padding, bool channels_last) {
-  const bool fuses = !transposed && fused::offered(fused::Kernel::kConvolution,
+  const bool fuses = !transposed && prims::offered(prims::Offer::kConvolution,
                                                    {conv.input, conv.weight, conv.bias});
   if (fuses && conv.window.size() <= 2) {
     return fused::convolution(conv.input, conv.weight, conv.bias, kernel_window(conv.window),

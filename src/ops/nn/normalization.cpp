@@ -7,6 +7,7 @@
 #include "prims/complex.h"
 #include "prims/fused.h"
 #include "prims/memory.h"
+#include "prims/normalization.h"
 #include "prims/reduction.h"
 #include "tensor/geometry.h"
 
@@ -209,7 +210,7 @@ ResultAndStatistics native_layer_norm(const Tensor& input, Ints shape, const Opt
 Tensor layer_norm(const Tensor& input, Ints shape, const OptionalTensor& weight,
                   const OptionalTensor& bias, double epsilon, bool cudnn_enable) {
   check_trailing(input, shape, {weight, bias});
-  if (fused::offered(fused::Kernel::kLayerNorm, {input, weight, bias})) {
+  if (prims::offered(prims::Offer::kLayerNorm, {input, weight, bias})) {
     return fused::layer_norm(input, shape.size(), weight, bias, epsilon);
   }
   if (!is_narrow_float(input.dtype())) {

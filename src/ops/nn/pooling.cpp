@@ -162,7 +162,7 @@ Tensor Pool::divisors(bool counts_padding) const {
 Tensor Pool::by_kernel(fused::Pooling pooling) const {
   if (rank() > 2 || first_dim_ > 2 || element_count(sizes_) == 0) return {};
   Tensor image = widened(input_);
-  if (!fused::offered(fused::Kernel::kPool, {image})) return {};
+  if (!prims::offered(prims::Offer::kPool, {image})) return {};
   if (rank() == 1) image = unsqueeze(image, -2);
   while (image.dim() < 4) image = unsqueeze(image, 0);
   const Tensor result =

@@ -118,7 +118,7 @@ Sweep composed_sweep(Cell cell, const Tensor& input, Ints batch_sizes, CellState
 Sweep sweep(Cell cell, const Tensor& input, Ints batch_sizes, const CellState& initial,
             const CellWeights& weights, bool reverse) {
   if (cell == Cell::kLstm && !weights.projection.defined() && weights.product == nullptr &&
-      fused::offered(fused::Kernel::kLstm,
+      prims::offered(prims::Offer::kLstm,
                      {input, initial.hidden, initial.cell, weights.input, weights.hidden,
                       weights.input_bias, weights.hidden_bias})) {
     fused::LstmResult result = fused::lstm(

@@ -8,6 +8,7 @@
 #include "prims/autograd/tape.h"
 #include "prims/fused.h"
 #include "prims/memory.h"
+#include "prims/normalization.h"
 #include "prims/reduction.h"
 #include "tensor/geometry.h"
 
@@ -58,7 +59,7 @@ Tensor softmax_or_log(const Tensor& given, int64_t dim, std::optional<DType> dty
     return prims::with_derivative(result, {input}, softmax_derivative(result, dim, logarithm));
   }
   const Tensor wide = widened(input);
-  if (input.dim() == 0 || !fused::offered(fused::Kernel::kSoftmax, {wide})) {
+  if (input.dim() == 0 || !prims::offered(prims::Offer::kSoftmax, {wide})) {
     return finished(composed_softmax(wide, dim, logarithm), input.dtype());
   }
   if (dim == input.dim() - 1) return finished(fused::softmax(wide, logarithm), input.dtype());

@@ -12,6 +12,7 @@
 #include "ops/random/distributions.h"
 #include "ops/random/families.h"
 #include "prims/memory.h"
+#include "prims/ordering.h"
 #include "prims/reduction.h"
 #include "tensor/geometry.h"
 

@@ -9,6 +9,7 @@
 #include "ops/vision/families.h"
 #include "prims/autograd/tape.h"
 #include "prims/memory.h"
+#include "prims/ordering.h"
 #include "prims/reduction.h"
 
 namespace rl::ops::vision {

@@ -5,6 +5,7 @@
 #include "ops/nn/softmax.h"
 #include "prims/fused.h"
 #include "prims/matmul.h"
+#include "prims/normalization.h"
 #include "prims/reduction.h"
 
 namespace rl::properties {
@@ -49,9 +50,9 @@ double sum_magnitude(int64_t terms) { return 2 * static_cast<double>(terms + 2);
 
 TEST(FusedKernels, AreOfferedForFloat32AndNotForTheReference) {
   const Tensor single = prims::full({1}, 1, DType::kFloat32, kCpu);
-  for (int kernel = 0; kernel <= static_cast<int>(fused::Kernel::kLstm); ++kernel) {
-    EXPECT_TRUE(fused::offered(static_cast<fused::Kernel>(kernel), {single})) << kernel;
-    EXPECT_FALSE(fused::offered(static_cast<fused::Kernel>(kernel), {precise(single)})) << kernel;
+  for (int kernel = 0; kernel <= static_cast<int>(prims::Offer::kLstm); ++kernel) {
+    EXPECT_TRUE(prims::offered(static_cast<prims::Offer>(kernel), {single})) << kernel;
+    EXPECT_FALSE(prims::offered(static_cast<prims::Offer>(kernel), {precise(single)})) << kernel;
   }
 }
 

@@ -7,6 +7,7 @@
 
 #include "backends/cpu/activations.h"
 #include "backends/cpu/kernels.h"
+#include "backends/cpu/map_loops.h"
 #include "prims/expression/activations.h"
 #include "prims/expression/elementwise.h"
 #include "prims/matmul.h"
@@ -176,8 +177,8 @@ TEST(VectorMath, IsAccurateOverAllDoubles) {
   }
   std::vector<double> outputs(inputs.size());
   for (const auto& [op, exact] : functions) {
-    cpu::kernels().double_map(op, cpu::NumberAt::kNeither)(outputs.data(), inputs.data(), nullptr,
-                                                           nullptr, std::ssize(inputs));
+    cpu::kernels().maps->double_map(op, cpu::NumberAt::kNeither)(
+        outputs.data(), inputs.data(), nullptr, nullptr, std::ssize(inputs));
     for (size_t i = 0; i < inputs.size(); ++i) {
       const auto expected = static_cast<double>(exact(inputs[i]));
       if (outputs[i] == expected || (std::isnan(expected) && std::isnan(outputs[i]))) continue;
@@ -220,7 +221,7 @@ TEST(VectorMath, IsAccurateOverAllFloats) {
     inputs.push_back(std::bit_cast<float>(uint32_t(bits)));
   std::vector<float> outputs(inputs.size());
   for (const auto& [op, exact] : functions) {
-    cpu::kernels().float_map(op, cpu::NumberAt::kNeither)(
+    cpu::kernels().maps->float_map(op, cpu::NumberAt::kNeither)(
         outputs.data(), inputs.data(), nullptr, nullptr, static_cast<int64_t>(inputs.size()));
     for (size_t i = 0; i < inputs.size(); ++i) {
       const auto expected = static_cast<float>(exact(inputs[i]));

@@ -18,15 +18,6 @@ RL_VECTOR_INLINE V arithmetic(V a, V b) {
   // NOLINTEND(misc-redundant-expression)
 }
 
-/// A stretch of floats, as a vector of T.
-template <typename T, typename At>
-RL_VECTOR_INLINE typename Series<T>::V read_as(At at, const void* row) {
-  return __builtin_bit_cast(typename Series<T>::V, at.read(static_cast<const float*>(row)));
-}
-
-template <typename T>
-inline constexpr int64_t kFloatsIn = sizeof(T) / 4;
-
 template <Vec (*kFunction)(Vec)>
 void map_unary(void* out, const void* a, const void*, const void*, int64_t count) {
   for_each_stretch(count, [=](auto at) {

@@ -7,7 +7,7 @@ inline constexpr int kBusyTile = 12;
 template <typename T, int kRows, int kVectors, bool kPart>
 RL_VECTOR_INLINE void multiply_plain_tile(const PlainProduct<T>& product, const T* left,
                                           const T* right, T* out, Lookahead::Range ahead) {
-  using S = Series<T>;
+  using S = Lanes<T>;
   typename S::V sums[kRows][kVectors] = {};
   const Stretch<!kPart> at{0, product.columns * kFloatsIn<T>};
   const int64_t row_step = product.left_row_step;
@@ -70,7 +70,7 @@ void multiply_plain_band(const PlainProduct<T>& product, int64_t column) {
 
 template <typename T>
 void multiply_plain(const PlainProduct<T>& product) {
-  constexpr int64_t kWidth = Series<T>::kWidth;
+  constexpr int64_t kWidth = Lanes<T>::kWidth;
   constexpr int kWidest = kPanelVectors == 4 ? 4 : 3;
   const int64_t columns = product.columns;
   if (columns < kWidth) return multiply_plain_band<T, 1, true>(product, 0);

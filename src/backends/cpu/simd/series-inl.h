@@ -6,8 +6,6 @@ struct Precision;
 
 template <>
 struct Precision<float> {
-  using Vector [[gnu::vector_size(4 * kLanes)]] = float;
-  using Bits [[gnu::vector_size(4 * kLanes)]] = uint32_t;
   static constexpr int kLogTerms = 4;
   static constexpr int kSineTerms = 5;
   /// Each part but the last is so short that its product with a count of quarter turns is exact.
@@ -19,8 +17,6 @@ struct Precision<float> {
 
 template <>
 struct Precision<double> {
-  using Vector = Doubles;
-  using Bits [[gnu::vector_size(4 * kLanes)]] = uint64_t;
   static constexpr int kLogTerms = 10;
   static constexpr int kSineTerms = 8;
   static constexpr double kPi[] = {0x1.921fb5p+1, 0x1.110b46p-25, 0x1.1a6263p-53,
@@ -40,36 +36,16 @@ constexpr auto series_of(Coefficient coefficient) {
 constexpr double factorial(int n) { return n < 2 ? 1 : n * factorial(n - 1); }
 
 template <typename T>
-struct Series : Precision<T> {
-  using V = typename Precision<T>::Vector;
-  using Bits = typename Precision<T>::Bits;
+struct Series : Precision<T>, Lanes<T> {
+  using V = typename Lanes<T>::V;
+  using Bits = typename Lanes<T>::Bits;
+  using Lanes<T>::kWidth, Lanes<T>::all, Lanes<T>::fused, Lanes<T>::size_of, Lanes<T>::signed_as;
   using Limits = std::numeric_limits<T>;
 
-  static constexpr int64_t kWidth = sizeof(V) / sizeof(T);
   static constexpr int kFraction = Limits::digits - 1;
   static constexpr T kBias = Limits::max_exponent - 1;
   /// From here on, the last place is worth 1.
   static constexpr T kWhole = T(uint64_t{1} << kFraction);
-
-  RL_VECTOR_INLINE static V all(T value) { return value - V{}; }
-  RL_VECTOR_INLINE static V read(const T* from) {
-    V value;
-    __builtin_memcpy(&value, from, sizeof value);
-    return value;
-  }
-  RL_VECTOR_INLINE static void write(V value, T* to) { __builtin_memcpy(to, &value, sizeof value); }
-  RL_VECTOR_INLINE static V fused(V a, V b, V c) {
-    if constexpr (std::is_same_v<T, double>) {
-      return mul_add_doubles(a, b, c);
-    } else {
-      return __builtin_bit_cast(V, mul_add(__builtin_bit_cast(Vec, a), __builtin_bit_cast(Vec, b),
-                                           __builtin_bit_cast(Vec, c)));
-    }
-  }
-  RL_VECTOR_INLINE static V size_of(V x) { return V(Bits(x) & ~Bits(all(-0.0))); }
-  RL_VECTOR_INLINE static V signed_as(V size, V x) {
-    return V(Bits(size) | (Bits(x) & Bits(all(-0.0))));
-  }
 
   template <size_t kCount>
   RL_VECTOR_INLINE static V sum(V x, const std::array<T, kCount>& coefficients) {

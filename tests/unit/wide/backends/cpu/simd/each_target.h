@@ -1,13 +1,13 @@
-#include "backends/wide_kernels.h"
+// Takes the place of the kernels' own file of this name, and builds their loops for vectors as wide
+// as AVX-512's on any machine.
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstring>
 #include <functional>
 #include <limits>
 #include <utility>
-
-#include "prims/expression/activations.h"
 
 namespace rl::cpu {
 namespace wide {
@@ -107,10 +107,8 @@ inline void add_pair_products(const Pairs& a, const Pairs& b, PairSums& sums) {
 }
 inline Vec as_floats(PairSums sums) { return __builtin_convertvector(sums, Vec); }
 
-#include "backends/cpu/simd/kernels-inl.h"
+#include RL_LOOPS
 
 }  // namespace wide
-
-const Kernels& wide_kernels() { return wide::kKernels; }
 
 }  // namespace rl::cpu

@@ -1,31 +1,8 @@
-// Builds kernels-inl.h once for each instruction set: Highway includes this file again for each.
-
-#include <algorithm>
-#include <array>
-#include <cstring>
-#include <functional>
-#include <limits>
-#include <utility>
-
 #include "backends/cpu/kernels.h"
-#include "prims/expression/activations.h"
+#include "base/span.h"
 
-// Its assertions would call into its library, which is not linked.
-#define HWY_IS_DEBUG_BUILD 0
-#undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "backends/cpu/simd/targets.cpp"
-#include <hwy/foreach_target.h>
-#include <hwy/highway.h>
-
-HWY_BEFORE_NAMESPACE();
-namespace rl::cpu::HWY_NAMESPACE {
-
-#include "backends/cpu/simd/vector-inl.h"
-
-#include "backends/cpu/simd/kernels-inl.h"
-
-}  // namespace rl::cpu::HWY_NAMESPACE
-HWY_AFTER_NAMESPACE();
+#define RL_LOOPS "backends/cpu/simd/tables/kernels-inl.h"
+#include "backends/cpu/simd/each_target.h"
 
 #if HWY_ONCE
 namespace rl::cpu {

@@ -1,0 +1,5 @@
+#pragma once
+
+#include "backends/cpu/backend.h"
+
+namespace rl::cpu {}  // namespace rl::cpu

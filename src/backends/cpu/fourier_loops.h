@@ -1,0 +1,9 @@
+#pragma once
+
+#include <cstdint>
+
+namespace rl::cpu {
+
+struct FourierLoops {};
+
+}  // namespace rl::cpu

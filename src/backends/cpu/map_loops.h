@@ -1,0 +1,68 @@
+#pragma once
+
+#include <cstdint>
+
+#include "prims/expression/expression.h"
+
+namespace rl::cpu {
+
+/// One scalar primitive over `count` elements. `out` may be one of the operands.
+using MapKernel = void (*)(void* out, const void* a, const void* b, const void* c, int64_t count);
+
+/// Which operand of a MapKernel is one number, and not a run of them.
+enum class NumberAt : uint8_t { kNeither, kFirst, kSecond };
+
+/// The same over packed rows, where that operand has one number for each row, `step` apart.
+using RowMapKernel = void (*)(void* out, const void* rows, const void* numbers, int64_t step,
+                              int64_t count, int64_t width);
+
+/// Rows of `width` elements, each to or from its own offset if there are offsets, and else evenly
+/// spaced. Steps and offsets count bytes.
+struct RowMove {
+  std::byte* to;
+  int64_t to_step;
+  const int64_t* to_offsets;
+  const std::byte* from;
+  int64_t from_step;
+  const int64_t* from_offsets;
+  int64_t rows;
+  int64_t width;
+};
+using RowMover = void (*)(const RowMove& move);
+
+/// For elements of one float type. The first two serve any dtype of its size.
+struct RowMovers {
+  RowMover copy;
+  /// Fills each row with the first element of its source.
+  RowMover spread;
+  RowMover add;
+  RowMover minimum;
+  RowMover maximum;
+};
+
+/// The formulas of prims/expression/activations.h. A gradient takes the input, and then the
+/// output's gradient.
+struct ActivationKernels {
+  MapKernel silu;
+  MapKernel silu_gradient;
+  MapKernel softplus;
+  MapKernel softplus_gradient;
+  MapKernel double_softplus;
+  MapKernel double_softplus_gradient;
+  MapKernel gelu;
+  MapKernel tanh_gelu;
+  MapKernel hardswish;
+  MapKernel elu;
+};
+
+struct MapLoops {
+  /// Null where the scalar loop serves.
+  MapKernel (*float_map)(prims::ScalarOp op, NumberAt number);
+  MapKernel (*double_map)(prims::ScalarOp op, NumberAt number);
+  RowMapKernel (*row_map)(prims::ScalarOp op, DType type, NumberAt number);
+  RowMovers float_rows;
+  RowMovers double_rows;
+  ActivationKernels activations;
+};
+
+}  // namespace rl::cpu

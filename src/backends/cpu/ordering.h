@@ -1,0 +1,10 @@
+#pragma once
+
+#include "backends/cpu/backend.h"
+
+namespace rl::cpu {
+
+const Kernel& prepare(const op::Argsort& sort, Operands inputs, const Tensor& result,
+                      Region& region);
+
+}  // namespace rl::cpu

@@ -1,0 +1,7 @@
+namespace {
+
+#include "backends/cpu/simd/lanes-inl.h"
+
+}  // namespace
+
+extern constexpr FourierLoops kFourierLoops = {};

@@ -1,0 +1,46 @@
+namespace {
+
+#include "backends/cpu/simd/lanes-inl.h"
+#include "backends/cpu/simd/math-inl.h"
+#include "backends/cpu/simd/memory-inl.h"
+#include "backends/cpu/simd/rows-inl.h"
+
+#include "backends/cpu/simd/finish-inl.h"
+
+#include "backends/cpu/simd/depthwise-inl.h"
+#include "backends/cpu/simd/int8-inl.h"
+#include "backends/cpu/simd/product-inl.h"
+#include "backends/cpu/simd/sequences-inl.h"
+#include "backends/cpu/simd/winograd-inl.h"
+
+}  // namespace
+
+extern const MapLoops kMapLoops;
+extern const ReductionLoops kReductionLoops;
+extern const OrderingLoops kOrderingLoops;
+extern const MixingLoops kMixingLoops;
+extern const PlainProductLoops kPlainProductLoops;
+extern const FourierLoops kFourierLoops;
+extern const DecompositionLoops kDecompositionLoops;
+
+extern constexpr Kernels kKernels = {
+    .lanes = kLanes,
+    .panel_width = kPanelWidth,
+    .multiply = multiply,
+    .dots = dots,
+    .depthwise = depthwise,
+    .winograd2 = {winograd_filters<2>, winograd_input<2>, winograd_output<2>},
+    .winograd4 = {winograd_filters<4>, winograd_input<4>, winograd_output<4>},
+    .multiply_by_taps = kPanelVectors == 4 ? multiply_by_taps : nullptr,
+    .attention_weights = attention_weights,
+    .lstm_cell = lstm_cell,
+    .int8 = {kInt8PanelWidth, multiply_int8, value_range, quantize_run, quantize_centered_run,
+             dequantize_run, requantize_run, rescale_run},
+    .maps = &kMapLoops,
+    .reductions = &kReductionLoops,
+    .ordering = &kOrderingLoops,
+    .mixing = &kMixingLoops,
+    .plain_products = &kPlainProductLoops,
+    .fourier = &kFourierLoops,
+    .decompositions = &kDecompositionLoops,
+};

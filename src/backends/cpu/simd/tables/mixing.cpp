@@ -1,0 +1,4 @@
+#include "backends/cpu/mixing_loops.h"
+
+#define RL_LOOPS "backends/cpu/simd/tables/mixing-inl.h"
+#include "backends/cpu/simd/each_target.h"

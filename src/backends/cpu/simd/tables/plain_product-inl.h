@@ -1,0 +1,13 @@
+namespace {
+
+#include "backends/cpu/simd/lanes-inl.h"
+#include "backends/cpu/simd/memory-inl.h"
+
+#include "backends/cpu/simd/plain_product-inl.h"
+
+}  // namespace
+
+extern constexpr PlainProductLoops kPlainProductLoops = {
+    .of_floats = multiply_plain<float>,
+    .of_doubles = multiply_plain<double>,
+};
