@@ -78,9 +78,47 @@ class PlanCompiler {
       }
     }
     plan_.tasks_ = tasks.first(count);
+    find_legs(tasks.first(count));
   }
 
  private:
+  /// The CPU if the host has a part in it at each run.
+  Device leg_device(const Plan::Task& task) const {
+    const Step& step = graph_.steps[task.position];
+    const Device device = graph_.buffers[step.result().buffer].device;
+    if (device.is_cpu() || step.as<op::Transfer>() != nullptr ||
+        step.as<op::RandomBits>() != nullptr)
+      return kCpu;
+    for (size_t i = 0; i < step.views.size(); ++i) {
+      if (task.operands[i].base != Plan::kFixed &&
+          graph_.buffers[step.views[i].buffer].device != device)
+        return kCpu;
+    }
+    return device;
+  }
+
+  void find_legs(std::span<Plan::Task> tasks) {
+    // An argument at a new address then costs only the legs that read it their graphs.
+    constexpr size_t kLongestLeg = 48;
+    for (size_t begin = 0, end = 1; begin < tasks.size(); begin = end++) {
+      const Device device = leg_device(tasks[begin]);
+      if (device.is_cpu()) continue;
+      while (end < std::min(tasks.size(), begin + kLongestLeg) && leg_device(tasks[end]) == device)
+        ++end;
+      SmallVector<uint32_t, 16> bases;
+      for (const Plan::Task& task : tasks.subspan(begin, end - begin)) {
+        for (const Plan::Address& operand :
+             Span<Plan::Address>(task.operands, task.operand_count)) {
+          if (std::count(bases.begin(), bases.end(), operand.base) == 0)
+            bases.push_back(operand.base);
+        }
+      }
+      if (prims::Sequence* sequence = prims::backend_for(device).make_sequence(device, region_))
+        tasks[begin].leg = &region_.make<Plan::Leg>(
+            Plan::Leg{sequence, static_cast<uint32_t>(end - begin), region_.copy<uint32_t>(bases)});
+    }
+  }
+
   /// A copy whose result has taken the place of its source.
   bool is_idle(const Step& step) const {
     const auto* map = step.as<op::Map>();

@@ -38,6 +38,11 @@ void Arenas::trim() {
   }
 }
 
+inline void Plan::Task::locate_operands(Span<uintptr_t> bases, std::byte** addresses) const {
+  for (uint32_t i = 0; i < operand_count; ++i)
+    addresses[i] = as_address(bases[operands[i].base] + operands[i].offset);
+}
+
 /// Threads take the blocks of a band in order.
 class Plan::BandRun {
  public:
@@ -131,6 +136,22 @@ class Plan::BandRun {
   std::atomic<const Task*> failed_{nullptr};
 };
 
+void Plan::run_leg(const Task*& task, Span<uintptr_t> bases) const {
+  const Leg& leg = *task->leg;
+  const Task* const end = task + leg.length;
+  Bases addresses;
+  for (const uint32_t base : leg.bases) addresses.push_back(bases[base]);
+  Deadline::check();
+  leg.sequence->run(addresses, [&] {
+    OperandAddresses operands(most_operands_);
+    for (; task != end; ++task) {
+      task->locate_operands(bases, operands.data());
+      task->kernel->run(operands.data());
+    }
+  });
+  task = end;
+}
+
 void Plan::run(Span<std::byte*> ports, Arenas& arenas, Stopwatch* stopwatch,
                Failure& failure) const {
   const Task* task = tasks_.begin();
@@ -149,8 +170,11 @@ void Plan::run(Span<std::byte*> ports, Arenas& arenas, Stopwatch* stopwatch,
         task += task->blocked->band->end - task->blocked->band->begin;
         continue;
       }
-      for (uint32_t i = 0; i < task->operand_count; ++i)
-        operands[i] = as_address(bases[task->operands[i].base] + task->operands[i].offset);
+      if (task->leg != nullptr && stopwatch == nullptr) [[unlikely]] {
+        run_leg(task, bases);
+        continue;
+      }
+      task->locate_operands(bases, operands.data());
       if (is_watched) [[unlikely]] {
         Deadline::check();
         if (stopwatch != nullptr) stopwatch->start(*task->description);

@@ -90,7 +90,16 @@ class Plan {
     size_t block_bytes;
     Span<Stream> streams;
   };
+  /// Tasks that their backend may run as one.
+  struct Leg {
+    prims::Sequence* sequence;
+    uint32_t length;
+    /// Those that its operands lie in.
+    Span<uint32_t> bases;
+  };
   struct Task {
+    void locate_operands(Span<uintptr_t> bases, std::byte** addresses) const;
+
     const prims::Kernel* kernel;
     const Address* operands;
     uint32_t operand_count;
@@ -98,6 +107,8 @@ class Plan {
     const Blocked* blocked;
     Origin origin;
     const Description* description;
+    /// For the first of a leg.
+    const Leg* leg = nullptr;
   };
   struct Constant {
     Ref<Storage> storage;
@@ -105,6 +116,9 @@ class Plan {
     std::optional<uint64_t> version;
   };
   class BandRun;
+
+  /// Leaves `task` at the one that fails, or else after the leg.
+  void run_leg(const Task*& task, Span<uintptr_t> bases) const;
 
   Region region_;
   Span<Task> tasks_;

@@ -20,6 +20,16 @@ class Kernel {
   ~Kernel() = default;
 };
 
+/// Kernels of a plan that follow each other on one device, whose work the backend may keep whole.
+class Sequence {
+ public:
+  /// Does what `run_kernels` would, which depends on nothing but these addresses.
+  virtual void run(Span<uintptr_t> addresses, FunctionRef<void()> run_kernels) = 0;
+
+ protected:
+  ~Sequence() = default;
+};
+
 /// The kernels of one type of device.
 class Backend {
  public:
@@ -43,6 +53,9 @@ class Backend {
                                 Region& /*region*/) {
     return nullptr;
   }
+
+  /// One that `region` holds, or null if the backend has no use for it.
+  virtual Sequence* make_sequence(Device, Region& /*region*/) { return nullptr; }
 
   /// A transfer to the CPU, whose result need not have its values before `complete_downloads`.
   virtual void start_download(const Tensor& source, const Tensor& result) {

@@ -89,16 +89,32 @@ def test_a_cudnn_that_is_newer_than_the_driver_is_refused(stand_in):
     stand_in.fails(*heavy_model(), device="cuda", words=["cuDNN", "built for CUDA 14"])
 
 
-@pytest.mark.parametrize("graphs", ["0", "1"])
-def test_a_time_limit_keeps_the_queue_short(stand_in, events, graphs):
+def test_a_time_limit_keeps_the_queue_short(stand_in, events):
     source = (
         "def forward(x):\n    for _ in range(1000):\n        x = x + x.max().sign()\n    return x"
     )
-    env = {"RUSHLIGHT_CUDA_GRAPHS": graphs}
-    result = stand_in.run(source, X, device="cuda", options=["--timeout", "100"], env=env)
-    assert_same(result, X + 1000)
-    seen = events()
-    assert seen.count("wait") > 20 and ("replay" in seen) == (graphs == "1")
+    assert_same(stand_in.run(source, X, device="cuda", options=["--timeout", "100"]), X + 1000)
+    assert events().count("wait") > 20
+
+
+KEEPS_WHILE_IT_SORTS = """
+def forward(x):
+    kept = []
+    for _ in range(12):
+        x.copy_(x.t().sort(0)[0].cumsum(0) / 8 + x.flip(0) / 2)
+        if bool((x >= 0).all()):
+            kept.append(x + 1)
+    return kept
+"""
+
+
+@pytest.mark.parametrize("graphs", ["0", "1"])
+def test_the_scratch_of_a_graph_is_no_tensors_memory(stand_in, events, graphs):
+    source = KEEPS_WHILE_IT_SORTS
+    x = torch.arange(64.0).view(8, 8)
+    result = stand_in.run(source, x, device="cuda", env={"RUSHLIGHT_CUDA_GRAPHS": graphs})
+    assert ("replay" in events()) == (graphs == "1")
+    assert_same(result, stand_in.run(source, x))
 
 
 class Counter(nn.Module):

@@ -6,6 +6,7 @@
 #include "backends/cuda/context.h"
 #include "base/error.h"
 #include "base/large_stack.h"
+#include "base/override.h"
 
 namespace rl::cuda {
 namespace {
@@ -23,7 +24,8 @@ size_t block_size(size_t bytes) {
 
 Address Allocator::take(size_t bytes) {
   const size_t size = block_size(bytes);
-  SizeClass& sized = classes_[size];
+  SizeClass& sized = (serves_graph_ ? graph_classes_ : classes_)[size];
+  if (serves_graph_) graph_blocks_.reserve(graph_blocks_.size() + 1);
   Address block = 0;
   if (sized.kept.empty()) {
     sized.kept.reserve(std::bit_ceil(sized.blocks + 1));
@@ -34,6 +36,7 @@ Address Allocator::take(size_t bytes) {
     sized.kept.pop_back();
     kept_bytes_ -= size;
   }
+  if (serves_graph_) graph_blocks_.push_back(block);
   used_bytes_ += size;
   peak_bytes_ = std::max(peak_bytes_, used_bytes_);
   return block;
@@ -64,7 +67,8 @@ Address Allocator::take_from_driver(size_t bytes) {
 
 void Allocator::give_back(Address block, size_t bytes) noexcept {
   const size_t size = block_size(bytes);
-  std::vector<Address>& kept = classes_.find(size)->second.kept;
+  const bool is_for_graphs = std::erase(graph_blocks_, block) > 0;
+  std::vector<Address>& kept = (is_for_graphs ? graph_classes_ : classes_).find(size)->second.kept;
   kept.insert(std::lower_bound(kept.begin(), kept.end(), block, std::greater()), block);
   used_bytes_ -= size;
   kept_bytes_ += size;
@@ -82,14 +86,24 @@ Status Allocator::with_room(FunctionRef<Status()> call) {
   return status;
 }
 
+void Allocator::with_graph_scratch(FunctionRef<void()> work) {
+  const size_t held = graph_blocks_.size();
+  const Override serving(serves_graph_, true);
+  work();
+  // Other graphs would write to a block that the work has kept.
+  if (graph_blocks_.size() > held) stream_.forget_graphs();
+}
+
 void Allocator::release_kept() {
   stream_.wait();
   stream_.forget_graphs();
   const ContextScope scope(context_);
-  for (auto& [size, sized] : classes_) {
-    for (const Address block : sized.kept) driver().cuMemFree_v2(block);
-    sized.blocks -= sized.kept.size();
-    sized.kept.clear();
+  for (Classes* classes : {&classes_, &graph_classes_}) {
+    for (auto& [size, sized] : *classes) {
+      for (const Address block : sized.kept) driver().cuMemFree_v2(block);
+      sized.blocks -= sized.kept.size();
+      sized.kept.clear();
+    }
   }
   kept_bytes_ = 0;
 }

@@ -10,7 +10,7 @@ namespace rl::cuda {
 
 /// Keeps the blocks that tensors give up. All work is on one stream, so a block may be handed out
 /// again at once. The lowest free address of a size is always taken, so a call that repeats gets
-/// the same addresses, and its batches can be replayed.
+/// the same addresses, and its graphs can be replayed.
 class Allocator {
  public:
   Allocator(Handle context, Stream& stream, int device_index)
@@ -22,6 +22,9 @@ class Allocator {
   /// Makes a call that may need memory of its own, and may recurse deeply. If it fails, the kept
   /// blocks go back to the driver and it is made once more.
   Status with_room(FunctionRef<Status()> call);
+  /// The blocks that `work` takes and gives back are those that a graph will use in passing, so
+  /// they are kept for graphs alone.
+  void with_graph_scratch(FunctionRef<void()> work);
 
  private:
   struct SizeClass {
@@ -29,6 +32,7 @@ class Allocator {
     std::vector<Address> kept;
     size_t blocks = 0;
   };
+  using Classes = std::map<size_t, SizeClass>;
 
   Address take_from_driver(size_t bytes);
   void release_kept();
@@ -36,7 +40,11 @@ class Allocator {
   Handle context_;
   Stream& stream_;
   int device_index_;
-  std::map<size_t, SizeClass> classes_;
+  Classes classes_;
+  Classes graph_classes_;
+  /// Those of `graph_classes_` that are in use.
+  std::vector<Address> graph_blocks_;
+  bool serves_graph_ = false;
   size_t used_bytes_ = 0;
   size_t peak_bytes_ = 0;
   size_t kept_bytes_ = 0;

@@ -12,6 +12,7 @@ class Backend final : public prims::Backend {
   void finish() override;
   Ref<Storage> allocate(size_t bytes, Device device) override;
   void run(const prims::Operation& operation, Operands inputs, Span<Tensor> results) override;
+  prims::Sequence* make_sequence(Device device, Region& region) override;
   void start_download(const Tensor& source, const Tensor& result) override;
   void complete_downloads() override;
   void random_bits(prims::Draw draw, uint64_t seed, uint64_t first, const Tensor& result) override;

@@ -38,6 +38,7 @@ struct Download {
 
 template <typename Copy>
 void Staging::in_pieces(const Tensor& tensor, const Copy& copy) {
+  stream_.spoil_capture();
   if (pinned_ == nullptr) {
     const ContextScope scope(context_);
     driver().check(driver().cuMemHostAlloc(&pinned_, kPinnedBytes, 0), "pin host memory");

@@ -1,11 +1,11 @@
 #include "backends/cuda/stream.h"
 
-#include <cstdlib>
 #include <utility>
 
 #include "backends/cuda/context.h"
 #include "base/deadline.h"
 #include "base/error.h"
+#include "base/override.h"
 #include "base/small_vector.h"
 
 namespace rl::cuda {
@@ -15,18 +15,10 @@ namespace {
 constexpr int kBatchCommands = 48;
 /// An idle GPU should not wait for so many.
 constexpr int kFirstBatchCommands = 24;
-/// A graph costs many launches to make, so a batch must first show that it recurs.
-constexpr int64_t kCapturedRun = 3;
-constexpr size_t kMostBatches = 1024;
-
-bool graphs_are_allowed() {
-  const char* setting = std::getenv("RUSHLIGHT_CUDA_GRAPHS");
-  return setting == nullptr || std::string_view(setting) != "0";
-}
 
 }  // namespace
 
-Stream::Stream(Handle context) : context_(context), uses_graphs_(graphs_are_allowed()) {
+Stream::Stream(Handle context) : context_(context) {
   const ContextScope scope(context_);
   driver().check(driver().cuStreamCreate(&handle_, cu::kStreamNonBlocking), "create a stream");
 }
@@ -38,7 +30,8 @@ void Stream::add(const Header& header, const void* command, Ints extra) {
   pending_.append(static_cast<const char*>(command), header.command_bytes);
   if (!extra.empty())
     pending_.append(reinterpret_cast<const char*>(extra.data()), 8 * extra.size());
-  if (++pending_count_ >= (is_busy_ ? kBatchCommands : kFirstBatchCommands)) submit();
+  if (++pending_count_ >= (is_busy_ ? kBatchCommands : kFirstBatchCommands) && !is_capturing_)
+    submit();
 }
 
 void Stream::issue_pending() const {
@@ -72,24 +65,6 @@ Handle Stream::capture_pending() const {
   return is_whole ? executable : nullptr;
 }
 
-Stream::Batch& Stream::remember_pending() {
-  auto found = batches_.find(pending_);
-  if (found != batches_.end()) {
-    found->second.is_recent = true;
-    return found->second;
-  }
-  // Those that have not run since the last sweep make room.
-  while (batches_.size() >= kMostBatches) {
-    for (found = batches_.begin(); found != batches_.end();) {
-      Batch& batch = found->second;
-      const bool stays = std::exchange(batch.is_recent, false) && batch.runs > 1;
-      if (!stays && batch.graph != nullptr) driver().cuGraphExecDestroy(batch.graph);
-      found = stays ? std::next(found) : batches_.erase(found);
-    }
-  }
-  return batches_[pending_];
-}
-
 template <typename Step>
 void Stream::unless_broken(const Step& step) {
   if (!failure_) {
@@ -105,17 +80,48 @@ void Stream::unless_broken(const Step& step) {
   if (failure_) throw Error(*failure_);
 }
 
+void Stream::keep_pace() {
+  if (std::exchange(is_busy_, true) && Deadline::has_time_limit()) synchronize();
+}
+
 void Stream::submit() {
+  spoil_capture();
   if (pending_count_ == 0) return;
   unless_broken([&] {
-    // The time limit is checked on the host, which must then not run far ahead.
-    if (std::exchange(is_busy_, true) && Deadline::has_time_limit()) synchronize();
-    if (pending_count_ == 1 || !uses_graphs_) return issue_pending();
-    Batch& batch = remember_pending();
-    if (++batch.runs == kCapturedRun) batch.graph = capture_pending();
-    if (batch.graph == nullptr) return issue_pending();
-    driver().check(driver().cuGraphLaunch(batch.graph, handle_), "launch a graph");
+    keep_pace();
+    issue_pending();
   });
+}
+
+Handle Stream::capture(FunctionRef<void()> gather) {
+  submit();
+  const Override capturing(is_capturing_, true);
+  gather();
+  Handle graph = nullptr;
+  if (!is_capturing_) return graph;
+  unless_broken([&] {
+    keep_pace();
+    graph = capture_pending();
+    if (graph == nullptr) return issue_pending();
+    driver().check(driver().cuGraphLaunch(graph, handle_), "launch a graph");
+  });
+  return graph;
+}
+
+void Stream::launch(Handle graph) {
+  submit();
+  unless_broken([&] {
+    keep_pace();
+    driver().check(driver().cuGraphLaunch(graph, handle_), "launch a graph");
+  });
+}
+
+void Stream::destroy(Handle graph) const noexcept {
+  const Driver& api = driver();
+  Handle left = nullptr;
+  if (api.cuCtxPushCurrent_v2(context_) != 0) return;
+  api.cuGraphExecDestroy(graph);
+  api.cuCtxPopCurrent_v2(&left);
 }
 
 void Stream::open() {
@@ -132,14 +138,6 @@ void Stream::wait() {
   if (!is_busy_) return;
   unless_broken([&] { synchronize(); });
   is_busy_ = false;
-}
-
-void Stream::forget_graphs() {
-  const ContextScope scope(context_);
-  for (const auto& [commands, batch] : batches_) {
-    if (batch.graph != nullptr) driver().cuGraphExecDestroy(batch.graph);
-  }
-  batches_.clear();
 }
 
 }  // namespace rl::cuda

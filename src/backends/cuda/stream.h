@@ -4,16 +4,15 @@
 #include <optional>
 #include <string>
 #include <type_traits>
-#include <unordered_map>
 
 #include "backends/cuda/nvidia.h"
+#include "base/function_ref.h"
 #include "base/span.h"
 
 namespace rl::cuda {
 
-/// The work of one GPU, in order. Commands gather in batches, and a batch that is the same as
-/// earlier ones, byte for byte, is replayed as a CUDA graph. The bytes hold every address, size and
-/// constant, so a replay does what the commands would, whatever control flow led to them.
+/// The work of one GPU, in order. Commands gather in batches, as bytes that hold every address,
+/// size and constant, and a batch can be made a CUDA graph.
 class Stream {
  public:
   explicit Stream(Handle context);
@@ -39,8 +38,18 @@ class Stream {
   void open();
   /// Returns when it is all done.
   void wait();
-  /// To be called before memory goes back to the driver, since graphs refer to it.
-  void forget_graphs();
+
+  /// Gathers the commands that `gather` adds, and runs them as a new graph, which it returns. If
+  /// they were submitted meanwhile or cannot be captured, they run as usual, and it returns null.
+  Handle capture(FunctionRef<void()> gather);
+  void launch(Handle graph);
+  void destroy(Handle graph) const noexcept;
+  /// Says that the commands being gathered need more of the host than their own bytes.
+  void spoil_capture() { is_capturing_ = false; }
+
+  /// A graph is good until this changes, as it does when memory goes back to the driver.
+  uint64_t epoch() const { return epoch_; }
+  void forget_graphs() { ++epoch_; }
 
  private:
   using Issue = void (*)(const char* command, Handle stream, Ints extra);
@@ -51,18 +60,13 @@ class Stream {
     size_t extra_words;
   };
 
-  struct Batch {
-    Handle graph = nullptr;
-    int64_t runs = 0;
-    bool is_recent = true;
-  };
-
   void add(const Header& header, const void* command, Ints extra);
   void issue_pending() const;
   void synchronize() const;
   /// Null if it cannot be done.
   Handle capture_pending() const;
-  Batch& remember_pending();
+  /// The time limit is checked on the host, which must then not run far ahead.
+  void keep_pace();
   /// Once work has been lost, nothing that follows it can be trusted.
   template <typename Step>
   void unless_broken(const Step& step);
@@ -72,8 +76,8 @@ class Stream {
   std::string pending_;
   int pending_count_ = 0;
   bool is_busy_ = false;
-  bool uses_graphs_;
-  std::unordered_map<std::string, Batch> batches_;
+  bool is_capturing_ = false;
+  uint64_t epoch_ = 0;
   std::optional<std::string> failure_;
 };
 
