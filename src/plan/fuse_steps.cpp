@@ -268,7 +268,10 @@ class StepFuser {
 
   /// As the bias or the residual.
   bool take_term(Step& fused, const View& term, size_t channels) const {
-    if (graph_.buffers[term.buffer].device != graph_.buffers[fused.result().buffer].device)
+    const Device device = graph_.buffers[fused.result().buffer].device;
+    // On the CPU, a narrow sum is rounded before the term is added, as it is when not planned.
+    if (graph_.buffers[term.buffer].device != device ||
+        (device.is_cpu() && item_size(term.dtype) < 4))
       return false;
     if (runs_along(term, channels) && !fused.views[op::kBias].defined()) {
       static constexpr int64_t kDense = 1;
@@ -279,7 +282,9 @@ class StepFuser {
       return true;
     }
     fused.views[op::kResidual] = term;
-    return lie_alike(term, fused.result());
+    const auto* convolution = fused.as<op::Convolution>();
+    return lie_alike(term, fused.result()) &&
+           (convolution == nullptr || !convolution->is_transposed);
   }
 
   Graph& graph_;

@@ -15,11 +15,16 @@ double bytes_in(const Tensor& tensor) {
   return double(elements) * double(item_size(tensor.dtype()));
 }
 
-double multiply_adds(std::string_view name, Operands inputs, const Tensor& result) {
+double multiply_adds(const Operation& operation, Operands inputs, const Tensor& result) {
+  const std::string_view name = name_of(operation);
   const auto outputs = static_cast<double>(result.numel());
   if (name == "matmul" || name == "linear") return outputs * double(inputs[0]->size(-1));
-  if (name == "convolution")
-    return outputs * double(inputs[1]->numel()) / double(inputs[1]->size(0));
+  if (name == "convolution" || name == "int8 layer") {
+    const auto* convolution = std::get_if<op::Convolution>(&operation);
+    const bool is_transposed = convolution != nullptr && convolution->is_transposed;
+    return (is_transposed ? double(inputs[0]->numel()) : outputs) * double(inputs[1]->numel()) /
+           double(inputs[1]->size(0));
+  }
   if (name == "attention")
     return (double(inputs[0]->numel()) + outputs) * double(inputs[1]->size(2));
   if (name == "lstm")
@@ -40,7 +45,7 @@ Cost cost_of(const Work& work) {
   for (const Tensor& result : results) {
     cost.bytes += bytes_in(name == "scatter" ? *inputs[0] : result) * (name == "gather" ? 2 : 1);
   }
-  cost.operations = 2 * multiply_adds(name, inputs, results[0]);
+  cost.operations = 2 * multiply_adds(operation, inputs, results[0]);
   return cost;
 }
 

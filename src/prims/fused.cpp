@@ -79,6 +79,15 @@ Tensor convolution(const Tensor& input, const Tensor& weight, const Tensor& bias
                           {sizes, image_strides(sizes, channels_last), input.dtype()});
 }
 
+Tensor transposed_convolution(const Tensor& input, const Tensor& weight, const Tensor& bias,
+                              const Window& window, int64_t groups, Ints sizes,
+                              bool channels_last) {
+  const Tensor none;
+  return dispatch_offered(op::Convolution{{}, window, groups, true},
+                          {input, weight, bias, none, none},
+                          {sizes, image_strides(sizes, channels_last), input.dtype()});
+}
+
 Tensor pool(Pooling pooling, const Tensor& input, const Window& window, Window::Pair output,
             bool channels_last) {
   RL_CHECK(input.dim() == 4, "expected an input of rank 4, but got {}", describe(input));

@@ -43,6 +43,12 @@ Tensor convolution(const Tensor& input, const Tensor& weight, const Tensor& bias
                    const Window& window, int64_t groups, bool channels_last,
                    const Epilogue& epilogue = {});
 
+/// The same transposed, for weight[C, O / groups, KH, KW], to a result of `sizes`. The caller has
+/// checked them. Each stride must be at most the window's size, and share no factor with the
+/// dilation.
+Tensor transposed_convolution(const Tensor& input, const Tensor& weight, const Tensor& bias,
+                              const Window& window, int64_t groups, Ints sizes, bool channels_last);
+
 enum class Pooling : uint8_t {
   /// Over the part of each window that lies inside the input.
   kMax,

@@ -1,6 +1,7 @@
 #include "prims/int8.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "base/function_ref.h"
 #include "prims/backend.h"
@@ -23,6 +24,28 @@ bool offered(Operands tensors) {
   };
   return std::all_of(tensors.begin(), tensors.end(), is_fit) &&
          backend_for(device).int8_range() != nullptr;
+}
+
+Choice choose(Range range, int64_t lowest_code, int64_t highest_code) {
+  // PyTorch never chooses a scale that would be subnormal in float16.
+  constexpr float kLeastDynamicScale = 6.1e-5F;
+  // The scale for a tensor of zeros.
+  constexpr double kArbitraryScale = 0.1;
+  if (!std::isfinite(range.lowest) || !std::isfinite(range.highest)) return {NAN, 0};
+  float lowest = std::min(range.lowest, 0.F);
+  const double width = static_cast<double>(std::max(range.highest, 0.F)) - lowest;
+  double scale = width / static_cast<double>(highest_code - lowest_code);
+  if (std::isinf(1 / static_cast<float>(scale))) scale = kArbitraryScale;
+  if (scale < kLeastDynamicScale) {
+    lowest *= kLeastDynamicScale / static_cast<float>(scale);
+    scale = kLeastDynamicScale;
+  }
+  // Zero must have a code of its own. For a tensor of zeros, PyTorch takes the highest unless that
+  // is further from 0 than the lowest.
+  const double exact = static_cast<double>(lowest_code) - lowest / scale;
+  const bool takes_highest = width == 0 && highest_code <= -lowest_code;
+  const auto nearest = static_cast<int64_t>(std::nearbyint(exact));
+  return {scale, takes_highest ? highest_code : std::clamp(nearest, lowest_code, highest_code)};
 }
 
 Range range(const Tensor& input) {

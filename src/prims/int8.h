@@ -22,10 +22,20 @@ struct Range {
   float highest;
 };
 
+struct Choice {
+  double scale;
+  int64_t zero_point;
+};
+
+/// What spreads a range, and zero, over these codes. The scale is NaN if the range is not finite.
+Choice choose(Range range, int64_t lowest_code, int64_t highest_code);
+
 /// A linear layer or a convolution, but for its tensors.
 struct Settings {
-  /// Of the input's codes. A linear layer quantizes a float32 input with it on the way.
+  /// Of the input's codes.
   Affine input;
+  /// A float32 input is first spread over the codes up to this one, as `choose` says.
+  int32_t highest_code = UINT8_MAX;
   /// Of the result's codes. Without it, the result is float32.
   std::optional<Affine> output;
   bool relu = false;

@@ -17,9 +17,7 @@ enum class Offer : uint8_t {
   kLayerNorm,
   kAttention,
   kLstm,
-  kGru,
-  /// Transposed, or over a volume.
-  kAnyConvolution,
+  kTransposedConvolution,
   kMoments,
   kDistances,
   kMix,

@@ -107,6 +107,8 @@ struct Convolution {
   Formula activation;
   fused::Window window;
   int64_t groups;
+  /// Such a one takes no residual.
+  bool is_transposed = false;
 };
 struct Pool {
   static constexpr std::string_view kName = "pool";

@@ -87,14 +87,16 @@ void compute(const op::Attention& attention, Operands inputs, const Tensor& resu
       float* const sums = const_cast<float*>(head_of(out, batch, head)) + first * out.stride(2);
       if (reads_in_place) {
         for (int64_t row = 0; row < rows; ++row) {
-          kernels().dots(asking + row * query.stride(2), own_keys, key.stride(2), seen, key_width,
-                         scores.data() + row * score_stride);
+          kernels().floats.dots(asking + row * query.stride(2),
+                                reinterpret_cast<const std::byte*>(own_keys), key.stride(2), seen,
+                                key_width, scores.data() + row * score_stride);
         }
       } else {
         if (task == begin || (first == 0 && head % heads_per_key == 0)) {
-          pack_panels(own_keys, key.stride(3), key.stride(2), key_width, keys, packed_keys.data());
-          pack_panels(own_values, value.stride(2), value.stride(3), keys, value_width,
-                      packed_values.data());
+          pack_panels(own_keys, DType::kFloat32, key.stride(3), key.stride(2), key_width, keys,
+                      packed_keys.data());
+          pack_panels(own_values, DType::kFloat32, value.stride(2), value.stride(3), keys,
+                      value_width, packed_values.data());
         }
         // The padding of the last panel is computed too, which keeps every store a whole vector.
         multiply_alone({.left = Rows::matrix(asking, rows, query.stride(2), key_width),

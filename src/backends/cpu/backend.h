@@ -30,11 +30,6 @@ void compute(const op::Iota&, Operands inputs, const Tensor& result);
 void compute(const op::Concatenate& join, Operands parts, const Tensor& result);
 void compute(const op::Nonzero&, Operands inputs, const Tensor& result);
 void compute(const op::Attention& attention, Operands inputs, const Tensor& result);
-void compute(const op::Quantize& quantize, Operands inputs, const Tensor& result);
-void compute(const op::Dequantize& dequantize, Operands inputs, const Tensor& result);
-void compute(const op::Int8Layer& layer, Operands inputs, const Tensor& result);
-
-prims::int8::Range range_of(const Tensor& input);
 
 /// The kernel whose second phase is `run(addresses)`.
 template <typename Run>

@@ -5,6 +5,7 @@
 namespace rl::cpu {
 
 /// A convolution as its three algorithms see it. One over a line is one over an image of height 1.
+/// The padding is that before the first pixel, and may be negative.
 struct Convolution {
   Image input_image(int64_t index) const {
     return {input + index * height * width * channels, height, width, channels};
@@ -32,5 +33,14 @@ struct Convolution {
   float* input = nullptr;
   float* out = nullptr;
 };
+
+Convolution geometry_of(const prims::fused::Window& window, int64_t groups, const Tensor& input,
+                        const Tensor& result);
+/// The strides of a batch of images or lines, as those of images.
+Dims image_strides(Ints strides);
+
+/// `prepare_copy` between any two dtypes.
+const Kernel& prepare_conversion(Ints sizes, const Strided& to, const Strided& from,
+                                 Region& region);
 
 }  // namespace rl::cpu

@@ -6,6 +6,7 @@
 #include "backends/cpu/backend.h"
 #include "backends/cpu/decomposition.h"
 #include "backends/cpu/fourier.h"
+#include "backends/cpu/int8.h"
 #include "backends/cpu/kernels.h"
 #include "backends/cpu/mixing.h"
 #include "backends/cpu/normalization.h"
@@ -34,6 +35,9 @@ class Backend final : public prims::Backend {
   bool offers(prims::Offer offer, DType dtype) const override {
     using enum prims::Offer;
     switch (offer) {
+      case kLinear:
+      case kConvolution:
+      case kTransposedConvolution: return is_floating(dtype);
       case kSoftmax:
       case kLayerNorm: return normalizes(dtype);
       case kPool: return pools(dtype);

@@ -1,74 +1,13 @@
 #pragma once
 
-#include <algorithm>
-#include <cmath>
 #include <cstdint>
 
-#include "backends/cpu/int8_loops.h"
-#include "base/lookahead.h"
+#include "backends/cpu/product_loops.h"
 #include "base/small_vector.h"
 
 // The inner loops, built once for each instruction set. Blocking, packing and threads are
 // the callers' work. Sizes and strides count floats.
 namespace rl::cpu {
-
-/// What is done to sums on their way out of registers: clamp(sum * scale + bias + residual). The
-/// scale and the bias come after the sum, so that a sum that is exact stays so.
-struct Finish {
-  /// For the part of the output that begins in `column`, at `offset`.
-  Finish from(int64_t column, int64_t offset) const {
-    const auto moved = [](const float* p, int64_t by) { return p != nullptr ? p + by : nullptr; };
-    return {moved(scale, column), moved(bias, column), moved(residual, offset), lowest, highest};
-  }
-  float operator()(float sum, int64_t column, int64_t offset) const {
-    if (scale != nullptr) sum *= scale[column];
-    if (bias != nullptr) sum += bias[column];
-    if (residual != nullptr) sum += residual[offset];
-    return std::min(std::max(sum, lowest), highest);
-  }
-
-  /// One for each column, or null.
-  const float* scale = nullptr;
-  const float* bias = nullptr;
-  /// Laid out as the output is, or null.
-  const float* residual = nullptr;
-  float lowest = -INFINITY;
-  float highest = INFINITY;
-};
-
-/// out[r, c] = start + the sum over k of left[r, k] * right[k, c]. A row of `left` is a few
-/// segments of one length, which makes a convolution a product with nothing unrolled.
-struct BlockProduct {
-  const float* const* rows;
-  int64_t row_count;
-  /// Where the segments start, from a row's pointer.
-  const int64_t* segments;
-  int64_t segment_count;
-  int64_t segment_length;
-  /// For one row of one segment, if not null: the only places that count, from the row's pointer.
-  const int32_t* places = nullptr;
-  int64_t place_count = 0;
-
-  /// The first panel of `right`, from the first k of this block. A panel holds `panel_width`
-  /// columns for each k in turn, and a last one its own columns rounded up to whole vectors.
-  const float* panels;
-  int64_t panel_stride;
-  /// Whole panels, or one last panel.
-  int64_t columns;
-  /// The weights that come next, to be fetched meanwhile.
-  const float* upcoming;
-  int64_t upcoming_count;
-  /// If not null, what is fetched instead.
-  Lookahead* lookahead = nullptr;
-  /// Whether all the weights together could be in L2.
-  bool may_be_near;
-
-  float* out;
-  int64_t out_stride;
-  /// The sums start from `out` if this is set, else from zero.
-  bool accumulate;
-  Finish finish;
-};
 
 /// A channels-last image.
 struct Image {
@@ -175,9 +114,8 @@ constexpr double winograd_scale(int tile, int i) {
   return scale;
 }
 
-inline constexpr int64_t kTileRows = 6;
-
 /// Each is in the header of its name, and is compiled apart.
+struct Int8Loops;
 struct MapLoops;
 struct ReductionLoops;
 struct OrderingLoops;
@@ -190,10 +128,7 @@ struct Kernels {
   int64_t lanes;
   int64_t panel_width;
 
-  void (*multiply)(const BlockProduct& product);
-  /// out[i] = the dot product of `vector` and row i.
-  void (*dots)(const float* vector, const float* rows, int64_t row_stride, int64_t count,
-               int64_t length, float* out);
+  Multiplier floats;
   void (*depthwise)(const DepthwiseRow& row);
   WinogradKernels winograd2;
   WinogradKernels winograd4;
@@ -206,8 +141,8 @@ struct Kernels {
   /// From the four gates' sums, each `width` long, updates `cell` and writes `hidden`.
   void (*lstm_cell)(const float* gates, float* cell, float* hidden, int64_t width);
 
-  Int8Loops int8;
-
+  const ProductLoops* products;
+  const Int8Loops* int8;
   const MapLoops* maps;
   const ReductionLoops* reductions;
   const OrderingLoops* ordering;

@@ -1,9 +1,8 @@
-#include "backends/cpu/matmul.h"
-
 #include <algorithm>
 
 #include "backends/cpu/backend.h"
 #include "backends/cpu/copy.h"
+#include "backends/cpu/linear.h"
 #include "backends/cpu/plain_product_loops.h"
 #include "backends/cpu/walk.h"
 #include "base/checked.h"
@@ -12,23 +11,6 @@
 
 namespace rl::cpu {
 namespace {
-
-/// Up to this many rows, a matrix that changes is read where it lies instead of being packed.
-constexpr int64_t kFewRows = 3;
-
-/// out[row, i] = the dot product of row `row` of `left` and row i of `right`.
-void dot_products(const Rows& left, const float* right, int64_t stride, int64_t count, float* out) {
-  constexpr int64_t kBand = 64;
-  const int64_t depth = left.segment_length;
-  parallel_for(ceil_div(count, kBand), kBand * kTileRows * depth, [&](int64_t begin, int64_t end) {
-    for (int64_t first = begin * kBand; first < std::min(count, end * kBand); first += kBand) {
-      for (int64_t row = 0; row < left.count; ++row) {
-        kernels().dots(left.data + row * left.step, right + first * stride, stride,
-                       std::min(kBand, count - first), depth, out + row * count + first);
-      }
-    }
-  });
-}
 
 /// A matrix, or a batch of them, as a kernel gets it.
 struct Matrices {
@@ -98,7 +80,7 @@ struct Batch {
 
 void repack_rows(const WeightForm& form, std::byte* weight, float* packed, bool packs) {
   auto* const rows = reinterpret_cast<std::byte*>(packed);
-  const Dims steps{form.variant, 1};
+  const Dims steps{form.variant[0], 1};
   packs ? copy_strided(form.sizes, form.dtype, rows, steps, weight, form.strides)
         : copy_strided(form.sizes, form.dtype, weight, form.strides, rows, steps);
 }
@@ -111,7 +93,7 @@ Packer row_packer(const Tensor& right) {
   const int64_t step = columns < 64 ? columns : round_up(columns, 128 / item) + 64 / item;
   return {
       right,
-      {Packing::kPlainRows, step, right.dtype(), right.sizes().last(2), right.strides().last(2)},
+      {Packing::kPlainRows, {step}, right.dtype(), right.sizes().last(2), right.strides().last(2)},
       checked_mul(right.size(-2), step * item / 4),
       repack_rows};
 }
@@ -141,29 +123,58 @@ void multiply_plain(const PlainProduct<T>& product) {
 
 constexpr int64_t kPlainBlockRows = 48;
 
-/// For float64, for integers, and for float32 matrices too small to repay packing.
-template <typename T>
-class PlainMatmul final : public Kernel {
+class MatmulKernel : public Kernel {
  public:
   /// A packer gives the right matrix, which the batch then shares.
-  PlainMatmul(Batch batch, std::optional<Packer> packer, Staging result)
+  MatmulKernel(Batch batch, std::optional<Packer> packer, Staging result)
       : batch_(std::move(batch)), packer_(std::move(packer)), result_(result) {
     if (packer_ && packer_->kept != nullptr) held_inputs = 2;
   }
 
-  void run(Addresses operands) const override {
+  void run(Addresses operands) const final {
     const Staged left(batch_.left.staging, operands[0]);
     const Staged right(batch_.right.staging, operands[1]);
     const Staged result(result_, operands[2]);
     std::optional<PackedWeights> packed;
     if (packer_) packed.emplace(*packer_, operands[1]);
+    multiply_all(
+        left.data<std::byte>(),
+        packed ? reinterpret_cast<const std::byte*>(packed->data()) : right.data<std::byte>(),
+        result.data<std::byte>());
+    result.deliver();
+  }
+
+ protected:
+  ~MatmulKernel() = default;
+  virtual void multiply_all(const std::byte* left, const std::byte* right,
+                            std::byte* out) const = 0;
+
+  Batch batch_;
+  std::optional<Packer> packer_;
+
+ private:
+  Staging result_;
+};
+
+/// For integers, and for matrices too small to repay packing.
+template <typename T>
+class PlainMatmul final : public MatmulKernel {
+ public:
+  using MatmulKernel::MatmulKernel;
+
+ private:
+  /// So much work has operands that stay in L1.
+  static constexpr int64_t kTogether = 16 << 10;
+
+  void multiply_all(const std::byte* left, const std::byte* right, std::byte* out) const override {
     const int64_t rows = batch_.left.rows;
     const int64_t columns = batch_.right.columns;
     const int64_t blocks = ceil_div(rows, kPlainBlockRows);
     const int64_t work = checked_mul(std::min(rows, kPlainBlockRows) * columns,
                                      (std::is_integral_v<T> ? 8 : 2) * batch_.right.rows) +
                          4 * kElementWork;
-    const T* const rights = packed ? reinterpret_cast<const T*>(packed->data()) : right.data<T>();
+    const auto* const lefts = reinterpret_cast<const T*>(left);
+    const auto* const rights = reinterpret_cast<const T*>(right);
     parallel_for(batch_.count * blocks, work, [&](int64_t begin, int64_t end) {
       while (begin < end) {
         const int64_t index = blocks == 1 ? begin : begin / blocks;
@@ -173,145 +184,110 @@ class PlainMatmul final : public Kernel {
         const int64_t evenly = batch_.walk.columns();
         const int64_t count =
             blocks > 1 ? 1 : std::min({end - begin, evenly - index % evenly, 1 + kTogether / work});
-        multiply_plain<T>({left.data<T>() + left_offset + row * batch_.left.row_stride,
+        multiply_plain<T>({lefts + left_offset + row * batch_.left.row_stride,
                            batch_.left.row_stride, batch_.left.column_stride, rights + right_offset,
-                           packer_ ? packer_->form.variant : batch_.right.row_stride,
-                           result.data<T>() + (index * rows + row) * columns, columns,
+                           packer_ ? packer_->form.variant[0] : batch_.right.row_stride,
+                           as<T>(out) + (index * rows + row) * columns, columns,
                            std::min(kPlainBlockRows, rows - row), batch_.right.rows, columns, count,
                            batch_.walk.column_stride(0), batch_.walk.column_stride(1)});
         begin += count;
       }
     });
-    result.deliver();
   }
-
- private:
-  /// So much work has operands that stay in L1.
-  static constexpr int64_t kTogether = 16 << 10;
-
-  Batch batch_;
-  std::optional<Packer> packer_;
-  Staging result_;
 };
 
-class PackedMatmul final : public Kernel {
+class PackedMatmul final : public MatmulKernel {
  public:
-  PackedMatmul(Batch batch, std::optional<Packer> packer, bool by_dots, Staging result)
-      : batch_(std::move(batch)), packer_(std::move(packer)), by_dots_(by_dots), result_(result) {
-    if (packer_ && packer_->kept != nullptr) held_inputs = 2;
-  }
+  PackedMatmul(Batch batch, std::optional<Packer> packer, Staging result,
+               const Multiplier& multiplier, bool by_dots)
+      : MatmulKernel(std::move(batch), std::move(packer), result),
+        multiplier_(multiplier),
+        form_(panel_form(multiplier, {1, batch_.right.columns, batch_.right.rows},
+                         {0, batch_.right.column_stride, batch_.right.row_stride})),
+        own_words_(packer_ || by_dots ? 0 : panel_words(form_)),
+        by_dots_(by_dots) {}
 
-  void run(Addresses operands) const override {
-    const Staged left(batch_.left.staging, operands[0]);
-    const Staged right(batch_.right.staging, operands[1]);
-    const Staged result(result_, operands[2]);
-    std::optional<PackedWeights> shared;
-    if (packer_) shared.emplace(*packer_, operands[1]);
+ private:
+  void multiply_all(const std::byte* left, const std::byte* right, std::byte* out) const override {
     const int64_t rows = batch_.left.rows;
-    const int64_t depth = batch_.right.rows;
-    const int64_t columns = batch_.right.columns;
+    const int64_t depth = words_of(batch_.right.rows, multiplier_.left);
+    const int64_t columns = words_of(batch_.right.columns, multiplier_.sums);
     // A few large matrices are each shared among the threads instead.
     const int64_t work = checked_mul(rows * columns, depth);
     const bool across_batch = work < kParallelWork || batch_.count >= 2 * thread_count();
     parallel_for(batch_.count, across_batch ? work : 0, [&](int64_t begin, int64_t end) {
-      const Scratch<float> panels(shared || by_dots_ ? 0 : packed_size(depth, columns));
+      const Scratch<float> panels(own_words_);
       for (int64_t index = begin; index < end; ++index) {
         const auto [left_offset, right_offset] = batch_.offsets(index);
-        const Rows lines =
-            Rows::matrix(left.data() + left_offset, rows, batch_.left.row_stride, depth);
-        float* const out = result.data() + index * rows * columns;
+        const Rows lines = Rows::matrix(
+            reinterpret_cast<const float*>(left + left_offset * item_size(multiplier_.left)), rows,
+            words_of(batch_.left.row_stride, multiplier_.left), depth);
+        const std::byte* const matrix = right + right_offset * item_size(multiplier_.weights);
+        float* const sums = as<float>(out) + index * rows * columns;
         if (by_dots_) {
-          dot_products(lines, right.data() + right_offset, batch_.right.column_stride, columns,
-                       out);
+          dot_products(multiplier_, lines, matrix, batch_.right.column_stride, batch_.right.columns,
+                       sums);
           continue;
         }
-        if (!shared) {
-          pack_panels(right.data() + right_offset, batch_.right.row_stride,
-                      batch_.right.column_stride, depth, columns, panels.data());
-        }
-        multiply({lines, {shared ? shared->data() : panels.data(), depth, columns}, out, columns});
+        if (!packer_) pack(matrix, panels.data());
+        multiply({lines,
+                  {packer_ ? reinterpret_cast<const float*>(right) : panels.data(), depth, columns,
+                   nullptr, &multiplier_},
+                  sums,
+                  columns});
       }
     });
-    result.deliver();
   }
 
- private:
-  Batch batch_;
-  std::optional<Packer> packer_;
+  void pack(const std::byte* matrix, float* panels) const {
+    const Matrices& right = batch_.right;
+    if (multiplier_.grain > 1)
+      return repack_panels(form_, const_cast<std::byte*>(matrix), panels, true);
+    pack_panels(matrix, form_.dtype, right.row_stride, right.column_stride, right.rows,
+                right.columns, panels);
+  }
+
+  const Multiplier& multiplier_;
+  WeightForm form_;
+  int64_t own_words_;
   bool by_dots_;
-  Staging result_;
 };
 
-bool repays_packing(const Batch& batch, bool is_constant) {
+bool repays_packing(const Batch& batch, bool is_constant, DType dtype) {
   constexpr int64_t kSmallMatrix = 32 * 32;
   // A longer sum must be taken in blocks, to keep its rounding error low.
   constexpr int64_t kLongestPlainSum = 512;
   const Matrices& right = batch.right;
-  if (right.rows > kLongestPlainSum) return true;
-  if (right.columns < kernels().lanes)
-    return right.rows >= 2 * kernels().lanes && right.row_stride == 1;
+  const int64_t lanes = dtype == DType::kFloat64 ? kernels().lanes / 2 : kernels().lanes;
+  const bool streams_past =
+      right.has_dense_rows() && batch.left.rows <= 8 && !is_constant && item_size(dtype) > 2;
+  if (right.rows > kLongestPlainSum) return dtype != DType::kFloat64 || !streams_past;
+  if (right.columns < lanes) return right.rows >= 2 * lanes && right.row_stride == 1;
   if (right.rows * right.columns <= kSmallMatrix / 4) return false;
-  return !right.has_dense_rows() ||
-         (right.rows * right.columns > kSmallMatrix && (batch.left.rows > 8 || is_constant));
+  return !right.has_dense_rows() || (right.rows * right.columns > kSmallMatrix && !streams_past);
 }
 
-class LinearKernel final : public Kernel {
- public:
-  LinearKernel(const op::Linear& linear, Operands inputs, const Tensor& result, Region& region)
-      : rows_(result.numel() / result.size(-1)),
-        input_(Staging::row_major(inputs[op::kInput], region)),
-        weights_(inputs[op::kWeight], rows_),
-        epilogue_(linear.activation, inputs, result.strides(), region) {
-    if (weights_.is_held()) held_inputs = 1U << op::kWeight;
+const Kernel& prepare_packed(const Tensor& left, const Tensor& right, Batch batch, Staging out,
+                             Region& region) {
+  const bool is_constant = batch.shares_right() && right.storage().is_constant();
+  const int64_t depth = batch.right.rows;
+  const bool by_dots = !is_constant && (batch.left.rows <= kFewRows || batch.right.columns == 1) &&
+                       suits_dots(right.dtype(), depth, batch.right.row_stride);
+  const Multiplier& multiplier = multiplier_for(right.dtype(), by_dots ? 1 : depth);
+  if (!batch.left.has_dense_rows() || left.dtype() != multiplier.left ||
+      batch.left.row_stride % multiplier.grain != 0) {
+    batch = Batch(Matrices::row_major(left, multiplier.left, region), batch.right,
+                  left.sizes().drop_back(2));
   }
-
-  void run(Addresses operands) const override {
-    LinearWeights::Bound(weights_, operands[op::kWeight])
-        .apply(Staged(input_, operands[op::kInput]).data(), rows_,
-               Epilogue::Bound(epilogue_, operands).ending, as<float>(operands[op::kLayerInputs]));
+  std::optional<Packer> packer;
+  if (batch.shares_right() && !by_dots) {
+    packer = panel_packer(right, panel_form(multiplier, {1, right.size(-1), depth},
+                                            {0, right.stride(-1), right.stride(-2)}));
   }
-
- private:
-  int64_t rows_;
-  Staging input_;
-  LinearWeights weights_;
-  Epilogue epilogue_;
-};
+  return region.make<PackedMatmul>(std::move(batch), std::move(packer), out, multiplier, by_dots);
+}
 
 }  // namespace
-
-LinearWeights::LinearWeights(const Tensor& weight, int64_t rows)
-    : columns_(weight.sizes()[0]), depth_(weight.sizes()[1]), stride_(weight.strides()[0]) {
-  if (rows <= kFewRows && weight.strides()[1] == 1 && !weight.storage().is_constant()) return;
-  packer_ = panel_packer(weight, {1, columns_, depth_}, {0, stride_, weight.strides()[1]});
-}
-
-LinearWeights::Bound::Bound(const LinearWeights& weights, std::byte* address)
-    : weights_(weights), plain_(as<float>(address)) {
-  if (weights.packer_) packed_.emplace(*weights.packer_, address);
-}
-
-void LinearWeights::Bound::apply(const float* input, int64_t rows, const Ending& ending,
-                                 float* out) const {
-  const int64_t columns = weights_.columns_;
-  const int64_t depth = weights_.depth_;
-  const Rows left = Rows::matrix(input, rows, depth, depth);
-  if (packed_) {
-    return multiply({.left = left,
-                     .right = {packed_->data(), depth, columns, packed_->kept()},
-                     .out = out,
-                     .out_stride = columns,
-                     .ending = ending});
-  }
-  dot_products(left, plain_, weights_.stride_, columns, out);
-  for (int64_t i = 0; i < rows * columns; ++i) out[i] = ending.finish(out[i], i % columns, i);
-  if (ending.rest != nullptr) ending.rest->apply_in_place(out, rows * columns);
-}
-
-const Kernel& prepare(const op::Linear& linear, Operands inputs, const Tensor& result,
-                      Region& region) {
-  return region.make<LinearKernel>(linear, inputs, result, region);
-}
 
 const Kernel& prepare(const op::Matmul&, Operands inputs, const Tensor& result, Region& region) {
   const Tensor& left = inputs[0];
@@ -330,22 +306,14 @@ const Kernel& prepare(const op::Matmul&, Operands inputs, const Tensor& result, 
     return Matrices::row_major(tensor, type, region);
   };
   const Ints sizes = result.sizes().drop_back(2);
-  Batch batch(widens ? dense(left) : Matrices::of(left),
-              widens ? dense(right) : Matrices::of(right), sizes);
+  Batch batch(Matrices::of(left), Matrices::of(right), sizes);
   const Staging out = Staging::out(result, result.strides(), type, region);
+  const bool is_constant = batch.shares_right() && right.storage().is_constant();
+  if (is_floating(type) && repays_packing(batch, is_constant, right.dtype()))
+    return prepare_packed(left, right, std::move(batch), out, region);
+  if (widens) batch = Batch(dense(left), dense(right), sizes);
   const bool is_shared = !widens && batch.shares_right();
-  const bool is_constant = is_shared && right.storage().is_constant();
   std::optional<Packer> packer;
-  if (type == DType::kFloat32 && repays_packing(batch, is_constant)) {
-    if (!batch.left.has_dense_rows()) batch = Batch(dense(left), batch.right, sizes);
-    const bool by_dots = batch.right.row_stride == 1 && !is_constant &&
-                         (batch.left.rows <= kFewRows || batch.right.columns == 1);
-    if (is_shared && !by_dots) {
-      packer = panel_packer(right, {1, right.size(-1), right.size(-2)},
-                            {0, right.stride(-1), right.stride(-2)});
-    }
-    return region.make<PackedMatmul>(std::move(batch), std::move(packer), by_dots, out);
-  }
   const bool is_long = right.size(-1) >= 64 && (is_constant || left.size(-2) > kPlainBlockRows);
   if (is_shared && (is_long || !batch.right.has_dense_rows())) {
     packer = row_packer(right);

@@ -32,18 +32,7 @@ const KeptWeights* KeptWeights::find(const Tensor& weight, const WeightForm& for
 }
 
 const KeptWeights* KeptWeights::of(const Tensor& weight, const WeightForm& form, int64_t count,
-                                   FunctionRef<void(float*)> pack) {
-  bool has_room = false;
-  const KeptWeights* const found = find(weight, form, has_room);
-  if (!has_room) return found;
-  auto entry = std::make_unique<KeptWeights>(form, weight.offset(), count);
-  pack(entry->data());
-  weight.storage().add_derived(entry.get());
-  return entry.release();
-}
-
-const KeptWeights* KeptWeights::in_place_of(const Tensor& weight, const WeightForm& form,
-                                            int64_t count, Repack repack) {
+                                   Repack repack) {
   bool has_room = false;
   const KeptWeights* const found = find(weight, form, has_room);
   if (!has_room) return found;
@@ -80,15 +69,6 @@ Packer::Packer(const Tensor& weight, WeightForm form, int64_t count, Repack repa
     : form(std::move(form)),
       count(count),
       repack(repack),
-      kept(KeptWeights::in_place_of(weight, this->form, count, repack)) {}
-
-PackedWeights::PackedWeights(const Tensor& weight, Packing packing, int64_t variant, int64_t count,
-                             FunctionRef<void(float*)> pack)
-    : kept_(KeptWeights::of(weight,
-                            {packing, variant, weight.dtype(), weight.sizes(), weight.strides()},
-                            count, pack)),
-      temporary_(kept_ != nullptr ? 0 : count) {
-  if (kept_ == nullptr) pack(temporary_.data());
-}
+      kept(KeptWeights::of(weight, this->form, count, repack)) {}
 
 }  // namespace rl::cpu

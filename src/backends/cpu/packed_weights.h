@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <atomic>
 
 #include "base/function_ref.h"
@@ -9,7 +10,7 @@
 namespace rl::cpu {
 
 /// The orders in which kernels read weights.
-enum class Packing : uint8_t { kPanels, kPlainRows, kDepthwise, kInt8 };
+enum class Packing : uint8_t { kPanels, kPlainRows, kDepthwise, kSummedPanels, kPhases };
 
 /// A weight as a packing sees it, with the dimensions that suit that.
 struct WeightForm {
@@ -17,7 +18,7 @@ struct WeightForm {
 
   Packing packing;
   /// Tells apart packings that depend on more than the weight.
-  int64_t variant;
+  std::array<int64_t, 3> variant;
   DType dtype;
   Dims sizes;
   Dims strides;
@@ -29,13 +30,10 @@ using Repack = void (*)(const WeightForm& form, std::byte* weight, float* packed
 /// A constant in a kernel's order, which is made once and kept with its storage.
 class KeptWeights final : public Storage::Derived {
  public:
-  /// Null unless `weight` is a constant that may be kept. `pack` fills `count` floats.
+  /// Null unless `weight` is a constant that may be kept. If it is all of its storage, that lets go
+  /// of its own copy.
   static const KeptWeights* of(const Tensor& weight, const WeightForm& form, int64_t count,
-                               FunctionRef<void(float*)> pack);
-  /// The same for a packing that only moves elements. If the weight is all of its storage, that
-  /// lets go of its own copy.
-  static const KeptWeights* in_place_of(const Tensor& weight, const WeightForm& form, int64_t count,
-                                        Repack repack);
+                               Repack repack);
 
   KeptWeights(const WeightForm& form, int64_t offset, int64_t count);
 
@@ -80,9 +78,6 @@ class PackedWeights {
       : kept_(packer.kept), temporary_(kept_ != nullptr ? 0 : packer.count) {
     if (kept_ == nullptr) packer.repack(packer.form, weight, temporary_.data(), true);
   }
-  /// For a kernel of one phase. `pack` fills `count` floats.
-  PackedWeights(const Tensor& weight, Packing packing, int64_t variant, int64_t count,
-                FunctionRef<void(float*)> pack);
 
   const float* data() const { return kept_ != nullptr ? kept_->data() : temporary_.data(); }
   const KeptWeights* kept() const { return kept_; }

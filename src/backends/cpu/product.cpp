@@ -12,14 +12,14 @@
 namespace rl::cpu {
 namespace {
 
-using prims::ScalarOp;
-
 /// Sums are taken this deep at a time, so that the panel in use stays near and rounding stays low.
 constexpr int64_t kBlockDepth = 512;
 /// The rows in use stay in L2 while the panels stream past them.
 constexpr int64_t kBlockFloats = 48 << 10;
 constexpr int64_t kLeastBlockRows = 8 * kTileRows;
 constexpr int64_t kMostBlockRows = 32 * kTileRows;
+/// The sums of a panel then stay in L1.
+constexpr int64_t kMostDeliveredRows = 16 * kTileRows;
 /// About what L2 holds.
 constexpr int64_t kNearFloats = 320 << 10;
 /// Results are this many columns wide when an activation is evaluated over them.
@@ -48,7 +48,8 @@ struct DepthBlocks {
     length = rows.segment_length;
     segments = count;
     if (count * length <= kBlockDepth) return;
-    length = ceil_div(length, ceil_div(length, kBlockDepth));
+    // A double must not be cut in two.
+    length = std::min(length, round_up(ceil_div(length, ceil_div(length, kBlockDepth)), 2));
     segments = ceil_div(count, ceil_div(count, kBlockDepth / length));
     if (length < rows.segment_length) segments = 1;
   }
@@ -69,7 +70,7 @@ class Nonzeros {
            left.segment_length >= 2 * kSample && left.segment_length <= INT32_MAX &&
            product.right.columns >= 64 &&
            left.segment_length * product.right.columns >= kFewestWeights &&
-           product.right.owner != nullptr &&
+           product.right.owner != nullptr && product.right.multiplier == &kernels().floats &&
            std::count(left.data, left.data + kSample, 0.F) >= kSample / 3 &&
            product.right.owner->is_finite();
   }
@@ -92,11 +93,17 @@ class Nonzeros {
 class BlockMultiplier {
  public:
   explicit BlockMultiplier(const Product& product)
-      : product_(product), depth_blocks_(product.left), table_(kernels()) {
+      : product_(product),
+        depth_blocks_(product.left),
+        table_(kernels()),
+        shift_(product.right.multiplier->weight_shift),
+        sums_(product.delivery != nullptr
+                  ? std::max(kMostDeliveredRows * table_.panel_width, kTileRows * kBandColumns)
+                  : 0) {
     block_.rows = pointers_;
-    block_.panel_stride = product.right.depth * table_.panel_width;
+    block_.panel_stride = product.right.depth * table_.panel_width >> shift_;
     block_.out_stride = product.out_stride;
-    block_.may_be_near = product.right.depth * product.right.columns <= kNearFloats;
+    block_.may_be_near = product.right.depth * product.right.columns >> shift_ <= kNearFloats;
     if (block_.may_be_near) block_.lookahead = Lookahead::current();
     if (Nonzeros::are_worth_listing(product)) nonzeros_.emplace(product.left);
   }
@@ -133,10 +140,13 @@ class BlockMultiplier {
     const PackedMatrix& right = product_.right;
     const auto segments = static_cast<int64_t>(left.segments.size());
     const int64_t offset = row_ * product_.out_stride + column;
-    const float* const weights_end = right.data + packed_size(right.depth, right.columns);
-    block_.panels = right.data + column * right.depth;
+    const float* const weights_end =
+        right.data + (packed_size(right.depth, right.columns) >> shift_);
+    block_.panels = right.data + (column * right.depth >> shift_);
     block_.columns = columns;
-    block_.out = product_.out + offset;
+    if (product_.delivery != nullptr)
+      block_.columns = block_.out_stride = round_up(columns, table_.lanes);
+    block_.out = product_.delivery != nullptr ? sums_.data() : product_.out + offset;
     block_.accumulate = false;
     block_.finish = {};
     for (int64_t segment = 0; segment < segments; segment += depth_blocks_.segments) {
@@ -153,32 +163,37 @@ class BlockMultiplier {
             k + block_.segment_length == left.segment_length) {
           block_.finish = product_.ending.finish.from(column, offset);
         }
-        const int64_t floats = block_.segment_count * block_.segment_length * width;
+        const int64_t floats = block_.segment_count * block_.segment_length * width >> shift_;
         const float* const next = block_.panels + floats;
         block_.upcoming = next < weights_end ? next : product_.upcoming;
         block_.upcoming_count = next < weights_end ? std::min(floats, weights_end - next)
                                 : product_.upcoming != nullptr ? floats
                                                                : 0;
-        table_.multiply(block_);
+        right.multiplier->multiply(block_);
         block_.panels = next;
         block_.accumulate = true;
       }
     }
+    if (product_.delivery != nullptr)
+      (*product_.delivery)(
+          {sums_.data(), block_.out_stride, row_, block_.row_count, column, columns});
   }
 
   void activate(int64_t begin, int64_t end) {
     const int64_t rows = block_.row_count;
-    const TileProgram& rest = *product_.ending.rest;
     float* const first = product_.out + row_ * product_.out_stride + begin;
-    if (end - begin == product_.out_stride) return rest.apply_in_place(first, rows * (end - begin));
+    if (end - begin == product_.out_stride)
+      return product_.ending.activate(first, rows * (end - begin));
     for (int64_t row = 0; row < rows; ++row) {
-      rest.apply_in_place(first + row * product_.out_stride, end - begin);
+      product_.ending.activate(first + row * product_.out_stride, end - begin);
     }
   }
 
   const Product& product_;
   const DepthBlocks depth_blocks_;
   const Kernels& table_;
+  const int shift_;
+  const Scratch<float> sums_;
   BlockProduct block_;
   int64_t row_ = 0;
   const float* pointers_[kMostBlockRows];
@@ -194,12 +209,14 @@ int64_t columns_of(const Product& product) {
 }
 
 /// Blocks of about equal size, in whole tiles.
-int64_t block_rows(const Rows& rows) {
+int64_t block_rows(const Product& product) {
+  const Rows& rows = product.left;
   if (rows.count <= kLeastBlockRows) return rows.count;
   // Windows overlap, so a row brings in no more than its step.
   const int64_t fresh = std::clamp<int64_t>(rows.step * 2, 1, depth_of(rows));
   const int64_t most =
-      std::clamp(kBlockFloats / fresh / kTileRows * kTileRows, kLeastBlockRows, kMostBlockRows);
+      std::clamp(kBlockFloats / fresh / kTileRows * kTileRows, kLeastBlockRows,
+                 product.delivery != nullptr ? kMostDeliveredRows : kMostBlockRows);
   return round_up(ceil_div(rows.count, ceil_div(rows.count, most)), kTileRows);
 }
 
@@ -212,106 +229,10 @@ void multiply_few_rows(const Product& product, int64_t begin, int64_t end) {
   BlockMultiplier(product).run(0, product.left.count, begin, end, backwards);
 }
 
-void repack_panels(const WeightForm& form, std::byte* weight, float* packed, bool packs) {
-  const int64_t columns = form.sizes[1];
-  Dims sizes(Ints(form.sizes).drop_front(1));
-  const Ints strides = Ints(form.strides).drop_front(1);
-  const int64_t depth = element_count(Ints(sizes).drop_front(1));
-  const int64_t panel_width = kernels().panel_width;
-  // Filters are first laid end to end, so that what is transposed stays in the cache.
-  const Scratch<float> filters(packs && sizes.size() > 2 ? std::min(columns, panel_width) * depth
-                                                         : 0);
-  for (int64_t group = 0; group < form.sizes[0]; ++group) {
-    for (int64_t column = 0; column < columns; column += panel_width) {
-      float* const first = as<float>(weight) + group * form.strides[0] + column * strides[0];
-      const int64_t width = panel_width_at(column, columns);
-      sizes[0] = std::min(width, columns - column);
-      if (!packs) {
-        Dims in_panel = contiguous_strides(sizes);
-        for (int64_t& stride : in_panel) stride *= width;
-        in_panel[0] = 1;
-        copy_strided(sizes, DType::kFloat32, reinterpret_cast<std::byte*>(first), strides,
-                     reinterpret_cast<std::byte*>(packed), in_panel);
-      } else if (sizes.size() == 2) {
-        pack_panels(first, strides[1], strides[0], depth, sizes[0], packed);
-      } else {
-        copy_strided(sizes, DType::kFloat32, reinterpret_cast<std::byte*>(filters.data()),
-                     contiguous_strides(sizes), reinterpret_cast<std::byte*>(first), strides);
-        pack_panels(filters.data(), 1, depth, depth, sizes[0], packed);
-      }
-      packed += depth * width;
-    }
-  }
-}
-
 }  // namespace
 
-Packer panel_packer(const Tensor& weight, Dims sizes, Dims strides) {
-  const int64_t count =
-      checked_mul(sizes[0], packed_size(element_count(Ints(sizes).drop_front(2)), sizes[1]));
-  return {weight,
-          {Packing::kPanels, 0, DType::kFloat32, std::move(sizes), std::move(strides)},
-          count,
-          repack_panels};
-}
-
-int64_t panel_width_at(int64_t column, int64_t columns) {
-  return std::min(kernels().panel_width, round_up(columns - column, kernels().lanes));
-}
-
-int64_t packed_size(int64_t depth, int64_t columns) {
-  return checked_mul(depth, (columns + kernels().lanes - 1) & -kernels().lanes);
-}
-
-void pack_panels(const float* from, int64_t depth_stride, int64_t column_stride, int64_t depth,
-                 int64_t columns, float* to) {
-  const PlaneCopy copy = plane_copy(DType::kFloat32, DType::kFloat32);
-  for (int64_t column = 0; column < columns; column += kernels().panel_width) {
-    const int64_t width = panel_width_at(column, columns);
-    const int64_t count = std::min(width, columns - column);
-    if (count < width) std::fill_n(to, depth * width, 0.F);
-    auto* source = const_cast<float*>(from + column * column_stride);
-    copy({reinterpret_cast<std::byte*>(to), width, 1},
-         {reinterpret_cast<std::byte*>(source), depth_stride, column_stride}, depth, count);
-    to += depth * width;
-  }
-}
-
-Epilogue::Epilogue(prims::Formula activation, Operands inputs, Ints strides, Region& region)
-    : bias_(Staging::row_major(inputs[op::kBias], region)),
-      residual_(Staging::in(inputs[op::kResidual], strides, region)) {
-  if (activation.empty()) return;
-  // min(max(x, lowest), highest), or either half, is done in registers.
-  Finish clamp;
-  const prims::Expression::Node* node = &activation.back();
-  for (const auto& [op, bound] :
-       {std::pair(ScalarOp::kMin, &clamp.highest), std::pair(ScalarOp::kMax, &clamp.lowest)}) {
-    if (node->op != op || node->dtype != DType::kFloat32) continue;
-    const prims::Expression::Node& limit = activation[node->operands[1]];
-    if (limit.op != ScalarOp::kConstant) continue;
-    *bound = static_cast<float>(limit.value().to_double());
-    node = &activation[node->operands[0]];
-  }
-  if (node->op == ScalarOp::kInput && clamp.lowest <= clamp.highest) {
-    ending_.finish = clamp;
-  } else {
-    const TileOperand floats{DType::kFloat32, TileOperand::kPacked, 0, 1};
-    ending_.rest = &region.make<TileProgram>(activation, Span<TileOperand>{floats, floats},
-                                             TileProgram::kTile, region);
-  }
-}
-
-Epilogue::Bound::Bound(const Epilogue& epilogue, Addresses operands)
-    : bias(epilogue.bias_, operands[op::kBias]),
-      residual(epilogue.residual_, operands[op::kResidual]),
-      ending(epilogue.ending_) {
-  ending.finish.scale = as<float>(operands[op::kScale]);
-  ending.finish.bias = bias.data();
-  ending.finish.residual = residual.data();
-}
-
 void multiply_alone(const Product& product) {
-  const int64_t rows = block_rows(product.left);
+  const int64_t rows = block_rows(product);
   BlockMultiplier multiplier(product);
   for (int64_t row = 0; row < product.left.count; row += rows) {
     if (row > 0) Deadline::check();
@@ -325,7 +246,8 @@ void multiply(const Product& product) {
   if (count < kTileRows) {
     // Each thread has one slice, the same each time, which may then fit its cache.
     const int threads =
-        threads_for_reading(depth_of(product.left) * columns * int64_t{sizeof(float)});
+        threads_for_reading(depth_of(product.left) * columns * int64_t{sizeof(float)} >>
+                            product.right.multiplier->weight_shift);
     if (threads == 1) return multiply_few_rows(product, 0, columns);
     const int64_t slice = round_up(ceil_div(columns, threads), kernels().panel_width);
     return run_in_parallel(ceil_div(columns, slice), threads, [&](int64_t begin, int64_t end) {
@@ -337,7 +259,7 @@ void multiply(const Product& product) {
 
   // Rows are shared out first, and columns as far as it takes to give each thread several tasks.
   constexpr int64_t kTasksPerThread = 4;
-  const int64_t rows = block_rows(product.left);
+  const int64_t rows = block_rows(product);
   const int64_t row_blocks = ceil_div(count, rows);
   const int64_t band = round_up(ceil_div(columns, ceil_div(threads * kTasksPerThread, row_blocks)),
                                 kernels().panel_width);

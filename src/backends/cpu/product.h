@@ -1,25 +1,14 @@
 #pragma once
 
 #include "backends/cpu/kernels.h"
-#include "backends/cpu/packed_weights.h"
+#include "backends/cpu/panels.h"
 #include "backends/cpu/tile_program.h"
 #include "base/function_ref.h"
 #include "prims/fused.h"
 
-// The float32 matrix product that linear layers, convolutions, attention and LSTMs all come to.
+// The matrix product that linear layers, convolutions, attention and LSTMs all come to, in every
+// dtype. It counts in words, as product_loops.h explains.
 namespace rl::cpu {
-
-/// The floats that a [depth, columns] matrix takes as panels.
-int64_t packed_size(int64_t depth, int64_t columns);
-/// Of the panel that begins at `column`.
-int64_t panel_width_at(int64_t column, int64_t columns);
-
-/// Packs the matrix whose element (k, c) is from[k * depth_stride + c * column_stride].
-void pack_panels(const float* from, int64_t depth_stride, int64_t column_stride, int64_t depth,
-                 int64_t columns, float* to);
-
-/// For a weight seen as [groups, columns, depth...]: one such matrix for each group.
-Packer panel_packer(const Tensor& weight, Dims sizes, Dims strides);
 
 struct PackedMatrix {
   const float* data;
@@ -27,6 +16,7 @@ struct PackedMatrix {
   int64_t columns;
   /// What holds `data`, if it is a constant.
   const KeptWeights* owner = nullptr;
+  const Multiplier* multiplier = &kernels().floats;
 };
 
 /// The left matrix. Its rows lie on a grid, as a convolution's windows do on its input, and each is
@@ -51,30 +41,26 @@ struct Rows {
 
 /// An epilogue as kernels take it: what they do in registers, and any more to be evaluated after.
 struct Ending {
+  /// Evaluates the rest over dense sums.
+  void activate(float* sums, int64_t words) const {
+    rest->apply_in_place(sums, is_double ? words / 2 : words);
+  }
+
   Finish finish;
   const TileProgram* rest = nullptr;
+  bool is_double = false;
 };
 
-/// That of a linear layer or a convolution, but for its addresses.
-class Epilogue {
- public:
-  /// `inputs` are the operation's. The sums have the dense `strides`.
-  Epilogue(prims::Formula activation, Operands inputs, Ints strides, Region& region);
-
-  /// For the length of a run.
-  struct Bound {
-    Bound(const Epilogue& epilogue, Addresses operands);
-
-    Staged bias;
-    Staged residual;
-    Ending ending;
-  };
-
- private:
-  Staging bias_;
-  Staging residual_;
-  Ending ending_;
+/// A block of a product, in whole vectors.
+struct Sums {
+  const float* data;
+  int64_t stride;
+  int64_t row;
+  int64_t rows;
+  int64_t column;
+  int64_t columns;
 };
+using Delivery = FunctionRef<void(const Sums&)>;
 
 struct Product {
   Rows left;
@@ -86,6 +72,8 @@ struct Product {
   int64_t columns = -1;
   /// The weights of the product that follows, to be fetched during the end of this one.
   const float* upcoming = nullptr;
+  /// For integer sums, which have no `out`: takes each block while it is in L1.
+  const Delivery* delivery = nullptr;
 };
 
 /// On the calling thread alone.

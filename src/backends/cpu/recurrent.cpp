@@ -2,7 +2,7 @@
 
 #include "backends/cpu/backend.h"
 #include "backends/cpu/copy.h"
-#include "backends/cpu/matmul.h"
+#include "backends/cpu/linear.h"
 #include "base/checked.h"
 #include "base/deadline.h"
 

@@ -32,9 +32,14 @@ const WinogradKernels& transforms_for(int tile) {
   return tile == 2 ? kernels().winograd2 : kernels().winograd4;
 }
 
-/// One packed [channels, out_channels] matrix for each point, `step` apart. The transform is
+int64_t whole_step(const Convolution& c) {
+  return packed_size(c.channels, c.out_channels) + kPointSkew;
+}
+
+/// One packed [channels, out_channels] matrix for each point, a whole step apart. The transform is
 /// linear, so it is applied to the packed taps.
-void transform_all_filters(const Convolution& c, int tile, float* to, int64_t step) {
+void transform_all_filters(const Convolution& c, int tile, float* to) {
+  const int64_t step = whole_step(c);
   const int64_t width = kernels().panel_width;
   const int side = tile + 2;
   parallel_for(side, side * c.channels * c.out_channels * kElementWork,
@@ -48,10 +53,6 @@ void transform_all_filters(const Convolution& c, int tile, float* to, int64_t st
                    }
                  }
                });
-}
-
-int64_t whole_step(const Convolution& c) {
-  return packed_size(c.channels, c.out_channels) + kPointSkew;
 }
 
 int64_t tiles_of_image(const Convolution& c, int tile) {
@@ -297,7 +298,7 @@ bool convolve_winograd(const Convolution& c, int tile) {
   const int64_t blocks = ceil_div(tiles, block);
   const Scratch<float> whole(blocks > 1 && weight_count <= kMostWholeFloats ? points * whole_step(c)
                                                                             : 0);
-  if (whole.data() != nullptr) transform_all_filters(c, tile, whole.data(), whole_step(c));
+  if (whole.data() != nullptr) transform_all_filters(c, tile, whole.data());
   const bool across_blocks = blocks >= 3 * thread_count();
   const Scratch<TileDoubts> doubts(tiles);
   std::atomic<bool> finite = true;
@@ -313,7 +314,7 @@ bool convolve_winograd(const Convolution& c, int tile) {
   if (c.ending.rest != nullptr) {
     const int64_t line = c.out_width * c.out_channels;
     parallel_for(c.batch * c.out_height, line * kElementWork, [&](int64_t begin, int64_t end) {
-      c.ending.rest->apply_in_place(c.out + begin * line, (end - begin) * line);
+      c.ending.activate(c.out + begin * line, (end - begin) * line);
     });
   }
   return true;

@@ -1,6 +1,7 @@
 #include "ops/nn/convolution.h"
 
 #include <algorithm>
+#include <numeric>
 
 #include "base/checked.h"
 #include "base/text.h"
@@ -9,6 +10,7 @@
 #include "ops/nn/padding.h"
 #include "ops/nn/support.h"
 #include "ops/nn/window.h"
+#include "prims/autograd/tape.h"
 #include "prims/matmul.h"
 #include "prims/memory.h"
 #include "tensor/geometry.h"
@@ -116,25 +118,80 @@ Tensor by_image_kernel(const Convolution& conv, Ints sizes) {
   return transpose(unflatten(result, 0, {sizes[0], sizes[2]}), 1, 2);
 }
 
-Tensor convolve(const Convolution& conv, bool transposed, Ints output_padding, bool channels_last) {
-  const bool fuses = !transposed && prims::offered(prims::Offer::kConvolution,
-                                                   {conv.input, conv.weight, conv.bias});
-  if (fuses && conv.window.size() <= 2) {
-    return fused::convolution(conv.input, conv.weight, conv.bias, kernel_window(conv.window),
-                              conv.groups, channels_last);
+/// The same transposed: each tap in depth has channels of its own, which are then added up.
+Tensor by_transposed_image_kernel(const Convolution& conv, Ints sizes) {
+  const int64_t depth = conv.input.size(2);
+  const int64_t taps = conv.window[0].size;
+  const Tensor slabs = fused::transposed_convolution(
+      flatten(transpose(conv.input, 1, 2), 0, 1), flatten(conv.weight, 1, 2), {},
+      kernel_window({conv.window[1], conv.window[2]}), conv.groups,
+      {sizes[0] * depth, checked_mul(sizes[1], taps), sizes[3], sizes[4]}, false);
+  const Tensor windows =
+      movedim(view(slabs, {sizes[0], depth, sizes[1], taps, sizes[3] * sizes[4]}), 1, 3);
+  const Tensor sums = overlap_add(unsqueeze(windows, 3), {conv.window[0], WindowAxis()},
+                                  {sizes[2], sizes[3] * sizes[4]});
+  return with_bias(unflatten(sums, 3, sizes.last(2)), conv.bias);
+}
+
+bool has_kernel(const Convolution& conv, bool transposed) {
+  const auto has_taps_in_each_phase = [](const WindowAxis& axis) {
+    return axis.stride <= axis.size && std::gcd(axis.stride, axis.dilation) == 1;
+  };
+  return prims::offered(
+             transposed ? prims::Offer::kTransposedConvolution : prims::Offer::kConvolution,
+             {conv.input, conv.weight, conv.bias}) &&
+         (!transposed ||
+          std::all_of(conv.window.begin(), conv.window.end(), has_taps_in_each_phase));
+}
+
+Tensor convolve(const Convolution& conv, bool transposed, Ints sizes, bool channels_last);
+
+/// Whether a transposed convolution's result has no more windows than its input has pixels.
+bool fits_back(const Convolution& conv, Ints sizes) {
+  for (size_t i = 0; i < conv.window.size(); ++i) {
+    if (conv.window[i].places(sizes[2 + i]) != conv.input.sizes()[2 + i]) return false;
   }
+  return true;
+}
+
+/// Weights seldom take a gradient, and that of the input is the convolution the other way.
+Tensor with_input_gradient(const Convolution& plain, const Tensor& input, bool transposed,
+                           Ints sizes, bool channels_last) {
+  const auto rule = [window = plain.window, groups = plain.groups, transposed,
+                     input_sizes = Dims(input.sizes())](const Tensor& gradient, size_t,
+                                                        Span<Tensor> saved) {
+    return convolve({gradient, saved[0], {}, window, groups}, !transposed, input_sizes, false);
+  };
+  return prims::with_derivative(convolve(plain, transposed, sizes, channels_last), {input},
+                                {rule, {plain.weight}});
+}
+
+Tensor convolve(const Convolution& conv, bool transposed, Ints sizes, bool channels_last) {
   const DType dtype = conv.input.dtype();
-  const Dims sizes = transposed ? transposed_sizes(conv, output_padding) : convolved_sizes(conv);
   if (element_count(sizes) == 0) {
     return prims::nothing_from({conv.input, conv.weight, conv.bias}, sizes, dtype);
   }
+  if (prims::needs_history({conv.input}) && (!transposed || fits_back(conv, sizes))) {
+    const Tensor detached = prims::detached(conv.input);
+    const Convolution plain{detached, conv.weight, conv.bias, conv.window, conv.groups};
+    if (has_kernel(plain, transposed))
+      return with_input_gradient(plain, conv.input, transposed, sizes, channels_last);
+  }
+  const bool fuses = has_kernel(conv, transposed);
+  if (fuses && conv.window.size() <= 2) {
+    const fused::Window window = kernel_window(conv.window);
+    return transposed ? fused::transposed_convolution(conv.input, conv.weight, conv.bias, window,
+                                                      conv.groups, sizes, channels_last)
+                      : fused::convolution(conv.input, conv.weight, conv.bias, window, conv.groups,
+                                           channels_last);
+  }
   Tensor result;
-  if (is_narrow_float(dtype)) {
+  if (is_narrow_float(dtype) && (transposed || !fuses)) {
     result = convolve(
         {widened(conv.input), widened(conv.weight), widened(conv.bias), conv.window, conv.groups},
-        transposed, output_padding, channels_last);
+        transposed, sizes, channels_last);
   } else if (fuses) {
-    result = by_image_kernel(conv, sizes);
+    result = transposed ? by_transposed_image_kernel(conv, sizes) : by_image_kernel(conv, sizes);
   } else {
     result = transposed ? composed_transposed(conv, sizes) : composed_convolution(conv, sizes);
   }
@@ -262,7 +319,9 @@ Tensor convolution(const Tensor& input, const Tensor& weight, const OptionalTens
   const bool channels_last =
       (input_asks_channels_last(input) || weight_asks_channels_last(weight)) &&
       (input.dim() < 5 || keeps_volume_format(conv));
-  return convolve(conv, transposed, output_padding, channels_last);
+  return convolve(conv, transposed,
+                  transposed ? transposed_sizes(conv, output_padding) : convolved_sizes(conv),
+                  channels_last);
 }
 
 #define RL_CONVOLUTION_ARGUMENTS                                                             \

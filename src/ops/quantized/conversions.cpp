@@ -16,11 +16,6 @@ namespace {
 
 namespace int8 = prims::int8;
 
-/// PyTorch never chooses a scale that would be subnormal in float16.
-constexpr float kLeastDynamicScale = 6.1e-5F;
-/// The scale for a tensor of zeros.
-constexpr double kArbitraryScale = 0.1;
-
 Dims suggested_strides(const Tensor& tensor) {
   return strides_for(tensor.sizes(), suggested_format(tensor));
 }
@@ -103,7 +98,7 @@ Tensors quantize_each(Span<Tensor> tensors, const Tensor& scales, const Tensor& 
 
 Tensor quantize_dynamically(const Tensor& real, DType dtype, bool reduce_range) {
   if (dtype == DType::kFloat16) return prims::copy(real, dtype, contiguous_strides(real.sizes()));
-  const DynamicChoice choice = choose_quantization(real, dtype, reduce_range);
+  const prims::int8::Choice choice = choose_quantization(real, dtype, reduce_range);
   return quantize_per_tensor(prims::contiguous(real), choice.scale, choice.zero_point, dtype);
 }
 
@@ -161,7 +156,7 @@ void declare_quantizing(Registry& registry) {
   registry.add(
       "aten::_choose_qparams_per_tensor(Tensor self, bool reduce_range=False) -> (float, int)",
       [](const Tensor& real, bool reduce_range) {
-        const DynamicChoice choice = choose_quantization(real, DType::kQUInt8, reduce_range);
+        const prims::int8::Choice choice = choose_quantization(real, DType::kQUInt8, reduce_range);
         return std::tuple(choice.scale, choice.zero_point);
       });
 }
@@ -261,28 +256,13 @@ Tensor from_centered_codes(const Tensor& steps, const Quantizer& quantizer, DTyp
   return with_quantizer(codes_of(quantize(steps, *unit, dtype, relu)), quantizer);
 }
 
-DynamicChoice choose_quantization(const Tensor& real, DType dtype, bool reduce_range) {
+prims::int8::Choice choose_quantization(const Tensor& real, DType dtype, bool reduce_range) {
   RL_CHECK(real.dtype() == DType::kFloat32 && item_size(code_dtype(dtype)) == 1,
            "dynamic quantization goes from float32 to 8 bits, not from {} to {}",
            to_string(real.dtype()), to_string(dtype));
   const int64_t divisor = reduce_range ? 2 : 1;
-  const CodeRange codes{code_range(dtype).lowest / divisor, code_range(dtype).highest / divisor};
-  const int8::Range range = range_of(real);
-  if (!std::isfinite(range.lowest) || !std::isfinite(range.highest)) return {NAN, 0};
-  float lowest = std::min(range.lowest, 0.F);
-  const double width = static_cast<double>(std::max(range.highest, 0.F)) - lowest;
-  double scale = width / static_cast<double>(codes.highest - codes.lowest);
-  if (std::isinf(1 / static_cast<float>(scale))) scale = kArbitraryScale;
-  if (scale < kLeastDynamicScale) {
-    lowest *= kLeastDynamicScale / static_cast<float>(scale);
-    scale = kLeastDynamicScale;
-  }
-  // Zero must have a code of its own. For a tensor of zeros, PyTorch takes the highest unless that
-  // is further from 0 than the lowest.
-  const double exact = static_cast<double>(codes.lowest) - lowest / scale;
-  const bool takes_highest = width == 0 && codes.highest <= -codes.lowest;
-  const auto nearest = static_cast<int64_t>(std::nearbyint(exact));
-  return {scale, takes_highest ? codes.highest : std::clamp(nearest, codes.lowest, codes.highest)};
+  return int8::choose(range_of(real), code_range(dtype).lowest / divisor,
+                      code_range(dtype).highest / divisor);
 }
 
 void declare_conversions(Registry& registry) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ops/boxing.h"
+#include "prims/int8.h"
 #include "tensor/quantizer.h"
 
 // Between real numbers and codes. Results are laid out in the suggested format of their input.
@@ -27,13 +28,8 @@ Tensor as_vector(Span<double> numbers, DType dtype, Device device);
 Tensor scales_of(const Quantizer& quantizer, Device device);
 Tensor zero_points_of(const Quantizer& quantizer, Device device);
 
-struct DynamicChoice {
-  double scale;
-  int64_t zero_point;
-};
-
 /// What spreads the values of a float32 tensor, and zero, over the codes of `dtype`, or over half
 /// of them with `reduce_range`. The scale is NaN if a value is not finite.
-DynamicChoice choose_quantization(const Tensor& real, DType dtype, bool reduce_range);
+prims::int8::Choice choose_quantization(const Tensor& real, DType dtype, bool reduce_range);
 
 }  // namespace rl::ops::quantized

@@ -15,10 +15,14 @@ namespace {
 /// One call of a layer, by a kernel or composed.
 class LayerCall {
  public:
-  LayerCall(const Tensor& input, const Tensor& weight, const Tensor& bias, const Mode& mode)
+  LayerCall(const Tensor& input, const Tensor& weight, const Tensor& bias, const Mode& mode,
+            bool may_take_kernel = true)
       : layer{{.relu = mode.relu}, weight, bias}, input_(input), mode_(mode) {
     if (!mode.takes_codes) {
-      const DynamicChoice choice = choose_quantization(input, DType::kQUInt8, mode.reduce_range);
+      layer.highest_code = mode.reduce_range ? UINT8_MAX / 2 : UINT8_MAX;
+      if (may_take_kernel && has_kernel()) return;
+      const prims::int8::Choice choice =
+          choose_quantization(input, DType::kQUInt8, mode.reduce_range);
       layer.input = {static_cast<float>(choice.scale), static_cast<int32_t>(choice.zero_point)};
       return;
     }
@@ -136,8 +140,9 @@ Tensor int8_convolution(const Tensor& input, const Tensor& weight, const Tensor&
                (!bias.defined() || bias.size(0) == outputs),
            "a quantized convolution with the weight {}, {} biases and {} group(s) cannot take {}",
            describe(weight), bias.defined() ? bias.size(0) : 0, groups, describe(input));
-  LayerCall call(input, weight, bias, mode);
-  if (rank != 4 || geometry.transposed || !call.has_kernel()) {
+  const bool is_plain = rank == 4 && !geometry.transposed;
+  LayerCall call(input, weight, bias, mode, is_plain);
+  if (!is_plain || !call.has_kernel()) {
     return call.from_sums(sums_of_convolution(call, geometry), 1);
   }
   call.layer.window = nn::kernel_window(geometry.window);

@@ -48,11 +48,10 @@ class AnyEpilogue {
 /// Of a sum of `terms` products of numbers up to 1, with a bias and a residual.
 double sum_magnitude(int64_t terms) { return 2 * static_cast<double>(terms + 2); }
 
-TEST(FusedKernels, AreOfferedForFloat32AndNotForTheReference) {
+TEST(FusedKernels, AreOfferedForFloat32) {
   const Tensor single = prims::full({1}, 1, DType::kFloat32, kCpu);
   for (int kernel = 0; kernel <= static_cast<int>(prims::Offer::kLstm); ++kernel) {
     EXPECT_TRUE(prims::offered(static_cast<prims::Offer>(kernel), {single})) << kernel;
-    EXPECT_FALSE(prims::offered(static_cast<prims::Offer>(kernel), {precise(single)})) << kernel;
   }
 }
 

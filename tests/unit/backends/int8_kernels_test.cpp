@@ -1,3 +1,5 @@
+#include "backends/cpu/int8_loops.h"
+#include "backends/cpu/kernels.h"
 #include "backends/kernel_properties.h"
 #include "ops/aten/matmul.h"
 #include "ops/nn/convolution.h"
@@ -65,9 +67,28 @@ struct AnyOutput {
   bool relu = one_in(3);
 };
 
+/// Sometimes hides the processor's dot products from the kernels, while it lives.
+class AnyMultiplier {
+ public:
+  AnyMultiplier() {
+    if (one_in(2)) loops_.quads = []() -> const cpu::Multiplier* { return nullptr; };
+    table_.int8 = &loops_;
+    cpu::use_kernels(table_);
+  }
+  AnyMultiplier(const AnyMultiplier&) = delete;
+  AnyMultiplier& operator=(const AnyMultiplier&) = delete;
+  ~AnyMultiplier() { cpu::use_kernels(usual_); }
+
+ private:
+  const cpu::Kernels& usual_ = cpu::kernels();
+  cpu::Kernels table_ = usual_;
+  cpu::Int8Loops loops_ = *usual_.int8;
+};
+
 TEST(Int8Kernels, Linear) {
   check_property(60, [] {
-    const int64_t depth = awkward(1025);
+    const AnyMultiplier multiplier;
+    const int64_t depth = awkward(2305);
     const int64_t outputs = awkward(129);
     const AnyQuantized input({awkward(depth * outputs > 40000 ? 49 : 129), depth}, DType::kUInt8);
     const AnyQuantized weight({outputs, depth}, DType::kInt8);
@@ -85,6 +106,7 @@ TEST(Int8Kernels, Linear) {
 
 TEST(Int8Kernels, Convolution) {
   check_property(80, [] {
+    const AnyMultiplier multiplier;
     const bool is_depthwise = one_in(3);
     const int64_t groups = is_depthwise ? awkward(33) : between(1, 2);
     const int64_t inputs = is_depthwise ? 1 : awkward(17);

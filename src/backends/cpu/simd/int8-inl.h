@@ -1,56 +1,34 @@
 // Products of 8-bit weights, and conversions between codes and floats.
 
-inline constexpr int kInt8PanelVectors = 2;
-inline constexpr int64_t kInt8PanelWidth = kInt8PanelVectors * kLanes;
+struct IntegerArithmetic : Arithmetic<float> {
+  using Weight = void;
+  static constexpr bool kFinishes = false;
+};
 
-template <int kRows>
-[[gnu::noinline]] void multiply_int8_tile(const Int8Product& product, int64_t row,
-                                          const int8_t* weights, float* out) {
-  PairSums sums[kRows][kInt8PanelVectors];
-  const int16_t* rows[kRows];
-#pragma GCC unroll 6
-  for (int r = 0; r < kRows; ++r) {
-    rows[r] = product.rows[row + r];
-    sums[r][0] = sums[r][1] = no_pair_sums();
-  }
-  for (int64_t segment = 0; segment < product.segment_count; ++segment) {
-    const int64_t end = product.segments[segment] + product.segment_length;
-#pragma GCC unroll 2
-    for (int64_t k = product.segments[segment]; k < end; k += 2) {
-      const Pairs first = load_pairs(weights);
-      const Pairs second = load_pairs(weights + 2 * kLanes);
-      weights += 2 * kInt8PanelWidth;
-#pragma GCC unroll 6
-      for (int r = 0; r < kRows; ++r) {
-        const Pairs left = splat_pair(rows[r] + k);
-        add_pair_products(left, first, sums[r][0]);
-        add_pair_products(left, second, sums[r][1]);
-      }
-    }
-  }
-#pragma GCC unroll 6
-  for (int r = 0; r < kRows; ++r) {
-    store(as_floats(sums[r][0]), out + (row + r) * product.out_stride);
-    store(as_floats(sums[r][1]), out + (row + r) * product.out_stride + kLanes);
-  }
-}
+/// Codes take 16 bits here, since pairs of products of bytes would saturate.
+struct PairArithmetic : IntegerArithmetic {
+  static constexpr int64_t kWeightWords = kLanes / 2;
 
-/// The rows from `row` on, in tiles of kRows and then one smaller tile.
-template <int kRows>
-void multiply_int8_rows(const Int8Product& product, int64_t row, const int8_t* weights,
-                        float* out) {
-  for (; row + kRows <= product.row_count; row += kRows) {
-    multiply_int8_tile<kRows>(product, row, weights, out);
+  RL_VECTOR_INLINE static Vec weights(const float* from) { return widen_byte_pairs(from); }
+  RL_VECTOR_INLINE static Vec add_product(Vec left, Vec weights, Vec sums) {
+    return add_pair_products(left, weights, sums);
   }
-  if constexpr (kRows > 1) multiply_int8_rows<kRows - 1>(product, row, weights, out);
-}
+};
 
-inline void multiply_int8(const Int8Product& product) {
-  const int64_t panel_size = product.segment_count * product.segment_length * kInt8PanelWidth;
-  for (int64_t panel = 0; panel < product.panel_count; ++panel) {
-    multiply_int8_rows<kTileRows>(product, 0, product.panels + panel * panel_size,
-                                  product.out + panel * kInt8PanelWidth);
+struct QuadArithmetic : IntegerArithmetic {
+  RL_VECTOR_INLINE static Vec add_product(Vec left, Vec weights, Vec sums) {
+    return add_byte_dots(left, weights, sums);
   }
+};
+
+template <bool kMayHave = kMayHaveByteDots>
+const Multiplier* byte_quads() {
+  if constexpr (kMayHave) {
+    static constexpr Multiplier kQuads =
+        multiplier_of<QuadArithmetic>(DType::kUInt8, DType::kInt8, DType::kInt32, kByteDotOffset);
+    if (has_byte_dots()) return &kQuads;
+  }
+  return nullptr;
 }
 
 inline prims::int8::Range value_range(const float* in, int64_t count) {
@@ -99,13 +77,6 @@ inline void quantize_run(const float* in, float factor, Rounding rounding, uint8
   });
 }
 
-inline void quantize_centered_run(const float* in, float factor, float zero_point, int16_t* out,
-                                  int64_t count) {
-  for_each_stretch(count, [=](auto at) {
-    write_integers(at, code_of(at.read(in), factor, {zero_point, 0}) - splat(zero_point), out);
-  });
-}
-
 inline void dequantize_run(const uint8_t* in, float zero_point, float scale, float* out,
                            int64_t count) {
   int64_t i = 0;
@@ -115,19 +86,39 @@ inline void dequantize_run(const uint8_t* in, float zero_point, float scale, flo
   for (; i < count; ++i) out[i] = (static_cast<float>(in[i]) - zero_point) * scale;
 }
 
-inline void requantize_run(const float* sums, const float* offsets, const float* factors,
-                           Rounding rounding, uint8_t* out, int64_t count) {
-  for_each_stretch(count, [=](auto at) {
-    const Vec x = (at.read(sums) + at.read(offsets)) * at.read(factors);
-    const float zero = rounding.zero_point;
-    write_integers(at, nearest_within(x, rounding.lowest - zero, UINT8_MAX - zero) + splat(zero),
-                   out);
-  });
+/// Calls `write(stretch, row, sums, offsets, factors)` along each row.
+template <typename Write>
+RL_VECTOR_INLINE void for_each_sum(const Rescaling& given, const Write& write) {
+  const Rescaling block = given;
+  for (int64_t row = 0; row < block.rows; ++row) {
+    for_each_stretch(
+        block.columns, [&](auto at) __attribute__((always_inline)) {
+          Vec sums = at.read(block.sums + row * block.stride);
+          if (block.corrections != nullptr) {
+            const auto exact = Vector<int32_t>(__builtin_bit_cast(Vector<uint32_t>, sums) +
+                                               read_as<uint32_t>(at, block.corrections));
+            sums = __builtin_bit_cast(Vec, __builtin_convertvector(exact, Vector<float>));
+          }
+          write(at, row, sums, at.read(block.offsets), at.read(block.factors));
+        });
+  }
 }
 
-inline void rescale_run(const float* sums, const float* offsets, const float* factors, float lowest,
-                        float* out, int64_t count) {
-  for_each_stretch(count, [=](auto at) {
-    at.write(at_least(at.read(sums) * at.read(factors) + at.read(offsets), splat(lowest)), out);
-  });
+inline void requantize(const Rescaling& block, Rounding rounding, uint8_t* out, int64_t stride) {
+  const float zero = rounding.zero_point;
+  for_each_sum(
+      block, [=](auto at, int64_t row, Vec sums, Vec offsets,
+                 Vec factors) __attribute__((always_inline)) {
+        const Vec steps =
+            nearest_within((sums + offsets) * factors, rounding.lowest - zero, UINT8_MAX - zero);
+        write_integers(at, steps + splat(zero), out + row * stride);
+      });
+}
+
+inline void rescale(const Rescaling& block, float lowest, float* out, int64_t stride) {
+  for_each_sum(
+      block, [=](auto at, int64_t row, Vec sums, Vec offsets, Vec factors)
+                 __attribute__((always_inline)) {
+                   at.write(at_least(sums * factors + offsets, splat(lowest)), out + row * stride);
+                 });
 }

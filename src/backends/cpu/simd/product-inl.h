@@ -12,9 +12,41 @@ RL_VECTOR_INLINE void advance(T*& pointer, int64_t step) {
   asm("" : "+r"(pointer));
 }
 
+/// How a tile multiplies. This one has operands and sums of type T, and the others derive from it.
+template <typename T>
+struct Arithmetic {
+  using Sum = T;
+  /// Void if weights must be packed.
+  using Weight = T;
+  /// In one step along the depth: the words of a left row, and those of a vector's weights.
+  static constexpr int64_t kLeftWords = kFloatsIn<T>;
+  static constexpr int64_t kWeightWords = kLanes;
+  /// Otherwise the sums come in whole vectors, and without a Finish.
+  static constexpr bool kFinishes = true;
+
+  RL_VECTOR_INLINE static Vec left(const float* from) {
+    std::conditional_t<sizeof(T) == 4, uint32_t, uint64_t> bits;
+    __builtin_memcpy(&bits, reinterpret_cast<const std::byte*>(from), sizeof bits);
+    return __builtin_bit_cast(Vec, typename Lanes<T>::Bits{} + bits);
+  }
+  RL_VECTOR_INLINE static Vec weights(const float* from) { return load(from); }
+  RL_VECTOR_INLINE static Vec add_product(Vec left, Vec weights, Vec sums) {
+    return words(Lanes<T>::fused(numbers(left), numbers(weights), numbers(sums)));
+  }
+
+  RL_VECTOR_INLINE static Vec bounded(Vec x, Vec lowest, Vec highest) {
+    if constexpr (std::is_same_v<T, float>) return at_most(at_least(x, lowest), highest);
+    const Vector<T> raised = numbers(x) < numbers(lowest) ? numbers(lowest) : numbers(x);
+    return words(numbers(highest) < raised ? numbers(highest) : raised);
+  }
+
+  RL_VECTOR_INLINE static Vector<T> numbers(Vec x) { return __builtin_bit_cast(Vector<T>, x); }
+  RL_VECTOR_INLINE static Vec words(Vector<T> x) { return __builtin_bit_cast(Vec, x); }
+};
+
 /// kVectors past kPanelVectors take several panels at once. That gives a tile of few rows enough
 /// independent sums to keep the multipliers busy.
-template <int kRows, int kVectors, bool kWhole>
+template <typename A, int kRows, int kVectors, bool kWhole>
 struct Tile {
   static constexpr int kRowVectors = std::min(kVectors, kPanelVectors);
 
@@ -46,7 +78,8 @@ struct Tile {
       const Vec term = v < kVectors - 1 ? load(terms + v * kLanes)
                                         : Stretch<kWhole>{v * kLanes, last_lanes}.read(terms);
 #pragma GCC unroll 12
-      for (int r = 0; r < kRows; ++r) sums[r][v] = combine(sums[r][v], term);
+      for (int r = 0; r < kRows; ++r)
+        sums[r][v] = A::words(combine(A::numbers(sums[r][v]), A::numbers(term)));
     }
   }
 
@@ -60,18 +93,19 @@ struct Tile {
       Vec right[kVectors];
 #pragma GCC unroll 8
       for (int v = 0; v < kVectors; ++v) {
-        right[v] = load(weights + v / kRowVectors * panel_stride + v % kRowVectors * kLanes);
+        right[v] = A::weights(weights + v / kRowVectors * panel_stride +
+                              v % kRowVectors * A::kWeightWords);
       }
-      weights += kRowVectors * kLanes;
+      weights += kRowVectors * A::kWeightWords;
 #pragma GCC unroll 12
       for (int r = 0; r < kRows; ++r) {
-        const Vec left = splat(rows[r][k]);
+        const Vec left = A::left(rows[r] + k);
 #pragma GCC unroll 8
-        for (int v = 0; v < kVectors; ++v) sums[r][v] = mul_add(left, right[v], sums[r][v]);
+        for (int v = 0; v < kVectors; ++v) sums[r][v] = A::add_product(left, right[v], sums[r][v]);
       }
     };
     const int64_t* segment = product.segments;
-    if (kRows == 1 && product.places != nullptr) {
+    if (kRows == 1 && std::is_same_v<A, Arithmetic<float>> && product.places != nullptr) {
       const float* const first = weights;
       for (const int32_t k : Span<int32_t>(product.places, product.place_count)) {
         weights = first + (k - *segment) * kRowVectors * kLanes;
@@ -82,16 +116,17 @@ struct Tile {
     do {
       int64_t k = *segment;
       const int64_t end = k + product.segment_length;
-      if ((product.segment_length & 1) != 0) step(k++);
-      for (; k != end && ahead.begin < ahead.end; k += 2, ahead.begin += kFetchBytes) {
+      constexpr int64_t kStep = A::kLeftWords;
+      if ((product.segment_length & kStep) != 0) step(std::exchange(k, k + kStep));
+      for (; k != end && ahead.begin < ahead.end; k += 2 * kStep, ahead.begin += kFetchBytes) {
         __builtin_prefetch(ahead.begin, 0, 2);
         if (kFetchBytes > 64) __builtin_prefetch(ahead.begin + 64, 0, 2);
         step(k);
-        step(k + 1);
+        step(k + kStep);
       }
-      for (; k != end; k += 2) {
+      for (; k != end; k += 2 * kStep) {
         step(k);
-        step(k + 1);
+        step(k + kStep);
       }
     } while (++segment != product.segments + product.segment_count);
   }
@@ -102,7 +137,7 @@ struct Tile {
 
 /// Tiles one below the other. Each fetches `share` floats of the weights to come. Without kWhole,
 /// they end in a part of a vector.
-template <int kRows, int kVectors, bool kWhole>
+template <typename A, int kRows, int kVectors, bool kWhole>
 [[gnu::noinline]] void multiply_stack(const BlockProduct& product, int64_t row, int64_t tiles,
                                       int64_t column, int64_t share) {
   const float* const weights =
@@ -112,7 +147,7 @@ template <int kRows, int kVectors, bool kWhole>
   const float* fetch = product.upcoming;
   for (int64_t offset = row * stride + column; tiles > 0;
        --tiles, row += kRows, offset += kRows * stride, fetch += share) {
-    Tile<kRows, kVectors, kWhole> tile;
+    Tile<A, kRows, kVectors, kWhole> tile;
     tile.last_lanes = product.columns - column - (kVectors - 1) * kLanes;
     if (product.accumulate) {
       tile.over(
@@ -122,7 +157,7 @@ template <int kRows, int kVectors, bool kWhole>
     } else {
       tile.clear();
     }
-    if (kRows >= kTileRows && product.finish.residual != nullptr) {
+    if (A::kFinishes && kRows >= kTileRows && product.finish.residual != nullptr) {
       // A tile's few lines in each row are no stream that the processor would fetch by itself.
       for (int r = 0; r < kRows; ++r) {
         for (int64_t at = 0; at < kVectors * kLanes; at += kCacheLine)
@@ -132,31 +167,32 @@ template <int kRows, int kVectors, bool kWhole>
     Lookahead::Range ahead{reinterpret_cast<const std::byte*>(fetch),
                            reinterpret_cast<const std::byte*>(fetch + share)};
     if (product.lookahead != nullptr)
-      ahead = product.lookahead->take(product.segment_length / 2 * kFetchBytes);
+      ahead = product.lookahead->take(product.segment_length / (2 * A::kLeftWords) * kFetchBytes);
     tile.add_products(product, row, weights, ahead);
-    if (product.finish.scale != nullptr) {
+    if (A::kFinishes && product.finish.scale != nullptr) {
       tile.by_column(
           product.finish.scale + column,
-          [](Vec sum, Vec scale) __attribute__((always_inline)) { return sum * scale; });
+          [](auto sum, auto scale) __attribute__((always_inline)) { return sum * scale; });
     }
-    if (product.finish.bias != nullptr) {
+    if (A::kFinishes && product.finish.bias != nullptr) {
       tile.by_column(
           product.finish.bias + column,
-          [](Vec sum, Vec bias) __attribute__((always_inline)) { return sum + bias; });
+          [](auto sum, auto bias) __attribute__((always_inline)) { return sum + bias; });
     }
-    if (product.finish.residual != nullptr) {
+    if (A::kFinishes && product.finish.residual != nullptr) {
       tile.over(
           product.finish.residual + offset, stride,
-          [](Vec & sum, auto at, const float* terms)
-              __attribute__((always_inline)) { sum = sum + at.read(terms); });
+          [](Vec & sum, auto at, const float* terms) __attribute__((always_inline)) {
+            sum = A::words(A::numbers(sum) + A::numbers(at.read(terms)));
+          });
     }
-    if (clamps) {
-      const Vec lowest = splat(product.finish.lowest);
-      const Vec highest = splat(product.finish.highest);
+    if (A::kFinishes && clamps) {
+      const auto lowest = Lanes<typename A::Sum>::all(product.finish.lowest);
+      const auto highest = Lanes<typename A::Sum>::all(product.finish.highest);
       tile.over(
           product.out + offset,
           stride, [&](Vec sum, auto at, float* out) __attribute__((always_inline)) {
-            at.write(at_most(at_least(sum, lowest), highest), out);
+            at.write(A::bounded(sum, A::words(lowest), A::words(highest)), out);
           });
     } else {
       tile.over(
@@ -166,31 +202,31 @@ template <int kRows, int kVectors, bool kWhole>
   }
 }
 
-template <int kRows, int kVectors>
+template <typename A, int kRows, int kVectors>
 void multiply_tiles(const BlockProduct& product, int64_t row, int64_t tiles, int64_t column,
                     int64_t share = 0) {
   if (product.columns - column >= kVectors * kLanes) {
-    return multiply_stack<kRows, kVectors, true>(product, row, tiles, column, share);
+    return multiply_stack<A, kRows, kVectors, true>(product, row, tiles, column, share);
   }
-  multiply_stack<kRows, kVectors, false>(product, row, tiles, column, share);
+  multiply_stack<A, kRows, kVectors, !A::kFinishes>(product, row, tiles, column, share);
 }
 
-template <int kRows, int kVectors>
+template <typename A, int kRows, int kVectors>
 void multiply_rest(const BlockProduct& product, int64_t row, int64_t column) {
   if constexpr (kRows > 0) {
     if (product.row_count - row != kRows) {
-      return multiply_rest<kRows - 1, kVectors>(product, row, column);
+      return multiply_rest<A, kRows - 1, kVectors>(product, row, column);
     }
-    multiply_tiles<kRows, kVectors>(product, row, 1, column);
+    multiply_tiles<A, kRows, kVectors>(product, row, 1, column);
   }
 }
 
 /// All rows by one panel. Each tile fetches its share of the weights to come.
-template <int kVectors>
+template <typename A, int kVectors>
 void multiply_panel(const BlockProduct& product, int64_t column) {
   if constexpr (kVectors > 1) {
     if (product.columns - column <= (kVectors - 1) * kLanes) {
-      return multiply_panel<kVectors - 1>(product, column);
+      return multiply_panel<A, kVectors - 1>(product, column);
     }
   }
   // A tile of one or two rows would wait on its own sums, so the last two tiles share evenly.
@@ -200,69 +236,88 @@ void multiply_panel(const BlockProduct& product, int64_t column) {
   // One vector needs twice the rows to keep the multipliers busy.
   const int64_t pairs = kVectors == 1 ? tiles / 2 : 0;
   if (pairs > 0) {
-    multiply_tiles<2 * kTileRows, 1>(product, 0, pairs, column, product.upcoming_count / pairs);
+    multiply_tiles<A, 2 * kTileRows, 1>(product, 0, pairs, column, product.upcoming_count / pairs);
   }
   if (tiles > 2 * pairs) {
-    multiply_tiles<kTileRows, kVectors>(product, 2 * pairs * kTileRows, tiles - 2 * pairs, column,
-                                        product.upcoming_count / tiles);
+    multiply_tiles<A, kTileRows, kVectors>(product, 2 * pairs * kTileRows, tiles - 2 * pairs,
+                                           column, product.upcoming_count / tiles);
   }
   int64_t row = tiles * kTileRows;
   if (rebalance) {
-    multiply_tiles<4, kVectors>(product, row, 1, column);
+    multiply_tiles<A, 4, kVectors>(product, row, 1, column);
     row += 4;
   }
-  multiply_rest<kTileRows - 1, kVectors>(product, row, column);
+  multiply_rest<A, kTileRows - 1, kVectors>(product, row, column);
 }
 
 /// Returns the first column that it leaves undone.
-template <int kRows, int kVectors>
+template <typename A, int kRows, int kVectors>
 int64_t multiply_wide(const BlockProduct& product) {
   int64_t column = 0;
   if constexpr (kVectors > kPanelVectors) {
     for (; column + kVectors * kLanes <= product.columns; column += kVectors * kLanes) {
-      multiply_stack<kRows, kVectors, true>(product, 0, 1, column, 0);
+      multiply_stack<A, kRows, kVectors, true>(product, 0, 1, column, 0);
     }
   }
   return column;
 }
 
-inline void multiply(const BlockProduct& product) {
+template <typename A>
+void multiply(const BlockProduct& product) {
   int64_t column = 0;
   // Four sums of whole cache lines keep up with L2, which serves one stream faster than two.
-  const bool is_one_stream = kLanes == kCacheLine && product.may_be_near;
-  if (product.row_count == 1 && !is_one_stream) column = multiply_wide<1, 8>(product);
-  if (product.row_count == 2) column = multiply_wide<2, 4>(product);
+  const bool is_one_stream =
+      std::is_same_v<A, Arithmetic<typename A::Sum>> && kLanes == kCacheLine && product.may_be_near;
+  if (product.row_count == 1 && !is_one_stream) column = multiply_wide<A, 1, 8>(product);
+  if (product.row_count == 2) column = multiply_wide<A, 2, 4>(product);
   for (; column < product.columns; column += kPanelWidth) {
-    multiply_panel<kPanelVectors>(product, column);
+    multiply_panel<A, kPanelVectors>(product, column);
   }
 }
 
-template <int kRows>
-RL_VECTOR_INLINE void dot_rows(const float* vector, const float* rows, int64_t row_stride,
-                               int64_t length, float* out) {
+template <typename A, int kRows>
+RL_VECTOR_INLINE void dot_rows(const float* vector, const typename A::Weight* rows,
+                               int64_t row_stride, int64_t length, typename A::Sum* out) {
   Vec sums[kRows];
 #pragma GCC unroll 8
   for (int r = 0; r < kRows; ++r) sums[r] = splat(0);
-  int64_t k = 0;
-  for (; k + kLanes <= length; k += kLanes) {
-    const Vec left = load(vector + k);
+  for_each_stretch(
+      length * A::kLeftWords, [&](auto at) __attribute__((always_inline)) {
+        const Vec left = at.read(vector);
 #pragma GCC unroll 8
-    for (int r = 0; r < kRows; ++r)
-      sums[r] = mul_add(left, load(rows + r * row_stride + k), sums[r]);
-  }
+        for (int r = 0; r < kRows; ++r) {
+          const auto* const from =
+              reinterpret_cast<const float*>(rows + r * row_stride + at.start / A::kLeftWords);
+          sums[r] = A::add_product(
+              left, at.count == kLanes ? A::weights(from) : load_part(from, at.count, 0), sums[r]);
+        }
+      });
 #pragma GCC unroll 8
-  for (int r = 0; r < kRows; ++r) out[r] = sum_of_lanes(sums[r]);
-  for (; k < length; ++k) {
-    for (int r = 0; r < kRows; ++r) out[r] += vector[k] * rows[r * row_stride + k];
+  for (int r = 0; r < kRows; ++r) {
+    out[r] = A::kLeftWords == 1 ? sum_of_lanes(sums[r])
+                                : sum_of_doubles(__builtin_bit_cast(Doubles, sums[r]));
   }
 }
 
-inline void dots(const float* vector, const float* rows, int64_t row_stride, int64_t count,
-                 int64_t length, float* out) {
+template <typename A>
+void dots(const float* vector, const std::byte* weights, int64_t row_stride, int64_t count,
+          int64_t length, float* sums) {
   constexpr int kTogether = 8;
+  const auto* const rows = reinterpret_cast<const typename A::Weight*>(weights);
+  auto* const out = reinterpret_cast<typename A::Sum*>(sums);
   int64_t row = 0;
   for (; row + kTogether <= count; row += kTogether) {
-    dot_rows<kTogether>(vector, rows + row * row_stride, row_stride, length, out + row);
+    dot_rows<A, kTogether>(vector, rows + row * row_stride, row_stride, length, out + row);
   }
-  for (; row < count; ++row) dot_rows<1>(vector, rows + row * row_stride, 0, length, out + row);
+  for (; row < count; ++row) dot_rows<A, 1>(vector, rows + row * row_stride, 0, length, out + row);
+}
+
+template <typename A>
+constexpr Multiplier multiplier_of(DType left, DType weights, DType sums, uint8_t left_offset = 0) {
+  const auto grain = static_cast<uint8_t>(4 * A::kLeftWords / item_size(left));
+  Multiplier made{
+      multiply<A>, nullptr, left, weights, sums, grain, A::kWeightWords < kLanes * A::kLeftWords,
+      left_offset};
+  if constexpr (!std::is_void_v<typename A::Weight>) made.dots = dots<A>;
+  return made;
 }

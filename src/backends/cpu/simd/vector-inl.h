@@ -107,28 +107,3 @@ RL_VECTOR_INLINE void store_integers(Vec value, Integer* to) {
   const auto sum = hn::BitCast(hn::RebindToUnsigned<Floats>(), value + splat(0x1.8p23F));
   hn::StoreU(hn::TruncateTo(narrow, sum), narrow, reinterpret_cast<Bits*>(to));
 }
-
-/// Two 16-bit integers in each lane.
-using Halves = hn::Repartition<int16_t, Floats>;
-using Pairs = hn::Vec<Halves>;
-/// For each lane, a 32-bit sum of products of pairs. Only Arm needs the second vector.
-struct PairSums {
-  hn::Vec<Words> first;
-  hn::Vec<Words> second;
-};
-
-RL_VECTOR_INLINE PairSums no_pair_sums() { return {hn::Zero(Words()), hn::Zero(Words())}; }
-RL_VECTOR_INLINE Pairs load_pairs(const int8_t* from) {
-  return hn::PromoteTo(Halves(), hn::LoadU(hn::Rebind<int8_t, Halves>(), from));
-}
-RL_VECTOR_INLINE Pairs splat_pair(const int16_t* from) {
-  int32_t pair = 0;
-  std::memcpy(&pair, from, sizeof pair);
-  return hn::BitCast(Halves(), hn::Set(Words(), pair));
-}
-RL_VECTOR_INLINE void add_pair_products(Pairs a, Pairs b, PairSums& sums) {
-  sums.first = hn::ReorderWidenMulAccumulate(Words(), a, b, sums.first, sums.second);
-}
-RL_VECTOR_INLINE Vec as_floats(const PairSums& sums) {
-  return hn::ConvertTo(Floats(), hn::RearrangeToOddPlusEven(sums.first, sums.second));
-}

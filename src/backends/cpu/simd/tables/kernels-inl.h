@@ -8,13 +8,14 @@ namespace {
 #include "backends/cpu/simd/finish-inl.h"
 
 #include "backends/cpu/simd/depthwise-inl.h"
-#include "backends/cpu/simd/int8-inl.h"
 #include "backends/cpu/simd/product-inl.h"
 #include "backends/cpu/simd/sequences-inl.h"
 #include "backends/cpu/simd/winograd-inl.h"
 
 }  // namespace
 
+extern const ProductLoops kProductLoops;
+extern const Int8Loops kInt8Loops;
 extern const MapLoops kMapLoops;
 extern const ReductionLoops kReductionLoops;
 extern const OrderingLoops kOrderingLoops;
@@ -26,16 +27,15 @@ extern const DecompositionLoops kDecompositionLoops;
 extern constexpr Kernels kKernels = {
     .lanes = kLanes,
     .panel_width = kPanelWidth,
-    .multiply = multiply,
-    .dots = dots,
+    .floats = multiplier_of<Arithmetic<float>>(DType::kFloat32, DType::kFloat32, DType::kFloat32),
     .depthwise = depthwise,
     .winograd2 = {winograd_filters<2>, winograd_input<2>, winograd_output<2>},
     .winograd4 = {winograd_filters<4>, winograd_input<4>, winograd_output<4>},
     .multiply_by_taps = kPanelVectors == 4 ? multiply_by_taps : nullptr,
     .attention_weights = attention_weights,
     .lstm_cell = lstm_cell,
-    .int8 = {kInt8PanelWidth, multiply_int8, value_range, quantize_run, quantize_centered_run,
-             dequantize_run, requantize_run, rescale_run},
+    .products = &kProductLoops,
+    .int8 = &kInt8Loops,
     .maps = &kMapLoops,
     .reductions = &kReductionLoops,
     .ordering = &kOrderingLoops,

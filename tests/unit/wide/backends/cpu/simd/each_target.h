@@ -9,6 +9,8 @@
 #include <limits>
 #include <utility>
 
+#include "tensor/element.h"
+
 namespace rl::cpu {
 namespace wide {
 
@@ -74,12 +76,6 @@ inline Vec spread_in_groups(Vec x, int32_t group, int32_t member) {
   return spread;
 }
 
-using PairSums [[gnu::vector_size(64)]] = int32_t;
-struct Pairs {
-  PairSums even;
-  PairSums odd;
-};
-
 inline Vec load_bytes(const uint8_t* from) {
   Vec value;
   for (int i = 0; i < kLanes; ++i) value[i] = from[i];
@@ -87,25 +83,10 @@ inline Vec load_bytes(const uint8_t* from) {
 }
 template <typename Integer>
 void store_integers(Vec value, Integer* to) {
-  const PairSums whole = __builtin_convertvector(value, PairSums);
+  using Whole [[gnu::vector_size(64)]] = int32_t;
+  const Whole whole = __builtin_convertvector(value, Whole);
   for (int i = 0; i < kLanes; ++i) to[i] = static_cast<Integer>(whole[i]);
 }
-inline PairSums no_pair_sums() { return PairSums{}; }
-inline Pairs load_pairs(const int8_t* from) {
-  Pairs pairs;
-  for (int64_t i = 0; i < kLanes; ++i) {
-    pairs.even[i] = +from[2 * i];
-    pairs.odd[i] = +from[2 * i + 1];
-  }
-  return pairs;
-}
-inline Pairs splat_pair(const int16_t* from) {
-  return {PairSums{} + from[0], PairSums{} + from[1]};
-}
-inline void add_pair_products(const Pairs& a, const Pairs& b, PairSums& sums) {
-  sums += a.even * b.even + a.odd * b.odd;
-}
-inline Vec as_floats(PairSums sums) { return __builtin_convertvector(sums, Vec); }
 
 #include RL_LOOPS
 

@@ -1,0 +1,104 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+
+#include "base/lookahead.h"
+#include "tensor/dtype.h"
+
+// The inner loops of matrix products. So that one blocking serves every dtype, their memory is
+// counted in 32-bit words and pointed to as floats: a double is two words, and four bytes are one.
+namespace rl::cpu {
+
+inline constexpr int64_t kTileRows = 6;
+
+/// What is done to sums on their way out of registers: clamp(sum * scale + bias + residual). The
+/// scale and the bias come after the sum, so that a sum that is exact stays so.
+struct Finish {
+  /// For the part of the output that begins in `column`, at `offset`.
+  Finish from(int64_t column, int64_t offset) const {
+    const auto moved = [](const float* p, int64_t by) { return p != nullptr ? p + by : nullptr; };
+    return {moved(scale, column), moved(bias, column), moved(residual, offset), lowest, highest};
+  }
+  /// For one sum. Here the positions count elements.
+  template <typename T>
+  T operator()(T sum, int64_t column, int64_t offset) const {
+    if (scale != nullptr) sum *= reinterpret_cast<const T*>(scale)[column];
+    if (bias != nullptr) sum += reinterpret_cast<const T*>(bias)[column];
+    if (residual != nullptr) sum += reinterpret_cast<const T*>(residual)[offset];
+    return std::min<T>(std::max<T>(sum, lowest), highest);
+  }
+
+  /// One for each column, or null.
+  const float* scale = nullptr;
+  const float* bias = nullptr;
+  /// Laid out as the output is, or null.
+  const float* residual = nullptr;
+  float lowest = -INFINITY;
+  float highest = INFINITY;
+};
+
+/// out[r, c] = start + the sum over k of left[r, k] * right[k, c]. A row of `left` is a few
+/// segments of one length, which makes a convolution a product with nothing unrolled.
+struct BlockProduct {
+  const float* const* rows;
+  int64_t row_count;
+  /// Where the segments start, from a row's pointer.
+  const int64_t* segments;
+  int64_t segment_count;
+  int64_t segment_length;
+  /// For one row of one segment, if not null: the only places that count, from the row's pointer.
+  const int32_t* places = nullptr;
+  int64_t place_count = 0;
+
+  /// The first panel of `right`, from the first k of this block. A panel holds `panel_width`
+  /// columns for each k in turn, and a last one its own columns rounded up to whole vectors.
+  const float* panels;
+  int64_t panel_stride;
+  /// Whole panels, or one last panel.
+  int64_t columns;
+  /// The weights that come next, to be fetched meanwhile.
+  const float* upcoming;
+  int64_t upcoming_count;
+  /// If not null, what is fetched instead.
+  Lookahead* lookahead = nullptr;
+  /// Whether all the weights together could be in L2.
+  bool may_be_near;
+
+  float* out;
+  int64_t out_stride;
+  /// The sums start from `out` if this is set, else from zero.
+  bool accumulate;
+  Finish finish;
+};
+
+/// One kind of arithmetic for products.
+struct Multiplier {
+  void (*multiply)(const BlockProduct& product);
+  /// out[i] = the dot product of `vector` and row i of weights that are not packed. The stride and
+  /// the length count elements, and narrow ones must fill whole vectors. Null unless `grain` is 1.
+  void (*dots)(const float* vector, const std::byte* rows, int64_t row_stride, int64_t count,
+               int64_t length, float* out);
+  DType left;
+  DType weights;
+  DType sums;
+  /// So many places along the depth are multiplied at once, and lie together in a panel.
+  uint8_t grain;
+  /// For each word of depth, a panel holds its width in words, shifted right by this.
+  uint8_t weight_shift;
+  /// The sums are those of the left numbers less this.
+  uint8_t left_offset;
+};
+
+/// For the float types other than float32.
+struct ProductLoops {
+  Multiplier doubles;
+  /// These two widen their weights in registers.
+  Multiplier halves;
+  Multiplier bfloats;
+  /// Null unless the processor has the instruction.
+  const Multiplier* (*bfloat_pairs)();
+};
+
+}  // namespace rl::cpu

@@ -1,0 +1,77 @@
+// The instructions that multiply numbers narrower than a lane. Integer sums are the bits of a Vec.
+// Those that Highway lacks are written in assembly, which needs no target of its own.
+
+template <typename Tag>
+RL_VECTOR_INLINE hn::Vec<Tag> load_as(Tag tag, const float* from) {
+  return hn::LoadU(tag, reinterpret_cast<const hn::TFromD<Tag>*>(from));
+}
+
+/// These three read half a vector.
+RL_VECTOR_INLINE Vec widen_bfloats(const float* from) {
+  const auto bits = hn::PromoteTo(Words(), load_as(hn::Rebind<uint16_t, Floats>(), from));
+  return hn::BitCast(Floats(), hn::ShiftLeft<16>(bits));
+}
+
+RL_VECTOR_INLINE Vec widen_halves(const float* from) {
+#if HWY_TARGET == HWY_SSSE3
+  // Highway's own emulation has no infinities.
+  const Vec top = widen_bfloats(from);
+  const Vec moved = hn::BitCast(Floats(), hn::ShiftRight<3>(hn::BitCast(Words(), magnitude(top))));
+  const Vec size = moved * splat(0x1p112F);
+  return with_sign_of(if_less(size, splat(0x1p16F), size, hn::Or(size, splat(INFINITY))), top);
+#else
+  return hn::PromoteTo(Floats(), load_as(hn::Rebind<hwy::float16_t, Floats>(), from));
+#endif
+}
+
+using Shorts = hn::Repartition<int16_t, Floats>;
+
+/// To pairs of 16-bit integers.
+RL_VECTOR_INLINE Vec widen_byte_pairs(const float* from) {
+  return hn::BitCast(Floats(),
+                     hn::PromoteTo(Shorts(), load_as(hn::Rebind<int8_t, Shorts>(), from)));
+}
+
+RL_VECTOR_INLINE Vec add_pair_products(Vec left, Vec right, Vec sums) {
+  auto rest = hn::Zero(Words());
+  const auto first = hn::ReorderWidenMulAccumulate(Words(), hn::BitCast(Shorts(), left),
+                                                   hn::BitCast(Shorts(), right), rest, rest);
+  return hn::BitCast(Floats(),
+                     hn::BitCast(Words(), sums) + hn::RearrangeToOddPlusEven(first, rest));
+}
+
+inline constexpr bool kMayHaveByteDots = HWY_TARGET != HWY_SSSE3;
+inline constexpr bool kMayHaveBfloatDots = HWY_TARGET == HWY_AVX3;
+/// Arm multiplies only signed bytes.
+inline constexpr int kByteDotOffset = HWY_ARCH_ARM_A64 ? 128 : 0;
+
+inline bool has_byte_dots() {
+  return kLanes == 16 ? extensions().wide_byte_dots : extensions().byte_dots;
+}
+inline bool has_bfloat_dots() { return extensions().wide_bfloat_dots; }
+
+/// Of four unsigned bytes, less kByteDotOffset, with four signed ones.
+RL_VECTOR_INLINE Vec add_byte_dots([[maybe_unused]] Vec left, [[maybe_unused]] Vec right,
+                                   Vec sums) {
+#if HWY_TARGET == HWY_AVX3
+  asm("vpdpbusd %2, %1, %0" : "+v"(sums.raw) : "v"(left.raw), "v"(right.raw));
+#elif HWY_TARGET == HWY_AVX2
+  asm("%{vex%} vpdpbusd %2, %1, %0" : "+x"(sums.raw) : "x"(left.raw), "x"(right.raw));
+#elif HWY_ARCH_ARM_A64
+  const Vec lowered =
+      hn::Xor(left, hn::BitCast(Floats(), hn::Set(hn::ScalableTag<uint8_t>(), 128)));
+  asm(".arch armv8.2-a+dotprod\nsdot %0.4s, %1.16b, %2.16b"
+      : "+w"(sums.raw)
+      : "w"(lowered.raw), "w"(right.raw));
+#endif
+  return sums;
+}
+
+/// Of two bfloat16 numbers with two.
+RL_VECTOR_INLINE Vec add_bfloat_dots([[maybe_unused]] Vec left, [[maybe_unused]] Vec right,
+                                     Vec sums) {
+#if HWY_TARGET == HWY_AVX3
+  asm("vdpbf16ps %2, %1, %0" : "+v"(sums.raw) : "v"(left.raw), "v"(right.raw));
+#endif
+  return sums;
+}

@@ -1,0 +1,20 @@
+namespace {
+
+#include "backends/cpu/simd/lanes-inl.h"
+#include "backends/cpu/simd/memory-inl.h"
+#include "backends/cpu/simd/narrow-inl.h"
+
+#include "backends/cpu/simd/product-inl.h"
+
+#include "backends/cpu/simd/narrow_product-inl.h"
+
+}  // namespace
+
+extern constexpr ProductLoops kProductLoops = {
+    .doubles = multiplier_of<Arithmetic<double>>(DType::kFloat64, DType::kFloat64, DType::kFloat64),
+    .halves = multiplier_of<WideningArithmetic<widen_halves>>(DType::kFloat32, DType::kFloat16,
+                                                              DType::kFloat32),
+    .bfloats = multiplier_of<WideningArithmetic<widen_bfloats>>(DType::kFloat32, DType::kBFloat16,
+                                                                DType::kFloat32),
+    .bfloat_pairs = bfloat_pairs,
+};

@@ -1,0 +1,6 @@
+#include "backends/cpu/extensions.h"
+#include "backends/cpu/product_loops.h"
+#include "base/span.h"
+
+#define RL_LOOPS "backends/cpu/simd/tables/product-inl.h"
+#include "backends/cpu/simd/each_target.h"

@@ -1,0 +1,45 @@
+// Takes the place of the kernels' own file of this name, as a processor with every instruction.
+
+template <typename From, typename To>
+Vec widened(const float* from) {
+  From narrow[64 / sizeof(To)];
+  std::memcpy(narrow, reinterpret_cast<const std::byte*>(from), sizeof narrow);
+  To wide[std::size(narrow)];
+  std::copy(std::begin(narrow), std::end(narrow), wide);
+  return __builtin_bit_cast(Vec, wide);
+}
+
+inline Vec widen_bfloats(const float* from) { return widened<BFloat16, float>(from); }
+inline Vec widen_halves(const float* from) { return widened<Float16, float>(from); }
+inline Vec widen_byte_pairs(const float* from) { return widened<int8_t, int16_t>(from); }
+
+/// The part of each lane that begins at `bit`, extended by its sign.
+inline Words signed_part(Vec x, int bit, int width) {
+  using Signed [[gnu::vector_size(64)]] = int32_t;
+  return Words(Signed(Words(x) << (32 - width - bit)) >> (32 - width));
+}
+
+inline Vec add_pair_products(Vec left, Vec right, Vec sums) {
+  for (const int bit : {0, 16})
+    sums = Vec(Words(sums) + signed_part(left, bit, 16) * signed_part(right, bit, 16));
+  return sums;
+}
+
+inline constexpr bool kMayHaveByteDots = true;
+inline constexpr bool kMayHaveBfloatDots = true;
+inline constexpr int kByteDotOffset = 128;
+
+inline bool has_byte_dots() { return true; }
+inline bool has_bfloat_dots() { return true; }
+
+inline Vec add_byte_dots(Vec left, Vec right, Vec sums) {
+  for (const int bit : {0, 8, 16, 24})
+    sums = Vec(Words(sums) +
+               ((Words(left) >> bit & 255) - kByteDotOffset) * signed_part(right, bit, 8));
+  return sums;
+}
+
+inline Vec add_bfloat_dots(Vec left, Vec right, Vec sums) {
+  return sums + Vec(Words(left) << 16) * Vec(Words(right) << 16) +
+         Vec(Words(left) >> 16 << 16) * Vec(Words(right) >> 16 << 16);
+}
