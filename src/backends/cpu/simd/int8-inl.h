@@ -45,36 +45,33 @@ inline prims::int8::Range value_range(const float* in, int64_t count) {
   return {nan_or_zero - max_of_lanes(negated(lowest)), nan_or_zero + max_of_lanes(highest)};
 }
 
-/// The nearest integer within the bounds. A sum with 1.5 * 2^23 has no room for a fraction.
-RL_VECTOR_INLINE Vec nearest_within(Vec x, float lowest, float highest) {
-  const Vec shift = splat(0x1.8p23F);
-  return (at_most(at_least(x, splat(lowest)), splat(highest)) + shift) - shift;
-}
-
-RL_VECTOR_INLINE Vec code_of(Vec x, float factor, Rounding rounding) {
-  return nearest_within(mul_add(x, splat(factor), splat(rounding.zero_point)), rounding.lowest,
-                        UINT8_MAX);
-}
-
-template <bool kWhole, typename Integer>
-RL_VECTOR_INLINE void write_integers(Stretch<kWhole> at, Vec values, Integer* row) {
-  Integer lanes[kLanes];
-  store_integers(values, kWhole ? row + at.start : lanes);
-  if (!kWhole) std::memcpy(row + at.start, lanes, at.count * sizeof(Integer));
+/// Writes round(x) + `shift`, for x kept within the bounds. A sum with 1.5 * 2^23 has no room for a
+/// fraction, and its low bits are the integer's.
+template <bool kWhole>
+RL_VECTOR_INLINE void write_codes(Stretch<kWhole> at, Vec x, Vec lowest, Vec highest,
+                                  uint32_t shift, uint8_t* row) {
+  const Vec rounded = at_most(at_least(x, lowest), highest) + splat(0x1.8p23F);
+  const auto codes =
+      low_bytes(__builtin_bit_cast(Vec, __builtin_bit_cast(Vector<uint32_t>, rounded) + shift));
+  if (kWhole) {
+    std::memcpy(row + at.start, &codes, kLanes);
+  } else if (kLanes == 16 && at.count == 8) {
+    std::memcpy(row + at.start, &codes, 8);
+  } else {
+    std::memcpy(row + at.start, &codes, at.count);
+  }
 }
 
 inline void quantize_run(const float* in, float factor, Rounding rounding, uint8_t* out,
                          int64_t count) {
-  const float zero = rounding.zero_point;
-  for_each_stretch(count, [=](auto at) {
-    const Vec x = at.read(in);
-    write_integers(at,
-                   rounding.rounds_first ? nearest_within(x * splat(factor), rounding.lowest - zero,
-                                                          UINT8_MAX - zero) +
-                                               splat(zero)
-                                         : code_of(x, factor, rounding),
-                   out);
-  });
+  const float after = rounding.rounds_first ? rounding.zero_point : 0;
+  const Vec before = splat(rounding.zero_point - after);
+  const Vec lowest = splat(rounding.lowest - after);
+  const Vec highest = splat(UINT8_MAX - after);
+  for_each_stretch(
+      count, [ =, shift = static_cast<uint32_t>(after) ](auto at) __attribute__((always_inline)) {
+        write_codes(at, mul_add(at.read(in), splat(factor), before), lowest, highest, shift, out);
+      });
 }
 
 inline void dequantize_run(const uint8_t* in, float zero_point, float scale, float* out,
@@ -86,32 +83,47 @@ inline void dequantize_run(const uint8_t* in, float zero_point, float scale, flo
   for (; i < count; ++i) out[i] = (static_cast<float>(in[i]) - zero_point) * scale;
 }
 
-/// Calls `write(stretch, row, sums, offsets, factors)` along each row.
-template <typename Write>
-RL_VECTOR_INLINE void for_each_sum(const Rescaling& given, const Write& write) {
-  const Rescaling block = given;
-  for (int64_t row = 0; row < block.rows; ++row) {
+/// Calls `write(stretch, row, sums, offsets, factors)`, for a few rows at a time, which share the
+/// loads of the terms.
+template <bool kCorrects, typename Write>
+RL_VECTOR_INLINE void for_each_sum(const Rescaling block, const Write& write) {
+  constexpr int64_t kRows = 4;
+  for (int64_t first = 0; first < block.rows; first += kRows) {
     for_each_stretch(
         block.columns, [&](auto at) __attribute__((always_inline)) {
-          Vec sums = at.read(block.sums + row * block.stride);
-          if (block.corrections != nullptr) {
-            const auto exact = Vector<int32_t>(__builtin_bit_cast(Vector<uint32_t>, sums) +
-                                               read_as<uint32_t>(at, block.corrections));
-            sums = __builtin_bit_cast(Vec, __builtin_convertvector(exact, Vector<float>));
+          const Vec offsets = at.read(block.offsets);
+          const Vec factors = at.read(block.factors);
+          const auto corrections =
+              kCorrects ? read_as<uint32_t>(at, block.corrections) : Vector<uint32_t>{};
+#pragma GCC unroll 4
+          for (int64_t row = first; row < first + kRows; ++row) {
+            if (row == block.rows) break;
+            const Vec sums = at.read(block.sums + row * block.stride);
+            const auto exact =
+                Vector<int32_t>(__builtin_bit_cast(Vector<uint32_t>, sums) + corrections);
+            write(at, row,
+                  kCorrects ? __builtin_bit_cast(Vec, __builtin_convertvector(exact, Vector<float>))
+                            : sums,
+                  offsets, factors);
           }
-          write(at, row, sums, at.read(block.offsets), at.read(block.factors));
         });
   }
 }
 
+template <typename Write>
+RL_VECTOR_INLINE void for_each_sum(const Rescaling& block, const Write& write) {
+  block.corrections != nullptr ? for_each_sum<true>(block, write)
+                               : for_each_sum<false>(block, write);
+}
+
 inline void requantize(const Rescaling& block, Rounding rounding, uint8_t* out, int64_t stride) {
-  const float zero = rounding.zero_point;
+  const Vec lowest = splat(rounding.lowest - rounding.zero_point);
+  const Vec highest = splat(UINT8_MAX - rounding.zero_point);
+  const auto shift = static_cast<uint32_t>(rounding.zero_point);
   for_each_sum(
       block, [=](auto at, int64_t row, Vec sums, Vec offsets,
                  Vec factors) __attribute__((always_inline)) {
-        const Vec steps =
-            nearest_within((sums + offsets) * factors, rounding.lowest - zero, UINT8_MAX - zero);
-        write_integers(at, steps + splat(zero), out + row * stride);
+        write_codes(at, (sums + offsets) * factors, lowest, highest, shift, out + row * stride);
       });
 }
 

@@ -24,6 +24,17 @@ RL_VECTOR_INLINE Vec widen_halves(const float* from) {
 #endif
 }
 
+/// The low byte of each lane's bits.
+RL_VECTOR_INLINE auto low_bytes(Vec x) {
+#if HWY_TARGET == HWY_AVX3
+  return _mm512_maskz_cvtepi32_epi8(0xFFFF, hn::BitCast(Words(), x).raw);
+#else
+  return hn::TruncateTo(hn::Rebind<uint8_t, Floats>(),
+                        hn::BitCast(hn::RebindToUnsigned<Floats>(), x))
+      .raw;
+#endif
+}
+
 using Shorts = hn::Repartition<int16_t, Floats>;
 
 /// To pairs of 16-bit integers.

@@ -13,6 +13,10 @@ inline Vec widen_bfloats(const float* from) { return widened<BFloat16, float>(fr
 inline Vec widen_halves(const float* from) { return widened<Float16, float>(from); }
 inline Vec widen_byte_pairs(const float* from) { return widened<int8_t, int16_t>(from); }
 
+inline auto low_bytes(Vec x) {
+  return __builtin_convertvector(Words(x), VectorOf<uint8_t, kLanes>::Type);
+}
+
 /// The part of each lane that begins at `bit`, extended by its sign.
 inline Words signed_part(Vec x, int bit, int width) {
   using Signed [[gnu::vector_size(64)]] = int32_t;
