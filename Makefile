@@ -16,7 +16,8 @@ STAND_IN = LD_LIBRARY_PATH=$(CURDIR)/build/cuda-stand-in XDG_CACHE_HOME=$(CURDIR
 .NOTPARALLEL:
 .PHONY: release python package wheel demo test test-release test-sanitize test-threads fuzz \
         test-pretrained test-packages lint bench bench-startup bench-scaling bench-python \
-        bench-shapes bench-exported bench-pretrained gpu-build gpu-check clean
+        bench-operators bench-calls bench-shapes bench-exported bench-pretrained \
+        gpu-build gpu-check clean
 
 release: packages-build
 	cmake --preset release
@@ -96,6 +97,13 @@ bench-scaling: release packages-scaling $(VENV)/test.installed
 
 bench-python: python $(VENV)/test.installed
 	PYTHONPATH=build/python $(PYTHON) benchmarks/python_calls.py $(ARGS)
+
+# For example: make bench-operators ARGS='softmax *_norm --dtype float32'
+bench-operators: python $(VENV)/test.installed
+	set -f; PYTHONPATH=build/python $(PYTHON) benchmarks/sweep.py $(ARGS)
+
+bench-calls: python $(VENV)/test.installed
+	PYTHONPATH=build/python $(PYTHON) benchmarks/interfaces.py $(ARGS)
 
 bench-shapes: python $(VENV)/test.installed
 	PYTHONPATH=build/python $(PYTHON) benchmarks/new_shapes.py $(ARGS)

@@ -1,0 +1,151 @@
+"""Runs one scripted function in rushlight and in PyTorch: for their answers and their times."""
+
+import functools
+import time
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import rushlight
+import torch
+
+from operator_sweep.calls import Call, Unsuited
+
+TOLERANCES = {torch.bfloat16: 4e-2, torch.float16: 5e-3, torch.float64: 1e-7}
+OTHER_TOLERANCE = 2e-4
+# A turn is a batch of calls that lasts about this long, so the clock's own cost is small.
+TURN_SECONDS = 1e-4
+
+
+def each_tensor(convert: Callable[[Any], Any], value: Any) -> Any:
+    return [each_tensor(convert, v) for v in value] if isinstance(value, list) else convert(value)
+
+
+def leaves(value: Any) -> Iterator[Any]:
+    if isinstance(value, list | tuple):
+        for item in value:
+            yield from leaves(item)
+    else:
+        yield value
+
+
+def as_ours(tensor: torch.Tensor) -> rushlight.Tensor:
+    if not tensor.is_quantized:
+        return rushlight.from_dlpack(tensor)
+    parts = tensor.int_repr(), tensor.q_scale(), tensor.q_zero_point()
+    return rushlight.call_operator("aten::_make_per_tensor_quantized_tensor", *parts)
+
+
+def plain(value: Any) -> Any:
+    """A result of either side as PyTorch has it, with its codes in place of a quantized tensor."""
+    if isinstance(value, rushlight.Tensor):
+        is_quantized = value.dtype.name.startswith("q")
+        return torch.from_dlpack(
+            rushlight.call_operator("aten::int_repr", value) if is_quantized else value
+        )
+    return value.int_repr() if torch.is_tensor(value) and value.is_quantized else value
+
+
+def timed(call: Callable[[], Any], count: int) -> float:
+    start = time.perf_counter()
+    for _ in range(count):
+        call()
+    return (time.perf_counter() - start) / count
+
+
+@functools.lru_cache(maxsize=4096)
+def scripted(source: str) -> Any:
+    return torch.jit.CompilationUnit(source).f
+
+
+class Pair:
+    """The two sides of a call. They read the same memory, unless the operator writes it."""
+
+    def __init__(self, call: Call, writes: bool) -> None:
+        def arguments() -> Any:
+            return each_tensor(torch.clone, call.arguments) if writes else call.arguments
+
+        try:
+            self.theirs = functools.partial(scripted(call.source), *arguments())
+            self.expected = self.theirs()
+        except (RuntimeError, IndexError, ValueError) as error:
+            raise Unsuited("PyTorch refuses the arguments") from error
+        wrapped = each_tensor(as_ours, arguments())
+        self.ours = functools.partial(rushlight.compile(call.source).f, *wrapped)
+        self.answer = self.ours()
+
+    def least_times(self, seconds: float) -> tuple[float, float]:
+        """Ours and theirs, from at least two turns each."""
+        end = time.perf_counter() + seconds
+        sides = (self.ours, self.theirs)
+        least = [timed(side, 1) for side in sides]
+        while True:
+            for i, side in enumerate(sides):
+                least[i] = min(least[i], timed(side, 1 + int(TURN_SECONDS / least[i])))
+            if time.perf_counter() > end:
+                return least[0], least[1]
+
+
+@functools.cache
+def overheads(header: str, counts: tuple[int, ...]) -> tuple[float, float]:
+    """What each side takes to call a function of these parameters that returns the first."""
+    first = header.partition("(")[2].partition(":")[0] if counts else "None"
+    tensors = [[torch.zeros(1)] * count if count else torch.zeros(1) for count in counts]
+    return Pair(Call(f"{header}\n    return {first}\n", tensors), False).least_times(0.02)
+
+
+def excess_overheads(call: Call) -> tuple[float, float]:
+    """What to take off each side, so that both pay the cheaper way in from Python."""
+    kinds = [part.partition(": ")[2] for part in call.source.partition("):")[0].split(", ")]
+    header = ", ".join(f"a{i}: {kind}" for i, kind in enumerate(kinds) if kind)
+    counts = tuple(len(each) if isinstance(each, list) else 0 for each in call.arguments)
+    ours, theirs = overheads(f"def f({header}):", counts)
+    return max(ours - theirs, 0), max(theirs - ours, 0)
+
+
+def steps(tensor: torch.Tensor) -> list[int]:
+    """The strides that matter."""
+    return [
+        step for step, size in zip(tensor.stride(), tensor.shape) if min(size, tensor.numel()) > 1
+    ]
+
+
+def value_difference(ours: torch.Tensor, theirs: torch.Tensor, dtype: torch.dtype) -> str | None:
+    if theirs.dtype == torch.complex32:
+        ours, theirs = ours.cfloat(), theirs.cfloat()
+    if torch.equal(ours, theirs):
+        return None
+    if theirs.is_floating_point() or theirs.is_complex():
+        tolerance = max(TOLERANCES.get(dtype, 0), TOLERANCES.get(theirs.dtype, OTHER_TOLERANCE))
+        typical = float(theirs.abs().nan_to_num_(0, 0).float().mean())
+        agree = torch.isclose(ours, theirs, tolerance, tolerance * typical, equal_nan=True)
+    elif dtype == torch.quint8:
+        agree = (ours.int() - theirs.int()).abs() <= 1
+    else:
+        agree = ours == theirs
+    if agree.all():
+        return None
+    wrong = ~agree
+    return f"{int(wrong.sum())} of {wrong.numel()}: {ours[wrong][0]}, not {theirs[wrong][0]}"
+
+
+def differences(pair: Pair, dtype: torch.dtype, compares_values: bool) -> Iterator[str]:
+    """Those of strides come last, so that the first is the gravest."""
+    answers, expected = (
+        [plain(leaf) for leaf in leaves(each) if leaf is not None]
+        for each in (pair.answer, pair.expected)
+    )
+    if len(answers) != len(expected):
+        yield f"shape: {len(answers)} results, not {len(expected)}"
+    results = list(enumerate(zip(answers, expected)))
+    for i, (ours, theirs) in results:
+        if not torch.is_tensor(theirs):
+            if isinstance(theirs, int | float) and ours != theirs:
+                yield f"values: result {i} is {ours}, not {theirs}"
+        elif (ours.dtype, ours.shape) != (theirs.dtype, theirs.shape):
+            forms = [f"{each.dtype}{list(each.shape)}" for each in (ours, theirs)]
+            yield f"shape: result {i} is {forms[0]}, not {forms[1]}"
+        elif compares_values and (text := value_difference(ours, theirs, dtype)):
+            yield f"values: result {i} differs in {text}"
+    for i, (ours, theirs) in results:
+        if torch.is_tensor(theirs) and steps(ours) != steps(theirs):
+            yield f"strides: result {i} has {ours.stride()}, not {theirs.stride()}"
