@@ -1,4 +1,4 @@
-"""Times short calls through each interface: beside libtorch from C and C++, and PyTorch from Python.
+"""Times short calls through each interface: beside libtorch, or from Python beside PyTorch.
 
 The tensors have 64 elements and the model two small layers, so this measures the way in and out.
 The programs take turns on one thread, and a figure is the least time.
@@ -6,6 +6,7 @@ The programs take turns on one thread, and a figure is the least time.
 
 import argparse
 import functools
+import os
 import subprocess
 import tempfile
 import timeit
@@ -36,7 +37,7 @@ PYTHON_ROWS = {
     "forward": ("model(x)",) * 2,
     "forward of a torch.Tensor": ("model(theirs)",) * 2,
     "load": ("rushlight.load(path)", "torch.jit.load(path)"),
-    "save": ("model.save(path + '.saved')",) * 2,
+    "save": ("model.save(saved); os.remove(saved)",) * 2,
     "model.to(cpu)": ("model.to('cpu')",) * 2,
     "model.to(float64), and back": ("model.to(float64).to(float32)",) * 2,
 }
@@ -55,7 +56,13 @@ def built(name: str, source: str, flags: list[str], inputs: list[Path]) -> str:
 
 def commands(archive: str) -> dict[str, list[str]]:
     root, include = Path(torch.__file__).parent, ROOT / "include"
-    theirs = [f"-I{root}/include", f"-L{root}/lib", f"-Wl,-rpath,{root}/lib", "-ltorch_cpu", "-lc10"]
+    theirs = [
+        f"-I{root}/include",
+        f"-L{root}/lib",
+        f"-Wl,-rpath,{root}/lib",
+        "-ltorch_cpu",
+        "-lc10",
+    ]
     ours = [f"-I{include}", f"-I{include}/rushlight/libtorch"]
     ours += [f"-L{BUILD}", f"-Wl,-rpath,{BUILD}", "-lrushlight"]
     headers = list(include.rglob("*.h"))
@@ -80,7 +87,8 @@ def python_names(archive: str, wrap: Callable[[Any], Any], load: Any, dtypes: An
     return (
         {name: wrap(tensor).clone() for name, tensor in tensors.items()}
         | dict(rushlight=rushlight, torch=torch, call=rushlight.call_operator, theirs=x)
-        | dict(path=archive, model=load(archive), array=numpy.zeros((1, 48), numpy.float32))
+        | dict(path=archive, saved=f"{archive}.new", os=os)
+        | dict(model=load(archive), array=numpy.zeros((1, 48), numpy.float32))
         | dict(float32=dtypes.float32, float64=dtypes.float64)
     )
 

@@ -118,10 +118,12 @@ def parse_options() -> argparse.Namespace:
 def main() -> None:
     options = parse_options()
     warnings.simplefilter("ignore")
+    measure.keep_freed_memory()
     torch.set_num_threads(options.threads)
     rushlight.set_thread_count(options.threads)
     # There is nothing to fuse in one operator, and profiling runs would only add calls.
-    with torch.jit.optimized_execution(False), torch.no_grad():
+    torch._C._set_graph_executor_optimize(False)
+    with torch.no_grad():
         findings = sweep(options)
     print_findings(findings, options.rows)
     if options.json:

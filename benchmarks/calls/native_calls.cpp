@@ -15,7 +15,7 @@ void time_cpp(const std::string& path) {
   const Tensor x = Tensor::random(DType::kFloat32, {4, 16});
   const Tensor y = x.clone();
   const Tensor one = call_operator("aten::sum", {x}).as_tensor();
-  print_time("view", [&] { call_operator("aten::view", {x, Value::list({8, 8})}); });
+  print_time("view", [&] { call_operator("aten::view", {x, Value::ints({8, 8})}); });
   print_time("narrow", [&] { call_operator("aten::narrow", {x, 1, 2, 8}); });
   print_time("add", [&] { call_operator("aten::add", {x, y}); });
   print_time("add_", [&] { call_operator("aten::add_", {y, x}); });
@@ -26,7 +26,7 @@ void time_cpp(const std::string& path) {
   const Method forward = model.method("forward");
   print_time("forward", [&] { forward.call({x}); });
   print_time("load", [&] { Model::load(path); });
-  print_time("save", [&] { model.save(path + ".saved"); });
+  print_time("save", [&] { model.save(unused_path(path)); });
 }
 
 void check(rushlight_status status) {

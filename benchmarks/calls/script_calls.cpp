@@ -60,7 +60,7 @@ void time_model(const std::string& path, const torch::Tensor& x) {
   torch::jit::Module model = torch::jit::load(path);
   print_time("forward", [&] { model.forward({x}).toTensor(); });
   print_time("load", [&] { torch::jit::load(path); });
-  print_time("save", [&] { model.save(path + ".saved"); });
+  print_time("save", [&] { model.save(unused_path(path)); });
   print_time("model.to(cpu)", [&] { model.to(torch::kCPU); });
   print_time("model.to(float64), and back", [&] {
     model.to(torch::kDouble);

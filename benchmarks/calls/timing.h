@@ -4,7 +4,15 @@
 #include <chrono>
 #include <cstdio>
 #include <cstdlib>
+#include <string>
 #include <string_view>
+
+/// To replace a file, rushlight first waits for the disk, which libtorch does not.
+inline std::string unused_path(const std::string& beside) {
+  std::string path = beside + ".saved";
+  std::remove(path.c_str());
+  return path;
+}
 
 /// Prints a name and the least time of a call, in nanoseconds. If the variable ONLY is set, times
 /// just that row, and for long enough to profile it.

@@ -1,10 +1,10 @@
 """Turns the schemas of the catalogue's operators into scripted functions and their arguments."""
 
+import fnmatch
 import functools
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any
 
@@ -35,8 +35,13 @@ class Call:
     arguments: list[Any]
 
 
+@functools.cache
+def pattern_of(globs: str) -> re.Pattern[str]:
+    return re.compile("|".join(map(fnmatch.translate, globs.split())))
+
+
 def matches(name: str, globs: str) -> bool:
-    return any(fnmatchcase(name, glob) for glob in globs.split())
+    return pattern_of(globs).match(name) is not None
 
 
 def catalogue() -> Iterator[str]:
@@ -84,7 +89,7 @@ def family_values(operator: str, size: str) -> dict[str, Any]:
 
 @functools.cache
 def producer_of(name: str) -> list[str]:
-    found = (text for glob, text in families.PRODUCERS.items() if fnmatchcase(name, glob))
+    found = (text for glob, text in families.PRODUCERS.items() if matches(name, glob))
     return next(found, "").format(name.removesuffix("_backward")).split()
 
 
@@ -136,7 +141,7 @@ class Binder:
 
     def call(self, schema: Any) -> Call:
         try:
-            bound = self.bind(schema)
+            bound = self.bind(schema, self.values_for(schema))
         except (RuntimeError, IndexError) as error:
             raise Unsuited("PyTorch cannot make the arguments") from error
         parameters, arguments, words = [], [], []
@@ -159,8 +164,7 @@ class Binder:
         body = f"torch.ops.{schema.name.replace('::', '.')}({', '.join(words)})"
         return Call(f"def f({', '.join(parameters)}):\n    return {body}\n", arguments)
 
-    def bind(self, schema: Any) -> list[tuple[Any, Any]]:
-        values = self.values_for(schema)
+    def bind(self, schema: Any, values: dict[str, Any]) -> list[tuple[Any, Any]]:
         made: list[torch.Tensor] = []
 
         def realize(value: Any, is_written: bool) -> Any:
@@ -174,17 +178,20 @@ class Binder:
         return [(each, realize(choose(each, values), each.is_out)) for each in schema.arguments]
 
     def values_for(self, schema: Any) -> dict[str, Any]:
-        values = family_values(schema.name, self.size)
+        is_costly = self.size == "large" and matches(short_name(schema), families.COSTLY)
+        size = "medium" if is_costly else self.size
+        values = family_values(schema.name, size)
         if not (words := producer_of(short_name(schema))):
             return values
         producer, *result_names = words
-        bound = self.bind(overloads(producer)[0])
+        producing = family_values(f"aten::{producer}", size)
+        bound = self.bind(overloads(producer)[0], producing)
         (_, first), *others = bound
         keywords = {a.name: v for a, v in others if v is not None or not a.has_default_value()}
         results = getattr(torch.ops.aten, producer)(first, **keywords)
         results = results if isinstance(results, tuple) else (results,)
         return (
-            family_values(f"aten::{producer}", self.size)
+            producing
             | values
             | {each.name: value for each, value in bound if torch.is_tensor(value)}
             | dict.fromkeys(GRADIENTS, Input(tuple(results[0].shape), inputs.uniform))

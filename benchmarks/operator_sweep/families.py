@@ -14,6 +14,20 @@ from operator_sweep.inputs import Fill, Input, below, mask, permutation, positiv
 
 Rows = list[tuple[str, dict[str, Any]]]
 
+# The side of a matrix, that of one whose work is cubic, and the batch, channels and side of a line,
+# an image and a volume. A large input has about a million elements.
+EXTENTS = {
+    "small": (16, 16, (1, 8, 64), (1, 8, 8), (1, 4, 6)),
+    "medium": (256, 128, (1, 64, 1024), (1, 64, 32), (1, 16, 16)),
+    "large": (1024, 256, (4, 64, 4096), (4, 64, 64), (2, 16, 32)),
+}
+# These take so long for each element that their large case is the medium one.
+COSTLY = (
+    "special_* *gamma* i0 *_window *sort* *median *quantile mode kthvalue bucketize histogram* "
+    "isin *unique* *rand* *normal* *uniform* bernoulli cauchy exponential geometric multinomial "
+    "*dropout conv*3d *sampl*3d* *sampl*_backward"
+)
+
 # Their arguments come from another operator: its name, and the names that its results take.
 PRODUCERS = {
     "linalg_lu_solve": "linalg_lu_factor LU pivots",
@@ -173,12 +187,12 @@ def shapes_and_indices(n: int) -> Rows:
 def matrices(n: int) -> Rows:
     """`n` is smaller here, as the work is cubic."""
     square, vector = tensor(n // 2, n // 2, fill=inputs.definite), tensor(4 * n)
-    batch = tensor(8, n // 2, n // 2)
+    batch, cutoff = tensor(8, n // 2, n // 2), tensor(fill=positive)
     return [
         (
             "linalg_* _linalg_* *cholesky* *det *inverse lu_* _lu_* *qr geqrf svd matrix_[ep]* "
             "nuclear_norm triangular_solve",
-            dict(x=square, n=3, upper=True, rcond=1e-6, tol=1e-3),
+            dict(x=square, n=3, upper=True, rcond=(cutoff, 1e-6), tol=(cutoff, 1e-3)),
         ),
         ("linalg_tensorinv", dict(ind=1)),
         ("linalg_tensorsolve", dict(other=tensor(n // 2))),
@@ -318,11 +332,7 @@ def sequences(length: int, width: int) -> Rows:
 
 @functools.cache
 def rows(size: str) -> Rows:
-    """A large input has about a million elements."""
-    n, cubic = (1024, 256) if size == "large" else (16, 16)
-    line = (4, 64, 4096) if size == "large" else (1, 8, 64)
-    image = (4, 64, 64) if size == "large" else (1, 8, 8)
-    volume = (2, 16, 32) if size == "large" else (1, 4, 6)
+    n, cubic, line, image, volume = EXTENTS[size]
     by_rows = dict(x=tensor(n, n), normalized_shape=[n]) | named("weight bias", tensor(n))
     return [
         *elementwise(n),

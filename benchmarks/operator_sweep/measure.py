@@ -1,6 +1,8 @@
 """Runs one scripted function in rushlight and in PyTorch: for their answers and their times."""
 
+import ctypes
 import functools
+import math
 import time
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -39,17 +41,29 @@ def plain(value: Any) -> Any:
     """A result of either side as PyTorch has it, with its codes in place of a quantized tensor."""
     if isinstance(value, rushlight.Tensor):
         is_quantized = value.dtype.name.startswith("q")
-        return torch.from_dlpack(
+        return torch.utils.dlpack.from_dlpack(
             rushlight.call_operator("aten::int_repr", value) if is_quantized else value
         )
     return value.int_repr() if torch.is_tensor(value) and value.is_quantized else value
 
 
+def clock() -> float:
+    """One thread is charged only for the time that it runs, so other programs matter less."""
+    return time.thread_time() if torch.get_num_threads() == 1 else time.perf_counter()
+
+
+def keep_freed_memory() -> None:
+    """Otherwise some of PyTorch's large results would pay for page faults, and others not."""
+    trim_threshold, mmap_threshold, libc = -1, -3, ctypes.CDLL(None)
+    libc.mallopt(trim_threshold, 1 << 30)
+    libc.mallopt(mmap_threshold, 32 << 20)
+
+
 def timed(call: Callable[[], Any], count: int) -> float:
-    start = time.perf_counter()
+    start = clock()
     for _ in range(count):
         call()
-    return (time.perf_counter() - start) / count
+    return (clock() - start) / count
 
 
 @functools.lru_cache(maxsize=4096)
@@ -74,15 +88,13 @@ class Pair:
         self.answer = self.ours()
 
     def least_times(self, seconds: float) -> tuple[float, float]:
-        """Ours and theirs, from at least two turns each."""
-        end = time.perf_counter() + seconds
-        sides = (self.ours, self.theirs)
-        least = [timed(side, 1) for side in sides]
-        while True:
-            for i, side in enumerate(sides):
+        """Ours and theirs, from turns that last at least this long together."""
+        end = clock() + seconds
+        least = [math.inf, math.inf]
+        while clock() < end or math.inf in least:
+            for i, side in enumerate((self.ours, self.theirs)):
                 least[i] = min(least[i], timed(side, 1 + int(TURN_SECONDS / least[i])))
-            if time.perf_counter() > end:
-                return least[0], least[1]
+        return least[0], least[1]
 
 
 @functools.cache
@@ -111,7 +123,7 @@ def steps(tensor: torch.Tensor) -> list[int]:
 
 def value_difference(ours: torch.Tensor, theirs: torch.Tensor, dtype: torch.dtype) -> str | None:
     if theirs.dtype == torch.complex32:
-        ours, theirs = ours.cfloat(), theirs.cfloat()
+        ours, theirs = ours.to(torch.complex64), theirs.to(torch.complex64)
     if torch.equal(ours, theirs):
         return None
     if theirs.is_floating_point() or theirs.is_complex():
