@@ -23,7 +23,13 @@ inline bool has_repeats_with_history(const Tensor& tensor) {
 }
 /// `take(source)` for such a tensor. Its gradient goes where the same view of a dense one lies.
 Tensor view_of_repeats(const Tensor& source, FunctionRef<Tensor(const Tensor&)> take);
-/// A dense copy of such a tensor, and any other as it is. For an operator that makes its own views.
+/// The way to every view that a program can take: `take` works it out from the tensor that it gets.
+template <typename Take>
+Tensor view_by(const Tensor& source, const Take& take) {
+  return has_repeats_with_history(source) ? view_of_repeats(source, take) : take(source);
+}
+/// A dense copy of a tensor with such repeats, and any other as it is. For an operator that makes
+/// its own views.
 Tensor without_repeats(const Tensor& tensor);
 
 /// Uninitialized, and contiguous unless strides are given.

@@ -108,18 +108,17 @@ Tensor whole_storage(const Tensor& self) {
   return prims::view(self, {count}, {1}, 0);
 }
 
-Tensor squeeze_masked(const Tensor& self, uint64_t dims) {
-  if (prims::has_repeats_with_history(self))
-    return prims::view_of_repeats(self,
-                                  [&](const Tensor& each) { return squeeze_masked(each, dims); });
-  Dims sizes;
-  Dims strides;
-  for (int64_t dim = 0; dim < self.dim(); ++dim) {
-    if (self.sizes()[dim] == 1 && (dims >> dim & 1) != 0) continue;
-    sizes.push_back(self.sizes()[dim]);
-    strides.push_back(self.strides()[dim]);
-  }
-  return prims::view(self, sizes, strides, self.offset());
+Tensor squeeze_masked(const Tensor& source, uint64_t dims) {
+  return prims::view_by(source, [&](const Tensor& self) {
+    Dims sizes;
+    Dims strides;
+    for (int64_t dim = 0; dim < self.dim(); ++dim) {
+      if (self.sizes()[dim] == 1 && (dims >> dim & 1) != 0) continue;
+      sizes.push_back(self.sizes()[dim]);
+      strides.push_back(self.strides()[dim]);
+    }
+    return prims::view(self, sizes, strides, self.offset());
+  });
 }
 
 Tensor squeeze_all(const Tensor& self) { return squeeze_masked(self, ~uint64_t{0}); }
@@ -276,24 +275,21 @@ void declare_rebinding(Registry& registry) {
 
 }  // namespace
 
-Tensor view(const Tensor& self, Ints sizes) {
-  if (prims::has_repeats_with_history(self))
-    return prims::view_of_repeats(self, [&](const Tensor& each) { return view(each, sizes); });
-  const Dims complete = complete_sizes(sizes, self.numel());
-  Dims strides;
-  RL_CHECK(find_strides(self, complete, strides),
-           "view size {} is not compatible with sizes {} and strides {}: use reshape instead",
-           to_string(sizes), to_string(self.sizes()), to_string(self.strides()));
-  return prims::view(self, complete, strides, self.offset());
+Tensor view(const Tensor& source, Ints sizes) {
+  return prims::view_by(source, [&](const Tensor& self) {
+    const Dims complete = complete_sizes(sizes, self.numel());
+    Dims strides;
+    RL_CHECK(find_strides(self, complete, strides),
+             "view size {} is not compatible with sizes {} and strides {}: use reshape instead",
+             to_string(sizes), to_string(self.sizes()), to_string(self.strides()));
+    return prims::view(self, complete, strides, self.offset());
+  });
 }
 
 Tensor reshape(const Tensor& self, Ints sizes) {
   const Dims complete = complete_sizes(sizes, self.numel());
   Dims strides;
-  if (find_strides(self, complete, strides)) {
-    if (prims::has_repeats_with_history(self)) return view(self, complete);
-    return prims::view(self, complete, strides, self.offset());
-  }
+  if (self.is_contiguous() || find_strides(self, complete, strides)) return view(self, complete);
   return prims::view(prims::contiguous(self), complete, contiguous_strides(complete), 0);
 }
 
@@ -326,15 +322,15 @@ Tensor squeeze_dims(const Tensor& self, Ints dims) {
   return squeeze_masked(self, dim_mask(dims, self.dim()));
 }
 
-Tensor unsqueeze(const Tensor& self, int64_t dim) {
-  if (prims::has_repeats_with_history(self))
-    return prims::view_of_repeats(self, [&](const Tensor& each) { return unsqueeze(each, dim); });
-  dim = wrap_dim(dim, self.dim() + 1);
-  Dims sizes(self.sizes());
-  Dims strides(self.strides());
-  strides.insert_at(dim, dim < self.dim() ? checked_mul(sizes[dim], strides[dim]) : 1);
-  sizes.insert_at(dim, 1);
-  return prims::view(self, sizes, strides, self.offset());
+Tensor unsqueeze(const Tensor& source, int64_t dim) {
+  return prims::view_by(source, [&](const Tensor& self) {
+    dim = wrap_dim(dim, self.dim() + 1);
+    Dims sizes(self.sizes());
+    Dims strides(self.strides());
+    strides.insert_at(dim, dim < self.dim() ? checked_mul(sizes[dim], strides[dim]) : 1);
+    sizes.insert_at(dim, 1);
+    return prims::view(self, sizes, strides, self.offset());
+  });
 }
 
 Tensor atleast_1d(const Tensor& self) { return self.dim() > 0 ? self : unsqueeze(self, 0); }
@@ -359,26 +355,26 @@ Tensor along_dim(const Tensor& vector, int64_t dim, int64_t rank) {
   return view(vector, sizes);
 }
 
-Tensor expand(const Tensor& self, Ints sizes) {
-  if (prims::has_repeats_with_history(self))
-    return prims::view_of_repeats(self, [&](const Tensor& each) { return expand(each, sizes); });
-  const int64_t added = static_cast<int64_t>(sizes.size()) - self.dim();
-  RL_CHECK(added >= 0, "cannot expand shape {} to {}, which has fewer dimensions",
-           to_string(self.sizes()), to_string(sizes));
-  Dims result(sizes);
-  Dims strides(sizes.size(), 0);
-  for (auto dim = static_cast<int64_t>(sizes.size()) - 1; dim >= 0; --dim) {
-    const bool is_new = dim < added;
-    const int64_t own = is_new ? 1 : self.sizes()[dim - added];
-    if (sizes[dim] == -1 && !is_new) result[dim] = own;
-    RL_CHECK(result[dim] == own || (own == 1 && result[dim] >= 0),
-             "cannot expand shape {} to {}: size {} must match size {} at dimension {}",
-             to_string(self.sizes()), to_string(sizes), own, sizes[dim], dim);
-    if (result[dim] != own || self.dim() == 0) continue;
-    strides[dim] =
-        is_new ? checked_mul(result[dim + 1], strides[dim + 1]) : self.strides()[dim - added];
-  }
-  return prims::view(self, result, strides, self.offset());
+Tensor expand(const Tensor& source, Ints sizes) {
+  return prims::view_by(source, [&](const Tensor& self) {
+    const int64_t added = static_cast<int64_t>(sizes.size()) - self.dim();
+    RL_CHECK(added >= 0, "cannot expand shape {} to {}, which has fewer dimensions",
+             to_string(self.sizes()), to_string(sizes));
+    Dims result(sizes);
+    Dims strides(sizes.size(), 0);
+    for (auto dim = static_cast<int64_t>(sizes.size()) - 1; dim >= 0; --dim) {
+      const bool is_new = dim < added;
+      const int64_t own = is_new ? 1 : self.sizes()[dim - added];
+      if (sizes[dim] == -1 && !is_new) result[dim] = own;
+      RL_CHECK(result[dim] == own || (own == 1 && result[dim] >= 0),
+               "cannot expand shape {} to {}: size {} must match size {} at dimension {}",
+               to_string(self.sizes()), to_string(sizes), own, sizes[dim], dim);
+      if (result[dim] != own || self.dim() == 0) continue;
+      strides[dim] =
+          is_new ? checked_mul(result[dim + 1], strides[dim + 1]) : self.strides()[dim - added];
+    }
+    return prims::view(self, result, strides, self.offset());
+  });
 }
 
 Tensor clone_with_storage(const Tensor& self) {

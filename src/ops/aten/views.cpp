@@ -166,136 +166,131 @@ uint64_t dim_mask(Ints dims, int64_t rank) {
   return mask;
 }
 
-Tensor alias(const Tensor& self) {
-  if (prims::has_repeats_with_history(self))
-    return prims::view_of_repeats(self, [&](const Tensor& each) { return alias(each); });
-  return prims::view(self, self.sizes(), self.strides(), self.offset());
+Tensor alias(const Tensor& source) {
+  return prims::view_by(source, [&](const Tensor& self) {
+    return prims::view(self, self.sizes(), self.strides(), self.offset());
+  });
 }
 
-Tensor permute(const Tensor& self, Ints dims) {
-  if (prims::has_repeats_with_history(self))
-    return prims::view_of_repeats(self, [&](const Tensor& each) { return permute(each, dims); });
-  RL_CHECK(dims.size() == self.sizes().size(), "{} is not an order of the dimensions of {}",
-           to_string(dims), describe(self));
-  dim_mask(dims, self.dim());
-  Dims sizes;
-  Dims strides;
-  for (const int64_t dim : dims) {
-    sizes.push_back(self.size(dim));
-    strides.push_back(self.stride(dim));
-  }
-  return prims::view(self, sizes, strides, self.offset());
+Tensor permute(const Tensor& source, Ints dims) {
+  return prims::view_by(source, [&](const Tensor& self) {
+    RL_CHECK(dims.size() == self.sizes().size(), "{} is not an order of the dimensions of {}",
+             to_string(dims), describe(self));
+    dim_mask(dims, self.dim());
+    Dims sizes;
+    Dims strides;
+    for (const int64_t dim : dims) {
+      sizes.push_back(self.size(dim));
+      strides.push_back(self.stride(dim));
+    }
+    return prims::view(self, sizes, strides, self.offset());
+  });
 }
 
-Tensor transpose(const Tensor& self, int64_t dim0, int64_t dim1) {
-  if (prims::has_repeats_with_history(self))
-    return prims::view_of_repeats(self,
-                                  [&](const Tensor& each) { return transpose(each, dim0, dim1); });
-  dim0 = wrap_dim(dim0, self.dim());
-  dim1 = wrap_dim(dim1, self.dim());
-  if (dim0 == dim1) return alias(self);
-  Dims sizes(self.sizes());
-  Dims strides(self.strides());
-  std::swap(sizes[dim0], sizes[dim1]);
-  std::swap(strides[dim0], strides[dim1]);
-  return prims::view(self, sizes, strides, self.offset());
+Tensor transpose(const Tensor& source, int64_t dim0, int64_t dim1) {
+  return prims::view_by(source, [&](const Tensor& self) {
+    dim0 = wrap_dim(dim0, self.dim());
+    dim1 = wrap_dim(dim1, self.dim());
+    if (dim0 == dim1) return alias(self);
+    Dims sizes(self.sizes());
+    Dims strides(self.strides());
+    std::swap(sizes[dim0], sizes[dim1]);
+    std::swap(strides[dim0], strides[dim1]);
+    return prims::view(self, sizes, strides, self.offset());
+  });
 }
 
 Tensor movedim(const Tensor& self, int64_t source, int64_t destination) {
   return move_dims(self, {source}, {destination});
 }
 
-Tensor diagonal(const Tensor& self, int64_t offset, int64_t dim1, int64_t dim2) {
-  if (prims::has_repeats_with_history(self))
-    return prims::view_of_repeats(
-        self, [&](const Tensor& each) { return diagonal(each, offset, dim1, dim2); });
-  dim1 = wrap_dim(dim1, self.dim());
-  dim2 = wrap_dim(dim2, self.dim());
-  RL_CHECK(dim1 != dim2, "a diagonal needs two different dimensions, but got {} twice", dim1);
-  const int64_t length = offset >= 0 ? std::min(self.size(dim1), self.size(dim2) - offset)
-                                     : std::min(self.size(dim1) + offset, self.size(dim2));
-  int64_t start = self.offset();
-  if (length > 0) start = offset_at(self, offset >= 0 ? dim2 : dim1, std::abs(offset));
-  Dims sizes;
-  Dims strides;
-  for (int64_t dim = 0; dim < self.dim(); ++dim) {
-    if (dim == dim1 || dim == dim2) continue;
-    sizes.push_back(self.size(dim));
-    strides.push_back(self.stride(dim));
-  }
-  sizes.push_back(std::max<int64_t>(length, 0));
-  strides.push_back(checked_add(self.stride(dim1), self.stride(dim2)));
-  return prims::view(self, sizes, strides, start);
+Tensor diagonal(const Tensor& source, int64_t offset, int64_t dim1, int64_t dim2) {
+  return prims::view_by(source, [&](const Tensor& self) {
+    dim1 = wrap_dim(dim1, self.dim());
+    dim2 = wrap_dim(dim2, self.dim());
+    RL_CHECK(dim1 != dim2, "a diagonal needs two different dimensions, but got {} twice", dim1);
+    const int64_t length = offset >= 0 ? std::min(self.size(dim1), self.size(dim2) - offset)
+                                       : std::min(self.size(dim1) + offset, self.size(dim2));
+    int64_t start = self.offset();
+    if (length > 0) start = offset_at(self, offset >= 0 ? dim2 : dim1, std::abs(offset));
+    Dims sizes;
+    Dims strides;
+    for (int64_t dim = 0; dim < self.dim(); ++dim) {
+      if (dim == dim1 || dim == dim2) continue;
+      sizes.push_back(self.size(dim));
+      strides.push_back(self.stride(dim));
+    }
+    sizes.push_back(std::max<int64_t>(length, 0));
+    strides.push_back(checked_add(self.stride(dim1), self.stride(dim2)));
+    return prims::view(self, sizes, strides, start);
+  });
 }
 
-Tensor slice(const Tensor& self, int64_t dim, std::optional<int64_t> start,
+Tensor slice(const Tensor& source, int64_t dim, std::optional<int64_t> start,
              std::optional<int64_t> end, int64_t step) {
-  if (prims::has_repeats_with_history(self))
-    return prims::view_of_repeats(
-        self, [&](const Tensor& each) { return slice(each, dim, start, end, step); });
-  dim = existing_dim(self, dim, "slice");
-  RL_CHECK(step > 0, "a tensor's slice step must be positive, but is {}", step);
-  Dims sizes(self.sizes());
-  const int64_t size = sizes[dim];
-  const auto place = [size](int64_t bound, int64_t least) {
-    return std::clamp(bound < 0 ? bound + size : bound, least, size);
-  };
-  const int64_t first = place(start.value_or(0), 0);
-  sizes[dim] = place(end.value_or(size), first) - first;
-  if (step == 1) return prims::view(self, sizes, self.strides(), offset_at(self, dim, first));
-  sizes[dim] = ceil_div(sizes[dim], step);
-  Dims strides(self.strides());
-  // A step so long that it overflows is never taken.
-  if (__builtin_mul_overflow(strides[dim], step, &strides[dim])) strides[dim] = 1;
-  return prims::view(self, sizes, strides, offset_at(self, dim, first));
+  return prims::view_by(source, [&](const Tensor& self) {
+    dim = existing_dim(self, dim, "slice");
+    RL_CHECK(step > 0, "a tensor's slice step must be positive, but is {}", step);
+    Dims sizes(self.sizes());
+    const int64_t size = sizes[dim];
+    const auto place = [size](int64_t bound, int64_t least) {
+      return std::clamp(bound < 0 ? bound + size : bound, least, size);
+    };
+    const int64_t first = place(start.value_or(0), 0);
+    sizes[dim] = place(end.value_or(size), first) - first;
+    if (step == 1) return prims::view(self, sizes, self.strides(), offset_at(self, dim, first));
+    sizes[dim] = ceil_div(sizes[dim], step);
+    Dims strides(self.strides());
+    // A step so long that it overflows is never taken.
+    if (__builtin_mul_overflow(strides[dim], step, &strides[dim])) strides[dim] = 1;
+    return prims::view(self, sizes, strides, offset_at(self, dim, first));
+  });
 }
 
-Tensor narrow(const Tensor& self, int64_t dim, int64_t start, int64_t length) {
-  if (prims::has_repeats_with_history(self))
-    return prims::view_of_repeats(
-        self, [&](const Tensor& each) { return narrow(each, dim, start, length); });
-  dim = existing_dim(self, dim, "narrow");
-  Dims sizes(self.sizes());
-  const int64_t first = start < 0 ? start + sizes[dim] : start;
-  RL_CHECK(first >= 0 && length >= 0 && first <= sizes[dim] - length,
-           "start {} and length {} are out of range for dimension {} of size {}", start, length,
-           dim, sizes[dim]);
-  sizes[dim] = length;
-  return prims::view(self, sizes, self.strides(), offset_at(self, dim, first));
+Tensor narrow(const Tensor& source, int64_t dim, int64_t start, int64_t length) {
+  return prims::view_by(source, [&](const Tensor& self) {
+    dim = existing_dim(self, dim, "narrow");
+    Dims sizes(self.sizes());
+    const int64_t first = start < 0 ? start + sizes[dim] : start;
+    RL_CHECK(first >= 0 && length >= 0 && first <= sizes[dim] - length,
+             "start {} and length {} are out of range for dimension {} of size {}", start, length,
+             dim, sizes[dim]);
+    sizes[dim] = length;
+    return prims::view(self, sizes, self.strides(), offset_at(self, dim, first));
+  });
 }
 
-Tensor select(const Tensor& self, int64_t dim, int64_t index) {
-  if (prims::has_repeats_with_history(self))
-    return prims::view_of_repeats(self,
-                                  [&](const Tensor& each) { return select(each, dim, index); });
-  dim = existing_dim(self, dim, "an index");
-  Dims sizes(self.sizes());
-  const int64_t size = sizes[dim];
-  RL_CHECK(index >= -size && index < size, "index {} is out of range for dimension {} of size {}",
-           index, dim, size);
-  Dims strides(self.strides());
-  sizes.erase_at(dim);
-  strides.erase_at(dim);
-  return prims::view(self, sizes, strides, offset_at(self, dim, index < 0 ? index + size : index));
+Tensor select(const Tensor& source, int64_t dim, int64_t index) {
+  return prims::view_by(source, [&](const Tensor& self) {
+    dim = existing_dim(self, dim, "an index");
+    Dims sizes(self.sizes());
+    const int64_t size = sizes[dim];
+    RL_CHECK(index >= -size && index < size, "index {} is out of range for dimension {} of size {}",
+             index, dim, size);
+    Dims strides(self.strides());
+    sizes.erase_at(dim);
+    strides.erase_at(dim);
+    return prims::view(self, sizes, strides,
+                       offset_at(self, dim, index < 0 ? index + size : index));
+  });
 }
 
-Tensor unfold(const Tensor& self, int64_t dim, int64_t size, int64_t step) {
-  if (prims::has_repeats_with_history(self))
-    return prims::view_of_repeats(
-        self, [&](const Tensor& each) { return unfold(each, dim, size, step); });
-  dim = wrap_dim(dim, self.dim());
-  const int64_t length = self.dim() == 0 ? 1 : self.size(dim);
-  RL_CHECK(size >= 0 && size <= length, "a window of size {} does not fit dimension {} of size {}",
-           size, dim, length);
-  RL_CHECK(step > 0, "the step of unfold must be positive, but is {}", step);
-  if (self.dim() == 0) return prims::view(self, {size}, {1}, self.offset());
-  Dims sizes(self.sizes());
-  Dims strides(self.strides());
-  sizes.push_back(size);
-  strides.push_back(strides[dim]);
-  sizes[dim] = checked_add((length - size) / step, 1);
-  strides[dim] = checked_mul(strides[dim], step);
-  return prims::view(self, sizes, strides, self.offset());
+Tensor unfold(const Tensor& source, int64_t dim, int64_t size, int64_t step) {
+  return prims::view_by(source, [&](const Tensor& self) {
+    dim = wrap_dim(dim, self.dim());
+    const int64_t length = self.dim() == 0 ? 1 : self.size(dim);
+    RL_CHECK(size >= 0 && size <= length,
+             "a window of size {} does not fit dimension {} of size {}", size, dim, length);
+    RL_CHECK(step > 0, "the step of unfold must be positive, but is {}", step);
+    if (self.dim() == 0) return prims::view(self, {size}, {1}, self.offset());
+    Dims sizes(self.sizes());
+    Dims strides(self.strides());
+    sizes.push_back(size);
+    strides.push_back(strides[dim]);
+    sizes[dim] = checked_add((length - size) / step, 1);
+    strides[dim] = checked_mul(strides[dim], step);
+    return prims::view(self, sizes, strides, self.offset());
+  });
 }
 
 void declare_views(Registry& registry) {
