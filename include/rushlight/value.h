@@ -65,6 +65,8 @@ class RUSHLIGHT_API Value {
   static Value list(Span<Value> items);
   static Value tuple(Span<Value> items);
   static Value dict(Span<std::pair<Value, Value>> entries);
+  /// A quicker way to a list of ints, such as sizes.
+  static Value ints(Span<int64_t> numbers);
 
   /// A Python literal: "16000", "[0.5, 1]", "{'mode': None}".
   static Value parse(std::string_view literal);
@@ -91,6 +93,8 @@ class RUSHLIGHT_API Value {
   const std::string& as_string() const;
   Device as_device() const;
   Tensor as_tensor() const;
+  /// The same, but it leaves None behind, and so is quicker.
+  Tensor take_tensor();
   /// The value of an enum's member, or the result of a future.
   Value contents() const;
 

@@ -2,6 +2,8 @@
 
 #include <nanobind/nanobind.h>
 
+#include <array>
+
 #include "rushlight/rushlight.h"
 
 // The native half of the Python package, written over the C++ API.
@@ -54,6 +56,9 @@ decltype(auto) released(const Work& work) {
 
 Value to_value(nb::handle object);
 nb::object to_python(const Value& value);
+/// By their codes.
+using DTypeNames = std::array<std::string_view, static_cast<size_t>(DType::kBFloat16) + 1>;
+const DTypeNames& dtype_names();
 /// Each takes ours, PyTorch's or a string, and a dtype may be NumPy's. The first is empty if the
 /// object names no dtype.
 std::optional<DType> dtype_in(nb::handle object);

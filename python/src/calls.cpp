@@ -29,7 +29,7 @@ struct Inputs {
     }
   }
 
-  std::vector<Value> arguments;
+  std::vector<Value, PoolAllocator<Value>> arguments;
   std::vector<Keyword> keywords;
 };
 
@@ -122,7 +122,7 @@ void bind_calls(nb::module_& module) {
       .def_prop_ro("signature", &Method::signature)
       .def("__repr__", [](const Method& method) { return "<method " + method.signature() + ">"; });
   module.def("call_operator",
-             [](const std::string& name, const nb::args& by_position, const nb::kwargs& by_name) {
+             [](std::string_view name, const nb::args& by_position, const nb::kwargs& by_name) {
                const Inputs inputs(by_position, by_name);
                return to_python(released(
                    [&] { return call_operator(name, inputs.arguments, inputs.keywords); }));

@@ -1,3 +1,4 @@
+#include <nanobind/stl/complex.h>
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/pair.h>
 #include <nanobind/stl/string.h>
@@ -61,7 +62,45 @@ nb::object to(Self self, nb::handle first, nb::handle dtype, nb::handle device, 
 }
 
 nb::object item(Self self) {
-  return to_python(released([&] { return self.tensor.item(); }));
+  const auto read = [&] { return self.tensor.item(); };
+  return to_python(self.tensor.device() == Device() ? read() : released(read));
+}
+
+/// Takes elements in row-major order from `next`, which it moves on.
+template <typename Number, typename Element>
+nb::object nested_lists(std::span<const int64_t> sizes, const Element*& next) {
+  if (sizes.empty()) return nb::cast(static_cast<Number>(*next++));
+  nb::object list = nb::steal(PyList_New(sizes[0]));
+  if (!list.is_valid()) nb::raise_python_error();
+  for (int64_t i = 0; i < sizes[0]; ++i) {
+    PyList_SET_ITEM(list.ptr(), i, nested_lists<Number>(sizes.subspan(1), next).release().ptr());
+  }
+  return list;
+}
+
+template <typename Number, typename Element = Number>
+nb::object list_of(const Tensor& tensor) {
+  const Tensor values =
+      released([&] { return tensor.detach().to(Device(), dtype_of<Element>()).contiguous(); });
+  const Element* next = values.data<Element>();
+  return nested_lists<Number>(values.sizes(), next);
+}
+
+nb::object to_list(Self self) {
+  switch (self.tensor.dtype()) {
+    case DType::kFloat32: return list_of<float>(self.tensor);
+    case DType::kFloat16:
+    case DType::kBFloat16:
+    case DType::kFloat64: return list_of<double>(self.tensor);
+    case DType::kComplex32:
+    case DType::kComplex64:
+    case DType::kComplex128: return list_of<std::complex<double>>(self.tensor);
+    case DType::kBool: return list_of<bool, uint8_t>(self.tensor);
+    case DType::kQInt8:
+    case DType::kQUInt8:
+    case DType::kQInt32: throw Error("a quantized tensor must be dequantized first");
+    default: return list_of<int64_t>(self.tensor);
+  }
 }
 
 nb::object to_array(Self self, nb::handle dtype, nb::handle copy) {
@@ -113,9 +152,8 @@ nb::object from_bytes(nb::handle dtype, const nb::tuple& shape, nb::handle devic
 
 void bind_dtypes_and_devices(nb::module_& module) {
   nb::enum_<DType> dtypes(module, "DType");
-  for (int code = 0; code <= static_cast<int>(DType::kBFloat16); ++code) {
-    dtypes.value(std::string(to_string(static_cast<DType>(code))).c_str(),
-                 static_cast<DType>(code));
+  for (size_t code = 0; code < dtype_names().size(); ++code) {
+    dtypes.value(std::string(dtype_names()[code]).c_str(), static_cast<DType>(code));
   }
   nb::class_<Device>(module, "Device")
       .def(
@@ -229,14 +267,7 @@ void bind_tensors(nb::module_& module) {
              return tensor_object(released([&] { return self.tensor.contiguous(); }));
            })
       .def("numpy", [](Self self) { return export_numpy(self.tensor); })
-      .def("tolist",
-           [](Self self) {
-             const bool is_narrow = self.tensor.dtype() == DType::kBFloat16;
-             const auto wider = is_narrow ? std::optional(DType::kFloat32) : std::nullopt;
-             return nb::object(export_numpy(released([&] {
-                                 return self.tensor.detach().to(Device(), wider, true);
-                               })).attr("tolist")());
-           })
+      .def("tolist", to_list)
       .def("item", item)
       .def("__float__", [](Self self) { return nb::float_(item(self)); })
       .def("__int__", [](Self self) { return nb::int_(item(self)); })

@@ -2,6 +2,8 @@
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
 
+#include <algorithm>
+
 #include "bindings.h"
 
 namespace rushlight::python {
@@ -48,7 +50,8 @@ Value container_value(nb::handle object) {
     }
     return Value::dict(entries);
   }
-  std::vector<Value> items;
+  std::vector<Value, PoolAllocator<Value>> items;
+  items.reserve(nb::len(object));
   for (const nb::handle item : object) items.push_back(to_value(item));
   return PyList_Check(object.ptr()) != 0 ? Value::list(items) : Value::tuple(items);
 }
@@ -142,15 +145,24 @@ nb::object to_python(const Value& value) {
   return dict;
 }
 
+const DTypeNames& dtype_names() {
+  static const DTypeNames names = [] {
+    DTypeNames all;
+    for (size_t code = 0; code < all.size(); ++code)
+      all[code] = to_string(static_cast<DType>(code));
+    return all;
+  }();
+  return names;
+}
+
 std::optional<DType> dtype_in(nb::handle object) {
   if (nb::isinstance<DType>(object)) return nb::cast<DType>(object);
   std::string name =
       text_of(object.is_type() ? nb::object(object.attr("__name__")) : nb::borrow(object));
   name.erase(0, name.rfind('.') + 1);
-  for (int code = 0; code <= static_cast<int>(DType::kBFloat16); ++code) {
-    if (to_string(static_cast<DType>(code)) == name) return static_cast<DType>(code);
-  }
-  return std::nullopt;
+  const auto found = std::find(dtype_names().begin(), dtype_names().end(), name);
+  if (found == dtype_names().end()) return std::nullopt;
+  return static_cast<DType>(found - dtype_names().begin());
 }
 
 Device device_in(nb::handle object) {

@@ -1,21 +1,48 @@
 #include "prims/memory.h"
 
 #include <algorithm>
+#include <bit>
+#include <cstring>
 
 #include "base/checked.h"
 #include "base/text.h"
 #include "prims/autograd/rules.h"
+#include "prims/autograd/tape.h"
 #include "prims/backend.h"
 #include "prims/call_state.h"
 #include "prims/expression/elementwise.h"
 #include "prims/pending_work.h"
 #include "prims/recorder.h"
 #include "prims/signs.h"
+#include "prims/transfer.h"
 #include "tensor/geometry.h"
 #include "tensor/quantizer.h"
 
 namespace rl::prims {
 namespace {
+
+Ref<TensorState> base_for_views_of(TensorState& source) {
+  return source.base ? source.base : Ref<TensorState>(&source);
+}
+
+/// Whether the tensor is a few plain bytes of the host's, of which no plan, observer or tape has
+/// to hear. To fill or copy those takes far less time than to compile the expression for it.
+bool is_small_plain_block(const Tensor& tensor) {
+  constexpr int64_t kMostElements = 4096;
+  const CallState& state = call_state();
+  return state.recorder == nullptr && state.observer == nullptr && tensor.is_contiguous() &&
+         tensor.numel() > 0 && tensor.numel() <= kMostElements && tensor.device().is_cpu() &&
+         tensor.has_data() && tensor.signs() == 0 && !tensor.state().encoding &&
+         !requires_grad(tensor) && !pending_work().has_downloads;
+}
+
+size_t block_bytes(const Tensor& block) { return block.numel() * item_size(block.dtype()); }
+
+std::byte* block_to_write(const Tensor& block) {
+  prepare_to_write(block.storage());
+  block.storage().note_write();
+  return block.data();
+}
 
 class View final : public Primitive {
  public:
@@ -39,7 +66,7 @@ class View final : public Primitive {
     }
     // With grad mode off, a view takes no part in the history of its source.
     if (requires_grad(inputs[0]) && !call_state().grad_enabled) return;
-    results[0].state().base = source.base ? source.base : Ref<TensorState>(&source);
+    results[0].state().base = base_for_views_of(source);
   }
 
  private:
@@ -151,8 +178,7 @@ Tensor view_of_repeats(const Tensor& source, FunctionRef<Tensor(const Tensor&)> 
   const size_t bytes = checked_mul(source.numel(), item_size(source.dtype()));
   const Tensor dense(Storage::without_data(bytes, source.device()), source.dtype(), source.sizes(),
                      contiguous_strides(source.sizes()));
-  TensorState& state = source.state();
-  result.state().base = state.base ? state.base : Ref<TensorState>(&state);
+  result.state().base = base_for_views_of(source.state());
   set_history(result, make_step(view_derivative(dense, take(dense)), {source}));
   return result;
 }
@@ -216,6 +242,11 @@ void fill(const Tensor& destination, const Scalar& value) {
     }
     return fill(view(destination, sizes, destination.strides(), destination.offset()), value);
   }
+  const bool is_zero = !value.is_complex() && std::bit_cast<uint64_t>(value.to_double()) == 0;
+  if (is_zero && is_small_plain_block(destination)) {
+    std::memset(block_to_write(destination), 0, block_bytes(destination));
+    return;
+  }
   Expression expression;
   expression.constant(value, destination.dtype());
   evaluate_into(destination, expression, {});
@@ -224,6 +255,14 @@ void fill(const Tensor& destination, const Scalar& value) {
 void copy_into(const Tensor& destination, const Tensor& source) {
   if (source.device() != destination.device()) {
     return copy_into(destination, device_put(source, destination.device()));
+  }
+  if (is_small_plain_block(source) && is_small_plain_block(destination) &&
+      source.dtype() == destination.dtype() && source.sizes() == destination.sizes() &&
+      !source.shares_storage(destination)) {
+    // Two storages may still wrap the same memory.
+    std::byte* const target = block_to_write(destination);
+    std::memmove(target, source.data(), block_bytes(source));
+    return;
   }
   Expression expression;
   expression.input(0, source.dtype()).to(destination.dtype());
@@ -274,6 +313,7 @@ Tensor read_on_host(const Tensor& tensor, std::string_view purpose) {
 Scalar item(const Tensor& tensor) {
   RL_CHECK(tensor.numel() == 1, "a tensor with {} elements cannot be converted to a scalar",
            tensor.numel());
+  if (is_small_plain_block(tensor)) return Scalar::load(tensor.dtype(), tensor.data());
   return Scalar::load(tensor.dtype(), read_on_host(tensor, "read an item").data());
 }
 

@@ -56,9 +56,10 @@ class WeightCollector {
         add_packed(summary_.parameters, prefix + module->type->fields()[i], module->slots[i]);
       }
     }
-    for (size_t i = 0; i < model_.code->constants.size(); ++i) {
-      add(summary_.constants, fmt::format("c{}", i), model_.code->constants[i]);
-      add_packed(summary_.constants, fmt::format("c{}", i), model_.code->constants[i]);
+    const rl::Values& constants = *model_.code->constants;
+    for (size_t i = 0; i < constants.size(); ++i) {
+      add(summary_.constants, fmt::format("c{}", i), constants[i]);
+      add_packed(summary_.constants, fmt::format("c{}", i), constants[i]);
     }
   }
 

@@ -1,7 +1,9 @@
+#include <algorithm>
 #include <shared_mutex>
 
 #include "api/boundary.h"
 #include "api/models/model_state.h"
+#include "base/large_stack.h"
 
 namespace rushlight {
 namespace detail {
@@ -12,7 +14,7 @@ bool is_number(const rl::Value& constant) {
   return constant.is_tensor() && constant.as_tensor().dim() == 0;
 }
 
-/// Compiled code holds its constants and devices, so a moved model compiles its own.
+/// Optimized code holds its weights and devices, so a moved model optimizes its own.
 std::shared_ptr<ModelCode> code_on(const ModelCode& original, std::optional<Device> device) {
   LoadOptions options = original.options;
   if (device) options.device = device;
@@ -24,7 +26,13 @@ std::shared_ptr<ModelCode> code_on(const ModelCode& original, std::optional<Devi
   code->saved = original.saved;
   code->package = original.package;
   code->source = original.source;
-  code->make_unit();
+  // Compiled code holds only the constants.
+  const rl::Values& constants = *original.constants;
+  if (original.saved && std::all_of(constants.begin(), constants.end(), is_number)) {
+    code->unit = original.unit;
+  } else {
+    code->make_unit();
+  }
   return code;
 }
 
@@ -33,9 +41,9 @@ std::shared_ptr<ModelCode> code_on(const ModelCode& original, std::optional<Devi
 void ModelState::take_moved(const ModelState& source, const rl::api::Mover::Changes& changes) {
   const rl::prims::CallScope scope(code->call_state);
   rl::api::Mover mover(changes);
-  const rl::Values originals = std::exchange(code->constants, {});
-  for (const rl::Value& constant : &source == this ? originals : source.code->constants) {
-    code->constants.push_back(is_number(constant) ? constant : mover.rebuild(constant));
+  const rl::Values originals = std::exchange(*code->constants, {});
+  for (const rl::Value& constant : &source == this ? originals : *source.code->constants) {
+    code->constants->push_back(is_number(constant) ? constant : mover.rebuild(constant));
   }
   module = mover.rebuild(source.module);
   code->moved_bytes = mover.bytes();
@@ -78,7 +86,7 @@ bool Model::is_on(std::optional<Device> device, std::optional<DType> dtype) cons
     };
     const std::shared_lock lock(model.turns);
     rl::for_each_within(model.module, rl::Objects::kEntered, check);
-    for (const rl::Value& constant : code.constants) {
+    for (const rl::Value& constant : *code.constants) {
       if (!detail::is_number(constant)) rl::for_each_within(constant, rl::Objects::kEntered, check);
     }
     return is_there && (!dtype || rl::is_floating(Access::unwrap(*dtype)));
@@ -97,11 +105,16 @@ Model Model::to(std::optional<Device> device, std::optional<DType> dtype) const 
     if (device) {
       changes.destination = copy->code->destination.value_or(rl::api::Destination{rl::kCpu, true});
     }
-    if (copy->code->saved) changes.unit = copy->code->unit.get();
+    if (copy->code->saved && copy->code->unit != original.code->unit) {
+      changes.unit = copy->code->unit.get();
+    }
     const std::lock_guard lock(original.turns);
     ++original.generation;
-    copy->take_moved(original, changes);
-    copy->module = rl::api::Cloner().rebuild(copy->module);
+    // One switch of stacks serves each value that is rebuilt.
+    rl::run_on_large_stack([&] {
+      copy->take_moved(original, changes);
+      copy->module = rl::api::Cloner().rebuild(copy->module);
+    });
     copy->code->import_programs(copy->module);
     original.sharing.share(original.module, copy->sharing, copy->module);
     rl::prims::finish_pending_work();

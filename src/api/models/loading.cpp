@@ -57,9 +57,9 @@ void load_archive(ModelState& model, const rl::formats::ZipReader& zip) {
   // One switch of stacks serves all the classes that the pickles name.
   rl::run_on_large_stack([&] {
     Classes classes(code, archive);
-    code.constants = rl::formats::read_constants(archive, classes);
+    *code.constants = rl::formats::read_constants(archive, classes);
     model.module = rl::formats::read_module(archive, classes);
-    rl::api::drop_saved_gradient_flags(model.module, code.constants, *code.unit);
+    rl::api::drop_saved_gradient_flags(model.module, *code.constants, *code.unit);
   });
   code.saved_on_cuda = archive.saw_cuda();
   if (archive.left_cuda() && !code.call_state.target) code.call_state.target = rl::kCpu;
@@ -92,7 +92,7 @@ bool load_zip(ModelState& model, const rl::formats::IdentifiedFile& input) {
     if (each.is_tensor()) each.as_tensor().storage().rest();
   };
   rl::for_each_within(model.module, rl::Objects::kEntered, let_rest);
-  for (const rl::Value& constant : model.code->constants)
+  for (const rl::Value& constant : *model.code->constants)
     rl::for_each_within(constant, rl::Objects::kEntered, let_rest);
   return model.code->is_archive();
 }

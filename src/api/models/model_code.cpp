@@ -30,11 +30,12 @@ void ModelCode::make_unit() {
     return;
   }
   unit = rl::frontend::CompilationUnit::from_archive(
-      {.load = [this](std::string_view prefix) { return saved ? saved->load(prefix) : nullptr; },
+      {.load = [saved = saved](
+                   std::string_view prefix) { return saved ? saved->load(prefix) : nullptr; },
        .constant =
-           [this](size_t index) {
-             RL_CHECK(index < constants.size(), "the archive has no constant c{}", index);
-             return constants[index];
+           [constants = constants](size_t index) {
+             RL_CHECK(index < constants->size(), "the archive has no constant c{}", index);
+             return (*constants)[index];
            },
        .version = saved ? version : rl::formats::kNewestVersion});
 }

@@ -63,8 +63,9 @@ struct ModelCode {
   std::shared_ptr<const rl::formats::SavedCode> saved;
   std::shared_ptr<const rl::exported::Package> package;
   rl::ir::Source source;
-  std::unique_ptr<rl::frontend::CompilationUnit> unit;
-  rl::Values constants;
+  /// The unit may outlive this, in a converted model, and reads the constants when it compiles.
+  const std::shared_ptr<rl::Values> constants = std::make_shared<rl::Values>();
+  std::shared_ptr<rl::frontend::CompilationUnit> unit;
   std::vector<std::unique_ptr<rl::exported::Method>> programs;
 
   mutable std::once_flag searched_for_cuda;

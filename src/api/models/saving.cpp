@@ -99,7 +99,7 @@ class Saver final : public rl::formats::ArchiveSaver {
 ArchiveContents contents_of_archive(const ModelState& model) {
   const ModelCode& code = *model.code;
   ArchiveContents contents{
-      .version = code.version, .constants = code.constants, .module = model.module};
+      .version = code.version, .constants = *code.constants, .module = model.module};
   for (const std::string& prefix : code.saved->prefixes()) {
     const std::unique_ptr<rl::ir::Source> source = code.saved->load(prefix);
     contents.code.push_back({source->name, source->text, code.saved->debug_record(prefix)});

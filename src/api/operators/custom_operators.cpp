@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "api/boundary.h"
+#include "api/operators/resolution.h"
 #include "formats/conform.h"
 #include "ops/custom.h"
 #include "prims/autograd/tape.h"
@@ -126,6 +127,7 @@ void register_operator(std::string_view schema, OperatorFunction function) {
              "the operator {} must name the type of each argument and result", name);
     rl::ops::add_operator(*op);
     [[maybe_unused]] const HostOperator* kept_by_registry = op.release();
+    detail::forget_resolutions();
   });
 }
 

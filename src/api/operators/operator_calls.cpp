@@ -1,197 +1,124 @@
-#include <map>
-#include <mutex>
+#include <algorithm>
+#include <array>
+#include <atomic>
 
 #include "api/boundary.h"
-#include "formats/conform.h"
-#include "frontend/compilation_unit.h"
-#include "frontend/overloads.h"
-#include "runtime/vm/executable.h"
+#include "api/operators/resolution.h"
 #include "rushlight/operators.h"
-#include "values/compare.h"
+#include "values/containers.h"
 
-// The host's calls of operators, matched by the compiler's rules on the types that the values have.
+// Matching overloads takes longer than a small operator does, so each match is remembered.
 namespace rushlight {
+namespace detail {
 namespace {
 
-using detail::Access;
-using rl::frontend::Candidate;
-using rl::frontend::Match;
+constinit std::atomic<uint32_t> catalogue_edition{0};
 
-constexpr size_t kMostOverloadsListed = 8;
-
-using Overloads = rl::SmallVector<Candidate, 16>;
-
-/// `name` may end in an overload.
-Overloads native_overloads(std::string_view name) {
-  Overloads overloads;
-  const size_t dot = name.find('.');
-  for (const rl::ops::Operator* op : rl::ops::find_operators(name.substr(0, dot))) {
-    if (dot == name.npos || op->schema.overload == name.substr(dot + 1)) {
-      overloads.push_back({&op->schema, op});
-    }
-  }
-  return overloads;
-}
-
-/// The calls that take more than one operator of the registry, each compiled once for its types.
-class CompiledCalls {
+/// All that decides how a call is resolved, as a few bytes.
+class CallSignature {
  public:
-  static CompiledCalls& instance() {
-    // Never destroyed: a host's static objects may call an operator while the process ends.
-    static auto* const calls = new CompiledCalls;
-    return *calls;
-  }
-
-  std::vector<const rl::ops::Schema*> schemas(std::string_view name) {
-    return unit_->operator_schemas(name.substr(0, name.find('.')));
-  }
-
-  /// Null if no overload fits.
-  const rl::vm::Executable* find(std::string_view name, const rl::frontend::Arguments& arguments) {
-    std::string key = fmt::format("{}{}", name, to_string(arguments));
-    for (const rl::frontend::Operand& each : arguments.operands) {
-      // Classes of two models may have one name.
-      key += fmt::format(" {}{}", each.is_display, classes_in(*each.value->type));
-    }
-    const std::lock_guard lock(mutex_);
-    if (const auto known = calls_.find(key); known != calls_.end())
-      return &*known->second->executable;
-    auto call = std::make_unique<Call>();
-    if (!compile(name, arguments, call->function)) return nullptr;
-    call->executable.emplace(call->function, *unit_, rl::vm::Options{.optimize = false});
-    return &*calls_.emplace(std::move(key), std::move(call)).first->second->executable;
-  }
-
- private:
-  struct Call {
-    rl::ir::Function function;
-    std::optional<rl::vm::Executable> executable;
-  };
-
-  static std::string classes_in(const rl::Type& type) {
-    if (type.is(rl::TypeKind::kClass)) return fmt::format("@{}", static_cast<const void*>(&type));
-    std::string addresses;
-    for (const rl::TypePtr& part : type.parts()) addresses += classes_in(*part);
-    return addresses;
-  }
-
-  bool compile(std::string_view name, const rl::frontend::Arguments& arguments,
-               rl::ir::Function& function) {
-    function.schema.name = name;
-    for (const rl::frontend::Operand& each : arguments.operands) {
-      function.schema.arguments.push_back({std::string(each.keyword), each.value->type});
-    }
-    rl::ir::Var* result = nullptr;
-    unit_->write(function, [&](rl::ir::Writer& writer, rl::Span<rl::ir::Var*> parameters) {
-      std::vector<rl::ir::Writer::Argument> given;
-      for (const rl::frontend::Operand& each : arguments.operands) {
-        given.push_back({each.is_display ? writer.builder().list({}, rl::tensor_type())
-                                         : parameters[given.size()],
-                         each.keyword});
-      }
-      result = writer.try_operator(name, given);
-      return result != nullptr ? result : writer.builder().none();
-    });
-    return result != nullptr;
-  }
-
-  const std::unique_ptr<rl::frontend::CompilationUnit> unit_ =
-      rl::frontend::CompilationUnit::from_archive({});
-  std::mutex mutex_;
-  std::map<std::string, std::unique_ptr<Call>> calls_;
-};
-
-class HostCall {
- public:
-  HostCall(Span<Value> arguments, Span<Keyword> keywords)
-      : vars_(arguments.size() + keywords.size()) {
-    for (const Value& argument : arguments) add(Access::unwrap(argument), {});
+  CallSignature(std::string_view name, Span<Value> arguments, Span<Keyword> keywords) {
+    const uint32_t edition = catalogue_edition.load(std::memory_order_acquire);
+    add_text({reinterpret_cast<const char*>(&edition), sizeof(edition)});
+    add_text(name);
+    for (const Value& argument : arguments) add_value(Access::unwrap(argument));
     for (const Keyword& keyword : keywords) {
-      RL_CHECK(!keyword.name.empty(), "a keyword argument has no name");
-      add(Access::unwrap(keyword.value), keyword.name);
+      add(kKeyword);
+      add_text(keyword.name);
+      add_value(Access::unwrap(keyword.value));
     }
   }
 
-  rl::Value run(std::string_view name) {
-    const Overloads overloads = native_overloads(name);
-    Match match;
-    if (!find_match(overloads, arguments_, rl::frontend::Conversions::kExact, match)) {
-      // An overload that was named must be the one that runs.
-      const bool is_named = name.find('.') != name.npos;
-      const rl::vm::Executable* compiled =
-          is_named ? nullptr : CompiledCalls::instance().find(name, arguments_);
-      if (compiled != nullptr) return compiled->call(values_);
-      if (!find_match(overloads, arguments_, rl::frontend::Conversions::kImplicit, match)) {
-        fail_overloads(name);
-      }
-    }
-    const rl::ops::Operator& op = *overloads[match.candidate].op;
-    rl::Values inputs;
-    for (size_t i = 0; i < match.supplies.size(); ++i) {
-      inputs.push_back(supply(op.schema.arguments[i], match.supplies[i], match));
-    }
-    inputs.append(positional_from(match.rest, match));
-    const rl::TypePtr type = op.schema.results.empty()
-                                 ? rl::none_type()
-                                 : match.bindings.apply(op.schema.results[0].type);
-    RL_CHECK(type, "only script can say what type {} is to give", name);
-    rl::Values results = op.call(inputs, type.get());
-    if (results.size() > 1) return rl::make_ref<rl::Tuple>(std::move(results));
-    return results.empty() ? rl::Value() : results[0];
-  }
+  /// False if it is too long, or if some type has a name, which may be one model's alone.
+  bool is_complete() const { return is_complete_; }
+  std::string_view text() const { return {bytes_.data(), size_}; }
 
  private:
-  void add(const rl::Value& value, std::string_view keyword) {
-    // An empty list has no type of its own, like `[]` in script.
-    static auto* const empty_display = new rl::ir::Node{.kind = rl::ir::Kind::kList};
-    const bool is_empty = value.is(rl::Value::Tag::kList) && value.as<rl::List>().items.empty();
-    rl::ir::Var& var = vars_[values_.size()];
-    var.type = rl::type_of(value);
-    var.producer = is_empty ? empty_display : nullptr;
-    values_.push_back(value);
-    arguments_.operands.push_back({&var, {}, keyword, is_empty});
+  using Tag = rl::Value::Tag;
+  /// No value's tag.
+  static constexpr char kKeyword = '=';
+
+  void add(auto code) {
+    is_complete_ &= size_ < bytes_.size();
+    if (is_complete_) bytes_[size_++] = static_cast<char>(code);
   }
 
-  rl::Span<rl::Value> positional_from(size_t first, const Match& match) const {
-    return rl::Span<rl::Value>(values_).first(match.positional_count).drop_front(first);
+  bool add_count(size_t count) {
+    add(count);
+    return is_complete_ &= count <= bytes_.size() - size_;
   }
 
-  rl::Value supply(const rl::ops::Argument& formal, const Match::Supply& supply,
-                   const Match& match) {
-    if (supply.way == Match::Way::kDefault) return *formal.default_value;
-    rl::Value value = values_[supply.operand];
-    if (supply.way == Match::Way::kRepeated) {
-      value = rl::make_ref<rl::Tuple>(rl::Values(formal.fixed_length, value));
-    } else if (supply.way == Match::Way::kGathered) {
-      value = rl::make_ref<rl::Tuple>(rl::Values(positional_from(supply.operand, match)));
+  void add_text(std::string_view text) {
+    if (add_count(text.size())) size_ += text.copy(bytes_.data() + size_, text.size());
+  }
+
+  void add_type(const rl::Type& type) {
+    is_complete_ &= type.name().empty();
+    add(type.kind());
+    if (!add_count(type.parts().size())) return;
+    for (const rl::TypePtr& part : type.parts()) add_type(*part);
+  }
+
+  void add_value(const rl::Value& value) {
+    add(value.tag());
+    if (value.is(Tag::kList)) {
+      add(value.as<rl::List>().items.empty());
+      add_type(*value.as<rl::List>().type->element());
+    } else if (value.is(Tag::kTuple)) {
+      const rl::Tuple& tuple = value.as<rl::Tuple>();
+      is_complete_ &= !tuple.named_type;
+      if (!add_count(tuple.items.size())) return;
+      for (const rl::Value& item : tuple.items) add_value(item);
+    } else {
+      is_complete_ &= value.tag() <= Tag::kString;
     }
-    return conformer_.conform(value, supply.type, formal.name);
   }
 
-  [[noreturn]] void fail_overloads(std::string_view name) const {
-    std::vector<const rl::ops::Schema*> schemas = CompiledCalls::instance().schemas(name);
-    if (name.find('.') != name.npos) {
-      std::erase_if(schemas, [&](const auto* schema) { return schema->full_name() != name; });
-    }
-    RL_CHECK(!schemas.empty(), "there is no operator {}", name);
-    rl::Error error(fmt::format("no overload of {} takes {}", name, to_string(arguments_)));
-    schemas.resize(std::min(schemas.size(), kMostOverloadsListed));
-    for (const rl::ops::Schema* schema : schemas) error.add_details("  " + to_string(*schema));
-    throw error;
-  }
-
-  rl::Values values_;
-  rl::SmallVector<rl::ir::Var, 6> vars_;
-  rl::frontend::Arguments arguments_;
-  rl::formats::Conformer conformer_;
+  std::array<char, 120> bytes_;
+  size_t size_ = 0;
+  bool is_complete_ = true;
 };
+
+struct KnownCall {
+  std::string signature;
+  Resolution resolution;
+};
+
+constexpr size_t kMostKnownCalls = 2048;
+constexpr size_t kMostProbes = 16;
+/// A hash table whose entries are never changed or freed, so that it needs no lock.
+constinit std::array<std::atomic<const KnownCall*>, kMostKnownCalls> known_calls{};
+
+/// Null if this call cannot be remembered.
+const Resolution* remembered(std::string_view name, Span<Value> arguments, Span<Keyword> keywords) {
+  const CallSignature signature(name, arguments, keywords);
+  if (!signature.is_complete()) return nullptr;
+  const size_t hash = std::hash<std::string_view>()(signature.text());
+  for (size_t probe = 0; probe < kMostProbes; ++probe) {
+    std::atomic<const KnownCall*>& slot = known_calls[(hash + probe) % kMostKnownCalls];
+    const KnownCall* known = slot.load(std::memory_order_acquire);
+    if (known == nullptr) {
+      auto fresh = std::make_unique<KnownCall>(
+          KnownCall{std::string(signature.text()), {name, arguments, keywords}});
+      if (slot.compare_exchange_strong(known, fresh.get())) known = fresh.release();
+    }
+    if (known->signature == signature.text()) return &known->resolution;
+  }
+  return nullptr;
+}
 
 }  // namespace
 
+void forget_resolutions() { ++catalogue_edition; }
+
+}  // namespace detail
+
 Value call_operator(std::string_view name, Span<Value> arguments, Span<Keyword> keywords) {
   return detail::guarded([&] {
-    detail::initialize();
-    return Access::wrap(HostCall(arguments, keywords).run(name));
+    const detail::Resolution* known = detail::remembered(name, arguments, keywords);
+    return detail::Access::wrap(
+        known != nullptr ? known->run(arguments, keywords)
+                         : detail::Resolution(name, arguments, keywords).run(arguments, keywords));
   });
 }
 

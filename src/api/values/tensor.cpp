@@ -73,8 +73,10 @@ const void* Tensor::data() const {
 }
 
 void* Tensor::mutable_data() const {
-  data();
   const rl::Tensor& tensor = Access::unwrap(*this);
+  if (tensor.storage().is_exposed() && tensor.has_data() && tensor.signs() == 0)
+    return tensor.data();
+  data();
   if (tensor.storage().origin() != nullptr) {
     guarded([&] { rl::prims::prepare_to_write(tensor.storage()); });
   }
@@ -105,6 +107,8 @@ Value Tensor::item() const {
 }
 
 Tensor Tensor::to(std::optional<Device> device, std::optional<DType> dtype, bool copy) const {
+  const bool stays = !device || (*device == Device() && this->device() == Device());
+  if (stays && !copy && dtype.value_or(this->dtype()) == this->dtype()) return *this;
   return guarded([&] {
     return Access::wrap_tensor(rl::ops::to(
         Access::unwrap(*this), device ? std::optional(Access::unwrap(*device)) : std::nullopt,
@@ -113,6 +117,7 @@ Tensor Tensor::to(std::optional<Device> device, std::optional<DType> dtype, bool
 }
 
 Tensor Tensor::contiguous() const {
+  if (is_contiguous()) return *this;
   return guarded([&] { return Access::wrap_tensor(rl::prims::contiguous(Access::unwrap(*this))); });
 }
 

@@ -1,5 +1,7 @@
 #include "rushlight/value.h"
 
+#include <algorithm>
+
 #include "api/boundary.h"
 #include "api/values/display.h"
 #include "formats/conform.h"
@@ -22,6 +24,31 @@ rl::Values unwrap_all(Span<Value> items) {
   inner.reserve(items.size());
   for (const Value& item : items) inner.push_back(Access::unwrap(item));
   return inner;
+}
+
+/// Making the type of a short list would take longer than making the list.
+template <rl::TypeKind kElement>
+rl::Value list_of(rl::Values items) {
+  // Never destroyed: a host's static objects may make a list while the process ends.
+  static const auto* const type = new rl::TypePtr(rl::Type::list(rl::Type::of(kElement)));
+  return rl::make_ref<rl::List>(*type, std::move(items));
+}
+
+rl::Value list_with_inferred_type(rl::Values items) {
+  const auto are_all = [&](Tag tag) {
+    return std::all_of(items.begin(), items.end(), [&](const auto& item) { return item.is(tag); });
+  };
+  if (are_all(Tag::kTensor)) return list_of<rl::TypeKind::kTensor>(std::move(items));
+  if (are_all(Tag::kInt)) return list_of<rl::TypeKind::kInt>(std::move(items));
+  return rl::formats::infer_list(std::move(items));
+}
+
+/// Only a failure needs the guard, which would cost more than the rest.
+template <typename Result>
+Result read_as(const Value& value, Tag tag, Result (rl::Value::*read)() const) {
+  const rl::Value& inner = Access::unwrap(value);
+  if (!inner.is(tag)) guarded([&] { (inner.*read)(); });
+  return (inner.*read)();
 }
 
 rl::Span<rl::Value> sequence_items(const rl::Value& value) {
@@ -79,7 +106,18 @@ Value& Value::operator=(Value other) noexcept {
 Value Value::from_bool(bool value) { return Access::wrap(rl::Value(value)); }
 
 Value Value::list(Span<Value> items) {
-  return guarded([&] { return Access::wrap(rl::formats::infer_list(unwrap_all(items))); });
+  return guarded([&] { return Access::wrap(list_with_inferred_type(unwrap_all(items))); });
+}
+
+Value Value::ints(Span<int64_t> numbers) {
+  // It only allocates, so it needs no more of the guard than this.
+  try {
+    rl::Values items;
+    for (const int64_t number : numbers) items.push_back(number);
+    return Access::wrap(list_of<rl::TypeKind::kInt>(std::move(items)));
+  } catch (const std::exception&) {
+    detail::rethrow_as_public();
+  }
 }
 
 Value Value::tuple(Span<Value> items) {
@@ -142,17 +180,11 @@ std::string Value::type_name() const {
   return guarded([&] { return rl::to_string(*rl::type_of(Access::unwrap(*this))); });
 }
 
-bool Value::as_bool() const {
-  return guarded([&] { return Access::unwrap(*this).as_bool(); });
-}
+bool Value::as_bool() const { return read_as(*this, Tag::kBool, &rl::Value::as_bool); }
 
-int64_t Value::as_int() const {
-  return guarded([&] { return Access::unwrap(*this).as_int(); });
-}
+int64_t Value::as_int() const { return read_as(*this, Tag::kInt, &rl::Value::as_int); }
 
-double Value::as_float() const {
-  return guarded([&] { return Access::unwrap(*this).as_float(); });
-}
+double Value::as_float() const { return read_as(*this, Tag::kFloat, &rl::Value::as_float); }
 
 std::complex<double> Value::as_complex() const {
   return guarded([&] {
@@ -170,8 +202,13 @@ const std::string& Value::as_string() const {
   return *guarded([&] { return &Access::unwrap(*this).as_string(); });
 }
 
+Tensor Value::take_tensor() {
+  read_as(*this, Tag::kTensor, &rl::Value::as_tensor);
+  return Tensor(std::move(*this));
+}
+
 Tensor Value::as_tensor() const {
-  guarded([&] { Access::unwrap(*this).as_tensor(); });
+  read_as(*this, Tag::kTensor, &rl::Value::as_tensor);
   return Tensor(*this);
 }
 

@@ -75,6 +75,7 @@ class Device {
  public:
   Device(DeviceType type, int index = -1)
       : native_(translated([&] {
+          if (type == kCPU && index == -1) return rushlight::Device();
           const char* name = type == kCPU ? "cpu" : type == kCUDA ? "cuda" : "meta";
           return index == -1 ? rushlight::Device(name) : rushlight::Device(name, index);
         })) {}

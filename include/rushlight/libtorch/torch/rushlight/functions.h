@@ -12,6 +12,8 @@ namespace rushlight::libtorch {
     return self.name arguments;                                            \
   }
 RUSHLIGHT_TORCH_OPERATORS(RUSHLIGHT_TORCH_FUNCTION)
+RUSHLIGHT_TORCH_UNARY(RUSHLIGHT_TORCH_FUNCTION, contiguous)
+RUSHLIGHT_TORCH_UNARY(RUSHLIGHT_TORCH_FUNCTION, detach)
 #undef RUSHLIGHT_TORCH_FUNCTION
 
 inline Tensor cat(TensorList tensors, int64_t dim = 0) {
@@ -29,11 +31,11 @@ template <typename... Arguments>
 Tensor run_factory(std::string_view name, const TensorOptions& options,
                    const Arguments&... arguments) {
   return translated([&] {
-    std::vector<Keyword> keywords;
+    std::vector<Keyword, PoolAllocator<Keyword>> keywords;
     if (options.has_dtype()) keywords.push_back({"dtype", *options.native_dtype()});
     if (options.has_device()) keywords.push_back({"device", *options.native_device()});
-    const Value made = call_operator(name, {Argument(arguments).value...}, keywords);
-    return made.as_tensor().set_requires_grad(options.requires_grad());
+    const auto made = call_operator(name, {Argument(arguments).value...}, keywords).take_tensor();
+    return options.requires_grad() ? made.set_requires_grad() : made;
   });
 }
 

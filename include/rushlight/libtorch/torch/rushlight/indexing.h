@@ -14,6 +14,8 @@ struct Slice {
                  optional<int64_t> step = {})
       : start(start), stop(stop), step(step.value_or(1)) {}
 
+  bool is_whole() const { return !start && !stop && step == 1; }
+
   optional<int64_t> start;
   optional<int64_t> stop;
   int64_t step;
@@ -51,24 +53,25 @@ struct Selection {
     int64_t unnamed = source.dim();
     for (const TensorIndex& index : indices) unnamed -= index.width();
     if (unnamed < 0) throw Error("too many indices for the tensor");
-    std::vector<Tensor> by_dimension;
+    size_t whole = 0;
     int64_t dim = 0;
     for (const TensorIndex& index : indices) {
       int64_t passed = 1;
       switch (index.kind) {
         case TensorIndex::Kind::kInteger: view = view.select(dim, index.integer); continue;
         case TensorIndex::Kind::kTensor:
-          by_dimension.push_back(index.tensor);
-          tensors = by_dimension;
+          tensors.resize(tensors.size() + std::exchange(whole, 0));
+          tensors.push_back(index.tensor);
           dim += index.width();
           continue;
         case TensorIndex::Kind::kSlice:
+          if (index.slice.is_whole()) break;
           view = view.slice(dim, index.slice.start, index.slice.stop, index.slice.step);
           break;
         case TensorIndex::Kind::kNone: view = view.unsqueeze(dim); break;
         case TensorIndex::Kind::kEllipsis: passed = std::exchange(unnamed, 0); break;
       }
-      by_dimension.resize(by_dimension.size() + static_cast<size_t>(passed));
+      whole += static_cast<size_t>(passed);
       dim += passed;
     }
   }
@@ -82,8 +85,10 @@ struct Selection {
 
 inline Tensor Tensor::index(std::initializer_list<indexing::TensorIndex> indices) const {
   const indexing::Selection selection(*this, indices);
-  if (selection.tensors.empty()) return selection.view;
-  return run_operator("aten::index", selection.view, TensorList(selection.tensors));
+  if (!selection.tensors.empty()) {
+    return run_operator("aten::index", selection.view, TensorList(selection.tensors));
+  }
+  return selection.view.is_same(*this) ? run_operator("aten::alias", *this) : selection.view;
 }
 
 inline Tensor Tensor::index_put_(std::initializer_list<indexing::TensorIndex> indices,

@@ -25,8 +25,7 @@
   RUSHLIGHT_TORCH_UNARY(X, isnan) RUSHLIGHT_TORCH_UNARY(X, isfinite)                              \
   RUSHLIGHT_TORCH_UNARY(X, logical_not) RUSHLIGHT_TORCH_UNARY(X, nonzero)                         \
   RUSHLIGHT_TORCH_UNARY(X, norm) RUSHLIGHT_TORCH_UNARY(X, t) RUSHLIGHT_TORCH_UNARY(X, squeeze)    \
-  RUSHLIGHT_TORCH_UNARY(X, clone) RUSHLIGHT_TORCH_UNARY(X, detach)                                \
-  RUSHLIGHT_TORCH_UNARY(X, contiguous) RUSHLIGHT_TORCH_UNARY(X, zero_)                            \
+  RUSHLIGHT_TORCH_UNARY(X, clone) RUSHLIGHT_TORCH_UNARY(X, zero_)                                 \
   RUSHLIGHT_TORCH_BINARY(X, add) RUSHLIGHT_TORCH_BINARY(X, sub) RUSHLIGHT_TORCH_BINARY(X, mul)    \
   RUSHLIGHT_TORCH_BINARY(X, div) RUSHLIGHT_TORCH_BINARY(X, pow) RUSHLIGHT_TORCH_BINARY(X, add_)   \
   RUSHLIGHT_TORCH_BINARY(X, sub_) RUSHLIGHT_TORCH_BINARY(X, mul_) RUSHLIGHT_TORCH_BINARY(X, div_) \

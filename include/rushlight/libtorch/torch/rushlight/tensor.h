@@ -24,9 +24,11 @@ struct Argument {
   Argument(const Tensor& tensor);
   template <typename T>
   Argument(const optional<T>& maybe) : value(maybe ? Argument(*maybe).value : Value()) {}
+  Argument(IntArrayRef numbers) : value(Value::ints(numbers)) {}
   template <typename T>
   Argument(ArrayRef<T> items) {
-    std::vector<Value> values;
+    std::vector<Value, PoolAllocator<Value>> values;
+    values.reserve(items.size());
     for (const T& item : items) values.push_back(Argument(item).value);
     value = Value::list(values);
   }
@@ -143,6 +145,12 @@ class Tensor {
   }
   Tensor to(const Tensor& other) const { return to(other.options()); }
   Tensor toType(ScalarType dtype) const { return to(dtype); }
+  Tensor contiguous() const {
+    return translated([&] { return native().contiguous(); });
+  }
+  Tensor detach() const {
+    return translated([&] { return native().detach(); });
+  }
   Tensor cpu() const { return to(kCPU); }
   Tensor cuda() const { return to(kCUDA); }
 
@@ -187,16 +195,16 @@ inline Argument::Argument(const Tensor& tensor)
     : value(tensor.defined() ? Value(tensor.native()) : Value()) {}
 
 /// Undefined for None.
-inline Tensor tensor_in(const Value& value) {
-  return value.is_none() ? Tensor() : Tensor(value.as_tensor());
+inline Tensor tensor_in(Value value) {
+  return value.is_none() ? Tensor() : Tensor(value.take_tensor());
 }
 
 template <typename Result, typename... Arguments>
 Result run_operator(std::string_view name, const Arguments&... arguments) {
   return translated([&]() -> Result {
-    const Value result = call_operator(name, {Argument(arguments).value...});
+    Value result = call_operator(name, {Argument(arguments).value...});
     if constexpr (std::is_same_v<Result, Tensor>) {
-      return tensor_in(result);
+      return tensor_in(std::move(result));
     } else if constexpr (std::is_same_v<Result, TensorPair>) {
       return {tensor_in(result.at(0)), tensor_in(result.at(1))};
     } else if constexpr (std::is_same_v<Result, bool>) {
