@@ -38,9 +38,9 @@ embed_texts(rl_cuda backends/cuda/kernels/*.cuh backends/cuda/kernel_source.h rl
 
 add_layer(values values rl_tensor)
 
-# Eigen is slow to compile, so three files hold all of it.
+# Eigen is slow to compile, so two files hold all of it.
 find_path(EIGEN3_INCLUDE_DIR Eigen/Core PATH_SUFFIXES eigen3 REQUIRED)
-set(eigen_sources ops/linalg/solvers.cpp ops/fft/fourier_plan.cpp ops/special/scalars.cpp)
+set(eigen_sources ops/linalg/solvers.cpp ops/special/scalars.cpp)
 compile_alone(${eigen_sources})
 add_layer(ops ops rl_values rl_prims)
 set_source_files_properties(${eigen_sources} PROPERTIES

@@ -4,12 +4,12 @@
 #include <cmath>
 
 #include "base/checked.h"
+#include "ops/aten/pointwise.h"
 #include "ops/aten/views.h"
 #include "ops/fft/families.h"
-#include "ops/fft/fourier.h"
-#include "ops/nn/padding.h"
-#include "ops/nn/support.h"
 #include "prims/complex.h"
+#include "prims/expression/elementwise.h"
+#include "prims/memory.h"
 #include "tensor/geometry.h"
 
 // The transforms of torch.fft. One over several dimensions takes them in turn.
@@ -20,24 +20,6 @@ using NormName = std::optional<std::string_view>;
 
 /// Which side of a transform is real, so that the other holds half of its last dimension.
 enum class RealSide : uint8_t { kNeither, kInput, kResult };
-
-Tensor with_length(const Tensor& rows, int64_t length) {
-  RL_CHECK(length > 0, "invalid number of data points ({}) for a Fourier transform", length);
-  const Tensor numbers =
-      is_inexact(rows.dtype()) ? rows : prims::convert_element_type(rows, kDefaultFloat);
-  return length <= rows.size(-1) ? narrow(numbers, -1, 0, length)
-                                 : nn::constant_pad(numbers, {0, length - rows.size(-1)}, 0);
-}
-
-Tensor leading_spectrum(const Tensor& rows, int64_t length, int64_t count, Direction direction) {
-  const std::string_view norm = direction.norm;
-  RL_CHECK(norm == "backward" || norm == "forward" || norm == "ortho",
-           "invalid normalization mode '{}': use 'backward', 'forward' or 'ortho'", norm);
-  const auto points = static_cast<double>(length);
-  const double usual = (norm == "backward") == direction.is_inverse ? points : 1;
-  return fourier_transform(with_length(rows, length), count, direction.is_inverse,
-                           1 / (norm == "ortho" ? std::sqrt(points) : usual));
-}
 
 /// The dimensions to transform, and the number of points in each.
 struct Axes {
@@ -59,16 +41,16 @@ struct Axes {
 
   /// As in PyTorch, the transformed dimensions lie innermost in memory, and a halved one last.
   /// Otherwise they keep the order that they have in `source`.
-  Dims strides_of(const Tensor& result, const Tensor& source, RealSide real) const {
-    const uint64_t mask = dim_mask(dims, result.dim());
+  Dims order_in_memory(const Tensor& source, RealSide real) const {
+    const uint64_t mask = dim_mask(dims, source.dim());
     Dims order;
-    for (int64_t dim = 0; dim < result.dim(); ++dim) {
+    for (int64_t dim = 0; dim < source.dim(); ++dim) {
       if ((mask >> dim & 1) == 0) order.push_back(dim);
     }
     order.append(dims);
     bool is_padded = false;
-    for (const int64_t dim : dims)
-      is_padded |= real == RealSide::kNeither && result.size(dim) > source.size(dim);
+    for (size_t i = 0; i < dims.size(); ++i)
+      is_padded |= real == RealSide::kNeither && lengths[i] > source.size(dims[i]);
     const auto lies_outside = [&](int64_t a, int64_t b) {
       return is_padded || source.stride(a) == source.stride(b)
                  ? a < b
@@ -77,10 +59,7 @@ struct Axes {
     int64_t* const first_transformed = order.end() - dims.size();
     std::sort(order.begin(), first_transformed, lies_outside);
     std::sort(first_transformed, order.end() - (real == RealSide::kNeither ? 0 : 1), lies_outside);
-    const Dims dense = contiguous_strides(permute(result, order).sizes());
-    Dims strides(order.size());
-    for (size_t i = 0; i < order.size(); ++i) strides[order[i]] = dense[i];
-    return strides;
+    return order;
   }
 
   Dims dims;
@@ -88,22 +67,22 @@ struct Axes {
 };
 
 Tensor transform_axes(const Tensor& self, const Axes& axes, RealSide real, Direction direction) {
-  dim_mask(axes.dims, self.dim());
   if (axes.dims.empty()) {
     const DType dtype = prims::complex_dtype(promoted_dtype(Promotion::kFloat, {self}));
     return prims::copy(self, dtype, strides_like(self));
   }
+  const Dims order = axes.order_in_memory(self, real);
   Tensor result = self;
-  const auto along = [&](size_t i, auto transform) {
-    const int64_t dim = axes.dims[i];
-    result = movedim(transform(movedim(result, dim, -1), axes.lengths[i], direction), -1, dim);
+  const auto along = [&](size_t i, Spectrum spectrum) {
+    result =
+        fourier_transform(result, direction.along(axes.dims[i], axes.lengths[i], spectrum), order);
   };
   const size_t last = axes.dims.size() - 1;
-  if (real == RealSide::kInput) along(last, half_spectrum);
-  for (size_t i = 0; i < last; ++i) along(i, whole_spectrum);
-  if (real != RealSide::kInput)
-    along(last, real == RealSide::kResult ? real_signal : whole_spectrum);
-  return nn::finished(result, result.dtype(), axes.strides_of(result, self, real));
+  if (real != RealSide::kResult)
+    along(last, real == RealSide::kInput ? Spectrum::kHalf : Spectrum::kWhole);
+  for (size_t i = last; i-- > 0;) along(i, Spectrum::kWhole);
+  if (real == RealSide::kResult) along(last, Spectrum::kReal);
+  return result;
 }
 
 template <RealSide kReal, bool kInverse>
@@ -135,24 +114,12 @@ void add_transforms(Registry& registry, std::string_view name) {
 
 }  // namespace
 
-Tensor whole_spectrum(const Tensor& rows, int64_t length, Direction direction) {
-  return leading_spectrum(rows, length, length, direction);
-}
-
-Tensor half_spectrum(const Tensor& rows, int64_t length, Direction direction) {
-  RL_CHECK(!is_complex(rows.dtype()), "expected a real input, but got {}", describe(rows));
-  return leading_spectrum(rows, length, length / 2 + 1, direction);
-}
-
-Tensor real_signal(const Tensor& halves, int64_t length, Direction direction) {
-  const Tensor half = with_length(halves, length > 0 ? length / 2 + 1 : length);
-  // A frequency that has a mirror image adds as much again to the real part.
-  const auto doubled = [length](Term z, Term k) {
-    return select((k > 0) & (k < length - length / 2), z + z, z);
-  };
-  const Tensor weighted = prims::map(doubled, half, prims::iota(half.size(-1), half.device()));
-  return prims::clone(prims::real_part(whole_spectrum(weighted, length, direction)),
-                      MemoryFormat::kContiguous);
+Transform Direction::along(int64_t dim, int64_t length, Spectrum spectrum) const {
+  RL_CHECK(norm == "backward" || norm == "forward" || norm == "ortho",
+           "invalid normalization mode '{}': use 'backward', 'forward' or 'ortho'", norm);
+  const auto points = static_cast<double>(std::max<int64_t>(length, 1));
+  const double usual = (norm == "backward") == is_inverse ? points : 1;
+  return {dim, length, spectrum, is_inverse, 1 / (norm == "ortho" ? std::sqrt(points) : usual)};
 }
 
 void declare_fft(Registry& registry) {

@@ -1,14 +1,11 @@
 #include "ops/fft/fourier.h"
 
-#include <algorithm>
-#include <bit>
-#include <span>
+#include <numeric>
 
-#include "base/deadline.h"
-#include "base/thread_pool.h"
-#include "ops/fft/fourier_plan.h"
-#include "ops/host.h"
+#include "base/checked.h"
+#include "ops/aten/views.h"
 #include "ops/nn/padding.h"
+#include "ops/nn/support.h"
 #include "prims/autograd/tape.h"
 #include "prims/complex.h"
 #include "prims/memory.h"
@@ -16,76 +13,81 @@
 namespace rl::ops::fourier {
 namespace {
 
-/// Makes exact the zeros that only float64's rounding hides, as in the spectrum of a constant.
-void drop_noise(std::span<FourierPlan::Complex> spectrum) {
-  const std::span parts(reinterpret_cast<double*>(spectrum.data()), 2 * spectrum.size());
-  double largest = 0;
-  for (const double part : parts) largest = std::max(largest, std::abs(part));
-  const double noise = std::isfinite(largest) ? largest * 0x1p-46 : 0;
-  for (double& part : parts) part = std::abs(part) < noise ? 0 : part;
+/// With a dtype and a length that the primitive takes.
+Tensor fitted(const Tensor& input, const Transform& transform) {
+  const int64_t dim = transform.dim;
+  DType dtype = is_inexact(input.dtype()) ? input.dtype() : kDefaultFloat;
+  RL_CHECK(dtype != DType::kBFloat16, "Fourier transforms of bfloat16 tensors are not supported");
+  if (transform.spectrum == Spectrum::kReal) dtype = prims::complex_dtype(dtype);
+  Tensor numbers = prims::convert_element_type(input, dtype);
+  if (input.size(dim) > transform.inputs()) return narrow(numbers, dim, 0, transform.inputs());
+  if (input.size(dim) > 0) return numbers;
+  return movedim(nn::constant_pad(movedim(numbers, dim, -1), {0, 1}, 0), -1, dim);
 }
 
-/// Takes contiguous rows of `Stored`, which is `Part` or a complex number of those, to `spectra`.
-template <typename Stored, typename Part>
-void transform_rows(const Tensor& rows, const Tensor& spectra, bool inverse, double scale) {
-  using Complex = FourierPlan::Complex;
-  constexpr bool kIsReal = std::is_same_v<Stored, Part>;
-  const int64_t length = rows.size(-1);
-  const int64_t count = spectra.size(-1);
-  // A scalar butterfly in float64 costs about this many multiply-adds in a vector kernel.
-  constexpr int64_t kButterflyWork = 32;
-  const int64_t work = length * kButterflyWork * std::bit_width(static_cast<uint64_t>(length));
-  parallel_for(rows.numel() / length, work, [&](int64_t begin, int64_t end) {
-    const std::shared_ptr<FourierPlan> plan = FourierPlan::of_length(length);
-    SmallVector<std::conditional_t<kIsReal, double, Complex>, 1> signal(length);
-    SmallVector<Complex, 1> spectrum(length);
-    for (int64_t row = begin; row < end; ++row) {
-      Deadline::check();
-      std::copy_n(rows.data<Stored>() + row * length, length, signal.data());
-      plan->transform(signal.data(), spectrum.data());
-      if constexpr (kIsReal) {
-        // These are real, and a rounding error of either sign would turn the angle of one by 2 pi.
-        spectrum[0].imag(0);
-        if (length % 2 == 0) spectrum[length / 2].imag(0);
-        for (int64_t k = length / 2 + 1; k < (inverse ? length : count); ++k)
-          spectrum[k] = conj(spectrum[length - k]);
-      }
-      if (inverse) std::reverse(spectrum.begin() + 1, spectrum.end());
-      if constexpr (std::is_same_v<Part, float>)
-        drop_noise({spectrum.data(), static_cast<size_t>(inverse ? length : count)});
-      auto* out = spectra.data<std::complex<Part>>() + row * count;
-      for (int64_t k = 0; k < count; ++k) out[k] = std::complex<Part>(spectrum[k] * scale);
-    }
-  });
+/// Multiplies the frequencies of a half that stand for their mirror images too.
+Tensor weigh_mirrored(const Tensor& half, const Transform& transform, double weight) {
+  const int64_t end = transform.length - transform.length / 2;
+  const Tensor frequencies = prims::iota(half.size(transform.dim), half.device());
+  const Tensor pairs = prims::as_pairs(half);
+  const auto weighed = [&](Term x, Term k) { return select((k > 0) & (k < end), x * weight, x); };
+  const Tensor result =
+      prims::map(weighed, pairs, nn::placed_at(frequencies, transform.dim, pairs.dim()));
+  return prims::as_complex(prims::contiguous(result));
 }
 
-auto transform_for(DType dtype) {
-  switch (dtype) {
-    case DType::kFloat32: return transform_rows<float, float>;
-    case DType::kFloat64: return transform_rows<double, double>;
-    case DType::kComplex64: return transform_rows<std::complex<float>, float>;
-    case DType::kComplex128: return transform_rows<std::complex<double>, double>;
-    default: fail("Fourier transforms of {} tensors are not supported", to_string(dtype));
+/// The adjoint of a transform is the one in the other direction.
+Tensor adjoint(const Tensor& gradient, const Transform& transform) {
+  const auto back = [&](const Tensor& input, Spectrum spectrum) {
+    return fourier_transform(
+        input, {transform.dim, transform.length, spectrum, !transform.is_inverse, transform.scale},
+        row_major_order(input.dim()));
+  };
+  switch (transform.spectrum) {
+    case Spectrum::kHalf: return back(weigh_mirrored(gradient, transform, 0.5), Spectrum::kReal);
+    case Spectrum::kReal: return weigh_mirrored(back(gradient, Spectrum::kHalf), transform, 2);
+    default: return back(gradient, Spectrum::kWhole);
   }
+}
+
+Dims strides_in_order(Ints sizes, Ints order) {
+  Dims strides(sizes.size());
+  int64_t step = 1;
+  for (size_t i = order.size(); i-- > 0;) {
+    strides[order[i]] = step;
+    step = checked_mul(step, std::max<int64_t>(sizes[order[i]], 1));
+  }
+  return strides;
+}
+
+Tensor transform_on_host(const Tensor& input, const Transform& transform, Ints strides) {
+  if (input.device().is_cpu() || !input.has_data())
+    return prims::fourier(input, transform, strides);
+  return prims::device_put(
+      prims::fourier(prims::read_on_host(input, "transform"), transform, strides), input.device());
 }
 
 }  // namespace
 
-Tensor fourier_transform(const Tensor& rows, int64_t count, bool inverse, double scale) {
-  const auto transform = transform_for(rows.dtype());
-  const HostWork host({rows});
-  Dims sizes(rows.sizes());
-  const int64_t length = std::exchange(sizes.back(), count);
-  const Tensor spectra = host.zeros(sizes, prims::complex_dtype(rows.dtype()));
-  if (host.has_data() && rows.numel() > 0) {
-    transform(prims::read_on_host(prims::detached(rows), "transform"), spectra, inverse, scale);
-  }
-  // The adjoint of a transform is the one in the other direction.
-  const auto rule = [=, dtype = rows.dtype()](const Tensor& gradient, size_t, Span<Tensor>) {
-    const Tensor whole = nn::constant_pad(gradient, {0, length - count}, 0);
-    return prims::convert_element_type(fourier_transform(whole, length, !inverse, scale), dtype);
+Tensor fourier_transform(const Tensor& input, const Transform& transform, Ints order) {
+  RL_CHECK(transform.length > 0, "invalid number of data points ({}) for a Fourier transform",
+           transform.length);
+  const Tensor points = fitted(input, transform);
+  Dims sizes(points.sizes());
+  const int64_t given = std::exchange(sizes[transform.dim], transform.results());
+  const Tensor result =
+      transform_on_host(prims::detached(points), transform, strides_in_order(sizes, order));
+  const auto rule = [=, dtype = points.dtype()](const Tensor& gradient, size_t, Span<Tensor>) {
+    return prims::convert_element_type(
+        narrow(adjoint(gradient, transform), transform.dim, 0, given), dtype);
   };
-  return prims::with_derivative(host.result(spectra, spectra.dtype()), {rows}, {rule});
+  return prims::with_derivative(result, {points}, {rule});
+}
+
+Dims row_major_order(int64_t rank) {
+  Dims order(rank);
+  std::iota(order.begin(), order.end(), 0);
+  return order;
 }
 
 }  // namespace rl::ops::fourier

@@ -1,11 +1,17 @@
 #pragma once
 
-#include "tensor/tensor.h"
+#include "prims/fourier.h"
 
 namespace rl::ops::fourier {
 
-/// The discrete Fourier transform, times `scale`, of rows of n > 0 floats or complex numbers: the
-/// first `count` of its n frequencies. It is computed on the host in float64, and is contiguous.
-Tensor fourier_transform(const Tensor& rows, int64_t count, bool inverse, double scale);
+using prims::Spectrum;
+using Transform = prims::op::Fourier;
+
+/// `prims::fourier` on any device, with a gradient, and of any numbers, which are cut to length.
+/// The result's dimensions lie in memory in `order`, the outermost first.
+Tensor fourier_transform(const Tensor& input, const Transform& transform, Ints order);
+
+/// 0, 1, ..., rank - 1.
+Dims row_major_order(int64_t rank);
 
 }  // namespace rl::ops::fourier

@@ -10,6 +10,7 @@
 #include "ops/nn/support.h"
 #include "prims/complex.h"
 #include "prims/memory.h"
+#include "prims/primitive.h"
 
 // The short-time Fourier transform and its inverse.
 namespace rl::ops::fourier {
@@ -48,6 +49,12 @@ Tensor pad_signal(const Tensor& signal, int64_t amount, std::string_view mode) {
   return squeeze(pad.call(arguments)[0].as_tensor(), -2);
 }
 
+Tensor transform_frames(const Tensor& frames, int64_t size, Spectrum spectrum,
+                        Direction direction) {
+  return fourier_transform(frames, direction.along(frames.dim() - 1, size, spectrum),
+                           row_major_order(frames.dim()));
+}
+
 Tensor stft(const Tensor& self, int64_t size, Count hop_length, Count win_length,
             const OptionalTensor& window, bool center, std::string_view pad_mode, bool normalized,
             Flag onesided, Flag return_complex, Flag align_to_window) {
@@ -66,19 +73,31 @@ Tensor stft(const Tensor& self, int64_t size, Count hop_length, Count win_length
   }
   const Tensor frames = mul(unfold(signal, -1, size, framing.hop), framing.window);
   const Direction forward{false, normalized ? "ortho" : "backward"};
-  const Tensor spectra = transpose(
-      (onesided.value_or(is_real) ? half_spectrum : whole_spectrum)(frames, size, forward), -1, -2);
+  const Spectrum spectrum = onesided.value_or(is_real) ? Spectrum::kHalf : Spectrum::kWhole;
+  const Tensor spectra = transpose(transform_frames(frames, size, spectrum, forward), -1, -2);
   // Archives from before `return_complex` leave it out, and mean real pairs.
   return return_complex.value_or(!is_real) ? spectra : prims::as_pairs(spectra);
 }
 
 /// Sums `[..., count, size]` frames into one signal, each `hop` after the last.
 Tensor overlap_frames(const Tensor& frames, int64_t hop) {
-  const int64_t length = checked_add(frames.size(-1), checked_mul(hop, frames.size(-2) - 1));
-  const Tensor places = unfold(prims::iota(length, frames.device()), 0, frames.size(-1), hop);
+  constexpr int64_t kMostPieces = 32;
+  const int64_t size = frames.size(-1);
+  const int64_t length = checked_add(size, checked_mul(hop, frames.size(-2) - 1));
   Dims sizes(frames.sizes().drop_back(2));
   sizes.push_back(length);
-  return index_add_(new_zeros(frames, sizes), -1, flatten(places), flatten(frames, -2));
+  Tensor sum = new_zeros(frames, sizes);
+  if (size / hop > kMostPieces || prims::needs_history({frames})) {
+    const Tensor places = unfold(prims::iota(length, frames.device()), 0, size, hop);
+    return index_add_(sum, -1, flatten(places), flatten(frames, -2));
+  }
+  // The same piece of each frame at once, since those do not overlap. Earlier frames come first.
+  const Tensor windows = unfold(sum, -1, size, hop);
+  for (int64_t start = (size - 1) / hop * hop; start >= 0; start -= hop) {
+    const Tensor piece = slice(windows, -1, start, start + hop);
+    prims::copy_into(piece, add(piece, slice(frames, -1, start, start + hop)));
+  }
+  return sum;
 }
 
 Tensor istft(const Tensor& self, int64_t size, Count hop_length, Count win_length,
@@ -95,17 +114,18 @@ Tensor istft(const Tensor& self, int64_t size, Count hop_length, Count win_lengt
            "istft with a complex window needs return_complex=True");
   const Framing framing(self, size, hop_length, win_length, window);
   RL_CHECK(framing.hop <= framing.width, "istft expected hop_length <= win_length");
-  const Direction backward{true, normalized ? "ortho" : "backward"};
-  const Tensor frames =
-      (return_complex ? whole_spectrum : real_signal)(transpose(self, -1, -2), size, backward);
-  const Tensor sum = overlap_frames(mul(frames, framing.window), framing.hop);
-  const Tensor weights = expand(mul(framing.window, framing.window), {self.size(-1), size});
-
+  const Tensor weights = overlap_frames(
+      expand(mul(framing.window, framing.window), {self.size(-1), size}), framing.hop);
   const int64_t start = center ? size / 2 : 0;
-  const int64_t end = length ? checked_add(start, *length) : sum.size(-1) - start;
-  const Tensor envelope = slice(overlap_frames(weights, framing.hop), -1, start, end);
+  const int64_t end = length ? checked_add(start, *length) : weights.size(-1) - start;
+  const Tensor envelope = slice(weights, -1, start, end);
   nn::check_all(logical_not(lt(abs(envelope), 1e-11)),
                 "istft: the window overlap add is zero at some samples");
+
+  const Direction backward{true, normalized ? "ortho" : "backward"};
+  const Spectrum spectrum = return_complex ? Spectrum::kWhole : Spectrum::kReal;
+  const Tensor frames = transform_frames(transpose(self, -1, -2), size, spectrum, backward);
+  const Tensor sum = overlap_frames(mul(frames, framing.window), framing.hop);
   return nn::constant_pad(div(slice(sum, -1, start, end), envelope),
                           {0, end - start - envelope.numel()}, 0);
 }

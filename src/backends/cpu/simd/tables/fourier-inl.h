@@ -2,6 +2,17 @@ namespace {
 
 #include "backends/cpu/simd/lanes-inl.h"
 
+// Each needs those before it.
+#include "backends/cpu/simd/fourier_points-inl.h"
+
+#include "backends/cpu/simd/fourier_moves-inl.h"
+#include "backends/cpu/simd/fourier_passes-inl.h"
+
+#include "backends/cpu/simd/fourier_steps-inl.h"
+
+template <typename T>
+constexpr FourierLoopsOf<T> kLoopsOf = {transform_tile<T>, fold_row<T>, multiply_rows<T>};
+
 }  // namespace
 
-extern constexpr FourierLoops kFourierLoops = {};
+extern constexpr FourierLoops kFourierLoops = {kLoopsOf<float>, kLoopsOf<double>};

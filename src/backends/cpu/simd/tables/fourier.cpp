@@ -1,3 +1,5 @@
+#include <numbers>
+
 #include "backends/cpu/fourier_loops.h"
 
 #define RL_LOOPS "backends/cpu/simd/tables/fourier-inl.h"
