@@ -11,6 +11,7 @@
 #ifdef RL_SANITIZE
 #include <sanitizer/asan_interface.h>
 #include <sanitizer/common_interface_defs.h>
+#include <atomic>
 #endif
 
 namespace rl {
@@ -26,6 +27,24 @@ struct Excursion {
 };
 
 constinit thread_local Excursion* current_excursion = nullptr;
+
+/// Mapping one and touching its first pages takes longer than much of the work that it is for.
+constinit std::atomic<void*> spare_stack = nullptr;
+
+void* take_stack() {
+  if (void* const spare = spare_stack.exchange(nullptr)) return spare;
+  void* const stack = mmap(nullptr, kStackBytes, PROT_READ | PROT_WRITE,
+                           MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
+  if (stack == MAP_FAILED) throw LimitError("out of memory: no room for the compiler's stack");
+  mprotect(stack, getpagesize(), PROT_NONE);
+  return stack;
+}
+
+void give_back_stack(void* stack) {
+  constexpr size_t kKeptBytes = size_t{128} << 10;
+  madvise(stack, kStackBytes - kKeptBytes, MADV_DONTNEED);
+  if (void* const other = spare_stack.exchange(stack)) munmap(other, kStackBytes);
+}
 
 void enter() {
 #ifdef RL_SANITIZE
@@ -47,10 +66,7 @@ void enter() {
 
 void run_on_large_stack(FunctionRef<void()> work) {
   if (current_excursion != nullptr) return work();
-  void* stack = mmap(nullptr, kStackBytes, PROT_READ | PROT_WRITE,
-                     MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
-  if (stack == MAP_FAILED) throw LimitError("out of memory: no room for the compiler's stack");
-  mprotect(stack, getpagesize(), PROT_NONE);
+  void* const stack = take_stack();
 
   ucontext_t host;
   ucontext_t guest;
@@ -72,7 +88,7 @@ void run_on_large_stack(FunctionRef<void()> work) {
   __asan_unpoison_memory_region(stack, kStackBytes);
 #endif
   current_excursion = nullptr;
-  munmap(stack, kStackBytes);
+  give_back_stack(stack);
   if (excursion.failure) std::rethrow_exception(excursion.failure);
 }
 
