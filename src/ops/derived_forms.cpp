@@ -1,6 +1,7 @@
 #include "ops/derived_forms.h"
 
 #include "base/text.h"
+#include "prims/expression/held_loop.h"
 #include "prims/memory.h"
 #include "prims/recorder.h"
 #include "tensor/geometry.h"
@@ -70,6 +71,10 @@ void call_in_place(const Operator& op, const Call& call) {
   const Tensor& self = call.input(0).as_tensor();
   if (needs_history(call)) {
     call.output(0) = result_from_copy(op, call);
+  } else if (op.has(kPointwise) && prims::HeldLoop::suits(self)) {
+    prims::HeldLoop loop;
+    call_functional(op, call, call.input_count);
+    if (loop.redirect(call.output(0).as_tensor(), self)) call.output(0) = self;
   } else {
     call_functional(op, call, call.input_count);
   }

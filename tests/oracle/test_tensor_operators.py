@@ -322,3 +322,17 @@ def test_set_makes_an_alias(rushlight):
         return x, y, y.is_set_to(x[1]), z.set_(), torch.zeros(1).set_(x, 1, [2, 2], [3, 1])
 
     rushlight.check(rebind, torch.randn(2, 3))
+
+
+def test_large_writes_in_place(rushlight):
+    def write(x: Tensor, y: Tensor, counts: Tensor):
+        a, b, c, d = x.clone(), x.t().clone(), x.clone(), counts.clone()
+        a.mul_(y[0]).add_(a, alpha=2).clamp_(-3.0, 3.0).sigmoid_()
+        b[:, ::2].lerp_(y.t()[:, ::2], 0.25).copysign_(y.t()[:, 1::2])
+        c.gt_(y).add_(y.double()).nan_to_num_()
+        d.remainder_(counts % 5 + 1).bitwise_xor_(3)
+        turned = torch.complex(x, y).mul_(torch.complex(y, x)).exp_()
+        return a, b, c, d, turned
+
+    x, y = torch.randn(2, 70, 60).clamp(-1, 1)
+    rushlight.check(write, x, y, torch.randint(100, (3000,)))
