@@ -1,8 +1,6 @@
 #include "prims/random.h"
 
-#include <array>
 #include <mutex>
-#include <optional>
 #include <random>
 #include <thread>
 
@@ -15,41 +13,19 @@ namespace {
 
 class Generator {
  public:
-  explicit Generator(uint64_t seed) : seed_(seed), engine_(static_cast<uint32_t>(seed)) {}
+  explicit Generator(uint64_t seed)
+      : seed_(seed), stream_{Twister(static_cast<uint32_t>(seed)), {}} {}
 
   uint64_t seed() const { return seed_; }
 
   /// The first of `count` counters that no other draw on a GPU gets.
   uint64_t take_counters(int64_t count) { return std::exchange(counter_, counter_ + count); }
 
-  void fill(int64_t* values, int64_t count, Draw draw) {
-    for (int64_t i = 0; i < count; ++i) {
-      if (draw == Draw::kSharedPair) {
-        next_pair(values + 3 * i);
-      } else {
-        values[i] = draw == Draw::k32Bits ? static_cast<int64_t>(engine_()) : next_64_bits();
-      }
-    }
-  }
+  CpuStream& stream() { return stream_; }
 
  private:
-  int64_t next_64_bits() {
-    const uint64_t high = engine_();
-    return static_cast<int64_t>(high << 32 | engine_());
-  }
-
-  void next_pair(int64_t* values) {
-    const bool is_second_use = spare_pair_.has_value();
-    if (!is_second_use) spare_pair_ = {next_64_bits(), next_64_bits()};
-    values[0] = (*spare_pair_)[0];
-    values[1] = (*spare_pair_)[1];
-    values[2] = is_second_use ? 1 : 0;
-    if (is_second_use) spare_pair_.reset();
-  }
-
   uint64_t seed_;
-  std::mt19937 engine_;
-  std::optional<std::array<int64_t, 2>> spare_pair_;
+  CpuStream stream_;
   uint64_t counter_ = 0;
 };
 
@@ -92,7 +68,10 @@ class RandomBits final : public Primitive {
   void infer(Operands, const Placement& placement, Tensor* results) const override {
     Dims sizes{count_};
     if (draw_ == Draw::kSharedPair) sizes.push_back(3);
-    results[0] = placement.allocate(sizes, DType::kInt64);
+    const DType dtype = draw_ == Draw::kFloatNormals    ? DType::kFloat32
+                        : draw_ == Draw::kDoubleNormals ? DType::kFloat64
+                                                        : DType::kInt64;
+    results[0] = placement.allocate(sizes, dtype);
   }
 
  private:
@@ -104,15 +83,18 @@ class RandomBits final : public Primitive {
 }  // namespace
 
 void draw_into(const Tensor& result, Draw draw, Backend& backend) {
-  const int64_t count = result.size(0);
-  int64_t* const values = result.data<int64_t>();
+  if (result.device().is_cpu()) return backend.run(op::RandomBits{draw}, {}, {result});
   std::unique_lock lock(generator_turn);
   Generator& generator = state_of(scoped_generator);
-  if (result.device().is_cpu()) return generator.fill(values, count, draw);
   const uint64_t seed = generator.seed();
-  const uint64_t first = generator.take_counters(count);
+  const uint64_t first = generator.take_counters(result.size(0));
   lock.unlock();
   backend.random_bits(draw, seed, first, result);
+}
+
+void with_cpu_stream(FunctionRef<void(CpuStream&)> draw) {
+  const std::lock_guard lock(generator_turn);
+  draw(state_of(scoped_generator).stream());
 }
 
 Tensor new_generator(uint64_t seed) {

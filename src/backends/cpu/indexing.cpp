@@ -1,13 +1,13 @@
 #include <algorithm>
-#include <bit>
 #include <cmath>
 #include <cstring>
 
 #include "backends/cpu/backend.h"
 #include "backends/cpu/copy.h"
+#include "backends/cpu/indexed_runs.h"
 #include "backends/cpu/map_loops.h"
+#include "backends/cpu/ordering_loops.h"
 #include "backends/cpu/scalar_loops.h"
-#include "backends/cpu/walk.h"
 #include "base/pacer.h"
 #include "base/thread_pool.h"
 #include "tensor/element.h"
@@ -17,103 +17,6 @@ namespace rl::cpu {
 namespace {
 
 using prims::Combine;
-
-/// Pairs the positions of a plain tensor with the offsets that indices give them in an indexed one,
-/// as runs that lie end to end on both sides.
-class IndexedRuns {
- public:
-  /// `inputs` are those of the operation. With `spreads`, a run may be one element of `plain`.
-  IndexedRuns(const Tensor& plain, const Tensor& indexed, const op::Addressing& addressing,
-              Operands inputs, bool keep_order, bool spreads = false)
-      : wraps_(addressing.negatives == prims::NegativeIndices::kWrap),
-        item_(static_cast<int64_t>(item_size(plain.dtype()))),
-        walk_(plain.sizes(), all_strides(plain, indexed, addressing, inputs), keep_order) {
-    bool has_runs = walk_.column_stride(0) == (spreads ? 0 : 1) && walk_.column_stride(1) == 1;
-    for (size_t i = 0; i < indices_.size(); ++i)
-      has_runs &= walk_.column_stride(kFirstIndex + i) == 0;
-    if (has_runs) width_ = walk_.take_columns();
-  }
-
-  int64_t count() const { return walk_.planes() * walk_.rows() * walk_.columns(); }
-  int64_t width() const { return width_; }
-
-  /// Calls `move(plain offset, plain step, indexed offsets, count)` for some runs at a time. All
-  /// count bytes.
-  template <typename Move>
-  void for_each(Addresses operands, int64_t begin, int64_t end, const Move& move) const {
-    SmallVector<int64_t, 8> starts(kFirstIndex + indices_.size());
-    int64_t offsets[kMostRuns];
-    Pacer pacer;
-    int64_t column = begin == 0 ? 0 : begin % walk_.columns();
-    for (int64_t line = begin == 0 ? 0 : begin / walk_.columns(); begin < end; ++line, column = 0) {
-      const int64_t row = line < walk_.rows() ? line : line % walk_.rows();
-      walk_.locate(line < walk_.rows() ? 0 : line / walk_.rows(), starts.data());
-      while (column < walk_.columns() && begin < end) {
-        const auto start = [&](size_t operand) {
-          return starts[operand] + row * walk_.row_stride(operand) +
-                 column * walk_.column_stride(operand);
-        };
-        const int64_t count = std::min({kMostRuns, walk_.columns() - column, end - begin});
-        const int64_t first = start(1) * item_;
-        const int64_t step = walk_.column_stride(1) * item_;
-        for (int64_t j = 0; j < count; ++j) offsets[j] = first + j * step;
-        for (size_t i = 0; i < indices_.size(); ++i) {
-          add_offsets(indices_[i], as<int64_t>(operands[1 + i]) + start(kFirstIndex + i),
-                      walk_.column_stride(kFirstIndex + i), count, offsets);
-        }
-        move(start(0) * item_, walk_.column_stride(0) * item_, offsets, count);
-        pacer.count(count * width_);
-        column += count;
-        begin += count;
-      }
-    }
-  }
-
- private:
-  static constexpr size_t kFirstIndex = 2;
-  static constexpr int64_t kMostRuns = 256;
-
-  struct Index {
-    size_t dim;
-    int64_t size;
-    int64_t step;
-  };
-
-  /// The strides of the plain tensor, of the indexed one, and of each index. Fills `indices_`.
-  SmallVector<Dims, 4> all_strides(const Tensor& plain, const Tensor& indexed,
-                                   const op::Addressing& addressing, Operands inputs) {
-    SmallVector<Dims, 4> strides{Dims(plain.strides()), Dims(plain.sizes().size(), 0)};
-    for (size_t dim = 0; dim < addressing.rank; ++dim) {
-      if (addressing.axes[dim] == op::Addressing::kByIndex) {
-        indices_.push_back({dim, indexed.sizes()[dim], indexed.strides()[dim] * item_});
-        strides.push_back(broadcast_strides(inputs[indices_.size()], plain.sizes()));
-      } else {
-        strides[1][addressing.axes[dim]] += indexed.strides()[dim];
-      }
-    }
-    return strides;
-  }
-
-  void add_offsets(const Index index, const int64_t* values, int64_t stride, int64_t count,
-                   int64_t* offsets) const {
-    for (int64_t j = 0; j < count; ++j) {
-      int64_t position = values[j * stride];
-      if (static_cast<uint64_t>(position) >= static_cast<uint64_t>(index.size)) [[unlikely]] {
-        RL_CHECK(wraps_ && position < 0 && position >= -index.size,
-                 "index out of range: index {} is out of bounds for dimension {} with size {}",
-                 position, index.dim, index.size);
-        position += index.size;
-      }
-      offsets[j] += position * index.step;
-    }
-  }
-
-  bool wraps_;
-  int64_t item_;
-  int64_t width_ = 1;
-  SmallVector<Index, 2> indices_;
-  Walk walk_;
-};
 
 template <typename T>
 T combined(Combine combine, T old_value, T new_value) {
@@ -131,20 +34,24 @@ T combined(Combine combine, T old_value, T new_value) {
 
 /// For the dtypes that have no vector code.
 template <typename T, Combine kCombine>
-void combine_runs(const RowMove& move) {
-  for (int64_t row = 0; row < move.rows; ++row) {
-    std::byte* to =
-        move.to + (move.to_offsets != nullptr ? move.to_offsets[row] : row * move.to_step);
-    const std::byte* from =
-        move.from + (move.from_offsets != nullptr ? move.from_offsets[row] : row * move.from_step);
-    for (int64_t i = 0; i < move.width; ++i, to += sizeof(T), from += sizeof(T)) {
+void combine_runs(const RowMove& given) {
+  const RowMove move = given;
+  const auto combine_rows = [&](auto width) {
+    for (int64_t row = 0; row < move.rows; ++row) {
+      std::byte* to =
+          move.to + (move.to_offsets != nullptr ? move.to_offsets[row] : row * move.to_step);
+      const std::byte* from = move.from + (move.from_offsets != nullptr ? move.from_offsets[row]
+                                                                        : row * move.from_step);
       if constexpr (kCombine == Combine::kReplace) {
-        std::memmove(to, from, sizeof(T));
+        std::memmove(to, from, width * sizeof(T));
       } else {
-        *as<T>(to) = combined(kCombine, *as<T>(to), *reinterpret_cast<const T*>(from));
+        for (int64_t i = 0; i < width; ++i)
+          as<T>(to)[i] = combined(kCombine, as<T>(to)[i], reinterpret_cast<const T*>(from)[i]);
       }
     }
-  }
+  };
+  if (move.width == 1) return combine_rows(std::integral_constant<int64_t, 1>());
+  combine_rows(move.width);
 }
 
 RowMover run_copier(DType dtype) {
@@ -176,65 +83,121 @@ RowMover run_combiner(DType dtype, Combine combine) {
   });
 }
 
+/// How many equal parts of the positions, in their order, go to places that no other part meets.
+int64_t separate_parts(const op::Scatter& scatter, Ints positions) {
+  const auto* const axes_end = scatter.axes.begin() + scatter.rank;
+  int64_t parts = 1;
+  for (size_t axis = 0; axis < positions.size(); ++axis) {
+    if (positions[axis] != 1 && std::find(scatter.axes.begin(), axes_end, axis) == axes_end) break;
+    parts *= positions[axis];
+  }
+  return parts;
+}
+
+/// One thread writes each place, and in order, so equal indices give the same bits on every call.
+class ScatterKernel final : public Kernel {
+ public:
+  ScatterKernel(const op::Scatter& scatter, Operands inputs, const Tensor& result, bool fills)
+      : runs_(inputs[0], result, scatter, inputs, true, fills),
+        combine_(!fills                           ? run_combiner(result.dtype(), scatter.combine)
+                 : item_size(result.dtype()) == 4 ? kernels().maps->float_rows.spread
+                                                  : kernels().maps->double_rows.spread),
+        last_(inputs.size()) {
+    // Threads would pass the cache lines of shorter runs to and fro.
+    constexpr int64_t kLeastOwnedBytes = 128;
+    if (!is_dense(result)) return;
+    parts_ = std::min(separate_parts(scatter, inputs[0]->sizes()), runs_.count());
+    const auto item = static_cast<int64_t>(item_size(result.dtype()));
+    if (parts_ == 1 && runs_.width() * item >= kLeastOwnedBytes)
+      shared_bytes_ = result.numel() * item;
+  }
+
+  void run(Addresses operands) const override {
+    const int64_t owners = shared_bytes_ != 0 ? threads_for(runs_.count() * runs_.work() / 4) : 1;
+    if (owners > 1) {
+      const int64_t share = shared_bytes_ / owners + 1;
+      return run_in_parallel(owners, static_cast<int>(owners), [&](int64_t begin, int64_t end) {
+        write_owned(operands, begin * share, end * share);
+      });
+    }
+    const int64_t part = runs_.count() / parts_;
+    parallel_for(parts_, part * runs_.work(), [&](int64_t begin, int64_t end) {
+      runs_.for_each(operands, begin * part, end * part, [&](const IndexedRuns::Batch& batch) {
+        combine_({operands[last_], 0, batch.offsets, operands[0] + batch.first, batch.step, nullptr,
+                  batch.count, runs_.width()});
+      });
+    });
+  }
+
+ private:
+  /// Writes the runs that begin within these bytes of the destination.
+  void write_owned(Addresses operands, int64_t begin, int64_t end) const {
+    runs_.for_each(operands, 0, runs_.count(), [&](const IndexedRuns::Batch& batch) {
+      int64_t to[IndexedRuns::kMostRuns];
+      int64_t from[IndexedRuns::kMostRuns];
+      int64_t count = 0;
+      for (int64_t i = 0; i < batch.count; ++i) {
+        to[count] = batch.offsets[i];
+        from[count] = batch.first + i * batch.step;
+        count += uint64_t(batch.offsets[i] - begin) < uint64_t(end - begin) ? 1 : 0;
+      }
+      combine_({operands[last_], 0, to, operands[0], 0, from, count, runs_.width()});
+    });
+  }
+
+  IndexedRuns runs_;
+  RowMover combine_;
+  size_t last_;
+  int64_t parts_ = 1;
+  /// Not zero if each thread may take a stretch of the destination instead.
+  int64_t shared_bytes_ = 0;
+};
+
 }  // namespace
 
 const Kernel& prepare(const op::Gather& gather, Operands inputs, const Tensor& result,
                       Region& region) {
-  const auto* runs = &region.make<IndexedRuns>(result, inputs[0], gather, inputs, false);
+  const auto* runs = &region.make<IndexedRuns>(result, inputs[0], gather, inputs, false, false);
   return make_kernel(
       region, [runs, copy = run_copier(result.dtype()), last = inputs.size()](Addresses operands) {
-        parallel_for(runs->count(), kElementWork + runs->width() * kElementWork / 4,
-                     [&](int64_t begin, int64_t end) {
-                       runs->for_each(
-                           operands, begin, end,
-                           [&](int64_t first, int64_t step, const int64_t* offsets, int64_t count) {
-                             copy({operands[last] + first, step, nullptr, operands[0], 0, offsets,
-                                   count, runs->width()});
-                           });
-                     });
+        parallel_for(runs->count(), runs->work(), [&](int64_t begin, int64_t end) {
+          runs->for_each(operands, begin, end, [&](const IndexedRuns::Batch& batch) {
+            copy({operands[last] + batch.first, batch.step, nullptr, operands[0], 0, batch.offsets,
+                  batch.count, runs->width()});
+          });
+        });
       });
 }
 
-// On one thread and in order, so that equal indices give the same bits on every call.
 const Kernel& prepare(const op::Scatter& scatter, Operands inputs, const Tensor& result,
                       Region& region) {
   if (inputs[0]->numel() == 0) return make_kernel(region, [](Addresses) {});
   const size_t item = item_size(result.dtype());
   const bool fills = scatter.combine == Combine::kReplace && (item == 4 || item == 8) &&
                      storage_extent(inputs[0]->sizes(), inputs[0]->strides()) == 1;
-  const auto* runs = &region.make<IndexedRuns>(inputs[0], result, scatter, inputs, true, fills);
-  const RowMover combine = !fills      ? run_combiner(result.dtype(), scatter.combine)
-                           : item == 4 ? kernels().maps->float_rows.spread
-                                       : kernels().maps->double_rows.spread;
-  return make_kernel(region, [runs, combine, last = inputs.size()](Addresses operands) {
-    runs->for_each(operands, 0, runs->count(),
-                   [&](int64_t first, int64_t step, const int64_t* offsets, int64_t count) {
-                     combine({operands[last], 0, offsets, operands[0] + first, step, nullptr, count,
-                              runs->width()});
-                   });
-  });
+  return region.make<ScatterKernel>(scatter, inputs, result, fills);
 }
 
 void compute(const op::Nonzero&, Operands inputs, const Tensor& result) {
-  const Tensor& mask = inputs[0];
-  const Tensor dense = row_major(mask);
-  const Bool8* const flags = dense.data<Bool8>();
-  int64_t* out = result.data<int64_t>();
-  const Ints sizes = mask.sizes();
-  for (int64_t i = 0, count = mask.numel(); i < count; ++i) {
-    // Most flags are clear, so they are passed over eight at a time.
-    for (uint64_t eight = 0; i + 8 < count; i += 8) {
-      std::memcpy(&eight, flags + i, sizeof eight);
-      if (eight != 0) {
-        i += std::countr_zero(eight) / 8;
-        break;
-      }
-    }
-    if (!flags[i]) continue;
-    int64_t rest = i;
-    for (size_t dim = sizes.size(); dim-- > 1; rest /= sizes[dim]) out[dim] = rest % sizes[dim];
-    if (!sizes.empty()) out[0] = rest;
-    out += sizes.size();
+  constexpr int64_t kFlags = 1024;
+  const OrderingLoops& loops = *kernels().ordering;
+  const Tensor mask = row_major(inputs[0]);
+  const auto* const flags = mask.data<uint8_t>();
+  const int64_t rank = mask.dim();
+  auto* out = result.data<int64_t>();
+  int64_t room = result.size(0);
+  int64_t positions[kFlags + kOverrun];
+  Pacer pacer;
+  for (int64_t start = 0, end = mask.numel(); start < end; start += kFlags) {
+    const int64_t length = std::min(kFlags, end - start);
+    int64_t* const found = rank == 1 && room >= length + kOverrun ? out : positions;
+    const int64_t count = std::min(room, loops.find_flags(flags + start, length, start, found));
+    for (int64_t dim = rank - 1; dim > 0; --dim)
+      loops.divide(found, count, mask.sizes()[dim], out + dim, rank);
+    for (int64_t i = 0; found != out && i < count; ++i) out[i * rank] = found[i];
+    out += count * rank;
+    room -= count;
+    pacer.count(length);
   }
 }
 

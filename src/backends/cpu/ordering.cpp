@@ -2,49 +2,147 @@
 
 #include <algorithm>
 #include <bit>
-#include <cmath>
 
-#include "backends/cpu/lines.h"
+#include "backends/cpu/copy.h"
+#include "backends/cpu/kernels.h"
+#include "backends/cpu/key_order.h"
+#include "backends/cpu/ordering_loops.h"
 #include "base/pacer.h"
+#include "base/thread_pool.h"
+#include "tensor/geometry.h"
 
 namespace rl::cpu {
 namespace {
 
-/// NaN is the largest value.
-template <typename T>
-bool sorts_before(T a, T b) {
-  if constexpr (std::is_floating_point_v<T>) return a < b || (std::isnan(b) && !std::isnan(a));
-  return a < b;
+/// Row-major, but with `dim` innermost.
+Dims strides_of_lines(Ints sizes, int64_t dim) {
+  Dims strides(sizes.size());
+  strides[dim] = 1;
+  int64_t step = sizes[dim];
+  for (int64_t i = std::ssize(sizes) - 1; i >= 0; --i) {
+    if (i != dim) strides[i] = std::exchange(step, step * sizes[i]);
+  }
+  return strides;
 }
 
+template <typename T, typename Key>
+class LineOrders final : public Kernel {
+ public:
+  LineOrders(KeyMaker<T, Key> make_keys, const op::Argsort& sort, Operands inputs,
+             const Tensor& result, Region& region)
+      : make_keys_(make_keys),
+        descending_(sort.descending),
+        has_ranks_(inputs.size() > 1),
+        length_(inputs[0]->size(sort.dim)),
+        wanted_(result.size(sort.dim)),
+        lines_(result.numel() / wanted_),
+        values_(Staging::in(inputs[0], strides_of_lines(inputs[0]->sizes(), sort.dim),
+                            compute_dtype(inputs[0]->dtype()), region)),
+        ranks_(has_ranks_ ? Staging::row_major(inputs[1], region) : Staging()),
+        orders_(Staging::out(result, strides_of_lines(result.sizes(), sort.dim), DType::kInt64,
+                             region)) {}
+
+  void run(Addresses operands) const override {
+    const Staged values(values_, operands[0]);
+    const Staged ranks(ranks_, has_ranks_ ? operands[1] : nullptr);
+    const Staged orders(orders_, operands[has_ranks_ ? 2 : 1]);
+    const int64_t work = kElementWork * (length_ / 2 + 8 * wanted_);
+    parallel_for(lines_, work, [&](int64_t begin, int64_t end) {
+      order_lines(values.data<T>(), ranks.data<int64_t>(), begin, end, orders.data<int64_t>());
+    });
+    orders.deliver();
+  }
+
+ private:
+  void order_lines(const T* values, const int64_t* ranks, int64_t begin, int64_t end,
+                   int64_t* orders) const {
+    constexpr int64_t kKeysAtOnce = 1024;
+    const int64_t batch = std::clamp<int64_t>(kKeysAtOnce / length_, 1, end - begin);
+    const Scratch<Key> keys(batch * length_ + kOverrun);
+    Pacer pacer;
+    for (; begin < end; begin += batch) {
+      const int64_t count = std::min(batch, end - begin);
+      make_keys_(values + begin * length_, count * length_, descending_, keys.data());
+      for (int64_t line = begin; line < begin + count; ++line) {
+        order_line(keys.data() + (line - begin) * length_, has_ranks_ ? ranks[line] : 0,
+                   orders + line * wanted_);
+      }
+      pacer.count(count * length_);
+    }
+  }
+
+  void order_line(const Key* keys, int64_t first, int64_t* order) const {
+    RL_CHECK(first >= 0 && first <= length_ - wanted_, "rank {} is out of range for {} elements",
+             first, length_);
+    if (wanted_ == length_) return order_keys(keys, length_, order);
+    select_keys(keys, length_, {first, first + wanted_}, order);
+  }
+
+  KeyMaker<T, Key> make_keys_;
+  bool descending_;
+  bool has_ranks_;
+  int64_t length_;
+  int64_t wanted_;
+  int64_t lines_;
+  Staging values_;
+  Staging ranks_;
+  Staging orders_;
+};
+
 template <typename T>
-void sort_line(const T* values, const Lines& lines, bool descending, int64_t* out) {
-  struct Entry {
-    T key;
-    int64_t position;
+const Kernel& prepare_search(Searcher<T> search, bool right, Operands inputs, Region& region) {
+  const auto staged = [&](const Tensor& tensor) {
+    return Staging::in(tensor, contiguous_strides(tensor.sizes()), compute_dtype(tensor.dtype()),
+                       region);
   };
-  const Scratch<Entry> entries(lines.length);
-  for (int64_t i = 0; i < lines.length; ++i) entries[i] = {values[i * lines.inner], i};
-  Pacer pacer;
-  std::sort(entries.data(), entries.data() + lines.length, [&](const Entry& a, const Entry& b) {
-    pacer.count();
-    if (sorts_before(a.key, b.key)) return !descending;
-    return sorts_before(b.key, a.key) ? descending : a.position < b.position;
+  const int64_t size = inputs[0]->size(-1);
+  const int64_t count = inputs[1]->numel();
+  const int64_t per_row = count / (inputs[0]->numel() / size);
+  const auto work = static_cast<int64_t>(kElementWork * std::bit_width(uint64_t(size)));
+  return make_kernel(region, [=, sorted_staging = staged(inputs[0]),
+                              value_staging = staged(inputs[1])](Addresses operands) {
+    const Staged sorted(sorted_staging, operands[0]);
+    const Staged values(value_staging, operands[1]);
+    parallel_for(count, work, [&](int64_t begin, int64_t end) {
+      Pacer pacer;
+      while (begin < end) {
+        const int64_t row = begin / per_row;
+        const int64_t length =
+            std::min({end - begin, (row + 1) * per_row - begin, Pacer::kStepsBetweenChecks});
+        search(sorted.data<T>() + row * size, size, values.data<T>() + begin, length, right,
+               as<int64_t>(operands[2]) + begin);
+        pacer.count(length);
+        begin += length;
+      }
+    });
   });
-  for (int64_t i = 0; i < lines.length; ++i) out[i * lines.inner] = entries[i].position;
 }
 
 }  // namespace
 
-const Kernel& prepare(const op::Argsort& sort, Operands inputs, const Tensor&, Region& region) {
-  const Lines lines = lines_along(inputs[0], sort.dim, region);
-  const int64_t work = kElementWork * std::bit_width(static_cast<uint64_t>(lines.length));
-  return visit_compute_type(compute_dtype(inputs[0]->dtype()), [&]<typename T>(T) -> const Kernel& {
-    return for_each_line<T, int64_t>(
-        lines, work, region, [=](const T* values, int64_t index, int64_t* out) {
-          sort_line(values, lines, sort.descending, out + lines.start(index));
-        });
-  });
+const Kernel& prepare(const op::Argsort& sort, Operands inputs, const Tensor& result,
+                      Region& region) {
+  const auto with = [&]<typename T, typename Key>(KeyMaker<T, Key> make_keys) -> const Kernel& {
+    return region.make<LineOrders<T, Key>>(make_keys, sort, inputs, result, region);
+  };
+  const OrderingLoops& loops = *kernels().ordering;
+  switch (compute_dtype(inputs[0]->dtype())) {
+    case DType::kBool: return with(loops.bool_keys);
+    case DType::kInt64: return with(loops.integer_keys);
+    case DType::kFloat32: return with(loops.float_keys);
+    case DType::kFloat64: return with(loops.double_keys);
+    default: fail("computing with {} tensors is not supported", to_string(inputs[0]->dtype()));
+  }
+}
+
+const Kernel& prepare(const op::Search& search, Operands inputs, const Tensor&, Region& region) {
+  const OrderingLoops& loops = *kernels().ordering;
+  switch (compute_dtype(inputs[0]->dtype())) {
+    case DType::kInt64: return prepare_search(loops.search_integers, search.right, inputs, region);
+    case DType::kFloat32: return prepare_search(loops.search_floats, search.right, inputs, region);
+    case DType::kFloat64: return prepare_search(loops.search_doubles, search.right, inputs, region);
+    default: fail("searching {} tensors is not supported", to_string(inputs[0]->dtype()));
+  }
 }
 
 }  // namespace rl::cpu

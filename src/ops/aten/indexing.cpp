@@ -93,7 +93,11 @@ struct Subscript {
       if (is_mask(index)) {
         if (index.dim() == 0) source = unsqueeze(source, dim);
         if (index.dim() > 0) check_mask(source, dim, index);
-        for (const Tensor& part : nonzero_coordinates(index)) each.push_back(beside(source, part));
+        // One flat position is cheaper to find and to follow than several coordinates.
+        const bool merges = index.dim() > 1 && &index == &indices.back() && source.is_contiguous();
+        if (merges) source = flatten(source, dim, dim + index.dim() - 1);
+        for (const Tensor& part : nonzero_coordinates(merges ? flatten(index) : index))
+          each.push_back(beside(source, part));
         continue;
       }
       RL_CHECK(dim < source.dim(), "too many indices for {}", describe(source));

@@ -1,3 +1,5 @@
+#include "ops/aten/sorting.h"
+
 #include <cmath>
 
 #include "ops/aten/elementwise.h"
@@ -7,6 +9,7 @@
 #include "ops/aten/joining.h"
 #include "ops/aten/reductions.h"
 #include "ops/aten/views.h"
+#include "prims/autograd/tape.h"
 #include "prims/memory.h"
 #include "prims/ordering.h"
 #include "prims/reduction.h"
@@ -30,8 +33,20 @@ Tensor argsort(const Tensor& self, int64_t dim, bool descending) {
   return laid_like(sorting_order(self, dim, descending), self);
 }
 
-Tensor part_of_order(const Tensor& order, int64_t dim, int64_t start, int64_t length) {
-  return prims::clone(narrow(order, dim, start, length), MemoryFormat::kContiguous);
+bool selects(const Tensor& self) {
+  return self.dim() > 0 && prims::offered(prims::Offer::kSelection, {prims::detached(self)});
+}
+
+/// The position in each line that has its rank in `ranks`, whose size along `dim` is 1.
+Tensor positions_of_ranks(const Tensor& self, int64_t dim, const Tensor& ranks) {
+  return selects(self) ? prims::positions_of_ranks(self, dim, ranks)
+                       : gather(sorting_order(self, dim), dim, ranks);
+}
+
+Tensor same_ranks(const Tensor& source, int64_t dim, int64_t rank) {
+  Dims sizes(source.sizes());
+  sizes[wrap_dim(dim, source.dim())] = 1;
+  return prims::full(sizes, rank, DType::kInt64, source.device());
 }
 
 /// The positions that may be among the first `k` of a sort of each row, in their own order. The
@@ -73,16 +88,17 @@ Tensor leading_order(const Tensor& self, int64_t k, int64_t dim, bool largest) {
 Selection topk(const Tensor& self, int64_t k, int64_t dim, bool largest, bool /*sorted*/) {
   const int64_t size = self.dim() > 0 ? self.size(dim) : 1;
   RL_CHECK(k >= 0 && k <= size, "k is {}, out of range for a dimension of size {}", k, size);
-  const Tensor order = leading_order(self, k, dim, largest);
-  const Tensor positions = self.dim() > 0 ? part_of_order(order, dim, 0, k) : view(order, {});
+  const Tensor positions =
+      self.dim() > 0 ? top_positions(self, k, dim, largest) : view(sorting_order(self, dim), {});
   return {gather(self, dim, positions), positions};
 }
 
 Selection kthvalue(const Tensor& self, int64_t k, int64_t dim, bool keepdim) {
-  const Tensor order = sorting_order(self, dim);
-  RL_CHECK(k >= 1 && k <= order.size(dim), "k is {}, out of range for a dimension of size {}", k,
-           order.size(dim));
-  return select_along(self, dim, keepdim, part_of_order(order, dim, k - 1, 1));
+  const Tensor source = atleast_1d(self);
+  RL_CHECK(k >= 1 && k <= source.size(dim), "k is {}, out of range for a dimension of size {}", k,
+           source.size(dim));
+  return select_along(self, dim, keepdim,
+                      positions_of_ranks(source, dim, same_ranks(source, dim, k - 1)));
 }
 
 /// The lower of the two middle values. A NaN is the answer unless `kSkipsNans`.
@@ -95,8 +111,10 @@ Selection median_along(const Tensor& self, int64_t dim, bool keepdim) {
     const Term middle = maximum(numbers - 1, 0) / 2;
     return kSkipsNans ? middle : select(numbers < size, numbers, middle);
   };
-  const Tensor ranks = prims::map(rank, sum(eq(source, source), {dim}, true));
-  return select_along(self, dim, keepdim, gather(sorting_order(source, dim), dim, ranks));
+  const Tensor ranks = is_floating(self.dtype())
+                           ? prims::map(rank, sum(eq(source, source), {dim}, true))
+                           : same_ranks(source, dim, (size - 1) / 2);
+  return select_along(self, dim, keepdim, positions_of_ranks(source, dim, ranks));
 }
 
 template <bool kSkipsNans>
@@ -159,7 +177,8 @@ Tensor quantile(const Tensor& self, const TensorOrNumber& q, std::optional<int64
   all_in_last.push_back(self.numel());
   const Tensor rows = dim ? transpose(unsqueeze(self, -1), wrap_dim(*dim, self.dim()), -1)
                           : reshape(self, all_in_last);
-  const Tensor sorted = std::get<0>(sort(rows));
+  const bool is_lone = fractions.numel() == 1 && selects(rows);
+  const Tensor order = is_lone ? Tensor() : sorting_order(rows, -1);
   const auto place = [&](Term fraction, Term numbers) {
     const Term rank = fraction * maximum(numbers - 1, 0).to(self.dtype());
     const Term last = rank.constant(rows.size(-1) - 1);
@@ -171,7 +190,9 @@ Tensor quantile(const Tensor& self, const TensorOrNumber& q, std::optional<int64
     const auto position = [&](Term x) {
       return minimum(apply(rounding, x).to(DType::kInt64), rows.size(-1) - 1);
     };
-    return gather(sorted, -1, prims::map(position, places));
+    const Tensor ranks = prims::map(position, places);
+    return gather(rows, -1,
+                  is_lone ? positions_of_ranks(rows, -1, ranks) : gather(order, -1, ranks));
   };
   Tensor values = at(ScalarOp::kFloor);
   if (interpolation == "linear" || interpolation == "midpoint")
@@ -184,6 +205,12 @@ Tensor quantile(const Tensor& self, const TensorOrNumber& q, std::optional<int64
 }
 
 }  // namespace
+
+Tensor top_positions(const Tensor& self, int64_t k, int64_t dim, bool largest) {
+  if (selects(self)) return prims::leading_positions(self, dim, largest, k);
+  return prims::clone(narrow(leading_order(self, k, dim, largest), dim, 0, k),
+                      MemoryFormat::kContiguous);
+}
 
 Selection sort(const Tensor& self, int64_t dim, bool descending) {
   const Tensor order = sorting_order(self, dim, descending);

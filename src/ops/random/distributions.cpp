@@ -17,8 +17,7 @@ namespace {
 
 using prims::Draw;
 
-/// Normal samples are made in blocks: the first half gives radii and the second angles.
-constexpr int64_t kBlock = 16;
+constexpr int64_t kBlock = prims::kNormalBlock;
 
 Draw draw_for(DType precision) {
   return precision == DType::kFloat64 ? Draw::k64Bits : Draw::k32Bits;
@@ -62,9 +61,14 @@ Tensor normals_by_pairs(int64_t count, Device device) {
   return prims::map(sample, select(bits, 1, 0), select(bits, 1, 1), select(bits, 1, 2));
 }
 
-/// The samples of the whole blocks in `bits`.
-Tensor block_normals(const Tensor& bits, DType precision) {
-  const int64_t blocks = bits.numel() / kBlock;
+/// The samples of the whole blocks in `count` draws, and perhaps zeros for the rest.
+Tensor block_normals(int64_t count, DType precision, Device device) {
+  if (device.is_cpu()) {
+    return prims::random_bits(
+        count, precision == DType::kFloat64 ? Draw::kDoubleNormals : Draw::kFloatNormals, device);
+  }
+  const Tensor bits = prims::random_bits(count, draw_for(precision), device);
+  const int64_t blocks = count / kBlock;
   const Tensor halves = view(narrow(bits, 0, 0, blocks * kBlock), {blocks, 2, kBlock / 2});
   const auto sample = [&](Term radius, Term angle, Term half) {
     return box_muller(unit(radius, precision), unit(angle, precision), half > 0);
@@ -76,13 +80,14 @@ Tensor block_normals(const Tensor& bits, DType precision) {
 /// If a part of a block is left over, the last sixteen samples are drawn anew.
 Tensor normals_by_blocks(const Tensor& self) {
   const DType precision = compute_dtype(self.dtype());
-  const auto draw = [&](int64_t count) {
-    return block_normals(prims::random_bits(count, draw_for(precision), self.device()), precision);
-  };
+  const auto draw = [&](int64_t count) { return block_normals(count, precision, self.device()); };
   const int64_t count = self.numel();
   Tensor whole = draw(nn::is_narrow_float(self.dtype()) ? count / kBlock * kBlock : count);
   if (count % kBlock == 0) return whole;
-  return prims::concatenate({narrow(whole, 0, 0, count - kBlock), draw(kBlock)}, 0);
+  if (whole.numel() < count)
+    return prims::concatenate({narrow(whole, 0, 0, count - kBlock), draw(kBlock)}, 0);
+  prims::copy_into(narrow(whole, 0, count - kBlock, kBlock), draw(kBlock));
+  return whole;
 }
 
 Tensor fill_from_normals(const Tensor& self, const Tensor& samples,
@@ -97,6 +102,12 @@ Term unsigned_remainder(Term bits, int64_t range) {
   const Term half = apply(ScalarOp::kShiftRight, bits, 1) & ~kSign;
   const Term below_twice = range < 0 ? bits : bits - half / range * 2 * range;
   return select((below_twice ^ kSign) < (range ^ kSign), below_twice, below_twice - range);
+}
+
+/// The same for 32 bits. Their quotient in float64 is never rounded up to a whole number.
+Term short_remainder(Term bits, int64_t range) {
+  const Term number = bits.to(DType::kFloat64);
+  return (number - floor(number / range) * range).to(DType::kInt64);
 }
 
 Tensor fill_parts(const Tensor& numbers, FunctionRef<void(const Tensor&)> fill) {
@@ -131,9 +142,11 @@ Tensor fill_uniform(const Tensor& self, double low, double high) {
 Tensor fill_integers(const Tensor& self, int64_t low, int64_t last) {
   const uint64_t range = static_cast<uint64_t>(last) - static_cast<uint64_t>(low) + 1;
   if (range == 0) return fill_from(self, Draw::k64Bits, [](Term bits) { return bits; });
-  return fill_from(
-      self, range >= uint64_t{1} << 28 ? Draw::k64Bits : Draw::k32Bits,
-      [&](Term bits) { return unsigned_remainder(bits, static_cast<int64_t>(range)) + low; });
+  const auto divisor = static_cast<int64_t>(range);
+  const bool is_long = range >= uint64_t{1} << 28;
+  return fill_from(self, is_long ? Draw::k64Bits : Draw::k32Bits, [&](Term bits) {
+    return (is_long ? unsigned_remainder(bits, divisor) : short_remainder(bits, divisor)) + low;
+  });
 }
 
 Tensor fill_naturals(const Tensor& self, int64_t last) {

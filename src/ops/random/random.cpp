@@ -1,18 +1,17 @@
 #include "prims/random.h"
 
-#include <bit>
 #include <limits>
 
 #include "ops/aten/factories.h"
 #include "ops/aten/forms.h"
 #include "ops/aten/indexing.h"
 #include "ops/aten/reductions.h"
+#include "ops/aten/sorting.h"
 #include "ops/aten/views.h"
 #include "ops/nn/support.h"
 #include "ops/random/distributions.h"
 #include "ops/random/families.h"
 #include "prims/memory.h"
-#include "prims/ordering.h"
 #include "prims/reduction.h"
 #include "tensor/geometry.h"
 
@@ -74,25 +73,10 @@ Tensor randperm(int64_t count, const TensorOptions& options) {
       prims::random_bits(count - 1, is_long ? prims::Draw::k64Bits : prims::Draw::k32Bits, kCpu);
   const Tensor order = prims::iota(count, kCpu);
   auto* items = order.data<int64_t>();
-  for (int64_t i = 0; i + 1 < count; ++i) {
-    std::swap(items[i], items[i + bits.data<uint64_t>()[i] % (count - i)]);
-  }
+  const auto* draws = bits.data<uint64_t>();
+  for (int64_t i = 0; i + 1 < count; ++i) std::swap(items[i], items[i + draws[i] % (count - i)]);
   prims::copy_into(result, order);
   return result;
-}
-
-/// For each of `targets`, the first position in its row of `rising` whose value is not smaller.
-Tensor search_rows(const Tensor& rising, const Tensor& targets) {
-  const int64_t last = rising.size(-1) - 1;
-  Tensor passed = prims::full(targets.sizes(), 0, DType::kInt64, targets.device());
-  for (auto step = static_cast<int64_t>(std::bit_floor(uint64_t(last))); step > 0; step /= 2) {
-    const Tensor probe = prims::map([&](Term n) { return minimum(n + (step - 1), last); }, passed);
-    const auto advance = [&](Term n, Term value, Term target) {
-      return select(value.to(DType::kFloat64) < target, minimum(n + step, last), n);
-    };
-    passed = prims::map(advance, passed, gather(rising, -1, probe), targets);
-  }
-  return passed;
 }
 
 Tensor multinomial(const Tensor& weights, int64_t samples, bool replacement, Generator) {
@@ -117,13 +101,13 @@ Tensor multinomial(const Tensor& weights, int64_t samples, bool replacement, Gen
     const Tensor speeds =
         prims::map(divide, weights, fill_exponential(nn::empty_like(weights, weights.dtype()), 1));
     if (samples == 1) return prims::arg_reduce(prims::Reduction::kMax, speeds, -1);
-    return prims::clone(narrow(prims::argsort(speeds, -1, true), -1, 0, samples),
-                        MemoryFormat::kContiguous);
+    return top_positions(speeds, samples, -1, true);
   }
   Dims sizes(weights.sizes());
   sizes.back() = samples;
-  return search_rows(prims::map(divide, totals, total),
-                     fill_uniform(prims::empty(sizes, DType::kFloat64, weights.device()), 0, 1));
+  const Tensor targets = fill_uniform(prims::empty(sizes, DType::kFloat64, weights.device()), 0, 1);
+  const auto bounded = [&](Term place) { return minimum(place, weights.size(-1) - 1); };
+  return prims::map(bounded, searchsorted(prims::map(divide, totals, total), targets, false));
 }
 
 Tensor normal(const TensorOrNumber& mean, const TensorOrNumber& deviation, Generator) {

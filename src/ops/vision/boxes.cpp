@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <cmath>
 #include <numbers>
 
@@ -15,47 +14,19 @@
 namespace rl::ops::vision {
 namespace {
 
-/// (left, top, right, bottom)
-template <typename T>
-struct Box {
-  T area() const { return (right - left) * (bottom - top); }
-  T overlap(const Box& other) const {
-    const T shared = std::max<T>(0, std::min(right, other.right) - std::max(left, other.left)) *
-                     std::max<T>(0, std::min(bottom, other.bottom) - std::max(top, other.top));
-    return shared / (area() + other.area() - shared);
-  }
-
-  T left;
-  T top;
-  T right;
-  T bottom;
-};
-
-/// The positions of the boxes that overlap no earlier survivor by more than `threshold`.
-template <typename T>
-Dims survivors(const Tensor& ranked, double threshold) {
-  const Box<T>* boxes = ranked.data<Box<T>>();
-  Dims kept;
-  for (int64_t i = 0; i < ranked.size(0); ++i) {
-    Deadline::check();
-    const auto hides = [&](int64_t better) { return boxes[better].overlap(boxes[i]) > threshold; };
-    if (std::none_of(kept.begin(), kept.end(), hides)) kept.push_back(i);
-  }
-  return kept;
-}
-
 Tensor suppress_non_maxima(const Tensor& boxes, const Tensor& scores, double threshold) {
   RL_CHECK(boxes.dim() == 2 && boxes.size(1) == 4 && scores.sizes() == boxes.sizes().first(1),
            "nms expected boxes of shape [N, 4] and N scores, but got {} and {}", describe(boxes),
            describe(scores));
   check_floating(boxes, "nms");
   const Tensor order = prims::argsort(prims::detached(scores), 0, true);
-  const Tensor ranked = prims::convert_element_type(
-      prims::read_on_host(index_select(prims::detached(boxes), 0, order), "suppress boxes"),
-      compute_dtype(boxes.dtype()));
-  const Dims kept = ranked.dtype() == DType::kFloat64 ? survivors<double>(ranked, threshold)
-                                                      : survivors<float>(ranked, threshold);
-  return index_select(order, 0, prims::device_put(prims::from_ints(kept), order.device()));
+  const Tensor ranked = index_select(prims::detached(boxes), 0, order);
+  if (!ranked.has_data()) throw prims::MissingData("suppress boxes", ranked.device());
+  const Tensor survives = prims::surviving_boxes(
+      prims::convert_element_type(prims::device_put(ranked, kCpu), compute_dtype(boxes.dtype())),
+      threshold);
+  return index_select(order, 0,
+                      prims::device_put(nonzero_coordinates(survives)[0], order.device()));
 }
 
 struct Point {
