@@ -4,11 +4,24 @@
 
 #include "backends/cpu/copy.h"
 #include "backends/cpu/kernels.h"
-#include "backends/cpu/ordering_loops.h"
 #include "base/pacer.h"
 #include "tensor/geometry.h"
 
 namespace rl::cpu {
+namespace {
+
+int64_t first_outside(const IndexRun& index, int64_t count) {
+  const int64_t* value = index.values;
+  while (--count > 0 && *value >= -index.wrap && *value < index.size) value += index.stride;
+  return *value;
+}
+
+}  // namespace
+
+void fail_index(const IndexRun& index, int64_t value) {
+  fail("index out of range: index {} is out of bounds for dimension {} with size {}", value,
+       index.dim, index.size);
+}
 
 IndexedRuns::IndexedRuns(const Tensor& plain, const Tensor& indexed,
                          const op::Addressing& addressing, Operands inputs, bool keep_order,
@@ -43,7 +56,8 @@ SmallVector<Dims, 4> IndexedRuns::all_strides(const Tensor& plain, const Tensor&
   SmallVector<Dims, 4> strides{Dims(plain.strides()), Dims(plain.sizes().size(), 0)};
   for (size_t dim = 0; dim < addressing.rank; ++dim) {
     if (addressing.axes[dim] == op::Addressing::kByIndex) {
-      indices_.push_back({dim, indexed.sizes()[dim], indexed.strides()[dim] * item_});
+      indices_.push_back(
+          {static_cast<int64_t>(dim), indexed.sizes()[dim], indexed.strides()[dim] * item_});
       strides.push_back(broadcast_strides(inputs[indices_.size()], plain.sizes()));
     } else {
       strides[1][addressing.axes[dim]] += indexed.strides()[dim];
@@ -52,51 +66,65 @@ SmallVector<Dims, 4> IndexedRuns::all_strides(const Tensor& plain, const Tensor&
   return strides;
 }
 
-void IndexedRuns::for_each(Addresses operands, int64_t begin, int64_t end,
-                           FunctionRef<void(const Batch&)> move) const {
+template <typename Visit>
+void IndexedRuns::walk(int64_t begin, int64_t end, int64_t most, const Visit& visit) const {
   SmallVector<int64_t, 8> plane(walk_.operand_count());
   SmallVector<int64_t, 8> starts(plane.size());
-  alignas(64) int64_t offsets[kMostRuns];
   Pacer pacer;
   int64_t column = begin == 0 ? 0 : begin % walk_.columns();
   for (int64_t line = begin == 0 ? 0 : begin / walk_.columns(); begin < end; ++line, column = 0) {
     const int64_t row = line < walk_.rows() ? line : line % walk_.rows();
-    walk_.locate(line < walk_.rows() ? 0 : line / walk_.rows(), plane.data());
+    if (line >= walk_.rows()) walk_.locate(line / walk_.rows(), plane.data());
     while (column < walk_.columns() && begin < end) {
-      const int64_t count = std::min({kMostRuns, walk_.columns() - column, end - begin});
-      for (int64_t run = 0; run < runs_in_item_; ++run) {
-        for (size_t i = 0; i < starts.size(); ++i) {
-          starts[i] = plane[i] + row * walk_.row_stride(i) + column * walk_.column_stride(i) +
-                      run * strides_in_item_[i];
-        }
-        find_offsets(operands, starts.data(), count, offsets);
-        move({starts[0] * item_, walk_.column_stride(0) * item_, offsets, count});
-        pacer.count(count * width_);
-      }
+      const int64_t count = std::min({most, walk_.columns() - column, end - begin});
+      for (size_t i = 0; i < starts.size(); ++i)
+        starts[i] = plane[i] + row * walk_.row_stride(i) + column * walk_.column_stride(i);
+      visit(starts.data(), count);
+      pacer.count(count * runs_in_item_ * width_);
       column += count;
       begin += count;
     }
   }
 }
 
-void IndexedRuns::find_offsets(Addresses operands, const int64_t* starts, int64_t count,
-                               int64_t* offsets) const {
+IndexRun IndexedRuns::index_run(size_t number, Addresses operands, const int64_t* starts) const {
+  const Index& index = indices_[number];
+  return {as<int64_t>(operands[1 + number]) + starts[kFirstIndex + number],
+          walk_.column_stride(kFirstIndex + number),
+          index.size,
+          wraps_ ? index.size : 0,
+          index.step,
+          index.dim};
+}
+
+void IndexedRuns::for_each(Addresses operands, int64_t begin, int64_t end,
+                           FunctionRef<void(const Batch&)> move) const {
   const OrderingLoops& loops = *kernels().ordering;
-  loops.space_offsets(starts[1] * item_, walk_.column_stride(1) * item_, count, offsets);
-  for (size_t i = 0; i < indices_.size(); ++i) {
-    const Index& index = indices_[i];
-    const IndexRun run{as<int64_t>(operands[1 + i]) + starts[kFirstIndex + i],
-                       walk_.column_stride(kFirstIndex + i), index.size, wraps_ ? index.size : 0,
-                       index.step};
-    if (loops.add_offsets(run, count, offsets)) [[likely]] {
-      continue;
+  walk(begin, end, kMostRuns, [&](int64_t* starts, int64_t count) {
+    alignas(64) int64_t offsets[kMostRuns];
+    for (int64_t run = 0; run < runs_in_item_; ++run) {
+      loops.space_offsets(starts[1] * item_, walk_.column_stride(1) * item_, count, offsets);
+      for (size_t i = 0; i < indices_.size(); ++i) {
+        const IndexRun index = index_run(i, operands, starts);
+        if (!loops.add_offsets(index, count, offsets))
+          fail_index(index, first_outside(index, count));
+      }
+      move({starts[0] * item_, walk_.column_stride(0) * item_, offsets, count});
+      for (size_t i = 0; i < strides_in_item_.size(); ++i) starts[i] += strides_in_item_[i];
     }
-    const auto is_inside = [&](int64_t value) { return value >= -run.wrap && value < run.size; };
-    int64_t bad = 0;
-    while (bad + 1 < count && is_inside(run.values[bad * run.stride])) ++bad;
-    fail("index out of range: index {} is out of bounds for dimension {} with size {}",
-         run.values[bad * run.stride], index.dim, index.size);
-  }
+  });
+}
+
+void IndexedRuns::for_each_strand(Addresses operands, int64_t begin, int64_t end,
+                                  FunctionRef<void(const Strand&)> move) const {
+  const Steps to_next_item{walk_.column_stride(0) * item_, walk_.column_stride(1) * item_,
+                           walk_.column_stride(kFirstIndex)};
+  const Steps to_next_run{strides_in_item_[0] * item_, strides_in_item_[1] * item_,
+                          strides_in_item_[kFirstIndex]};
+  walk(begin, end, Pacer::kStepsBetweenChecks, [&](const int64_t* starts, int64_t count) {
+    move({starts[0] * item_, starts[1] * item_, index_run(0, operands, starts), count, to_next_item,
+          runs_in_item_, to_next_run});
+  });
 }
 
 }  // namespace rl::cpu

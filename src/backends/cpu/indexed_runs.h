@@ -1,10 +1,13 @@
 #pragma once
 
 #include "backends/cpu/backend.h"
+#include "backends/cpu/ordering_loops.h"
 #include "backends/cpu/walk.h"
 #include "base/function_ref.h"
 
 namespace rl::cpu {
+
+[[noreturn]] void fail_index(const IndexRun& index, int64_t value);
 
 /// Pairs the positions of a plain tensor with the offsets that indices give them in an indexed one,
 /// as runs that lie end to end on both sides.
@@ -18,6 +21,25 @@ class IndexedRuns {
     int64_t step;
     const int64_t* offsets;
     int64_t count;
+  };
+
+  /// How far the plain tensor and the offset move in bytes, and the index in elements.
+  struct Steps {
+    bool operator==(const Steps&) const = default;
+
+    int64_t plain;
+    int64_t offset;
+    int64_t index;
+  };
+  /// Items of single elements, whose one index is yet to be checked and added to their offsets.
+  struct Strand {
+    int64_t first;
+    int64_t first_offset;
+    IndexRun index;
+    int64_t items;
+    Steps to_next_item;
+    int64_t runs_in_item;
+    Steps to_next_run;
   };
 
   /// `inputs` are those of the operation. With `keep_order`, runs that could meet in the indexed
@@ -35,11 +57,16 @@ class IndexedRuns {
   void for_each(Addresses operands, int64_t begin, int64_t end,
                 FunctionRef<void(const Batch&)> move) const;
 
+  /// Whether each run is one element, which one index places.
+  bool has_strands() const { return width_ == 1 && indices_.size() == 1; }
+  void for_each_strand(Addresses operands, int64_t begin, int64_t end,
+                       FunctionRef<void(const Strand&)> move) const;
+
  private:
   static constexpr size_t kFirstIndex = 2;
 
   struct Index {
-    size_t dim;
+    int64_t dim;
     int64_t size;
     int64_t step;
   };
@@ -47,9 +74,10 @@ class IndexedRuns {
   /// The strides of the plain tensor, of the indexed one, and of each index. Fills `indices_`.
   SmallVector<Dims, 4> all_strides(const Tensor& plain, const Tensor& indexed,
                                    const op::Addressing& addressing, Operands inputs);
-  /// Along the columns, from where each operand is at `starts`.
-  void find_offsets(Addresses operands, const int64_t* starts, int64_t count,
-                    int64_t* offsets) const;
+  /// Calls `visit(where each operand starts, count)` for up to `most` items at a time.
+  template <typename Visit>
+  void walk(int64_t begin, int64_t end, int64_t most, const Visit& visit) const;
+  IndexRun index_run(size_t number, Addresses operands, const int64_t* starts) const;
 
   bool wraps_;
   int64_t item_;

@@ -8,6 +8,7 @@
 #include "backends/cpu/map_loops.h"
 #include "backends/cpu/ordering_loops.h"
 #include "backends/cpu/scalar_loops.h"
+#include "backends/cpu/strands.h"
 #include "base/pacer.h"
 #include "base/thread_pool.h"
 #include "tensor/element.h"
@@ -83,6 +84,38 @@ RowMover run_combiner(DType dtype, Combine combine) {
   });
 }
 
+class GatherKernel final : public Kernel {
+ public:
+  GatherKernel(const op::Gather& gather, Operands inputs, const Tensor& result)
+      : runs_(result, inputs[0], gather, inputs, false, false),
+        copy_(run_copier(result.dtype())),
+        copy_strand_(runs_.has_strands() ? strand_gatherer(result.dtype()) : nullptr),
+        last_(inputs.size()) {}
+
+  void run(Addresses operands) const override {
+    parallel_for(runs_.count(), runs_.work(),
+                 [&](int64_t begin, int64_t end) { read(operands, begin, end); });
+  }
+
+ private:
+  void read(Addresses operands, int64_t begin, int64_t end) const {
+    if (copy_strand_ != nullptr) {
+      return runs_.for_each_strand(operands, begin, end, [&](const IndexedRuns::Strand& strand) {
+        copy_strand_(operands[last_], operands[0], strand);
+      });
+    }
+    runs_.for_each(operands, begin, end, [&](const IndexedRuns::Batch& batch) {
+      copy_({operands[last_] + batch.first, batch.step, nullptr, operands[0], 0, batch.offsets,
+             batch.count, runs_.width()});
+    });
+  }
+
+  IndexedRuns runs_;
+  RowMover copy_;
+  StrandMover copy_strand_;
+  size_t last_;
+};
+
 /// How many equal parts of the positions, in their order, go to places that no other part meets.
 int64_t separate_parts(const op::Scatter& scatter, Ints positions) {
   const auto* const axes_end = scatter.axes.begin() + scatter.rank;
@@ -102,6 +135,8 @@ class ScatterKernel final : public Kernel {
         combine_(!fills                           ? run_combiner(result.dtype(), scatter.combine)
                  : item_size(result.dtype()) == 4 ? kernels().maps->float_rows.spread
                                                   : kernels().maps->double_rows.spread),
+        combine_strand_(runs_.has_strands() ? strand_scatterer(result.dtype(), scatter.combine)
+                                            : nullptr),
         last_(inputs.size()) {
     // Threads would pass the cache lines of shorter runs to and fro.
     constexpr int64_t kLeastOwnedBytes = 128;
@@ -121,15 +156,23 @@ class ScatterKernel final : public Kernel {
       });
     }
     const int64_t part = runs_.count() / parts_;
-    parallel_for(parts_, part * runs_.work(), [&](int64_t begin, int64_t end) {
-      runs_.for_each(operands, begin * part, end * part, [&](const IndexedRuns::Batch& batch) {
-        combine_({operands[last_], 0, batch.offsets, operands[0] + batch.first, batch.step, nullptr,
-                  batch.count, runs_.width()});
-      });
-    });
+    parallel_for(parts_, part * runs_.work(),
+                 [&](int64_t begin, int64_t end) { write(operands, begin * part, end * part); });
   }
 
  private:
+  void write(Addresses operands, int64_t begin, int64_t end) const {
+    if (combine_strand_ != nullptr) {
+      return runs_.for_each_strand(operands, begin, end, [&](const IndexedRuns::Strand& strand) {
+        combine_strand_(operands[0], operands[last_], strand);
+      });
+    }
+    runs_.for_each(operands, begin, end, [&](const IndexedRuns::Batch& batch) {
+      combine_({operands[last_], 0, batch.offsets, operands[0] + batch.first, batch.step, nullptr,
+                batch.count, runs_.width()});
+    });
+  }
+
   /// Writes the runs that begin within these bytes of the destination.
   void write_owned(Addresses operands, int64_t begin, int64_t end) const {
     runs_.for_each(operands, 0, runs_.count(), [&](const IndexedRuns::Batch& batch) {
@@ -147,6 +190,7 @@ class ScatterKernel final : public Kernel {
 
   IndexedRuns runs_;
   RowMover combine_;
+  StrandMover combine_strand_;
   size_t last_;
   int64_t parts_ = 1;
   /// Not zero if each thread may take a stretch of the destination instead.
@@ -157,16 +201,7 @@ class ScatterKernel final : public Kernel {
 
 const Kernel& prepare(const op::Gather& gather, Operands inputs, const Tensor& result,
                       Region& region) {
-  const auto* runs = &region.make<IndexedRuns>(result, inputs[0], gather, inputs, false, false);
-  return make_kernel(
-      region, [runs, copy = run_copier(result.dtype()), last = inputs.size()](Addresses operands) {
-        parallel_for(runs->count(), runs->work(), [&](int64_t begin, int64_t end) {
-          runs->for_each(operands, begin, end, [&](const IndexedRuns::Batch& batch) {
-            copy({operands[last] + batch.first, batch.step, nullptr, operands[0], 0, batch.offsets,
-                  batch.count, runs->width()});
-          });
-        });
-      });
+  return region.make<GatherKernel>(gather, inputs, result);
 }
 
 const Kernel& prepare(const op::Scatter& scatter, Operands inputs, const Tensor& result,

@@ -9,6 +9,7 @@
 #include "backends/cpu/ordering_loops.h"
 #include "base/memory.h"
 #include "base/pacer.h"
+#include "base/thread_pool.h"
 
 namespace rl::cpu {
 namespace {
@@ -77,6 +78,37 @@ void sort_words(uint64_t* words, uint64_t* spare, int64_t count, const Digits& d
   for (int64_t i = 0; i < count; ++i) {
     const uint64_t word = words[i];
     spare[starts[word >> shift & mask]++] = word & kept_bits;
+  }
+}
+
+/// The same, with a stretch of the words for each thread. In a bucket, they follow each other.
+void sort_words_on_threads(uint64_t* words, uint64_t* spare, int64_t count, const Digits& digits,
+                           uint64_t kept_bits, int threads) {
+  const int64_t buckets = int64_t{1} << digits.width;
+  const Scratch<int64_t> tables(threads * buckets);
+  const auto for_each_stretch = [&](const auto& visit) {
+    run_in_parallel(threads, threads, [&](int64_t first, int64_t end) {
+      for (int64_t i = first; i < end; ++i)
+        visit(words + count * i / threads, words + count * (i + 1) / threads, &tables[i * buckets]);
+    });
+  };
+  const uint64_t mask = buckets - 1;
+  for (int pass = 0; pass < digits.passes; ++pass, std::swap(words, spare)) {
+    Deadline::check();
+    const int shift = digits.position_bits + pass * digits.width;
+    const uint64_t kept = pass + 1 == digits.passes ? kept_bits : ~uint64_t{0};
+    for_each_stretch([=](const uint64_t* word, const uint64_t* end, int64_t* __restrict counts) {
+      std::fill_n(counts, buckets, 0);
+      for (; word != end; ++word) ++counts[*word >> shift & mask];
+    });
+    for (int64_t bucket = 0, start = 0; bucket < buckets; ++bucket) {
+      for (int64_t i = 0; i < threads; ++i)
+        start += std::exchange(tables[i * buckets + bucket], start);
+    }
+    for_each_stretch([=](const uint64_t* word, const uint64_t* end, int64_t* __restrict starts) {
+      uint64_t* __restrict const to = spare;
+      for (; word != end; ++word) to[starts[*word >> shift & mask]++] = *word & kept;
+    });
   }
 }
 
@@ -184,7 +216,7 @@ int64_t find_candidates(const Key* keys, int64_t count, Bracket<Key> bracket, Ra
 }  // namespace
 
 template <typename Key>
-void order_keys(const Key* keys, int64_t count, int64_t* order) {
+void order_keys(const Key* keys, int64_t count, int64_t* order, int threads) {
   const KeyLoops<Key>& loops = key_loops<Key>();
   if (count <= loops.few) return loops.order_few(keys, count, order);
   if (std::is_sorted(keys, keys + count)) return std::iota(order, order + count, int64_t{0});
@@ -195,8 +227,13 @@ void order_keys(const Key* keys, int64_t count, int64_t* order) {
   uint64_t* spare = scratch.data();
   if (digits.passes % 2 == 1) std::swap(words, spare);
   loops.pack(keys, count, spread.least, digits.dropped, digits.position_bits, words);
-  sort_words(words, spare, count, digits,
-             digits.is_whole_key ? (uint64_t{1} << digits.position_bits) - 1 : ~uint64_t{0});
+  const uint64_t kept_bits =
+      digits.is_whole_key ? (uint64_t{1} << digits.position_bits) - 1 : ~uint64_t{0};
+  if (threads > 1) {
+    sort_words_on_threads(words, spare, count, digits, kept_bits, threads);
+  } else {
+    sort_words(words, spare, count, digits, kept_bits);
+  }
   if (!digits.is_whole_key) settle_ties(keys, count, digits.position_bits, order);
 }
 
@@ -219,8 +256,8 @@ void select_keys(const Key* keys, int64_t count, Ranks ranks, int64_t* order) {
   select_among(keys, positions.data(), found, among, sorts_all, order);
 }
 
-template void order_keys(const int32_t*, int64_t, int64_t*);
-template void order_keys(const int64_t*, int64_t, int64_t*);
+template void order_keys(const int32_t*, int64_t, int64_t*, int);
+template void order_keys(const int64_t*, int64_t, int64_t*, int);
 template void select_keys(const int32_t*, int64_t, Ranks, int64_t*);
 template void select_keys(const int64_t*, int64_t, Ranks, int64_t*);
 

@@ -6,9 +6,9 @@
 // more that may be read.
 namespace rl::cpu {
 
-/// The positions that sort the keys.
+/// The positions that sort the keys. It may share the work among `threads`.
 template <typename Key>
-void order_keys(const Key* keys, int64_t count, int64_t* order);
+void order_keys(const Key* keys, int64_t count, int64_t* order, int threads = 1);
 
 /// The ranks from `first` to `end`, which are not the same.
 struct Ranks {

@@ -74,8 +74,8 @@ class LineOrders final : public Kernel {
   void order_line(const Key* keys, int64_t first, int64_t* order) const {
     RL_CHECK(first >= 0 && first <= length_ - wanted_, "rank {} is out of range for {} elements",
              first, length_);
-    if (wanted_ == length_) return order_keys(keys, length_, order);
-    select_keys(keys, length_, {first, first + wanted_}, order);
+    if (wanted_ < length_) return select_keys(keys, length_, {first, first + wanted_}, order);
+    order_keys(keys, length_, order, lines_ == 1 ? threads_for(length_ * kElementWork) : 1);
   }
 
   KeyMaker<T, Key> make_keys_;

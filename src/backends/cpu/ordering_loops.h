@@ -51,6 +51,8 @@ struct IndexRun {
   /// What is added to a negative one.
   int64_t wrap;
   int64_t step;
+  /// Its number, for errors.
+  int64_t dim;
 };
 
 template <typename T>

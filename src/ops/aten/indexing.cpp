@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/checked.h"
 #include "base/text.h"
 #include "ops/aten/elementwise.h"
 #include "ops/aten/families.h"
@@ -170,7 +171,9 @@ Tensor repeated_positions(const Tensor& repeats, std::optional<int64_t> output_s
              "output_size is {}, but the repeats sum to {}", *output_size, total);
     output_size = Scalar(total).to_int();
   }
-  return searchsorted(cumsum(counts, 0), prims::iota(*output_size, counts.device()), true);
+  // Each position is the number of runs that have ended by then.
+  const Tensor ends = occurrences(cumsum(counts, 0), checked_add(*output_size, 1));
+  return cumsum(narrow(ends, 0, 0, *output_size), 0);
 }
 
 Tensor repeat_evenly(const Tensor& self, int64_t repeats, std::optional<int64_t> given_dim,

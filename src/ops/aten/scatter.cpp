@@ -83,6 +83,28 @@ Write by_slice(const Tensor& self, int64_t dim, const Tensor& index, const Tenso
   return {destination, selectors_along(rank, dim, index_along(index, dim, rank, name)), values};
 }
 
+/// How many values each place gets, plus `start`. Its size is 1 where all places get the same.
+Tensor arrivals(const Write& write, int64_t start) {
+  Dims sizes(write.destination.sizes());
+  Dims positions(write.values.sizes());
+  Selectors selectors = write.selectors;
+  const auto is_index = [](const prims::Selector& selector) { return selector.index.defined(); };
+  prims::Selector& indexed = *std::find_if(selectors.begin(), selectors.end(), is_index);
+  indexed.index = expand(indexed.index, positions);
+  for (int64_t dim = 0; dim < std::ssize(sizes); ++dim) {
+    if (is_index(selectors[dim]) || indexed.index.strides()[dim] != 0 ||
+        positions[dim] != sizes[dim] || sizes[dim] == 0) {
+      continue;
+    }
+    indexed.index = narrow(indexed.index, dim, 0, 1);
+    sizes[dim] = positions[dim] = 1;
+  }
+  const Device device = write.destination.device();
+  Tensor counts = full(sizes, start, DType::kInt64, device);
+  Write{counts, selectors, repeated(1, DType::kInt64, device, positions)}.apply(Combine::kAdd);
+  return counts;
+}
+
 void reduce_into(const Write& write, std::string_view reduction, bool include_self) {
   const Tensor& self = write.destination;
   if (reduction == "amax" || reduction == "max" || reduction == "amin" || reduction == "min") {
@@ -98,9 +120,7 @@ void reduce_into(const Write& write, std::string_view reduction, bool include_se
   if (!include_self) write.apply(self, reduction == "prod" ? 1 : 0, Combine::kReplace);
   write.apply(reduction == "prod" ? Combine::kMultiply : Combine::kAdd);
   if (reduction != "mean") return;
-  const Tensor counts = full(self.sizes(), include_self ? 1 : 0, DType::kInt64, self.device());
-  write.apply(counts, 1, Combine::kAdd);
-  const Tensor divisors = maximum(counts, 1);
+  const Tensor divisors = maximum(arrivals(write, include_self ? 1 : 0), 1);
   prims::copy_into(self,
                    is_inexact(self.dtype()) ? div(self, divisors) : floor_divide(self, divisors));
 }
@@ -171,21 +191,32 @@ Tensor put_(const Tensor& self, const Tensor& index, const Tensor& source, bool 
   return self;
 }
 
+/// The first dimensions of `mask`, without those at the end along which it only repeats.
+Tensor without_trailing_repeats(Tensor mask) {
+  while (mask.dim() > 0 && mask.strides().back() == 0) mask = select(mask, -1, 0);
+  return mask;
+}
+
 Tensor masked_scatter_(const Tensor& self, const Tensor& mask, const Tensor& source) {
   RL_CHECK(mask.dtype() == DType::kBool && source.dtype() == self.dtype(),
            "masked_scatter needs a bool mask and a {} source, but got {} and {}",
            to_string(self.dtype()), describe(mask), describe(source));
   const Tensor chosen = expand(mask, self.sizes());
-  RL_CHECK(!mask.has_data() || prims::item(sum(chosen)).to_int() <= source.numel(),
-           "the mask of masked_scatter has more ones than the source's {} elements",
-           source.numel());
-  if (source.numel() == 0) {
+  if (!mask.has_data() || self.numel() == 0) {
     prims::copy_into(self, where(chosen, prims::nothing_from({source}, {}, self.dtype()), self));
     return self;
   }
-  const Tensor positions = maximum(sub(cumsum(flatten(chosen), 0), 1), 0);
-  const Tensor values = view(index_select(flatten(source), 0, positions), self.sizes());
-  prims::copy_into(self, where(chosen, values, self));
+  const Tensor row_mask = flatten(without_trailing_repeats(chosen));
+  const Tensor picked = nonzero_coordinates(row_mask)[0];
+  const int64_t width = self.numel() / row_mask.numel();
+  const int64_t count = picked.size(0) * width;
+  RL_CHECK(count <= source.numel(),
+           "the mask of masked_scatter has more ones than the source's {} elements",
+           source.numel());
+  const Tensor rows = view(prims::contiguous(self), {row_mask.numel(), width});
+  index_copy_(rows, 0, picked,
+              reshape(narrow(flatten(source), 0, 0, count), {picked.size(0), width}));
+  if (!self.is_contiguous()) prims::copy_into(self, view(rows, self.sizes()));
   return self;
 }
 

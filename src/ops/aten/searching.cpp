@@ -10,6 +10,7 @@
 #include "ops/aten/indexing.h"
 #include "ops/aten/joining.h"
 #include "ops/aten/reductions.h"
+#include "ops/aten/selectors.h"
 #include "ops/aten/views.h"
 #include "prims/autograd/tape.h"
 #include "prims/memory.h"
@@ -78,12 +79,6 @@ struct Slots {
   int64_t least;
   int64_t count;
 };
-
-/// How often each of `size` slots occurs.
-Tensor occurrences(const Tensor& slots, int64_t size) {
-  return index_add_(zeros({size}, DType::kInt64, slots.device()), 0, slots,
-                    expand(full({}, 1, DType::kInt64, slots.device()), slots.sizes()));
-}
 
 Tensor isin_by_table(const Tensor& values, const Tensor& pool, const Slots& range) {
   // What lies outside the range goes to one more slot.

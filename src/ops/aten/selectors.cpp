@@ -34,4 +34,12 @@ void write_selected(const Tensor& destination, Selectors selectors,
   prims::scatter_into(destination, selectors, negatives, apart(values), combine);
 }
 
+Tensor occurrences(const Tensor& numbers, int64_t size) {
+  Tensor counts = prims::full({size}, 0, DType::kInt64, numbers.device());
+  const Tensor one = prims::full({}, 1, DType::kInt64, numbers.device());
+  prims::scatter_into(counts, {prims::Selector::by(numbers)}, prims::NegativeIndices::kRefuse,
+                      expand(one, numbers.sizes()), prims::Combine::kAdd);
+  return counts;
+}
+
 }  // namespace rl::ops

@@ -16,5 +16,7 @@ Tensor index_along(const Tensor& index, int64_t dim, int64_t rank, std::string_v
 /// prims::scatter_into, safe where the values or indices share memory with the destination.
 void write_selected(const Tensor& destination, Selectors selectors,
                     prims::NegativeIndices negatives, const Tensor& values, prims::Combine combine);
+/// How often each number below `size` occurs in an int64 vector.
+Tensor occurrences(const Tensor& numbers, int64_t size);
 
 }  // namespace rl::ops
