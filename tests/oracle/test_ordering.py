@@ -44,6 +44,11 @@ def test_keys_that_differ_only_in_low_bits(rushlight):
     x[::100] = -torch.rand(50, dtype=torch.float64)
     i = torch.randint(3, (5000,)) * 2**60 + torch.randint(2**20, (5000,))
     expressions = ["x.sort(stable=True)", "i.sort(stable=True)", "i.sort()[0].argsort(stable=True)"]
+    expressions += [
+        "torch.arange(999).argsort(0, True)",
+        "x.topk(0)",
+        "x.view(2, -1)[:, :0].sort()",
+    ]
     check_all(rushlight, expressions, x=x, i=i)
 
 
@@ -127,6 +132,11 @@ def test_indexing(rushlight, dtype):
     """)
     tensors = {"x": torch.randint(6, (300, 40)).to(dtype), "i": torch.randint(40, (300, 40))}
     check_all(rushlight, expressions, meta=False, **tensors)
+
+
+def test_extremes_of_scattered_elements(rushlight):
+    expressions = [f"x.scatter_reduce(0, i, x.flip(0), '{name}')" for name in ("amax", "amin")]
+    check_all(rushlight, expressions, x=spoiled(torch.randn(500)), i=torch.randint(90, (500,)))
 
 
 def test_bad_indices(rushlight):

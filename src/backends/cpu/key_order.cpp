@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <functional>
 #include <limits>
 #include <numeric>
 
@@ -26,6 +27,7 @@ const KeyLoops<Key>& key_loops() {
 int bits_in(uint64_t number) { return static_cast<int>(std::bit_width(number)); }
 
 constexpr int kWidestDigit = 11;
+constexpr int64_t kMostWordsInCache = 1 << 17;
 
 /// How a radix sort takes words that hold a part of a key above its position.
 struct Digits {
@@ -49,6 +51,14 @@ struct Digits {
   bool is_whole_key;
 };
 
+/// Writes to the end of a bucket. There are too many of those for the processor to fetch ahead.
+void append_word(uint64_t word, uint64_t* words, int64_t& end, bool fetches) {
+  constexpr int kCacheLine = 64;
+  uint64_t* const place = words + end++;
+  *place = word;
+  if (fetches) __builtin_prefetch(reinterpret_cast<const char*>(place) + kCacheLine, 1);
+}
+
 /// The words go to and fro between two arrays, and so end in `words` after an even number of
 /// passes. The last pass keeps only `kept_bits` of them.
 void sort_words(uint64_t* words, uint64_t* spare, int64_t count, const Digits& digits,
@@ -58,6 +68,7 @@ void sort_words(uint64_t* words, uint64_t* spare, int64_t count, const Digits& d
   int64_t* starts = tables.data();
   int64_t* counts = starts + buckets;
   const uint64_t mask = buckets - 1;
+  const bool is_far = count > kMostWordsInCache;
   int shift = digits.position_bits;
   std::fill_n(counts, buckets, 0);
   for (int64_t i = 0; i < count; ++i) ++counts[words[i] >> shift & mask];
@@ -69,7 +80,7 @@ void sort_words(uint64_t* words, uint64_t* spare, int64_t count, const Digits& d
     std::fill_n(counts, buckets, 0);
     for (int64_t i = 0; i < count; ++i) {
       const uint64_t word = words[i];
-      spare[starts[word >> shift & mask]++] = word;
+      append_word(word, spare, starts[word >> shift & mask], is_far);
       ++counts[word >> next_shift & mask];
     }
     shift = next_shift;
@@ -77,7 +88,7 @@ void sort_words(uint64_t* words, uint64_t* spare, int64_t count, const Digits& d
   }
   for (int64_t i = 0; i < count; ++i) {
     const uint64_t word = words[i];
-    spare[starts[word >> shift & mask]++] = word & kept_bits;
+    append_word(word & kept_bits, spare, starts[word >> shift & mask], is_far);
   }
 }
 
@@ -107,7 +118,8 @@ void sort_words_on_threads(uint64_t* words, uint64_t* spare, int64_t count, cons
     }
     for_each_stretch([=](const uint64_t* word, const uint64_t* end, int64_t* __restrict starts) {
       uint64_t* __restrict const to = spare;
-      for (; word != end; ++word) to[starts[*word >> shift & mask]++] = *word & kept;
+      for (; word != end; ++word)
+        append_word(*word & kept, to, starts[*word >> shift & mask], true);
     });
   }
 }
@@ -180,7 +192,9 @@ Bracket<Key> bracket_by_samples(const Key* keys, int64_t count, Ranks ranks) {
   for (int64_t i = 0; i < kSamples && up_to_high - bracket.below > narrow_enough; ++i) {
     place += 0.6180339887498949;
     place -= place >= 1 ? 1 : 0;
-    const Key sample = keys[static_cast<int64_t>(place * static_cast<double>(count - 1))];
+    Key sample = keys[static_cast<int64_t>(place * static_cast<double>(count - 1))];
+    // A key that comes up again may fill all the ranks.
+    if (sample == passed && sample < bracket.high) ++sample;
     if (sample <= passed || sample > bracket.high) continue;
     const int64_t less = key_loops<Key>().count_less(keys, count, sample);
     pacer.count(count);
@@ -220,6 +234,9 @@ void order_keys(const Key* keys, int64_t count, int64_t* order, int threads) {
   const KeyLoops<Key>& loops = key_loops<Key>();
   if (count <= loops.few) return loops.order_few(keys, count, order);
   if (std::is_sorted(keys, keys + count)) return std::iota(order, order + count, int64_t{0});
+  if (std::adjacent_find(keys, keys + count, std::less_equal<>()) == keys + count)
+    return std::iota(std::reverse_iterator(order + count), std::reverse_iterator(order),
+                     int64_t{0});
   const KeySpread<Key> spread = loops.spread(keys, count);
   const Digits digits(spread, count);
   const Scratch<uint64_t> scratch(count);
@@ -252,6 +269,10 @@ void select_keys(const Key* keys, int64_t count, Ranks ranks, int64_t* order) {
   const Scratch<int64_t> positions(count + kOverrun);
   const int64_t found = find_candidates(keys, count, bracket, ranks, positions.data());
   const Ranks among{ranks.first - bracket.below, ranks.end - bracket.below};
+  if (bracket.low == bracket.high) {
+    std::copy_n(positions.data() + among.first, among.size(), order);
+    return;
+  }
   const bool sorts_all = found <= kFewest || 2 * found > count || 2 * ranks.size() > found;
   select_among(keys, positions.data(), found, among, sorts_all, order);
 }

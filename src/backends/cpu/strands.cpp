@@ -1,11 +1,13 @@
 #include "backends/cpu/strands.h"
 
+#include <algorithm>
+#include <cmath>
 #include <cstring>
 
 namespace rl::cpu {
 namespace {
 
-enum class StrandMove : uint8_t { kGather, kScatter, kScatterAdd };
+enum class StrandMove : uint8_t { kGather, kScatter, kScatterAdd, kScatterMin, kScatterMax };
 
 template <typename T, StrandMove kMove>
 struct StrandCursor {
@@ -25,6 +27,13 @@ struct StrandCursor {
     std::byte* const place = base + position * step;
     if constexpr (kMove == StrandMove::kScatterAdd) {
       *as<T>(place) += *as<T>(element);
+    } else if constexpr (kMove > StrandMove::kScatterAdd) {
+      const T given = *as<T>(element);
+      T& kept = *as<T>(place);
+      kept = kMove == StrandMove::kScatterMin ? std::min(kept, given) : std::max(kept, given);
+      if (std::isnan(given)) [[unlikely]] {
+        kept = given;
+      }
     } else if constexpr (kMove == StrandMove::kScatter) {
       std::memcpy(place, element, sizeof(T));
     } else {
@@ -76,17 +85,26 @@ StrandMover strand_copier(DType dtype) {
   }
 }
 
+template <typename T, typename Wrapping = T>
+StrandMover strand_combiner(prims::Combine combine) {
+  switch (combine) {
+    case prims::Combine::kAdd: return move_strand<Wrapping, StrandMove::kScatterAdd>;
+    case prims::Combine::kMin: return move_strand<T, StrandMove::kScatterMin>;
+    case prims::Combine::kMax: return move_strand<T, StrandMove::kScatterMax>;
+    default: return nullptr;
+  }
+}
+
 }  // namespace
 
 StrandMover strand_gatherer(DType dtype) { return strand_copier<StrandMove::kGather>(dtype); }
 
 StrandMover strand_scatterer(DType dtype, prims::Combine combine) {
   if (combine == prims::Combine::kReplace) return strand_copier<StrandMove::kScatter>(dtype);
-  if (combine != prims::Combine::kAdd) return nullptr;
   switch (dtype) {
-    case DType::kInt64: return move_strand<uint64_t, StrandMove::kScatterAdd>;
-    case DType::kFloat32: return move_strand<float, StrandMove::kScatterAdd>;
-    case DType::kFloat64: return move_strand<double, StrandMove::kScatterAdd>;
+    case DType::kInt64: return strand_combiner<int64_t, uint64_t>(combine);
+    case DType::kFloat32: return strand_combiner<float>(combine);
+    case DType::kFloat64: return strand_combiner<double>(combine);
     default: return nullptr;
   }
 }

@@ -53,15 +53,14 @@ Tensor bucketize(Either values, const Tensor& boundaries, bool out_int32, bool r
 struct Slots {
   /// Empty unless `values` are such integers, for a table that `uses` elements will meet.
   static std::optional<Slots> of(const Tensor& values, int64_t uses) {
-    // Less does not repay reading the range on the host.
-    constexpr int64_t kLeastUses = 1024;
-    if (!is_integer(values.dtype()) || uses < kLeastUses || values.numel() == 0 ||
-        !values.has_data() || !values.device().is_cpu()) {
+    constexpr uint64_t kFreeSlots = 1024;
+    if (!is_integer(values.dtype()) || values.numel() == 0 || !values.has_data() ||
+        !values.device().is_cpu()) {
       return std::nullopt;
     }
     const int64_t least = prims::item(amin(values)).to_int();
     const uint64_t span = uint64_t(prims::item(amax(values)).to_int()) - uint64_t(least);
-    if (span >= 2 * uint64_t(uses)) return std::nullopt;
+    if (span >= 2 * uint64_t(uses) + kFreeSlots) return std::nullopt;
     return Slots{least, static_cast<int64_t>(span) + 1};
   }
 
@@ -98,7 +97,10 @@ Tensor isin(Either elements, Either candidates, bool /*assume_unique*/, bool inv
   const Tensor pool =
       prims::convert_element_type(flatten(operand_as_tensor(candidates, device)), dtype);
   if (pool.numel() == 0) return full(values.sizes(), invert, DType::kBool, device);
-  if (const std::optional<Slots> range = Slots::of(pool, values.numel() + pool.numel())) {
+  // Fewer do not repay ending the plan to read the range.
+  constexpr int64_t kLeastUses = 1024;
+  const int64_t uses = values.numel() + pool.numel();
+  if (const auto range = uses >= kLeastUses ? Slots::of(pool, uses) : std::nullopt) {
     const Tensor found = isin_by_table(prims::contiguous(values), pool, *range);
     return invert ? eq(found, false) : found;
   }

@@ -75,7 +75,7 @@ TEST(Ordering, ScattersInOrderOnThreads) {
     Numbers targets(size);
     for (int64_t i = 0; i < size; ++i) targets[i] = i * i % 61;
     const Tensor index = ops::along_dim(prims::from_ints(targets), dim, 2);
-    prims::Selector selectors[] = {prims::Selector::along(0), prims::Selector::along(1)};
+    std::vector<prims::Selector> selectors{prims::Selector::along(0), prims::Selector::along(1)};
     selectors[dim] = prims::Selector::by(index);
     const auto scattered = [&] {
       Tensor sums = prims::full({dim == 0 ? 61 : 600, 128}, 0, DType::kFloat32, kCpu);

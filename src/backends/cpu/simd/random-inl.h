@@ -64,10 +64,26 @@ RL_VECTOR_INLINE Vector<T> unit_at(const Word* words) {
   return __builtin_convertvector(digits, Vector<T>) * (1 / static_cast<T>(kEnd));
 }
 
-/// The Box-Muller transform. Each block holds its cosines, and then its sines.
+/// For whole vectors. Separate passes keep the chains of dependent steps short.
+template <typename T, typename Word>
+RL_VECTOR_INLINE void box_muller(const Word* for_radii, const Word* for_angles, int64_t count,
+                                 T* cosines, T* sines) {
+  using S = Series<T>;
+  T* const radii = cosines;
+  for (int64_t i = 0; i < count; i += S::kWidth)
+    S::write(S::log(1 - unit_at<T>(for_radii + i)) * -2, radii + i);
+  for (int64_t i = 0; i < count; ++i) radii[i] = std::sqrt(radii[i]);
+  for (int64_t i = 0; i < count; i += S::kWidth) {
+    const Vector<T> radius = S::read(radii + i);
+    const Vector<T> angle = unit_at<T>(for_angles + i) * static_cast<T>(6.283185307179586);
+    S::write(radius * S::template sine<true>(angle), cosines + i);
+    S::write(radius * S::template sine<false>(angle), sines + i);
+  }
+}
+
+/// Each block holds its cosines, and then its sines.
 template <typename T>
 void draw_normals(prims::Twister& twister, int64_t count, T* samples) {
-  using S = Series<T>;
   using Word = std::conditional_t<sizeof(T) == 4, uint32_t, uint64_t>;
   constexpr int64_t kHalf = prims::kNormalBlock / 2;
   constexpr int64_t kPairs = kDrawsAtOnce / 2;
@@ -81,21 +97,13 @@ void draw_normals(prims::Twister& twister, int64_t count, T* samples) {
     } else {
       draw_64_bits(twister, 2 * pairs, words);
     }
+    const int64_t padding = -pairs & (Lanes<T>::kWidth - 1);
     for (int half = 0; half < 2; ++half) {
       for (int64_t i = 0; i < pairs; i += kHalf)
         __builtin_memcpy(halves[half] + i, words + 2 * i + half * kHalf, kHalf * sizeof(T));
-      if (pairs % S::kWidth != 0) std::fill_n(halves[half] + pairs, kHalf, 0);
+      std::fill_n(halves[half] + pairs, padding, 0);
     }
-    for (int64_t i = 0; i < pairs; i += S::kWidth)
-      S::write(S::log(1 - unit_at<T>(halves[0] + i)) * -2, waves[0] + i);
-    for (int64_t i = 0; i < (pairs + S::kWidth - 1) / S::kWidth * S::kWidth; ++i)
-      waves[0][i] = std::sqrt(waves[0][i]);
-    for (int64_t i = 0; i < pairs; i += S::kWidth) {
-      const Vector<T> radius = S::read(waves[0] + i);
-      const Vector<T> angle = unit_at<T>(halves[1] + i) * static_cast<T>(6.283185307179586);
-      S::write(radius * S::template sine<true>(angle), waves[0] + i);
-      S::write(radius * S::template sine<false>(angle), waves[1] + i);
-    }
+    box_muller(halves[0], halves[1], pairs + padding, waves[0], waves[1]);
     for (int64_t i = 0; i < pairs; i += kHalf) {
       for (int half = 0; half < 2; ++half)
         __builtin_memcpy(samples + 2 * i + half * kHalf, waves[half] + i, kHalf * sizeof(T));
