@@ -1,4 +1,4 @@
-"""Sorting, selection, searching, suppression, indexing and draws, at sizes that reach each method."""
+"""Sorting, searching, suppression, indexing and draws, at sizes that reach each method."""
 
 import pytest
 import torch
@@ -45,7 +45,7 @@ def test_keys_that_differ_only_in_low_bits(rushlight):
     i = torch.randint(3, (5000,)) * 2**60 + torch.randint(2**20, (5000,))
     expressions = ["x.sort(stable=True)", "i.sort(stable=True)", "i.sort()[0].argsort(stable=True)"]
     expressions += [
-        "torch.arange(999).argsort(0, True)",
+        "i.argsort().sort()[0].argsort(0, True)",
         "x.topk(0)",
         "x.view(2, -1)[:, :0].sort()",
     ]
@@ -89,7 +89,8 @@ def test_distinct_values(rushlight):
         for inverse, counts in ((True, True), (True, False), (False, False))
     ]
     expressions += entries("""
-        torch.unique_consecutive(i // 300, True, True); torch.ops.aten.unique_dim(i[:, :3] // 200, 0)
+        torch.unique_consecutive(i // 300, True, True)
+        torch.ops.aten.unique_dim(i[:, :3] // 200, 0)
         torch.isin(i, i[0]); torch.isin(i.t(), i[0] // 9, invert=True); torch.isin(i * big, i[0])
         torch.isin(i + big, i[0] + big); torch.isin(i[0, 0], i); torch.isin(i.char(), i[0].char())
         torch.bincount(i.flatten().abs()); torch.histc(i / 7, 13, -20, 30)
