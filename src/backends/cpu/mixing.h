@@ -4,8 +4,16 @@
 
 namespace rl::cpu {
 
-constexpr bool pools(DType dtype) { return dtype == DType::kFloat32; }
+constexpr bool pools(DType dtype) { return dtype == DType::kFloat32 || dtype == DType::kFloat64; }
 
 const Kernel& prepare(const op::Pool& pool, Operands inputs, const Tensor& result, Region& region);
+const Kernel& prepare(const op::Mix& mix, Operands inputs, const Tensor& result, Region& region);
+
+const Kernel& prepare_mix(const prims::mixing::Axes& axes, Operands inputs, const Tensor& result,
+                          Region& region);
+const Kernel& prepare_mix(const prims::mixing::Grid& grid, Operands inputs, const Tensor& result,
+                          Region& region);
+const Kernel& prepare_mix(const prims::mixing::Bags& bags, Operands inputs, const Tensor& result,
+                          Region& region);
 
 }  // namespace rl::cpu

@@ -10,6 +10,7 @@
 #include "prims/autograd/tape.h"
 #include "prims/indexing.h"
 #include "prims/memory.h"
+#include "prims/mixing.h"
 #include "prims/reduction.h"
 
 namespace rl::ops::nn {
@@ -25,8 +26,12 @@ Tensor as_positions(const Tensor& indices, std::string_view what) {
   return prims::convert_element_type(indices, DType::kInt64);
 }
 
-Tensor look_up(const Tensor& weight, const Tensor& indices) {
+void check_table(const Tensor& weight) {
   RL_CHECK(weight.dim() == 2, "an embedding's weight must be 2-D, but is {}", describe(weight));
+}
+
+Tensor look_up(const Tensor& weight, const Tensor& indices) {
+  check_table(weight);
   return take_along(weight, 0, as_positions(indices, "indices"));
 }
 
@@ -77,7 +82,9 @@ Tensor embedding_renorm(const Tensor& weight, const Tensor& indices, double max_
   return weight;
 }
 
-enum BagMode : uint8_t { kSum, kMean, kMax };
+using prims::mixing::Bags;
+/// The bags, the bag of each index, the size of each bag, and where the maxima came from.
+using BagResults = std::tuple<Tensor, Tensor, Tensor, Tensor>;
 
 /// For each of `count` indices, the bag that it falls in. Those past the last offset of
 /// `include_last_offset` fall in a further bag.
@@ -96,34 +103,15 @@ Tensor bag_of_each(const Tensor& offsets, int64_t count) {
   return prims::map([](Term n) { return maximum(n - 1, 0); }, begun);
 }
 
-/// Returns the bags, the bag of each index, the size of each bag, and where the maxima came from.
-std::tuple<Tensor, Tensor, Tensor, Tensor> embedding_bag(
-    const Tensor& weight, const Tensor& indices, const Tensor& offsets, bool by_frequency,
-    int64_t mode, bool /*sparse*/, const OptionalTensor& sample_weights, bool include_last_offset,
-    std::optional<int64_t> padding_index) {
-  check_floating(weight, "embedding_bag");
-  check_same_dtype(weight, sample_weights, "per_sample_weights");
-  RL_CHECK(mode >= kSum && mode <= kMax, "the mode must be 0 (sum), 1 (mean) or 2 (max)");
-  RL_CHECK(!sample_weights.defined() || (mode == kSum && sample_weights.numel() == indices.numel()),
-           "per_sample_weights need the mode 'sum', and one weight for each index");
-  const int64_t bags = offsets.numel() - (include_last_offset ? 1 : 0);
-  RL_CHECK(offsets.dim() == 1 && bags >= 0, "expected a vector of offsets, but got {}",
-           describe(offsets));
-  const Tensor ids = as_positions(flatten(indices), "indices");
-  Tensor rows = widened(embedding(weight, ids, -1, by_frequency, false));
-  if (sample_weights.defined()) {
-    rows = prims::map([](Term x, Term w) { return x * w; }, rows,
-                      unsqueeze(flatten(sample_weights), 1));
-  }
-  const int64_t entries = weight.size(0);
-  RL_CHECK(!padding_index || (*padding_index >= -entries && *padding_index < entries),
-           "padding_idx must lie within the {} embeddings", entries);
-  const int64_t skipped = padding_index ? (*padding_index + entries) % entries : -1;
-  const Tensor bag = bag_of_each(as_positions(offsets, "offsets"), ids.numel());
+/// `rows` has one for each index.
+BagResults collect_bags(const Tensor& rows, const Tensor& ids, const Tensor& offsets,
+                        const Bags& rule, DType dtype) {
+  const int64_t bags = rule.count;
+  const Tensor bag = bag_of_each(offsets, ids.numel());
   // Padding goes to a spare bag, which is then cut off.
   const Tensor places = prims::map(
-      [&](Term id, Term own) { return select(equal(id, skipped), own.constant(bags), own); }, ids,
-      bag);
+      [&](Term id, Term own) { return select(equal(id, rule.skipped), own.constant(bags), own); },
+      ids, bag);
   const auto collect = [&](const Tensor& values, const Scalar& start, Combine combine) {
     Tensor table = prims::full({bags + 1, values.size(1)}, start, values.dtype(), ids.device());
     scatter_rows(table, places, values, combine);
@@ -131,11 +119,11 @@ std::tuple<Tensor, Tensor, Tensor, Tensor> embedding_bag(
   };
   const Tensor sizes =
       collect(prims::full({ids.numel(), 1}, 1, DType::kInt64, ids.device()), 0, Combine::kAdd);
-  const Tensor totals = mode == kMax
+  const Tensor totals = rule.mode == Bags::kMax
                             ? collect(rows, -std::numeric_limits<double>::infinity(), Combine::kMax)
                             : collect(rows, 0, Combine::kAdd);
   Tensor sources = flatten(sizes);
-  if (mode == kMax) {
+  if (rule.mode == Bags::kMax) {
     const auto if_largest = [](Term x, Term top, Term id) {
       return select(equal(x, top), id, id.constant(0));
     };
@@ -144,14 +132,59 @@ std::tuple<Tensor, Tensor, Tensor, Tensor> embedding_bag(
                 Combine::kMax);
   }
   const auto conclude = [&](Term total, Term size) {
-    return select(size > 0, mode == kMean ? total / size.to(total.dtype()) : total,
+    return select(size > 0, rule.mode == Bags::kMean ? total / size.to(total.dtype()) : total,
                   total.constant(0));
   };
-  const auto kept = [&](const Tensor& table, DType dtype) {
-    return prims::copy(narrow(table, 0, 0, bags), dtype, table.strides());
+  const auto kept = [&](const Tensor& table, DType type) {
+    return prims::copy(narrow(table, 0, 0, bags), type, table.strides());
   };
-  return {kept(finished(prims::map(conclude, totals, sizes), totals.dtype()), weight.dtype()), bag,
+  return {kept(finished(prims::map(conclude, totals, sizes), totals.dtype()), dtype), bag,
           kept(flatten(sizes), DType::kInt64), kept(sources, DType::kInt64)};
+}
+
+BagResults bags_by_kernel(const Tensor& weight, const Tensor& ids, const Tensor& offsets,
+                          const Tensor& sample_weights, Bags rule) {
+  const auto part = [&](Bags::Part which) {
+    rule.part = which;
+    return prims::mixing::bag(weight, ids, offsets, sample_weights, rule);
+  };
+  return {part(Bags::kValues), part(Bags::kOwners), part(Bags::kSizes),
+          part(rule.mode == Bags::kMax ? Bags::kSources : Bags::kSizes)};
+}
+
+BagResults embedding_bag(const Tensor& weight, const Tensor& indices, const Tensor& offsets,
+                         bool by_frequency, int64_t mode, bool /*sparse*/,
+                         const OptionalTensor& sample_weights, bool include_last_offset,
+                         std::optional<int64_t> padding_index) {
+  check_floating(weight, "embedding_bag");
+  check_table(weight);
+  check_same_dtype(weight, sample_weights, "per_sample_weights");
+  RL_CHECK(mode >= Bags::kSum && mode <= Bags::kMax,
+           "the mode must be 0 (sum), 1 (mean) or 2 (max)");
+  RL_CHECK(!sample_weights.defined() ||
+               (mode == Bags::kSum && sample_weights.numel() == indices.numel()),
+           "per_sample_weights need the mode 'sum', and one weight for each index");
+  const int64_t bags = offsets.numel() - (include_last_offset ? 1 : 0);
+  RL_CHECK(offsets.dim() == 1 && bags >= 0, "expected a vector of offsets, but got {}",
+           describe(offsets));
+  const int64_t entries = weight.size(0);
+  RL_CHECK(!padding_index || (*padding_index >= -entries && *padding_index < entries),
+           "padding_idx must lie within the {} embeddings", entries);
+  const Bags rule{static_cast<Bags::Mode>(mode), Bags::kValues, bags,
+                  padding_index ? (*padding_index + entries) % entries : -1};
+  const Tensor ids = as_positions(flatten(indices), "indices");
+  const Tensor starts = as_positions(offsets, "offsets");
+  if (prims::offered(prims::Offer::kMix, {weight, sample_weights}) && weight.stride(1) == 1 &&
+      bags > 0 && ids.numel() > 0 && ids.device() == weight.device() &&
+      starts.device() == weight.device()) {
+    return bags_by_kernel(weight, ids, starts, sample_weights, rule);
+  }
+  Tensor rows = widened(embedding(weight, ids, -1, by_frequency, false));
+  if (sample_weights.defined()) {
+    rows = prims::map([](Term x, Term w) { return x * w; }, rows,
+                      unsqueeze(flatten(sample_weights), 1));
+  }
+  return collect_bags(rows, ids, starts, rule, weight.dtype());
 }
 
 Tensor one_hot(const Tensor& labels, int64_t classes) {

@@ -4,17 +4,16 @@
 #include "ops/aten/selectors.h"
 #include "ops/aten/views.h"
 #include "ops/nn/families.h"
-#include "ops/nn/resampling.h"
 #include "ops/nn/support.h"
 #include "prims/indexing.h"
 #include "prims/memory.h"
+#include "prims/mixing.h"
 #include "tensor/geometry.h"
 
 namespace rl::ops::nn {
 namespace {
 
-enum Interpolation : uint8_t { kLinear, kNearest, kCubic };
-enum Outside : uint8_t { kZeros, kBorder, kReflection };
+using prims::mixing::Grid;
 
 /// One neighbour of every sample along one dimension.
 struct Tap {
@@ -26,7 +25,7 @@ struct Tap {
 };
 
 /// How a grid's coordinates address one dimension of the input.
-struct GridAxis {
+struct GridAxis : Grid {
   /// From [-1, 1] to pixels.
   Term unnormalize(Term x) const {
     return align_corners ? (x + 1) * (double(length - 1) / 2)
@@ -59,8 +58,8 @@ struct GridAxis {
       const Term fraction = sample(x) - floor(sample(x));
       const Term distance = offset > 0 ? offset - fraction : fraction - offset;
       if (interpolation == kLinear) return 1 - distance;
-      return offset == 0 || offset == 1 ? cubic_near(distance, kCubicSlope)
-                                        : cubic_far(distance, kCubicSlope);
+      return offset == 0 || offset == 1 ? prims::cubic_near(distance, prims::kCubicSlope)
+                                        : prims::cubic_far(distance, prims::kCubicSlope);
     };
     const Tensor pixels = prims::map(neighbour, coordinates);
     Tensor is_inside = prims::map([&](Term at) { return (at >= 0) & (at < length); }, pixels);
@@ -71,19 +70,13 @@ struct GridAxis {
   }
 
   SmallVector<Tap, 4> taps(const Tensor& coordinates) const {
-    constexpr int kLastOffsets[] = {1, 0, 2};
+    const int first = interpolation == kCubic ? -1 : 0;
     SmallVector<Tap, 4> result;
-    for (int offset = interpolation == kCubic ? -1 : 0; offset <= kLastOffsets[interpolation];
-         ++offset) {
-      result.push_back(tap(coordinates, offset));
-    }
+    for (int i = 0; i < neighbours(); ++i) result.push_back(tap(coordinates, first + i));
     return result;
   }
 
   int64_t length;
-  Interpolation interpolation;
-  Outside outside;
-  bool align_corners;
 };
 
 /// Interpolates along the dimensions that `chosen` has not yet fixed.
@@ -116,14 +109,20 @@ Tensor grid_sampler(const Tensor& input, const Tensor& grid, int64_t interpolati
            describe(input), describe(grid));
   check_floating(input, "grid_sampler");
   check_same_dtype(input, grid, "the grid");
-  RL_CHECK(interpolation >= kLinear && interpolation <= (rank == 2 ? kCubic : kNearest) &&
-               outside >= kZeros && outside <= kReflection,
+  RL_CHECK(interpolation >= Grid::kLinear &&
+               interpolation <= (rank == 2 ? Grid::kCubic : Grid::kNearest) &&
+               outside >= Grid::kZeros && outside <= Grid::kReflection,
            "grid_sampler has no interpolation mode {} with padding mode {} for a {}D input",
            interpolation, outside, input.dim());
+  const Grid rule{static_cast<Grid::Interpolation>(interpolation),
+                  static_cast<Grid::Outside>(outside), align_corners};
+  const Tensor images = widened(input);
+  const Tensor coordinates = widened(grid);
+  if (prims::mixing::takes(images, coordinates))
+    return finished(prims::mixing::sample(images, coordinates, rule), input.dtype());
   SmallVector<SmallVector<Tap, 4>, 3> axes;
   for (int64_t i = 0; i < rank; ++i) {
-    const GridAxis axis{input.size(2 + i), static_cast<Interpolation>(interpolation),
-                        static_cast<Outside>(outside), align_corners};
+    const GridAxis axis{rule, input.size(2 + i)};
     axes.push_back(axis.taps(unsqueeze(select(grid, -1, rank - 1 - i), 1)));
   }
   Dims sizes(grid.sizes().drop_back(1));

@@ -8,12 +8,13 @@
 #include "ops/nn/families.h"
 #include "ops/nn/support.h"
 #include "prims/memory.h"
+#include "prims/mixing.h"
 #include "tensor/geometry.h"
 
 namespace rl::ops::nn {
 namespace {
 
-enum class Border : uint8_t { kReflect, kReplicate, kCircular };
+using prims::Border;
 
 /// The padding of one dimension.
 struct Margins {
@@ -47,19 +48,13 @@ void check_pairs(const Tensor& input, Ints amounts) {
            to_string(amounts), describe(input));
 }
 
-/// Where a position outside [0, length) reads from.
-int64_t source_position(Border border, int64_t position, int64_t length) {
-  if (border == Border::kReplicate) return position < 0 ? 0 : length - 1;
-  if (border == Border::kCircular) return position < 0 ? position + length : position - length;
-  return position < 0 ? -position : 2 * (length - 1) - position;
-}
-
 /// Positions `begin` to `end - 1` of a dimension. Only the margins are gathered.
 Tensor extend(const Tensor& input, Border border, int64_t dim, int64_t begin, int64_t end,
               MemoryFormat format) {
   const int64_t length = input.sizes()[dim];
   const auto margin = [&](int64_t first, int64_t last) {
-    const auto position = [&](int64_t i) { return source_position(border, first + i, length); };
+    const prims::MixedAxis axis{prims::rule::Padding{border, -first}, length, last - first};
+    const auto position = [&](int64_t i) { return axis.taps(i).first; };
     return take_along(input, dim, tabulate(last - first, input.device(), position));
   };
   Tensor before;
@@ -87,6 +82,24 @@ void check_margins(Border border, const Margins& margins) {
            margins.after, margins.dim, margins.length);
 }
 
+/// Undefined if the backend has no kernel for this padding.
+Tensor pad_by_kernel(const Tensor& input, Ints amounts, Border border, MemoryFormat format) {
+  prims::mixing::Axes axes{prims::mixing::Blend::kCopy, static_cast<uint8_t>(amounts.size() / 2)};
+  // Narrower elements are copied faster than they are widened.
+  if (item_size(input.dtype()) < 4 || !prims::mixing::takes(input, axes.blend) ||
+      *std::min_element(amounts.begin(), amounts.end()) < 0) {
+    return {};
+  }
+  Dims sizes(input.sizes());
+  for (size_t pair = 0; pair < axes.rank; ++pair) {
+    const Margins margins(input, amounts, pair);
+    check_margins(border, margins);
+    sizes[margins.dim] = margins.padded_length;
+    axes.rules[axes.rank - 1 - pair] = prims::rule::Padding{border, margins.before};
+  }
+  return prims::mixing::mix(input, axes, sizes, strides_for(sizes, format));
+}
+
 Tensor border_pad(const Tensor& input, Ints amounts, Border border) {
   check_pairs(input, amounts);
   const size_t rank = amounts.size() / 2;
@@ -96,6 +109,8 @@ Tensor border_pad(const Tensor& input, Ints amounts, Border border) {
            "only the batch of a padded input may be empty, but got {}", describe(input));
   const MemoryFormat format =
       border != Border::kCircular ? suggested_format(input) : MemoryFormat::kContiguous;
+  if (Tensor padded = pad_by_kernel(input, amounts, border, format); padded.defined())
+    return padded;
   Tensor result = input;
   for (size_t pair = 0; pair < rank; ++pair) {
     Margins margins(result, amounts, pair);

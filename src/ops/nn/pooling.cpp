@@ -10,7 +10,9 @@
 #include "ops/aten/views.h"
 #include "ops/nn/families.h"
 #include "ops/nn/support.h"
+#include "prims/autograd/tape.h"
 #include "prims/memory.h"
+#include "prims/mixing.h"
 #include "prims/reduction.h"
 #include "tensor/geometry.h"
 
@@ -19,6 +21,7 @@ namespace {
 
 namespace fused = prims::fused;
 using prims::Reduction;
+using prims::mixing::Blend;
 
 /// What is pooled: sliding windows, or with no window, equal shares of the input.
 class Pool {
@@ -35,12 +38,7 @@ class Pool {
   Tensor mean(bool counts_padding, std::optional<int64_t> divisor) const;
 
  private:
-  /// The elements of the input that one output covers along one dimension.
-  struct Run {
-    int64_t first;
-    int64_t count;
-  };
-  /// For each output along a dimension, a row of positions, and whether each belongs to its run.
+  /// For each output along a dimension, a row of positions, and whether each is one of its taps.
   struct Taps {
     Tensor positions;
     Tensor is_inside;
@@ -50,11 +48,14 @@ class Pool {
   bool is_batched() const { return first_dim_ == 2; }
   bool is_channels_last() const;
   bool tiles_input() const;
-  Run run(int64_t dim, int64_t output) const;
+  prims::MixedAxis axis(int64_t dim, bool counts_padding = false) const;
   Taps taps(int64_t dim) const;
   Tensor combine(Reduction reduction, const Scalar& neutral) const;
   Tensor divisors(bool counts_padding) const;
+  Tensor places_of_maxima() const;
   Tensor by_kernel(fused::Pooling pooling) const;
+  Tensor by_mixing(Blend blend, bool counts_padding = false, int64_t divisor = 0) const;
+  Dims result_strides() const;
   Tensor finish(const Tensor& result, DType dtype) const;
 
   const Tensor& input_;
@@ -89,34 +90,31 @@ bool Pool::is_channels_last() const {
 /// Whether the windows are equal shares of the input.
 bool Pool::tiles_input() const {
   for (size_t i = 0; i < window_.size(); ++i) {
-    const WindowAxis& axis = window_[i];
+    const WindowAxis& each = window_[i];
     const int64_t length = input_.sizes()[first_dim_ + i];
-    if (axis.padding != 0 || axis.stride != axis.size || length % axis.size != 0) return false;
+    if (each.padding != 0 || each.stride != each.size || length % each.size != 0) return false;
   }
   return true;
 }
 
-Pool::Run Pool::run(int64_t dim, int64_t output) const {
-  const int64_t length = input_.sizes()[dim];
-  if (window_.empty()) {
-    const int64_t end = ceil_div(checked_mul(output + 1, length), sizes_[dim]);
-    const int64_t first = output * length / sizes_[dim];
-    return {first, end - first};
+prims::MixedAxis Pool::axis(int64_t dim, bool counts_padding) const {
+  prims::MixedAxis axis{prims::rule::Shares{}, input_.sizes()[dim], sizes_[dim]};
+  if (!window_.empty()) {
+    const auto [size, stride, padding, dilation] = window_[dim - first_dim_];
+    axis.rule = prims::rule::Windows{size, stride, padding, dilation, counts_padding};
   }
-  const WindowAxis& axis = window_[dim - first_dim_];
-  int64_t first = output * axis.stride - axis.padding;
-  const int64_t end = std::min(checked_add(first, axis.reach()), length);
-  if (first < 0) first += round_up(-first, axis.dilation);
-  return first < end ? Run{first, ceil_div(end - first, axis.dilation)} : Run{0, 0};
+  return axis;
 }
 
 Pool::Taps Pool::taps(int64_t dim) const {
   const Device device = input_.device();
-  const int64_t step = window_.empty() ? 1 : window_[dim - first_dim_].dilation;
+  const prims::MixedAxis along = axis(dim);
+  const int64_t step = along.step();
   int64_t longest = 1;
-  const Tensor first = tabulate(sizes_[dim], device, [&](int64_t i) { return run(dim, i).first; });
+  const Tensor first =
+      tabulate(sizes_[dim], device, [&](int64_t i) { return along.taps(i).first; });
   const Tensor count = tabulate(sizes_[dim], device, [&](int64_t i) {
-    const int64_t covered = run(dim, i).count;
+    const int64_t covered = along.taps(i).count;
     longest = std::max(longest, covered);
     return covered;
   });
@@ -145,11 +143,8 @@ Tensor Pool::combine(Reduction reduction, const Scalar& neutral) const {
 Tensor Pool::divisors(bool counts_padding) const {
   Tensor product;
   for (int64_t dim = first_dim_; dim < input_.dim(); ++dim) {
-    const auto count = [&](int64_t output) {
-      if (!counts_padding) return run(dim, output).count;
-      const WindowAxis& axis = window_[dim - first_dim_];
-      return std::min(axis.size, input_.sizes()[dim] + 2 * axis.padding - output * axis.stride);
-    };
+    const prims::MixedAxis along = axis(dim, counts_padding);
+    const auto count = [&](int64_t output) { return along.divisor(output); };
     const Tensor counts =
         placed_at(tabulate(sizes_[dim], input_.device(), count), dim, input_.dim());
     product = product.defined() ? prims::map([](Term a, Term b) { return a * b; }, product, counts)
@@ -171,20 +166,34 @@ Tensor Pool::by_kernel(fused::Pooling pooling) const {
   return finish(input_.dim() == 4 ? result : view(result, sizes_), input_.dtype());
 }
 
+/// The same. Places have no gradient, so they are found for any input.
+Tensor Pool::by_mixing(Blend blend, bool counts_padding, int64_t divisor) const {
+  const Tensor image = blend == Blend::kArgMax ? prims::detached(input_) : input_;
+  if (element_count(sizes_) == 0 || !prims::mixing::takes(image, blend)) return {};
+  prims::mixing::Axes axes{blend, static_cast<uint8_t>(rank()), {}, divisor};
+  for (int64_t i = 0; i < rank(); ++i) axes.rules[i] = axis(first_dim_ + i, counts_padding).rule;
+  return prims::mixing::mix(image, axes, sizes_, result_strides());
+}
+
+Dims Pool::result_strides() const {
+  return is_channels_last() ? channels_last_strides(sizes_) : contiguous_strides(sizes_);
+}
+
 Tensor Pool::finish(const Tensor& result, DType dtype) const {
-  return finished(result, dtype,
-                  is_channels_last() ? channels_last_strides(sizes_) : contiguous_strides(sizes_));
+  return finished(result, dtype, result_strides());
 }
 
 Tensor Pool::max() const {
   // A gradient goes to one of several equal maxima, and is not shared among them.
   if (prims::needs_history({input_})) return std::get<0>(max_with_indices());
   if (Tensor result = by_kernel(fused::Pooling::kMax); result.defined()) return result;
+  if (Tensor result = by_mixing(Blend::kMax); result.defined()) return result;
   return finish(combine(Reduction::kMax, lowest(input_.dtype())), input_.dtype());
 }
 
-/// The index is that of a window's last NaN, or else of its first maximum.
-std::tuple<Tensor, Tensor> Pool::max_with_indices() const {
+/// The place of each window's last NaN, or else of its first maximum.
+Tensor Pool::places_of_maxima() const {
+  if (Tensor places = by_mixing(Blend::kArgMax); places.defined()) return places;
   // The windows are [outputs[0], taps[0], outputs[1], taps[1], ...].
   const int64_t spread = 2 * rank();
   Tensor positions = prims::full({}, 0, DType::kInt64, input_.device());
@@ -195,18 +204,24 @@ std::tuple<Tensor, Tensor> Pool::max_with_indices() const {
                            positions, placed_at(taps(first_dim_ + i).positions, 2 * i, spread));
     tap_dims |= uint64_t{1} << (first_dim_ + 2 * i + 1);
   }
-  const Tensor planes = flatten(input_, first_dim_);
-  const Tensor windows = take_along(planes, first_dim_, positions);
+  const Tensor windows = take_along(flatten(input_, first_dim_), first_dim_, positions);
   const auto rank_of = [](Term x, Term largest, Term at) {
     const Term never = at.constant(std::numeric_limits<int64_t>::max());
     return select(is_nan(x), ~at, select(equal(x, largest), at, never));
   };
   const Tensor ranks =
       prims::map(rank_of, windows, prims::reduce(Reduction::kMax, windows, tap_dims), positions);
-  const Tensor indices = view(prims::map([](Term best) { return select(best < 0, ~best, best); },
-                                         prims::reduce(Reduction::kMin, ranks, tap_dims)),
-                              sizes_);
-  Tensor values = view(gather(planes, first_dim_, flatten(indices, first_dim_)), sizes_);
+  return view(prims::map([](Term best) { return select(best < 0, ~best, best); },
+                         prims::reduce(Reduction::kMin, ranks, tap_dims)),
+              sizes_);
+}
+
+std::tuple<Tensor, Tensor> Pool::max_with_indices() const {
+  const Tensor indices = finish(places_of_maxima(), DType::kInt64);
+  // Apart, so that a plan drops the one that nothing reads.
+  if (Tensor values = by_mixing(Blend::kMax); values.defined()) return {values, indices};
+  Tensor values =
+      view(gather(flatten(input_, first_dim_), first_dim_, flatten(indices, first_dim_)), sizes_);
   const auto is_dilated = [](const WindowAxis& axis) { return axis.dilation > 1; };
   if (std::any_of(window_.begin(), window_.end(), is_dilated)) {
     // A dilated window can straddle the whole input.
@@ -215,7 +230,7 @@ std::tuple<Tensor, Tensor> Pool::max_with_indices() const {
     };
     values = prims::map(unless_empty, values, divisors(false));
   }
-  return {finish(values, input_.dtype()), finish(indices, DType::kInt64)};
+  return {finish(values, input_.dtype()), indices};
 }
 
 Tensor Pool::mean(bool counts_padding, std::optional<int64_t> divisor) const {
@@ -223,6 +238,9 @@ Tensor Pool::mean(bool counts_padding, std::optional<int64_t> divisor) const {
   if (!divisor && tiles_input()) {
     if (Tensor result = by_kernel(fused::Pooling::kAdaptiveMean); result.defined()) return result;
   }
+  if (Tensor result = by_mixing(Blend::kMean, counts_padding, divisor.value_or(0));
+      result.defined())
+    return result;
   const Tensor counts = divisor ? prims::wrap_number(*divisor) : divisors(counts_padding);
   return finish(prims::map([](Term sum, Term count) { return sum / count.to(sum.dtype()); },
                            combine(Reduction::kSum, 0), counts),

@@ -3,11 +3,13 @@
 #include "ops/nn/resampling.h"
 #include "ops/nn/support.h"
 #include "prims/memory.h"
+#include "prims/mixing.h"
 #include "tensor/geometry.h"
 
 namespace rl::ops::nn {
 namespace {
 
+using prims::Filter;
 using Scales = Span<std::optional<double>>;
 
 /// PyTorch has a second nearest kernel, which disregards the scale where a size stays or doubles.
@@ -15,6 +17,37 @@ bool has_nearest_shortcuts(const Tensor& input, Ints output_size) {
   if (output_size.size() == 1) return false;
   if (is_channels_last(input) && input.size(1) > 3) return true;
   return output_size.size() == 2 && output_size[0] <= 128 - output_size[1];
+}
+
+/// Nothing for a dimension that stays as it is.
+std::optional<prims::rule::Resampling> resampling_of(const Tensor& input, Filter filter,
+                                                     Ints output_size, bool align_corners,
+                                                     size_t axis, std::optional<double> scale) {
+  const int64_t from = input.sizes()[2 + axis];
+  const int64_t to = output_size[axis];
+  if (filter == Filter::kNearest && has_nearest_shortcuts(input, output_size) &&
+      (to == from || to - from == from))
+    scale = {};
+  const bool is_bytes = input.dtype() == DType::kUInt8;
+  const bool heeds_scale = scale && (is_nearest(filter) || (filter == Filter::kCubic && !is_bytes));
+  if (from == to && !heeds_scale) return {};
+  const bool is_precise = input.dtype() == DType::kFloat64 || (is_bytes && !is_nearest(filter));
+  return {{filter, align_corners, is_precise, scale.value_or(0)}};
+}
+
+/// The last dimensions by their rules, of which one at least is a Resampling.
+Tensor resize(const Tensor& input, const prims::mixing::Axes& axes, Ints output_size) {
+  Dims sizes(input.sizes().first(2));
+  sizes.append(output_size);
+  const Dims strides = strides_for(sizes, suggested_format(input));
+  if (prims::mixing::takes(input, axes.blend))
+    return prims::mixing::mix(input, axes, sizes, strides);
+  Tensor result = input;
+  for (int64_t i = axes.rank; i-- > 0;) {
+    if (std::holds_alternative<prims::rule::Resampling>(axes.rules[i]))
+      result = resample(result, 2 + i, {axes.rules[i], input.size(2 + i), output_size[i]});
+  }
+  return finished(result, input.dtype(), strides);
 }
 
 Tensor upsample(const Tensor& input, Filter filter, Ints output_size, bool align_corners,
@@ -27,20 +60,19 @@ Tensor upsample(const Tensor& input, Filter filter, Ints output_size, bool align
   RL_CHECK(element_count(input.sizes().drop_front(1)) > 0 && element_count(output_size) > 0,
            "input and output sizes must be greater than 0, but are {} and {}",
            to_string(input.sizes()), to_string(output_size));
-  const bool is_nearest = filter == Filter::kNearest || filter == Filter::kNearestExact;
-  if (input.dtype() != DType::kUInt8 || (!is_nearest && rank != 2))
+  if (input.dtype() != DType::kUInt8 || (!is_nearest(filter) && rank != 2))
     check_floating(input, "upsampling");
-  const bool has_shortcuts =
-      filter == Filter::kNearest && has_nearest_shortcuts(input, output_size);
-  Tensor result = input;
-  for (size_t i = rank; i-- > 0;) {
-    Resampling axis{input.sizes()[2 + i], output_size[i], scales[i], align_corners};
-    if (has_shortcuts && (axis.to == axis.from || axis.to - axis.from == axis.from))
-      axis.scale = {};
-    result = resample(result, 2 + i, filter, axis);
+  using prims::mixing::Blend;
+  prims::mixing::Axes axes{is_nearest(filter) ? Blend::kCopy : Blend::kWeighted,
+                           static_cast<uint8_t>(rank)};
+  bool changes = false;
+  for (size_t i = 0; i < rank; ++i) {
+    if (const auto rule = resampling_of(input, filter, output_size, align_corners, i, scales[i])) {
+      axes.rules[i] = *rule;
+      changes = true;
+    }
   }
-  const MemoryFormat format = suggested_format(input);
-  return result.is(input) ? prims::clone(input, format) : finished(result, input.dtype(), format);
+  return changes ? resize(input, axes, output_size) : prims::clone(input, suggested_format(input));
 }
 
 /// The `.vec` overloads, which take either sizes or scale factors.

@@ -1,14 +1,29 @@
 namespace {
 
 #include "backends/cpu/simd/lanes-inl.h"
-#include "backends/cpu/simd/math-inl.h"
 #include "backends/cpu/simd/memory-inl.h"
 
-#include "backends/cpu/simd/pool-inl.h"
+#include "backends/cpu/simd/interleave-inl.h"
+
+#include "backends/cpu/simd/axes-inl.h"
+#include "backends/cpu/simd/bags-inl.h"
+#include "backends/cpu/simd/sampling-inl.h"
+
+template <typename T>
+inline constexpr FloatMixers<T> kFloatMixers = {
+    .axes = {kPassLoops<T, Fold::kWeighted>, kPassLoops<T, Fold::kMax>, kPassLoops<T, Fold::kSum>,
+             kPassLoops<T, Fold::kArgMax>, divide_sums<T>, widen_places<T>},
+    .sampling = {sample_by_points<T>, sample_by_channels<T>, interleave_channels<T>},
+    .fill_bags = fill_bags<T>,
+};
 
 }  // namespace
 
 extern constexpr MixingLoops kMixingLoops = {
-    .patch_max = pool_patch<false>,
-    .patch_mean = pool_patch<true>,
+    .vector_bytes = 4 * kLanes,
+    .floats = kFloatMixers<float>,
+    .doubles = kFloatMixers<double>,
+    .bytes = {kPassLoops<int32_t, Fold::kWeighted>, kPassLoops<int32_t, Fold::kMax>},
+    .widen_bytes = convert_integers<uint8_t, int32_t>,
+    .narrow_to_bytes = convert_integers<int32_t, uint8_t>,
 };

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <span>
+
+#include "backends/cpu/mixing_loops.h"
+#include "base/region.h"
+
+// What a mix along axes works out once.
+namespace rl::cpu {
+
+/// For float, double, and int32 for bytes. `inner` elements lie at each position.
+template <typename T>
+TapTable<T> tap_table(const prims::MixedAxis& axis, bool is_weighted, int64_t inner,
+                      Region& region);
+
+/// What the sums of a plane are divided by: a number for each row times one for each column.
+template <typename T>
+struct Divisors {
+  Divisors() = default;
+  /// A row is all that one output of the first axis has, with `channels` innermost.
+  Divisors(Span<prims::MixedAxis> axes, int64_t channels, Region& region);
+
+  /// Of them all, where the others are empty.
+  T common = 1;
+  /// Empty if rows are short. The columns then run through the whole plane.
+  std::span<T> rows;
+  std::span<T> columns;
+};
+
+}  // namespace rl::cpu

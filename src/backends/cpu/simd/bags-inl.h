@@ -1,0 +1,102 @@
+// Sums and maxima of rows of a table.
+
+template <typename T, bool kTakesMaxima>
+class BagFiller {
+ public:
+  RL_VECTOR_INLINE explicit BagFiller(const Bagging<T>& bagging) : job_(bagging) {}
+
+  RL_VECTOR_INLINE const int64_t* fill() {
+    for (int64_t bag = job_.begin; bag < job_.end; ++bag) {
+      first_ = job_.offsets[bag];
+      end_ = bag + 1 < job_.offset_count ? job_.offsets[bag + 1] : job_.index_count;
+      out_ = job_.out + bag * job_.width;
+      if (!fill_bag()) return job_.indices + first_;
+    }
+    return nullptr;
+  }
+
+ private:
+  static constexpr int64_t kWidth = Lanes<T>::kWidth;
+  static constexpr int64_t kLineBytes = 64;
+
+  RL_VECTOR_INLINE bool fill_bag() {
+    const int64_t width = job_.width;
+    if (width < kWidth) return fill_columns<1>(PartOfVector<T>{{}, width}, 0);
+    bool is_valid = true;
+    for (int64_t column = 0; is_valid && column < width;) {
+      // The last columns may overlap those before them.
+      const auto take = [&](auto vectors) __attribute__((always_inline)) {
+        is_valid =
+            fill_columns<vectors>(WholeVector<T>(), std::min(column, width - vectors * kWidth));
+        column += vectors * kWidth;
+      };
+      const auto fits = [&](int64_t vectors) {
+        return width >= vectors * kWidth && 2 * (width - column) > vectors * kWidth;
+      };
+      if (fits(8)) {
+        take(std::integral_constant<int, 8>());
+      } else if (fits(4)) {
+        take(std::integral_constant<int, 4>());
+      } else if (fits(2)) {
+        take(std::integral_constant<int, 2>());
+      } else {
+        take(std::integral_constant<int, 1>());
+      }
+    }
+    return is_valid;
+  }
+
+  /// The index is not yet checked, so its row's address is only a number.
+  template <int kBytes>
+  RL_VECTOR_INLINE void fetch_ahead(int64_t position, int64_t column) const {
+    constexpr int64_t kAhead = std::clamp<int64_t>(4096 / kBytes, 8, 32);
+    const auto index = uint64_t(job_.indices[std::min(position + kAhead, job_.index_count - 1)]);
+    const uintptr_t row =
+        reinterpret_cast<uintptr_t>(job_.table + column) + index * job_.row_stride * sizeof(T);
+    for (int64_t at = 0; at < kBytes; at += kLineBytes)
+      __builtin_prefetch(
+          reinterpret_cast<const void*>(row + at));  // NOLINT(performance-no-int-to-ptr)
+  }
+
+  /// At a bad index it moves `first_` there, and returns false.
+  template <int kVectors, typename Piece>
+  RL_VECTOR_INLINE bool fill_columns(Piece piece, int64_t column) {
+    Vector<T> totals[kVectors] = {};
+    int64_t size = 0;
+    for (int64_t position = first_; position < end_; ++position) {
+      fetch_ahead<sizeof totals>(position, column);
+      const int64_t index = job_.indices[position];
+      if (!is_inside(index, job_.entries)) [[unlikely]] {
+        first_ = position;
+        return false;
+      }
+      if (index == job_.bags.skipped) continue;
+      const T* const row = job_.table + index * job_.row_stride + column;
+      const Vector<T> weight = Piece::all(job_.weights != nullptr ? job_.weights[position] : 1);
+      for (int i = 0; i < kVectors; ++i) {
+        const Vector<T> x = piece.read(row + i * kWidth);
+        if constexpr (kTakesMaxima) {
+          totals[i] = size == 0 ? x : (x > totals[i] ? x : totals[i]);
+        } else {
+          totals[i] = Piece::fused(x, weight, totals[i]);
+        }
+      }
+      ++size;
+    }
+    const bool divides = job_.bags.mode == prims::mixing::Bags::kMean && size > 0;
+    for (int i = 0; i < kVectors; ++i)
+      piece.write(divides ? totals[i] / T(size) : totals[i], out_ + column + i * kWidth);
+    return true;
+  }
+
+  const Bagging<T> job_;
+  int64_t first_ = 0;
+  int64_t end_ = 0;
+  T* out_ = nullptr;
+};
+
+template <typename T>
+const int64_t* fill_bags(const Bagging<T>& bagging) {
+  return bagging.bags.mode == prims::mixing::Bags::kMax ? BagFiller<T, true>(bagging).fill()
+                                                        : BagFiller<T, false>(bagging).fill();
+}
