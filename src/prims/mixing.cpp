@@ -16,7 +16,7 @@ bool op::Mix::may_fail() const {
 Independence op::Mix::independence(Ints sizes) const {
   if (const auto* axes = std::get_if<mixing::Axes>(&form))
     return {static_cast<uint32_t>(sizes.size()) - axes->rank};
-  return {std::holds_alternative<mixing::Grid>(form) ? 1U : 0U};
+  return {std::holds_alternative<mixing::Bags>(form) ? 0U : 1U};
 }
 
 namespace mixing {
@@ -66,13 +66,29 @@ Tensor sample(const Tensor& images, const Tensor& coordinates, const Grid& grid)
                           {sizes, contiguous_strides(sizes), images.dtype()});
 }
 
+Tensor add_overlaps(const Tensor& windows, const Overlaps& overlaps, Ints lengths) {
+  Dims sizes(windows.sizes().first(2));
+  sizes.append(lengths);
+  return dispatch_offered(op::Mix{overlaps}, {windows},
+                          {sizes, contiguous_strides(sizes), windows.dtype()});
+}
+
+bool takes_table(const Tensor& table, const Tensor& weights) {
+  // Any other would be copied whole.
+  if (table.stride(1) != 1) return false;
+  if (!is_widened(table.dtype())) return offered(Offer::kMix, {table, weights});
+  return has_kernel_for(table) && (!weights.defined() || has_kernel_for(weights));
+}
+
 Tensor bag(const Tensor& table, const Tensor& indices, const Tensor& offsets, const Tensor& weights,
            const Bags& bags) {
   Dims sizes{bags.part == Bags::kOwners ? indices.numel() : bags.count};
   if (bags.part == Bags::kValues || bags.part == Bags::kSources) sizes.push_back(table.size(1));
-  return dispatch_offered(op::Mix{bags}, {table, indices, offsets, weights},
-                          {sizes, contiguous_strides(sizes),
-                           bags.part == Bags::kValues ? table.dtype() : DType::kInt64});
+  const DType dtype = compute_dtype(table.dtype());
+  const Tensor factors = weights.defined() ? convert_element_type(weights, dtype) : weights;
+  return dispatch_offered(
+      op::Mix{bags}, {table, indices, offsets, factors},
+      {sizes, contiguous_strides(sizes), bags.part == Bags::kValues ? dtype : DType::kInt64});
 }
 
 }  // namespace mixing

@@ -67,6 +67,13 @@ struct Bags {
   int64_t skipped;
 };
 
+/// The input is windows[N, C, taps down, taps across, places down, places across], which are added
+/// up where they lie in images[N, C, H, W].
+struct Overlaps {
+  rule::Windows down;
+  rule::Windows across;
+};
+
 }  // namespace mixing
 
 namespace op {
@@ -76,7 +83,7 @@ struct Mix {
   bool may_fail() const;
   Independence independence(Ints sizes) const;
 
-  std::variant<mixing::Axes, mixing::Grid, mixing::Bags> form;
+  std::variant<mixing::Axes, mixing::Grid, mixing::Bags, mixing::Overlaps> form;
 };
 
 }  // namespace op
@@ -93,6 +100,12 @@ bool takes(const Tensor& images, const Tensor& coordinates);
 /// [N, C, places...], contiguous.
 Tensor sample(const Tensor& images, const Tensor& coordinates, const Grid& grid);
 
+/// Contiguous.
+Tensor add_overlaps(const Tensor& windows, const Overlaps& overlaps, Ints lengths);
+
+/// Whether `bag` takes this table, and these optional weights.
+bool takes_table(const Tensor& table, const Tensor& weights);
+/// The values of a float16 or bfloat16 table are float32.
 Tensor bag(const Tensor& table, const Tensor& indices, const Tensor& offsets, const Tensor& weights,
            const Bags& bags);
 

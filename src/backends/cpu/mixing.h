@@ -15,5 +15,7 @@ const Kernel& prepare_mix(const prims::mixing::Grid& grid, Operands inputs, cons
                           Region& region);
 const Kernel& prepare_mix(const prims::mixing::Bags& bags, Operands inputs, const Tensor& result,
                           Region& region);
+const Kernel& prepare_mix(const prims::mixing::Overlaps& overlaps, Operands inputs,
+                          const Tensor& result, Region& region);
 
 }  // namespace rl::cpu

@@ -6,14 +6,16 @@
 #include "backends/cpu/mixing_loops.h"
 #include "base/deadline.h"
 #include "base/thread_pool.h"
+#include "tensor/element.h"
 #include "tensor/geometry.h"
 
 namespace rl::cpu {
 namespace {
 
-template <typename T>
+template <typename Stored>
 class BagKernel final : public Kernel {
   using Bags = prims::mixing::Bags;
+  using T = Compute<Stored>;
 
  public:
   BagKernel(const Bags& bags, Operands inputs, const Tensor& result, Region& region)
@@ -39,7 +41,7 @@ class BagKernel final : public Kernel {
     const Staged weights(weights_, operands[3]);
     const Staged result(result_, operands[4]);
     Bagging<T> job = job_;
-    job.table = table.data<T>();
+    job.table = table.data<Stored>();
     job.indices = indices.data<int64_t>();
     job.offsets = offsets.data<int64_t>();
     job.weights = weights.data<T>();
@@ -54,6 +56,12 @@ class BagKernel final : public Kernel {
   }
 
  private:
+  static BagLoop<T> loop() {
+    if constexpr (std::is_same_v<Stored, Float16>) return kernels().mixing->fill_float16_bags;
+    if constexpr (std::is_same_v<Stored, BFloat16>) return kernels().mixing->fill_bfloat16_bags;
+    return kernels().mixing->of<T>().fill_bags;
+  }
+
   static void check_offsets(const Bagging<T>& job) {
     const int64_t* const end = job.offsets + job.offset_count;
     RL_CHECK(job.offsets[0] == 0 && end[-1] <= job.index_count && std::is_sorted(job.offsets, end),
@@ -81,7 +89,7 @@ class BagKernel final : public Kernel {
       for (job.begin = begin; job.begin < end; job.begin = job.end) {
         if (job.begin != begin) Deadline::check();
         job.end = std::min(job.begin + kBagsBetweenChecks, end);
-        if (const int64_t* bad = kernels().mixing->of<T>().fill_bags(job)) check_index(job, *bad);
+        if (const int64_t* bad = loop()(job)) check_index(job, *bad);
       }
     });
   }
@@ -107,10 +115,11 @@ class BagKernel final : public Kernel {
       for (const int64_t index : indices_of(job, bag)) {
         check_index(job, index);
         if (index == job.bags.skipped) continue;
-        const T* const row = job.table + index * job.row_stride;
+        const Stored* const row = static_cast<const Stored*>(job.table) + index * job.row_stride;
         for (int64_t i = 0; i < job.width; ++i) {
-          const bool is_greatest = is_first || row[i] > maxima[i];
-          maxima[i] = is_greatest ? row[i] : maxima[i];
+          const T x = convert_element<T>(row[i]);
+          const bool is_greatest = is_first || x > maxima[i];
+          maxima[i] = is_greatest ? x : maxima[i];
           out[i] = is_greatest ? index : out[i];
         }
         is_first = false;
@@ -130,9 +139,12 @@ class BagKernel final : public Kernel {
 
 const Kernel& prepare_mix(const prims::mixing::Bags& bags, Operands inputs, const Tensor& result,
                           Region& region) {
-  if (inputs[0]->dtype() == DType::kFloat64)
-    return region.make<BagKernel<double>>(bags, inputs, result, region);
-  return region.make<BagKernel<float>>(bags, inputs, result, region);
+  switch (inputs[0]->dtype()) {
+    case DType::kFloat16: return region.make<BagKernel<Float16>>(bags, inputs, result, region);
+    case DType::kBFloat16: return region.make<BagKernel<BFloat16>>(bags, inputs, result, region);
+    case DType::kFloat64: return region.make<BagKernel<double>>(bags, inputs, result, region);
+    default: return region.make<BagKernel<float>>(bags, inputs, result, region);
+  }
 }
 
 }  // namespace rl::cpu

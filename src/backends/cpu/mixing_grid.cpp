@@ -30,19 +30,9 @@ class GridKernel final : public Kernel {
       job_.lengths[axis] = static_cast<int32_t>(images.size(-1 - axis));
       neighbours *= grid.neighbours();
     }
-    const bool is_planar = images.stride(1) != 1 || job_.channels == 1;
-    images_ = Staging::in(
-        images, (is_planar ? contiguous_strides : channels_last_strides)(images.sizes()), region);
-    job_.pixel_stride = is_planar ? 1 : job_.channels;
-    job_.channel_stride = is_planar ? pixels_ : 1;
     point_work_ = 4 * (neighbours + 2) * (job_.channels + 4);
-
-    const int64_t lanes = kernels().mixing->vector_bytes / int64_t{sizeof(T)};
-    const bool has_vectors = !is_planar && job_.channels >= lanes;
-    if (is_planar && 4 * job_.channels > lanes && 2 * neighbours * job_.out_stride >= pixels_) {
-      interleaved_channels_ = round_up(job_.channels, lanes);
-    }
-    loop_ = has_vectors || interleaved_channels_ != 0 ? loops_.by_channels : loops_.by_points;
+    // Copying an image pays only if much of it is read.
+    choose_loop(images, 2 * neighbours * job_.out_stride >= pixels_, region);
   }
 
   void run(Addresses operands) const override {
@@ -68,13 +58,38 @@ class GridKernel final : public Kernel {
  private:
   static constexpr int64_t kPiece = 256;
 
+  void choose_loop(const Tensor& images, bool may_copy, Region& region) {
+    const int64_t channels = job_.channels;
+    const bool is_planar = images.stride(1) != 1 || channels == 1 || (channels < 4 && may_copy);
+    images_ = Staging::in(
+        images, (is_planar ? contiguous_strides : channels_last_strides)(images.sizes()), region);
+    job_.pixel_stride = is_planar ? 1 : channels;
+    job_.channel_stride = is_planar ? pixels_ : 1;
+    if (is_planar && may_copy && channels > 1)
+      interleaved_channels_ = round_up(channels, channels <= 4 ? 4 : lanes_);
+    const int64_t dense = std::max(job_.pixel_stride, interleaved_channels_);
+    const SamplingLoops<T>& loops = mixers_.sampling;
+    loop_ = dense >= std::max<int64_t>(lanes_, 5) ? loops.by_vectors
+            : dense >= 4                          ? loops.by_fours
+                                                  : loops.by_ones;
+  }
+
+  void interleave_piece(const T* in, int64_t count, T* out) const {
+    if (job_.channels <= 4)
+      return mixers_.sampling.interleave_fours(in, pixels_, job_.channels, count, out);
+    for (int64_t channel = 0; channel < job_.channels; channel += lanes_) {
+      mixers_.axes.to_lanes(in + channel * pixels_, pixels_,
+                            std::min(lanes_, job_.channels - channel), count, out + channel,
+                            interleaved_channels_);
+    }
+  }
+
   void interleave(Sampling<T>& job, T* room) const {
     parallel_for(ceil_div(pixels_, kPiece), 8 * kPiece * interleaved_channels_,
                  [&](int64_t begin, int64_t end) {
                    for (int64_t first = begin * kPiece; first < end * kPiece; first += kPiece) {
-                     loops_.interleave(job.image + first, pixels_, job.channels,
-                                       std::min(kPiece, pixels_ - first),
-                                       room + first * interleaved_channels_);
+                     interleave_piece(job.image + first, std::min(kPiece, pixels_ - first),
+                                      room + first * interleaved_channels_);
                    }
                  });
     job.image = room;
@@ -97,7 +112,8 @@ class GridKernel final : public Kernel {
     });
   }
 
-  const SamplingLoops<T>& loops_ = kernels().mixing->of<T>().sampling;
+  const FloatMixers<T>& mixers_ = kernels().mixing->of<T>();
+  int64_t lanes_ = kernels().mixing->vector_bytes / int64_t{sizeof(T)};
   Staging images_;
   Staging coordinates_;
   Staging result_;
@@ -107,7 +123,7 @@ class GridKernel final : public Kernel {
   int64_t point_work_;
   /// Zero unless each image is first copied so that its channels are innermost.
   int64_t interleaved_channels_ = 0;
-  void (*loop_)(const Sampling<T>&);
+  void (*loop_)(const Sampling<T>&) = nullptr;
 };
 
 }  // namespace

@@ -7,13 +7,17 @@
 namespace rl::cpu {
 
 /// The taps of each output along a dimension.
-template <typename T>
 struct TapTable {
+  template <typename T>
+  const T* weights_of(int64_t output) const {
+    return static_cast<const T*>(weights) + output * most;
+  }
+
   const prims::Taps* taps;
   int64_t step;
   /// The greatest count. Each output has room for so many weights.
   int64_t most;
-  const T* weights;
+  const void* weights;
   /// Of weights that are integers.
   int fraction_bits;
   /// These outputs have equally many taps, and each begins `stride` after the one before it.
@@ -27,7 +31,7 @@ struct TapTable {
 /// From in[lines, length, inner] to out[lines, end - begin, inner]. Each line is dense.
 template <typename T>
 struct AxisPass {
-  TapTable<T> table;
+  TapTable table;
   int64_t lines;
   int64_t inner;
   /// The position of a line's first input.
@@ -44,15 +48,23 @@ struct AxisPass {
   T* out_places;
   /// For a transposing pass: a vector for each input and output of a line, and for each place.
   T* room;
+  /// For a transposing pass over bytes, where they lie in place of `in`.
+  const uint8_t* bytes;
+  /// For a pass over two dimensions: the taps of one output of the outer, from `in` on.
+  int64_t rows;
+  int64_t row_stride;
+  const T* row_weights;
 };
 
-/// Three ways to do a pass, which differ in what the lanes of a vector are.
+/// Ways to do a pass, which differ in what the lanes of a vector are.
 template <typename T>
 struct PassLoops {
   using Loop = void (*)(const AxisPass<T>& pass);
 
   /// Neighbours in `inner`.
   Loop across;
+  /// The same over two dimensions, for a vector of floats or more.
+  Loop across_rows;
   /// Lines.
   Loop transposing;
   /// Regular outputs, or else the taps of one output. It takes any pass, if need be without lanes.
@@ -66,6 +78,10 @@ struct AxisLoops {
   /// The rest are for floats.
   PassLoops<T> sum;
   PassLoops<T> arg_max;
+  /// Between `lines` of `length`, and `length` vectors that have a lane for each line.
+  void (*to_lanes)(const T* in, int64_t in_stride, int64_t lines, int64_t length, T* out,
+                   int64_t out_stride);
+  void (*to_lines)(const T* in, int64_t lines, int64_t length, T* out, int64_t out_stride);
   /// By `factor`, times each of `divisors` unless that is null.
   void (*divide)(T* sums, const T* divisors, T factor, int64_t count);
   void (*widen_places)(const T* places, int64_t* out, int64_t count);
@@ -88,20 +104,22 @@ struct Sampling {
   int64_t out_stride;
 };
 
+/// By how many channels they read at once. Each pixel has room for so many, and they are dense.
 template <typename T>
 struct SamplingLoops {
-  void (*by_points)(const Sampling<T>& sampling);
-  /// The channels are dense, and each pixel has room for a vector at least.
-  void (*by_channels)(const Sampling<T>& sampling);
-  /// For that, in[channels, count] becomes out[count, channels in whole vectors].
-  void (*interleave)(const T* in, int64_t in_stride, int64_t channels, int64_t count, T* out);
+  void (*by_ones)(const Sampling<T>& sampling);
+  void (*by_fours)(const Sampling<T>& sampling);
+  void (*by_vectors)(const Sampling<T>& sampling);
+  /// From in[up to four channels, count] to out[count, 4].
+  void (*interleave_fours)(const T* in, int64_t in_stride, int64_t channels, int64_t count, T* out);
 };
 
 /// Consecutive bags of rows of a table.
 template <typename T>
 struct Bagging {
   prims::mixing::Bags bags;
-  const T* table;
+  /// Of T, or for float of the narrow type that the loop is for.
+  const void* table;
   int64_t entries;
   int64_t width;
   int64_t row_stride;
@@ -117,12 +135,18 @@ struct Bagging {
   T* out;
 };
 
+/// Stops at an index that is out of range, and returns where that is. Else null.
+template <typename T>
+using BagLoop = const int64_t* (*)(const Bagging<T>& bagging);
+
 template <typename T>
 struct FloatMixers {
   AxisLoops<T> axes;
   SamplingLoops<T> sampling;
-  /// Stops at an index that is out of range, and returns where that is. Else null.
-  const int64_t* (*fill_bags)(const Bagging<T>& bagging);
+  BagLoop<T> fill_bags;
+  /// Adds in[rows, count] to rows of `out` whose elements are `step` apart.
+  void (*add_spread)(const T* in, int64_t in_stride, int64_t rows, int64_t count, T* out,
+                     int64_t out_stride, int64_t step);
 };
 
 struct MixingLoops {
@@ -138,6 +162,8 @@ struct MixingLoops {
   int64_t vector_bytes;
   FloatMixers<float> floats;
   FloatMixers<double> doubles;
+  BagLoop<float> fill_float16_bags;
+  BagLoop<float> fill_bfloat16_bags;
   /// Bytes are mixed as int32.
   AxisLoops<int32_t> bytes;
   void (*widen_bytes)(const uint8_t* in, int32_t* out, int64_t count);

@@ -9,8 +9,7 @@ namespace rl::cpu {
 namespace {
 
 template <typename T>
-void add_weights(TapTable<T>& table, const prims::MixedAxis& axis, double heaviest,
-                 Region& region) {
+void add_weights(TapTable& table, const prims::MixedAxis& axis, double heaviest, Region& region) {
   const std::span all = region.array<T>(checked_mul(axis.to, table.most));
   table.weights = all.data();
   table.fraction_bits = prims::fraction_bits(heaviest);
@@ -19,7 +18,8 @@ void add_weights(TapTable<T>& table, const prims::MixedAxis& axis, double heavie
   for (int64_t i = 0; i < axis.to; ++i) {
     pacer.count(table.most);
     axis.taps(i, weights);
-    weights.resize(table.most);
+    // An axis with no filter has one tap, and keeps it whole.
+    weights.resize(table.most, 1);
     std::transform(weights.begin(), weights.end(), &all[i * table.most], [&](double weight) {
       return std::is_integral_v<T> ? T(prims::to_fixed_point(weight, table.fraction_bits))
                                    : T(weight);
@@ -27,15 +27,14 @@ void add_weights(TapTable<T>& table, const prims::MixedAxis& axis, double heavie
   }
 }
 
-/// Those around the middle, if vectors can be read at their stride.
-template <typename T>
-void find_regular_outputs(TapTable<T>& table, int64_t outputs, int64_t inner) {
+/// Those around the middle.
+void find_regular_outputs(TapTable& table, int64_t outputs) {
   if (outputs < 2) return;
   const prims::Taps* const taps = table.taps;
   int64_t begin = (outputs - 1) / 2;
   int64_t end = begin + 1;
   table.stride = taps[end].first - taps[begin].first;
-  if (table.stride != 1 && (table.stride != 2 || inner != 1)) return;
+  if (table.stride < 1) return;
   const auto follows = [&](int64_t i) {
     return taps[i].count == taps[i - 1].count && taps[i].first == taps[i - 1].first + table.stride;
   };
@@ -72,11 +71,9 @@ std::span<T> divisor_products(Span<prims::MixedAxis> axes, int64_t repeats, Regi
 
 }  // namespace
 
-template <typename T>
-TapTable<T> tap_table(const prims::MixedAxis& axis, bool is_weighted, int64_t inner,
-                      Region& region) {
+TapTable tap_table(const prims::MixedAxis& axis, bool is_weighted, DType dtype, Region& region) {
   const std::span taps = region.array<prims::Taps>(axis.to);
-  TapTable<T> table{.taps = taps.data(), .step = axis.step(), .most = 1};
+  TapTable table{.taps = taps.data(), .step = axis.step(), .most = 1};
   prims::TapWeights weights;
   double heaviest = 0;
   Pacer pacer;
@@ -86,8 +83,14 @@ TapTable<T> tap_table(const prims::MixedAxis& axis, bool is_weighted, int64_t in
     table.most = std::max(table.most, taps[i].count);
     for (const double weight : weights) heaviest = std::max(heaviest, weight);
   }
-  is_weighted ? add_weights(table, axis, heaviest, region)
-              : find_regular_outputs(table, axis.to, inner);
+  if (!is_weighted) {
+    find_regular_outputs(table, axis.to);
+  } else if (dtype == DType::kUInt8) {
+    add_weights<int32_t>(table, axis, heaviest, region);
+  } else {
+    (dtype == DType::kFloat64 ? add_weights<double> : add_weights<float>)(table, axis, heaviest,
+                                                                          region);
+  }
   return table;
 }
 
@@ -104,9 +107,6 @@ Divisors<T>::Divisors(Span<prims::MixedAxis> axes, int64_t channels, Region& reg
   columns = divisor_products<T>(axes.drop_front(rows.empty() ? 0 : 1), channels, region);
 }
 
-template TapTable<float> tap_table(const prims::MixedAxis&, bool, int64_t, Region&);
-template TapTable<double> tap_table(const prims::MixedAxis&, bool, int64_t, Region&);
-template TapTable<int32_t> tap_table(const prims::MixedAxis&, bool, int64_t, Region&);
 template struct Divisors<float>;
 template struct Divisors<double>;
 

@@ -8,10 +8,8 @@
 // What a mix along axes works out once.
 namespace rl::cpu {
 
-/// For float, double, and int32 for bytes. `inner` elements lie at each position.
-template <typename T>
-TapTable<T> tap_table(const prims::MixedAxis& axis, bool is_weighted, int64_t inner,
-                      Region& region);
+/// Any weights have the `dtype` of the tensor, or are int32 for bytes.
+TapTable tap_table(const prims::MixedAxis& axis, bool is_weighted, DType dtype, Region& region);
 
 /// What the sums of a plane are divided by: a number for each row times one for each column.
 template <typename T>

@@ -148,7 +148,7 @@ BagResults bags_by_kernel(const Tensor& weight, const Tensor& ids, const Tensor&
     rule.part = which;
     return prims::mixing::bag(weight, ids, offsets, sample_weights, rule);
   };
-  return {part(Bags::kValues), part(Bags::kOwners), part(Bags::kSizes),
+  return {finished(part(Bags::kValues), weight.dtype()), part(Bags::kOwners), part(Bags::kSizes),
           part(rule.mode == Bags::kMax ? Bags::kSources : Bags::kSizes)};
 }
 
@@ -174,9 +174,8 @@ BagResults embedding_bag(const Tensor& weight, const Tensor& indices, const Tens
                   padding_index ? (*padding_index + entries) % entries : -1};
   const Tensor ids = as_positions(flatten(indices), "indices");
   const Tensor starts = as_positions(offsets, "offsets");
-  if (prims::offered(prims::Offer::kMix, {weight, sample_weights}) && weight.stride(1) == 1 &&
-      bags > 0 && ids.numel() > 0 && ids.device() == weight.device() &&
-      starts.device() == weight.device()) {
+  if (prims::mixing::takes_table(weight, sample_weights) && bags > 0 && ids.numel() > 0 &&
+      ids.device() == weight.device() && starts.device() == weight.device()) {
     return bags_by_kernel(weight, ids, starts, sample_weights, rule);
   }
   Tensor rows = widened(embedding(weight, ids, -1, by_frequency, false));

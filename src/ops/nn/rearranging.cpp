@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "base/checked.h"
 #include "base/text.h"
 #include "ops/aten/views.h"
@@ -5,6 +7,7 @@
 #include "ops/nn/support.h"
 #include "ops/nn/window.h"
 #include "prims/memory.h"
+#include "prims/mixing.h"
 #include "tensor/geometry.h"
 
 // Operators that move the elements of an image between its channels and its pixels.
@@ -12,15 +15,22 @@ namespace rl::ops::nn {
 namespace {
 
 /// A copy of the last three dimensions, cut into `parts`, put in `order`, and joined as `joined`.
-Tensor shuffle(const Tensor& input, Ints parts, Ints order, Ints joined) {
+/// The channels are made of the first `channel_parts` in that order.
+Tensor shuffle(const Tensor& input, Ints parts, Dims order, int64_t channel_parts, Ints joined) {
   Dims split{element_count(input.sizes().drop_back(3))};
   split.append(parts);
   Dims sizes(input.sizes().drop_back(3));
   sizes.append(joined);
+  const MemoryFormat format =
+      input.dim() == 4 ? suggested_format(input) : MemoryFormat::kContiguous;
+  const bool is_planar = format == MemoryFormat::kContiguous;
+  if (!is_planar) {
+    std::rotate(order.begin() + 1, order.begin() + 1 + channel_parts, order.end());
+    std::rotate(sizes.begin() + 1, sizes.begin() + 2, sizes.end());
+  }
   const Tensor moved =
-      prims::clone(permute(reshape(input, split), order), MemoryFormat::kContiguous);
-  return finished(view(moved, sizes), input.dtype(),
-                  input.dim() == 4 ? suggested_format(input) : MemoryFormat::kContiguous);
+      view(prims::clone(permute(reshape(input, split), order), MemoryFormat::kContiguous), sizes);
+  return finished(is_planar ? moved : permute(moved, {0, 3, 1, 2}), input.dtype(), format);
 }
 
 Tensor pixel_shuffle(const Tensor& input, int64_t factor) {
@@ -30,7 +40,7 @@ Tensor pixel_shuffle(const Tensor& input, int64_t factor) {
            describe(input), factor);
   const int64_t channels = input.size(-3) / (factor * factor);
   return shuffle(
-      input, {channels, factor, factor, input.size(-2), input.size(-1)}, {0, 1, 4, 2, 5, 3},
+      input, {channels, factor, factor, input.size(-2), input.size(-1)}, {0, 1, 4, 2, 5, 3}, 1,
       {channels, checked_mul(input.size(-2), factor), checked_mul(input.size(-1), factor)});
 }
 
@@ -42,7 +52,7 @@ Tensor pixel_unshuffle(const Tensor& input, int64_t factor) {
            describe(input), factor);
   const int64_t height = input.size(-2) / factor;
   const int64_t width = input.size(-1) / factor;
-  return shuffle(input, {input.size(-3), height, factor, width, factor}, {0, 1, 3, 5, 2, 4},
+  return shuffle(input, {input.size(-3), height, factor, width, factor}, {0, 1, 3, 5, 2, 4}, 3,
                  {checked_mul(input.size(-3), checked_mul(factor, factor)), height, width});
 }
 
@@ -67,6 +77,15 @@ Tensor im2col(const Tensor& input, Ints size, Ints dilation, Ints padding, Ints 
   return is_batched ? columns : squeeze(columns, 0);
 }
 
+Tensor add_windows(const Tensor& windows, const Window& window, Ints lengths) {
+  if (!prims::offered(prims::Offer::kMix, {windows}) || std::min(lengths[0], lengths[1]) <= 0)
+    return overlap_add(windows, window, lengths);
+  const auto rule = [](const WindowAxis& axis) {
+    return prims::rule::Windows{axis.size, axis.stride, axis.padding, axis.dilation};
+  };
+  return prims::mixing::add_overlaps(windows, {rule(window[0]), rule(window[1])}, lengths);
+}
+
 Tensor col2im(const Tensor& input, Ints output_size, Ints size, Ints dilation, Ints padding,
               Ints stride) {
   const bool is_batched = has_batch(input, 1, "fold");
@@ -85,7 +104,7 @@ Tensor col2im(const Tensor& input, Ints output_size, Ints size, Ints dilation, I
            "fold expected a multiple of {} rows and {} x {} sliding blocks, but got {}", taps,
            spread[4], spread[5], describe(input));
   const Tensor image =
-      finished(overlap_add(reshape(widened(input), spread), window, output_size), input.dtype());
+      finished(add_windows(reshape(widened(input), spread), window, output_size), input.dtype());
   return is_batched ? image : squeeze(image, 0);
 }
 

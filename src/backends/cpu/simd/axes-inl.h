@@ -1,196 +1,5 @@
 // Passes along one dimension, for resizing, pooling and padding.
 
-enum class Fold : uint8_t { kWeighted, kSum, kMax, kArgMax };
-
-template <typename T>
-using PlaceOf = std::conditional_t<sizeof(T) == 4, int32_t, int64_t>;
-
-// What a pass takes at a time. `Place` is the integer of the same shape.
-
-template <typename T>
-struct OneElement {
-  using Value = T;
-  using Place = PlaceOf<T>;
-  RL_VECTOR_INLINE static T all(T value) { return value; }
-  RL_VECTOR_INLINE static T fused(T a, T b, T c) { return a * b + c; }
-  RL_VECTOR_INLINE T read(const T* from) const { return *from; }
-  RL_VECTOR_INLINE void write(T value, T* to) const { *to = value; }
-};
-
-template <typename T>
-struct WholeVector {
-  using Value = Vector<T>;
-  using Place = Vector<PlaceOf<T>>;
-  RL_VECTOR_INLINE static Value all(T value) { return Lanes<T>::all(value); }
-  RL_VECTOR_INLINE static Value fused(Value a, Value b, Value c) {
-    if constexpr (std::is_integral_v<T>) {
-      return a * b + c;
-    } else {
-      return Lanes<T>::fused(a, b, c);
-    }
-  }
-  RL_VECTOR_INLINE Value read(const T* from) const { return Lanes<T>::read(from); }
-  RL_VECTOR_INLINE void write(Value value, T* to) const { Lanes<T>::write(value, to); }
-};
-
-template <typename T>
-struct PartOfVector : WholeVector<T> {
-  RL_VECTOR_INLINE Vector<T> read(const T* from) const { return Lanes<T>::read_part(from, count); }
-  RL_VECTOR_INLINE void write(Vector<T> value, T* to) const {
-    Lanes<T>::write_part(value, to, count);
-  }
-  int64_t count;
-};
-
-template <typename T>
-struct EveryOther : WholeVector<T> {
-  RL_VECTOR_INLINE Vector<T> read(const T* from) const { return read_every_other(from); }
-};
-
-template <typename T, Fold kFold>
-inline constexpr T kOfNoTaps = std::is_integral_v<T> || kFold < Fold::kMax
-                                   ? 0
-                                   : -std::numeric_limits<T>::infinity();
-
-template <typename T, Fold kFold, typename V>
-RL_VECTOR_INLINE V folded(V total, V x) {
-  if constexpr (kFold < Fold::kMax) return total + x;
-  const V greater = x > total ? x : total;
-  if constexpr (std::is_integral_v<T>) return greater;
-  return x == x ? greater : x;  // NOLINT(misc-redundant-expression): false for NaN
-}
-
-/// One output of a pass, in one of its lines.
-template <typename T, Fold kFold>
-class Output {
- public:
-  RL_VECTOR_INLINE Output(const AxisPass<T>& pass, int64_t inner, int64_t line, int64_t position)
-      : pass_(pass),
-        taps_(pass.table.taps[position]),
-        weights_(kFold == Fold::kWeighted ? pass.table.weights + position * pass.table.most
-                                          : nullptr),
-        step_(pass.table.step * inner),
-        from_(line * pass.in_stride + (taps_.first - pass.origin) * inner),
-        to_(line * pass.out_stride + (position - pass.begin) * inner) {}
-
-  /// Calls `body(count)` with a count that is a constant if it is small. Zero stands for any.
-  template <typename Body>
-  RL_VECTOR_INLINE void with_count(const Body& body) const {
-    if (taps_.count == 2) return body(std::integral_constant<int, 2>());
-    if constexpr (kFold == Fold::kMax || kFold == Fold::kSum) {
-      if (taps_.count == 3) return body(std::integral_constant<int, 3>());
-    }
-    if constexpr (kFold == Fold::kMax || kFold == Fold::kWeighted) {
-      constexpr int kCommon = kFold == Fold::kMax ? 1 : 4;
-      if (taps_.count == kCommon) return body(std::integral_constant<int, kCommon>());
-    }
-    body(std::integral_constant<int, 0>());
-  }
-
-  /// Computes kPieces pieces side by side, from `from` elements past the first tap.
-  template <int kCount, int kPieces = 1, typename Piece>
-  RL_VECTOR_INLINE void compute(Piece piece, int64_t from, int64_t to) const {
-    if constexpr (kFold == Fold::kArgMax) {
-      for (int i = 0; i < kPieces; ++i)
-        find_maximum<kCount>(piece, from + i * kWidth, to + i * kWidth);
-    } else {
-      const int64_t count = kCount != 0 ? kCount : taps_.count;
-      const T* const in = pass_.in + (count > 0 ? from_ + from : 0);
-      typename Piece::Value totals[kPieces];
-      for (int i = 0; i < kPieces; ++i) {
-        totals[i] = count > 0 ? piece.read(in + i * kWidth) : Piece::all(kOfNoTaps<T, kFold>);
-        if constexpr (kFold == Fold::kWeighted) totals[i] *= weights_[0];
-      }
-      for (int64_t k = 1; k < count; ++k) {
-        for (int i = 0; i < kPieces; ++i)
-          totals[i] = with_tap<Piece>(totals[i], piece.read(in + k * step_ + i * kWidth), k);
-      }
-      for (int i = 0; i < kPieces; ++i)
-        piece.write(concluded<Piece>(totals[i]), pass_.out + to_ + to + i * kWidth);
-    }
-  }
-
-  bool has_long_row() const {
-    return kFold != Fold::kArgMax && step_ == 1 && taps_.count >= kWidth;
-  }
-
-  /// With a lane for each of its taps, which are such a row.
-  RL_VECTOR_INLINE void compute_from_row() const {
-    const T* const in = pass_.in + from_;
-    const auto term = [&](auto piece, int64_t k) __attribute__((always_inline)) {
-      return kFold == Fold::kWeighted ? piece.read(in + k) * piece.read(weights_ + k)
-                                      : piece.read(in + k);
-    };
-    Vector<T> totals = term(WholeVector<T>(), 0);
-    int64_t k = kWidth;
-    for (; k + kWidth <= taps_.count; k += kWidth)
-      totals = folded<T, kFold>(totals, term(WholeVector<T>(), k));
-    T total = folded_lanes<kWidth>(totals);
-    for (; k < taps_.count; ++k) total = folded<T, kFold>(total, term(OneElement<T>(), k));
-    pass_.out[to_] = concluded<OneElement<T>>(total);
-  }
-
- private:
-  static constexpr int64_t kWidth = Lanes<T>::kWidth;
-
-  template <int64_t kCount>
-  RL_VECTOR_INLINE static T folded_lanes(typename VectorOf<T, kCount>::Type lanes) {
-    if constexpr (kCount == 2) {
-      return folded<T, kFold, T>(lanes[0], lanes[1]);
-    } else {
-      typename VectorOf<T, kCount / 2>::Type halves[2];
-      __builtin_memcpy(halves, &lanes, sizeof lanes);
-      return folded_lanes<kCount / 2>(folded<T, kFold>(halves[0], halves[1]));
-    }
-  }
-
-  template <typename Piece, typename V>
-  RL_VECTOR_INLINE V with_tap(V total, V x, int64_t k) const {
-    if constexpr (kFold == Fold::kWeighted) return Piece::fused(x, Piece::all(weights_[k]), total);
-    return folded<T, kFold>(total, x);
-  }
-
-  /// A weighted sum of bytes is rounded to a byte.
-  template <typename Piece, typename V>
-  RL_VECTOR_INLINE V concluded(V total) const {
-    if constexpr (kFold == Fold::kWeighted && std::is_integral_v<T>) {
-      const int bits = pass_.table.fraction_bits;
-      total = (total + (1 << (bits - 1))) >> bits;
-      total = total < 0 ? Piece::all(0) : total;
-      return total > UINT8_MAX ? Piece::all(UINT8_MAX) : total;
-    }
-    return total;
-  }
-
-  template <int kCount, typename Piece>
-  RL_VECTOR_INLINE void find_maximum(Piece piece, int64_t from, int64_t to) const {
-    using Place = typename Piece::Place;
-    auto best = Piece::all(kOfNoTaps<T, kFold>);
-    Place best_place{};
-    for (int64_t k = 0; k < (kCount != 0 ? kCount : taps_.count); ++k) {
-      const int64_t at = from_ + from + k * step_;
-      const auto x = piece.read(pass_.in + at);
-      Place place =
-          Place{} + PlaceOf<T>((taps_.first + k * pass_.table.step) * pass_.table.place_step);
-      if (pass_.in_places != nullptr)
-        place += __builtin_bit_cast(Place, piece.read(pass_.in_places + at));
-      const Place if_number = x > best ? place : best_place;
-      best_place =
-          k == 0 ? place : (x == x ? if_number : place);  // NOLINT(misc-redundant-expression)
-      best = folded<T, kFold>(best, x);
-    }
-    piece.write(best, pass_.out + to_ + to);
-    piece.write(__builtin_bit_cast(typename Piece::Value, best_place), pass_.out_places + to_ + to);
-  }
-
-  const AxisPass<T>& pass_;
-  prims::Taps taps_;
-  const T* weights_;
-  int64_t step_;
-  int64_t from_;
-  int64_t to_;
-};
-
 /// Calls `body(output, its count of taps as in with_count)` for all the outputs.
 template <typename T, Fold kFold, typename Body>
 RL_VECTOR_INLINE void for_each_output(const AxisPass<T>& pass, int64_t lines, int64_t inner,
@@ -203,29 +12,33 @@ RL_VECTOR_INLINE void for_each_output(const AxisPass<T>& pass, int64_t lines, in
   }
 }
 
-template <typename T, Fold kFold>
-[[gnu::noinline]] void pass_over_single_vectors(const AxisPass<T>& given) {
+/// For an `inner` of so many vectors.
+template <typename T, Fold kFold, int kVectors>
+[[gnu::noinline]] void pass_across_exactly(const AxisPass<T>& given) {
   const AxisPass<T> pass = given;
   for_each_output<T, kFold>(
-      pass, 1, Lanes<T>::kWidth, [](const auto& output, auto count) __attribute__((always_inline)) {
-        output.template compute<count>(WholeVector<T>(), 0, 0);
+      pass, pass.lines, kVectors * Lanes<T>::kWidth,
+      [](const auto& output, auto count) __attribute__((always_inline)) {
+        output.template compute<count, kVectors>(WholeVector<T>(), 0, 0);
       });
 }
 
 template <typename T, Fold kFold>
 [[gnu::noinline]] void pass_across(const AxisPass<T>& given) {
   constexpr int64_t kWidth = Lanes<T>::kWidth;
-  const AxisPass<T> pass = given;
-  const int64_t inner = pass.inner;
-  if (inner < kWidth) {
-    return for_each_output<T, kFold>(
-        pass, pass.lines,
-        inner, [=](const auto& output, auto count) __attribute__((always_inline)) {
-          output.template compute<count>(PartOfVector<T>{{}, inner}, 0, 0);
-        });
+  const int64_t inner = given.inner;
+  if (inner == kWidth) return pass_across_exactly<T, kFold, 1>(given);
+  if constexpr (kFold == Fold::kWeighted && sizeof(T) == 4) {
+    // Transposed colours.
+    if (inner == 3 * kWidth) return pass_across_exactly<T, kFold, 3>(given);
   }
+  const AxisPass<T> pass = given;
   for_each_output<T, kFold>(
       pass, pass.lines, inner, [=](const auto& output, auto count) __attribute__((always_inline)) {
+        if constexpr (kLanes == 16) {
+          if (inner < kWidth)
+            return output.template compute<count>(PartOfVector<T>{{}, inner}, 0, 0);
+        }
         int64_t at = 0;
         if constexpr (kFold != Fold::kArgMax) {
           for (; at + 4 * kWidth <= inner; at += 4 * kWidth)
@@ -239,30 +52,89 @@ template <typename T, Fold kFold>
 }
 
 template <typename T, Fold kFold>
+void pass_across_rows(const AxisPass<T>& given) {
+  if constexpr (std::is_floating_point_v<T> && kFold != Fold::kArgMax) {
+    constexpr int64_t kWidth = Lanes<T>::kWidth;
+    const AxisPass<T> pass = given;
+    for (int64_t line = 0; line < pass.lines; ++line) {
+      for (int64_t position = pass.begin; position < pass.end; ++position) {
+        const Output<T, kFold> output(pass, pass.inner, line, position);
+        int64_t at = 0;
+        for (; at + 4 * kWidth <= pass.inner; at += 4 * kWidth)
+          output.template compute_over_rows<4>(at);
+        if (at + 3 * kWidth == pass.inner) {
+          output.template compute_over_rows<3>(at);
+          continue;
+        }
+        for (; at + 2 * kWidth <= pass.inner; at += 2 * kWidth)
+          output.template compute_over_rows<2>(at);
+        for (; at < pass.inner; at += kWidth)
+          output.template compute_over_rows<1>(std::min(at, pass.inner - kWidth));
+      }
+    }
+  }
+}
+
+/// Moves `part` on to the next outputs whose transposed inputs fit in L1. Only the taps of filters
+/// are known to be in order.
+template <typename T, Fold kFold>
+RL_VECTOR_INLINE void take_next_part(const AxisPass<T>& pass, AxisPass<T>& part) {
+  constexpr int64_t kMostVectors = (24 << 10) / sizeof(Vector<T>);
+  part.begin = std::exchange(part.end, pass.end);
+  if (kFold != Fold::kWeighted || pass.length * pass.inner <= kMostVectors) return;
+  const int64_t span = std::max(kMostVectors / pass.inner, 4 * pass.table.most);
+  const int64_t outputs =
+      std::max<int64_t>((span - pass.table.most) * (pass.end - pass.begin) / pass.length, 1);
+  if (part.begin + outputs + outputs / 2 < pass.end) part.end = part.begin + outputs;
+  const prims::Taps last = pass.table.taps[part.end - 1];
+  part.origin = pass.table.taps[part.begin].first;
+  part.length = last.first + last.count - part.origin;
+}
+
+template <typename T>
+RL_VECTOR_INLINE void transpose_inputs(const AxisPass<T>& pass, int64_t from, int64_t lines,
+                                       int64_t count, T* out) {
+  constexpr int64_t kWidth = Lanes<T>::kWidth;
+  if constexpr (std::is_integral_v<T>) {
+    if (pass.bytes != nullptr && count >= 4 * kWidth)
+      return bytes_to_lanes(pass.bytes + from, pass.in_stride, lines, count, out);
+    if (pass.bytes != nullptr) {
+      for (int64_t i = 0; i < count * kWidth; ++i)
+        out[i] = pass.bytes[from + std::min(i % kWidth, lines - 1) * pass.in_stride + i / kWidth];
+      return;
+    }
+  }
+  lines_to_lanes(pass.in + from, pass.in_stride, lines, count, out, kWidth);
+}
+
+template <typename T, Fold kFold>
 void pass_transposing(const AxisPass<T>& pass) {
   constexpr int64_t kWidth = Lanes<T>::kWidth;
-  const int64_t inputs = pass.length * pass.inner;
-  const int64_t outputs = (pass.end - pass.begin) * pass.inner;
   T* const values = pass.room;
-  T* const places = values + (inputs + outputs) * kWidth;
-  AxisPass<T> turned = pass;
-  turned.lines = 1;
-  turned.inner *= kWidth;
-  turned.in = values;
-  turned.out = values + inputs * kWidth;
-  if (pass.in_places != nullptr) turned.in_places = places;
-  if (pass.out_places != nullptr) turned.out_places = places + inputs * kWidth;
+  T* const places = values + (pass.length + pass.end - pass.begin) * pass.inner * kWidth;
+  AxisPass<T> part = pass;
+  part.lines = 1;
+  part.inner *= kWidth;
+  part.in = values;
+  if (pass.in_places != nullptr) part.in_places = places;
   for (int64_t line = 0; line < pass.lines; line += kWidth) {
     const int64_t lines = std::min(kWidth, pass.lines - line);
-    const int64_t from = line * pass.in_stride;
-    const int64_t to = line * pass.out_stride;
-    lines_to_lanes(pass.in + from, pass.in_stride, lines, inputs, values, kWidth);
-    if (pass.in_places != nullptr)
-      lines_to_lanes(pass.in_places + from, pass.in_stride, lines, inputs, places, kWidth);
-    pass.inner == 1 ? pass_over_single_vectors<T, kFold>(turned) : pass_across<T, kFold>(turned);
-    lanes_to_lines(turned.out, lines, outputs, pass.out + to, pass.out_stride);
-    if (pass.out_places != nullptr)
-      lanes_to_lines(turned.out_places, lines, outputs, pass.out_places + to, pass.out_stride);
+    for (part.end = pass.begin; part.end < pass.end;) {
+      take_next_part<T, kFold>(pass, part);
+      const int64_t inputs = part.length * pass.inner;
+      const int64_t outputs = (part.end - part.begin) * pass.inner;
+      const int64_t from = line * pass.in_stride + (part.origin - pass.origin) * pass.inner;
+      const int64_t to = line * pass.out_stride + (part.begin - pass.begin) * pass.inner;
+      part.out = values + inputs * kWidth;
+      if (pass.out_places != nullptr) part.out_places = places + inputs * kWidth;
+      transpose_inputs(pass, from, lines, inputs, values);
+      if (pass.in_places != nullptr)
+        lines_to_lanes(pass.in_places + from, pass.in_stride, lines, inputs, places, kWidth);
+      pass_across<T, kFold>(part);
+      lanes_to_lines(part.out, lines, outputs, pass.out + to, pass.out_stride);
+      if (pass.out_places != nullptr)
+        lanes_to_lines(part.out_places, lines, outputs, pass.out_places + to, pass.out_stride);
+    }
   }
 }
 
@@ -270,55 +142,86 @@ void pass_transposing(const AxisPass<T>& pass) {
 template <typename T, Fold kFold>
 [[gnu::noinline]] void compute_singly(const AxisPass<T>& given, int64_t begin, int64_t end) {
   const AxisPass<T> pass = given;
-  for (int64_t line = 0; line < pass.lines && begin < end; ++line) {
+  if (pass.inner == 1 && pass.lines == 1 && pass.table.most < Lanes<T>::kWidth) {
     for (int64_t position = begin; position < end; ++position) {
-      const Output<T, kFold> output(pass, pass.inner, line, position);
-      if (output.has_long_row()) {
-        output.compute_from_row();
-      } else {
-        for (int64_t i = 0; i < pass.inner; ++i) output.template compute<0>(OneElement<T>(), i, i);
-      }
+      const Output<T, kFold> output(pass, 1, 0, position);
+      output.with_count([&](auto count) __attribute__((always_inline)) {
+        output.template compute<count>(OneElement<T>(), 0, 0);
+      });
     }
+    return;
+  }
+  for (int64_t position = begin; position < end; ++position) {
+    const Output<T, kFold> output(pass, pass.inner, 0, position);
+    if (output.has_long_row()) {
+      for (int64_t line = 0; line < pass.lines; ++line)
+        output.compute_from_row(line * pass.in_stride, line * pass.out_stride);
+      continue;
+    }
+    output.with_count([&](auto count) __attribute__((always_inline)) {
+      for (int64_t i = 0; i < pass.inner; ++i) {
+        for (int64_t line = 0; line < pass.lines; ++line)
+          output.template compute<count>(OneElement<T>(), line * pass.in_stride + i,
+                                         line * pass.out_stride + i);
+      }
+    });
   }
 }
 
 /// The same for regular outputs that fill a vector at least.
-template <typename T, Fold kFold, int kStride>
+template <typename T, Fold kFold>
 RL_VECTOR_INLINE void compute_regular(const AxisPass<T>& pass, int64_t begin, int64_t end) {
-  using Piece = std::conditional_t<kStride == 1, WholeVector<T>, EveryOther<T>>;
+  const int64_t stride = pass.table.stride;
   const int64_t last = (end - begin) * pass.inner - Lanes<T>::kWidth;
   const Output<T, kFold> output(pass, pass.inner, 0, begin);
-  output.with_count([&](auto count) __attribute__((always_inline)) {
+  const auto compute_all = [&](auto piece, auto count) __attribute__((always_inline)) {
     for (int64_t line = 0; line < pass.lines; ++line) {
-      const auto compute = [&](int64_t at) __attribute__((always_inline)) {
-        output.template compute<count>(Piece(), line * pass.in_stride + kStride * at,
+      for (int64_t next = 0; next < last + Lanes<T>::kWidth; next += Lanes<T>::kWidth) {
+        const int64_t at = std::min(next, last);
+        output.template compute<count>(piece, line * pass.in_stride + stride * at,
                                        line * pass.out_stride + at);
-      };
-      for (int64_t at = 0; at < last; at += Lanes<T>::kWidth) compute(at);
-      compute(last);
+      }
     }
+  };
+  if (stride > 2) return compute_all(Spaced<T>{{}, stride}, std::integral_constant<int, 0>());
+  output.with_count([&](auto count) __attribute__((always_inline)) {
+    stride == 1 ? compute_all(WholeVector<T>(), count) : compute_all(EveryOther<T>(), count);
   });
 }
 
 template <typename T, Fold kFold>
 void pass_along(const AxisPass<T>& given) {
-  const AxisPass<T> pass = given;
   if constexpr (kFold == Fold::kSum || kFold == Fold::kMax) {
+    const AxisPass<T> pass = given;
     const int64_t begin = std::max(pass.begin, pass.table.regular_begin);
     const int64_t end = std::min(pass.end, pass.table.regular_end);
     if ((end - begin) * pass.inner >= Lanes<T>::kWidth) {
-      pass.table.stride == 1 ? compute_regular<T, kFold, 1>(pass, begin, end)
-                             : compute_regular<T, kFold, 2>(pass, begin, end);
-      compute_singly<T, kFold>(given, pass.begin, begin);
-      return compute_singly<T, kFold>(given, end, pass.end);
+      compute_regular<T, kFold>(pass, begin, end);
+      if (pass.begin < begin) compute_singly<T, kFold>(given, pass.begin, begin);
+      if (end < pass.end) compute_singly<T, kFold>(given, end, pass.end);
+      return;
     }
   }
-  compute_singly<T, kFold>(given, pass.begin, pass.end);
+  compute_singly<T, kFold>(given, given.begin, given.end);
 }
 
 template <typename T, Fold kFold>
-inline constexpr PassLoops<T> kPassLoops = {pass_across<T, kFold>, pass_transposing<T, kFold>,
-                                            pass_along<T, kFold>};
+inline constexpr PassLoops<T> kPassLoops = {pass_across<T, kFold>, pass_across_rows<T, kFold>,
+                                            pass_transposing<T, kFold>, pass_along<T, kFold>};
+
+template <typename T>
+void add_spread(const T* __restrict in, int64_t in_stride, int64_t rows, int64_t count,
+                T* __restrict out, int64_t out_stride, int64_t step) {
+  using L = Lanes<T>;
+  for (int64_t row = 0; row < rows; ++row) {
+    const T* const from = in + row * in_stride;
+    T* const to = out + row * out_stride;
+    int64_t i = 0;
+    for (; step == 1 && i + L::kWidth <= count; i += L::kWidth)
+      L::write(L::read(to + i) + L::read(from + i), to + i);
+    for (; i < count; ++i) to[i * step] += from[i];
+  }
+}
 
 template <typename T>
 void divide_sums(T* __restrict sums, const T* __restrict divisors, T factor, int64_t count) {

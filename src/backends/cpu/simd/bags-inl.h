@@ -1,6 +1,24 @@
 // Sums and maxima of rows of a table.
 
-template <typename T, bool kTakesMaxima>
+/// `count` elements of a table, up to a vector of them.
+template <typename T, typename Stored>
+RL_VECTOR_INLINE Vector<T> read_entries(const Stored* from, int64_t count) {
+  using L = Lanes<T>;
+  if constexpr (std::is_same_v<T, Stored>) {
+    return count == L::kWidth ? L::read(from) : L::read_part(from, count);
+  } else {
+    typename VectorOf<uint16_t, L::kWidth>::Type narrow{};
+    __builtin_memcpy(&narrow, from, count * sizeof(Stored));
+    const auto bits = __builtin_convertvector(narrow, typename L::Bits) << 16;
+    if (std::is_same_v<Stored, BFloat16>) return Vector<T>(bits);
+    // The product moves the exponent's bias, and is right for subnormal numbers too.
+    const Vector<T> size = Vector<T>(bits << 1 >> 4) * 0x1p112F;
+    const auto not_finite = Vector<T>(typename L::Bits(size) | 0x7F800000);
+    return L::signed_as(size < 0x1p16F ? size : not_finite, Vector<T>(bits));
+  }
+}
+
+template <typename T, typename Stored, bool kTakesMaxima>
 class BagFiller {
  public:
   RL_VECTOR_INLINE explicit BagFiller(const Bagging<T>& bagging) : job_(bagging) {}
@@ -18,26 +36,28 @@ class BagFiller {
  private:
   static constexpr int64_t kWidth = Lanes<T>::kWidth;
   static constexpr int64_t kLineBytes = 64;
+  static constexpr bool kIsCommon = std::is_same_v<Stored, float> && !kTakesMaxima;
+
+  RL_VECTOR_INLINE const Stored* table() const { return static_cast<const Stored*>(job_.table); }
 
   RL_VECTOR_INLINE bool fill_bag() {
     const int64_t width = job_.width;
-    if (width < kWidth) return fill_columns<1>(PartOfVector<T>{{}, width}, 0);
+    if (width < kWidth) return fill_columns<1>(width, 0);
     bool is_valid = true;
     for (int64_t column = 0; is_valid && column < width;) {
       // The last columns may overlap those before them.
       const auto take = [&](auto vectors) __attribute__((always_inline)) {
-        is_valid =
-            fill_columns<vectors>(WholeVector<T>(), std::min(column, width - vectors * kWidth));
+        is_valid = fill_columns<vectors>(kWidth, std::min(column, width - vectors * kWidth));
         column += vectors * kWidth;
       };
       const auto fits = [&](int64_t vectors) {
         return width >= vectors * kWidth && 2 * (width - column) > vectors * kWidth;
       };
-      if (fits(8)) {
+      if (kIsCommon && fits(8)) {
         take(std::integral_constant<int, 8>());
       } else if (fits(4)) {
         take(std::integral_constant<int, 4>());
-      } else if (fits(2)) {
+      } else if (kIsCommon && fits(2)) {
         take(std::integral_constant<int, 2>());
       } else {
         take(std::integral_constant<int, 1>());
@@ -52,40 +72,43 @@ class BagFiller {
     constexpr int64_t kAhead = std::clamp<int64_t>(4096 / kBytes, 8, 32);
     const auto index = uint64_t(job_.indices[std::min(position + kAhead, job_.index_count - 1)]);
     const uintptr_t row =
-        reinterpret_cast<uintptr_t>(job_.table + column) + index * job_.row_stride * sizeof(T);
+        reinterpret_cast<uintptr_t>(table() + column) + index * job_.row_stride * sizeof(Stored);
     for (int64_t at = 0; at < kBytes; at += kLineBytes)
       __builtin_prefetch(
           reinterpret_cast<const void*>(row + at));  // NOLINT(performance-no-int-to-ptr)
   }
 
   /// At a bad index it moves `first_` there, and returns false.
-  template <int kVectors, typename Piece>
-  RL_VECTOR_INLINE bool fill_columns(Piece piece, int64_t column) {
+  template <int kVectors>
+  RL_VECTOR_INLINE bool fill_columns(int64_t lanes, int64_t column) {
     Vector<T> totals[kVectors] = {};
     int64_t size = 0;
     for (int64_t position = first_; position < end_; ++position) {
-      fetch_ahead<sizeof totals>(position, column);
+      fetch_ahead<kVectors * kWidth * sizeof(Stored)>(position, column);
       const int64_t index = job_.indices[position];
       if (!is_inside(index, job_.entries)) [[unlikely]] {
         first_ = position;
         return false;
       }
       if (index == job_.bags.skipped) continue;
-      const T* const row = job_.table + index * job_.row_stride + column;
-      const Vector<T> weight = Piece::all(job_.weights != nullptr ? job_.weights[position] : 1);
+      const Stored* const row = table() + index * job_.row_stride + column;
+      const Vector<T> weight = Lanes<T>::all(job_.weights != nullptr ? job_.weights[position] : 1);
       for (int i = 0; i < kVectors; ++i) {
-        const Vector<T> x = piece.read(row + i * kWidth);
+        const Vector<T> x = read_entries<T>(row + i * kWidth, lanes);
         if constexpr (kTakesMaxima) {
           totals[i] = size == 0 ? x : (x > totals[i] ? x : totals[i]);
         } else {
-          totals[i] = Piece::fused(x, weight, totals[i]);
+          totals[i] = Lanes<T>::fused(x, weight, totals[i]);
         }
       }
       ++size;
     }
     const bool divides = job_.bags.mode == prims::mixing::Bags::kMean && size > 0;
-    for (int i = 0; i < kVectors; ++i)
-      piece.write(divides ? totals[i] / T(size) : totals[i], out_ + column + i * kWidth);
+    for (int i = 0; i < kVectors; ++i) {
+      const Vector<T> value = divides ? totals[i] / T(size) : totals[i];
+      T* const out = out_ + column + i * kWidth;
+      lanes == kWidth ? Lanes<T>::write(value, out) : Lanes<T>::write_part(value, out, lanes);
+    }
     return true;
   }
 
@@ -95,8 +118,9 @@ class BagFiller {
   T* out_ = nullptr;
 };
 
-template <typename T>
+template <typename T, typename Stored>
 const int64_t* fill_bags(const Bagging<T>& bagging) {
-  return bagging.bags.mode == prims::mixing::Bags::kMax ? BagFiller<T, true>(bagging).fill()
-                                                        : BagFiller<T, false>(bagging).fill();
+  return bagging.bags.mode == prims::mixing::Bags::kMax
+             ? BagFiller<T, Stored, true>(bagging).fill()
+             : BagFiller<T, Stored, false>(bagging).fill();
 }

@@ -8,20 +8,35 @@ class Neighbourhoods {
   using V = Vector<T>;
   using Pixels = typename VectorOf<int32_t, kWidth>::Type;
 
-  /// For `points` samples from `first` on. Spare lanes repeat the last.
+  /// For `points` samples from `first` on.
   [[gnu::noinline]] void locate(const Sampling<T>& job, int64_t first, int64_t points) {
-    count = 1;
-    pixels[0] = Pixels{};
-    weights[0] = L::all(1);
+    const T* const from = job.coordinates + first * job.rank;
+    if (sizeof(T) == 4 && job.rank == 2 && points == kWidth) {
+      const V xs = read_every_other(from);
+      const V ys = read_every_other(from + 1);
+      // With constants, the common cases stay in registers.
+      const auto locate_in_plane = [&](Grid::Interpolation interpolation)
+          __attribute__((always_inline)) {
+        const Grid grid{interpolation, job.grid.outside, job.grid.align_corners};
+        const T width = T(job.lengths[0]);
+        const T height = T(job.lengths[1]);
+        const int32_t row = job.lengths[0];
+        start();
+        add_axis(grid, xs, width, 1);
+        add_axis(grid, ys, height, row);
+      };
+      if (job.grid.interpolation == Grid::kLinear) return locate_in_plane(Grid::kLinear);
+      if (job.grid.interpolation == Grid::kNearest) return locate_in_plane(Grid::kNearest);
+    }
+    start();
     int32_t pixel_step = 1;
     for (int axis = 0; axis < job.rank; ++axis) {
-      const T* const from = job.coordinates + first * job.rank + axis;
       V coordinates{};
-      if (job.rank == 2 && points == kWidth) {
-        coordinates = read_every_other(from);
+      if (points == kWidth) {
+        coordinates = read_spaced(from + axis, job.rank, std::make_index_sequence<kWidth>());
       } else {
-        for (int64_t i = 0; i < kWidth; ++i)
-          coordinates[i] = from[std::min(i, points - 1) * job.rank];
+#pragma GCC unroll 1
+        for (int64_t i = 0; i < points; ++i) coordinates[i] = from[i * job.rank + axis];
       }
       add_axis(job.grid, coordinates, T(job.lengths[axis]), pixel_step);
       pixel_step *= job.lengths[axis];
@@ -36,6 +51,12 @@ class Neighbourhoods {
  private:
   using L = Lanes<T>;
   using Grid = prims::mixing::Grid;
+
+  RL_VECTOR_INLINE void start() {
+    count = 1;
+    pixels[0] = Pixels{};
+    weights[0] = L::all(1);
+  }
 
   RL_VECTOR_INLINE static V rounded(V x) {
     constexpr T kLeastWhole = 1 / std::numeric_limits<T>::epsilon();
@@ -72,19 +93,22 @@ class Neighbourhoods {
   RL_VECTOR_INLINE void add_axis(const Grid& grid, V coordinates, T length, int32_t pixel_step) {
     const V x = grid.align_corners ? (coordinates + 1) * ((length - 1) / 2)
                                    : (coordinates + 1) * (length / 2) - T(0.5);
+    const int known = count;
     const auto add = [&](int neighbour, V position, V weight) __attribute__((always_inline)) {
       const V checked = position >= 0 ? (position < length ? position : L::all(-1)) : L::all(-1);
       const Pixels offset = __builtin_convertvector(checked, Pixels);
-      for (int i = 0; i < count; ++i) {
-        pixels[neighbour * count + i] =
+#pragma GCC unroll 2
+      for (int i = 0; i < known; ++i) {
+        pixels[neighbour * known + i] =
             (pixels[i] + offset * pixel_step) | (pixels[i] | offset) >> 31;
-        weights[neighbour * count + i] = weights[i] * weight;
+        weights[neighbour * known + i] = weights[i] * weight;
       }
     };
     // The first neighbour comes last, as it overwrites what the others are made from.
     if (grid.interpolation == Grid::kCubic) {
       const V left = floored(x);
-      for (int i = 4; i-- > 0;)
+#pragma GCC unroll 1
+      for (int i = 3; i >= 0; --i)
         add(i, confined(grid, left + T(i - 1), length), cubic_weight(x - left, i));
     } else if (const V inside = confined(grid, x, length); grid.interpolation == Grid::kLinear) {
       const V left = floored(inside);
@@ -93,84 +117,85 @@ class Neighbourhoods {
     } else {
       add(0, rounded(inside), L::all(1));
     }
-    count *= grid.neighbours();
+    count = known * grid.neighbours();
   }
 };
 
-template <typename T>
-void sample_by_points(const Sampling<T>& given) {
-  using L = Lanes<T>;
-  const Sampling<T> job = given;
-  Neighbourhoods<T> around;
-  int64_t offsets[16][L::kWidth];
-  for (int64_t first = 0; first < job.count; first += L::kWidth) {
-    const int64_t points = std::min(L::kWidth, job.count - first);
-    around.locate(given, first, points);
-    for (int k = 0; k < around.count; ++k) {
-      for (int64_t i = 0; i < L::kWidth; ++i)
-        offsets[k][i] = std::max<int32_t>(around.pixels[k][i], 0) * job.pixel_stride;
+/// Gives `out` kChannels of each sample. A kCount of zero stands for any.
+template <typename T, int64_t kChannels, int kCount>
+RL_VECTOR_INLINE void blend_pixels(const Neighbourhoods<T>& around, const T* image,
+                                   int64_t pixel_stride, T* __restrict out) {
+  using Pixel = std::conditional_t<kChannels == 1, T, typename VectorOf<T, kChannels>::Type>;
+  static constexpr T kOutside[kChannels] = {};
+#pragma GCC unroll 1
+  for (int64_t point = 0; point < Lanes<T>::kWidth; ++point) {
+    Pixel total{};
+#pragma GCC unroll 4
+    for (int k = 0; k < (kCount != 0 ? kCount : around.count); ++k) {
+      keep_loop_scalar();
+      const int64_t pixel = around.pixels[k][point];
+      Pixel x;
+      __builtin_memcpy(&x, pixel >= 0 ? image + pixel * pixel_stride : kOutside, sizeof x);
+      if (kCount != 1) x *= around.weights[k][point];
+      total = k == 0 ? x : total + x;
     }
-    for (int64_t channel = 0; channel < job.channels; ++channel) {
-      const T* const plane = job.image + channel * job.channel_stride;
-      Vector<T> total{};
-      for (int k = 0; k < around.count; ++k) {
-        const Vector<T> x = [&]<size_t... kLane>(std::index_sequence<kLane...>)
-            __attribute__((always_inline)) {
-          return Vector<T>{plane[offsets[k][kLane]]...};
+    __builtin_memcpy(out + point * kChannels, &total, sizeof total);
+  }
+}
+
+/// From in[a vector's lanes, kChannels] to the first `points` of each of `channels`.
+template <typename T, int64_t kChannels>
+RL_VECTOR_INLINE void write_channels(const T* in, int64_t channels, int64_t points, T* out,
+                                     int64_t out_stride) {
+  using L = Lanes<T>;
+  if constexpr (kChannels == L::kWidth) {
+    lanes_to_lines(in, channels, points, out, out_stride);
+  } else {
+    T planes[kChannels][L::kWidth];
+    for (int64_t i = 0; i < L::kWidth; ++i) {
+      for (int64_t k = 0; k < kChannels; ++k) planes[k][i] = in[i * kChannels + k];
+    }
+#pragma GCC unroll 1
+    for (int64_t k = 0; k < channels; ++k) {
+      points == L::kWidth ? L::write(L::read(planes[k]), out + k * out_stride)
+                          : L::write_part(L::read(planes[k]), out + k * out_stride, points);
+    }
+  }
+}
+
+template <typename T, int64_t kChannels>
+void sample_grid(const Sampling<T>& given) {
+  constexpr int64_t kWidth = Lanes<T>::kWidth;
+  // Each stage does a few vectors in a row, so that the next does not wait for its stores.
+  constexpr int64_t kGroup = 4;
+  const Sampling<T> job = given;
+  const int64_t channels = std::min(kChannels, job.channels);
+  Neighbourhoods<T> around[kGroup];
+  alignas(64) T samples[kGroup][kWidth * kChannels];
+  for (int64_t first = 0; first < job.count; first += kGroup * kWidth) {
+    const int64_t vectors = std::min(kGroup, (job.count - first + kWidth - 1) / kWidth);
+    const auto points = [&](int64_t i) { return std::min(kWidth, job.count - first - i * kWidth); };
+    for (int64_t i = 0; i < vectors; ++i) around[i].locate(given, first + i * kWidth, points(i));
+    for (int64_t next = 0; next < job.channels; next += kChannels) {
+      const int64_t channel = std::min(next, job.channels - channels);
+      const T* const image = job.image + channel * job.channel_stride;
+#pragma GCC unroll 1
+      for (int64_t i = 0; i < vectors; ++i) {
+        switch (around[i].count) {
+          case 1:
+            blend_pixels<T, kChannels, 1>(around[i], image, job.pixel_stride, samples[i]);
+            break;
+          case 4:
+            blend_pixels<T, kChannels, 4>(around[i], image, job.pixel_stride, samples[i]);
+            break;
+          default: blend_pixels<T, kChannels, 0>(around[i], image, job.pixel_stride, samples[i]);
         }
-        (std::make_index_sequence<L::kWidth>());
-        const auto pixels = __builtin_convertvector(around.pixels[k], Vector<PlaceOf<T>>);
-        total = L::fused(pixels < 0 ? Vector<T>{} : x, around.weights[k], total);
       }
       T* const out = job.out + channel * job.out_stride + first;
-      points == L::kWidth ? L::write(total, out) : L::write_part(total, out, points);
+#pragma GCC unroll 1
+      for (int64_t i = 0; i < vectors; ++i)
+        write_channels<T, kChannels>(samples[i], channels, points(i), out + i * kWidth,
+                                     job.out_stride);
     }
-  }
-}
-
-/// A vector of channels for each sample. A kCount of zero stands for any.
-template <typename T, int kCount>
-RL_VECTOR_INLINE void blend_pixels(const Neighbourhoods<T>& around, const T* image,
-                                   int64_t pixel_stride, T* out) {
-  using L = Lanes<T>;
-  static constexpr T kOutside[L::kWidth] = {};
-  for (int64_t point = 0; point < L::kWidth; ++point) {
-    Vector<T> total{};
-    for (int k = 0; k < (kCount != 0 ? kCount : around.count); ++k) {
-      const int32_t pixel = around.pixels[k][point];
-      total = L::fused(L::read(pixel >= 0 ? image + pixel * pixel_stride : kOutside),
-                       L::all(around.weights[k][point]), total);
-    }
-    L::write(total, out + point * L::kWidth);
-  }
-}
-
-template <typename T>
-void sample_by_channels(const Sampling<T>& given) {
-  constexpr int64_t kWidth = Lanes<T>::kWidth;
-  const Sampling<T> job = given;
-  const int64_t channels = std::min(kWidth, job.channels);
-  Neighbourhoods<T> around;
-  alignas(64) T square[kWidth * kWidth];
-  for (int64_t first = 0; first < job.count; first += kWidth) {
-    const int64_t points = std::min(kWidth, job.count - first);
-    around.locate(given, first, points);
-    for (int64_t next = 0; next < job.channels; next += kWidth) {
-      const int64_t channel = std::min(next, job.channels - channels);
-      around.count == 4 ? blend_pixels<T, 4>(around, job.image + channel, job.pixel_stride, square)
-                        : blend_pixels<T, 0>(around, job.image + channel, job.pixel_stride, square);
-      lanes_to_lines(square, channels, points, job.out + channel * job.out_stride + first,
-                     job.out_stride);
-    }
-  }
-}
-
-template <typename T>
-void interleave_channels(const T* in, int64_t in_stride, int64_t channels, int64_t count, T* out) {
-  constexpr int64_t kWidth = Lanes<T>::kWidth;
-  const int64_t out_stride = (channels + kWidth - 1) / kWidth * kWidth;
-  for (int64_t channel = 0; channel < channels; channel += kWidth) {
-    lines_to_lanes(in + channel * in_stride, in_stride, std::min(kWidth, channels - channel), count,
-                   out + channel, out_stride);
   }
 }

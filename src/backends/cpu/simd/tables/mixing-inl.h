@@ -5,6 +5,8 @@ namespace {
 
 #include "backends/cpu/simd/interleave-inl.h"
 
+#include "backends/cpu/simd/taps-inl.h"
+
 #include "backends/cpu/simd/axes-inl.h"
 #include "backends/cpu/simd/bags-inl.h"
 #include "backends/cpu/simd/sampling-inl.h"
@@ -12,9 +14,12 @@ namespace {
 template <typename T>
 inline constexpr FloatMixers<T> kFloatMixers = {
     .axes = {kPassLoops<T, Fold::kWeighted>, kPassLoops<T, Fold::kMax>, kPassLoops<T, Fold::kSum>,
-             kPassLoops<T, Fold::kArgMax>, divide_sums<T>, widen_places<T>},
-    .sampling = {sample_by_points<T>, sample_by_channels<T>, interleave_channels<T>},
-    .fill_bags = fill_bags<T>,
+             kPassLoops<T, Fold::kArgMax>, lines_to_lanes<T>, lanes_to_lines<T>, divide_sums<T>,
+             widen_places<T>},
+    .sampling = {sample_grid<T, 1>, sample_grid<T, 4>, sample_grid<T, Lanes<T>::kWidth>,
+                 interleave_fours<T>},
+    .fill_bags = fill_bags<T, T>,
+    .add_spread = add_spread<T>,
 };
 
 }  // namespace
@@ -23,6 +28,8 @@ extern constexpr MixingLoops kMixingLoops = {
     .vector_bytes = 4 * kLanes,
     .floats = kFloatMixers<float>,
     .doubles = kFloatMixers<double>,
+    .fill_float16_bags = fill_bags<float, Float16>,
+    .fill_bfloat16_bags = fill_bags<float, BFloat16>,
     .bytes = {kPassLoops<int32_t, Fold::kWeighted>, kPassLoops<int32_t, Fold::kMax>},
     .widen_bytes = convert_integers<uint8_t, int32_t>,
     .narrow_to_bytes = convert_integers<int32_t, uint8_t>,
