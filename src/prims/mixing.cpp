@@ -53,10 +53,11 @@ Tensor mix(const Tensor& image, const Axes& axes, Ints sizes, Ints strides) {
 }
 
 bool takes(const Tensor& images, const Tensor& coordinates) {
-  // A float32 must hold each position, and an int32 the number of each pixel.
+  // A float32 must hold each position with bits to spare, and an int32 the number of each pixel.
   const Ints lengths = images.sizes().drop_front(2);
-  return offered(Offer::kMix, {images, coordinates}) && element_count(lengths) <= INT32_MAX &&
-         *std::max_element(lengths.begin(), lengths.end()) <= 1 << 22;
+  return offered(Offer::kMix, {images, coordinates}) &&
+         std::max(element_count(lengths), images.size(1)) < INT32_MAX / 2 &&
+         *std::max_element(lengths.begin(), lengths.end()) <= 1 << 21;
 }
 
 Tensor sample(const Tensor& images, const Tensor& coordinates, const Grid& grid) {

@@ -2,7 +2,7 @@
 
 import pytest
 import torch
-from expressions import check_all, check_refused
+from expressions import check_all, check_refused, program
 
 F = "torch.nn.functional"
 LAST = ".contiguous(memory_format=torch.channels_last)"
@@ -34,9 +34,15 @@ def test_resizing(rushlight, dtype):
         f"{F}.interpolate({x}, {size}, mode={mode})"
         for x in inputs
         for mode in modes
-        for size in ([130, 67], [5, 2], [7, 170])
+        for size in ([130, 67], [5, 33], [7, 2])
     ]
     check_all(rushlight, expressions, **tensors)
+
+
+def test_resized_ones_stay_ones(rushlight):
+    ones = torch.ones(1, 40, 9, 11).contiguous(memory_format=torch.channels_last)
+    model = program([f"{F}.interpolate(x, [23, 31], mode='bilinear')"], ["x"])
+    assert rushlight.run(model, ones)[0].eq(1).all()
 
 
 def test_resizing_lines_and_volumes(rushlight):
@@ -80,7 +86,7 @@ def test_pooling_images(rushlight, dtype):
 
 
 def test_pooling_lines_and_volumes(rushlight):
-    expressions = [f"torch.max_pool2d((volume[0].nan_to_num(0., 0., 0.) + 4).byte(){LAST}, 3, 2)"]
+    expressions = [f"torch.max_pool2d((volume[0].nan_to_num(0., 0., 0.) + 4).byte(), 3, 2)"]
     for x, rank in [
         ("line", 1),
         ("lines", 1),

@@ -135,26 +135,34 @@ class BlockMixer final : public Kernel {
     job.length = range.length;
     job.begin = range.begin;
     job.end = range.end;
-    if (pass.method == MixPass::kAcrossRows) return run_joined(block.slab, pass.row, job);
+    if (blocks_.passes[0].method == MixPass::kJoined && &pass == &blocks_.passes[1])
+      return run_joined(pass, block.slab, job);
     if (!pass.is_of_first_axis()) {
       job.lines *= rows * pass.lines_in_row;
       job.in_stride = pass.from * pass.inner;
       job.out_stride = pass.to * pass.inner;
     }
-    (pass.method == MixPass::kAcross  ? loops_.across
-     : pass.method == MixPass::kAlong ? loops_.along
-                                      : loops_.transposing)(job);
+    loop_of(pass)(job);
   }
 
-  void run_joined(const MixSlab& slab, int64_t out_row, AxisPass<T>& job) const {
+  typename PassLoops<T>::Loop loop_of(const MixPass& pass) const {
+    switch (pass.method) {
+      case MixPass::kAcross: return loops_.across;
+      case MixPass::kAcrossRows: return loops_.across_rows;
+      case MixPass::kTransposing: return loops_.transposing;
+      default: return loops_.along;
+    }
+  }
+
+  void run_joined(const MixPass& pass, const MixSlab& slab, AxisPass<T>& job) const {
     const TapTable& table = blocks_.passes[0].table;
     const T* const in = job.in;
     job.row_stride = table.step * in_row_;
-    for (int64_t i = slab.begin; i < slab.end; ++i, job.out += out_row) {
+    for (int64_t i = slab.begin; i < slab.end; ++i, job.out += pass.row) {
       job.in = in + (table.taps[i].first - slab.origin) * in_row_;
       job.rows = table.taps[i].count;
       job.row_weights = blend_ == Blend::kWeighted ? table.weights_of<T>(i) : nullptr;
-      loops_.across_rows(job);
+      loop_of(pass)(job);
     }
   }
 
@@ -215,8 +223,11 @@ const Kernel& mix_floats(MixShape shape, int64_t divisor, Region& region) {
   const int64_t planes = shape.planes;
   const int64_t inputs = shape.input_row() * shape.axes[0].from;
   const int64_t outputs = shape.output_row() * shape.axes[0].to;
-  if (!shape.delivers() || shape.channels > 1 || shape.axes.size() == 1 || 2 * planes <= lanes ||
-      shape.axes.back().from >= 2 * lanes || std::max(inputs, outputs) > 1024) {
+  const int64_t width = shape.axes.back().from;
+  const bool has_short_rows = shape.channels == 1 && shape.axes.size() > 1 &&
+                              width < (inputs > 8 * outputs ? lanes : 2 * lanes);
+  if (!shape.delivers() || !has_short_rows || 2 * planes <= lanes ||
+      std::max(inputs, outputs) > 1024) {
     return region.make<BlockMixer<T>>(shape, divisor, region);
   }
   shape.planes = 1;
@@ -251,6 +262,16 @@ MixShape mix_shape(const prims::mixing::Axes& mix, const Tensor& input, const Te
     const bool is_trivial =
         axis.from == 1 && axis.to == 1 && axis.taps(0).count == 1 && axis.divisor(0) == 1;
     if (!is_trivial || !shape.axes.empty() || i + 1 == mix.rank) shape.axes.push_back(axis);
+  }
+  // A global pool of small planes is of one line each. Large ones round less by rows.
+  const auto is_whole = [](const prims::MixedAxis& axis) {
+    return axis.to == 1 && std::holds_alternative<prims::rule::Shares>(axis.rule);
+  };
+  const int64_t pixels = element_count(input.sizes().last(mix.rank));
+  if (std::all_of(shape.axes.begin(), shape.axes.end(), is_whole) &&
+      pixels <= (channels == 1 ? 256 : 64)) {
+    shape.axes.resize(1);
+    shape.axes[0].from = pixels;
   }
   return shape;
 }

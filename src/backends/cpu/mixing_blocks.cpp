@@ -22,7 +22,7 @@ class BlockPlanner {
     add_passes();
     is_small_ = footprint(from_, to_) <= 3 * buffer_goal_;
     for (MixPass& pass : blocks_.passes) {
-      if (is_narrow(pass))
+      if (is_narrow(pass) && pass.method == MixPass::kAcross)
         pass.method = is_better_transposed(pass) ? MixPass::kTransposing : MixPass::kAlong;
     }
     widens_ = is_of_bytes() && blocks_.passes[0].method != MixPass::kTransposing;
@@ -40,12 +40,20 @@ class BlockPlanner {
   bool is_idle(size_t axis) const {
     const TapTable& table = tables_[axis];
     const int64_t length = shape_.axes[axis].from;
-    if (shape_.axes[axis].to != length || table.most != 1 || shape_.blend == Blend::kArgMax)
+    if (shape_.axes[axis].to != length || table.least != 1 || table.most != 1 ||
+        shape_.blend == Blend::kArgMax)
       return false;
     for (int64_t i = 0; i < length; ++i) {
-      if (table.taps[i].first != i || table.taps[i].count != 1) return false;
+      if (table.taps[i].first != i) return false;
     }
     return true;
+  }
+
+  /// Whether it copies so few elements of long rows that it should read them where they lie.
+  bool picks_sparsely() const {
+    const prims::MixedAxis& last = shape_.axes.back();
+    return shape_.blend == Blend::kCopy && shape_.axes.size() == 2 && shape_.channels == 1 &&
+           !grows(0) && last.to >= 32 && last.from >= 2 * last.to;
   }
 
   /// Whether the first two axes have so few taps that one pass should do both.
@@ -53,6 +61,7 @@ class BlockPlanner {
     const Span<prims::MixedAxis> axes = shape_.axes;
     if (axes.size() < 2 || !shape_.delivers() || is_idle(0) || is_idle(1)) return false;
     if (axes.size() > 2 && (grows(0) || grows(1))) return false;
+    if (picks_sparsely()) return true;
     if (shape_.input_row() / axes[1].from < 2 * lanes_) return false;
     const int64_t taps = tables_[0].most * tables_[1].most;
     return taps <= (axes[0].to * tables_[0].most <= axes[0].from ? 16 : 9);
@@ -93,8 +102,10 @@ class BlockPlanner {
                    checked_mul(element_count(row), shape_.channels),
                    is_late,
                    MixPass::kAcross};
-      if (is_joined && i < 2) pass.method = i == 0 ? MixPass::kJoined : MixPass::kAcrossRows;
-      if (!reads_regularly(pass)) pass.table.regular_end = 0;
+      if (is_joined && i == 0) pass.method = MixPass::kJoined;
+      if (is_joined && i == 1)
+        pass.method = picks_sparsely() ? MixPass::kAlong : MixPass::kAcrossRows;
+      if (pass.method != MixPass::kAcrossRows && !reads_regularly(pass)) pass.table.regular_end = 0;
       blocks_.passes.push_back(pass);
     }
   }

@@ -25,7 +25,7 @@ struct MixShape {
 };
 
 struct MixPass {
-  /// As in PassLoops. A pass that is joined leaves its work to the next, which is across rows.
+  /// As in PassLoops. A pass that is joined leaves its work to the next.
   enum Method : uint8_t { kAcross, kTransposing, kAlong, kJoined, kAcrossRows };
 
   bool is_of_first_axis() const { return lines_in_row == 0; }

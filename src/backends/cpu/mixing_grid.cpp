@@ -23,6 +23,7 @@ class GridKernel final : public Kernel {
         pixels_(element_count(images.sizes().drop_front(2))),
         job_{.grid = grid,
              .rank = static_cast<int>(images.dim()) - 2,
+             .zeros = kZeros,
              .channels = images.size(1),
              .out_stride = element_count(result.sizes().drop_front(2))} {
     int64_t neighbours = 1;
@@ -57,6 +58,7 @@ class GridKernel final : public Kernel {
 
  private:
   static constexpr int64_t kPiece = 256;
+  alignas(64) static constexpr T kZeros[16] = {};
 
   void choose_loop(const Tensor& images, bool may_copy, Region& region) {
     const int64_t channels = job_.channels;

@@ -15,7 +15,8 @@ struct TapTable {
 
   const prims::Taps* taps;
   int64_t step;
-  /// The greatest count. Each output has room for so many weights.
+  /// Of their counts. Each output has room for `most` weights.
+  int64_t least;
   int64_t most;
   const void* weights;
   /// Of weights that are integers.
@@ -95,6 +96,8 @@ struct Sampling {
   /// The innermost first, as the coordinates are.
   int32_t lengths[3];
   const T* image;
+  /// A vector of them, for the pixels outside.
+  const T* zeros;
   int64_t pixel_stride;
   int64_t channel_stride;
   int64_t channels;

@@ -73,13 +73,14 @@ std::span<T> divisor_products(Span<prims::MixedAxis> axes, int64_t repeats, Regi
 
 TapTable tap_table(const prims::MixedAxis& axis, bool is_weighted, DType dtype, Region& region) {
   const std::span taps = region.array<prims::Taps>(axis.to);
-  TapTable table{.taps = taps.data(), .step = axis.step(), .most = 1};
+  TapTable table{.taps = taps.data(), .step = axis.step(), .least = INT64_MAX, .most = 1};
   prims::TapWeights weights;
   double heaviest = 0;
   Pacer pacer;
   for (int64_t i = 0; i < axis.to; ++i) {
     taps[i] = axis.taps(i, weights);
     pacer.count(1 + std::ssize(weights));
+    table.least = std::min(table.least, taps[i].count);
     table.most = std::max(table.most, taps[i].count);
     for (const double weight : weights) heaviest = std::max(heaviest, weight);
   }

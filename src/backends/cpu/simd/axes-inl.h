@@ -51,25 +51,72 @@ template <typename T, Fold kFold>
       });
 }
 
+template <int kSide, typename T, Fold kFold>
+RL_VECTOR_INLINE void compute_pixel(const Output<T, kFold>& output, int64_t inner) {
+  constexpr int64_t kWidth = Lanes<T>::kWidth;
+  int64_t at = 0;
+  for (; at + 4 * kWidth <= inner; at += 4 * kWidth)
+    output.template compute_over_rows<kSide, 4>(at);
+  for (; at < inner; at += kWidth)
+    output.template compute_over_rows<kSide>(std::min(at, inner - kWidth));
+}
+
+/// The regular outputs of a line, which have kSide taps in both dimensions.
+template <typename T, Fold kFold, int kSide>
+[[gnu::noinline]] void pool_squares(const AxisPass<T>& pass, int64_t line) {
+  using L = Lanes<T>;
+  const TapTable& table = pass.table;
+  const int64_t inner = pass.inner;
+  const int64_t row_stride = pass.row_stride;
+  const int64_t step = table.step * inner;
+  const int64_t stride = table.stride * inner;
+  const T* const in =
+      pass.in + line * pass.in_stride + table.taps[table.regular_begin].first * inner;
+  T* const out = pass.out + line * pass.out_stride + table.regular_begin * inner;
+  const auto pool = [=](const T* from, T* to) __attribute__((always_inline)) {
+    Vector<T> rows[kSide];
+    for (int row = 0; row < kSide; ++row) {
+      rows[row] = L::read(from + row * row_stride);
+      for (int k = 1; k < kSide; ++k)
+        rows[row] = folded<T, kFold>(rows[row], L::read(from + row * row_stride + k * step));
+      if (row > 0) rows[0] = folded<T, kFold>(rows[0], rows[row]);
+    }
+    L::write(rows[0], to);
+  };
+  const int64_t last = inner - L::kWidth;
+  for (int64_t i = 0, count = table.regular_end - table.regular_begin; i < count; ++i) {
+    for (int64_t at = 0; at < last; at += L::kWidth)
+      pool(in + i * stride + at, out + i * inner + at);
+    pool(in + i * stride + last, out + i * inner + last);
+  }
+}
+
+/// Whether it has done the regular outputs.
+template <typename T, Fold kFold>
+RL_VECTOR_INLINE bool pool_regular_squares(const AxisPass<T>& pass, int64_t line) {
+  if constexpr (std::is_same_v<T, float> && kFold != Fold::kWeighted) {
+    const TapTable& table = pass.table;
+    if (table.regular_end == 0 || table.taps[table.regular_begin].count != pass.rows) return false;
+    if (pass.rows == 2) pool_squares<T, kFold, 2>(pass, line);
+    if (pass.rows == 3) pool_squares<T, kFold, 3>(pass, line);
+    return pass.rows == 2 || pass.rows == 3;
+  }
+  return false;
+}
+
 template <typename T, Fold kFold>
 void pass_across_rows(const AxisPass<T>& given) {
   if constexpr (std::is_floating_point_v<T> && kFold != Fold::kArgMax) {
-    constexpr int64_t kWidth = Lanes<T>::kWidth;
     const AxisPass<T> pass = given;
     for (int64_t line = 0; line < pass.lines; ++line) {
       for (int64_t position = pass.begin; position < pass.end; ++position) {
-        const Output<T, kFold> output(pass, pass.inner, line, position);
-        int64_t at = 0;
-        for (; at + 4 * kWidth <= pass.inner; at += 4 * kWidth)
-          output.template compute_over_rows<4>(at);
-        if (at + 3 * kWidth == pass.inner) {
-          output.template compute_over_rows<3>(at);
+        if (position == pass.table.regular_begin && pool_regular_squares<T, kFold>(given, line)) {
+          position = pass.table.regular_end - 1;
           continue;
         }
-        for (; at + 2 * kWidth <= pass.inner; at += 2 * kWidth)
-          output.template compute_over_rows<2>(at);
-        for (; at < pass.inner; at += kWidth)
-          output.template compute_over_rows<1>(std::min(at, pass.inner - kWidth));
+        const Output<T, kFold> output(pass, pass.inner, line, position);
+        const bool is_bilinear = sizeof(T) == 4 && kFold == Fold::kWeighted && output.is_square(2);
+        is_bilinear ? compute_pixel<2>(output, pass.inner) : compute_pixel<0>(output, pass.inner);
       }
     }
   }
@@ -138,17 +185,33 @@ void pass_transposing(const AxisPass<T>& pass) {
   }
 }
 
-/// Outputs `begin` to `end - 1` of each line, one by one.
+/// Outputs `begin` to `end - 1` of one line whose `inner` is 1.
+template <typename T, Fold kFold>
+RL_VECTOR_INLINE void compute_line(const AxisPass<T>& pass, int64_t line, int64_t begin,
+                                   int64_t end) {
+  if (kFold == Fold::kMax && pass.table.least == 1 && pass.table.most == 1) {
+    const int64_t from = line * pass.in_stride - pass.origin;
+    const int64_t to = line * pass.out_stride - pass.begin;
+#pragma GCC unroll 4
+    for (int64_t i = begin; i < end; ++i)
+      pass.out[to + i] = OneElement<T>().read(pass.in + (from + pass.table.taps[i].first));
+    return;
+  }
+  for (int64_t position = begin; position < end; ++position) {
+    const Output<T, kFold> output(pass, 1, line, position);
+    output.with_count([&](auto count) __attribute__((always_inline)) {
+      output.template compute<count>(OneElement<T>(), 0, 0);
+    });
+  }
+}
+
+/// The same for each line of any pass.
 template <typename T, Fold kFold>
 [[gnu::noinline]] void compute_singly(const AxisPass<T>& given, int64_t begin, int64_t end) {
   const AxisPass<T> pass = given;
-  if (pass.inner == 1 && pass.lines == 1 && pass.table.most < Lanes<T>::kWidth) {
-    for (int64_t position = begin; position < end; ++position) {
-      const Output<T, kFold> output(pass, 1, 0, position);
-      output.with_count([&](auto count) __attribute__((always_inline)) {
-        output.template compute<count>(OneElement<T>(), 0, 0);
-      });
-    }
+  if (pass.inner == 1 && pass.lines < end - begin && pass.table.most < Lanes<T>::kWidth) {
+    for (int64_t line = 0; line < pass.lines; ++line)
+      compute_line<T, kFold>(pass, line, begin, end);
     return;
   }
   for (int64_t position = begin; position < end; ++position) {
@@ -171,10 +234,10 @@ template <typename T, Fold kFold>
 /// The same for regular outputs that fill a vector at least.
 template <typename T, Fold kFold>
 RL_VECTOR_INLINE void compute_regular(const AxisPass<T>& pass, int64_t begin, int64_t end) {
-  const int64_t stride = pass.table.stride;
   const int64_t last = (end - begin) * pass.inner - Lanes<T>::kWidth;
   const Output<T, kFold> output(pass, pass.inner, 0, begin);
-  const auto compute_all = [&](auto piece, auto count) __attribute__((always_inline)) {
+  const auto compute_all = [&](auto piece, int64_t stride, auto count)
+      __attribute__((always_inline)) {
     for (int64_t line = 0; line < pass.lines; ++line) {
       for (int64_t next = 0; next < last + Lanes<T>::kWidth; next += Lanes<T>::kWidth) {
         const int64_t at = std::min(next, last);
@@ -183,9 +246,11 @@ RL_VECTOR_INLINE void compute_regular(const AxisPass<T>& pass, int64_t begin, in
       }
     }
   };
-  if (stride > 2) return compute_all(Spaced<T>{{}, stride}, std::integral_constant<int, 0>());
+  const int64_t stride = pass.table.stride;
+  if (stride > 2)
+    return compute_all(Spaced<T>{{}, stride}, stride, std::integral_constant<int, 0>());
   output.with_count([&](auto count) __attribute__((always_inline)) {
-    stride == 1 ? compute_all(WholeVector<T>(), count) : compute_all(EveryOther<T>(), count);
+    stride == 1 ? compute_all(WholeVector<T>(), 1, count) : compute_all(EveryOther<T>(), 2, count);
   });
 }
 

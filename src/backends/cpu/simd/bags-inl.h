@@ -66,16 +66,12 @@ class BagFiller {
     return is_valid;
   }
 
-  /// The index is not yet checked, so its row's address is only a number.
   template <int kBytes>
   RL_VECTOR_INLINE void fetch_ahead(int64_t position, int64_t column) const {
     constexpr int64_t kAhead = std::clamp<int64_t>(4096 / kBytes, 8, 32);
     const auto index = uint64_t(job_.indices[std::min(position + kAhead, job_.index_count - 1)]);
-    const uintptr_t row =
-        reinterpret_cast<uintptr_t>(table() + column) + index * job_.row_stride * sizeof(Stored);
     for (int64_t at = 0; at < kBytes; at += kLineBytes)
-      __builtin_prefetch(
-          reinterpret_cast<const void*>(row + at));  // NOLINT(performance-no-int-to-ptr)
+      prefetch_at(table(), index * job_.row_stride + column + at / sizeof(Stored));
   }
 
   /// At a bad index it moves `first_` there, and returns false.

@@ -3,6 +3,13 @@
 /// For a loop of few trips or of scattered reads, which vectors would only make larger.
 RL_VECTOR_INLINE void keep_loop_scalar() { asm volatile(""); }
 
+/// What lies `elements` after `base` need not exist.
+template <typename T>
+RL_VECTOR_INLINE void prefetch_at(const T* base, uint64_t elements) {
+  const uintptr_t address = reinterpret_cast<uintptr_t>(base) + elements * sizeof(T);
+  __builtin_prefetch(reinterpret_cast<const void*>(address));  // NOLINT(performance-no-int-to-ptr)
+}
+
 /// Vector i of `out` takes element i of each line. Spare lanes repeat the last line.
 template <typename T>
 [[gnu::noinline]] void lines_to_lanes(const T* in, int64_t in_stride, int64_t lines, int64_t length,

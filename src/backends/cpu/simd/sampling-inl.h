@@ -58,10 +58,10 @@ class Neighbourhoods {
     weights[0] = L::all(1);
   }
 
+  /// Only roughly for numbers that are far outside any image.
   RL_VECTOR_INLINE static V rounded(V x) {
-    constexpr T kLeastWhole = 1 / std::numeric_limits<T>::epsilon();
-    const V size = L::size_of(x);
-    return size < kLeastWhole ? L::signed_as((size + kLeastWhole) - kLeastWhole, x) : x;
+    constexpr T kShift = T(1.5) / std::numeric_limits<T>::epsilon();
+    return (x + kShift) - kShift;
   }
 
   RL_VECTOR_INLINE static V floored(V x) {
@@ -121,21 +121,39 @@ class Neighbourhoods {
   }
 };
 
+/// Samples fall outside at random, so that is settled in vectors and not by branches.
+template <typename T>
+RL_VECTOR_INLINE void find_addresses(const Sampling<T>& job, const T* image,
+                                     const typename Neighbourhoods<T>::Pixels& pixels,
+                                     uint64_t* __restrict out) {
+  int32_t numbers[Lanes<T>::kWidth];
+  __builtin_memcpy(numbers, &pixels, sizeof numbers);
+  const auto zeros = reinterpret_cast<uint64_t>(job.zeros);
+  const uint64_t distance = reinterpret_cast<uint64_t>(image) - zeros;
+  const auto stride = static_cast<uint32_t>(job.pixel_stride);
+#pragma GCC unroll 1
+  for (int64_t i = 0; i < Lanes<T>::kWidth; ++i) {
+    const uint64_t offset = uint64_t{static_cast<uint32_t>(numbers[i])} * stride * sizeof(T);
+    out[i] = zeros + ((distance + offset) & int64_t{~numbers[i] >> 31});
+  }
+}
+
 /// Gives `out` kChannels of each sample. A kCount of zero stands for any.
 template <typename T, int64_t kChannels, int kCount>
-RL_VECTOR_INLINE void blend_pixels(const Neighbourhoods<T>& around, const T* image,
-                                   int64_t pixel_stride, T* __restrict out) {
+RL_VECTOR_INLINE void blend_pixels(const Neighbourhoods<T>& around, const Sampling<T>& job,
+                                   const T* image, T* __restrict out) {
   using Pixel = std::conditional_t<kChannels == 1, T, typename VectorOf<T, kChannels>::Type>;
-  static constexpr T kOutside[kChannels] = {};
-#pragma GCC unroll 1
+  const int count = kCount != 0 ? kCount : around.count;
+  uint64_t addresses[kCount != 0 ? kCount : 16][Lanes<T>::kWidth];
+  for (int k = 0; k < count; ++k) find_addresses(job, image, around.pixels[k], addresses[k]);
+#pragma GCC unroll 2
   for (int64_t point = 0; point < Lanes<T>::kWidth; ++point) {
     Pixel total{};
 #pragma GCC unroll 4
-    for (int k = 0; k < (kCount != 0 ? kCount : around.count); ++k) {
+    for (int k = 0; k < count; ++k) {
       keep_loop_scalar();
-      const int64_t pixel = around.pixels[k][point];
       Pixel x;
-      __builtin_memcpy(&x, pixel >= 0 ? image + pixel * pixel_stride : kOutside, sizeof x);
+      __builtin_memcpy(&x, __builtin_bit_cast(const void*, addresses[k][point]), sizeof x);
       if (kCount != 1) x *= around.weights[k][point];
       total = k == 0 ? x : total + x;
     }
@@ -182,13 +200,9 @@ void sample_grid(const Sampling<T>& given) {
 #pragma GCC unroll 1
       for (int64_t i = 0; i < vectors; ++i) {
         switch (around[i].count) {
-          case 1:
-            blend_pixels<T, kChannels, 1>(around[i], image, job.pixel_stride, samples[i]);
-            break;
-          case 4:
-            blend_pixels<T, kChannels, 4>(around[i], image, job.pixel_stride, samples[i]);
-            break;
-          default: blend_pixels<T, kChannels, 0>(around[i], image, job.pixel_stride, samples[i]);
+          case 1: blend_pixels<T, kChannels, 1>(around[i], job, image, samples[i]); break;
+          case 4: blend_pixels<T, kChannels, 4>(around[i], job, image, samples[i]); break;
+          default: blend_pixels<T, kChannels, 0>(around[i], job, image, samples[i]);
         }
       }
       T* const out = job.out + channel * job.out_stride + first;

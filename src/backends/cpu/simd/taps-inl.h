@@ -66,6 +66,9 @@ inline constexpr T kOfNoTaps = std::is_integral_v<T> || kFold < Fold::kMax
 template <typename T, Fold kFold, typename V>
 RL_VECTOR_INLINE V folded(V total, V x) {
   if constexpr (kFold < Fold::kMax) return total + x;
+  if constexpr (std::is_same_v<V, Vector<float>>)
+    return __builtin_bit_cast(V,
+                              maximum(__builtin_bit_cast(Vec, total), __builtin_bit_cast(Vec, x)));
   const V greater = x > total ? x : total;
   if constexpr (std::is_integral_v<T>) return greater;
   return x == x ? greater : x;  // NOLINT(misc-redundant-expression): false for NaN
@@ -77,10 +80,11 @@ class Output {
  public:
   RL_VECTOR_INLINE Output(const AxisPass<T>& pass, int64_t inner, int64_t line, int64_t position)
       : pass_(pass),
-        taps_(pass.table.taps[position]),
+        first_(pass.table.taps[position].first),
+        count_(pass.table.taps[position].count),
         weights_(kFold == Fold::kWeighted ? pass.table.template weights_of<T>(position) : nullptr),
         step_(pass.table.step * inner),
-        from_(line * pass.in_stride + (taps_.first - pass.origin) * inner),
+        from_(line * pass.in_stride + (first_ - pass.origin) * inner),
         to_(line * pass.out_stride + (position - pass.begin) * inner) {}
 
   /// Calls `body(count)` with a count that is a constant if it is small. Zero stands for any.
@@ -88,14 +92,14 @@ class Output {
   RL_VECTOR_INLINE void with_count(const Body& body) const {
     constexpr bool kIsCommon = std::is_same_v<T, float> && kFold != Fold::kArgMax;
     if constexpr (kIsCommon || (sizeof(T) == 4 && kFold != Fold::kMax)) {
-      if (taps_.count == 2) return body(std::integral_constant<int, 2>());
+      if (count_ == 2) return body(std::integral_constant<int, 2>());
     }
     if constexpr (kIsCommon) {
       constexpr int kMore = kFold == Fold::kWeighted ? 4 : 3;
-      if (taps_.count == kMore) return body(std::integral_constant<int, kMore>());
+      if (count_ == kMore) return body(std::integral_constant<int, kMore>());
     }
     if constexpr (sizeof(T) == 4 && kFold == Fold::kMax) {
-      if (taps_.count == 1) return body(std::integral_constant<int, 1>());
+      if (count_ == 1) return body(std::integral_constant<int, 1>());
     }
     body(std::integral_constant<int, 0>());
   }
@@ -107,7 +111,7 @@ class Output {
       for (int i = 0; i < kPieces; ++i)
         find_maximum<kCount>(piece, from + i * kWidth, to + i * kWidth);
     } else {
-      const int64_t count = kCount != 0 ? kCount : taps_.count;
+      const int64_t count = kCount != 0 ? kCount : count_;
       const T* const in = pass_.in + (count > 0 ? from_ + from : 0);
       typename Piece::Value totals[kPieces];
       for (int i = 0; i < kPieces; ++i) {
@@ -123,29 +127,32 @@ class Output {
     }
   }
 
-  /// The same with the taps of the outer dimension too. Each has one at least.
-  template <int kPieces>
+  /// Whether it has so many taps in both dimensions of a pass over two.
+  bool is_square(int64_t side) const { return count_ == side && pass_.rows == side; }
+
+  /// As `compute` for such a pass. A kSide of zero stands for any taps.
+  template <int kSide, int kPieces = 1>
   RL_VECTOR_INLINE void compute_over_rows(int64_t at) const {
     using L = Lanes<T>;
     Vector<T> totals[kPieces];
     for (int i = 0; i < kPieces; ++i) totals[i] = L::all(kOfNoTaps<T, kFold>);
-    for (int64_t row = 0; row < pass_.rows; ++row) {
+    for (int64_t row = 0; row < (kSide != 0 ? kSide : pass_.rows); ++row) {
       const T* const in = pass_.in + from_ + row * pass_.row_stride + at;
-      for (int64_t k = 0; k < taps_.count; ++k) {
-        for (int i = 0; i < kPieces; ++i) {
-          const Vector<T> x = L::read(in + k * step_ + i * kWidth);
-          totals[i] = kFold == Fold::kWeighted
-                          ? L::fused(x, L::all(pass_.row_weights[row] * weights_[k]), totals[i])
-                          : folded<T, kFold>(totals[i], x);
-        }
+      // Each row apart, as the weights of one axis add up to exactly 1 and their products may not.
+      Vector<T> parts[kPieces];
+      for (int i = 0; i < kPieces; ++i) parts[i] = L::all(kOfNoTaps<T, kFold>);
+      for (int64_t k = 0; k < (kSide != 0 ? kSide : count_); ++k) {
+        for (int i = 0; i < kPieces; ++i)
+          parts[i] = with_tap<WholeVector<T>>(parts[i], L::read(in + k * step_ + i * kWidth), k);
+      }
+      for (int i = 0; i < kPieces; ++i) {
+        totals[i] = kFold == Fold::kWeighted ? L::fused(parts[i], L::all(pass_.row_weights[row]), totals[i]) : folded<T, kFold>(totals[i], parts[i]);
       }
     }
     for (int i = 0; i < kPieces; ++i) L::write(totals[i], pass_.out + to_ + at + i * kWidth);
   }
 
-  bool has_long_row() const {
-    return kFold != Fold::kArgMax && step_ == 1 && taps_.count >= kWidth;
-  }
+  bool has_long_row() const { return kFold != Fold::kArgMax && step_ == 1 && count_ >= kWidth; }
 
   /// With a lane for each of its taps, which are such a row.
   RL_VECTOR_INLINE void compute_from_row(int64_t from, int64_t to) const {
@@ -156,10 +163,10 @@ class Output {
     };
     Vector<T> totals = term(WholeVector<T>(), 0);
     int64_t k = kWidth;
-    for (; k + kWidth <= taps_.count; k += kWidth)
+    for (; k + kWidth <= count_; k += kWidth)
       totals = folded<T, kFold>(totals, term(WholeVector<T>(), k));
     T total = folded_lanes<kWidth>(totals);
-    for (; k < taps_.count; ++k) total = folded<T, kFold>(total, term(OneElement<T>(), k));
+    for (; k < count_; ++k) total = folded<T, kFold>(total, term(OneElement<T>(), k));
     pass_.out[to_ + to] = concluded<OneElement<T>>(total);
   }
 
@@ -200,11 +207,10 @@ class Output {
     using Place = typename Piece::Place;
     auto best = Piece::all(kOfNoTaps<T, kFold>);
     Place best_place{};
-    for (int64_t k = 0; k < (kCount != 0 ? kCount : taps_.count); ++k) {
+    for (int64_t k = 0; k < (kCount != 0 ? kCount : count_); ++k) {
       const int64_t at = from_ + from + k * step_;
       const auto x = piece.read(pass_.in + at);
-      Place place =
-          Place{} + PlaceOf<T>((taps_.first + k * pass_.table.step) * pass_.table.place_step);
+      Place place = Place{} + PlaceOf<T>((first_ + k * pass_.table.step) * pass_.table.place_step);
       if (pass_.in_places != nullptr)
         place += __builtin_bit_cast(Place, piece.read(pass_.in_places + at));
       const Place if_number = x > best ? place : best_place;
@@ -217,7 +223,8 @@ class Output {
   }
 
   const AxisPass<T>& pass_;
-  prims::Taps taps_;
+  int64_t first_;
+  int64_t count_;
   const T* weights_;
   int64_t step_;
   int64_t from_;

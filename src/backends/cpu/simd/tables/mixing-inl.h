@@ -1,6 +1,7 @@
 namespace {
 
 #include "backends/cpu/simd/lanes-inl.h"
+#include "backends/cpu/simd/math-inl.h"
 #include "backends/cpu/simd/memory-inl.h"
 
 #include "backends/cpu/simd/interleave-inl.h"
