@@ -154,6 +154,18 @@ def test_grid_sampling_keeps_infinities_in_their_place(rushlight):
     check_all(rushlight, expressions, x=x, grid=grid)
 
 
+def test_grid_sampling_at_coordinates_that_are_not_finite(rushlight):
+    expressions = [
+        f"torch.grid_sampler({operands}, {mode}, {outside}, False)"
+        for operands in ("x, grid[..., :2]", "x[:, None], grid[:, None]")
+        for mode in range(2)
+        for outside in range(3)
+    ]
+    grid = torch.randint(-64, 64, (1, 4, 9, 3)) / 64
+    grid[0, 0, :3, 0] = torch.tensor([float("nan"), float("inf"), -float("inf")])
+    check_all(rushlight, expressions, x=torch.rand(1, 2, 5, 6), grid=grid)
+
+
 @pytest.mark.parametrize("dtype", [*FLOATS, torch.float16, torch.bfloat16])
 def test_bags(rushlight, dtype):
     bags = "torch.embedding_bag(table[:, :{}], ids, starts, False, {}, False, {}, {}, {})[{}]"

@@ -21,14 +21,14 @@ class Neighbourhoods {
         const T width = T(job.lengths[0]);
         const T height = T(job.lengths[1]);
         const int32_t row = job.lengths[0];
-        start();
+        start(false);
         add_axis(grid, xs, width, 1);
         add_axis(grid, ys, height, row);
       };
       if (job.grid.interpolation == Grid::kLinear) return locate_in_plane(Grid::kLinear);
       if (job.grid.interpolation == Grid::kNearest) return locate_in_plane(Grid::kNearest);
     }
-    start();
+    start(job.rank == 3);
     int32_t pixel_step = 1;
     for (int axis = 0; axis < job.rank; ++axis) {
       V coordinates{};
@@ -52,7 +52,8 @@ class Neighbourhoods {
   using L = Lanes<T>;
   using Grid = prims::mixing::Grid;
 
-  RL_VECTOR_INLINE void start() {
+  RL_VECTOR_INLINE void start(bool is_of_volume) {
+    is_of_volume_ = is_of_volume;
     count = 1;
     pixels[0] = Pixels{};
     weights[0] = L::all(1);
@@ -69,7 +70,7 @@ class Neighbourhoods {
     return nearest > x ? nearest - 1 : nearest;
   }
 
-  RL_VECTOR_INLINE static V confined(const Grid& grid, V x, T length) {
+  RL_VECTOR_INLINE V confined(const Grid& grid, V x, T length) const {
     if (grid.outside == Grid::kZeros) return x;
     const T period = 2 * (grid.align_corners ? length - 1 : length);
     if (grid.outside == Grid::kReflection && period > 0) {
@@ -78,7 +79,7 @@ class Neighbourhoods {
       const V rest = L::fused(floored(distance / period), L::all(-period), distance);
       x = (rest < period - rest ? rest : period - rest) + edge;
     }
-    x = x > 0 ? x : V{};
+    x = is_of_volume_ ? (x < 0 ? V{} : x) : (x > 0 ? x : V{});
     return x < length - 1 ? x : L::all(length - 1);
   }
 
@@ -96,6 +97,7 @@ class Neighbourhoods {
     const int known = count;
     const auto add = [&](int neighbour, V position, V weight) __attribute__((always_inline)) {
       const V checked = position >= 0 ? (position < length ? position : L::all(-1)) : L::all(-1);
+      if (is_of_volume_) weight = checked < 0 ? V{} : weight;
       const Pixels offset = __builtin_convertvector(checked, Pixels);
 #pragma GCC unroll 2
       for (int i = 0; i < known; ++i) {
@@ -119,6 +121,9 @@ class Neighbourhoods {
     }
     count = known * grid.neighbours();
   }
+
+  /// There a coordinate that is NaN reads nothing, or else the last border, as in PyTorch.
+  bool is_of_volume_;
 };
 
 /// Samples fall outside at random, so that is settled in vectors and not by branches.
