@@ -86,7 +86,7 @@ def test_pooling_images(rushlight, dtype):
 
 
 def test_pooling_lines_and_volumes(rushlight):
-    expressions = [f"torch.max_pool2d((volume[0].nan_to_num(0., 0., 0.) + 4).byte(), 3, 2)"]
+    expressions = ["torch.max_pool2d((volume[0].nan_to_num(0., 0., 0.) + 4).byte(), 3, 2)"]
     for x, rank in [
         ("line", 1),
         ("lines", 1),

@@ -1,4 +1,4 @@
-// Between lines that lie apart, and vectors that have a lane for each line.
+// Reading and writing elements that lie apart, as the lanes of vectors.
 
 /// For a loop of few trips or of scattered reads, which vectors would only make larger.
 RL_VECTOR_INLINE void keep_loop_scalar() { asm volatile(""); }
