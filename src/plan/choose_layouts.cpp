@@ -17,6 +17,14 @@ bool takes_any_strides(const Step& step) {
          step.as<op::Scatter>() != nullptr;
 }
 
+/// A pool, a resizing or a padding, which is fastest if its result lies as its input does.
+bool follows_its_image(const Step& step) {
+  const auto* mix = step.as<op::Mix>();
+  if (mix == nullptr) return step.as<op::Pool>() != nullptr;
+  const auto* axes = std::get_if<prims::mixing::Axes>(&mix->form);
+  return axes != nullptr && step.result().rank == axes->rank + 2;
+}
+
 /// Dense strides for `sizes`, with the dimensions in the order that they have in `model`.
 Dims strides_in_order_of(const View& model, Ints sizes) {
   Dims order;
@@ -58,8 +66,8 @@ class LayoutChooser {
     const Facts& facts = buffers_[result.buffer];
     if (!buffer.is_temporary() || buffer.form == nullptr || facts.is_moved) return;
     const Ints sizes = buffer.form->sizes();
-    if (step.as<op::Convolution>() != nullptr || step.as<op::Pool>() != nullptr) {
-      const bool is_wanted = step.as<op::Pool>() != nullptr
+    if (step.as<op::Convolution>() != nullptr || follows_its_image(step)) {
+      const bool is_wanted = follows_its_image(step)
                                  ? is_channels_last(step.views[0])
                                  : step.backend->prefers_channels_last(result.dtype);
       if (is_wanted && is_same(result, *buffer.form))
