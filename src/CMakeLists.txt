@@ -32,6 +32,14 @@ else()
   # boards lack and which GCC does not give to implicit constructors.
   target_compile_definitions(rl_cpu PRIVATE HWY_COMPILE_ONLY_STATIC TOOLCHAIN_MISS_SYS_AUXV_H)
 endif()
+# None of these changes a value. They let GCC interleave independent chains of steps, and vectorize
+# loops that compare floats.
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  set_property(SOURCE backends/cpu/simd/tables/map.cpp APPEND PROPERTY COMPILE_OPTIONS
+               -fschedule-insns -fsched-pressure)
+  set_property(SOURCE backends/cpu/simd/tables/element.cpp APPEND PROPERTY COMPILE_OPTIONS
+               -fno-trapping-math)
+endif()
 
 add_layer(cuda backends/cuda rl_prims ${CMAKE_DL_LIBS})
 embed_texts(rl_cuda backends/cuda/kernels/*.cuh backends/cuda/kernel_source.h rl::cuda::kernel_text)

@@ -6,6 +6,7 @@
 #include "backends/cpu/map_loops.h"
 #include "prims/autograd/partials.h"
 #include "prims/expression/activations.h"
+#include "prims/expression/complex_terms.h"
 
 namespace rl::cpu {
 namespace {
@@ -17,31 +18,46 @@ struct ActivationPattern {
   MapKernel ActivationKernels::*kernel;
 };
 
-prims::Expression expression_of(prims::Term (*formula)(prims::Term),
-                                DType dtype = DType::kFloat32) {
+template <typename Formula>
+prims::Expression expression_of(const Formula& formula, DType dtype) {
   prims::Expression expression;
-  expression.finish(formula(expression.input(0, dtype)));
+  const prims::Term x = expression.input(0, dtype);
+  if constexpr (std::is_invocable_v<Formula, prims::Term>) {
+    expression.finish(formula(x));
+  } else {
+    expression.finish(formula(x, expression.input(1, dtype)));
+  }
   return expression;
 }
 
-const auto& activation_patterns() {
-  const auto gradient_of = [](auto formula, DType dtype = DType::kFloat32) {
-    return *prims::partial_of(expression_of(formula, dtype), 0, 1);
+auto patterns_for(DType dtype) {
+  using Own = ActivationKernels;
+  const auto of = [dtype](const auto& formula) { return expression_of(formula, dtype); };
+  const auto gradient_of = [&](const auto& formula) {
+    return *prims::partial_of(of(formula), 0, 1);
   };
   const auto softplus = [](prims::Term x) { return prims::softplus_of(x); };
   const auto elu = [](prims::Term x) { return prims::elu_of(x); };
-  static const ActivationPattern patterns[] = {
-      {expression_of(prims::silu_of), &ActivationKernels::silu},
-      {gradient_of(prims::silu_of), &ActivationKernels::silu_gradient},
-      {expression_of(softplus), &ActivationKernels::softplus},
-      {gradient_of(softplus), &ActivationKernels::softplus_gradient},
-      {expression_of(softplus, DType::kFloat64), &ActivationKernels::double_softplus},
-      {gradient_of(softplus, DType::kFloat64), &ActivationKernels::double_softplus_gradient},
-      {expression_of(prims::gelu_of), &ActivationKernels::gelu},
-      {expression_of(prims::tanh_gelu_of), &ActivationKernels::tanh_gelu},
-      {expression_of(prims::hardswish_of), &ActivationKernels::hardswish},
-      {expression_of(elu), &ActivationKernels::elu}};
-  return patterns;
+  const auto leak = [](prims::Term x, prims::Term slope) { return select(x > 0, x, x * slope); };
+  return std::to_array<ActivationPattern>({{of(prims::silu_of), &Own::silu},
+                                           {gradient_of(prims::silu_of), &Own::silu_gradient},
+                                           {of(softplus), &Own::softplus},
+                                           {gradient_of(softplus), &Own::softplus_gradient},
+                                           {of(prims::gelu_of), &Own::gelu},
+                                           {of(prims::tanh_gelu_of), &Own::tanh_gelu},
+                                           {of(prims::hardsigmoid_of), &Own::hardsigmoid},
+                                           {of(prims::hardswish_of), &Own::hardswish},
+                                           {of(elu), &Own::elu},
+                                           {of(leak), &Own::leaky_relu},
+                                           {of(prims::log_sigmoid_of), &Own::log_sigmoid},
+                                           {of(prims::mish_of), &Own::mish},
+                                           {of(prims::hypotenuse), &Own::hypotenuse}});
+}
+
+template <DType kType>
+Span<ActivationPattern> activation_patterns() {
+  static const auto patterns = patterns_for(kType);
+  return {patterns.data(), patterns.size()};
 }
 
 using Bound = std::array<std::optional<uint16_t>, 2>;
@@ -67,12 +83,16 @@ bool matches_pattern(Nodes pattern, size_t part, Nodes nodes, uint16_t index, Bo
 }  // namespace
 
 std::optional<KnownActivation> find_activation(Nodes nodes, size_t root) {
-  for (const auto& [expression, kernel] : activation_patterns()) {
+  const bool is_double = nodes[root].dtype == DType::kFloat64;
+  if (!is_double && nodes[root].dtype != DType::kFloat32) return std::nullopt;
+  const MapLoops& loops = *kernels().maps;
+  for (const auto& [expression, kernel] : is_double ? activation_patterns<DType::kFloat64>()
+                                                    : activation_patterns<DType::kFloat32>()) {
     const Nodes pattern = expression.nodes();
     Bound bound;
     if (pattern.back().op == nodes[root].op &&
         matches_pattern(pattern, pattern.size() - 1, nodes, root, bound)) {
-      return KnownActivation{kernels().maps->activations.*kernel,
+      return KnownActivation{(is_double ? loops.double_activations : loops.activations).*kernel,
                              {*bound[0], bound[1].value_or(*bound[0])}};
     }
   }

@@ -10,12 +10,12 @@ namespace rl::cpu {
 
 struct KnownActivation {
   MapKernel kernel;
-  /// The nodes that it is a function of: the input, and the gradient or else the input again.
+  /// The nodes that it is a function of: the input, and a second or else the input again.
   std::array<uint16_t, 2> arguments;
 };
 
-/// If node `root` is one of prims/expression/activations.h in float32, or the gradient of one that
-/// force fields use: one loop for all of its steps.
+/// If node `root` is one of prims/expression/activations.h, the gradient of one that force fields
+/// use, or a hypotenuse: one loop for all of its steps.
 std::optional<KnownActivation> find_activation(Span<prims::Expression::Node> nodes, size_t root);
 
 }  // namespace rl::cpu

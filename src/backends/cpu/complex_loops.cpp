@@ -41,14 +41,6 @@ void convert_plane(const Plane& to, const Plane& from, int64_t rows, int64_t col
   }
 }
 
-/// By the plain formula, as in PyTorch. C++ would turn some of its NaNs back into infinities.
-struct ComplexProduct {
-  template <typename T>
-  T operator()(T a, T b) const {
-    return {a.real() * b.real() - a.imag() * b.imag(), a.real() * b.imag() + a.imag() * b.real()};
-  }
-};
-
 template <typename T, typename Out, typename Function>
 void combine_pairs(void* out, const void* a, const void* b, const void*, int64_t count) {
   for (int64_t i = 0; i < count; ++i) {
@@ -61,16 +53,9 @@ template <typename T>
 MapKernel complex_loop_of(prims::ScalarOp op) {
   using enum prims::ScalarOp;
   switch (op) {
-    case kAdd: return combine_pairs<T, T, std::plus<>>;
-    case kSub: return combine_pairs<T, T, std::minus<>>;
-    case kMul: return combine_pairs<T, T, ComplexProduct>;
     case kDiv: return combine_pairs<T, T, std::divides<>>;
     case kEq: return combine_pairs<T, Bool8, std::equal_to<>>;
     case kNe: return combine_pairs<T, Bool8, std::not_equal_to<>>;
-    case kNeg:
-      return [](void* out, const void* a, const void*, const void*, int64_t count) {
-        for (int64_t i = 0; i < count; ++i) static_cast<T*>(out)[i] = -static_cast<const T*>(a)[i];
-      };
     default:
       return [](void* out, const void* a, const void* b, const void* c, int64_t count) {
         for (int64_t i = 0; i < count; ++i) {
@@ -84,6 +69,7 @@ MapKernel complex_loop_of(prims::ScalarOp op) {
 }  // namespace
 
 MapKernel complex_loop(prims::ScalarOp op, DType type) {
+  if (const MapKernel vectorized = kernels().maps->complex_map(op, type)) return vectorized;
   return type == DType::kComplex64 ? complex_loop_of<std::complex<float>>(op)
                                    : complex_loop_of<std::complex<double>>(op);
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "backends/cpu/backend.h"
+#include "backends/cpu/map_loops.h"
 #include "tensor/tensor.h"
 
 namespace rl::cpu {
@@ -8,16 +9,8 @@ namespace rl::cpu {
 /// A few cycles of a scalar loop, in the units of parallel_for.
 inline constexpr int64_t kElementWork = 32;
 
-/// Elements in rows and columns. The strides count elements.
-struct Plane {
-  std::byte* data;
-  int64_t row_stride;
-  int64_t column_stride;
-};
-
-using PlaneCopy = void (*)(const Plane& to, const Plane& from, int64_t rows, int64_t columns);
-
-/// Copies between equal dtypes, from a dtype to its compute type, or from a compute type to any.
+/// Copies between equal dtypes, from a dtype to its compute type or to float32, or from a compute
+/// type to any. Null for other pairs.
 PlaneCopy plane_copy(DType to, DType from);
 
 struct Strided {
@@ -32,6 +25,9 @@ const Kernel& prepare_loop(prims::Formula formula, Ints sizes, Span<Strided> ope
 /// The kernel of `copy_strided`. Its operands are the source and the destination.
 const Kernel& prepare_copy(Ints sizes, DType dtype, Ints to_strides, Ints from_strides,
                            Region& region);
+/// The same for any two dtypes that `plane_copy` takes.
+const Kernel& prepare_conversion(Ints sizes, const Strided& to, const Strided& from,
+                                 Region& region);
 
 /// How an operand comes to the dense strides and the dtype that a kernel wants, if it lacks them.
 struct Staging {

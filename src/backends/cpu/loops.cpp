@@ -69,7 +69,7 @@ struct Tiling {
     } else if (across == 1 && i > 0 && walk.is_same_in_every_row(i)) {
       access = TileOperand::kSteady;
     }
-    return {dtype, access, down_stride, stride};
+    return {dtype, access, down_stride, stride, columns <= 4};
   }
 
   Walk walk;
@@ -136,8 +136,12 @@ class StridedLoop final : public Kernel {
   SmallVector<uint8_t, 16> item_bytes_;
 };
 
+/// Whether the formula is an input, or a conversion of it that takes one step.
 bool is_copy(prims::Formula formula) {
-  return formula.size() == 1 && formula[0].op == prims::ScalarOp::kInput;
+  return formula[0].op == prims::ScalarOp::kInput &&
+         (formula.size() == 1 ||
+          (formula.size() == 2 && formula[1].op == prims::ScalarOp::kConvert &&
+           plane_copy(formula[1].dtype, formula[0].dtype) != nullptr));
 }
 
 }  // namespace
@@ -160,15 +164,12 @@ const Kernel& prepare_loop(prims::Formula formula, Ints sizes, Span<Strided> ope
 }
 
 const Kernel& prepare(const op::Map& map, Operands inputs, const Tensor& result, Region& region) {
-  if (is_copy(map.formula) && inputs.size() == 1) {
-    return prepare_copy(result.sizes(), result.dtype(), result.strides(),
-                        broadcast_strides(inputs[0], result.sizes()), region);
-  }
   if (is_copy(map.formula)) {
     const size_t source = map.formula[0].operands[0];
-    prims::Expression identity;
-    identity.input(0, result.dtype());
-    const Kernel* copy = &prepare(op::Map{identity.nodes()}, {inputs[source]}, result, region);
+    const Kernel* copy = &prepare_conversion(
+        result.sizes(), {result.dtype(), result.strides()},
+        {inputs[source]->dtype(), broadcast_strides(inputs[source], result.sizes())}, region);
+    if (inputs.size() == 1) return *copy;
     return make_kernel(region, [copy, source, last = inputs.size()](Addresses operands) {
       std::byte* const pair[] = {operands[source], operands[last]};
       copy->run(pair);

@@ -40,29 +40,55 @@ struct RowMovers {
   RowMover maximum;
 };
 
-/// The formulas of prims/expression/activations.h. A gradient takes the input, and then the
-/// output's gradient.
+/// The formulas of prims/expression/activations.h, for one float type. A gradient takes the input,
+/// and then the output's gradient.
 struct ActivationKernels {
   MapKernel silu;
   MapKernel silu_gradient;
   MapKernel softplus;
   MapKernel softplus_gradient;
-  MapKernel double_softplus;
-  MapKernel double_softplus_gradient;
   MapKernel gelu;
   MapKernel tanh_gelu;
+  MapKernel hardsigmoid;
   MapKernel hardswish;
   MapKernel elu;
+  MapKernel leaky_relu;
+  MapKernel log_sigmoid;
+  MapKernel mish;
+  /// That of prims/expression/complex_terms.h.
+  MapKernel hypotenuse;
 };
 
+/// Elements in rows and columns. The strides count elements.
+struct Plane {
+  std::byte* data;
+  int64_t row_stride;
+  int64_t column_stride;
+};
+
+using PlaneCopy = void (*)(const Plane& to, const Plane& from, int64_t rows, int64_t columns);
+
+/// The loops that are not for floats alone, which are compiled apart.
+struct ElementLoops {
+  MapKernel (*integer_map)(prims::ScalarOp op, NumberAt number);
+  MapKernel (*bool_map)(prims::ScalarOp op);
+  /// As `plane_copy`, but it does not convert complex numbers.
+  PlaneCopy (*plane_copy)(DType to, DType from);
+  /// From the compute type of a narrow dtype, to that dtype and back.
+  MapKernel (*rounding_to)(DType dtype);
+};
+
+/// A function gives null where it has no loop.
 struct MapLoops {
-  /// Null where the scalar loop serves.
   MapKernel (*float_map)(prims::ScalarOp op, NumberAt number);
   MapKernel (*double_map)(prims::ScalarOp op, NumberAt number);
+  MapKernel (*complex_map)(prims::ScalarOp op, DType type);
   RowMapKernel (*row_map)(prims::ScalarOp op, DType type, NumberAt number);
   RowMovers float_rows;
   RowMovers double_rows;
   ActivationKernels activations;
+  ActivationKernels double_activations;
+  const ElementLoops* elements;
 };
 
 }  // namespace rl::cpu

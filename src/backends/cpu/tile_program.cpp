@@ -16,7 +16,7 @@ class TileCompiler {
       : operands_(program.operands_), nodes_(formula), values_(formula.size()) {
     // The store does a final conversion.
     const bool converts = nodes_.back().op == ScalarOp::kConvert;
-    root_ = converts ? nodes_.back().operands[0] : nodes_.size() - 1;
+    root_ = past_widening(converts ? nodes_.back().operands[0] : nodes_.size() - 1);
     const size_t constants = survey(most);
     const std::span<std::byte> numbers = region.array<std::byte>(constants * kConstantBytes);
     program.constants_ = numbers.data();
@@ -27,7 +27,7 @@ class TileCompiler {
         values_[i].place = {TileProgram::kConstants, offset};
         values_[i].is_single = true;
         offset += kConstantBytes;
-      } else if (nodes_[i].op == ScalarOp::kInput) {
+      } else if (values_[i].operand_count == 0) {
         load(i);
       } else {
         nodes_[i].op == ScalarOp::kConvert ? convert(i) : map(i);
@@ -70,7 +70,7 @@ class TileCompiler {
       if (value.uses == 0) continue;
       constants += static_cast<size_t>(nodes_[i].op == ScalarOp::kConstant);
       widest = std::max(widest, item_size(type_of(i)));
-      value.operand_count = operand_count(nodes_[i].op);
+      value.operand_count = is_converted_input(i) ? 0 : operand_count(nodes_[i].op);
       std::copy_n(nodes_[i].operands, 3, value.operands.begin());
       if (const auto known = value.operand_count > 1 ? find_activation(nodes_, i) : std::nullopt) {
         value = {.known = known->kernel,
@@ -78,13 +78,36 @@ class TileCompiler {
                  .operand_count = 2,
                  .uses = value.uses};
       }
-      for (int k = 0; k < value.operand_count; ++k) ++values_[value.operands[k]].uses;
+      for (int k = 0; k < value.operand_count; ++k) {
+        value.operands[k] = past_widening(value.operands[k]);
+        ++values_[value.operands[k]].uses;
+      }
     }
     buffer_bytes_ = round_up(most * static_cast<int64_t>(widest), kAlignment);
     return constants;
   }
 
   DType type_of(size_t node) const { return compute_dtype(nodes_[node].dtype); }
+
+  /// A value is held in its compute type, so a conversion to that takes no step.
+  uint16_t past_widening(size_t node) const {
+    const prims::Expression::Node& at = nodes_[node];
+    return at.op == ScalarOp::kConvert && at.dtype == type_of(at.operands[0]) ? at.operands[0]
+                                                                              : node;
+  }
+
+  /// Whether the node is a conversion that the load can do.
+  bool is_converted_input(size_t node) const {
+    const prims::Expression::Node& at = nodes_[node];
+    return at.op == ScalarOp::kConvert && at.dtype == type_of(node) &&
+           nodes_[at.operands[0]].op == ScalarOp::kInput &&
+           plane_copy(at.dtype, nodes_[at.operands[0]].dtype) != nullptr;
+  }
+
+  /// For an input, or a conversion of one.
+  const prims::Expression::Node& input_of(size_t node) const {
+    return nodes_[nodes_[node].op == ScalarOp::kInput ? node : nodes_[node].operands[0]];
+  }
 
   /// One that no step has used yet, as the prologue needs.
   Place new_buffer() {
@@ -109,26 +132,26 @@ class TileCompiler {
   }
 
   void load(size_t node) {
-    const uint32_t position = nodes_[node].operands[0];
+    const uint32_t position = input_of(node).operands[0];
     const TileOperand& input = operands_[position];
     Value& value = values_[node];
     value.place = {TileProgram::kFirstOperand + position};
     value.is_single = input.access == TileOperand::kNumber;
-    const bool has_its_type = nodes_[node].dtype == type_of(node);
+    const bool has_its_type = input_of(node).dtype == type_of(node);
     value.is_by_rows = has_its_type && input.access == TileOperand::kStrided &&
-                       input.column_stride == 0 && node != root_;
+                       input.column_stride == 0 && !input.has_short_rows && node != root_;
     if (!value.is_by_rows && !(has_its_type && input.access <= TileOperand::kNumber)) copy_in(node);
   }
 
   void copy_in(size_t node) {
-    const TileOperand& input = operands_[nodes_[node].operands[0]];
+    const TileOperand& input = operands_[input_of(node).operands[0]];
     Value& value = values_[node];
     value.is_by_rows = false;
     value.is_passing = input.access != TileOperand::kSteady;
     const Place buffer = value.is_passing ? take_buffer() : new_buffer();
     (value.is_passing ? body_ : prologue_)
         .push_back(copying(input.access <= TileOperand::kNumber ? Step::kConvert : Step::kLoad,
-                           type_of(node), nodes_[node].dtype, buffer, value.place,
+                           type_of(node), input_of(node).dtype, buffer, value.place,
                            value.is_single));
     value.place = buffer;
   }
@@ -141,6 +164,12 @@ class TileCompiler {
     value.is_single = values_[source].is_single;
     value.is_passing = true;
     value.place = take_buffer();
+    if (type_of(source) == type_of(node)) {
+      const MapKernel rounding = kernels().maps->elements->rounding_to(dtype);
+      body_.push_back(
+          {{.map = rounding}, value.place, {values_[source].place}, Step::kMap, value.is_single});
+      return use_up(source);
+    }
     body_.push_back(copying(Step::kConvert, dtype, type_of(source), value.place,
                             values_[source].place, value.is_single));
     use_up(source);

@@ -23,6 +23,8 @@ struct TileOperand {
   Access access;
   int64_t row_stride = 0;
   int64_t column_stride = 0;
+  /// A number for each row is then better spread than given a loop of its own.
+  bool has_short_rows = false;
 };
 
 /// A formula as one loop for each node, over a tile that stays in L1. An operand that is packed and

@@ -51,12 +51,7 @@ Tensor silu(const Tensor& self) {
   return pointwise(Promotion::kCommon, prims::silu_of, self);
 }
 
-Tensor mish(const Tensor& self) {
-  return activate("mish", self, [](Term x) {
-    // The tanh is exactly 1 long before the exponential, and so the derivative, would overflow.
-    return x * tanh(log1p(exp(minimum(x, 40))));
-  });
-}
+Tensor mish(const Tensor& self) { return activate("mish", self, prims::mish_of); }
 
 Tensor hardsigmoid(const Tensor& self) {
   return activate("hardsigmoid", self, prims::hardsigmoid_of);
@@ -65,8 +60,7 @@ Tensor hardsigmoid(const Tensor& self) {
 Tensor hardswish(const Tensor& self) { return activate("hardswish", self, prims::hardswish_of); }
 
 Tensor log_sigmoid(const Tensor& self) {
-  return prims::contiguous(
-      activate("log_sigmoid", self, [](Term x) { return minimum(x, 0) - log1p(exp(-abs(x))); }));
+  return prims::contiguous(activate("log_sigmoid", self, prims::log_sigmoid_of));
 }
 
 Tensor threshold(const Tensor& self, Number limit, Number value) {

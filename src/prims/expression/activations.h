@@ -39,6 +39,17 @@ inline Term elu_of(Term x, const Scalar& alpha = 1, const Scalar& scale = 1,
   return select(x > 0, times(x, scale), below);
 }
 
+inline Term log_sigmoid_of(Term x) {
+  const Term decay = apply(ScalarOp::kExp, -apply(ScalarOp::kAbs, x));
+  return minimum(x, 0) - apply(ScalarOp::kLog1p, decay);
+}
+
+inline Term mish_of(Term x) {
+  // The tanh is exactly 1 long before the exponential, and so the derivative, would overflow.
+  const Term growth = apply(ScalarOp::kExp, minimum(x, 40));
+  return x * apply(ScalarOp::kTanh, apply(ScalarOp::kLog1p, growth));
+}
+
 inline Term softplus_of(Term x, const Scalar& beta = 1,
                         const Scalar& threshold = kSoftplusThreshold) {
   const Term scaled = times(x, beta);

@@ -1,4 +1,4 @@
-// Scalar primitives and activations over runs of floats.
+// Scalar primitives over runs of floats.
 
 /// A loop of one instruction would spend as long on its own counting.
 inline constexpr int kCheapUnrolling = 4;
@@ -18,26 +18,51 @@ RL_VECTOR_INLINE V arithmetic(V a, V b) {
   // NOLINTEND(misc-redundant-expression)
 }
 
-template <Vec (*kFunction)(Vec)>
-void map_unary(void* out, const void* a, const void*, const void*, int64_t count) {
-  for_each_stretch(count, [=](auto at) {
-    at.write(kFunction(at.read(static_cast<const float*>(a))), static_cast<float*>(out));
-  });
+/// A MapKernel for a function of one vector or two. It takes `kTogether` vectors at a time.
+template <typename T, auto kFunction, NumberAt kNumber = NumberAt::kNeither, int kTogether = 1>
+void map_lanes(void* out, const void* a, const void* b, const void*, int64_t count) {
+  using L = Lanes<T>;
+  using V = Vector<T>;
+  const V number = L::all(kNumber == NumberAt::kNeither
+                              ? 0
+                              : *static_cast<const T*>(kNumber == NumberAt::kFirst ? a : b));
+  const auto compute = [=](int64_t start, int64_t lanes) __attribute__((always_inline)) {
+    const auto read = [=](const void* run) __attribute__((always_inline)) {
+      const T* const from = static_cast<const T*>(run) + start;
+      return lanes >= L::kWidth ? L::read(from) : L::read_part(from, lanes);
+    };
+    if constexpr (requires { kFunction(number); }) {
+      return kFunction(read(a));
+    } else {
+      return kFunction(kNumber == NumberAt::kFirst ? number : read(a),
+                       kNumber == NumberAt::kSecond ? number : read(b));
+    }
+  };
+  T* const to = static_cast<T*>(out);
+  int64_t start = 0;
+  for (; kTogether > 1 && start + kTogether * L::kWidth <= count; start += kTogether * L::kWidth) {
+    V values[kTogether];
+#pragma GCC unroll 8
+    for (int i = 0; i < kTogether; ++i) values[i] = compute(start + i * L::kWidth, L::kWidth);
+#pragma GCC unroll 8
+    for (int i = 0; i < kTogether; ++i) L::write(values[i], to + start + i * L::kWidth);
+  }
+  for (; start < count; start += L::kWidth) {
+    const V value = compute(start, count - start);
+    count - start >= L::kWidth ? L::write(value, to + start)
+                               : L::write_part(value, to + start, count - start);
+  }
 }
 
+/// One vector's steps are a chain too long for the processor to overlap with the next, so the
+/// compiler is given several to interleave, where there are registers for them.
+template <typename T, auto kFunction>
+inline constexpr MapKernel map_together =
+    map_lanes<T, kFunction, NumberAt::kNeither, kPanelVectors == 4 ? 4 : kLanes / 4>;
+
 template <typename T, prims::ScalarOp kOp, NumberAt kNumber>
-void map_arithmetic(void* out, const void* a, const void* b, const void*, int64_t count) {
-  const auto number = Series<T>::all(
-      kNumber == NumberAt::kNeither ? 0
-                                    : *static_cast<const T*>(kNumber == NumberAt::kFirst ? a : b));
-  for_each_stretch<kCheapUnrolling>(
-      count * kFloatsIn<T>, [=](auto at) __attribute__((always_inline)) {
-        const auto value =
-            arithmetic<kOp>(kNumber == NumberAt::kFirst ? number : read_as<T>(at, a),
-                            kNumber == NumberAt::kSecond ? number : read_as<T>(at, b));
-        at.write(__builtin_bit_cast(Vec, value), static_cast<float*>(out));
-      });
-}
+inline constexpr MapKernel map_arithmetic =
+    map_lanes<T, arithmetic<kOp, Vector<T>>, kNumber, kCheapUnrolling>;
 
 template <typename T, prims::ScalarOp kOp, NumberAt kNumber>
 void map_by_rows(void* out, const void* rows, const void* numbers, int64_t step, int64_t count,
@@ -75,126 +100,6 @@ inline RowMapKernel row_map(prims::ScalarOp op, DType type, NumberAt number) {
   return type == DType::kFloat64 ? row_map_of<double>(op, number) : nullptr;
 }
 
-// The same steps as in prims/expression/activations.h, in the same order.
-RL_VECTOR_INLINE Vec gelu(Vec x) {
-  return x * splat(0.5F) * (error_function(x * splat(prims::kGeluScale)) + splat(1));
-}
-RL_VECTOR_INLINE Vec tanh_gelu(Vec x) {
-  const Vec inner = (x + x * x * x * splat(prims::kTanhGeluCubic)) * splat(prims::kTanhGeluScale);
-  return x * splat(0.5F) * (hyperbolic_tangent(inner) + splat(1));
-}
-RL_VECTOR_INLINE Vec hardswish(Vec x) { return x * (clamped(x + splat(3), 0, 6) * splat(1.0 / 6)); }
-RL_VECTOR_INLINE Vec elu(Vec x) { return if_less(splat(0), x, x, exponential_minus_one(x)); }
-
-/// `kSecond(kFirst(a), a, b)`. As one loop it would be a chain too long for the processor to
-/// overlap with the next.
-template <Vec (*kFirst)(Vec), Vec (*kSecond)(Vec, Vec, Vec)>
-void map_in_two_passes(void* out, const void* a, const void* b, const void*, int64_t count) {
-  constexpr int64_t kRun = 512;
-  float halfway[kRun];
-  for (int64_t start = 0; start < count; start += kRun) {
-    const float* const x = static_cast<const float*>(a) + start;
-    const float* const y = static_cast<const float*>(b) + start;
-    float* const to = static_cast<float*>(out) + start;
-    const int64_t run = std::min(kRun, count - start);
-    for_each_stretch(run, [&](auto at) {
-      // The second pass then finds these in the cache.
-      __builtin_prefetch(y + at.start);
-      __builtin_prefetch(to + at.start, 1);
-      store(kFirst(at.read(x)), halfway + at.start);
-    });
-    for_each_stretch(run, [&](auto at) {
-      at.write(kSecond(load(halfway + at.start), at.read(x), at.read(y)), to);
-    });
-  }
-}
-
-/// For a function of the sigmoid of x, then x, then a gradient.
-template <Vec (*kFunction)(Vec, Vec, Vec)>
-struct Gated {
-  RL_VECTOR_INLINE static Vec first(Vec x) { return half_exponential(negated(x)); }
-  RL_VECTOR_INLINE static Vec second(Vec half, Vec x, Vec gradient) {
-    return kFunction(one_over_one_plus_twice(half), x, gradient);
-  }
-  static constexpr MapKernel kKernel = map_in_two_passes<first, second>;
-};
-
-RL_VECTOR_INLINE Vec silu(Vec gate, Vec x, Vec) { return x * gate; }
-RL_VECTOR_INLINE Vec silu_gradient(Vec gate, Vec x, Vec gradient) {
-  return gradient * gate + gradient * (splat(1) - gate) * gate * x;
-}
-/// Past the threshold, the sigmoid is exactly 1.
-RL_VECTOR_INLINE Vec softplus_gradient(Vec gate, Vec, Vec gradient) { return gradient * gate; }
-
-/// e^-|x|, down to the subnormals.
-RL_VECTOR_INLINE Vec decay(Vec x) {
-  const Exponential parts = split_exponential(negated(at_most(magnitude(x), splat(104))));
-  const Vec scale = power_of_two(parts.exponent + splat(64));
-  return mul_add(parts.fraction, scale, scale) * splat(0x1p-64F);
-}
-
-/// max(x, 0) + ln(1 + t), for t = e^-|x|. The logarithm is 2 artanh(t / (2 + t)).
-RL_VECTOR_INLINE Vec softplus(Vec t, Vec x, Vec) {
-  // A fit of 2 artanh(s) / s in s^2, up to s = 1/3.
-  constexpr float kFit[] = {0.280293336F, 0.279978556F, 0.400218085F, 0.666664102F, 2};
-  const Vec s = t / (t + splat(2));
-  return mul_add(s, polynomial(s * s, kFit), at_least(x, splat(0)));
-}
-
-/// `second(first(a), a, b)` for doubles, in two passes as well.
-template <Doubles (*kFirst)(Doubles), Doubles (*kSecond)(Doubles, Doubles, Doubles)>
-struct OnDoubles {
-  RL_VECTOR_INLINE static Doubles doubles(Vec x) { return __builtin_bit_cast(Doubles, x); }
-  RL_VECTOR_INLINE static Vec first(Vec x) { return __builtin_bit_cast(Vec, kFirst(doubles(x))); }
-  RL_VECTOR_INLINE static Vec second(Vec half, Vec a, Vec b) {
-    return __builtin_bit_cast(Vec, kSecond(doubles(half), doubles(a), doubles(b)));
-  }
-  static void map(void* out, const void* a, const void* b, const void* c, int64_t count) {
-    map_in_two_passes<first, second>(out, a, b, c, count * kFloatsIn<double>);
-  }
-};
-
-RL_VECTOR_INLINE Doubles double_decay(Doubles x) {
-  return DoubleSeries::exp(-DoubleSeries::size_of(x));
-}
-
-RL_VECTOR_INLINE Doubles double_softplus(Doubles t, Doubles x, Doubles) {
-  return x > prims::kSoftplusThreshold ? x
-                                       : DoubleSeries::log1p_up_to_one(t) + (x < 0 ? Doubles{} : x);
-}
-
-RL_VECTOR_INLINE Doubles double_softplus_gradient(Doubles t, Doubles x, Doubles gradient) {
-  const Doubles gate = (x < 0 ? t : DoubleSeries::all(1)) / (t + 1);
-  return x > prims::kSoftplusThreshold ? gradient : gradient * gate;
-}
-
-// The compiler vectorizes these as well as we could. Bools are bytes.
-template <typename T, typename Comparison, NumberAt kNumber>
-void map_comparison(void* out, const void* a, const void* b, const void*, int64_t count) {
-  const T* const left = static_cast<const T*>(a);
-  const T* const right = static_cast<const T*>(b);
-  const T number = kNumber == NumberAt::kFirst ? *left : *right;
-  for (int64_t i = 0; i < count; ++i) {
-    static_cast<uint8_t*>(out)[i] = Comparison()(kNumber == NumberAt::kFirst ? number : left[i],
-                                                 kNumber == NumberAt::kSecond ? number : right[i]);
-  }
-}
-
-template <typename Function>
-void map_doubles(void* out, const void* a, const void*, const void*, int64_t count) {
-  for (int64_t i = 0; i < count; ++i)
-    static_cast<double*>(out)[i] = Function()(static_cast<const double*>(a)[i]);
-}
-
-template <typename T>
-void map_select(void* out, const void* a, const void* b, const void* c, int64_t count) {
-  for (int64_t i = 0; i < count; ++i) {
-    const T if_true = static_cast<const T*>(b)[i];
-    const T if_false = static_cast<const T*>(c)[i];
-    static_cast<T*>(out)[i] = static_cast<const uint8_t*>(a)[i] != 0 ? if_true : if_false;
-  }
-}
-
 template <typename T, NumberAt kNumber>
 MapKernel binary_map(prims::ScalarOp op) {
   using enum prims::ScalarOp;
@@ -205,57 +110,89 @@ MapKernel binary_map(prims::ScalarOp op) {
     case kDiv: return map_arithmetic<T, kDiv, kNumber>;
     case kMin: return map_arithmetic<T, kMin, kNumber>;
     case kMax: return map_arithmetic<T, kMax, kNumber>;
-    case kEq: return map_comparison<T, std::equal_to<>, kNumber>;
-    case kNe: return map_comparison<T, std::not_equal_to<>, kNumber>;
-    case kLt: return map_comparison<T, std::less<>, kNumber>;
-    case kLe: return map_comparison<T, std::less_equal<>, kNumber>;
-    default: return nullptr;
+    case kPow: return map_lanes<T, Functions<T>::pow, kNumber>;
+    default: return comparison_map<T, kNumber>(op);
   }
 }
 
 template <typename T>
-MapKernel map_for_both_types(prims::ScalarOp op, NumberAt number) {
+MapKernel real_map(prims::ScalarOp op, NumberAt number) {
   using enum prims::ScalarOp;
+  using F = Functions<T>;
   if (number == NumberAt::kFirst) return binary_map<T, NumberAt::kFirst>(op);
   if (number == NumberAt::kSecond) return binary_map<T, NumberAt::kSecond>(op);
   switch (op) {
-    case kLog: return map_series<T, Series<T>::log>;
-    case kLog1p: return map_series<T, Series<T>::log1p>;
-    case kSin: return map_series<T, Series<T>::template any_sine<false>>;
-    case kCos: return map_series<T, Series<T>::template any_sine<true>>;
+    case kFloor: return map_lanes<T, F::floor>;
+    case kCeil: return map_lanes<T, F::ceil>;
+    case kTrunc: return map_lanes<T, F::trunc>;
+    case kRound: return map_lanes<T, F::round>;
+    case kSqrt: return map_together<T, F::sqrt>;
+    case kExp: return map_together<T, F::exp>;
+    case kExpm1: return map_together<T, F::expm1>;
+    case kLog: return map_together<T, F::log>;
+    case kLog1p: return map_lanes<T, F::log1p>;
+    case kLog2: return map_lanes<T, F::log2>;
+    case kLog10: return map_lanes<T, F::log10>;
+    case kSin: return map_lanes<T, F::template any_sine<false>>;
+    case kCos: return map_lanes<T, F::template any_sine<true>>;
+    case kTan: return map_lanes<T, F::tan>;
+    case kAsin: return map_lanes<T, F::asin>;
+    case kAcos: return map_lanes<T, F::acos>;
+    case kAtan: return map_lanes<T, F::atan>;
+    case kSinh: return map_lanes<T, F::sinh>;
+    case kCosh: return map_lanes<T, F::cosh>;
+    case kTanh: return map_together<T, F::tanh>;
+    case kAsinh: return map_lanes<T, F::asinh>;
+    case kAcosh: return map_lanes<T, F::acosh>;
+    case kAtanh: return map_lanes<T, F::atanh>;
+    case kErf: return map_together<T, F::erf>;
+    case kErfc: return map_lanes<T, F::erfc>;
+    case kSigmoid: return map_together<T, F::sigmoid>;
+    case kNeg: return map_together<T, F::negative>;
+    case kAbs: return map_together<T, F::size_of>;
+    case kAtan2: return map_lanes<T, F::atan2>;
+    case kCopySign: return map_lanes<T, F::copysign>;
+    case kRem: return map_lanes<T, F::fmod>;
     case kSelect: return map_select<T>;
     default: return binary_map<T, NumberAt::kNeither>(op);
   }
 }
 
-struct DoubleRoot {
-  RL_VECTOR_INLINE double operator()(double x) const { return __builtin_sqrt(x); }
+/// Complex numbers, as runs of their parts.
+template <typename T>
+struct ComplexMaps {
+  using V = Vector<T>;
+
+  /// By the plain formula, as in PyTorch. C++ would turn some of its NaNs back into infinities.
+  template <size_t... kLane>
+  RL_VECTOR_INLINE static V product(V a, V b, std::index_sequence<kLane...>) {
+    const V by_real = __builtin_shufflevector(a, a, (kLane & ~1)...) * b;
+    const V by_imaginary = __builtin_shufflevector(a, a, (kLane | 1)...) *
+                           __builtin_shufflevector(b, b, (kLane ^ 1)...);
+    using Bits = typename Lanes<T>::Bits;
+    return by_real + V(Bits(by_imaginary) ^ Bits(V{(kLane % 2 == 0 ? -T(0) : T(0))...}));
+  }
+  RL_VECTOR_INLINE static V multiply(V a, V b) {
+    return product(a, b, std::make_index_sequence<Lanes<T>::kWidth>());
+  }
+
+  template <MapKernel kKernel>
+  static void of_parts(void* out, const void* a, const void* b, const void* c, int64_t count) {
+    kKernel(out, a, b, c, 2 * count);
+  }
+
+  static MapKernel find(prims::ScalarOp op) {
+    using enum prims::ScalarOp;
+    switch (op) {
+      case kNeg: return of_parts<map_together<T, Functions<T>::negative>>;
+      case kAdd: return of_parts<map_arithmetic<T, kAdd, NumberAt::kNeither>>;
+      case kSub: return of_parts<map_arithmetic<T, kSub, NumberAt::kNeither>>;
+      case kMul: return of_parts<map_together<T, multiply>>;
+      default: return nullptr;
+    }
+  }
 };
 
-inline MapKernel double_map(prims::ScalarOp op, NumberAt number) {
-  using enum prims::ScalarOp;
-  switch (op) {
-    case kSqrt: return map_doubles<DoubleRoot>;
-    case kNeg: return map_doubles<std::negate<>>;
-    case kAbs: return map_series<double, DoubleSeries::size_of>;
-    case kExp: return map_series<double, DoubleSeries::exp>;
-    case kTanh: return map_series<double, DoubleSeries::tanh>;
-    case kSigmoid: return map_series<double, DoubleSeries::sigmoid>;
-    default: return map_for_both_types<double>(op, number);
-  }
-}
-
-inline MapKernel float_map(prims::ScalarOp op, NumberAt number) {
-  using enum prims::ScalarOp;
-  switch (op) {
-    case kSqrt: return map_unary<square_root>;
-    case kExp: return map_unary<exponential>;
-    case kExpm1: return map_unary<exponential_minus_one>;
-    case kTanh: return map_unary<hyperbolic_tangent>;
-    case kErf: return map_unary<error_function>;
-    case kSigmoid: return map_unary<sigmoid>;
-    case kNeg: return map_unary<negated>;
-    case kAbs: return map_unary<magnitude>;
-    default: return map_for_both_types<float>(op, number);
-  }
+inline MapKernel complex_map(prims::ScalarOp op, DType type) {
+  return type == DType::kComplex64 ? ComplexMaps<float>::find(op) : ComplexMaps<double>::find(op);
 }

@@ -1,5 +1,7 @@
 // Elementary functions, good to a few units in the last place for every input, NaN included.
 
+#include "backends/cpu/simd/fits-inl.h"
+
 /// Coefficients from the highest power down.
 template <size_t kCount>
 RL_VECTOR_INLINE Vec polynomial(Vec x, const float (&coefficients)[kCount]) {
@@ -25,28 +27,6 @@ RL_VECTOR_INLINE Vec power_of_two(Vec n) { return low_byte_as_exponent(n + splat
 
 inline constexpr float kLog2OfE = 1.44269504F;
 
-/// e^x = 2^exponent * (1 + fraction)
-struct Exponential {
-  Vec exponent;
-  Vec fraction;
-};
-
-RL_VECTOR_INLINE Exponential split_exponential(Vec x) {
-  const Vec n = mul_add(x, splat(kLog2OfE), splat(kRounder)) - splat(kRounder);
-  // ln 2 in two parts. The first is short enough for its product with n to be exact.
-  const Vec r = mul_add(n, splat(-1.42860682e-6F), mul_add(n, splat(-0.693145751953125F), x));
-  constexpr float kTaylor[] = {1.F / 5040, 1.F / 720, 1.F / 120, 1.F / 24, 1.F / 6, 1.F / 2};
-  return {n, mul_add(r * r, polynomial(r, kTaylor), r)};
-}
-
-RL_VECTOR_INLINE Vec exponential(Vec x) {
-  const Exponential parts = split_exponential(clamped(x, -104, 89));
-  // Two factors reach the subnormals and infinity.
-  const Vec half = mul_add(parts.exponent, splat(0.5F), splat(kRounder)) - splat(kRounder);
-  const Vec scale = power_of_two(half);
-  return mul_add(parts.fraction, scale, scale) * power_of_two(parts.exponent - half);
-}
-
 /// 2^(x - halvings) for x <= 0 and a whole number of halvings. Below about 2^-126 it is zero, which
 /// spares the sums that follow a slow path.
 RL_VECTOR_INLINE Vec decaying_power(Vec x, float halvings = 0) {
@@ -60,46 +40,124 @@ RL_VECTOR_INLINE Vec decaying_power(Vec x, float halvings = 0) {
   return power * low_byte_as_exponent(rounded);
 }
 
-RL_VECTOR_INLINE Vec exponential_minus_one(Vec x) {
-  const Exponential parts = split_exponential(clamped(x, -20, 89));
-  // Halved, since 2^128 is no float.
-  const Vec scale = power_of_two(parts.exponent - splat(1));
-  const Vec half = mul_add(parts.fraction, scale, scale - splat(0.5F));
-  return with_sign_of(half + half, x);
+/// The exponential and its kin, for both float types.
+template <typename T>
+struct Exponentials : Fits<T>, Lanes<T> {
+  using V = typename Lanes<T>::V;
+  using Bits = typename Lanes<T>::Bits;
+  using Lanes<T>::all, Lanes<T>::fused, Lanes<T>::size_of, Lanes<T>::signed_as;
+  using Fit = Fits<T>;
+  using Limits = std::numeric_limits<T>;
+
+  static constexpr int kFraction = Limits::digits - 1;
+  static constexpr T kBias = Limits::max_exponent - 1;
+  /// From here on, the last place is worth 1.
+  static constexpr T kWhole = T(uint64_t{1} << kFraction);
+  static constexpr T kRounder = T(1.5) * kWhole;
+  static constexpr T kLog2OfE = T(1.4426950408889634);
+  static constexpr T kLogOfTwo = T(0.6931471805599453);
+
+  template <size_t kCount>
+  RL_VECTOR_INLINE static V sum(V x, const std::array<T, kCount>& coefficients) {
+    V total = all(coefficients[kCount - 1]);
+#pragma GCC unroll 32
+    for (size_t i = 2; i <= kCount; ++i) total = fused(total, x, all(coefficients[kCount - i]));
+    return total;
+  }
+
+  // These keep a NaN.
+  RL_VECTOR_INLINE static V not_above(V x, T most) {
+    if constexpr (std::is_same_v<T, double>) {
+      return all(most) < x ? all(most) : x;
+    } else {
+      return __builtin_bit_cast(V, at_most(__builtin_bit_cast(Vec, x), splat(most)));
+    }
+  }
+  RL_VECTOR_INLINE static V not_below(V x, T least) {
+    if constexpr (std::is_same_v<T, double>) {
+      return x < all(least) ? all(least) : x;
+    } else {
+      return __builtin_bit_cast(V, at_least(__builtin_bit_cast(Vec, x), splat(least)));
+    }
+  }
+  RL_VECTOR_INLINE static V within(V x, T least, T most) {
+    return not_above(not_below(x, least), most);
+  }
+
+  /// x = n ln(2) + rest, where `field` has n + bias in its low bits.
+  struct Reduced {
+    RL_VECTOR_INLINE V power() const { return V(field << kFraction); }
+    /// For twice kBias. Two factors reach the subnormals and infinity.
+    RL_VECTOR_INLINE V times_power(V x) const {
+      const Bits half = field >> 1;
+      return x * V(half << kFraction) * V((field - half) << kFraction);
+    }
+
+    Bits field;
+    V n;
+    V rest;
+  };
+  RL_VECTOR_INLINE static Reduced reduced(V x, T bias) {
+    const V counted = fused(x, all(kLog2OfE), all(kRounder + bias));
+    const V n = counted - (kRounder + bias);
+    return {Bits(counted), n, fused(n, all(-Fit::kLn2[1]), fused(n, all(-Fit::kLn2[0]), x))};
+  }
+
+  RL_VECTOR_INLINE static V exp(V x) {
+    const Reduced parts = reduced(within(x, Fit::kLeastLog, Fit::kMostLog), 2 * kBias);
+    const V r = parts.rest;
+    return parts.times_power(fused(fused(sum(r, Fit::kExp), r, all(1)), r, all(1)));
+  }
+
+  RL_VECTOR_INLINE static V expm1(V x) {
+    // Halved, since the largest power is no float.
+    const Reduced parts = reduced(within(x, -Fit::kFaded, Fit::kMostLog), kBias - 1);
+    const V r = parts.rest;
+    const V half = fused(fused(r * r, sum(r, Fit::kExp), r), parts.power(), parts.power() - T(0.5));
+    return signed_as(size_of(half + half), x);
+  }
+
+  /// e^x times 2^(bias - kBias), for what divides anyway: e^r = (c + r) / (c - r), where
+  /// c = r coth(r / 2) has few terms.
+  struct Ratio {
+    V above;
+    V below;
+  };
+  RL_VECTOR_INLINE static Ratio exp_ratio(V x, T bias) {
+    const Reduced parts = reduced(x, bias);
+    const V c = sum(parts.rest * parts.rest, Fit::kCoth);
+    return {parts.power() * (c + parts.rest), c - parts.rest};
+  }
+
+  /// Zero where it would be deep in the subnormals.
+  RL_VECTOR_INLINE static V sigmoid(V x) {
+    const Ratio ratio = exp_ratio(within(x, -kBias * kLogOfTwo, Fit::kFaded), kBias);
+    return ratio.above / (ratio.above + ratio.below);
+  }
+
+  /// The same ratio for e^2|x|, arranged so that nothing cancels and the result stays within 1.
+  RL_VECTOR_INLINE static V tanh(V x) {
+    constexpr auto kCoth = stretched(Fit::kCoth, 4, 0.5);
+    const V size = not_above(size_of(x), Fit::kFaded / 2);
+    const V counted = fused(size, all(2 * kLog2OfE), all(kRounder + kBias - 1));
+    const V r = fused(counted - (kRounder + kBias - 1), all(-kLogOfTwo / 2), size);
+    const V growth = V(Bits(counted) << kFraction) - T(0.5);
+    const V c = sum(r * r, kCoth);
+    return signed_as(fused(growth, c + r, r) / fused(growth, c + r, c), x);
+  }
+
+  /// Past the reach of the fit it would grow as x does, and so is clamped to exactly 1.
+  RL_VECTOR_INLINE static V erf(V x) {
+    const V square = not_above(x * x, Fit::kErfReach * Fit::kErfReach);
+    return within(x * (sum(square, Fit::kErfAbove) / sum(square, Fit::kErfBelow)), -1, 1);
+  }
+};
+
+template <Vector<float> (*kFunction)(Vector<float>)>
+RL_VECTOR_INLINE Vec of_floats(Vec x) {
+  return __builtin_bit_cast(Vec, kFunction(__builtin_bit_cast(Vector<float>, x)));
 }
 
-RL_VECTOR_INLINE Vec hyperbolic_tangent(Vec x) {
-  const Vec size = at_most(magnitude(x), splat(10));
-  const Exponential parts = split_exponential(size + size);
-  const Vec scale = power_of_two(parts.exponent);
-  const Vec grown = mul_add(parts.fraction, scale, scale - splat(1));
-  return with_sign_of(grown / (grown + splat(2)), x);
-}
-
-/// e^x / 2, in fewer steps than `exponential`, for where a tiny value is as good as any other.
-RL_VECTOR_INLINE Vec half_exponential(Vec x) {
-  const Exponential parts = split_exponential(clamped(x, -80, 89));
-  const Vec scale = power_of_two(parts.exponent - splat(1));
-  return mul_add(parts.fraction, scale, scale);
-}
-
-RL_VECTOR_INLINE Vec one_over_one_plus_twice(Vec x) {
-  return splat(1) / mul_add(x, splat(2), splat(1));
-}
-
-RL_VECTOR_INLINE Vec sigmoid(Vec x) {
-  return one_over_one_plus_twice(half_exponential(negated(x)));
-}
-
-RL_VECTOR_INLINE Vec error_function(Vec x) {
-  // A minimax fit of erf(x) / x in x^2, up to where erf rounds to 1.
-  constexpr float kReach = 3.92F;
-  constexpr float kAbove[] = {2.05008587e-6F, 2.84883427e-4F, 3.76564008e-3F,
-                              5.27487956e-2F, 0.190406978F,   1.12837911F};
-  constexpr float kBelow[] = {3.80917372e-5F, 1.16254145e-3F, 1.49692623e-2F,
-                              0.11410933F,    0.502076507F,   1};
-  const Vec size = magnitude(x);
-  const Vec square = size * size;
-  const Vec value = size * polynomial(square, kAbove) / polynomial(square, kBelow);
-  return with_sign_of(if_less(splat(kReach), size, splat(1), at_most(value, splat(1))), x);
-}
+RL_VECTOR_INLINE Vec exponential(Vec x) { return of_floats<Exponentials<float>::exp>(x); }
+RL_VECTOR_INLINE Vec hyperbolic_tangent(Vec x) { return of_floats<Exponentials<float>::tanh>(x); }
+RL_VECTOR_INLINE Vec sigmoid(Vec x) { return of_floats<Exponentials<float>::sigmoid>(x); }

@@ -1,75 +1,91 @@
-// Elementary functions for both float types, from their series, on the compiler's own vectors. They
-// are good to a few units in the last place for every input.
+// Logarithms and sines for both float types. They are good to a few units in the last place for
+// every input.
+
+/// Whether `fused` rounds once, so that it can give what a product has lost.
+#if defined(HWY_NATIVE_FMA) && HWY_NATIVE_FMA
+inline constexpr bool kFuses = true;
+#else
+inline constexpr bool kFuses = false;
+#endif
 
 template <typename T>
-struct Precision;
+struct Series : Exponentials<T> {
+  using Base = Exponentials<T>;
+  using Base::all, Base::fused, Base::size_of, Base::signed_as, Base::sum;
+  using Base::kBias, Base::kFraction, Base::kWhole, Base::kWidth;
+  using typename Base::Bits, typename Base::Fit, typename Base::Limits, typename Base::V;
 
-template <>
-struct Precision<float> {
-  static constexpr int kLogTerms = 4;
-  static constexpr int kSineTerms = 5;
-  /// Each part but the last is so short that its product with a count of quarter turns is exact.
-  static constexpr float kPi[] = {3.140625F, 9.670257568359375e-4F, 6.2771141529083251953e-7F,
-                                  1.2154201256553420762e-10F};
-  static constexpr float kLargestAngle = 4096;
-  static constexpr float kLn2[] = {0.693145751953125F, 1.42860682e-6F};
-};
+  static constexpr T kLargestAngle = Fit::kLargestAngles[kFuses ? 0 : 1];
 
-template <>
-struct Precision<double> {
-  static constexpr int kLogTerms = 10;
-  static constexpr int kSineTerms = 8;
-  static constexpr double kPi[] = {0x1.921fb5p+1, 0x1.110b46p-25, 0x1.1a6263p-53,
-                                   0x1.8a2e03707344ap-80};
-  static constexpr double kLargestAngle = 1 << 20;
-  static constexpr double kLn2[] = {0x1.62e42feep-1, 0x1.a39ef35793c76p-33};
-};
-
-/// coefficient(0) + coefficient(1) x + ...
-template <typename T, int kCount, typename Coefficient>
-constexpr auto series_of(Coefficient coefficient) {
-  std::array<T, kCount> table{};
-  for (int i = 0; i < kCount; ++i) table[i] = static_cast<T>(coefficient(i));
-  return table;
-}
-
-constexpr double factorial(int n) { return n < 2 ? 1 : n * factorial(n - 1); }
-
-template <typename T>
-struct Series : Precision<T>, Lanes<T> {
-  using V = typename Lanes<T>::V;
-  using Bits = typename Lanes<T>::Bits;
-  using Lanes<T>::kWidth, Lanes<T>::all, Lanes<T>::fused, Lanes<T>::size_of, Lanes<T>::signed_as;
-  using Limits = std::numeric_limits<T>;
-
-  static constexpr int kFraction = Limits::digits - 1;
-  static constexpr T kBias = Limits::max_exponent - 1;
-  /// From here on, the last place is worth 1.
-  static constexpr T kWhole = T(uint64_t{1} << kFraction);
-
-  template <size_t kCount>
-  RL_VECTOR_INLINE static V sum(V x, const std::array<T, kCount>& coefficients) {
-    V total = all(coefficients[kCount - 1]);
-#pragma GCC unroll 16
-    for (size_t i = 2; i <= kCount; ++i) total = fused(total, x, all(coefficients[kCount - i]));
-    return total;
+  /// `value`, but for the lanes where `measure` is not below `limit`, which the C library computes.
+  template <typename... Operands>
+  RL_VECTOR_INLINE static V patched(V value, V measure, T limit,
+                                    T (*library)(std::conditional_t<true, T, Operands>...),
+                                    Operands... operands) {
+    // As a float, the upper half of a negative double is negative too.
+    const V marks = measure < limit ? V{} : all(-2);
+    if (!any_less(__builtin_bit_cast(Vec, marks), splat(0))) [[likely]] {
+      return value;
+    }
+    return by_lane<Operands...>(value, marks, library, operands...);
   }
 
-  /// x = 2^e (1 + f) with 1 + f near 1, and ln(1 + f) = 2 artanh(f / (2 + f)).
-  RL_VECTOR_INLINE static V log(V x) {
-    constexpr auto kArtanh =
-        series_of<T, Series::kLogTerms>([](int i) { return 2.0 / (2 * i + 3); });
+  template <typename... Operands>
+  [[gnu::noinline, gnu::cold]] static V by_lane(
+      V value, V marks, T (*library)(std::conditional_t<true, T, Operands>...),
+      Operands... operands) {
+    for (int i = 0; i < kWidth; ++i) {
+      if (marks[i] != 0) value[i] = library(operands[i]...);
+    }
+    return value;
+  }
+
+  RL_VECTOR_INLINE static V sqrt(V x) {
+    if constexpr (std::is_same_v<T, float>) {
+      return __builtin_bit_cast(V, square_root(__builtin_bit_cast(Vec, x)));
+    } else {
+      T lanes[kWidth];
+      Base::write(x, lanes);
+#pragma GCC unroll 1
+      for (T& lane : lanes) lane = __builtin_sqrt(lane);
+      return Base::read(lanes);
+    }
+  }
+
+  /// x = 2^exponent (1 + excess), with 1 + excess between the roots of 1/2 and 2.
+  struct Normalized {
+    V exponent;
+    V excess;
+  };
+  RL_VECTOR_INLINE static Normalized normalized(V x) {
     const auto is_subnormal = x < Limits::min();
     const Bits least = Bits(all(T(0.70710678118654752)));
     const Bits bits = Bits(is_subnormal ? x * kWhole : x) + (Bits(all(1)) - least);
-    const V e = V(bits >> kFraction | Bits(all(kWhole))) -
-                (is_subnormal ? all(kWhole + kBias + kFraction) : all(kWhole + kBias));
-    const V f = V((bits & (Bits(all(Limits::min())) - 1)) + least) - 1;
+    return {V(bits >> kFraction | Bits(all(kWhole))) -
+                (is_subnormal ? all(kWhole + kBias + kFraction) : all(kWhole + kBias)),
+            V((bits & (Bits(all(Limits::min())) - 1)) + least) - 1};
+  }
+
+  /// ln(1 + f) + small, by ln(1 + f) = 2 artanh(f / (2 + f)).
+  RL_VECTOR_INLINE static V log_near_one(V f, V small) {
     const V s = f / (f + 2);
-    const V rest = fused(s, s * s * sum(s * s, kArtanh) - f, e * Series::kLn2[1]);
-    const V value = fused(e, all(Series::kLn2[0]), f + rest);
+    return f + fused(s, fused(s * s, sum(s * s, Fit::kArtanh), -f), small);
+  }
+
+  /// `value` where x is positive and finite.
+  RL_VECTOR_INLINE static V with_log_limits(V value, V x) {
     const V special = x == 0 ? all(-Limits::infinity()) : all(Limits::quiet_NaN());
     return x > 0 ? (x < Limits::infinity() ? value : x) : special;
+  }
+
+  RL_VECTOR_INLINE static V log(V x) {
+    const auto [e, f] = normalized(x);
+    return with_log_limits(fused(e, all(Fit::kLn2[0]), log_near_one(f, e * Fit::kLn2[1])), x);
+  }
+
+  RL_VECTOR_INLINE static V log2(V x) {
+    const auto [e, f] = normalized(x);
+    return with_log_limits(fused(log_near_one(f, V{}), all(Base::kLog2OfE), e), x);
   }
 
   RL_VECTOR_INLINE static V log1p(V x) {
@@ -80,98 +96,60 @@ struct Series : Precision<T>, Lanes<T> {
     return x == 0 ? x : lost == lost ? value + lost : value;  // NOLINT(misc-redundant-expression)
   }
 
+  /// Of what is left of |x| after a whole number of quarter turns, for x up to kLargestAngle.
+  struct Turned {
+    Bits quadrant;
+    V sine;
+    V cosine;
+  };
+  RL_VECTOR_INLINE static Turned turned(V x) {
+    V r = size_of(x);
+    const V counted = fused(r, all(T(0.63661977236758134)), all(kWhole));
+    const V quarter_turns = counted - kWhole;
+    if constexpr (kFuses) {
+#pragma GCC unroll 4
+      for (const T part : Fit::kHalfPi) r = fused(quarter_turns, all(-part), r);
+    } else {
+#pragma GCC unroll 4
+      for (const T part : Fit::kPi) r = fused(quarter_turns, all(-part / 2), r);
+    }
+    const V square = r * r;
+    return {Bits(counted), fused(square * r, sum(square, Fit::kSine), r),
+            fused(square, sum(square, Fit::kCosine), all(1))};
+  }
+
+  RL_VECTOR_INLINE static V if_odd(Bits count, V yes, V no) {
+    const Bits is_odd = -(count & 1);
+    return V((Bits(yes) & is_odd) | (Bits(no) & ~is_odd));
+  }
+  RL_VECTOR_INLINE static V negated_if_odd(Bits count, V x) {
+    return V(Bits(x) ^ count << (8 * sizeof(T) - 1));
+  }
+  RL_VECTOR_INLINE static V times_sign_of(V value, V x) {
+    return V(Bits(value) ^ Bits(signed_as(V{}, x)));
+  }
+
   /// For angles up to kLargestAngle. Near its peaks it takes the cosine's series, which reaches 1
   /// exactly and never passes it.
   template <bool kCosine>
   RL_VECTOR_INLINE static V sine(V x) {
-    constexpr auto kOdd = series_of<T, Series::kSineTerms>(
-        [](int i) { return (i % 2 == 0 ? -1 : 1) / factorial(2 * i + 3); });
-    constexpr auto kEven = series_of<T, Series::kSineTerms>(
-        [](int i) { return (i % 2 == 0 ? -1 : 1) / factorial(2 * i + 2); });
-    V r = size_of(x);
-    const V counted = fused(r, all(T(0.63661977236758134)), all(kWhole));
-    const V quarter_turns = counted - kWhole;
-#pragma GCC unroll 4
-    for (const T part : Series::kPi) r = fused(quarter_turns, all(-part / 2), r);
-    const V square = r * r;
-    const Bits quadrant = Bits(counted) + (kCosine ? 1 : 0);
-    const Bits is_peak = -(quadrant & 1);
-    const Bits value = (Bits(fused(square, sum(square, kEven), all(1))) & is_peak) |
-                       (Bits(fused(square * r, sum(square, kOdd), r)) & ~is_peak);
-    return V(value ^ (quadrant >> 1 << (8 * sizeof(T) - 1)) ^
-             (kCosine ? Bits{} : Bits(signed_as(V{}, x))));
+    const Turned parts = turned(x);
+    const Bits quadrant = parts.quadrant + (kCosine ? 1 : 0);
+    const V value = negated_if_odd(quadrant >> 1, if_odd(quadrant, parts.cosine, parts.sine));
+    return kCosine ? value : times_sign_of(value, x);
   }
 
   template <bool kCosine>
   RL_VECTOR_INLINE static V any_sine(V x) {
-    V value = sine<kCosine>(x);
-    const auto is_large = size_of(x) > Series::kLargestAngle;
-    if (max_of_lanes(__builtin_bit_cast(Vec, is_large ? all(1) : all(0))) > 0) [[unlikely]] {
-      for (int i = 0; i < kWidth; ++i) {
-        if (is_large[i]) value[i] = kCosine ? std::cos(x[i]) : std::sin(x[i]);
-      }
-    }
-    return value;
+    if constexpr (kCosine) return patched<V>(sine<true>(x), size_of(x), kLargestAngle, std::cos, x);
+    return patched<V>(sine<false>(x), size_of(x), kLargestAngle, std::sin, x);
+  }
+
+  RL_VECTOR_INLINE static V tan(V x) {
+    const auto [quadrant, sine, cosine] = turned(x);
+    const V value = if_odd(quadrant, -cosine, sine) / if_odd(quadrant, sine, cosine);
+    return patched<V>(times_sign_of(value, x), size_of(x), kLargestAngle, std::tan, x);
   }
 };
 
-/// What math-inl.h has for float32.
-struct DoubleSeries : Series<double> {
-  static constexpr double kRounder = 1.5 * kWhole;
-
-  RL_VECTOR_INLINE static V within(V x, double least, double most) {
-    return x < least ? all(least) : x > most ? all(most) : x;
-  }
-  RL_VECTOR_INLINE static V power_of_two(V n) {
-    return V(Bits(n + (kRounder + kBias)) << kFraction);
-  }
-
-  /// e^x = 2^n (1 + the result)
-  RL_VECTOR_INLINE static V exponential_fraction(V x, V& n) {
-    constexpr auto kTaylor = series_of<double, 12>([](int i) { return 1 / factorial(i + 2); });
-    n = fused(x, all(1.4426950408889634), all(kRounder)) - kRounder;
-    const V r = fused(n, all(-kLn2[1]), fused(n, all(-kLn2[0]), x));
-    return fused(r * r, sum(r, kTaylor), r);
-  }
-
-  RL_VECTOR_INLINE static V exp(V x) {
-    V n;
-    const V fraction = exponential_fraction(within(x, -746, 710), n);
-    // Two factors reach the subnormals and infinity.
-    const V half = n * 0.5 + kRounder - kRounder;
-    return fused(fraction, power_of_two(half), power_of_two(half)) * power_of_two(n - half);
-  }
-
-  RL_VECTOR_INLINE static V tanh(V x) {
-    V n;
-    const V fraction = exponential_fraction(2 * within(size_of(x), 0, 20), n);
-    const V grown = fused(fraction, power_of_two(n), power_of_two(n) - 1);
-    return signed_as(grown / (grown + 2), x);
-  }
-
-  /// ln(1 + t) = 2 artanh(t / (2 + t)), or ln 2 and the same of half of 1 + t.
-  RL_VECTOR_INLINE static V log1p_up_to_one(V t) {
-    constexpr auto kArtanh = series_of<double, kLogTerms>([](int i) { return 2.0 / (2 * i + 3); });
-    const auto is_halved = t > 0.41421356237309503;
-    const V s = (is_halved ? t - 1 : t) / (t + (is_halved ? all(3) : all(2)));
-    return fused(s, fused(s * s, sum(s * s, kArtanh), all(2)),
-                 is_halved ? all(kLn2[0] + kLn2[1]) : V{});
-  }
-
-  RL_VECTOR_INLINE static V sigmoid(V x) { return 1 / (1 + exp(-x)); }
-};
-
-template <typename T, typename Series<T>::V (*kFunction)(typename Series<T>::V)>
-void map_series(void* out, const void* a, const void*, const void*, int64_t count) {
-  using S = Series<T>;
-  const T* in = static_cast<const T*>(a);
-  T* to = static_cast<T*>(out);
-  for (; count >= S::kWidth; count -= S::kWidth, in += S::kWidth, to += S::kWidth) {
-    S::write(kFunction(S::read(in)), to);
-  }
-  if (count == 0) return;
-  T lanes[S::kWidth] = {};
-  std::copy_n(in, count, lanes);
-  map_series<T, kFunction>(lanes, lanes, nullptr, nullptr, S::kWidth);
-  std::copy_n(lanes, count, to);
-}
+using DoubleSeries = Series<double>;

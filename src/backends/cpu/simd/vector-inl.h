@@ -107,3 +107,17 @@ RL_VECTOR_INLINE void store_integers(Vec value, Integer* to) {
   const auto sum = hn::BitCast(hn::RebindToUnsigned<Floats>(), value + splat(0x1.8p23F));
   hn::StoreU(hn::TruncateTo(narrow, sum), narrow, reinterpret_cast<Bits*>(to));
 }
+
+/// Whether the next two are the processor's own. Highway's emulation does not round as IEEE does.
+inline constexpr bool kConvertsFloat16 = HWY_ARCH_X86 ? kLanes > 4 : HWY_ARCH_ARM_A64;
+using Float16s = hn::Rebind<hwy::float16_t, Floats>;
+
+RL_VECTOR_INLINE Vec load_float16(const uint16_t* from) {
+  const auto bits = hn::LoadU(hn::Rebind<uint16_t, Floats>(), from);
+  return hn::PromoteTo(Floats(), hn::BitCast(Float16s(), bits));
+}
+RL_VECTOR_INLINE void store_float16(Vec value, uint16_t* to) {
+  const hn::Rebind<uint16_t, Floats> bits;
+  hn::StoreU(hn::BitCast(bits, hn::DemoteTo(Float16s(), value)), bits, to);
+}
+RL_VECTOR_INLINE bool any_nan(Vec x) { return !hn::AllTrue(Floats(), hn::Eq(x, x)); }

@@ -88,6 +88,11 @@ void store_integers(Vec value, Integer* to) {
   for (int i = 0; i < kLanes; ++i) to[i] = static_cast<Integer>(whole[i]);
 }
 
+inline constexpr bool kConvertsFloat16 = false;
+Vec load_float16(const uint16_t* from);
+void store_float16(Vec value, uint16_t* to);
+bool any_nan(Vec x);
+
 #include RL_LOOPS
 
 }  // namespace wide
