@@ -39,19 +39,21 @@ auto patterns_for(DType dtype) {
   const auto softplus = [](prims::Term x) { return prims::softplus_of(x); };
   const auto elu = [](prims::Term x) { return prims::elu_of(x); };
   const auto leak = [](prims::Term x, prims::Term slope) { return select(x > 0, x, x * slope); };
-  return std::to_array<ActivationPattern>({{of(prims::silu_of), &Own::silu},
-                                           {gradient_of(prims::silu_of), &Own::silu_gradient},
-                                           {of(softplus), &Own::softplus},
-                                           {gradient_of(softplus), &Own::softplus_gradient},
-                                           {of(prims::gelu_of), &Own::gelu},
-                                           {of(prims::tanh_gelu_of), &Own::tanh_gelu},
-                                           {of(prims::hardsigmoid_of), &Own::hardsigmoid},
-                                           {of(prims::hardswish_of), &Own::hardswish},
-                                           {of(elu), &Own::elu},
-                                           {of(leak), &Own::leaky_relu},
-                                           {of(prims::log_sigmoid_of), &Own::log_sigmoid},
-                                           {of(prims::mish_of), &Own::mish},
-                                           {of(prims::hypotenuse), &Own::hypotenuse}});
+  return std::to_array<ActivationPattern>(
+      {{of(prims::silu_of), &Own::silu},
+       {gradient_of(prims::silu_of), &Own::silu_gradient},
+       {of(softplus), &Own::softplus},
+       {gradient_of(softplus), &Own::softplus_gradient},
+       {of(prims::gelu_of), &Own::gelu},
+       {of(prims::tanh_gelu_of), &Own::tanh_gelu},
+       {of(prims::hardsigmoid_of), &Own::hardsigmoid},
+       {of(prims::hardswish_of), &Own::hardswish},
+       {of(elu), &Own::elu},
+       {of(leak), &Own::leaky_relu},
+       {of(prims::log_sigmoid_of), &Own::log_sigmoid},
+       {of(prims::mish_of), &Own::mish},
+       {of(prims::hypotenuse), &Own::hypotenuse},
+       {of([](prims::Term x) { return apply(prims::ScalarOp::kPow, 2, x); }), &Own::power_of_two}});
 }
 
 template <DType kType>

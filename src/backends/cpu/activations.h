@@ -15,7 +15,7 @@ struct KnownActivation {
 };
 
 /// If node `root` is one of prims/expression/activations.h, the gradient of one that force fields
-/// use, or a hypotenuse: one loop for all of its steps.
+/// use, a hypotenuse or a power of two: one loop for all of its steps.
 std::optional<KnownActivation> find_activation(Span<prims::Expression::Node> nodes, size_t root);
 
 }  // namespace rl::cpu

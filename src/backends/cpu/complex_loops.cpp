@@ -53,7 +53,6 @@ template <typename T>
 MapKernel complex_loop_of(prims::ScalarOp op) {
   using enum prims::ScalarOp;
   switch (op) {
-    case kDiv: return combine_pairs<T, T, std::divides<>>;
     case kEq: return combine_pairs<T, Bool8, std::equal_to<>>;
     case kNe: return combine_pairs<T, Bool8, std::not_equal_to<>>;
     default:

@@ -14,7 +14,13 @@ using TileOperands = SmallVector<TileOperand, 8>;
 
 /// Of one element, in the units of parallel_for.
 int64_t work_of(prims::Formula formula) {
-  return kElementWork / 8 * static_cast<int64_t>(formula.size() + 1);
+  using enum prims::ScalarOp;
+  int64_t steps = 1;
+  for (const prims::Expression::Node& node : formula) {
+    const bool is_series = (node.op >= kExp && node.op <= kSigmoid) || node.op == kAtan2;
+    steps += (node.op == kPow ? 16 : is_series ? 4 : 1) * (item_size(node.dtype) >= 8 ? 2 : 1);
+  }
+  return kElementWork / 8 * steps;
 }
 
 TileOperand flat_operand(DType dtype, int64_t stride) {
@@ -56,20 +62,29 @@ struct Tiling {
     rows = std::min(walk.rows(), TileProgram::kTile / columns);
     across = ceil_div(walk.columns(), columns);
     down = ceil_div(walk.rows(), rows);
+    // And several planes where they are small.
+    if (across * down == 1) layers = std::min(walk.layers(), TileProgram::kTile / (rows * columns));
   }
+
+  int64_t elements() const { return layers * rows * columns; }
+  int64_t layer_groups() const { return ceil_div(walk.layers(), layers); }
 
   TileOperand operand(size_t i, DType dtype) const {
     const int64_t down_stride = rows == 1 ? 0 : walk.row_stride(i);
     const int64_t stride = walk.column_stride(i);
+    const int64_t layer_stride = layers == 1 ? 0 : walk.layer_stride(i);
+    const bool is_steady =
+        down == 1 ? walk.is_same_in_every_plane(i) : walk.is_same_in_every_row(i);
     TileOperand::Access access = TileOperand::kStrided;
-    if (stride == 1 && (rows == 1 || (across == 1 && down_stride == columns))) {
+    if (stride == 1 && (rows == 1 || (across == 1 && down_stride == columns)) &&
+        (layers == 1 || layer_stride == rows * columns)) {
       access = TileOperand::kPacked;
-    } else if (stride == 0 && down_stride == 0 && i > 0) {
+    } else if (stride == 0 && down_stride == 0 && layer_stride == 0 && i > 0) {
       access = TileOperand::kNumber;
-    } else if (across == 1 && i > 0 && walk.is_same_in_every_row(i)) {
+    } else if (across == 1 && i > 0 && is_steady) {
       access = TileOperand::kSteady;
     }
-    return {dtype, access, down_stride, stride, columns <= 4};
+    return {dtype, access, down_stride, stride, layer_stride, columns <= 4};
   }
 
   Walk walk;
@@ -77,18 +92,24 @@ struct Tiling {
   int64_t rows;
   int64_t across;
   int64_t down;
+  int64_t layers = 1;
 };
 
 class StridedLoop final : public Kernel {
  public:
   StridedLoop(prims::Formula formula, Span<Strided> operands, Walk walk, Region& region)
       : tiling_(std::move(walk)),
-        program_(formula, tile_operands(operands), tiling_.rows * tiling_.columns, region),
-        work_(work_of(formula) * tiling_.rows * tiling_.columns) {
+        program_(formula, tile_operands(operands), tiling_.elements(), region),
+        work_(work_of(formula) * tiling_.elements()) {
     for (const Strided& operand : operands) item_bytes_.push_back(item_size(operand.dtype));
   }
 
   void run(Addresses operands) const override {
+    if (tiling_.layers > 1) {
+      return parallel_for(tiling_.walk.planes() / tiling_.walk.layers() * tiling_.layer_groups(),
+                          work_,
+                          [&](int64_t begin, int64_t end) { run_layers(operands, begin, end); });
+    }
     parallel_for(tiling_.walk.planes() * tiling_.down * tiling_.across, work_,
                  [&](int64_t begin, int64_t end) { run_tiles(operands, begin, end); });
   }
@@ -106,8 +127,23 @@ class StridedLoop final : public Kernel {
     return all;
   }
 
+  void run_layers(Addresses operands, int64_t begin, int64_t end) const {
+    const auto& [walk, columns, rows, across, down, layers] = tiling_;
+    const int64_t groups = tiling_.layer_groups();
+    TileProgram::Run run(program_);
+    SmallVector<int64_t, 16> offsets(item_bytes_.size());
+    for (int64_t index = begin; index < end; ++index) {
+      const int64_t first = index % groups * layers;
+      walk.locate(index / groups * walk.layers() + first, offsets.data());
+      for (size_t i = 0; i < item_bytes_.size(); ++i)
+        run.operand(i) = operands[i] + offsets[in_walk(i)] * item_bytes_[i];
+      if (index == begin) run.start(rows, columns, layers);
+      run.tile(rows, columns, std::min(layers, walk.layers() - first));
+    }
+  }
+
   void run_tiles(Addresses operands, int64_t begin, int64_t end) const {
-    const auto& [walk, columns, rows, across, down] = tiling_;
+    const auto& [walk, columns, rows, across, down, layers] = tiling_;
     TileProgram::Run run(program_);
     SmallVector<int64_t, 16> offsets(item_bytes_.size());
     int64_t plane = begin == 0 ? 0 : begin / (across * down);

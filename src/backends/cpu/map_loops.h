@@ -16,6 +16,34 @@ enum class NumberAt : uint8_t { kNeither, kFirst, kSecond };
 using RowMapKernel = void (*)(void* out, const void* rows, const void* numbers, int64_t step,
                               int64_t count, int64_t width);
 
+/// One step of a chain, which acts on the result of the step before it.
+struct ChainLink {
+  /// From kSquare on, they have no operand.
+  enum Op : uint8_t {
+    kTake,
+    kAdd,
+    kSub,
+    kSubFrom,
+    kMul,
+    kDiv,
+    kDivInto,
+    kMin,
+    kMax,
+    kSquare,
+    kNeg,
+    kAbs,
+    kSqrt
+  };
+
+  Op op;
+  bool is_number = false;
+  /// The operand lies `offset` bytes from this one of the kernel's `bases`.
+  uint32_t base = 0;
+  uint32_t offset = 0;
+};
+using ChainKernel = void (*)(void* out, Span<ChainLink> links, std::byte* const* bases,
+                             int64_t count);
+
 /// Rows of `width` elements, each to or from its own offset if there are offsets, and else evenly
 /// spaced. Steps and offsets count bytes.
 struct RowMove {
@@ -57,6 +85,7 @@ struct ActivationKernels {
   MapKernel mish;
   /// That of prims/expression/complex_terms.h.
   MapKernel hypotenuse;
+  MapKernel power_of_two;
 };
 
 /// Elements in rows and columns. The strides count elements.
@@ -71,6 +100,8 @@ using PlaneCopy = void (*)(const Plane& to, const Plane& from, int64_t rows, int
 /// The loops that are not for floats alone, which are compiled apart.
 struct ElementLoops {
   MapKernel (*integer_map)(prims::ScalarOp op, NumberAt number);
+  /// For the narrower integers: what `integer_type_for` allows.
+  MapKernel (*narrow_map)(prims::ScalarOp op, DType type);
   MapKernel (*bool_map)(prims::ScalarOp op);
   /// As `plane_copy`, but it does not convert complex numbers.
   PlaneCopy (*plane_copy)(DType to, DType from);
@@ -84,6 +115,8 @@ struct MapLoops {
   MapKernel (*double_map)(prims::ScalarOp op, NumberAt number);
   MapKernel (*complex_map)(prims::ScalarOp op, DType type);
   RowMapKernel (*row_map)(prims::ScalarOp op, DType type, NumberAt number);
+  ChainKernel float_chain;
+  ChainKernel double_chain;
   RowMovers float_rows;
   RowMovers double_rows;
   ActivationKernels activations;

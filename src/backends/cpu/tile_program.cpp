@@ -1,276 +1,8 @@
 #include "backends/cpu/tile_program.h"
 
 #include <algorithm>
-#include <optional>
-
-#include "backends/cpu/activations.h"
-#include "backends/cpu/map_loops.h"
-#include "backends/cpu/scalar_loops.h"
-#include "base/checked.h"
 
 namespace rl::cpu {
-
-class TileCompiler {
- public:
-  TileCompiler(TileProgram& program, prims::Formula formula, int64_t most, Region& region)
-      : operands_(program.operands_), nodes_(formula), values_(formula.size()) {
-    // The store does a final conversion.
-    const bool converts = nodes_.back().op == ScalarOp::kConvert;
-    root_ = past_widening(converts ? nodes_.back().operands[0] : nodes_.size() - 1);
-    const size_t constants = survey(most);
-    const std::span<std::byte> numbers = region.array<std::byte>(constants * kConstantBytes);
-    program.constants_ = numbers.data();
-    for (uint32_t i = 0, offset = 0; i <= root_; ++i) {
-      if (values_[i].uses == 0) continue;
-      if (nodes_[i].op == ScalarOp::kConstant) {
-        std::copy_n(nodes_[i].constant, kConstantBytes, numbers.data() + offset);
-        values_[i].place = {TileProgram::kConstants, offset};
-        values_[i].is_single = true;
-        offset += kConstantBytes;
-      } else if (values_[i].operand_count == 0) {
-        load(i);
-      } else {
-        nodes_[i].op == ScalarOp::kConvert ? convert(i) : map(i);
-      }
-    }
-    store();
-    program.prologue_ = region.copy<Step>(prologue_);
-    program.body_ = region.copy<Step>(body_);
-    program.workspace_bytes_ = workspace_bytes_;
-  }
-
- private:
-  using ScalarOp = prims::ScalarOp;
-  using Place = TileProgram::Place;
-  using Step = TileProgram::Step;
-  static constexpr size_t kConstantBytes = sizeof(prims::Expression::Node::constant);
-
-  struct Value {
-    Place place;
-    /// An activation that one step computes whole.
-    MapKernel known = nullptr;
-    /// The node's operands, or the activation's.
-    std::array<uint16_t, 3> operands = {};
-    uint8_t operand_count = 0;
-    bool is_single = false;
-    /// Its place is a buffer that can be used again.
-    bool is_passing = false;
-    /// An input with one number for each row, which no step has needed as a whole tile yet.
-    bool is_by_rows = false;
-    uint32_t uses = 0;
-  };
-
-  /// Finds the activations, and the nodes that are needed besides them. Returns the constants.
-  size_t survey(int64_t most) {
-    size_t constants = 0;
-    size_t widest = 1;
-    values_[root_].uses = 1;
-    for (size_t i = root_ + 1; i-- > 0;) {
-      Value& value = values_[i];
-      if (value.uses == 0) continue;
-      constants += static_cast<size_t>(nodes_[i].op == ScalarOp::kConstant);
-      widest = std::max(widest, item_size(type_of(i)));
-      value.operand_count = is_converted_input(i) ? 0 : operand_count(nodes_[i].op);
-      std::copy_n(nodes_[i].operands, 3, value.operands.begin());
-      if (const auto known = value.operand_count > 1 ? find_activation(nodes_, i) : std::nullopt) {
-        value = {.known = known->kernel,
-                 .operands = {known->arguments[0], known->arguments[1]},
-                 .operand_count = 2,
-                 .uses = value.uses};
-      }
-      for (int k = 0; k < value.operand_count; ++k) {
-        value.operands[k] = past_widening(value.operands[k]);
-        ++values_[value.operands[k]].uses;
-      }
-    }
-    buffer_bytes_ = round_up(most * static_cast<int64_t>(widest), kAlignment);
-    return constants;
-  }
-
-  DType type_of(size_t node) const { return compute_dtype(nodes_[node].dtype); }
-
-  /// A value is held in its compute type, so a conversion to that takes no step.
-  uint16_t past_widening(size_t node) const {
-    const prims::Expression::Node& at = nodes_[node];
-    return at.op == ScalarOp::kConvert && at.dtype == type_of(at.operands[0]) ? at.operands[0]
-                                                                              : node;
-  }
-
-  /// Whether the node is a conversion that the load can do.
-  bool is_converted_input(size_t node) const {
-    const prims::Expression::Node& at = nodes_[node];
-    return at.op == ScalarOp::kConvert && at.dtype == type_of(node) &&
-           nodes_[at.operands[0]].op == ScalarOp::kInput &&
-           plane_copy(at.dtype, nodes_[at.operands[0]].dtype) != nullptr;
-  }
-
-  /// For an input, or a conversion of one.
-  const prims::Expression::Node& input_of(size_t node) const {
-    return nodes_[nodes_[node].op == ScalarOp::kInput ? node : nodes_[node].operands[0]];
-  }
-
-  /// One that no step has used yet, as the prologue needs.
-  Place new_buffer() {
-    return {TileProgram::kWorkspace,
-            std::exchange(workspace_bytes_, workspace_bytes_ + buffer_bytes_)};
-  }
-
-  Place take_buffer() {
-    if (free_.empty()) return new_buffer();
-    const Place place = free_.back();
-    free_.pop_back();
-    return place;
-  }
-
-  void use_up(size_t node) {
-    Value& value = values_[node];
-    if (--value.uses == 0 && value.is_passing) free_.push_back(value.place);
-  }
-
-  static Step copying(Step::Kind kind, DType to, DType from, Place out, Place in, bool is_single) {
-    return {{.copy = plane_copy(to, from)}, out, {in}, kind, is_single};
-  }
-
-  void load(size_t node) {
-    const uint32_t position = input_of(node).operands[0];
-    const TileOperand& input = operands_[position];
-    Value& value = values_[node];
-    value.place = {TileProgram::kFirstOperand + position};
-    value.is_single = input.access == TileOperand::kNumber;
-    const bool has_its_type = input_of(node).dtype == type_of(node);
-    value.is_by_rows = has_its_type && input.access == TileOperand::kStrided &&
-                       input.column_stride == 0 && !input.has_short_rows && node != root_;
-    if (!value.is_by_rows && !(has_its_type && input.access <= TileOperand::kNumber)) copy_in(node);
-  }
-
-  void copy_in(size_t node) {
-    const TileOperand& input = operands_[input_of(node).operands[0]];
-    Value& value = values_[node];
-    value.is_by_rows = false;
-    value.is_passing = input.access != TileOperand::kSteady;
-    const Place buffer = value.is_passing ? take_buffer() : new_buffer();
-    (value.is_passing ? body_ : prologue_)
-        .push_back(copying(input.access <= TileOperand::kNumber ? Step::kConvert : Step::kLoad,
-                           type_of(node), input_of(node).dtype, buffer, value.place,
-                           value.is_single));
-    value.place = buffer;
-  }
-
-  void convert(size_t node) {
-    Value& value = values_[node];
-    const size_t source = value.operands[0];
-    const DType dtype = nodes_[node].dtype;
-    if (values_[source].is_by_rows) copy_in(source);
-    value.is_single = values_[source].is_single;
-    value.is_passing = true;
-    value.place = take_buffer();
-    if (type_of(source) == type_of(node)) {
-      const MapKernel rounding = kernels().maps->elements->rounding_to(dtype);
-      body_.push_back(
-          {{.map = rounding}, value.place, {values_[source].place}, Step::kMap, value.is_single});
-      return use_up(source);
-    }
-    body_.push_back(copying(Step::kConvert, dtype, type_of(source), value.place,
-                            values_[source].place, value.is_single));
-    use_up(source);
-    if (dtype == type_of(node)) return;
-    const Place narrow = std::exchange(value.place, take_buffer());
-    body_.push_back(
-        copying(Step::kConvert, type_of(node), dtype, value.place, narrow, value.is_single));
-    free_.push_back(narrow);
-  }
-
-  /// A tile full of a number. `borrowed` gets its buffer, if that can be used again.
-  Place spread(size_t node, SmallVector<Place, 3>& borrowed) {
-    const bool is_constant = nodes_[node].op == ScalarOp::kConstant;
-    const Place buffer = is_constant ? new_buffer() : take_buffer();
-    (is_constant ? prologue_ : body_)
-        .push_back(copying(Step::kSpread, type_of(node), type_of(node), buffer, values_[node].place,
-                           false));
-    if (!is_constant) borrowed.push_back(buffer);
-    return buffer;
-  }
-
-  std::optional<Step> step_by_rows(size_t node, Span<uint16_t> operands) {
-    if (values_[node].known != nullptr || operands.size() != 2) return std::nullopt;
-    const size_t at = values_[operands[1]].is_by_rows ? 1 : 0;
-    const Value& numbers = values_[operands[at]];
-    const Value& other = values_[operands[1 - at]];
-    if (!numbers.is_by_rows || other.is_single || &numbers == &other) return std::nullopt;
-    const RowMapKernel kernel = kernels().maps->row_map(
-        nodes_[node].op, type_of(operands[at]), at == 0 ? NumberAt::kFirst : NumberAt::kSecond);
-    if (kernel == nullptr) return std::nullopt;
-    if (other.is_by_rows) copy_in(operands[1 - at]);
-    return Step{{.map_rows = kernel}, {}, {other.place, numbers.place}, Step::kMapRows, false};
-  }
-
-  Step step_over_tile(size_t node, Span<uint16_t> operands, SmallVector<Place, 3>& borrowed) {
-    const Value& value = values_[node];
-    const auto is_single = [&](uint16_t operand) { return values_[operand].is_single; };
-    const DType type = type_of(operands.back());
-    Step step{{.map = value.known}, {}, {}, Step::kMap, value.is_single};
-    bool takes_numbers = value.is_single;
-    if (step.map == nullptr && !takes_numbers && operands.size() == 2 &&
-        (is_single(operands[0]) || is_single(operands[1]))) {
-      step.map = vector_loop(nodes_[node].op, type,
-                             is_single(operands[0]) ? NumberAt::kFirst : NumberAt::kSecond);
-      takes_numbers = step.map != nullptr;
-    }
-    if (step.map == nullptr) step.map = scalar_loop(nodes_[node].op, type);
-    for (size_t k = 0; k < operands.size(); ++k) {
-      if (values_[operands[k]].is_by_rows) copy_in(operands[k]);
-      step.in[k] = is_single(operands[k]) && !takes_numbers ? spread(operands[k], borrowed)
-                                                            : values_[operands[k]].place;
-    }
-    return step;
-  }
-
-  void map(size_t node) {
-    Value& value = values_[node];
-    const Span<uint16_t> operands(value.operands.data(), value.operand_count);
-    value.is_single = std::all_of(operands.begin(), operands.end(),
-                                  [&](uint16_t operand) { return values_[operand].is_single; });
-    SmallVector<Place, 3> borrowed;
-    const std::optional<Step> by_rows = step_by_rows(node, operands);
-    Step step = by_rows ? *by_rows : step_over_tile(node, operands, borrowed);
-    is_stored_ = node == root_ && operands_.back().access == TileOperand::kPacked &&
-                 operands_.back().dtype == type_of(node) && !value.is_single;
-    value.is_passing = !is_stored_;
-    value.place = step.out = is_stored_ ? result_place() : take_buffer();
-    body_.push_back(step);
-    for (const uint16_t operand : operands) use_up(operand);
-    free_.append(borrowed);
-  }
-
-  Place result_place() const {
-    return {TileProgram::kFirstOperand + static_cast<uint32_t>(operands_.size() - 1)};
-  }
-
-  void store() {
-    if (is_stored_) return;
-    const Value& value = values_[root_];
-    body_.push_back(copying(value.is_single ? Step::kStoreNumber : Step::kStore,
-                            operands_.back().dtype, type_of(root_), result_place(), value.place,
-                            false));
-  }
-
-  Span<TileOperand> operands_;
-  prims::Formula nodes_;
-  size_t root_;
-  SmallVector<Value, 16> values_;
-  SmallVector<Step, 12> prologue_;
-  SmallVector<Step, 12> body_;
-  SmallVector<Place, 8> free_;
-  uint32_t buffer_bytes_ = 0;
-  uint32_t workspace_bytes_ = 0;
-  bool is_stored_ = false;
-};
-
-TileProgram::TileProgram(prims::Formula formula, Span<TileOperand> operands, int64_t most,
-                         Region& region)
-    : operands_(region.copy(operands)) {
-  const TileCompiler compiler(*this, formula, std::min(most, kTile), region);
-}
 
 TileProgram::Run::Run(const TileProgram& program)
     : program_(program),
@@ -280,40 +12,59 @@ TileProgram::Run::Run(const TileProgram& program)
   bases_[kConstants] = program.constants_;
 }
 
-void TileProgram::Run::execute(Span<Step> steps, int64_t rows, int64_t columns) const {
-  std::byte* const* const bases = bases_.data();
-  const auto at = [bases](Place place) { return bases[place.base] + place.offset; };
-  const auto plane = [&](Place place) {
-    const TileOperand& operand = program_.operands_[place.base - kFirstOperand];
-    return Plane{at(place), operand.row_stride, operand.column_stride};
-  };
+void TileProgram::Run::execute(Span<Step> steps, int64_t rows, int64_t columns,
+                               int64_t layers) const {
+  const int64_t elements = layers * rows * columns;
   for (const Step& step : steps) {
-    const int64_t count = step.is_single ? 1 : rows * columns;
+    const int64_t count = step.is_single ? 1 : elements;
     if (step.kind == Step::kMap) [[likely]] {
       step.map(at(step.out), at(step.in[0]), at(step.in[1]), at(step.in[2]), count);
+    } else if (step.kind == Step::kChain) {
+      step.chain(at(step.out), {program_.links_.data() + step.first_link, step.link_count},
+                 bases_.data(), count);
     } else if (step.kind <= Step::kSpread) {
       step.copy({at(step.out), 0, 1}, {at(step.in[0]), 0, step.kind == Step::kConvert ? 1 : 0}, 1,
                 count);
-    } else if (step.kind == Step::kMapRows) {
-      const Plane numbers = plane(step.in[1]);
-      step.map_rows(at(step.out), at(step.in[0]), numbers.data, numbers.row_stride, rows, columns);
-    } else if (step.kind == Step::kLoad) {
-      step.copy({at(step.out), columns, 1}, plane(step.in[0]), rows, columns);
     } else {
-      const int64_t stride = step.kind == Step::kStore ? 1 : 0;
-      step.copy(plane(step.out), {at(step.in[0]), stride * columns, stride}, rows, columns);
+      execute_by_planes(step, rows, columns, layers);
+    }
+  }
+}
+
+void TileProgram::Run::execute_by_planes(const Step& step, int64_t rows, int64_t columns,
+                                         int64_t layers) const {
+  const Place place = step.kind == Step::kMapRows ? step.in[1]
+                      : step.kind == Step::kLoad  ? step.in[0]
+                                                  : step.out;
+  const TileOperand& operand = program_.operands_[place.base - kFirstOperand];
+  if (operand.layer_stride == rows * operand.row_stride) rows *= std::exchange(layers, 1);
+  for (int64_t layer = 0; layer < layers; ++layer) {
+    const Plane plane{at(place) + layer * operand.layer_stride * item_size(operand.dtype),
+                      operand.row_stride, operand.column_stride};
+    const int64_t done = layer * rows * columns * step.item_bytes;
+    if (step.kind == Step::kMapRows) {
+      step.map_rows(at(step.out) + done, at(step.in[0]) + done, plane.data, plane.row_stride, rows,
+                    columns);
+    } else if (step.kind == Step::kLoad) {
+      step.copy({at(step.out) + done, columns, 1}, plane, rows, columns);
+    } else if (step.kind == Step::kStore) {
+      step.copy(plane, {at(step.in[0]) + done, columns, 1}, rows, columns);
+    } else {
+      step.copy(plane, {at(step.in[0]), 0, 0}, rows, columns);
     }
   }
 }
 
 void TileProgram::run_flat(Addresses operands, int64_t begin, int64_t end) const {
+  // One step from the operands to the result needs no tiles.
+  const int64_t tile = prologue_.empty() && body_.size() == 1 ? end - begin : kTile;
   Run run(*this);
-  for (int64_t start = begin; start < end; start += kTile) {
+  for (int64_t start = begin; start < end; start += tile) {
     for (size_t i = 0; i < operands_.size(); ++i) {
       run.operand(i) =
           operands[i] + start * operands_[i].column_stride * item_size(operands_[i].dtype);
     }
-    const int64_t count = std::min(kTile, end - start);
+    const int64_t count = std::min(tile, end - start);
     if (start == begin && !prologue_.empty()) run.start(1, count);
     run.tile(1, count);
   }

@@ -23,12 +23,14 @@ struct TileOperand {
   Access access;
   int64_t row_stride = 0;
   int64_t column_stride = 0;
+  /// From one plane to the next, in a tile of several.
+  int64_t layer_stride = 0;
   /// A number for each row is then better spread than given a loop of its own.
   bool has_short_rows = false;
 };
 
-/// A formula as one loop for each node, over a tile that stays in L1. An operand that is packed and
-/// of its compute type is used where it lies.
+/// A formula as one loop for each node, or for each chain of cheap ones, over a tile that stays in
+/// L1. An operand that is packed and of its compute type is used where it lies.
 class TileProgram {
   enum Base : uint32_t { kWorkspace, kConstants, kFirstOperand };
   struct Place {
@@ -36,10 +38,11 @@ class TileProgram {
     uint32_t offset = 0;
   };
   struct Step {
-    enum Kind : uint8_t { kMap, kConvert, kSpread, kMapRows, kLoad, kStore, kStoreNumber };
+    enum Kind : uint8_t { kMap, kChain, kConvert, kSpread, kMapRows, kLoad, kStore, kStoreNumber };
 
     union {
       MapKernel map;
+      ChainKernel chain;
       RowMapKernel map_rows;
       PlaneCopy copy;
     };
@@ -48,6 +51,11 @@ class TileProgram {
     Kind kind;
     /// It computes one number for the whole tile.
     bool is_single;
+    /// Of an element of the tile, for the steps that follow strides.
+    uint8_t item_bytes = 0;
+    /// For a chain: its part of `links_`.
+    uint32_t first_link = 0;
+    uint32_t link_count = 0;
   };
 
  public:
@@ -63,13 +71,20 @@ class TileProgram {
     /// Where an operand's part of the next tile begins.
     std::byte*& operand(size_t index) { return bases_[kFirstOperand + index]; }
     /// Before the first tile, with the shape of the largest.
-    void start(int64_t rows, int64_t columns) { execute(program_.prologue_, rows, columns); }
-    void tile(int64_t rows, int64_t columns) { execute(program_.body_, rows, columns); }
+    void start(int64_t rows, int64_t columns, int64_t layers = 1) {
+      execute(program_.prologue_, rows, columns, layers);
+    }
+    void tile(int64_t rows, int64_t columns, int64_t layers = 1) {
+      execute(program_.body_, rows, columns, layers);
+    }
 
    private:
     static constexpr size_t kLocalBytes = 16 << 10;
 
-    void execute(Span<Step> steps, int64_t rows, int64_t columns) const;
+    void execute(Span<Step> steps, int64_t rows, int64_t columns, int64_t layers) const;
+    /// For the steps that follow an operand's strides.
+    void execute_by_planes(const Step& step, int64_t rows, int64_t columns, int64_t layers) const;
+    std::byte* at(Place place) const { return bases_[place.base] + place.offset; }
 
     const TileProgram& program_;
     Scratch<std::byte> large_;
@@ -88,6 +103,7 @@ class TileProgram {
   Span<TileOperand> operands_;
   Span<Step> prologue_;
   Span<Step> body_;
+  Span<ChainLink> links_;
   std::byte* constants_ = nullptr;
   size_t workspace_bytes_ = 0;
 };

@@ -33,8 +33,8 @@ int64_t Walk::take_columns() {
   return taken;
 }
 
-bool Walk::is_same_in_every_row(size_t operand) const {
-  for (size_t dim = 1; dim < sizes_.size(); ++dim) {
+bool Walk::is_still_from(size_t dim, size_t operand) const {
+  for (; dim < sizes_.size(); ++dim) {
     if (stride(dim, operand) != 0) return false;
   }
   return true;

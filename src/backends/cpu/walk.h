@@ -17,7 +17,8 @@ class Walk : MergedDims {
 
   using MergedDims::operand_count;
   /// Whether `operand` moves only along the columns.
-  bool is_same_in_every_row(size_t operand) const;
+  bool is_same_in_every_row(size_t operand) const { return is_still_from(1, operand); }
+  bool is_same_in_every_plane(size_t operand) const { return is_still_from(2, operand); }
 
   int64_t columns() const { return sizes_[0]; }
   int64_t rows() const { return sizes_[1]; }
@@ -30,6 +31,9 @@ class Walk : MergedDims {
 
   /// The offset of each operand at the first position of a plane.
   void locate(int64_t plane, int64_t* offsets) const;
+
+ private:
+  bool is_still_from(size_t dim, size_t operand) const;
 };
 
 }  // namespace rl::cpu

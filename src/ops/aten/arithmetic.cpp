@@ -263,8 +263,10 @@ Tensor lerp(const Tensor& self, const Tensor& end, Either weight) {
     const Term to = last.to(dtype);
     const Term w = share.to(compute_dtype(dtype));
     // Measured from the nearer end, so that both ends are exact.
-    const Term span = to - from;
-    return select(abs(w) < 0.5, from + w * span, to - span * (1 - w)).to(dtype);
+    const Term is_early = abs(w) < 0.5;
+    const Term end_point = select(is_early, from, to);
+    const Term part = select(is_early, w, w - 1);
+    return ((to - from) * part + end_point).to(dtype);
   };
   return pointwise(kNone, formula, self, end, weight);
 }

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "base/checked.h"
+#include "base/limits.h"
 #include "base/text.h"
 #include "ops/aten/elementwise.h"
 #include "ops/aten/factories.h"
@@ -60,13 +61,15 @@ Tensor flip_dim(const Tensor& self) {
 
 Tensor triangle(const Tensor& self, int64_t offset, bool upper) {
   RL_CHECK(self.dim() >= 2, "a triangle needs at least 2 dimensions, but got {}", describe(self));
-  const Tensor rows = unsqueeze(prims::iota(self.size(-2), self.device()), 1);
+  const Tensor edges = add(unsqueeze(prims::iota(self.size(-2), self.device()), 1),
+                           std::clamp(offset, -self.size(-2), self.size(-1)));
   const Tensor columns = prims::iota(self.size(-1), self.device());
-  const auto formula = [&](Term x, Term row, Term column) {
-    const Term inside = upper ? column - row >= offset : column - row <= offset;
-    return select(inside, x, x.constant(0)).to(x.dtype());
+  // Apart, so that a batch shares it.
+  const Tensor inside = upper ? ge(columns, edges) : le(columns, edges);
+  const auto formula = [](Term x, Term keeps) {
+    return select(keeps, x, x.constant(0)).to(x.dtype());
   };
-  return prims::contiguous(prims::map(formula, self, rows, columns));
+  return prims::contiguous(prims::map(formula, self, inside));
 }
 
 Tensor diag_embed(const Tensor& self, int64_t offset, int64_t dim1, int64_t dim2) {
@@ -86,6 +89,41 @@ Tensor diag(const Tensor& self, int64_t offset) {
   if (self.dim() == 1) return diag_embed(self, offset, 0, 1);
   RL_CHECK(self.dim() == 2, "diag needs a vector or a matrix, but got {}", describe(self));
   return prims::clone(diagonal(self, offset), MemoryFormat::kContiguous);
+}
+
+Tensor gather_flipped(const Tensor& self, uint64_t flipped) {
+  SmallVector<prims::Selector, 6> selectors;
+  for (int64_t dim = 0; dim < self.dim(); ++dim) {
+    if ((flipped >> dim & 1) == 0) {
+      selectors.push_back(prims::Selector::along(dim));
+      continue;
+    }
+    const Tensor reversed = sub(self.size(dim) - 1, prims::iota(self.size(dim), self.device()));
+    selectors.push_back(prims::Selector::by(along_dim(reversed, dim, self.dim())));
+  }
+  return prims::gather(self, selectors, prims::NegativeIndices::kRefuse, self.sizes(),
+                       strides_like(self));
+}
+
+constexpr int64_t kFlippedRun = 64;
+
+/// A gather is fast only for rows. So a dense dimension is made the outermost, and turned back.
+void copy_reversed(const Tensor& to, const Tensor& from, int64_t dim) {
+  const int64_t size = from.size(dim);
+  if (from.numel() / size >= kFlippedRun / 4) {
+    const Tensor rows = prims::contiguous(movedim(from, dim, 0));
+    prims::copy_into(movedim(to, dim, 0), gather_flipped(rows, 1));
+    return;
+  }
+  // Too few lines are cut into runs.
+  const uint64_t bit = uint64_t{1} << dim;
+  const int64_t rest = size % kFlippedRun;
+  const auto runs = [&](const Tensor& whole, int64_t start) {
+    return unflatten(narrow(whole, dim, start, size - rest), dim, {-1, kFlippedRun});
+  };
+  copy_reversed(runs(to, 0), gather_flipped(runs(from, rest), bit), dim + 1);
+  prims::copy_into(narrow(to, dim, size - rest, rest),
+                   gather_flipped(narrow(from, dim, 0, rest), bit));
 }
 
 }  // namespace
@@ -119,17 +157,18 @@ Tensor repeat(const Tensor& given, Ints repeats) {
 
 Tensor flip(const Tensor& self, Ints dims) {
   const uint64_t flipped = dim_mask(dims, self.dim());
-  SmallVector<prims::Selector, 6> selectors;
+  if (self.device() != kCpu || self.numel() < 32 * kFlippedRun || self.dim() == kMaxRank ||
+      is_quantized(self.dtype()))
+    return gather_flipped(self, flipped);
   for (int64_t dim = 0; dim < self.dim(); ++dim) {
-    if ((flipped >> dim & 1) == 0) {
-      selectors.push_back(prims::Selector::along(dim));
-      continue;
-    }
-    const Tensor reversed = sub(self.size(dim) - 1, prims::iota(self.size(dim), self.device()));
-    selectors.push_back(prims::Selector::by(along_dim(reversed, dim, self.dim())));
+    const uint64_t bit = uint64_t{1} << dim;
+    if ((flipped & bit) == 0 || self.stride(dim) != 1 || self.size(dim) == 1) continue;
+    Tensor result =
+        prims::empty_strided(self.sizes(), strides_like(self), self.dtype(), self.device());
+    copy_reversed(result, flipped == bit ? self : gather_flipped(self, flipped ^ bit), dim);
+    return result;
   }
-  return prims::gather(self, selectors, prims::NegativeIndices::kRefuse, self.sizes(),
-                       strides_like(self));
+  return gather_flipped(self, flipped);
 }
 
 Tensor tril(const Tensor& self, int64_t diagonal) { return triangle(self, diagonal, false); }

@@ -9,12 +9,12 @@ namespace {
 /// About what one call of such a function costs, in a vector kernel's multiply-adds.
 constexpr int64_t kFunctionWork = 2048;
 
+}  // namespace
+
 void check_real(const Tensor& tensor) {
   RL_CHECK(!is_complex(tensor.dtype()), "special functions do not take complex numbers, but got {}",
            describe(tensor));
 }
-
-}  // namespace
 
 Tensor host_map(double (*function)(double), const Tensor& x) {
   return host_map([function](double value, double) { return function(value); }, x, 0);

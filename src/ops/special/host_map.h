@@ -6,6 +6,8 @@
 // broadcast and promote as those of `atan2` do. The result has no history.
 namespace rl::ops::special {
 
+void check_real(const Tensor& tensor);
+
 Tensor host_map(double (*function)(double), const Tensor& x);
 Tensor host_map(FunctionRef<double(double, double)> function, const TensorOrNumber& x,
                 const TensorOrNumber& y);

@@ -11,7 +11,6 @@ namespace rl::ops::special::scalar {
 namespace {
 
 using std::numbers::pi;
-using std::numbers::sqrt2;
 
 bool is_pole(double x) { return x <= 0 && x == std::floor(x); }
 
@@ -42,10 +41,7 @@ double incomplete_gamma(double a, double x, bool is_upper) {
 
 }  // namespace
 
-double lgamma(double x) { return Eigen::numext::lgamma(x); }
-
 double polygamma(double order, double x) {
-  if (order == 0) return x == 0 ? std::copysign(HUGE_VAL, -x) : Eigen::numext::digamma(x);
   if (order == 1 && x == HUGE_VAL) return 0;
   return (std::fmod(order, 2) == 0 ? -1 : 1) * std::tgamma(order + 1) * zeta(order + 1, x);
 }
@@ -63,16 +59,6 @@ double zeta(double x, double q) {
 
 double igamma(double a, double x) { return incomplete_gamma(a, x, false); }
 double igammac(double a, double x) { return incomplete_gamma(a, x, true); }
-
-double erfinv(double x) {
-  if (!(std::abs(x) <= 1)) return NAN;
-  const double guess = std::copysign(ndtri((1 - std::abs(x)) / 2) / sqrt2, x);
-  if (std::abs(x) >= 0.5 || x == 0) return guess;
-  // The subtraction has lost the last digits of a small x, which a step of Newton's brings back.
-  return guess - (std::erf(guess) - x) * std::exp(guess * guess) * (std::sqrt(pi) / 2);
-}
-
-double ndtri(double p) { return p >= 0 && p <= 1 ? Eigen::numext::ndtri(p) : NAN; }
 
 /// In terms of Bessel functions of order 1/3 (DLMF 9.6).
 double airy_ai(double x) {
@@ -92,10 +78,7 @@ double bessel_j0(double x) { return std::isinf(x) ? NAN : ::j0(x); }
 double bessel_j1(double x) { return std::isinf(x) ? NAN : ::j1(x); }
 double bessel_y0(double x) { return std::isinf(x) ? NAN : ::y0(x); }
 double bessel_y1(double x) { return std::isinf(x) ? NAN : ::y1(x); }
-double i0(double x) { return Eigen::numext::bessel_i0(x); }
 double i0e(double x) { return Eigen::numext::bessel_i0e(x); }
-double i1(double x) { return Eigen::numext::bessel_i1(x); }
-double i1e(double x) { return Eigen::numext::bessel_i1e(x); }
 double k0(double x) { return x < 0 ? NAN : Eigen::numext::bessel_k0(x); }
 double k0e(double x) { return x < 0 ? NAN : Eigen::numext::bessel_k0e(x); }
 double k1(double x) { return x < 0 ? NAN : Eigen::numext::bessel_k1(x); }

@@ -3,8 +3,7 @@
 // Special functions of doubles, with PyTorch's values at poles and outside their domains.
 namespace rl::ops::special::scalar {
 
-double lgamma(double x);
-/// The derivative of lgamma of this order plus one.
+/// The derivative of lgamma of this order plus one, from order 1 on.
 double polygamma(double order, double x);
 /// Hurwitz's.
 double zeta(double x, double q);
@@ -12,20 +11,13 @@ double zeta(double x, double q);
 double igamma(double a, double x);
 double igammac(double a, double x);
 
-double erfinv(double x);
-/// The inverse of the normal distribution function.
-double ndtri(double p);
-
 double airy_ai(double x);
 double bessel_j0(double x);
 double bessel_j1(double x);
 double bessel_y0(double x);
 double bessel_y1(double x);
 /// The modified Bessel functions. An `e` divides by their exponential growth or decay.
-double i0(double x);
 double i0e(double x);
-double i1(double x);
-double i1e(double x);
 double k0(double x);
 double k0e(double x);
 double k1(double x);

@@ -5,16 +5,20 @@
 #include "ops/aten/elementwise.h"
 #include "ops/aten/families.h"
 #include "ops/aten/forms.h"
+#include "ops/special/approximations.h"
 #include "ops/special/families.h"
 #include "ops/special/host_map.h"
 #include "ops/special/scalars.h"
 #include "prims/autograd/rules.h"
+#include "prims/autograd/tape.h"
 
-// The gamma, Bessel and inverse error functions, which are computed on the host.
+// The gamma, Bessel and inverse error functions, most of which are computed on the host.
 namespace rl::ops::special {
 namespace {
 
 using std::numbers::pi;
+
+constexpr Traits kSpecialUnary = kOut | kKeepsRank;
 
 /// Gives `result` a derivative with respect to `x`, which broadcasts to it.
 template <typename Slope>
@@ -23,6 +27,17 @@ Tensor with_slope(const Tensor& result, const Tensor& x, const Slope& slope) {
     return prims::TensorForm(saved[0]).gather_from(mul(gradient, slope(saved[0])));
   };
   return prims::with_derivative(result, {x}, {rule, {x}});
+}
+
+/// With no history, since the slope of an approximation is a poor one.
+template <typename Formula>
+Tensor approximate(const Formula& formula, const Tensor& x) {
+  check_real(x);
+  return pointwise(Promotion::kFloat, formula, prims::detached(x));
+}
+
+Tensor approximate_bessel(const Tensor& x, int order, bool is_scaled) {
+  return approximate([=](Term at) { return bessel_i_of(at, order, is_scaled); }, x);
 }
 
 template <double (*kFunction)(double)>
@@ -37,12 +52,12 @@ Tensor polygamma(int64_t order, const Tensor& x) {
   const auto function = [order](double value, double) {
     return scalar::polygamma(static_cast<double>(order), value);
   };
-  return with_slope(host_map(function, x, 0), x,
+  return with_slope(order == 0 ? approximate(digamma_of, x) : host_map(function, x, 0), x,
                     [order](const Tensor& at) { return polygamma(order + 1, at); });
 }
 
 Tensor digamma(const Tensor& x) { return polygamma(0, x); }
-Tensor lgamma(const Tensor& x) { return with_slope(host_map(scalar::lgamma, x), x, &digamma); }
+Tensor lgamma(const Tensor& x) { return with_slope(approximate(lgamma_of, x), x, &digamma); }
 
 Tensor mvlgamma(const Tensor& x, int64_t count) {
   RL_CHECK(count >= 1 && x.dtype() != DType::kBool,
@@ -59,13 +74,13 @@ Tensor mvlgamma(const Tensor& x, int64_t count) {
 }
 
 Tensor erfinv(const Tensor& x) {
-  return with_slope(host_map(scalar::erfinv, x), x, [](const Tensor& at) {
+  return with_slope(approximate(erfinv_of, x), x, [](const Tensor& at) {
     return mul(exp(pow(erfinv(at), 2)), std::sqrt(pi) / 2);
   });
 }
 
 Tensor ndtri(const Tensor& x) {
-  const Tensor result = host_map(scalar::ndtri, x);
+  const Tensor result = approximate(ndtri_of, x);
   const auto rule = [](const Tensor& gradient, size_t, Span<Tensor> saved) {
     return mul(gradient, mul(exp(mul(pow(saved[0], 2), 0.5)), std::sqrt(2 * pi)));
   };
@@ -78,7 +93,7 @@ Tensor bessel_i1(const Tensor& x);
 /// Scaling by exp(-|x|) adds a term to the slope.
 template <bool kScaled>
 Tensor bessel_i0(const Tensor& x) {
-  return with_slope(host_map(kScaled ? scalar::i0e : scalar::i0, x), x, [](const Tensor& at) {
+  return with_slope(approximate_bessel(x, 0, kScaled), x, [](const Tensor& at) {
     const Tensor slope = bessel_i1<kScaled>(at);
     return kScaled ? sub(slope, mul(sgn(at), bessel_i0<true>(at))) : slope;
   });
@@ -86,7 +101,7 @@ Tensor bessel_i0(const Tensor& x) {
 
 template <bool kScaled>
 Tensor bessel_i1(const Tensor& x) {
-  return with_slope(host_map(kScaled ? scalar::i1e : scalar::i1, x), x, [](const Tensor& at) {
+  return with_slope(approximate_bessel(x, 1, kScaled), x, [](const Tensor& at) {
     const auto formula = [](Term z, Term zeroth, Term first, Term sign) {
       const Term slope = zeroth - select(equal(z, 0), z.constant(0.5), first / z);
       return kScaled ? slope - sign * first : slope;
@@ -147,7 +162,7 @@ Tensor kaiser_window(Options options, int64_t length, bool periodic, double beta
   return window;
 }
 
-constexpr std::pair<std::string_view, UnaryFunction> kHostFunctions[] = {
+constexpr std::pair<std::string_view, UnaryFunction> kApproximated[] = {
     {"gammaln", lgamma},
     {"digamma", digamma},
     {"psi", digamma},
@@ -159,6 +174,9 @@ constexpr std::pair<std::string_view, UnaryFunction> kHostFunctions[] = {
     {"i1e", bessel_i1<true>},
     {"modified_bessel_i0", bessel_i0<false>},
     {"modified_bessel_i1", bessel_i1<false>},
+};
+
+constexpr std::pair<std::string_view, UnaryFunction> kHostFunctions[] = {
     {"modified_bessel_k0", without_slope<scalar::k0>},
     {"modified_bessel_k1", without_slope<scalar::k1>},
     {"bessel_j0", without_slope<scalar::bessel_j0>},
@@ -168,16 +186,16 @@ constexpr std::pair<std::string_view, UnaryFunction> kHostFunctions[] = {
 };
 
 void declare_gamma_family(Registry& registry) {
-  registry.add("aten::lgamma(Tensor self) -> Tensor", lgamma, kHostUnary | kInPlace);
-  registry.add("aten::digamma(Tensor self) -> Tensor", digamma, kHostUnary | kInPlace);
+  registry.add("aten::lgamma(Tensor self) -> Tensor", lgamma, kSpecialUnary | kInPlace);
+  registry.add("aten::digamma(Tensor self) -> Tensor", digamma, kSpecialUnary | kInPlace);
   registry.add("aten::polygamma(int n, Tensor self) -> Tensor", polygamma, kHostBinary);
   registry.add("aten::special_polygamma(int n, Tensor self) -> Tensor", polygamma, kHostBinary);
   // As a method it takes the tensor first.
   registry.add(
       "aten::polygamma.method(Tensor self, int n) -> Tensor",
       [](const Tensor& self, int64_t order) { return polygamma(order, self); }, kOnHost | kInPlace);
-  registry.add("aten::mvlgamma(Tensor self, int p) -> Tensor", mvlgamma, kHostUnary | kInPlace);
-  registry.add("aten::special_multigammaln(Tensor self, int p) -> Tensor", mvlgamma, kHostUnary);
+  registry.add("aten::mvlgamma(Tensor self, int p) -> Tensor", mvlgamma, kSpecialUnary | kInPlace);
+  registry.add("aten::special_multigammaln(Tensor self, int p) -> Tensor", mvlgamma, kSpecialUnary);
   registry.add("aten::igamma(Tensor self, Tensor other) -> Tensor", incomplete_gamma<false>,
                kHostBinary | kInPlace);
   registry.add("aten::igammac(Tensor self, Tensor other) -> Tensor", incomplete_gamma<true>,
@@ -197,10 +215,12 @@ void declare_transcendentals(Registry& registry) {
   registry.add(kOfX, {"scaled_modified_bessel_k0"}, without_slope<scalar::k0e>, kHostUnary);
   registry.add(kOfX, {"scaled_modified_bessel_k1"}, without_slope<scalar::k1e>, kHostUnary);
   registry.add(kOfX, {"airy_ai"}, without_slope<scalar::airy_ai>, kHostUnary);
+  for (const auto& [name, function] : kApproximated)
+    registry.add("aten::special_{0}(Tensor self) -> Tensor", {name}, function, kSpecialUnary);
   for (const auto& [name, function] : kHostFunctions)
     registry.add("aten::special_{0}(Tensor self) -> Tensor", {name}, function, kHostUnary);
-  registry.add("aten::erfinv(Tensor self) -> Tensor", erfinv, kHostUnary | kInPlace);
-  registry.add("aten::i0(Tensor self) -> Tensor", bessel_i0<false>, kHostUnary | kInPlace);
+  registry.add("aten::erfinv(Tensor self) -> Tensor", erfinv, kSpecialUnary | kInPlace);
+  registry.add("aten::i0(Tensor self) -> Tensor", bessel_i0<false>, kSpecialUnary | kInPlace);
   registry.add(
       "aten::kaiser_window(int window_length, bool periodic=True, float beta=12, *, " RL_OPTIONS
       ") -> Tensor",

@@ -166,6 +166,24 @@ TEST(VectorMath, IsAccurateOverAllDoubles) {
       {ScalarOp::kLog1p, std::log1p},
       {ScalarOp::kSin, std::sin},
       {ScalarOp::kCos, std::cos},
+      {ScalarOp::kExpm1, std::expm1},
+      {ScalarOp::kErf, std::erf},
+      {ScalarOp::kErfc, std::erfc},
+      {ScalarOp::kFloor, std::floor},
+      {ScalarOp::kCeil, std::ceil},
+      {ScalarOp::kTrunc, std::trunc},
+      {ScalarOp::kRound, std::rint},
+      {ScalarOp::kLog2, std::log2},
+      {ScalarOp::kLog10, std::log10},
+      {ScalarOp::kTan, std::tan},
+      {ScalarOp::kAsin, std::asin},
+      {ScalarOp::kAcos, std::acos},
+      {ScalarOp::kAtan, std::atan},
+      {ScalarOp::kSinh, std::sinh},
+      {ScalarOp::kCosh, std::cosh},
+      {ScalarOp::kAsinh, std::asinh},
+      {ScalarOp::kAcosh, std::acosh},
+      {ScalarOp::kAtanh, std::atanh},
       {ScalarOp::kSigmoid, [](Exact x) { return 1 / (1 + std::exp(-x)); }}};
   std::vector<double> inputs{INFINITY, -INFINITY, NAN,    -0.0, 0,     1,
                              -1,       709.78,    709.79, -745, 5e-324};
@@ -188,7 +206,7 @@ TEST(VectorMath, IsAccurateOverAllDoubles) {
   }
 }
 
-TEST(VectorMath, AnActivationsOwnLoopGivesTheBitsOfItsSteps) {
+TEST(VectorMath, AnActivationsOwnLoopGivesTheSameBitsInEveryLane) {
   const Tensor whole = map([](Term i) { return i.to(DType::kFloat32) / 37 - 9; }, iota(700, kCpu));
   for (const auto formula : {silu_of, gelu_of, tanh_gelu_of, hardswish_of}) {
     Expression expression;
@@ -212,6 +230,22 @@ TEST(VectorMath, IsAccurateOverAllFloats) {
       {ScalarOp::kLog1p, std::log1p},
       {ScalarOp::kSin, std::sin},
       {ScalarOp::kCos, std::cos},
+      {ScalarOp::kErfc, std::erfc},
+      {ScalarOp::kFloor, std::floor},
+      {ScalarOp::kCeil, std::ceil},
+      {ScalarOp::kTrunc, std::trunc},
+      {ScalarOp::kRound, std::rint},
+      {ScalarOp::kLog2, std::log2},
+      {ScalarOp::kLog10, std::log10},
+      {ScalarOp::kTan, std::tan},
+      {ScalarOp::kAsin, std::asin},
+      {ScalarOp::kAcos, std::acos},
+      {ScalarOp::kAtan, std::atan},
+      {ScalarOp::kSinh, std::sinh},
+      {ScalarOp::kCosh, std::cosh},
+      {ScalarOp::kAsinh, std::asinh},
+      {ScalarOp::kAcosh, std::acosh},
+      {ScalarOp::kAtanh, std::atanh},
       {ScalarOp::kSigmoid, [](double x) { return 1 / (1 + std::exp(-x)); }}};
   std::vector<float> inputs{INFINITY, -INFINITY, NAN,   -0.F, 88.72F,
                             88.73F,   -103.F,    3.92F, 1.F,  -1.F};
@@ -231,6 +265,53 @@ TEST(VectorMath, IsAccurateOverAllFloats) {
           << to_string(op) << " of " << inputs[i];
     }
   }
+}
+
+template <typename T>
+void check_functions_of_two(cpu::MapKernel (*find)(ScalarOp, cpu::NumberAt)) {
+  using Exact = long double;
+  using Limits = std::numeric_limits<T>;
+  std::vector<T> values{0,
+                        0.1,
+                        0.5,
+                        1,
+                        2,
+                        3,
+                        7,
+                        10,
+                        37.7,
+                        1e9,
+                        INFINITY,
+                        NAN,
+                        Limits::max(),
+                        Limits::denorm_min(),
+                        1 + Limits::epsilon()};
+  for (size_t i = values.size(); i-- > 0;) values.push_back(-values[i]);
+  const std::pair<ScalarOp, Exact (*)(Exact, Exact)> functions[] = {
+      {ScalarOp::kPow, std::pow}, {ScalarOp::kAtan2, std::atan2}, {ScalarOp::kRem, std::fmod}};
+  std::vector<T> outputs(values.size());
+  for (const auto& [op, exact] : functions) {
+    for (const T first : values) {
+      const std::vector<T> firsts(values.size(), first);
+      find(op, cpu::NumberAt::kNeither)(outputs.data(), firsts.data(), values.data(), nullptr,
+                                        std::ssize(values));
+      for (size_t i = 0; i < values.size(); ++i) {
+        const Exact whole = exact(first, values[i]);
+        const auto expected = static_cast<T>(whole);
+        if (outputs[i] == expected || (std::isnan(expected) && std::isnan(outputs[i]))) continue;
+        // What the type can hold comes out exactly.
+        const T units = whole == expected ? 0 : 2;
+        ASSERT_NEAR(outputs[i], expected,
+                    units * (std::abs(expected) * Limits::epsilon() + Limits::denorm_min()))
+            << to_string(op) << " of " << first << " and " << values[i];
+      }
+    }
+  }
+}
+
+TEST(VectorMath, FunctionsOfTwoAreAccurate) {
+  check_functions_of_two<float>(cpu::kernels().maps->float_map);
+  check_functions_of_two<double>(cpu::kernels().maps->double_map);
 }
 
 }  // namespace

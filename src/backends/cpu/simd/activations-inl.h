@@ -75,4 +75,5 @@ inline constexpr ActivationKernels kActivations = {
     .log_sigmoid = map_together<T, A::log_sigmoid>,
     .mish = map_together<T, A::mish>,
     .hypotenuse = map_lanes<T, Functions<T>::hypot>,
+    .power_of_two = map_together<T, Functions<T>::exp2>,
 };

@@ -17,6 +17,11 @@ using Stored = std::conditional_t<std::is_class_v<T>, WordOf<sizeof(T)>, T>;
 
 template <typename To, typename From>
 RL_VECTOR_INLINE Stored<To> convert_stored(Stored<From> value) {
+  if constexpr (std::is_same_v<From, Bool8>) {
+    // As bits, since the compiler does not vectorize a conversion of a bool.
+    const auto one = __builtin_bit_cast(WordOf<sizeof(To)>, convert_element<To>(1.F));
+    return __builtin_bit_cast(Stored<To>, WordOf<sizeof(To)>(value != 0 ? one : 0));
+  }
   From from;
   if constexpr (kIsReducedFloat<From>) {
     from.bits = value;

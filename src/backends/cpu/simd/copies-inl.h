@@ -43,7 +43,8 @@ class Copies {
   static void along_rows(const Plane& to, const Plane& from, int64_t rows, int64_t columns) {
     if (to.column_stride != 1) return one_by_one(to, from, rows, columns);
     if constexpr (kSize <= 8) {
-      if (columns <= 4 && rows >= 8 && to.row_stride == columns && from.row_stride <= 1) {
+      if (columns <= 4 && rows >= 8 && to.row_stride == columns &&
+          (from.row_stride == 0 || from.row_stride == 1)) {
         if (columns == 2) return to_pixels<2>(to.data, from, rows);
         if (columns == 3) return to_pixels<3>(to.data, from, rows);
         if (columns == 4) return to_pixels<4>(to.data, from, rows);
@@ -80,9 +81,15 @@ class Copies {
     for (int64_t row = 0; row < rows; ++row) {
       std::byte* const out = row_of(to, row);
       const std::byte* const in = row_of(from, row);
-#pragma GCC unroll 4
-      for (int64_t i = 0; i < columns; ++i)
+      const auto move = [&](int64_t i) __attribute__((always_inline)) {
         move_bytes<kSize>(out + i * to.column_stride * kSize, in + i * from.column_stride * kSize);
+      };
+      // In fours, so that no address waits for the one before it.
+      int64_t i = 0;
+      for (; i + 4 <= columns; i += 4) {
+        for (int k = 0; k < 4; ++k) move(i + k);
+      }
+      for (; i < columns; ++i) move(i);
     }
   }
 

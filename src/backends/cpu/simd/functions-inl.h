@@ -38,6 +38,14 @@ struct Functions : Series<T> {
   RL_VECTOR_INLINE static V asin(V x) { return atan2(x, other_leg(x)); }
   RL_VECTOR_INLINE static V acos(V x) { return atan2(other_leg(x), x); }
 
+  RL_VECTOR_INLINE static V exp2(V x) {
+    const V bounded =
+        Base::within(x, Fit::kLeastLog * Base::kLog2OfE, Fit::kMostLog * Base::kLog2OfE);
+    const V counted = bounded + (kRounder + 2 * Base::kBias);
+    const V n = counted - (kRounder + 2 * Base::kBias);
+    return Base::exp_of({Bits(counted), n, (bounded - n) * Base::kLogOfTwo});
+  }
+
   RL_VECTOR_INLINE static V sinh(V x) {
     const V grown = expm1(size_of(x));
     const V value = copysign((grown + grown / (grown + 1)) * T(0.5), x);

@@ -113,6 +113,39 @@ inline MapKernel integer_map(prims::ScalarOp op, NumberAt number) {
   }
 }
 
+template <typename T>
+MapKernel narrow_map_of(prims::ScalarOp op) {
+  using enum prims::ScalarOp;
+  using Word = std::make_unsigned_t<T>;
+  constexpr NumberAt kRuns = NumberAt::kNeither;
+  switch (op) {
+    case kAdd: return map_pairs<Word, Word, OnIntegers<kAdd>, kRuns>;
+    case kSub: return map_pairs<Word, Word, OnIntegers<kSub>, kRuns>;
+    case kMul: return map_pairs<Word, Word, OnIntegers<kMul>, kRuns>;
+    case kAnd: return map_pairs<Word, Word, OnIntegers<kAnd>, kRuns>;
+    case kOr: return map_pairs<Word, Word, OnIntegers<kOr>, kRuns>;
+    case kXor: return map_pairs<Word, Word, OnIntegers<kXor>, kRuns>;
+    case kMin: return map_pairs<T, T, OnIntegers<kMin>, kRuns>;
+    case kMax: return map_pairs<T, T, OnIntegers<kMax>, kRuns>;
+    case kEq: return map_pairs<Word, uint8_t, std::equal_to<>, kRuns>;
+    case kNe: return map_pairs<Word, uint8_t, std::not_equal_to<>, kRuns>;
+    case kLt: return map_pairs<T, uint8_t, std::less<>, kRuns>;
+    case kLe: return map_pairs<T, uint8_t, std::less_equal<>, kRuns>;
+    case kSelect: return map_select<Word>;
+    default: return nullptr;
+  }
+}
+
+inline MapKernel narrow_map(prims::ScalarOp op, DType type) {
+  switch (type) {
+    case DType::kUInt8: return narrow_map_of<uint8_t>(op);
+    case DType::kInt8: return narrow_map_of<int8_t>(op);
+    case DType::kInt16: return narrow_map_of<int16_t>(op);
+    case DType::kInt32: return narrow_map_of<int32_t>(op);
+    default: return nullptr;
+  }
+}
+
 /// Any byte but zero is true.
 template <typename Function>
 struct OnBools {

@@ -103,10 +103,13 @@ struct Exponentials : Fits<T>, Lanes<T> {
     return {Bits(counted), n, fused(n, all(-Fit::kLn2[1]), fused(n, all(-Fit::kLn2[0]), x))};
   }
 
-  RL_VECTOR_INLINE static V exp(V x) {
-    const Reduced parts = reduced(within(x, Fit::kLeastLog, Fit::kMostLog), 2 * kBias);
+  RL_VECTOR_INLINE static V exp_of(const Reduced& parts) {
     const V r = parts.rest;
     return parts.times_power(fused(fused(sum(r, Fit::kExp), r, all(1)), r, all(1)));
+  }
+
+  RL_VECTOR_INLINE static V exp(V x) {
+    return exp_of(reduced(within(x, Fit::kLeastLog, Fit::kMostLog), 2 * kBias));
   }
 
   RL_VECTOR_INLINE static V expm1(V x) {

@@ -14,6 +14,7 @@ namespace {
 
 extern constexpr ElementLoops kElementLoops = {
     .integer_map = integer_map,
+    .narrow_map = narrow_map,
     .bool_map = bool_map,
     .plane_copy = plane_copy_of,
     .rounding_to = rounding_to,

@@ -10,6 +10,8 @@ namespace {
 #include "backends/cpu/simd/map-inl.h"
 
 #include "backends/cpu/simd/activations-inl.h"
+#include "backends/cpu/simd/chain-inl.h"
+#include "backends/cpu/simd/complex_maps-inl.h"
 #include "backends/cpu/simd/moves-inl.h"
 
 }  // namespace
@@ -21,6 +23,8 @@ extern constexpr MapLoops kMapLoops = {
     .double_map = real_map<double>,
     .complex_map = complex_map,
     .row_map = row_map,
+    .float_chain = Chain<float>::run,
+    .double_chain = Chain<double>::run,
     .float_rows = kRowMovers<float>,
     .double_rows = kRowMovers<double>,
     .activations = kActivations<float>,
