@@ -14,6 +14,8 @@ CHAINS = """
 (x * y + 1) * x - y; 2 / (3 - x.abs().sqrt()).square(); (x + y).clamp(-1, 1) * s; -(x / s) - y
 torch.maximum(x - y, y).neg(); (x * 2).add_(y).mul_(y); x[:100] * y[:100] + s; x.lerp(y, 0.7)
 x.lerp(y, y.sigmoid()); (x.half() * 3 + 1).float() * y; y.clone().mul_(x).sub_(1).div_(3)
+torch.where(x > y, x * 2, y - 1) + 1; torch.where(x.abs() <= 1, 0.0, y); x.sign()
+torch.where(x.round() != 0, s, y); torch.where(s < 2, s, -s) * x; torch.where(x.sqrt() != y, x, 3.0)
 """
 
 FUNCTIONS = """

@@ -76,6 +76,10 @@ Tensor nan_to_num(const Tensor& self, std::optional<double> nan, std::optional<d
   const auto formula = [&](Term x) {
     if (!is_floating(x.dtype())) return x;
     const double largest = finite_range(x.dtype()).second.to_double();
+    if (!posinf && !neginf) {
+      const Term bounded = at_most(at_least(x, -largest, Tie::kFirst), largest, Tie::kFirst);
+      return select(is_nan(x), x.constant(nan.value_or(0)), bounded);
+    }
     const Term bound =
         select(x > 0, x.constant(posinf.value_or(largest)), x.constant(neginf.value_or(-largest)));
     return select(is_nan(x), x.constant(nan.value_or(0)), select(is_infinite(x), bound, x));

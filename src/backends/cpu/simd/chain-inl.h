@@ -5,26 +5,37 @@ class Chain {
  public:
   static void run(void* out, Span<ChainLink> links, std::byte* const* bases, int64_t count) {
     T* const to = static_cast<T*>(out);
-    if (count < kBlock) {
-      for (int64_t start = 0; start < count; start += L::kWidth)
-        block<1>(to + start, links, bases, start, std::min(L::kWidth, count - start));
-      return;
+    // Choosing a link costs as much as applying it to 8 vectors, so 16 are better, where there are
+    // registers for them and little is computed twice.
+    if constexpr (kPanelVectors == 4) {
+      constexpr int64_t kBlock = 16 * L::kWidth;
+      if (count >= kBlock && (-count & (kBlock - 1)) < count / 4)
+        return in_blocks<16>(to, links, bases, count);
     }
-    // The last block overlaps the one before it, and so is computed before any input is
-    // overwritten.
-    T last[kBlock];
-    const bool has_rest = count % kBlock != 0;
-    for (int64_t start = has_rest ? -kBlock : 0; start + kBlock <= count; start += kBlock)
-      block<kVectors>(start < 0 ? last : to + start, links, bases,
-                      start < 0 ? count - kBlock : start, 0);
-    if (has_rest) __builtin_memcpy(to + count - kBlock, last, sizeof last);
+    if (count >= 8 * L::kWidth) return in_blocks<8>(to, links, bases, count);
+    for (int64_t start = 0; start < count; start += L::kWidth)
+      block<1>(to + start, links, bases, start, std::min(L::kWidth, count - start));
   }
 
  private:
   using L = Lanes<T>;
   using V = Vector<T>;
-  static constexpr int kVectors = 8;
-  static constexpr int64_t kBlock = kVectors * L::kWidth;
+
+  template <int kCount>
+  static void in_blocks(T* to, Span<ChainLink> links, std::byte* const* bases, int64_t count) {
+    constexpr int64_t kBlock = kCount * L::kWidth;
+    // The last block overlaps the one before it, and so is computed before any input is
+    // overwritten.
+    alignas(sizeof(V)) T last[kBlock];
+    const bool has_rest = count % kBlock != 0;
+    for (int64_t start = has_rest ? -kBlock : 0; start + kBlock <= count; start += kBlock)
+      block<kCount>(start < 0 ? last : to + start, links, bases, start < 0 ? count - kBlock : start,
+                    0);
+    if (!has_rest) return;
+#pragma GCC unroll 16
+    for (int64_t i = 0; i < kBlock; i += L::kWidth)
+      L::write(L::read(last + i), to + count - kBlock + i);
+  }
 
   template <ChainLink::Op kOp>
   RL_VECTOR_INLINE static V step(V value, V operand) {
@@ -49,12 +60,12 @@ class Chain {
                                      int64_t start, int64_t lanes) {
     if (kOp >= ChainLink::kSquare || is_number) {
       const V number = L::all(kOp >= ChainLink::kSquare ? 0 : *operand);
-#pragma GCC unroll 8
+#pragma GCC unroll 16
       for (V& value : values) value = step<kOp>(value, number);
     } else if (kCount == 1 && lanes < L::kWidth) {
       values[0] = step<kOp>(values[0], L::read_part(operand + start, lanes));
     } else {
-#pragma GCC unroll 8
+#pragma GCC unroll 16
       for (int i = 0; i < kCount; ++i)
         values[i] = step<kOp>(values[i], L::read(operand + start + i * L::kWidth));
     }
@@ -88,7 +99,7 @@ class Chain {
 #undef RL_LINK
     }
     if (kCount == 1 && lanes < L::kWidth) return L::write_part(values[0], to, lanes);
-#pragma GCC unroll 8
+#pragma GCC unroll 16
     for (int i = 0; i < kCount; ++i) L::write(values[i], to + i * L::kWidth);
   }
 };

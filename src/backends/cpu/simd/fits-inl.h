@@ -1,11 +1,12 @@
 // The constants of the elementary functions. Polynomials begin with their constant term, and are
 // weighted least-squares fits, reweighted towards the least greatest error.
 
-template <typename T>
+/// Partial specializations, whose tables the compiler does not mind going unused.
+template <typename T, typename = T>
 struct Fits;
 
-template <>
-struct Fits<float> {
+template <typename T>
+struct Fits<T, float> {
   /// The first part is short enough for its product with an exponent to be exact.
   static constexpr float kLn2[] = {0.693145751953125F, 1.42860682e-6F};
   /// Beyond these, e^x rounds to zero and to infinity.
@@ -59,8 +60,8 @@ struct Fits<float> {
                                             1.3211695F, 0.404337936F, 0.0576840568F};
 };
 
-template <>
-struct Fits<double> {
+template <typename T>
+struct Fits<T, double> {
   static constexpr double kLn2[] = {0x1.62e42feep-1, 0x1.a39ef35793c76p-33};
   static constexpr double kLeastLog = -746;
   static constexpr double kMostLog = 710;
