@@ -8,7 +8,7 @@ struct Fits;
 template <typename T>
 struct Fits<T, float> {
   /// The first part is short enough for its product with an exponent to be exact.
-  static constexpr float kLn2[] = {0.693145751953125F, 1.42860682e-6F};
+  static constexpr float kLn2[2] = {0.693145751953125F, 1.42860682e-6F};
   /// Beyond these, e^x rounds to zero and to infinity.
   static constexpr float kLeastLog = -104;
   static constexpr float kMostLog = 89;
@@ -29,19 +29,19 @@ struct Fits<T, float> {
   static constexpr std::array kWideArtanh = {2.F, 0.666664126F, 0.40021723F, 0.279987998F,
                                              0.280259781F};
   /// In two parts each.
-  static constexpr float kTwoThirds[] = {0x1.555556p-1F, -0x1.555556p-26F};
-  static constexpr float kLog10OfE[] = {0x1.bcb7b2p-2F, -0x1.5b235ep-27F};
+  static constexpr float kTwoThirds[2] = {0x1.555556p-1F, -0x1.555556p-26F};
+  static constexpr float kLog10OfE[2] = {0x1.bcb7b2p-2F, -0x1.5b235ep-27F};
 
   /// (sin(r) - r) / r^3 and (cos(r) - 1) / r^2 in r^2, for |r| up to pi / 4.
   static constexpr std::array kSine = {-0.166666548F, 8.33216795e-3F, -1.95159071e-4F};
   static constexpr std::array kCosine = {-0.499999997F, 0.0416666227F, -1.38867447e-3F,
                                          2.43886451e-5F};
-  static constexpr float kHalfPi[] = {0x1.921fb6p0F, -0x1.777a5cp-25F, -0x1.ee59dap-50F};
+  static constexpr float kHalfPi[3] = {0x1.921fb6p0F, -0x1.777a5cp-25F, -0x1.ee59dap-50F};
   /// Each part but the last is so short that its product with a count of quarter turns is exact.
-  static constexpr float kPi[] = {3.140625F, 9.670257568359375e-4F, 6.2771141529083251953e-7F,
-                                  1.2154201256553420762e-10F};
+  static constexpr float kPi[4] = {3.140625F, 9.670257568359375e-4F, 6.2771141529083251953e-7F,
+                                   1.2154201256553420762e-10F};
   /// For each of those two.
-  static constexpr float kLargestAngles[] = {0x1p18F, 0x1p12F};
+  static constexpr float kLargestAngles[2] = {0x1p18F, 0x1p12F};
   /// (atan(t) - t) / t^3 in t^2, up to t = 1.
   static constexpr std::array kAtan = {-0.333331654F,  0.199940972F, -0.142138671F,  0.106775484F,
                                        -0.0757754019F, 0.043517042F, -0.0165584396F, 2.9688468e-3F};
@@ -62,7 +62,7 @@ struct Fits<T, float> {
 
 template <typename T>
 struct Fits<T, double> {
-  static constexpr double kLn2[] = {0x1.62e42feep-1, 0x1.a39ef35793c76p-33};
+  static constexpr double kLn2[2] = {0x1.62e42feep-1, 0x1.a39ef35793c76p-33};
   static constexpr double kLeastLog = -746;
   static constexpr double kMostLog = 710;
   static constexpr double kFaded = 40;
@@ -94,8 +94,8 @@ struct Fits<T, double> {
                                              0.13587248315492384,
                                              0.098983154519153129,
                                              0.17748802971296888};
-  static constexpr double kTwoThirds[] = {0x1.5555555555555p-1, 0x1.5555555555555p-55};
-  static constexpr double kLog10OfE[] = {0x1.bcb7b1526e50ep-2, 0x1.95355baaafad3p-57};
+  static constexpr double kTwoThirds[2] = {0x1.5555555555555p-1, 0x1.5555555555555p-55};
+  static constexpr double kLog10OfE[2] = {0x1.bcb7b1526e50ep-2, 0x1.95355baaafad3p-57};
 
   static constexpr std::array kSine = {-0.16666666666666631,   8.333333333322188e-3,
                                        -1.9841269829621777e-4, 2.7557313625426715e-6,
@@ -107,11 +107,11 @@ struct Fits<T, double> {
                                          -2.7557313265882321e-7,
                                          2.0875599156984957e-9,
                                          -1.1354043615735677e-11};
-  static constexpr double kHalfPi[] = {0x1.921fb54442d18p0, 0x1.1a62633145c07p-54,
-                                       -0x1.f1976b7ed8fbcp-110};
-  static constexpr double kPi[] = {0x1.921fb5p+1, 0x1.110b46p-25, 0x1.1a6263p-53,
-                                   0x1.8a2e03707344ap-80};
-  static constexpr double kLargestAngles[] = {0x1p36, 0x1p20};
+  static constexpr double kHalfPi[3] = {0x1.921fb54442d18p0, 0x1.1a62633145c07p-54,
+                                        -0x1.f1976b7ed8fbcp-110};
+  static constexpr double kPi[4] = {0x1.921fb5p+1, 0x1.110b46p-25, 0x1.1a6263p-53,
+                                    0x1.8a2e03707344ap-80};
+  static constexpr double kLargestAngles[2] = {0x1p36, 0x1p20};
   static constexpr std::array kAtan = {
       -0.3333333333333309,   0.19999999999954991,   -0.14285714282777825,   0.11111111012953955,
       -0.090909071071704437, 0.076922810476944324,  -0.066664138735278989,  0.058805859232044517,
