@@ -98,8 +98,8 @@ Staging staging_between(Ints sizes, const Strided& from, const Strided& to, DTyp
   Staging staging{
       .bytes = static_cast<size_t>(checked_mul(count, static_cast<int64_t>(item_size(staged))))};
   if (count == 0) return staging;
-  if (plane_copy(to.dtype, from.dtype) != nullptr) {
-    staging.copy = &prepare_conversion(sizes, to, from, region);
+  if (from.dtype == to.dtype) {
+    staging.copy = &prepare_copy(sizes, to.dtype, to.strides, from.strides, region);
   } else {
     prims::Expression conversion;
     conversion.input(0, from.dtype).to(to.dtype);
@@ -115,8 +115,8 @@ PlaneCopy plane_copy(DType to, DType from) {
   return kernels().maps->elements->plane_copy(to, from);
 }
 
-const Kernel& prepare_conversion(Ints sizes, const Strided& to, const Strided& from,
-                                 Region& region) {
+const Kernel& prepare_plane_copies(Ints sizes, const Strided& to, const Strided& from,
+                                   Region& region) {
   Walk walk(sizes, {to.strides, from.strides});
   walk.tile_for(1);
   const int64_t rows = walk.rows();
@@ -133,7 +133,7 @@ const Kernel& prepare_conversion(Ints sizes, const Strided& to, const Strided& f
 
 const Kernel& prepare_copy(Ints sizes, DType dtype, Ints to_strides, Ints from_strides,
                            Region& region) {
-  return prepare_conversion(sizes, {dtype, to_strides}, {dtype, from_strides}, region);
+  return prepare_plane_copies(sizes, {dtype, to_strides}, {dtype, from_strides}, region);
 }
 
 Staging Staging::in(const Tensor& tensor, Ints strides, DType dtype, Region& region) {

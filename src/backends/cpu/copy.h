@@ -26,8 +26,8 @@ const Kernel& prepare_loop(prims::Formula formula, Ints sizes, Span<Strided> ope
 const Kernel& prepare_copy(Ints sizes, DType dtype, Ints to_strides, Ints from_strides,
                            Region& region);
 /// The same for any two dtypes that `plane_copy` takes.
-const Kernel& prepare_conversion(Ints sizes, const Strided& to, const Strided& from,
-                                 Region& region);
+const Kernel& prepare_plane_copies(Ints sizes, const Strided& to, const Strided& from,
+                                   Region& region);
 
 /// How an operand comes to the dense strides and the dtype that a kernel wants, if it lacks them.
 struct Staging {

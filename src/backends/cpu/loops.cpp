@@ -184,6 +184,8 @@ bool is_copy(prims::Formula formula) {
 
 const Kernel& prepare_loop(prims::Formula formula, Ints sizes, Span<Strided> operands,
                            Region& region) {
+  if (operands.size() == 2 && is_copy(formula))
+    return prepare_plane_copies(sizes, operands[1], operands[0], region);
   SmallVector<Dims, 4> strides{operands.back().strides};
   for (const Strided& input : operands.drop_back(1)) strides.push_back(input.strides);
   Walk walk(sizes, strides);
@@ -202,7 +204,7 @@ const Kernel& prepare_loop(prims::Formula formula, Ints sizes, Span<Strided> ope
 const Kernel& prepare(const op::Map& map, Operands inputs, const Tensor& result, Region& region) {
   if (is_copy(map.formula)) {
     const size_t source = map.formula[0].operands[0];
-    const Kernel* copy = &prepare_conversion(
+    const Kernel* copy = &prepare_plane_copies(
         result.sizes(), {result.dtype(), result.strides()},
         {inputs[source]->dtype(), broadcast_strides(inputs[source], result.sizes())}, region);
     if (inputs.size() == 1) return *copy;
