@@ -4,11 +4,17 @@
 
 namespace rl::cpu {
 
-constexpr bool normalizes(DType dtype) { return dtype == DType::kFloat32; }
+constexpr bool normalizes(DType dtype) {
+  return dtype == DType::kFloat32 || dtype == DType::kFloat64;
+}
 
 const Kernel& prepare(const op::Softmax& softmax, Operands inputs, const Tensor& result,
                       Region& region);
 const Kernel& prepare(const op::LayerNorm& norm, Operands inputs, const Tensor& result,
+                      Region& region);
+const Kernel& prepare(const op::Moments& moments, Operands inputs, Span<Tensor> results,
+                      Region& region);
+const Kernel& prepare(const op::Distances& distances, Operands inputs, const Tensor& result,
                       Region& region);
 
 }  // namespace rl::cpu

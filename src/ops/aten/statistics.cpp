@@ -7,6 +7,7 @@
 #include "ops/aten/views.h"
 #include "prims/complex.h"
 #include "prims/memory.h"
+#include "prims/normalization.h"
 #include "tensor/geometry.h"
 
 // Variances and norms.
@@ -20,10 +21,8 @@ using prims::convert_element_type;
 using MaybeNumber = std::optional<Scalar>;
 using Pair = std::tuple<Tensor, Tensor>;
 
-/// The variance, or its root, and the mean. Two passes keep it accurate far from zero.
-Pair spread_and_mean(const Tensor& self, Ints dims, double correction, bool keepdim, bool root) {
-  check_inexact(self, root ? "std" : "var");
-  const ReducedDims reduced(self, dims, keepdim);
+/// Two passes keep it accurate far from zero.
+prims::fused::Moments composed_moments(const Tensor& self, Ints dims) {
   const Tensor values = convert_element_type(self, compute_dtype(self.dtype()));
   const Tensor centre = mean(values, dims, true);
   const auto squared_distance = [](Term x, Term middle) {
@@ -32,13 +31,23 @@ Pair spread_and_mean(const Tensor& self, Ints dims, double correction, bool keep
         (is_complex(x.dtype()) ? abs(x - middle) : x - middle).to(DType::kFloat64);
     return distance * distance;
   };
-  const Tensor total = sum(prims::map(squared_distance, values, centre), dims, keepdim);
+  return {centre, sum(prims::map(squared_distance, values, centre), dims, true)};
+}
+
+/// The variance, or its root, and the mean.
+Pair spread_and_mean(const Tensor& self, Ints dims, double correction, bool keepdim, bool root) {
+  check_inexact(self, root ? "std" : "var");
+  const ReducedDims reduced(self, dims, keepdim);
+  const auto [centre, total] = prims::fused::has_moments(self)
+                                   ? prims::fused::moments(self, reduced.mask())
+                                   : composed_moments(self, dims);
   const double divisor = std::max(static_cast<double>(reduced.count()) - correction, 0.0);
   const auto spread = [&](Term s) {
     return (root ? flat_at_zero(s / divisor, sqrt(s / divisor)) : s / divisor)
         .to(prims::real_dtype(self.dtype()));
   };
-  return {prims::map(spread, total), convert_element_type(reduced.finish(centre), self.dtype())};
+  return {prims::map(spread, reduced.finish(total)),
+          convert_element_type(reduced.finish(centre), self.dtype())};
 }
 
 template <bool kRoot, bool kWithMean>
@@ -159,6 +168,8 @@ Tensor vector_norm(const Tensor& self, double order, Ints dims, bool keepdim, Ma
     if (order == 0) return not_equal(x, 0).to(x.dtype());
     if (order == 2) return x * x;
     if (order == 1) return abs(x);
+    if (order == 3) return x * x * abs(x);
+    if (order == 4) return x * x * (x * x);
     const Term power = apply(ScalarOp::kPow, abs(x), order);
     return order > 0 && order < 1 ? flat_at_zero(x, power) : power;
   };
@@ -167,6 +178,12 @@ Tensor vector_norm(const Tensor& self, double order, Ints dims, bool keepdim, Ma
     const Term root = order == 2 ? sqrt(total) : apply(ScalarOp::kPow, total, 1 / order);
     return (order > 0 ? flat_at_zero(total, root) : root).to(wanted);
   };
+  if ((order == 1 || order == 2) && compute_dtype(wanted) == compute_dtype(self.dtype()) &&
+      prims::fused::has_moments(self)) {
+    const ReducedDims reduced(self, dims, keepdim);
+    return prims::map(take_root,
+                      reduced.finish(prims::fused::power_sum(self, reduced.mask(), order == 2)));
+  }
   return prims::map(take_root, sum(prims::map(raise, self), dims, keepdim));
 }
 

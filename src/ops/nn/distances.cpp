@@ -10,6 +10,7 @@
 #include "ops/nn/families.h"
 #include "ops/nn/support.h"
 #include "prims/memory.h"
+#include "prims/normalization.h"
 #include "tensor/geometry.h"
 #include "tensor/promotion.h"
 
@@ -32,6 +33,15 @@ Tensor cosine_similarity(const Tensor& a, const Tensor& b, int64_t dim, double e
   return finished(sum(mul(direction(a), direction(b)), {dim}), dtype);
 }
 
+bool has_distance_kernel(const Tensor& a, const Tensor& b, double order) {
+  return prims::fused::is_plain_metric(order) && prims::offered(prims::Offer::kDistances, {a, b});
+}
+
+Tensor points_in_batch(const Tensor& points, Dims sizes) {
+  sizes.append(points.sizes().last(2));
+  return expand(points, sizes);
+}
+
 /// Differences are taken directly: the faster |a|^2 - 2ab + |b|^2 loses the digits of close points.
 Tensor cdist(const Tensor& a, const Tensor& b, double order,
              std::optional<int64_t> /*compute_mode*/) {
@@ -44,11 +54,18 @@ Tensor cdist(const Tensor& a, const Tensor& b, double order,
   const Dims sizes = broadcast_sizes(a.sizes().drop_back(2), b.sizes().drop_back(2));
   const int64_t per_row = checked_mul(element_count(sizes), element_count(b.sizes().last(2)));
   if (a.size(-1) == 0) return sum(sub(unsqueeze(a, -2), unsqueeze(b, -3)), {-1});
-  const Tensor others = unsqueeze(widened(b), -3);
+  const Tensor points = widened(a);
+  const Tensor wide = widened(b);
+  if (has_distance_kernel(points, wide, order)) {
+    return finished(prims::fused::distances(points_in_batch(points, sizes),
+                                            points_in_batch(wide, sizes), order),
+                    a.dtype());
+  }
+  const Tensor others = unsqueeze(wide, -3);
   // With nothing to hold, one block will do.
   const int64_t height = per_row > 0 && a.has_data() ? kMostDifferences / per_row : a.size(-2);
   Tensors blocks;
-  for (const Tensor& rows : split(a, std::max<int64_t>(height, 1), -2)) {
+  for (const Tensor& rows : split(points, std::max<int64_t>(height, 1), -2)) {
     blocks.push_back(vector_norm(sub(unsqueeze(rows, -2), others), order, {-1}));
   }
   return finished(cat(blocks, -2), a.dtype());
@@ -56,6 +73,8 @@ Tensor cdist(const Tensor& a, const Tensor& b, double order,
 
 Tensor pdist(const Tensor& points, double order) {
   RL_CHECK(points.dim() == 2, "pdist needs a 2D tensor, but got {}", describe(points));
+  if (points.size(0) > 1 && has_distance_kernel(points, points, order))
+    return prims::fused::distances_within(points, order);
   const Tensor square = cdist(points, points, order, {});
   int64_t row = 0;
   int64_t column = 0;

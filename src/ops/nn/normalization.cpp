@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cfloat>
 
 #include "base/text.h"
@@ -38,6 +39,13 @@ Tensor mean_along(const Tensor& input, uint64_t dims) {
 }
 
 Moments moments(const Tensor& input, uint64_t dims) {
+  if (fused::has_moments(input)) {
+    const fused::Moments found = fused::moments(input, dims);
+    const DType dtype = compute_dtype(input.dtype());
+    const int64_t count = count_along(input, dims);
+    return {prims::convert_element_type(found.mean, dtype),
+            prims::map([&](Term spread) { return (spread / count).to(dtype); }, found.spread)};
+  }
   Tensor mean = mean_along(input, dims);
   const auto squared_gap = [](Term x, Term centre) {
     const Term gap = x - centre;
@@ -171,12 +179,25 @@ Tensor batch_norm(const Tensor& input, const OptionalTensor& weight, const Optio
                                        momentum, epsilon));
 }
 
+bool has_group_kernel(const Tensor& input, const Tensor& weight, const Tensor& bias) {
+  const auto fits = [&](const Tensor& parameter) {
+    return !parameter.defined() || parameter.sizes() == Ints{input.size(1)};
+  };
+  return input.dim() > 2 && fits(weight) && fits(bias) &&
+         prims::offered(prims::Offer::kMoments, {input, weight, bias});
+}
+
 Tensor instance_norm(const Tensor& input, const OptionalTensor& weight, const OptionalTensor& bias,
                      const OptionalTensor& running_mean, const OptionalTensor& running_var,
                      bool use_input_stats, double momentum, double epsilon,
                      bool /*cudnn_enabled*/) {
   std::optional<uint64_t> dims;
   if (use_input_stats) dims = dim_bits(2, input.dim());
+  if (use_input_stats && !running_mean.defined() && !running_var.defined() &&
+      has_group_kernel(input, weight, bias)) {
+    return fused::group_norm(input, input.size(1), weight, bias, epsilon,
+                             MemoryFormat::kContiguous);
+  }
   const ChannelNorm norm{"instance_norm", input, weight, bias, running_mean, running_var};
   return finished(std::get<0>(norm.run(dims, momentum, epsilon)), input.dtype());
 }
@@ -226,9 +247,13 @@ Tensor rms_norm(const Tensor& input, Ints shape, const OptionalTensor& weight,
                 std::optional<double> epsilon) {
   const uint64_t dims = check_trailing(input, shape, {weight});
   if (!is_complex(input.dtype())) check_floating(input, "rms_norm");
-  const Tensor mean_square = mean_along(prims::map([](Term x) { return x * x; }, input), dims);
   const double least =
       prims::real_dtype(input.dtype()) == DType::kFloat64 ? DBL_EPSILON : FLT_EPSILON;
+  if (input.is_contiguous() && prims::offered(prims::Offer::kMoments, {input, weight})) {
+    return finished(fused::rms_norm(input, shape.size(), weight, epsilon.value_or(least)),
+                    input.dtype(), suggested_format(input));
+  }
+  const Tensor mean_square = mean_along(prims::map([](Term x) { return x * x; }, input), dims);
   const Tensor scale = inverse_deviation(mean_square, epsilon.value_or(least));
   return finished(normalize(input, {}, scale, weight, {}), input.dtype(), suggested_format(input));
 }
@@ -242,18 +267,26 @@ ResultAndStatistics grouped_norm(const Tensor& input, int64_t groups, const Tens
            groups);
   const Dims split{groups, input.size(1) / groups};
   const Tensor grouped = unflatten(input, 1, split);
-  const auto per_group = [&](const Tensor& parameter) {
-    return parameter.defined() ? placed_at(reshape(parameter, split), 1, grouped.dim()) : parameter;
-  };
   const Moments seen = moments(grouped, dim_bits(2, grouped.dim()));
   const Tensor scale = inverse_deviation(seen.variance, epsilon);
-  const Tensor result = normalize(grouped, seen.mean, scale, per_group(weight), per_group(bias));
-  return {finished(reshape(result, input.sizes()), input.dtype(), suggested_format(input)),
+  // With a number for each channel, the last pass has the input's shape, and fuses with the next.
+  Dims sizes(input.dim(), 1);
+  std::copy_n(input.sizes().begin(), 2, sizes.begin());
+  const auto for_channels = [&](const Tensor& statistic) {
+    Dims repeated(statistic.sizes());
+    repeated[2] = split[1];
+    return reshape(expand(statistic, repeated), sizes);
+  };
+  const Tensor result = normalize(input, for_channels(seen.mean), for_channels(scale),
+                                  per_channel(weight, input), per_channel(bias, input));
+  return {finished(result, input.dtype(), suggested_format(input)),
           finished(flatten(seen.mean, 1), saved_dtype), finished(flatten(scale, 1), saved_dtype)};
 }
 
 Tensor group_norm(const Tensor& input, int64_t groups, const OptionalTensor& weight,
                   const OptionalTensor& bias, double epsilon, bool /*cudnn_enabled*/) {
+  if (groups > 0 && has_group_kernel(input, weight, bias) && input.size(1) % groups == 0)
+    return fused::group_norm(input, groups, weight, bias, epsilon, suggested_format(input));
   return std::get<0>(grouped_norm(input, groups, weight, bias, epsilon));
 }
 

@@ -49,6 +49,13 @@ prims::Derivative softmax_derivative(const Tensor& result, int64_t dim, bool log
   return {rule, {result}, true};
 }
 
+/// Whether the kernel can give each line a lane, and that is better than turning lines into rows.
+bool suits_columns(const Tensor& input, int64_t dim) {
+  if (!prims::offered(prims::Offer::kMoments, {input})) return false;
+  const int64_t inner = element_count(input.sizes().drop_front(dim + 1));
+  return input.strides()[dim] != 1 && (inner >= 8 || input.size(dim) < 8 * inner);
+}
+
 Tensor softmax_or_log(const Tensor& given, int64_t dim, std::optional<DType> dtype,
                       bool logarithm) {
   const Tensor input = dtype ? prims::convert_element_type(given, *dtype) : given;
@@ -62,7 +69,8 @@ Tensor softmax_or_log(const Tensor& given, int64_t dim, std::optional<DType> dty
   if (input.dim() == 0 || !prims::offered(prims::Offer::kSoftmax, {wide})) {
     return finished(composed_softmax(wide, dim, logarithm), input.dtype());
   }
-  if (dim == input.dim() - 1) return finished(fused::softmax(wide, logarithm), input.dtype());
+  if (dim == input.dim() - 1 || suits_columns(wide, dim))
+    return finished(fused::softmax(wide, logarithm, dim), input.dtype());
   const Tensor result = fused::softmax(transpose(wide, dim, -1), logarithm);
   return finished(transpose(result, dim, -1), input.dtype());
 }

@@ -2,16 +2,31 @@ namespace {
 
 #include "backends/cpu/simd/lanes-inl.h"
 #include "backends/cpu/simd/math-inl.h"
-#include "backends/cpu/simd/memory-inl.h"
-#include "backends/cpu/simd/rows-inl.h"
+#include "backends/cpu/simd/series-inl.h"
 
+#include "backends/cpu/simd/across-inl.h"
 #include "backends/cpu/simd/reduction-inl.h"
+
+#include "backends/cpu/simd/distances-inl.h"
+#include "backends/cpu/simd/moments-inl.h"
+#include "backends/cpu/simd/narrow_reduction-inl.h"
+#include "backends/cpu/simd/scan-inl.h"
+#include "backends/cpu/simd/softmax-inl.h"
+
+template <typename T>
+constexpr LineLoops kLineLoops = {reduce_lines<T>, locate_extremes<T>, scan_lines<T>};
+
+template <typename T>
+constexpr FloatLineLoops<T> kFloatLineLoops = {kLineLoops<T>,    line_moments<T>,
+                                               softmax_lines<T>, normalize_rows<T>,
+                                               scale_columns<T>, point_distances<T>};
 
 }  // namespace
 
 extern constexpr ReductionLoops kReductionLoops = {
-    .extreme = extreme_of_row,
-    .row_sums = row_sums,
-    .softmax = softmax,
-    .layer_norm = layer_norm,
+    .floats = kFloatLineLoops<float>,
+    .doubles = kFloatLineLoops<double>,
+    .integers = kLineLoops<int64_t>,
+    .narrow_reduce = narrow_reduce_loop,
+
 };
