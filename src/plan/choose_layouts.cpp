@@ -7,8 +7,14 @@
 namespace rl::plan {
 namespace {
 
+bool is_group_norm(const Step& step) {
+  const auto* norm = step.as<op::LayerNorm>();
+  return norm != nullptr && norm->groups > 0;
+}
+
 bool works_by_rows(const Step& step) {
-  return step.as<op::Linear>() != nullptr || step.as<op::LayerNorm>() != nullptr ||
+  return step.as<op::Linear>() != nullptr ||
+         (step.as<op::LayerNorm>() != nullptr && !is_group_norm(step)) ||
          step.as<op::Softmax>() != nullptr;
 }
 
@@ -17,10 +23,10 @@ bool takes_any_strides(const Step& step) {
          step.as<op::Scatter>() != nullptr;
 }
 
-/// A pool, a resizing or a padding, which is fastest if its result lies as its input does.
+/// Whether a step is fastest if its result lies as its input does.
 bool follows_its_image(const Step& step) {
   const auto* mix = step.as<op::Mix>();
-  if (mix == nullptr) return step.as<op::Pool>() != nullptr;
+  if (mix == nullptr) return step.as<op::Pool>() != nullptr || is_group_norm(step);
   const auto* axes = std::get_if<prims::mixing::Axes>(&mix->form);
   return axes != nullptr && step.result().rank == axes->rank + 2;
 }

@@ -16,8 +16,9 @@ constexpr int64_t kImageBlockBytes = 512 << 10;
 /// Each block reads all the weights again.
 constexpr int64_t kMostWeightBytes = 256 << 10;
 constexpr int64_t kFewestRows = 64;
-/// Whole tiles of any product.
-constexpr int64_t kRowGrain = 12;
+/// Whole tiles of any product, and whole vectors for a kernel that gives each row a lane.
+constexpr int64_t kProductGrain = 12;
+constexpr int64_t kLaneGrain = 16;
 
 int64_t bytes_of(const View& view) {
   return view.defined()
@@ -229,13 +230,14 @@ class Scheduler {
     rows_ = count;
     widest_ = std::max(widest_, width);
     passes_on_ |= passes_on;
+    has_product_ |= step.as<op::Linear>() != nullptr || step.as<op::Matmul>() != nullptr;
     is_of_images_ |= step.as<op::Convolution>() != nullptr;
     return true;
   }
 
   void close_band() {
     if (members_.empty()) return;
-    const int64_t grain = is_of_images_ ? 1 : kRowGrain;
+    const int64_t grain = is_of_images_ ? 1 : has_product_ ? kProductGrain : kLaneGrain;
     const int64_t block = is_of_images_
                               ? std::max(kImageBlockBytes / widest_, int64_t{1})
                               : std::max(kBlockBytes / widest_ / grain, int64_t{2}) * grain;
@@ -251,7 +253,7 @@ class Scheduler {
     members_.clear();
     ++band_;
     widest_ = 1;
-    passes_on_ = is_of_images_ = false;
+    passes_on_ = has_product_ = is_of_images_ = false;
   }
 
   Graph& graph_;
@@ -263,6 +265,7 @@ class Scheduler {
   int64_t rows_ = 0;
   int64_t widest_ = 1;
   bool passes_on_ = false;
+  bool has_product_ = false;
   bool is_of_images_ = false;
 };
 

@@ -23,7 +23,6 @@ enum class Offer : uint8_t {
   kMix,
   kSelection,
   kSearch,
-  kSuppression,
   kFourier,
   kDecomposition,
 };

@@ -56,11 +56,13 @@ struct Reduce {
 };
 struct ArgReduce {
   static constexpr std::string_view kName = "arg_reduce";
+  Independence independence(Ints) const { return {static_cast<uint32_t>(dim)}; }
   Reduction reduction;
   int64_t dim;
 };
 struct Scan {
   static constexpr std::string_view kName = "scan";
+  Independence independence(Ints) const { return {static_cast<uint32_t>(dim)}; }
   Reduction reduction;
   int64_t dim;
 };

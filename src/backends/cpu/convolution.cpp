@@ -103,15 +103,6 @@ Dims image_strides(Ints strides) {
   return all;
 }
 
-const Kernel& prepare_conversion(Ints sizes, const Strided& to, const Strided& from,
-                                 Region& region) {
-  if (from.dtype == to.dtype)
-    return prepare_copy(sizes, to.dtype, to.strides, from.strides, region);
-  prims::Expression conversion;
-  conversion.input(0, from.dtype).to(to.dtype);
-  return prepare_loop(conversion.nodes(), sizes, {from, to}, region);
-}
-
 const Kernel& prepare(const op::Convolution& convolution, Operands inputs, const Tensor& result,
                       Region& region) {
   const Convolution geometry =

@@ -39,8 +39,4 @@ Convolution geometry_of(const prims::fused::Window& window, int64_t groups, cons
 /// The strides of a batch of images or lines, as those of images.
 Dims image_strides(Ints strides);
 
-/// `prepare_copy` between any two dtypes.
-const Kernel& prepare_conversion(Ints sizes, const Strided& to, const Strided& from,
-                                 Region& region);
-
 }  // namespace rl::cpu

@@ -97,14 +97,7 @@ Staging staging_between(Ints sizes, const Strided& from, const Strided& to, DTyp
   const int64_t count = element_count(sizes);
   Staging staging{
       .bytes = static_cast<size_t>(checked_mul(count, static_cast<int64_t>(item_size(staged))))};
-  if (count == 0) return staging;
-  if (from.dtype == to.dtype) {
-    staging.copy = &prepare_copy(sizes, to.dtype, to.strides, from.strides, region);
-  } else {
-    prims::Expression conversion;
-    conversion.input(0, from.dtype).to(to.dtype);
-    staging.copy = &prepare_loop(conversion.nodes(), sizes, {from, to}, region);
-  }
+  if (count > 0) staging.copy = &prepare_conversion(sizes, to, from, region);
   return staging;
 }
 
@@ -134,6 +127,15 @@ const Kernel& prepare_plane_copies(Ints sizes, const Strided& to, const Strided&
 const Kernel& prepare_copy(Ints sizes, DType dtype, Ints to_strides, Ints from_strides,
                            Region& region) {
   return prepare_plane_copies(sizes, {dtype, to_strides}, {dtype, from_strides}, region);
+}
+
+const Kernel& prepare_conversion(Ints sizes, const Strided& to, const Strided& from,
+                                 Region& region) {
+  if (from.dtype == to.dtype)
+    return prepare_copy(sizes, to.dtype, to.strides, from.strides, region);
+  prims::Expression conversion;
+  conversion.input(0, from.dtype).to(to.dtype);
+  return prepare_loop(conversion.nodes(), sizes, {from, to}, region);
 }
 
 Staging Staging::in(const Tensor& tensor, Ints strides, DType dtype, Region& region) {

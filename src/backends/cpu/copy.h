@@ -29,6 +29,10 @@ const Kernel& prepare_copy(Ints sizes, DType dtype, Ints to_strides, Ints from_s
 const Kernel& prepare_plane_copies(Ints sizes, const Strided& to, const Strided& from,
                                    Region& region);
 
+/// `prepare_copy` between any two dtypes.
+const Kernel& prepare_conversion(Ints sizes, const Strided& to, const Strided& from,
+                                 Region& region);
+
 /// How an operand comes to the dense strides and the dtype that a kernel wants, if it lacks them.
 struct Staging {
   static Staging in(const Tensor& tensor, Ints strides, DType dtype, Region& region);

@@ -39,12 +39,11 @@ class Backend final : public prims::Backend {
       case kConvolution:
       case kTransposedConvolution: return is_floating(dtype);
       case kSoftmax:
-      case kLayerNorm: return normalizes(dtype);
-      case kPool: return pools(dtype);
+      case kLayerNorm:
+      case kPool:
       case kMoments:
       case kDistances:
-      case kMix:
-      case kSuppression: return dtype == DType::kFloat32 || dtype == DType::kFloat64;
+      case kMix: return dtype == DType::kFloat32 || dtype == DType::kFloat64;
       case kSelection:
       case kSearch: return !is_complex(dtype) && !is_quantized(dtype);
       case kFourier:

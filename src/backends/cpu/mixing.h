@@ -4,8 +4,6 @@
 
 namespace rl::cpu {
 
-constexpr bool pools(DType dtype) { return dtype == DType::kFloat32 || dtype == DType::kFloat64; }
-
 const Kernel& prepare(const op::Pool& pool, Operands inputs, const Tensor& result, Region& region);
 const Kernel& prepare(const op::Mix& mix, Operands inputs, const Tensor& result, Region& region);
 

@@ -4,10 +4,6 @@
 
 namespace rl::cpu {
 
-constexpr bool normalizes(DType dtype) {
-  return dtype == DType::kFloat32 || dtype == DType::kFloat64;
-}
-
 const Kernel& prepare(const op::Softmax& softmax, Operands inputs, const Tensor& result,
                       Region& region);
 const Kernel& prepare(const op::LayerNorm& norm, Operands inputs, const Tensor& result,

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "backends/cpu/convolution.h"
+#include "backends/cpu/copy.h"
 #include "base/checked.h"
 #include "tensor/geometry.h"
 

@@ -27,40 +27,6 @@ RL_VECTOR_INLINE void for_each_part(int64_t length, const Body& body) {
   if (at < length) body(at, length - at);
 }
 
-/// b > a ? b : a, which GCC would not make one instruction.
-template <typename V>
-RL_VECTOR_INLINE V higher(V a, V b) {
-#if defined(HWY_ARCH_X86) && HWY_ARCH_X86
-  using T = std::decay_t<decltype(a[0])>;
-  if constexpr (std::is_floating_point_v<T>) {
-    using Theirs = hn::Vec<hn::ScalableTag<T>>;
-    return __builtin_bit_cast(
-        V, hn::Max(__builtin_bit_cast(Theirs, b), __builtin_bit_cast(Theirs, a)));
-  }
-#endif
-  return b > a ? b : a;
-}
-
-/// A whole vector, of floats if the elements are narrower floats.
-template <typename Stored>
-RL_VECTOR_INLINE auto read_whole(const Stored* from) {
-  if constexpr (std::is_same_v<Stored, Float16>) {
-    return __builtin_bit_cast(Vector<float>, load_float16(&from->bits));
-  } else if constexpr (std::is_same_v<Stored, BFloat16>) {
-    // The tests also build these loops without Highway.
-#ifdef HWY_MAJOR
-    const auto bits = hn::LoadU(hn::Rebind<uint16_t, Floats>(), &from->bits);
-    return __builtin_bit_cast(Vector<float>, hn::ShiftLeft<16>(hn::PromoteTo(Words(), bits)));
-#else
-    Vector<float> values;
-    for (int64_t i = 0; i < kLanes; ++i) values[i] = from[i];
-    return values;
-#endif
-  } else {
-    return Lanes<Stored>::read(from);
-  }
-}
-
 /// Signed integers of the size of T.
 template <typename T>
 using Position = std::conditional_t<sizeof(T) == 4, int32_t, int64_t>;

@@ -3,18 +3,13 @@
 /// `count` elements of a table, up to a vector of them.
 template <typename T, typename Stored>
 RL_VECTOR_INLINE Vector<T> read_entries(const Stored* from, int64_t count) {
-  using L = Lanes<T>;
+  if (count == Lanes<T>::kWidth) return read_whole(from);
   if constexpr (std::is_same_v<T, Stored>) {
-    return count == L::kWidth ? L::read(from) : L::read_part(from, count);
+    return Lanes<T>::read_part(from, count);
   } else {
-    typename VectorOf<uint16_t, L::kWidth>::Type narrow{};
-    __builtin_memcpy(&narrow, from, count * sizeof(Stored));
-    const auto bits = __builtin_convertvector(narrow, typename L::Bits) << 16;
-    if (std::is_same_v<Stored, BFloat16>) return Vector<T>(bits);
-    // The product moves the exponent's bias, and is right for subnormal numbers too.
-    const Vector<T> size = Vector<T>(bits << 1 >> 4) * 0x1p112F;
-    const auto not_finite = Vector<T>(typename L::Bits(size) | 0x7F800000);
-    return L::signed_as(size < 0x1p16F ? size : not_finite, Vector<T>(bits));
+    Stored narrow[kLanes] = {};
+    std::copy_n(from, count, narrow);
+    return read_whole(narrow);
   }
 }
 

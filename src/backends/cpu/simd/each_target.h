@@ -9,6 +9,8 @@
 #include <limits>
 #include <utility>
 
+#include "tensor/element.h"
+
 // Its assertions would call into its library, which is not linked.
 #define HWY_IS_DEBUG_BUILD 0
 #undef HWY_TARGET_INCLUDE

@@ -75,3 +75,15 @@ template <typename T, typename At>
 RL_VECTOR_INLINE Vector<T> read_as(At at, const void* row) {
   return __builtin_bit_cast(Vector<T>, at.read(static_cast<const float*>(row)));
 }
+
+/// A whole vector, of floats if the elements are narrower floats.
+template <typename Stored>
+RL_VECTOR_INLINE auto read_whole(const Stored* from) {
+  if constexpr (kIsReducedFloat<Stored>) {
+    return __builtin_bit_cast(
+        Vector<float>,
+        (std::is_same_v<Stored, Float16> ? load_float16(&from->bits) : load_bfloat16(&from->bits)));
+  } else {
+    return Lanes<Stored>::read(from);
+  }
+}

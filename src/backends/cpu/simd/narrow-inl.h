@@ -1,29 +1,6 @@
 // The instructions that multiply numbers narrower than a lane. Integer sums are the bits of a Vec.
 // Those that Highway lacks are written in assembly, which needs no target of its own.
 
-template <typename Tag>
-RL_VECTOR_INLINE hn::Vec<Tag> load_as(Tag tag, const float* from) {
-  return hn::LoadU(tag, reinterpret_cast<const hn::TFromD<Tag>*>(from));
-}
-
-/// These three read half a vector.
-RL_VECTOR_INLINE Vec widen_bfloats(const float* from) {
-  const auto bits = hn::PromoteTo(Words(), load_as(hn::Rebind<uint16_t, Floats>(), from));
-  return hn::BitCast(Floats(), hn::ShiftLeft<16>(bits));
-}
-
-RL_VECTOR_INLINE Vec widen_halves(const float* from) {
-#if HWY_TARGET == HWY_SSSE3
-  // Highway's own emulation has no infinities.
-  const Vec top = widen_bfloats(from);
-  const Vec moved = hn::BitCast(Floats(), hn::ShiftRight<3>(hn::BitCast(Words(), magnitude(top))));
-  const Vec size = moved * splat(0x1p112F);
-  return with_sign_of(if_less(size, splat(0x1p16F), size, hn::Or(size, splat(INFINITY))), top);
-#else
-  return hn::PromoteTo(Floats(), load_as(hn::Rebind<hwy::float16_t, Floats>(), from));
-#endif
-}
-
 /// The low byte of each lane's bits.
 RL_VECTOR_INLINE auto low_bytes(Vec x) {
 #if HWY_TARGET == HWY_AVX3
@@ -37,10 +14,11 @@ RL_VECTOR_INLINE auto low_bytes(Vec x) {
 
 using Shorts = hn::Repartition<int16_t, Floats>;
 
-/// To pairs of 16-bit integers.
+/// From half a vector, to pairs of 16-bit integers.
 RL_VECTOR_INLINE Vec widen_byte_pairs(const float* from) {
   return hn::BitCast(Floats(),
-                     hn::PromoteTo(Shorts(), load_as(hn::Rebind<int8_t, Shorts>(), from)));
+                     hn::PromoteTo(Shorts(), hn::LoadU(hn::Rebind<int8_t, Shorts>(),
+                                                       reinterpret_cast<const int8_t*>(from))));
 }
 
 RL_VECTOR_INLINE Vec add_pair_products(Vec left, Vec right, Vec sums) {

@@ -1,11 +1,13 @@
 // Products of float16 and bfloat16 numbers, with float32 sums.
 
-template <Vec (*kWiden)(const float*)>
+template <typename Narrow>
 struct WideningArithmetic : Arithmetic<float> {
-  using Weight = uint16_t;
+  using Weight = Narrow;
   static constexpr int64_t kWeightWords = kLanes / 2;
 
-  RL_VECTOR_INLINE static Vec weights(const float* from) { return kWiden(from); }
+  RL_VECTOR_INLINE static Vec weights(const float* from) {
+    return words(read_whole(reinterpret_cast<const Narrow*>(from)));
+  }
 };
 
 struct BfloatPairArithmetic : Arithmetic<float> {

@@ -1,13 +1,6 @@
 // Logarithms and sines for both float types. They are good to a few units in the last place for
 // every input.
 
-/// Whether `fused` rounds once, so that it can give what a product has lost.
-#if defined(HWY_NATIVE_FMA) && HWY_NATIVE_FMA
-inline constexpr bool kFuses = true;
-#else
-inline constexpr bool kFuses = false;
-#endif
-
 template <typename T>
 struct Series : Exponentials<T> {
   using Base = Exponentials<T>;

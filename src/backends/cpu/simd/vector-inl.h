@@ -39,6 +39,9 @@ RL_VECTOR_INLINE void store_part(Vec value, float* to, int64_t count) {
 }
 #endif
 
+/// Whether `mul_add` rounds once, so that it can give what a product has lost.
+inline constexpr bool kFuses = HWY_NATIVE_FMA;
+
 /// a * b + c
 RL_VECTOR_INLINE Vec mul_add(Vec a, Vec b, Vec c) { return hn::MulAdd(a, b, c); }
 /// c - a * b
@@ -80,6 +83,18 @@ RL_VECTOR_INLINE Vec at_most(Vec x, Vec bound) {
   return HWY_ARCH_X86 ? hn::Min(bound, x) : if_less(bound, x, bound, x);
 }
 
+/// b > a ? b : a for any of the compiler's vectors, which GCC would not make one instruction.
+template <typename V>
+RL_VECTOR_INLINE V higher(V a, V b) {
+  using T = std::decay_t<decltype(a[0])>;
+  if constexpr (HWY_ARCH_X86 && std::is_floating_point_v<T>) {
+    using Theirs = hn::Vec<hn::ScalableTag<T>>;
+    return __builtin_bit_cast(
+        V, hn::Max(__builtin_bit_cast(Theirs, b), __builtin_bit_cast(Theirs, a)));
+  }
+  return b > a ? b : a;
+}
+
 /// The float whose exponent field is the low byte of the bits of `x`.
 RL_VECTOR_INLINE Vec low_byte_as_exponent(Vec x) {
   return hn::BitCast(Floats(), hn::ShiftLeft<23>(hn::BitCast(hn::RebindToUnsigned<Floats>(), x)));
@@ -98,24 +113,29 @@ RL_VECTOR_INLINE Vec load_bytes(const uint8_t* from) {
   return hn::ConvertTo(Floats(),
                        hn::PromoteTo(Words(), hn::LoadU(hn::Rebind<uint8_t, Floats>(), from)));
 }
-/// For whole numbers that the integer type can hold.
-template <typename Integer>
-RL_VECTOR_INLINE void store_integers(Vec value, Integer* to) {
-  using Bits = std::make_unsigned_t<Integer>;
-  const hn::Rebind<Bits, Floats> narrow;
-  // The low bits of this sum are the integer's, and take fewer steps to get than a conversion.
-  const auto sum = hn::BitCast(hn::RebindToUnsigned<Floats>(), value + splat(0x1.8p23F));
-  hn::StoreU(hn::TruncateTo(narrow, sum), narrow, reinterpret_cast<Bits*>(to));
+
+RL_VECTOR_INLINE Vec load_bfloat16(const uint16_t* from) {
+  const auto bits = hn::PromoteTo(Words(), hn::LoadU(hn::Rebind<uint16_t, Floats>(), from));
+  return hn::BitCast(Floats(), hn::ShiftLeft<16>(bits));
 }
 
-/// Whether the next two are the processor's own. Highway's emulation does not round as IEEE does.
+/// Whether the processor converts float16. Highway's emulation has no infinities, and does not
+/// round as IEEE does.
 inline constexpr bool kConvertsFloat16 = HWY_ARCH_X86 ? kLanes > 4 : HWY_ARCH_ARM_A64;
 using Float16s = hn::Rebind<hwy::float16_t, Floats>;
 
 RL_VECTOR_INLINE Vec load_float16(const uint16_t* from) {
-  const auto bits = hn::LoadU(hn::Rebind<uint16_t, Floats>(), from);
-  return hn::PromoteTo(Floats(), hn::BitCast(Float16s(), bits));
+  if constexpr (kConvertsFloat16) {
+    const auto bits = hn::LoadU(hn::Rebind<uint16_t, Floats>(), from);
+    return hn::PromoteTo(Floats(), hn::BitCast(Float16s(), bits));
+  }
+  // The product moves the exponent's bias, and is right for subnormal numbers too.
+  const Vec top = load_bfloat16(from);
+  const Vec size = hn::BitCast(Floats(), hn::ShiftRight<3>(hn::BitCast(Words(), magnitude(top)))) *
+                   splat(0x1p112F);
+  return with_sign_of(if_less(size, splat(0x1p16F), size, hn::Or(size, splat(INFINITY))), top);
 }
+/// Only with kConvertsFloat16.
 RL_VECTOR_INLINE void store_float16(Vec value, uint16_t* to) {
   const hn::Rebind<uint16_t, Floats> bits;
   hn::StoreU(hn::BitCast(bits, hn::DemoteTo(Float16s(), value)), bits, to);

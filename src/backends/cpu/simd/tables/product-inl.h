@@ -12,9 +12,9 @@ namespace {
 
 extern constexpr ProductLoops kProductLoops = {
     .doubles = multiplier_of<Arithmetic<double>>(DType::kFloat64, DType::kFloat64, DType::kFloat64),
-    .halves = multiplier_of<WideningArithmetic<widen_halves>>(DType::kFloat32, DType::kFloat16,
-                                                              DType::kFloat32),
-    .bfloats = multiplier_of<WideningArithmetic<widen_bfloats>>(DType::kFloat32, DType::kBFloat16,
-                                                                DType::kFloat32),
+    .halves = multiplier_of<WideningArithmetic<Float16>>(DType::kFloat32, DType::kFloat16,
+                                                         DType::kFloat32),
+    .bfloats = multiplier_of<WideningArithmetic<BFloat16>>(DType::kFloat32, DType::kBFloat16,
+                                                           DType::kFloat32),
     .bfloat_pairs = bfloat_pairs,
 };

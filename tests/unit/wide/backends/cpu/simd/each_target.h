@@ -76,20 +76,25 @@ inline Vec spread_in_groups(Vec x, int32_t group, int32_t member) {
   return spread;
 }
 
-inline Vec load_bytes(const uint8_t* from) {
+template <typename Element>
+Vec load_each(const void* from) {
+  Element elements[kLanes];
+  std::memcpy(elements, from, sizeof elements);
   Vec value;
-  for (int i = 0; i < kLanes; ++i) value[i] = from[i];
+  for (int i = 0; i < kLanes; ++i) value[i] = elements[i];
   return value;
 }
-template <typename Integer>
-void store_integers(Vec value, Integer* to) {
-  using Whole [[gnu::vector_size(64)]] = int32_t;
-  const Whole whole = __builtin_convertvector(value, Whole);
-  for (int i = 0; i < kLanes; ++i) to[i] = static_cast<Integer>(whole[i]);
+inline Vec load_bytes(const uint8_t* from) { return load_each<uint8_t>(from); }
+inline Vec load_bfloat16(const uint16_t* from) { return load_each<BFloat16>(from); }
+inline Vec load_float16(const uint16_t* from) { return load_each<Float16>(from); }
+
+template <typename V>
+V higher(V a, V b) {
+  return b > a ? b : a;
 }
 
+inline constexpr bool kFuses = false;
 inline constexpr bool kConvertsFloat16 = false;
-Vec load_float16(const uint16_t* from);
 void store_float16(Vec value, uint16_t* to);
 bool any_nan(Vec x);
 

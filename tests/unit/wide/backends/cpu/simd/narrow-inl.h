@@ -1,17 +1,10 @@
 // Takes the place of the kernels' own file of this name, as a processor with every instruction.
 
-template <typename From, typename To>
-Vec widened(const float* from) {
-  From narrow[64 / sizeof(To)];
-  std::memcpy(narrow, reinterpret_cast<const std::byte*>(from), sizeof narrow);
-  To wide[std::size(narrow)];
-  std::copy(std::begin(narrow), std::end(narrow), wide);
-  return __builtin_bit_cast(Vec, wide);
+inline Vec widen_byte_pairs(const float* from) {
+  VectorOf<int8_t, 2 * kLanes>::Type bytes;
+  std::memcpy(&bytes, from, sizeof bytes);
+  return Vec(__builtin_convertvector(bytes, Vector<int16_t>));
 }
-
-inline Vec widen_bfloats(const float* from) { return widened<BFloat16, float>(from); }
-inline Vec widen_halves(const float* from) { return widened<Float16, float>(from); }
-inline Vec widen_byte_pairs(const float* from) { return widened<int8_t, int16_t>(from); }
 
 inline auto low_bytes(Vec x) {
   return __builtin_convertvector(Words(x), VectorOf<uint8_t, kLanes>::Type);
