@@ -79,3 +79,10 @@ def test_a_dynamically_quantized_model_is_one_plan(rushlight):
     x = torch.randn(4, 30)
     traced = torch.jit.trace(torch.ao.quantization.quantize_dynamic(model), x)
     assert rushlight.plan(traced, x).count("int8 layer") == 2
+
+
+def test_integer_products_wrap(rushlight):
+    def multiply(a: Tensor, b: Tensor):
+        return a @ b, a.mT @ a[..., :1], a.int() @ b.int(), a.byte() @ b[0].byte()
+
+    rushlight.check(multiply, *[torch.randint(1 << 40, (2, *s)) for s in [(19, 7), (7, 77)]])

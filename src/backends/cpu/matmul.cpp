@@ -105,19 +105,7 @@ void multiply_plain(const PlainProduct<T>& product) {
   } else if constexpr (std::is_same_v<T, double>) {
     kernels().plain_products->of_doubles(product);
   } else {
-    for (int64_t line = 0; line < product.count * product.rows; ++line) {
-      const int64_t matrix = line / product.rows;
-      const T* a = product.left + matrix * product.left_matrix_step +
-                   line % product.rows * product.left_row_step;
-      const T* b = product.right + matrix * product.right_matrix_step;
-      T* const out = product.out + line * product.out_step;
-      std::fill_n(out, product.columns, T(0));
-      for (int64_t k = 0; k < product.depth;
-           ++k, a += product.left_depth_step, b += product.right_step) {
-        const T factor = *a;
-        for (int64_t c = 0; c < product.columns; ++c) out[c] += factor * b[c];
-      }
-    }
+    kernels().products->integers(product);
   }
 }
 
@@ -261,7 +249,8 @@ bool repays_packing(const Batch& batch, bool is_constant, DType dtype) {
   const int64_t lanes = dtype == DType::kFloat64 ? kernels().lanes / 2 : kernels().lanes;
   const bool streams_past =
       right.has_dense_rows() && batch.left.rows <= 8 && !is_constant && item_size(dtype) > 2;
-  if (right.rows > kLongestPlainSum) return dtype != DType::kFloat64 || !streams_past;
+  if (right.rows > kLongestPlainSum)
+    return dtype != DType::kFloat64 || !streams_past || right.columns == 1;
   if (right.columns < lanes) return right.rows >= 2 * lanes && right.row_stride == 1;
   if (right.rows * right.columns <= kSmallMatrix / 4) return false;
   return !right.has_dense_rows() || (right.rows * right.columns > kSmallMatrix && !streams_past);
@@ -271,20 +260,44 @@ const Kernel& prepare_packed(const Tensor& left, const Tensor& right, Batch batc
                              Region& region) {
   const bool is_constant = batch.shares_right() && right.storage().is_constant();
   const int64_t depth = batch.right.rows;
+  const Ints sizes = left.sizes().drop_back(2);
+  if (batch.right.columns == 1 && batch.right.row_stride != 1 && !is_constant)
+    batch = Batch(batch.left, Matrices::row_major(right, right.dtype(), region), sizes);
   const bool by_dots = !is_constant && (batch.left.rows <= kFewRows || batch.right.columns == 1) &&
                        suits_dots(right.dtype(), depth, batch.right.row_stride);
   const Multiplier& multiplier = multiplier_for(right.dtype(), by_dots ? 1 : depth);
   if (!batch.left.has_dense_rows() || left.dtype() != multiplier.left ||
       batch.left.row_stride % multiplier.grain != 0) {
-    batch = Batch(Matrices::row_major(left, multiplier.left, region), batch.right,
-                  left.sizes().drop_back(2));
+    batch = Batch(Matrices::row_major(left, multiplier.left, region), batch.right, sizes);
   }
   std::optional<Packer> packer;
-  if (batch.shares_right() && !by_dots) {
+  if (batch.shares_right() && !by_dots && batch.right.staging.copy == nullptr) {
     packer = panel_packer(right, panel_form(multiplier, {1, right.size(-1), depth},
                                             {0, right.stride(-1), right.stride(-2)}));
   }
   return region.make<PackedMatmul>(std::move(batch), std::move(packer), out, multiplier, by_dots);
+}
+
+Tensor with_sides_swapped(const Tensor& matrices) {
+  Dims sizes(matrices.sizes());
+  Dims strides(matrices.strides());
+  std::swap(sizes.back(), sizes[sizes.size() - 2]);
+  std::swap(strides.back(), strides[sizes.size() - 2]);
+  return {matrices.state().storage, matrices.dtype(), sizes, strides, matrices.offset()};
+}
+
+/// A matrix times a column would fill one lane, so the column is taken as a row, from the left.
+const Kernel& prepare_transposed_product(const Tensor& left, const Tensor& right,
+                                         const Tensor& result, Region& region) {
+  const Kernel* const swapped =
+      &prepare(op::Matmul{}, {with_sides_swapped(right), with_sides_swapped(left)},
+               with_sides_swapped(result), region);
+  Kernel& kernel = make_kernel(region, [swapped](Addresses operands) {
+    std::byte* const reordered[] = {operands[1], operands[0], operands[2]};
+    swapped->run(reordered);
+  });
+  kernel.held_inputs = swapped->held_inputs >> 1;
+  return kernel;
 }
 
 }  // namespace
@@ -298,6 +311,11 @@ const Kernel& prepare(const op::Matmul&, Operands inputs, const Tensor& result, 
                          std::fill_n(operands[2], bytes, std::byte{0});
                        });
   }
+  if (right.size(-1) == 1 && left.size(-2) >= kernels().lanes &&
+      (left.stride(-2) == 1 ||
+       (is_floating(left.dtype()) && left.size(-1) >= 2 * kernels().lanes)) &&
+      !right.storage().is_constant())
+    return prepare_transposed_product(left, right, result, region);
   const DType type = compute_dtype(result.dtype());
   RL_CHECK(is_floating(type) || is_integer(type), "{} matrices cannot be multiplied",
            to_string(result.dtype()));
@@ -324,7 +342,6 @@ const Kernel& prepare(const op::Matmul&, Operands inputs, const Tensor& result, 
     return region.make<PlainMatmul<float>>(std::move(batch), std::move(packer), out);
   if (type == DType::kFloat64)
     return region.make<PlainMatmul<double>>(std::move(batch), std::move(packer), out);
-  // Unsigned, so that they wrap.
   return region.make<PlainMatmul<uint64_t>>(std::move(batch), std::move(packer), out);
 }
 

@@ -91,7 +91,10 @@ struct Multiplier {
   uint8_t left_offset;
 };
 
-/// For the float types other than float32.
+template <typename T>
+struct PlainProduct;
+
+/// For the compute types other than float32.
 struct ProductLoops {
   Multiplier doubles;
   /// These two widen their weights in registers.
@@ -99,6 +102,8 @@ struct ProductLoops {
   Multiplier bfloats;
   /// Null unless the processor has the instruction.
   const Multiplier* (*bfloat_pairs)();
+  /// Unsigned, so that they wrap.
+  void (*integers)(const PlainProduct<uint64_t>& product);
 };
 
 }  // namespace rl::cpu

@@ -65,10 +65,11 @@ TEST(Products, MatmulInEachDType) {
     const DType dtype = any_float_type();
     const int64_t batch = between(1, 2);
     const int64_t depth = awkward(513);
-    const WholeNumbers left({batch, awkward(25), depth}, dtype);
-    const WholeNumbers right({batch, depth, awkward(65)}, dtype, one_in(2));
+    const WholeNumbers left({batch, awkward(25), depth}, dtype, one_in(4));
+    const WholeNumbers right({batch, depth, one_in(4) ? 1 : awkward(65)}, dtype, one_in(2));
     assert_rounded(prims::matmul(left.floats, right.floats),
                    prims::matmul(left.exact, right.exact));
+    left.assert_unchanged();
     right.assert_unchanged();
   });
 }

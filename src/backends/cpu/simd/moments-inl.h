@@ -196,8 +196,10 @@ void normalize_rows(const RowNorm<T>& given, const T* from, int64_t begin, int64
     double means[kRowsInBatch];
     double scales[kRowsInBatch];
     row_moments(norm, from + begin * norm.width, count, means, scales);
+    // The root is rounded, so that an epsilon too small for T leaves a whole one whole.
     for (int64_t i = 0; i < count; ++i)
-      scales[i] = 1 / std::sqrt(scales[i] / static_cast<double>(norm.width) + norm.epsilon);
+      scales[i] = 1.0 / static_cast<T>(
+                            std::sqrt(scales[i] / static_cast<double>(norm.width) + norm.epsilon));
     for (int64_t i = 0, at = begin * norm.width; i < count; ++i, at += norm.width) {
       normalize_row<T>(norm, from + at, static_cast<T>(means[i]), static_cast<T>(scales[i]), group,
                        to + at, ahead);

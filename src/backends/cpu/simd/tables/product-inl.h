@@ -6,6 +6,7 @@ namespace {
 
 #include "backends/cpu/simd/product-inl.h"
 
+#include "backends/cpu/simd/integer_product-inl.h"
 #include "backends/cpu/simd/narrow_product-inl.h"
 
 }  // namespace
@@ -17,4 +18,5 @@ extern constexpr ProductLoops kProductLoops = {
     .bfloats = multiplier_of<WideningArithmetic<BFloat16>>(DType::kFloat32, DType::kBFloat16,
                                                            DType::kFloat32),
     .bfloat_pairs = bfloat_pairs,
+    .integers = multiply_integers,
 };

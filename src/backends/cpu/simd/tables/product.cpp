@@ -1,4 +1,5 @@
 #include "backends/cpu/extensions.h"
+#include "backends/cpu/plain_product_loops.h"
 #include "backends/cpu/product_loops.h"
 #include "base/span.h"
 
