@@ -1,4 +1,3 @@
-#include "base/deadline.h"
 #include "ops/aten/elementwise.h"
 #include "ops/aten/joining.h"
 #include "ops/aten/matmul.h"
@@ -6,30 +5,11 @@
 #include "ops/aten/views.h"
 #include "ops/linalg/decompositions.h"
 #include "ops/linalg/families.h"
-#include "ops/linalg/host_batch.h"
 #include "prims/autograd/tape.h"
 #include "prims/memory.h"
 
 namespace rl::ops::linalg {
 namespace {
-
-/// In place, from the lower triangle. Returns the order of the first minor that is not positive.
-template <typename T>
-int32_t factor_cholesky(MatrixView<T> a) {
-  const int64_t size = a.rows;
-  for (int64_t j = 0; j < size; ++j) std::fill_n(&a(0, j), j, T());
-  for (int64_t j = 0; j < size; ++j) {
-    if (size > 64) Deadline::check();
-    for (int64_t k = 0; k < j; ++k)
-      subtract_multiple(&a(j, j), &a(j, k), conjugate(a(j, k)), size - j);
-    const double square = std::real(a(j, j));
-    if (!(square > 0)) return static_cast<int32_t>(j + 1);
-    const double root = std::sqrt(square);
-    a(j, j) = root;
-    for (int64_t i = j + 1; i < size; ++i) a(i, j) /= root;
-  }
-  return 0;
-}
 
 Tensor cholesky_gradient(const Tensor& lower, const Tensor& gradient) {
   const Tensor inner = tril(matmul(adjoint(lower), gradient));
@@ -41,22 +21,14 @@ Tensor cholesky_gradient(const Tensor& lower, const Tensor& gradient) {
 Two cholesky_ex(const Tensor& a, bool upper, bool check_errors) {
   check_square(a, "linalg.cholesky");
   const auto turned = [upper](const Tensor& t) { return upper ? adjoint(t) : t; };
-  const HostBatch host({a});
-  const Tensor factors = host.matrices(turned(a));
-  const Tensor info = host.new_items({}, DType::kInt32);
-  host.for_each([&]<typename T>(T, int64_t i) {
-    info.data<int32_t>()[i] = factor_cholesky(matrix_at<T>(factors, i));
-  });
-  if (check_errors) {
-    check_info(info, "linalg.cholesky",
-               "the matrix is not positive-definite in its leading minor of order");
-  }
+  const auto [factor, info] = prims::linalg::cholesky(
+      a, upper,
+      {check_errors ? "linalg.cholesky" : "",
+       "the matrix is not positive-definite in its leading minor of order {}"});
   const auto rule = [turned](const Tensor& gradient, size_t, Span<Tensor> saved) {
     return cholesky_gradient(turned(saved[0]), turned(gradient));
   };
-  const Tensor factor = host.result(column_major(turned(factors)), a.dtype());
-  return {prims::with_derivative(factor, {a}, {rule, {Tensor()}, true}),
-          host.result(info, DType::kInt32)};
+  return {prims::with_derivative(factor, {a}, {rule, {Tensor()}, true}), info};
 }
 
 Tensor cholesky(const Tensor& a, bool upper) { return std::get<0>(cholesky_ex(a, upper, true)); }

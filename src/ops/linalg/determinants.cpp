@@ -23,13 +23,13 @@ Tensor product_along_rows(const Tensor& factors) {
 /// Numbers in double precision whose product is the determinant: U's diagonal, negated at each
 /// swap.
 Tensor signed_pivots(const Tensor& a) {
-  const auto [factors, swaps, info] =
-      lu_factor(prims::convert_element_type(prims::detached(a), double_dtype(a.dtype())));
+  const auto [factors, swaps, info] = prims::linalg::lu(a, true, {});
   const auto formula = [](Term pivot, Term row, Term k) {
     return select(equal(row, k + 1), pivot, -pivot);
   };
-  return prims::map(formula, diagonal(factors, 0, -2, -1), swaps,
-                    prims::iota(a.size(-1), a.device()));
+  return prims::map(
+      formula, prims::convert_element_type(diagonal(factors, 0, -2, -1), double_dtype(a.dtype())),
+      swaps, prims::iota(a.size(-1), a.device()));
 }
 
 /// Each matrix times its own number.

@@ -23,7 +23,7 @@ Two with_eigen_derivatives(const Two& results, const Tensor& a, bool reads_upper
     const auto rule = [=](const Tensor& gradient, size_t, Span<Tensor> saved) {
       return of(saved[0], reads_upper, gradient, is_of_values);
     };
-    return prims::with_derivative(result, {a}, {rule, {a}});
+    return result.defined() ? prims::with_derivative(result, {a}, {rule, {a}}) : result;
   };
   return {attach(std::get<0>(results), true), attach(std::get<1>(results), false)};
 }
@@ -44,21 +44,9 @@ Tensor hermitian_gradient(const Tensor& a, bool reads_upper, const Tensor& gradi
 
 Two decompose_hermitian(const Tensor& a, bool reads_upper, bool wants_vectors) {
   check_square(a, "linalg.eigh");
-  const HostBatch host({a});
-  const int64_t size = a.size(-1);
-  const Tensor matrices = host.matrices(tril(reads_upper ? adjoint(a) : a));
-  check_finite(matrices, "linalg.eigh");
-  const Tensor values = host.new_items({size}, DType::kFloat64);
-  const Tensor vectors = host.new_matrices(size, wants_vectors ? size : 0, host.dtype());
-  host.for_each([&]<typename T>(T, int64_t i) {
-    const MatrixView<T> matrix = matrix_at<T>(matrices, i);
-    for (int64_t k = 0; k < size; ++k) matrix(k, k) = std::real(matrix(k, k));
-    RL_CHECK(solve_hermitian(matrix, vector_at<double>(values, i), matrix_at<T>(vectors, i)),
-             "linalg.eigh failed to converge");
-  });
   return with_eigen_derivatives(
-      {host.result(values, prims::real_dtype(a.dtype())), host.result(vectors, a.dtype())}, a,
-      reads_upper, hermitian_gradient);
+      prims::linalg::hermitian_eigen(reads_upper ? adjoint(a) : a, wants_vectors), a, reads_upper,
+      hermitian_gradient);
 }
 
 Two decompose_general(const Tensor& a, bool wants_vectors);

@@ -12,18 +12,9 @@
 namespace rl::ops::linalg {
 namespace {
 
-/// Off the tape, and with the factors left in double precision.
-Two solve_by_factors(const Tensor& a, const Tensor& b) {
-  const auto widened = [](const Tensor& t) {
-    return prims::convert_element_type(prims::detached(t), double_dtype(t.dtype()));
-  };
-  const auto [factors, pivots, info] = lu_factor(widened(a));
-  return {prims::convert_element_type(lu_solve(factors, pivots, widened(b), false), b.dtype()),
-          info};
-}
-
-Two solve_left(const Tensor& a, const Tensor& b) {
-  auto [x, info] = solve_by_factors(a, b);
+Two solve_left(const Tensor& a, const Tensor& b, const Complaint& complaint = {}) {
+  const auto [factors, pivots, info] = prims::linalg::lu(a, true, complaint);
+  const Tensor x = lu_solve(factors, pivots, prims::detached(b), false);
   if (!prims::needs_history({a, b})) return {x, info};
   const auto rule = [](const Tensor& gradient, size_t input, Span<Tensor> saved) {
     const Tensor of_b = std::get<0>(solve_left(adjoint(saved[0]), gradient));
@@ -41,8 +32,8 @@ Two solve_ex(const Tensor& a, const Tensor& b, bool left, bool check_errors) {
   const Tensor matrices = has_vectors ? unsqueeze(b, -1) : b;
   check_system(a, matrices, left, "linalg.solve");
   const auto turned = [left](const Tensor& t) { return left ? t : transpose(t, -2, -1); };
-  const auto [x, info] = solve_left(turned(a), turned(matrices));
-  if (check_errors) check_info(info, "linalg.solve", kSingular);
+  const auto [x, info] =
+      solve_left(turned(a), turned(matrices), if_singular("linalg.solve", check_errors));
   if (!has_vectors) return {turned(x), info};
   // PyTorch lays out a batch of vectors as it would a matrix.
   return {x.dim() > 2 ? column_major(squeeze(x, -1)) : squeeze(x, -1), info};
@@ -54,9 +45,7 @@ Tensor solve(const Tensor& a, const Tensor& b, bool left) {
 
 Two inverse_ex(const Tensor& a, bool check_errors) {
   check_square(a, "linalg.inv");
-  Two result = inverse_with_info(a);
-  if (check_errors) check_info(std::get<1>(result), "linalg.inv", kSingular);
-  return result;
+  return inverse_with_info(a, if_singular("linalg.inv", check_errors));
 }
 
 Tensor tensor_inverse(const Tensor& self, int64_t split) {
@@ -90,8 +79,9 @@ Tensor tensor_solve(const Tensor& self, const Tensor& other, std::optional<Ints>
 
 }  // namespace
 
-Two inverse_with_info(const Tensor& a) {
-  const auto [x, info] = solve_by_factors(a, identity_like(a, a.size(-1), a.size(-1)));
+Two inverse_with_info(const Tensor& a, const Complaint& complaint) {
+  const auto [x, info] =
+      solve_left(prims::detached(a), identity_like(a, a.size(-1), a.size(-1)), complaint);
   const auto rule = [](const Tensor& gradient, size_t, Span<Tensor> saved) {
     const Tensor turned = adjoint(saved[0]);
     return neg(product_of({turned, gradient, turned}));

@@ -134,7 +134,10 @@ Three ldl_factor_ex(const Tensor& a, bool hermitian, bool check_errors) {
     info.data<int32_t>()[i] =
         Symmetric<T>{matrix_at<T>(factors, i), hermitian}.factor(vector_at<int32_t>(pivots, i));
   });
-  if (check_errors) check_info(info, "linalg.ldl_factor", kSingular);
+  if (info.has_data()) {
+    if_singular("linalg.ldl_factor", check_errors)
+        .check({info.data<int32_t>(), size_t(info.numel())}, info.dim() > 0);
+  }
   return {prims::with_derivative(host.result(factors, a.dtype()), {a},
                                  prims::Derivative::missing("linalg.ldl_factor")),
           host.result(pivots, DType::kInt32), host.result(info, DType::kInt32)};

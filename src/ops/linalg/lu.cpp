@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <numeric>
 
-#include "base/deadline.h"
 #include "ops/aten/elementwise.h"
 #include "ops/aten/indexing.h"
 #include "ops/aten/joining.h"
@@ -17,27 +16,6 @@
 // Gaussian elimination with partial pivoting, in LAPACK's packed form.
 namespace rl::ops::linalg {
 namespace {
-
-template <typename T>
-int32_t eliminate(MatrixView<T> a, int32_t* pivots, bool swaps_rows) {
-  int32_t first_zero = 0;
-  for (int64_t k = 0; k < std::min(a.rows, a.columns); ++k) {
-    if (a.rows > 64) Deadline::check();
-    int64_t best = k;
-    for (int64_t i = k + 1; swaps_rows && i < a.rows; ++i) {
-      if (pivot_size(a(i, k)) > pivot_size(a(best, k))) best = i;
-    }
-    pivots[k] = static_cast<int32_t>(best + 1);
-    for (int64_t j = 0; best != k && j < a.columns; ++j) std::swap(a(k, j), a(best, j));
-    const T pivot = a(k, k);
-    if (pivot == T() && first_zero == 0) first_zero = static_cast<int32_t>(k + 1);
-    for (int64_t i = k + 1; pivot != T() && i < a.rows; ++i) a(i, k) /= pivot;
-    for (int64_t j = k + 1; j < a.columns; ++j) {
-      subtract_multiple(&a(k, j) + 1, &a(k, k) + 1, a(k, j), a.rows - k - 1);
-    }
-  }
-  return first_zero;
-}
 
 /// For each row of L U, the row of the matrix that it is; or the other way round.
 Tensor order_of_rows(const Tensor& pivots, int64_t rows, bool reversed) {
@@ -101,26 +79,11 @@ Tensor lu_gradient(const Tensor& gradient, size_t, Span<Tensor> saved) {
   return permute_rows(cat({first, of_rest}, dim), saved[0], true);
 }
 
-Three factor_lu(const Tensor& a, bool swaps_rows) {
-  const HostBatch host({a});
-  const Tensor factors = host.matrices(a);
-  const Tensor swaps = host.new_items({std::min(a.size(-2), a.size(-1))}, DType::kInt32);
-  const Tensor info = host.new_items({}, DType::kInt32);
-  host.for_each([&]<typename T>(T, int64_t i) {
-    info.data<int32_t>()[i] =
-        eliminate(matrix_at<T>(factors, i), vector_at<int32_t>(swaps, i), swaps_rows);
-  });
-  const Tensor pivots = host.result(swaps, DType::kInt32);
-  return {prims::with_derivative(host.result(factors, a.dtype()), {a},
-                                 {lu_gradient, {pivots, {}}, true}),
-          pivots, host.result(info, DType::kInt32)};
-}
-
 Three lu_factor_ex(const Tensor& a, bool pivot, bool check_errors) {
   check_matrices(a, "linalg.lu_factor");
-  Three result = factor_lu(a, pivot);
-  if (check_errors) check_info(std::get<2>(result), "linalg.lu_factor", kSingular);
-  return result;
+  const auto [factors, pivots, info] =
+      prims::linalg::lu(a, pivot, if_singular("linalg.lu_factor", check_errors));
+  return {prims::with_derivative(factors, {a}, {lu_gradient, {pivots, {}}, true}), pivots, info};
 }
 
 Three lu_unpack(const Tensor& factors, const Tensor& pivots, bool unpacks_data,
@@ -140,7 +103,7 @@ Three lu_unpack(const Tensor& factors, const Tensor& pivots, bool unpacks_data,
 Tensor checked_lu_solve(const Tensor& factors, const Tensor& pivots, const Tensor& b, bool left,
                         bool transposed) {
   check_system(factors, b, left, "linalg.lu_solve");
-  RL_CHECK(pivots.sizes() == factors.sizes().drop_back(1),
+  RL_CHECK(pivots.dtype() == DType::kInt32 && pivots.sizes() == factors.sizes().drop_back(1),
            "the pivots {} do not fit the factors {}", describe(pivots), describe(factors));
   if (left) return lu_solve(factors, pivots, b, transposed);
   return adjoint(lu_solve(factors, pivots, adjoint(b), !transposed));
@@ -148,9 +111,12 @@ Tensor checked_lu_solve(const Tensor& factors, const Tensor& pivots, const Tenso
 
 }  // namespace
 
-Three lu_factor(const Tensor& a) { return factor_lu(a, true); }
-
 Tensor lu_solve(const Tensor& factors, const Tensor& pivots, const Tensor& b, bool transposed) {
+  if (!prims::needs_history({factors, b})) {
+    const Dims batch = broadcast_sizes(batch_of(factors), batch_of(b));
+    return prims::linalg::lu_solve(expand_batch(factors, batch), expand_batch(pivots, batch, 1),
+                                   expand_batch(b, batch), transposed);
+  }
   if (!transposed) {
     return solve_triangular(
         factors, solve_triangular(factors, permute_rows(b, pivots, false), {false, true}), {true});

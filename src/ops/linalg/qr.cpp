@@ -7,62 +7,20 @@
 #include "ops/aten/views.h"
 #include "ops/linalg/decompositions.h"
 #include "ops/linalg/families.h"
-#include "ops/linalg/host_batch.h"
 #include "prims/autograd/tape.h"
 #include "prims/complex.h"
 #include "prims/memory.h"
 
-// Householder reflections I - tau v v^H, in LAPACK's packed form and with its signs: v[k] is 1, and
-// the rest of v lies below the diagonal in column k.
+// Householder reflections, in LAPACK's packed form and with its signs.
 namespace rl::ops::linalg {
 namespace {
 
-/// Applies the reflection in column k of `packed` to the columns of `target` from `first` on.
-template <typename T>
-void reflect(MatrixView<T> packed, int64_t k, T tau, MatrixView<T> target, int64_t first) {
-  if (packed.rows > 64) Deadline::check();
-  for (int64_t j = first; tau != T() && j < target.columns; ++j) {
-    T along = target(k, j);
-    for (int64_t i = k + 1; i < packed.rows; ++i) along += conjugate(packed(i, k)) * target(i, j);
-    target(k, j) -= tau * along;
-    subtract_multiple(&target(k, j) + 1, &packed(k, k) + 1, tau * along, packed.rows - k - 1);
-  }
-}
-
-template <typename T>
-void factor_householder(MatrixView<T> a, T* taus) {
-  for (int64_t k = 0; k < std::min(a.rows, a.columns); ++k) {
-    const T head = a(k, k);
-    double tail = 0;
-    for (int64_t i = k + 1; i < a.rows; ++i) tail = std::hypot(tail, std::abs(a(i, k)));
-    if (tail == 0 && std::imag(head) == 0) continue;
-    const double length = -std::copysign(std::hypot(std::abs(head), tail), std::real(head));
-    taus[k] = (length - head) / length;
-    for (int64_t i = k + 1; i < a.rows; ++i) a(i, k) /= head - length;
-    a(k, k) = length;
-    reflect(a, k, conjugate(taus[k]), a, k + 1);
-  }
-}
-
-/// The packed reflections with R, their taus, and the first `width` columns of Q.
-Three householder(const Tensor& a, int64_t width) {
-  const HostBatch host({a});
-  const int64_t count = std::min(a.size(-2), a.size(-1));
-  const Tensor packed = host.matrices(a);
-  const Tensor taus = host.new_items({count}, host.dtype());
-  const Tensor q = host.matrices(identity_like(a, a.size(-2), width));
-  host.for_each([&]<typename T>(T, int64_t i) {
-    factor_householder(matrix_at<T>(packed, i), vector_at<T>(taus, i));
-    for (int64_t k = count - 1; k >= 0; --k) {
-      reflect(matrix_at<T>(packed, i), k, vector_at<T>(taus, i)[k], matrix_at<T>(q, i), k);
-    }
-  });
-  return {host.result(packed, a.dtype()), host.result(taus, a.dtype()), host.result(q, a.dtype())};
-}
+/// The first `width` columns of Q and rows of R. There are at least as many as the smaller size.
+Two qr_of_width(const Tensor& a, int64_t width);
 
 Two geqrf(const Tensor& a) {
   check_matrices(a, "geqrf");
-  const auto [packed, taus, q] = householder(a, 0);
+  const auto [packed, taus] = prims::linalg::qr(a);
   const prims::Derivative none = prims::Derivative::missing("geqrf");
   return {prims::with_derivative(packed, {a}, none), prims::with_derivative(taus, {a}, none)};
 }
@@ -91,6 +49,8 @@ Two qr(const Tensor& a, std::string_view mode) {
 /// Q times `matrices`, or its adjoint if `transposed`.
 Tensor apply_reflections(const Tensor& packed, const Tensor& taus, Tensor matrices,
                          bool transposed) {
+  if (!prims::needs_history({packed, taus, matrices}))
+    return prims::linalg::Reflections{packed, taus}.times(matrices, matrices.size(-1), transposed);
   const int64_t count = taus.size(-1);
   const Tensor vectors =
       add(tril(narrow(packed, -1, 0, count), -1), identity_like(packed, packed.size(-2), count));
@@ -119,6 +79,8 @@ Tensor householder_product(const Tensor& packed, const Tensor& taus) {
   RL_CHECK(packed.size(-2) >= packed.size(-1),
            "linalg.householder_product needs no fewer rows than columns, but got {}",
            describe(packed));
+  if (!prims::needs_history({packed, taus}))
+    return prims::linalg::Reflections{packed, taus}.times({}, packed.size(-1));
   const Tensor identity = identity_like(packed, packed.size(-2), packed.size(-1));
   if (taus.numel() == 0) {
     return column_major(
@@ -137,8 +99,6 @@ Tensor ormqr(const Tensor& packed, const Tensor& taus, const Tensor& other, bool
   return column_major(adjoint(apply_reflections(packed, taus, adjoint(other), !transposed)));
 }
 
-}  // namespace
-
 Two qr_of_width(const Tensor& a, int64_t width) {
   const int64_t rows = a.size(-2);
   if (prims::needs_history({a}) && a.size(-1) > rows) {
@@ -146,7 +106,8 @@ Two qr_of_width(const Tensor& a, int64_t width) {
     const auto [q, r] = qr_of_width(narrow(a, -1, 0, rows), rows);
     return {q, column_major(cat({r, matmul(adjoint(q), slice(a, -1, rows, {}))}, -1))};
   }
-  const auto [packed, taus, q] = householder(a, width);
+  const prims::linalg::Reflections reflections = prims::linalg::qr(a);
+  const Tensor q = reflections.times({}, width);
   const auto derivative = [&](bool is_of_q) -> prims::Derivative {
     if (width > a.size(-1)) return prims::Derivative::missing("the complete QR of a tall matrix");
     return {[is_of_q](const Tensor& gradient, size_t, Span<Tensor> saved) {
@@ -155,9 +116,13 @@ Two qr_of_width(const Tensor& a, int64_t width) {
             {a}};
   };
   return {prims::with_derivative(q, {a}, derivative(true)),
-          prims::with_derivative(column_major(triu(narrow(packed, -2, 0, width))), {a},
-                                 derivative(false))};
+          prims::with_derivative(
+              column_major(transpose(
+                  tril(transpose(narrow(reflections.packed, -2, 0, width), -2, -1)), -2, -1)),
+              {a}, derivative(false))};
 }
+
+}  // namespace
 
 void declare_qr(Registry& registry) {
   registry.add("aten::linalg_qr(Tensor A, str mode='reduced') -> (Tensor Q, Tensor R)", qr,

@@ -3,6 +3,7 @@
 
 #include "ops/aten/elementwise.h"
 #include "ops/aten/factories.h"
+#include "ops/aten/joining.h"
 #include "ops/aten/matmul.h"
 #include "ops/aten/reductions.h"
 #include "ops/aten/views.h"
@@ -19,6 +20,12 @@ namespace {
 
 using Tolerance = std::optional<TensorOrNumber>;
 
+double usual_tolerance(const Tensor& a) {
+  const double epsilon =
+      prims::real_dtype(a.dtype()) == DType::kFloat32 ? FLT_EPSILON : DBL_EPSILON;
+  return epsilon * static_cast<double>(std::max(a.size(-2), a.size(-1)));
+}
+
 /// Whether each singular value of `a`, among `sizes`, is above both tolerances.
 Tensor is_significant(const Tensor& a, const Tensor& sizes, const Tolerance& absolute,
                       const Tolerance& relative) {
@@ -30,16 +37,13 @@ Tensor is_significant(const Tensor& a, const Tensor& sizes, const Tolerance& abs
                          : full({}, tolerance.number(), DType::kFloat64, a.device()),
                      -1);
   };
-  const double epsilon =
-      prims::real_dtype(a.dtype()) == DType::kFloat32 ? FLT_EPSILON : DBL_EPSILON;
-  const double usual = epsilon * static_cast<double>(std::max(a.size(-2), a.size(-1)));
   const auto formula = [&](Term size, Term largest, Term least, Term share) {
     // An absolute tolerance takes the place of the usual relative one.
     const Term in_force = relative ? share : select(least > 0, share.constant(0), share);
     return size > maximum(least, largest * in_force);
   };
   return pointwise(Promotion::kPredicate, formula, sizes, amax(sizes, {-1}, true),
-                   for_rows(absolute.value_or(0)), for_rows(relative.value_or(usual)));
+                   for_rows(absolute.value_or(0)), for_rows(relative.value_or(usual_tolerance(a))));
 }
 
 Tensor matrix_rank(const Tensor& a, Tolerance absolute, Tolerance relative, bool hermitian) {
@@ -62,24 +66,23 @@ Tensor pseudoinverse_gradient(const Tensor& gradient, size_t, Span<Tensor> saved
              product_of({ph, gradient, ph}));
 }
 
-/// A pseudoinverse in double precision, with the singular values and whether each counts.
+/// A pseudoinverse, with the singular values and whether each counts.
 struct Pseudoinverse {
   Pseudoinverse(const Tensor& a, const Tolerance& absolute, const Tolerance& relative,
                 bool hermitian) {
     check_matrices(a, "linalg.pinv");
-    const Tensor wide = prims::convert_element_type(a, double_dtype(a.dtype()));
     Tensor u;
     Tensor vh;
     if (hermitian) {
-      std::tie(values, u) = hermitian_eigen(prims::detached(wide), false);
+      std::tie(values, u) = hermitian_eigen(prims::detached(a), false);
       vh = adjoint(u);
     } else {
-      std::tie(u, values, vh) = svd(prims::detached(wide), false);
+      std::tie(u, values, vh) = svd(prims::detached(a), false);
     }
     counts = is_significant(a, abs(values), absolute, relative);
     const Tensor plain =
         matmul(scale_columns(adjoint(vh), where(counts, div(1, values), 0)), adjoint(u));
-    const Tensor source = expand_batch(wide, batch_of(plain));
+    const Tensor source = expand_batch(a, batch_of(plain));
     matrices =
         prims::with_derivative(plain, {source}, {pseudoinverse_gradient, {source, {}}, true});
   }
@@ -90,8 +93,7 @@ struct Pseudoinverse {
 };
 
 Tensor pinv(const Tensor& a, Tolerance absolute, Tolerance relative, bool hermitian) {
-  return prims::convert_element_type(Pseudoinverse(a, absolute, relative, hermitian).matrices,
-                                     a.dtype());
+  return Pseudoinverse(a, absolute, relative, hermitian).matrices;
 }
 
 Tensor pinv_relative(const Tensor& a, const TensorOrNumber& relative, bool hermitian) {
@@ -100,6 +102,29 @@ Tensor pinv_relative(const Tensor& a, const TensorOrNumber& relative, bool hermi
 
 Tensor rank_absolute(const Tensor& a, const TensorOrNumber& absolute, bool hermitian) {
   return matrix_rank(a, absolute, 0, hermitian);
+}
+
+/// The solution by QR, or nothing unless the singular values of each matrix are surely within a
+/// factor of `least_ratio`. The norms of R and of its inverse bound that ratio.
+Tensor fit_by_qr(const Tensor& a, const Tensor& b, double least_ratio) {
+  const bool is_wide = a.size(-1) > a.size(-2);
+  const int64_t rank = std::min(a.size(-2), a.size(-1));
+  const prims::linalg::Reflections q = prims::linalg::qr(is_wide ? adjoint(a) : a);
+  const Tensor r = narrow(q.packed, -2, 0, rank);
+  const auto squared_norm = [](const Tensor& m) {
+    const Tensor sizes = abs(m);
+    return sum(mul(sizes, sizes), {-2, -1});
+  };
+  const Tensor inverted = least_ratio > 0
+                              ? solve_triangular(r, identity_like(a, rank, rank), {true})
+                              : div(1, unsqueeze(diagonal(r, 0, -2, -1), -1));
+  const Tensor bound = mul(mul(squared_norm(a), squared_norm(inverted)), least_ratio * least_ratio);
+  if (!prims::item(all(lt(bound, 0.25))).to_bool()) return {};
+  const Tensor columns = expand_batch(b, batch_of(a));
+  if (!is_wide)
+    return solve_triangular(r, narrow(q.times(columns, b.size(-1), true), -2, 0, rank), {true});
+  const Tensor zeros = new_zeros(b, batch_and(a, {a.size(-1) - rank, b.size(-1)}));
+  return q.times(cat({solve_triangular(adjoint(r), columns, {false}), zeros}, -2), b.size(-1));
 }
 
 /// The driver decides only which results are given, and whether the rank is taken to be full.
@@ -117,29 +142,40 @@ std::tuple<Tensor, Tensor, Tensor, Tensor> lstsq(const Tensor& a, const Tensor& 
            "linalg.lstsq cannot fit {} to {}", describe(a), describe(b));
   const Tensor all = expand_batch(a, broadcast_sizes(batch_of(a), batch_of(columns)));
   // As in LAPACK, a negative rcond stands for the rounding error.
-  const Tolerance relative = driver == "gels" ? Tolerance(0)
-                             : rcond >= 0.0   ? Tolerance(*rcond)
-                                              : std::nullopt;
-  const Pseudoinverse inverted(all, {}, relative, false);
-  const DType wide = double_dtype(a.dtype());
+  const double relative = driver == "gels" ? 0
+                          : rcond >= 0.0   ? rcond.value_or(0)
+                                           : usual_tolerance(a);
   const DType real = prims::real_dtype(a.dtype());
-  const Tensor x = matmul(inverted.matrices, prims::convert_element_type(columns, wide));
-  const bool is_full = !x.has_data() || prims::item(ops::all(inverted.counts)).to_bool();
+  const bool tries_qr =
+      a.has_data() && b.has_data() && all.numel() > 0 && !prims::needs_history({a, b});
+  Tensor x = tries_qr ? fit_by_qr(all, columns, relative) : Tensor();
+  Tensor values;
+  Tensor ranks;
+  bool is_full = true;
+  if (x.defined()) {
+    if (gives_values) values = singular_values(all);
+    ranks = full(batch_of(all), std::min(a.size(-2), a.size(-1)), DType::kInt64, a.device());
+  } else {
+    const Pseudoinverse inverted(all, {}, relative, false);
+    x = matmul(inverted.matrices, columns);
+    values = inverted.values;
+    ranks = sum(inverted.counts, {-1});
+    is_full = !x.has_data() || prims::item(ops::all(inverted.counts)).to_bool();
+  }
   RL_CHECK(is_full || driver != "gels",
            "linalg.lstsq with the driver gels needs a matrix of full rank");
 
   const auto nothing = [&](DType dtype) { return prims::empty({0}, dtype, a.device()); };
   Tensor residuals = nothing(real);
   if (a.size(-2) > a.size(-1) && driver != "gelsy" && is_full) {
-    const Tensor errors = abs(sub(matmul(prims::convert_element_type(all, wide), x), columns));
-    residuals = prims::convert_element_type(sum(mul(errors, errors), {-2}), real);
+    const Tensor errors = abs(sub(matmul(all, x), columns));
+    residuals = sum(mul(errors, errors), {-2});
   }
   // LAPACK leaves the solution in the place of B, so its columns are at least as far apart.
   const Dims room = batch_and(x, {std::max(a.size(-2), a.size(-1)), x.size(-1)});
   const Tensor solution = prims::copy(x, a.dtype(), column_major_strides(room));
   return {has_vectors ? squeeze(solution, -1) : solution, residuals,
-          driver == "gels" ? nothing(DType::kInt64) : sum(inverted.counts, {-1}),
-          gives_values ? prims::convert_element_type(inverted.values, real) : nothing(real)};
+          driver == "gels" ? nothing(DType::kInt64) : ranks, gives_values ? values : nothing(real)};
 }
 
 }  // namespace

@@ -1,7 +1,5 @@
 #include "ops/linalg/support.h"
 
-#include <algorithm>
-
 #include "ops/aten/elementwise.h"
 #include "ops/aten/matmul.h"
 #include "ops/aten/reductions.h"
@@ -32,17 +30,6 @@ void check_system(const Tensor& a, const Tensor& b, bool left, std::string_view 
            describe(a), describe(b));
 }
 
-void check_info(const Tensor& info, std::string_view name, std::string_view problem) {
-  if (!info.has_data()) return;
-  const PooledVector<int64_t> codes = prims::to_ints(info);
-  const auto failed =
-      std::find_if(codes.begin(), codes.end(), [](int64_t code) { return code != 0; });
-  if (failed == codes.end()) return;
-  const std::string which =
-      info.dim() > 0 ? fmt::format(" (batch element {})", failed - codes.begin()) : "";
-  fail("{}{}: {} {}", name, which, problem, *failed);
-}
-
 void check_finite(const Tensor& a, std::string_view name) {
   RL_CHECK(!a.has_data() || !prims::item(any(isnan(sub(a, a)))).to_bool(),
            "{} cannot converge, as the matrix has non-finite values", name);
@@ -58,14 +45,6 @@ Tensor expand_batch(const Tensor& tensor, Ints batch, int64_t rank) {
   Dims sizes(batch);
   sizes.append(tensor.sizes().last(rank));
   return expand(tensor, sizes);
-}
-
-Dims column_major_strides(Ints sizes) {
-  Dims swapped(sizes);
-  std::swap(swapped[sizes.size() - 2], swapped.back());
-  Dims strides = contiguous_strides(swapped);
-  std::swap(strides[sizes.size() - 2], strides.back());
-  return strides;
 }
 
 Tensor column_major(const Tensor& matrices) {

@@ -1,12 +1,16 @@
 #pragma once
 
 #include "ops/boxing.h"
+#include "prims/decomposition.h"
 
 // Checks and small steps on batches of matrices, which lie in the last two dimensions.
 namespace rl::ops::linalg {
 
-using Two = std::tuple<Tensor, Tensor>;
-using Three = std::tuple<Tensor, Tensor, Tensor>;
+using prims::Complaint;
+using prims::Triangle;
+using prims::linalg::column_major_strides;
+using prims::linalg::Three;
+using prims::linalg::Two;
 
 /// Throws unless `a` has matrices of float32, float64 or their complex kin. `name` is the
 /// operator's.
@@ -14,8 +18,6 @@ void check_matrices(const Tensor& a, std::string_view name);
 void check_square(const Tensor& a, std::string_view name);
 /// The same for a square `a` and the `b` of a X = b, or of X a = b unless `left`.
 void check_system(const Tensor& a, const Tensor& b, bool left, std::string_view name);
-/// Throws if one of the codes in `info` is not zero. `problem` is followed by the code.
-void check_info(const Tensor& info, std::string_view name, std::string_view problem);
 void check_finite(const Tensor& a, std::string_view name);
 
 /// float64 or complex128
@@ -28,8 +30,6 @@ inline Ints batch_of(const Tensor& matrices) { return matrices.sizes().drop_back
 Dims batch_and(const Tensor& matrices, Ints last);
 /// A view with other batch sizes before the last `rank` dimensions.
 Tensor expand_batch(const Tensor& tensor, Ints batch, int64_t rank = 2);
-/// The strides that PyTorch's decompositions have, from LAPACK.
-Dims column_major_strides(Ints sizes);
 /// May be `matrices` itself.
 Tensor column_major(const Tensor& matrices);
 

@@ -1,15 +1,9 @@
-#include <algorithm>
-
 #include "ops/aten/elementwise.h"
 #include "ops/aten/factories.h"
-#include "ops/aten/joining.h"
 #include "ops/aten/matmul.h"
-#include "ops/aten/reductions.h"
 #include "ops/aten/views.h"
 #include "ops/linalg/decompositions.h"
 #include "ops/linalg/families.h"
-#include "ops/linalg/host_batch.h"
-#include "ops/linalg/solvers.h"
 #include "prims/autograd/tape.h"
 #include "prims/complex.h"
 #include "prims/memory.h"
@@ -18,50 +12,6 @@ namespace rl::ops::linalg {
 namespace {
 
 enum class Vectors : uint8_t { kNone, kThin, kFull };
-
-/// From this size on, Jacobi's method gains more from a first guess at V than that costs.
-constexpr int64_t kWorthGuessing = 32;
-
-// These three work on the host's own tensors, and give U, S and V.
-
-Three decompose_square(const Tensor& a, Vectors vectors) {
-  const HostBatch host({a});
-  const int64_t size = a.size(-1);
-  const Tensor matrices = host.matrices(a);
-  const Tensor values = host.new_items({size}, DType::kFloat64);
-  const Tensor u = host.new_matrices(size, vectors == Vectors::kNone ? 0 : size, host.dtype());
-  const Tensor v = host.new_matrices(size, u.size(-1), host.dtype());
-  host.for_each([&]<typename T>(T, int64_t i) {
-    RL_CHECK(solve_singular(matrix_at<T>(matrices, i), vector_at<double>(values, i),
-                            matrix_at<T>(u, i), matrix_at<T>(v, i)),
-             "linalg.svd failed to converge");
-  });
-  return {u, values, v};
-}
-
-Three decompose_by_qr(const Tensor& a, Vectors vectors) {
-  const int64_t size = a.size(-1);
-  const auto [q, r] = qr_of_width(a, vectors == Vectors::kFull ? a.size(-2) : size);
-  const auto [u, values, v] = decompose_square(narrow(r, -2, 0, size), vectors);
-  return {cat({matmul(narrow(q, -1, 0, size), u), slice(q, -1, size, {})}, -1), values, v};
-}
-
-Three decompose_any(const Tensor& a, Vectors vectors) {
-  if (a.size(-1) > a.size(-2)) {
-    const auto [v, values, u] = decompose_any(adjoint(a), vectors);
-    return {u, values, v};
-  }
-  if (a.size(-1) < kWorthGuessing) {
-    return a.size(-1) == a.size(-2) ? decompose_square(a, vectors) : decompose_by_qr(a, vectors);
-  }
-  // The eigenvectors of A^H A are a poor V for small values, but they are unitary, so no accuracy
-  // is lost by starting from them.
-  const Tensor scaled = div(a, maximum(amax(abs(a), {-2, -1}, true), 1e-300));
-  const Tensor guess =
-      flip(std::get<1>(hermitian_eigen(matmul(adjoint(scaled), scaled), false)), {-1});
-  const auto [u, values, v] = decompose_by_qr(matmul(a, guess), vectors);
-  return {u, values, matmul(guess, v)};
-}
 
 /// The gradient of a = u diag(values) v^H from that of u. The phase that a complex pair of vectors
 /// shares is counted on one side only.
@@ -96,15 +46,20 @@ prims::Derivative svd_derivative(const Tensor& a, int result) {
 
 Three decompose(const Tensor& a, Vectors vectors) {
   check_matrices(a, "linalg.svd");
-  const HostBatch host({a});
-  const Tensor matrices = host.matrices(a);
-  check_finite(matrices, "linalg.svd");
-  const auto [u, values, v] = decompose_any(matrices, vectors);
-  const auto finish = [&](const Tensor& result, DType dtype, int place) {
-    return prims::with_derivative(host.result(result, dtype), {a}, svd_derivative(a, place));
+  // The transpose of u s v^H is conj(v) s u^T.
+  const bool is_wide = a.size(-1) > a.size(-2);
+  const Tensor tall = is_wide ? transpose(a, -2, -1) : a;
+  if (vectors == Vectors::kNone) {
+    const Tensor values = std::get<1>(prims::linalg::svd(tall, std::nullopt));
+    return {Tensor(), prims::with_derivative(values, {a}, svd_derivative(a, 1)), Tensor()};
+  }
+  const auto [u, values, v] =
+      prims::linalg::svd(tall, tall.size(vectors == Vectors::kFull ? -2 : -1));
+  const auto finish = [&](const Tensor& result, int place) {
+    return prims::with_derivative(result, {a}, svd_derivative(a, place));
   };
-  return {finish(column_major(u), a.dtype(), 0), finish(values, prims::real_dtype(a.dtype()), 1),
-          finish(column_major(adjoint(v)), a.dtype(), 2)};
+  return {finish(column_major(is_wide ? prims::conjugated(v) : u), 0), finish(values, 1),
+          finish(column_major(is_wide ? transpose(u, -2, -1) : adjoint(v)), 2)};
 }
 
 Three old_svd(const Tensor& a, bool thin, bool computes_vectors) {

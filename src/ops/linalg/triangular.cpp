@@ -1,32 +1,15 @@
-#include "base/deadline.h"
 #include "ops/aten/elementwise.h"
 #include "ops/aten/joining.h"
 #include "ops/aten/matmul.h"
 #include "ops/aten/views.h"
 #include "ops/linalg/decompositions.h"
 #include "ops/linalg/families.h"
-#include "ops/linalg/host_batch.h"
 #include "prims/autograd/tape.h"
 #include "prims/memory.h"
 #include "tensor/geometry.h"
 
 namespace rl::ops::linalg {
 namespace {
-
-template <typename T>
-void substitute(MatrixView<T> a, MatrixView<T> b, Triangle triangle) {
-  const int64_t size = a.rows;
-  for (int64_t column = 0; column < b.columns; ++column) {
-    if (size > 64) Deadline::check();
-    T* x = &b(0, column);
-    for (int64_t step = 0; step < size; ++step) {
-      const int64_t k = triangle.is_upper ? size - 1 - step : step;
-      if (!triangle.is_unit) x[k] /= a(k, k);
-      const int64_t first = triangle.is_upper ? 0 : k + 1;
-      subtract_multiple(x + first, &a(0, k) + first, x[k], size - 1 - step);
-    }
-  }
-}
 
 Two old_triangular_solve(const Tensor& b, const Tensor& a, bool upper, bool transposed, bool unit) {
   check_system(a, b, true, "triangular_solve");
@@ -42,12 +25,7 @@ Tensor solve_triangular(const Tensor& a, const Tensor& b, Triangle triangle) {
   const Dims batch = broadcast_sizes(batch_of(a), batch_of(b));
   const Tensor left = expand_batch(a, batch);
   const Tensor right = expand_batch(b, batch);
-  const HostBatch host({left, right});
-  const Tensor coefficients = host.matrices(left);
-  const Tensor x = host.matrices(right);
-  host.for_each([&]<typename T>(T, int64_t i) {
-    substitute(matrix_at<T>(coefficients, i), matrix_at<T>(x, i), triangle);
-  });
+  const Tensor x = prims::linalg::substitute(left, right, triangle);
   const auto rule = [triangle](const Tensor& gradient, size_t input, Span<Tensor> saved) {
     Tensor of_b =
         solve_triangular(adjoint(saved[0]), gradient, {!triangle.is_upper, triangle.is_unit});
@@ -56,7 +34,7 @@ Tensor solve_triangular(const Tensor& a, const Tensor& b, Triangle triangle) {
     const int64_t offset = triangle.is_unit ? 1 : 0;
     return triangle.is_upper ? triu(whole, offset) : tril(whole, -offset);
   };
-  return prims::with_derivative(host.result(x, b.dtype()), {left, right}, {rule, {left, {}}, true});
+  return prims::with_derivative(x, {left, right}, {rule, {left, {}}, true});
 }
 
 Tensor solve_triangular_right(const Tensor& a, const Tensor& b, Triangle triangle) {
