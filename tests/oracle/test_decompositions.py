@@ -7,7 +7,17 @@ import torch
 from torch import Tensor, linalg
 
 DTYPES = [torch.float32, torch.float64, torch.complex128]
-SQUARES = [(1, 1), (37, 2, 2), (19, 3, 3), (9, 9), (2, 3, 16, 16), (2, 17, 17), (65, 65), (150, 150)]
+SQUARES = [
+    (1, 1),
+    (37, 2, 2),
+    (19, 3, 3),
+    (9, 9),
+    (2, 3, 16, 16),
+    (2, 17, 17),
+    (13, 23, 23),
+    (65, 65),
+    (150, 150),
+]
 OBLONGS = [(21, 5, 3), (5, 2, 7), (40, 33), (2, 33, 70), (300, 41), (50, 1), (2, 0, 3), (0, 4, 4)]
 
 
@@ -49,7 +59,10 @@ def test_solving(rushlight, dtype):
             results += [torch.linalg.cholesky(h), torch.linalg.cholesky(h, upper=True)]
             results.append(torch.linalg.cholesky_ex(h - 8 * (torch.arange(size) > 20) * h)[1])
             for b in [x, x[..., :1]]:
-                results += [torch.linalg.solve(a, b), torch.linalg.solve(a.flatten(0, -2)[:size], b)]
+                results += [
+                    torch.linalg.solve(a, b),
+                    torch.linalg.solve(a.flatten(0, -2)[:size], b),
+                ]
                 results.append(torch.linalg.lu_solve(factors, pivots, b, adjoint=True))
                 for upper in [False, True]:
                     results.append(torch.linalg.solve_triangular(lifted, b, upper=upper))

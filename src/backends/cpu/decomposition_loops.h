@@ -53,6 +53,8 @@ struct MatrixLoops {
   void (*multiply)(const Matrix<T>& out, Update update, const Matrix<T>& left,
                    const Matrix<T>& right, int64_t reach, T* room);
   void (*substitute)(const Matrix<T>& a, Triangle triangle, const Matrix<T>& b, T* room);
+  /// For any number of rows, and one right side. Null for complex numbers.
+  void (*substitute_column)(const Matrix<T>& a, Triangle triangle, T* x);
   /// LU and Cholesky of a few columns, with no fewer rows. They return their codes.
   int32_t (*eliminate)(const Matrix<T>& panel, int32_t* pivots, bool swaps_rows);
   int32_t (*take_roots)(const Matrix<T>& panel);

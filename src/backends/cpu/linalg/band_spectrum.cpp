@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "backends/cpu/linalg/blocks.h"
+#include "backends/cpu/linalg/shifted_qr.h"
 
 namespace rl::cpu::linalg {
 namespace {
@@ -16,6 +17,9 @@ constexpr double kNegligible = 2 * DBL_EPSILON;
 constexpr double kLeastWeight = 1e-50;
 /// A division in a vector, in the units of parallel_for.
 constexpr int64_t kDivisionWork = 24;
+
+/// So small a tridiagonal block is done sooner by QR steps.
+constexpr int64_t kLeafSize = 12;
 
 /// The halves of a merge in which a vector is not zero.
 enum Halves : int32_t { kUpper = 1, kBoth = 3, kLower = 2 };
@@ -109,7 +113,7 @@ class Merger {
   }
 
   void divide_tridiagonal(int64_t begin, int64_t end) {
-    if (end - begin == 1) return;
+    if (end - begin <= kLeafSize) return iterate({begin, end, end});
     const Merge merge{begin, (begin + end) / 2, end};
     const double link = above_[merge.cut - 1];
     column(kValues)[merge.cut - 1] -= std::abs(link);
@@ -120,6 +124,26 @@ class Merger {
     const double root = std::sqrt(std::abs(link) * scale);
     gather_row(merge, root, std::copysign(root, link));
     conquer(merge, scale, deflate(merge, scale, root));
+  }
+
+  void iterate(const Merge& leaf) {
+    const int64_t size = leaf.end - leaf.begin;
+    if (size == 1) return;
+    std::array<double, kLeafSize> links{};
+    double most = 0;
+    for (int64_t k = 0; k + 1 < size; ++k) most = std::max(most, std::abs(above_[leaf.begin + k]));
+    const double scale = scale_for(leaf, most);
+    double* const d = column(kValues) + leaf.begin;
+    for (int64_t k = 0; k < size; ++k) {
+      d[k] *= scale;
+      if (k + 1 < size) links[k] = above_[leaf.begin + k] * scale;
+      column(kFirsts)[leaf.begin + k] = k == 0 ? 1 : 0;
+      column(kLasts)[leaf.begin + k] = k + 1 == size ? 1 : 0;
+    }
+    diagonalize(d, links.data(), size, [&](int64_t k, double c, double s) {
+      rotate_vectors(leaf, leaf.begin + k, leaf.begin + k + 1, c, s, false);
+    });
+    for (int64_t k = 0; k < size; ++k) d[k] /= scale;
   }
 
   /// The middle row links the halves. Its position has the null vector of the first, and a zero
@@ -160,6 +184,17 @@ class Merger {
                                   merge.end - merge.begin + int64_t{side == 1 && merge.has_null});
   }
 
+  [[gnu::always_inline]] void rotate_vectors(const Merge& merge, int64_t i, int64_t j, double c,
+                                             double s, bool turns_left) {
+    rotate_pair(column(kFirsts) + i, column(kFirsts) + j, 1, c, s);
+    rotate_pair(column(kLasts) + i, column(kLasts) + j, 1, c, s);
+    if (!has_vectors()) return;
+    for (int side = turns_left && is_bidiagonal_ ? 0 : 1; side < 2; ++side) {
+      const Matrix<T> rows = rows_of(merge, side);
+      rotate_pair(rows.column(i), rows.column(j), rows.rows, T(c), T(s));
+    }
+  }
+
   /// Rotates the vectors at two positions so that `other` has no z left. Returns the cosine.
   double absorb(const Merge& merge, int64_t keeper, int64_t other, bool turns_left) {
     double* const z = column(kRow);
@@ -171,13 +206,7 @@ class Merger {
     if (std::abs(length) < DBL_MIN / DBL_EPSILON) return 1;
     const double c = std::exchange(z[keeper], length) / length;
     const double s = std::exchange(z[other], 0) / length;
-    for (const Numbers ends : {kFirsts, kLasts})
-      rotate_pair(column(ends) + keeper, column(ends) + other, 1, c, s);
-    for (int side = turns_left ? 0 : 1; side < 2; ++side) {
-      if (sides_[side].columns == 0) continue;
-      const Matrix<T> rows = rows_of(merge, side);
-      rotate_pair(rows.column(keeper), rows.column(other), rows.rows, T(c), T(s));
-    }
+    rotate_vectors(merge, keeper, other, c, s, turns_left);
     indices_(keeper, kHalves) |= indices_(other, kHalves);
     return c;
   }

@@ -84,6 +84,12 @@ void Blocks<T>::substitute(const Matrix<T>& a, Triangle triangle, const Matrix<T
 }
 
 template <typename T>
+void Blocks<T>::solve(const Matrix<T>& a, Triangle triangle, const Matrix<T>& b) {
+  if (kIsComplex<T> || b.columns > 2) return substitute(a, triangle, b);
+  for (int64_t j = 0; j < b.columns; ++j) loops<T>().substitute_column(a, triangle, b.column(j));
+}
+
+template <typename T>
 void Blocks<T>::set_identity(const Matrix<T>& a) {
   for (int64_t j = 0; j < a.columns; ++j) {
     std::fill_n(a.column(j), a.rows, T());

@@ -70,6 +70,8 @@ struct Blocks {
                        const Matrix<T>& right, int64_t reach = kWhole);
   /// Replaces `b` with the X of a X = b.
   static void substitute(const Matrix<T>& a, Triangle triangle, const Matrix<T>& b);
+  /// The same for all the right sides of a system. It rounds otherwise where they are few.
+  static void solve(const Matrix<T>& a, Triangle triangle, const Matrix<T>& b);
   static void set_identity(const Matrix<T>& a);
 };
 

@@ -34,7 +34,7 @@ class OneOfBatch {
       case Kind::kLu:
         *integers(3) = Elimination<T>::lu(copied(1, 0), integers(2), operation.swaps_rows);
         return;
-      case Kind::kSubstitute: return Blocks<T>::substitute(at(0), operation.triangle, copied(2, 1));
+      case Kind::kSubstitute: return Blocks<T>::solve(at(0), operation.triangle, copied(2, 1));
       case Kind::kLuSolve:
         return Elimination<T>::lu_solve(at(0), integers(1), operation.is_adjoint, copied(3, 2));
       case Kind::kQr: return Householder<T>::factor(copied(1, 0), at(2).data);
@@ -124,8 +124,7 @@ class Decomposition final : public Kernel {
     for (const Operand input : inputs) add_operand(input, region);
     for (const Tensor& result : results) add_operand(result, region);
     for (const Matrices& form : forms_) side_ = std::max({side_, form.rows, form.columns});
-    in_lanes_ = operation.kind <= Kind::kSmallSvd && !is_complex(dtype_) &&
-                results[0].numel() > 0 && prims::linalg::suits_lanes(count_, side_);
+    in_lanes_ = !is_complex(dtype_) && results[0].numel() > 0 && prefers_lanes();
   }
 
   void run(Addresses addresses) const override {
@@ -164,6 +163,15 @@ class Decomposition final : public Kernel {
       form = matrices_in(tensor.sizes(), strides, batch_rank);
     }
     forms_[i] = form.value_or(Matrices());
+  }
+
+  bool prefers_lanes() const {
+    if (operation_.kind >= Kind::kSmallEigen) return operation_.kind <= Kind::kSmallSvd;
+    // One right side takes less time than its matrix takes to move.
+    if (operation_.kind == Kind::kSubstitute && forms_[1].columns == 1 && side_ > 16) return false;
+    const bool is_single = dtype_ == DType::kFloat32;
+    return prims::linalg::suits_lanes(count_, side_) ||
+           (count_ >= (is_single ? 12 : 6) && side_ <= (is_single ? 32 : 24));
   }
 
   void check_pivots(const Matrices& pivots) const {

@@ -75,8 +75,8 @@ void Elimination<T>::lu_solve(const Matrix<T>& factors, const int32_t* pivots, b
                               const Matrix<T>& b) {
   const Matrix<T> a = is_adjoint ? factors.adjoint() : factors;
   if (!is_adjoint) swap_pivot_rows(b, pivots, 0, b.rows);
-  Blocks<T>::substitute(a, {false, !is_adjoint}, b);
-  Blocks<T>::substitute(a, {true, is_adjoint}, b);
+  Blocks<T>::solve(a, {false, !is_adjoint}, b);
+  Blocks<T>::solve(a, {true, is_adjoint}, b);
   if (is_adjoint) swap_pivot_rows(b, pivots, b.rows - 1, -1, -1);
 }
 

@@ -25,8 +25,9 @@ RL_VECTOR_INLINE void turn_squares(const Matrix<T> to, const Matrix<T> from) {
       for (int64_t k = 0; k < kWidth; ++k)
         edge[k] = k < height ? N::read(in + k * from.row_step, width) : typename N::V{};
       Lanes<T>::transpose(edge);
+      const int64_t count = std::min(width, kWidth);
 #pragma GCC unroll 1
-      for (int64_t k = 0; k < std::min(width, kWidth); ++k)
+      for (int64_t k = 0; k < count; ++k)
         N::write(edge[k], out + k * to.column_step, kPads ? kWidth : height);
     }
   }
@@ -187,4 +188,55 @@ void substitute_leaf(const Matrix<T>& a, Triangle triangle, const Matrix<T>& b, 
     is_wide ? substitute_rows<T, 4>(a, triangle, x) : substitute_rows<T, 1>(a, triangle, x);
     copy_to_columns<T, false>(b.some_columns(j, width), x.transposed());
   }
+}
+
+/// Solves for kCount unknowns from `first` on. A row-major matrix has them take in those that are
+/// known, and a column-major one takes them out of those that are not.
+template <typename T, int kCount, bool kUpper>
+RL_VECTOR_INLINE void substitute_some(const Matrix<T> a, bool is_unit, int64_t first, T* x) {
+  using N = Numbers<T>;
+  const bool is_by_rows = a.row_step != 1;
+  const int64_t start = is_by_rows == kUpper ? first + kCount : 0;
+  const int64_t count = is_by_rows == kUpper ? a.rows - start : first;
+  const int64_t apart = is_by_rows ? a.row_step : a.column_step;
+  const T* const lines = a.data + first * apart + start;
+  typename N::V sums[kCount] = {};
+  along_column<T>(is_by_rows ? count : 0, [&](int64_t i, int64_t part) RL_INLINED {
+    const typename N::V known = N::read(x + start + i, part);
+    for (int k = 0; k < kCount; ++k)
+      sums[k] = N::plus(sums[k], N::read(lines + k * apart + i, part), known);
+  });
+  T solved[kCount];
+  for (int k = 0; k < kCount; ++k) solved[k] = x[first + k] - (is_by_rows ? N::sum(sums[k]) : 0);
+#pragma GCC unroll 8
+  for (int step = 0; step < kCount; ++step) {
+    const int k = kUpper ? kCount - 1 - step : step;
+    if (!is_unit) solved[k] /= a(first + k, first + k);
+    x[first + k] = solved[k];
+#pragma GCC unroll 8
+    for (int i = 0; i < kCount; ++i) {
+      if (kUpper ? i < k : i > k) solved[i] -= a(first + i, first + k) * solved[k];
+    }
+  }
+  along_column<T>(is_by_rows ? 0 : count, [&](int64_t i, int64_t part) RL_INLINED {
+    typename N::V rest = N::read(x + start + i, part);
+    for (int k = 0; k < kCount; ++k)
+      rest = N::minus(rest, N::read(lines + k * apart + i, part), N::all(solved[k]));
+    N::write(rest, x + start + i, part);
+  });
+}
+
+template <typename T, bool kUpper>
+RL_VECTOR_INLINE void substitute_toward(const Matrix<T> a, bool is_unit, T* x) {
+  int64_t done = 0;
+  for (; done + 4 <= a.rows; done += 4)
+    substitute_some<T, 4, kUpper>(a, is_unit, kUpper ? a.rows - done - 4 : done, x);
+  for (; done < a.rows; ++done)
+    substitute_some<T, 1, kUpper>(a, is_unit, kUpper ? a.rows - done - 1 : done, x);
+}
+
+template <typename T>
+void substitute_column(const Matrix<T>& a, Triangle triangle, T* x) {
+  triangle.is_upper ? substitute_toward<T, true>(a, triangle.is_unit, x)
+                    : substitute_toward<T, false>(a, triangle.is_unit, x);
 }

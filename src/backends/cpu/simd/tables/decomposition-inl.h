@@ -15,10 +15,17 @@ using namespace linalg;
 #include "backends/cpu/simd/decomposition_batch-inl.h"
 
 template <typename T>
+constexpr decltype(MatrixLoops<T>::substitute_column) column_substitution() {
+  if constexpr (!kIsComplex<T>) return substitute_column<T>;
+  return nullptr;
+}
+
+template <typename T>
 constexpr MatrixLoops<T> kMatrixLoops = {
     .copy = copy_matrix<T>,
     .multiply = multiply_matrices<T>,
     .substitute = substitute_leaf<T>,
+    .substitute_column = column_substitution<T>(),
     .eliminate = eliminate_panel<T>,
     .take_roots = take_panel_roots<T>,
     .dot = dot_columns<T>,
