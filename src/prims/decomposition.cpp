@@ -92,9 +92,11 @@ Tensor transposed(const Tensor& matrices) {
   return view(matrices, sizes, strides, matrices.offset());
 }
 
-bool is_small(const Tensor& a) {
+/// Up to `longest`, a matrix in a batch that fills the lanes counts too.
+bool is_small(const Tensor& a, int64_t longest = 0) {
+  const int64_t count = element_count(a.sizes().drop_back(2));
   return !is_complex(a.dtype()) && a.numel() > 0 &&
-         suits_lanes(element_count(a.sizes().drop_back(2)), a.size(-2));
+         (suits_lanes(count, a.size(-2)) || (count >= 8 && a.size(-2) <= longest));
 }
 
 /// Of tall matrices.
@@ -183,7 +185,7 @@ Two hermitian_eigen(const Tensor& a, bool wants_vectors) {
   const int64_t kept = wants_vectors ? size : 0;
   const Item values{{size}, real_dtype(a.dtype())};
   const Item vectors{{size, kept}, a.dtype()};
-  if (is_small(a)) {
+  if (is_small(a, 40)) {
     const auto results = decompose({.kind = Kind::kSmallEigen, .complaint = complaint}, {a},
                                    {values, vectors, codes()});
     return {results[0], wants_vectors ? results[1] : Tensor()};

@@ -102,7 +102,7 @@ def spectra(matrices: List[Tensor], unit: float):
 
 @pytest.mark.parametrize("dtype", DTYPES)
 def test_spectra(rushlight, dtype):
-    given = [*layouts(SQUARES + OBLONGS, dtype), *(hard_spectra(n, dtype) for n in (3, 12, 41))]
+    given = [*layouts(SQUARES + OBLONGS, dtype), *(hard_spectra(n, dtype) for n in (3, 12, 33, 41))]
     rushlight.check(spectra, given, 1.0, **tolerance(dtype))
 
 

@@ -167,11 +167,11 @@ class Decomposition final : public Kernel {
 
   bool prefers_lanes() const {
     if (operation_.kind >= Kind::kSmallEigen) return operation_.kind <= Kind::kSmallSvd;
-    // One right side takes less time than its matrix takes to move.
-    if (operation_.kind == Kind::kSubstitute && forms_[1].columns == 1 && side_ > 16) return false;
-    const bool is_single = dtype_ == DType::kFloat32;
+    // One right side in float64 soon takes less time than its matrix takes to move.
+    const bool is_light =
+        operation_.kind == Kind::kSubstitute && forms_[1].columns == 1 && dtype_ == DType::kFloat64;
     return prims::linalg::suits_lanes(count_, side_) ||
-           (count_ >= (is_single ? 12 : 6) && side_ <= (is_single ? 32 : 24));
+           (count_ >= 8 && side_ <= (is_light ? 24 : 32));
   }
 
   void check_pivots(const Matrices& pivots) const {

@@ -144,12 +144,13 @@ void decompose_group(const prims::op::Decompose& operation, const Matrices* oper
     default: break;
   }
   const auto values = group.like(operands[1]);
+  const auto spare = group.like(operands[1]);
   const auto vectors = group.like(operands[2]);
   if (operation.kind == Kind::kSmallEigen) {
-    group.write_codes(S::eigen(a, values, vectors), operands[3]);
+    group.write_codes(SmallSpectra<T>::eigen(a, values, vectors, spare), operands[3]);
   } else {
     const auto right = group.like(operands[3]);
-    group.write_codes(S::svd(a, values, vectors, right, group.like(operands[1])), operands[4]);
+    group.write_codes(SmallSpectra<T>::svd(a, values, vectors, right, spare), operands[4]);
     group.write(right, operands[3]);
   }
   group.write(values, operands[1]);

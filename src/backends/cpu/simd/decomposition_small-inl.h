@@ -16,10 +16,7 @@ struct Small {
     int64_t columns;
   };
 
-  static constexpr T kEpsilon = std::numeric_limits<T>::epsilon();
   static constexpr T kTiny = std::numeric_limits<T>::min();
-  /// Jacobi's method needs about ten at most.
-  static constexpr int kMostSweeps = 40;
 
   RL_VECTOR_INLINE static V minus(V c, V a, V b) { return L::fused(-a, b, c); }
 
@@ -123,42 +120,45 @@ struct Small {
     return square_roots(sum) * unit;
   }
 
-  /// Applies reflection k to the columns from `first` on.
-  static void reflect(M packed, int64_t k, V tau, M c, int64_t first) {
-    const V* const tail = packed.column(k) + k + 1;
-    const int64_t count = c.rows - k - 1;
+  /// Applies the reflection with this tail, which begins at `row`, to the columns from `first` on.
+  static void reflect(const V* tail, V tau, M c, int64_t row, int64_t first) {
+    const int64_t count = c.rows - row - 1;
     for (int64_t j = first; j < c.columns; ++j) {
-      V* const x = c.column(j) + k;
+      V* const x = c.column(j) + row;
       const V along = tau == 0 ? V{} : tau * (x[0] + dot(tail, x + 1, count));
       x[0] -= along;
       for (int64_t i = 0; i < count; ++i) x[i + 1] = minus(x[i + 1], tail[i], along);
     }
   }
 
+  /// As Householder::make does.
+  static V make_reflection(V* x, int64_t count) {
+    V tail{};
+    for (int64_t i = 1; i < count; ++i) tail += L::size_of(x[i]);
+    // Subnormal numbers are too coarse for a reflection that is orthogonal.
+    const V unit = unit_for(largest(x, count));
+    const V scale = 1 / unit;
+    const V given = x[0];
+    for (int64_t i = 0; i < count; ++i) x[i] *= scale;
+    const V head = x[0];
+    const V beta = -L::signed_as(square_roots(dot(x, x, count)), head);
+    const V factor = tail == 0 ? L::all(1) : 1 / (head - beta);
+    for (int64_t i = 1; i < count; ++i) x[i] *= factor;
+    x[0] = tail == 0 ? given : beta * unit;
+    return tail == 0 ? V{} : (beta - head) / beta;
+  }
+
   static void factor_qr(M a, M taus) {
     for (int64_t k = 0; k < taus.rows; ++k) {
-      V* const x = a.column(k) + k;
-      const int64_t count = a.rows - k;
-      V tail{};
-      for (int64_t i = 1; i < count; ++i) tail += L::size_of(x[i]);
-      // Subnormal numbers are too coarse for a reflection that is orthogonal.
-      const V unit = unit_for(largest(x, count));
-      const V scale = 1 / unit;
-      const V given = x[0];
-      for (int64_t i = 0; i < count; ++i) x[i] *= scale;
-      const V beta = -L::signed_as(square_roots(dot(x, x, count)), x[0]);
-      taus(k, 0) = tail == 0 ? V{} : (beta - x[0]) / beta;
-      const V factor = tail == 0 ? L::all(1) : 1 / (x[0] - beta);
-      for (int64_t i = 1; i < count; ++i) x[i] *= factor;
-      x[0] = tail == 0 ? given : beta * unit;
-      reflect(a, k, taus(k, 0), a, k + 1);
+      taus(k, 0) = make_reflection(&a(k, k), a.rows - k);
+      reflect(&a(k, k) + 1, taus(k, 0), a, k, k + 1);
     }
   }
 
   static void apply_reflections(M packed, M taus, bool is_adjoint, M c) {
     for (int64_t step = 0; step < taus.rows; ++step) {
       const int64_t k = is_adjoint ? step : taus.rows - 1 - step;
-      reflect(packed, k, taus(k, 0), c, 0);
+      reflect(&packed(k, k) + 1, taus(k, 0), c, k, 0);
     }
   }
 
@@ -166,145 +166,5 @@ struct Small {
     for (int64_t j = 0; j < a.columns; ++j) {
       for (int64_t i = 0; i < a.rows; ++i) a(i, j) = L::all(i == j ? 1 : 0);
     }
-  }
-
-  /// Brings the elements near 1, and returns their unit. A matrix that is not finite gets a code.
-  static V normalize(M a, V& codes) {
-    const int64_t count = a.rows * a.columns;
-    V zeros{};
-    for (int64_t i = 0; i < count; ++i) zeros += a.data[i] * 0;
-    codes = zeros == 0 ? V{} : L::all(1);
-    const V unit = unit_for(largest(a.data, count));
-    const V scale = 1 / unit;
-    for (int64_t i = 0; i < count; ++i) a.data[i] *= scale;
-    return unit;
-  }
-
-  /// The rotation that makes [p, off; off, q] diagonal, or none where `off` is negligible.
-  struct Rotation {
-    RL_VECTOR_INLINE static V excess(V p, V q, V off, T tolerance) {
-      return off * off > L::size_of(p * q) * (tolerance * tolerance) + kTiny ? L::all(1) : V{};
-    }
-
-    RL_VECTOR_INLINE Rotation(V p, V q, V off, V is_needed) {
-      const V half = (q - p) / 2;
-      const V radius = square_roots(L::fused(half, half, off * off));
-      tangent = is_needed > 0 ? off / (half + L::signed_as(radius, half)) : V{};
-      const V secant = square_roots(L::fused(tangent, tangent, L::all(1)));
-      sine = tangent / secant;
-      half_tangent = tangent / (1 + secant);
-    }
-
-    /// As corrections, which round less than products with the cosine.
-    RL_VECTOR_INLINE void turn(V* xs, V* ys, int64_t count) const {
-      for (int64_t i = 0; i < count; ++i) {
-        const V x = xs[i];
-        const V y = ys[i];
-        xs[i] = minus(x, sine, L::fused(half_tangent, x, y));
-        ys[i] = L::fused(sine, minus(x, half_tangent, y), y);
-      }
-    }
-
-    V tangent;
-    V sine;
-    V half_tangent;
-  };
-
-  /// Calls `rotate(p, q)` for all pairs, until it has had nothing to do for any.
-  template <typename Rotate>
-  RL_VECTOR_INLINE static void sweep_pairs(int64_t size, const Rotate& rotate) {
-    bool has_rotated = true;
-    for (int sweep = 0; has_rotated && sweep < kMostSweeps; ++sweep) {
-      has_rotated = false;
-      // Pairs with the same sum share no column, so their latencies overlap.
-      for (int64_t sum = 1; sum < 2 * size - 2; ++sum) {
-        for (int64_t p = std::max<int64_t>(0, sum - size + 1); 2 * p < sum; ++p)
-          has_rotated |= rotate(p, sum - p);
-      }
-    }
-  }
-
-  /// Puts the keys in ascending order, and the columns of the others in the same.
-  static void sort(M keys, M first, M second) {
-    for (int64_t end = keys.rows; end > 1; --end) {
-      for (int64_t j = 1; j < end; ++j) {
-        const V before = keys(j - 1, 0);
-        const V after = keys(j, 0);
-        for (const M& m : {M{keys.data, 1, keys.rows}, first, second}) {
-          for (int64_t i = 0; m.columns > 0 && i < m.rows; ++i) {
-            const V x = m(i, j - 1);
-            const V y = m(i, j);
-            m(i, j - 1) = after < before ? y : x;
-            m(i, j) = after < before ? x : y;
-          }
-        }
-      }
-    }
-  }
-
-  /// By Jacobi's method, from the lower triangle. `vectors` may have no columns.
-  static V eigen(M a, M values, M vectors) {
-    const int64_t size = a.rows;
-    for (int64_t j = 0; j < size; ++j) {
-      for (int64_t i = 0; i < j; ++i) a(i, j) = a(j, i);
-    }
-    V codes;
-    const V unit = normalize(a, codes);
-    set_identity(vectors);
-    sweep_pairs(size, [&](int64_t p, int64_t q) RL_INLINED {
-      const V first = a(p, p);
-      const V second = a(q, q);
-      const V off = a(q, p);
-      const V is_needed = Rotation::excess(first, second, off, kEpsilon / 2);
-      if (!has_positive(is_needed)) return false;
-      const Rotation rotation(first, second, off, is_needed);
-      rotation.turn(a.column(p), a.column(q), size);
-      a(p, p) = minus(first, rotation.tangent, off);
-      a(q, q) = L::fused(rotation.tangent, off, second);
-      a(p, q) = a(q, p) = V{};
-      for (int64_t j = 0; j < size; ++j) {
-        a(p, j) = a(j, p);
-        a(q, j) = a(j, q);
-      }
-      if (vectors.columns > 0) rotation.turn(vectors.column(p), vectors.column(q), size);
-      return true;
-    });
-    for (int64_t j = 0; j < size; ++j) values(j, 0) = a(j, j) * unit;
-    sort(values, vectors, M{});
-    return codes;
-  }
-
-  /// Rotates the columns until they are orthogonal. U comes from their QR, so it is orthogonal even
-  /// where they are zero. `u` and `v` may have no columns.
-  static V svd(M a, M values, M u, M v, M taus) {
-    V codes;
-    const V unit = normalize(a, codes);
-    const T tolerance = kEpsilon * std::sqrt(T(a.rows)) / 2;
-    set_identity(v);
-    sweep_pairs(a.columns, [&](int64_t p, int64_t q) RL_INLINED {
-      V first{};
-      V second{};
-      V off{};
-      for (int64_t i = 0; i < a.rows; ++i) {
-        first = L::fused(a(i, p), a(i, p), first);
-        second = L::fused(a(i, q), a(i, q), second);
-        off = L::fused(a(i, p), a(i, q), off);
-      }
-      const V is_needed = Rotation::excess(first, second, off, 2 * tolerance);
-      if (!has_positive(is_needed)) return false;
-      const Rotation rotation(first, second, off, is_needed);
-      rotation.turn(a.column(p), a.column(q), a.rows);
-      if (v.columns > 0) rotation.turn(v.column(p), v.column(q), v.rows);
-      return true;
-    });
-    for (int64_t j = 0; j < a.columns; ++j) values(j, 0) = -length(a.column(j), a.rows) * unit;
-    sort(values, v, v.columns > 0 ? a : M{});
-    for (int64_t j = 0; j < a.columns; ++j) values(j, 0) = -values(j, 0);
-    if (v.columns == 0) return codes;
-    factor_qr(a, taus);
-    set_identity(u);
-    for (int64_t j = 0; j < a.columns; ++j) u(j, j) = a(j, j) < 0 ? L::all(-1) : L::all(1);
-    apply_reflections(a, taus, false, u);
-    return codes;
   }
 };

@@ -11,6 +11,7 @@ using namespace linalg;
 #include "backends/cpu/simd/decomposition_columns-inl.h"
 #include "backends/cpu/simd/decomposition_secular-inl.h"
 #include "backends/cpu/simd/decomposition_small-inl.h"
+#include "backends/cpu/simd/decomposition_spectra-inl.h"
 
 #include "backends/cpu/simd/decomposition_batch-inl.h"
 
