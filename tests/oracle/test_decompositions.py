@@ -127,7 +127,15 @@ def test_least_squares(rushlight):
         return [result.contiguous() for result in results]
 
     given = list(layouts(OBLONGS[:6], torch.float64))
-    rushlight.check(fit, [*given, given[2][:, [0, 1, 2, 1]]], **tolerance(torch.float64))
+    square = torch.randn(90, 80, dtype=torch.float64)
+    given += [square, square[:, [*range(79), 7]], given[2][:, [0, 1, 2, 1]]]
+    rushlight.check(fit, given, **tolerance(torch.float64))
+
+    def by_default(matrices: List[Tensor]):
+        return [torch.linalg.lstsq(a, a[..., :2].cos())[0].contiguous() for a in matrices]
+
+    # PyTorch's own default driver finds a deficient rank only on some runs.
+    rushlight.check(by_default, given, expected=fit(given)[::5], **tolerance(torch.float64))
 
 
 def test_unread_vectors_are_not_computed(rushlight):
@@ -135,3 +143,12 @@ def test_unread_vectors_are_not_computed(rushlight):
         return torch.linalg.eigh(x)[0], torch.linalg.svd(x)[1]
 
     assert len(rushlight.kernels(values, torch.randn(50, 50))) == 2
+
+
+@pytest.mark.parametrize("dtype", DTYPES[:2])
+def test_proportional_rows_are_singular(rushlight, dtype):
+    def codes(a: Tensor):
+        return torch.linalg.inv_ex(a)[1], torch.linalg.det(a) == 0
+
+    rows = torch.cartesian_prod(torch.arange(1, 5), torch.arange(1, 5)).to(dtype)
+    rushlight.check(codes, torch.stack([rows, rows * 3], 1))

@@ -104,22 +104,42 @@ Tensor rank_absolute(const Tensor& a, const TensorOrNumber& absolute, bool hermi
   return matrix_rank(a, absolute, 0, hermitian);
 }
 
-/// The solution by QR, or nothing unless the singular values of each matrix are surely within a
-/// factor of `least_ratio`. The norms of R and of its inverse bound that ratio.
+Tensor frobenius_norms(const Tensor& matrices) {
+  const Tensor sizes = abs(matrices);
+  return sqrt(sum(mul(sizes, sizes), {-2, -1}, true));
+}
+
+/// An estimate of the largest singular value over the least, for a large matrix from a step of the
+/// power method for each. Only the upper triangle of `r` is read.
+Tensor estimate_condition(const Tensor& r) {
+  const int64_t size = r.size(-1);
+  const Tensor upper = triu(r);
+  if (size <= 32) {
+    // These norms are near enough, and never too low.
+    return mul(frobenius_norms(upper),
+               frobenius_norms(solve_triangular(upper, identity_like(r, size, size), {true})));
+  }
+  // Numbers with no pattern that a matrix is likely to share.
+  const Tensor start = prims::convert_element_type(
+      prims::map([](Term i) { return apply(prims::ScalarOp::kCos, i.to(DType::kFloat32) * 1.7); },
+                 unsqueeze(prims::iota(size, r.device()), 1)),
+      r.dtype());
+  const auto unit = [](const Tensor& x) { return div(x, frobenius_norms(x)); };
+  const Tensor weakest = unit(solve_triangular(adjoint(upper), start, {false}));
+  const Tensor strongest = matmul(upper, unit(matmul(adjoint(upper), start)));
+  return mul(frobenius_norms(strongest), frobenius_norms(solve_triangular(upper, weakest, {true})));
+}
+
+/// The solution by QR, or nothing unless the singular values of each matrix seem to be within a
+/// factor of `least_ratio`.
 Tensor fit_by_qr(const Tensor& a, const Tensor& b, double least_ratio) {
   const bool is_wide = a.size(-1) > a.size(-2);
   const int64_t rank = std::min(a.size(-2), a.size(-1));
   const prims::linalg::Reflections q = prims::linalg::qr(is_wide ? adjoint(a) : a);
   const Tensor r = narrow(q.packed, -2, 0, rank);
-  const auto squared_norm = [](const Tensor& m) {
-    const Tensor sizes = abs(m);
-    return sum(mul(sizes, sizes), {-2, -1});
-  };
-  const Tensor inverted = least_ratio > 0
-                              ? solve_triangular(r, identity_like(a, rank, rank), {true})
-                              : div(1, unsqueeze(diagonal(r, 0, -2, -1), -1));
-  const Tensor bound = mul(mul(squared_norm(a), squared_norm(inverted)), least_ratio * least_ratio);
-  if (!prims::item(all(lt(bound, 0.25))).to_bool()) return {};
+  const Tensor condition = estimate_condition(r);
+  const Tensor is_sound = mul(gt(condition, 0), lt(mul(condition, least_ratio), 1));
+  if (!prims::item(all(is_sound)).to_bool()) return {};
   const Tensor columns = expand_batch(b, batch_of(a));
   if (!is_wide)
     return solve_triangular(r, narrow(q.times(columns, b.size(-1), true), -2, 0, rank), {true});
@@ -146,14 +166,16 @@ std::tuple<Tensor, Tensor, Tensor, Tensor> lstsq(const Tensor& a, const Tensor& 
                           : rcond >= 0.0   ? rcond.value_or(0)
                                            : usual_tolerance(a);
   const DType real = prims::real_dtype(a.dtype());
-  const bool tries_qr =
-      a.has_data() && b.has_data() && all.numel() > 0 && !prims::needs_history({a, b});
-  Tensor x = tries_qr ? fit_by_qr(all, columns, relative) : Tensor();
+  bool tries_qr = a.has_data() && b.has_data() && all.numel() > 0 && !prims::needs_history({a, b});
   Tensor values;
+  if (tries_qr && gives_values) {
+    values = singular_values(all);
+    tries_qr = prims::item(ops::all(is_significant(all, values, {}, relative))).to_bool();
+  }
+  Tensor x = tries_qr ? fit_by_qr(all, columns, gives_values ? 0 : relative) : Tensor();
   Tensor ranks;
   bool is_full = true;
   if (x.defined()) {
-    if (gives_values) values = singular_values(all);
     ranks = full(batch_of(all), std::min(a.size(-2), a.size(-1)), DType::kInt64, a.device());
   } else {
     const Pseudoinverse inverted(all, {}, relative, false);

@@ -25,11 +25,13 @@ struct Small {
     return codes == 0 ? L::all(T(code)) : codes;
   }
 
+  // This and `eliminate` round their products, which then cancel, as PyTorch's do, where rows of
+  // small integers are dependent.
   static V cholesky(M a) {
     V codes{};
     for (int64_t j = 0; j < a.rows; ++j) {
       V square = a(j, j);
-      for (int64_t k = 0; k < j; ++k) square = minus(square, a(j, k), a(j, k));
+      for (int64_t k = 0; k < j; ++k) square -= a(j, k) * a(j, k);
       const V root = square_roots(square);
       // A matrix that has failed is left as it is.
       const V diagonal = codes == 0 ? (square > 0 ? root : square) : a(j, j);
@@ -37,7 +39,7 @@ struct Small {
       a(j, j) = diagonal;
       for (int64_t i = j + 1; i < a.rows; ++i) {
         V x = a(i, j);
-        for (int64_t k = 0; k < j; ++k) x = minus(x, a(i, k), a(j, k));
+        for (int64_t k = 0; k < j; ++k) x -= a(i, k) * a(j, k);
         a(i, j) = codes == 0 ? x / root : a(i, j);
         a(j, i) = V{};
       }
@@ -75,7 +77,7 @@ struct Small {
       const V divisor = most == 0 ? L::all(1) : a(k, k);
       for (int64_t i = k + 1; i < a.rows; ++i) {
         const V factor = a(i, k) /= divisor;
-        for (int64_t j = k + 1; j < a.columns; ++j) a(i, j) = minus(a(i, j), factor, a(k, j));
+        for (int64_t j = k + 1; j < a.columns; ++j) a(i, j) -= factor * a(k, j);
       }
     }
     return codes;
