@@ -193,7 +193,7 @@ void substitute_leaf(const Matrix<T>& a, Triangle triangle, const Matrix<T>& b, 
 /// Solves for kCount unknowns from `first` on. A row-major matrix has them take in those that are
 /// known, and a column-major one takes them out of those that are not.
 template <typename T, int kCount, bool kUpper>
-RL_VECTOR_INLINE void substitute_some(const Matrix<T> a, bool is_unit, int64_t first, T* x) {
+[[gnu::noinline]] void substitute_some(const Matrix<T>& a, bool is_unit, int64_t first, T* x) {
   using N = Numbers<T>;
   const bool is_by_rows = a.row_step != 1;
   const int64_t start = is_by_rows == kUpper ? first + kCount : 0;
@@ -227,7 +227,7 @@ RL_VECTOR_INLINE void substitute_some(const Matrix<T> a, bool is_unit, int64_t f
 }
 
 template <typename T, bool kUpper>
-RL_VECTOR_INLINE void substitute_toward(const Matrix<T> a, bool is_unit, T* x) {
+RL_VECTOR_INLINE void substitute_toward(const Matrix<T>& a, bool is_unit, T* x) {
   int64_t done = 0;
   for (; done + 4 <= a.rows; done += 4)
     substitute_some<T, 4, kUpper>(a, is_unit, kUpper ? a.rows - done - 4 : done, x);

@@ -48,7 +48,7 @@ struct Small {
   }
 
   /// Swaps row k with each lane's own row, counted from 1.
-  static void swap_rows(M a, int64_t k, V pivot) {
+  [[gnu::noinline]] static void swap_rows(M a, int64_t k, V pivot) {
     for (int64_t i = 0; i < a.rows; ++i) {
       const V is_chosen = pivot == T(i + 1) ? L::all(1) : V{};
       if (i == k || !has_positive(is_chosen)) continue;
@@ -83,7 +83,7 @@ struct Small {
     return codes;
   }
 
-  static void substitute(M a, Triangle triangle, M b) {
+  [[gnu::noinline]] static void substitute(M a, Triangle triangle, M b) {
     const int64_t first = triangle.is_upper ? a.rows - 1 : 0;
     const int64_t step = triangle.is_upper ? -1 : 1;
     for (int64_t i = first, left = a.rows; left > 0; --left, i += step) {
@@ -123,7 +123,7 @@ struct Small {
   }
 
   /// Applies the reflection with this tail, which begins at `row`, to the columns from `first` on.
-  static void reflect(const V* tail, V tau, M c, int64_t row, int64_t first) {
+  [[gnu::noinline]] static void reflect(const V* tail, V tau, M c, int64_t row, int64_t first) {
     const int64_t count = c.rows - row - 1;
     for (int64_t j = first; j < c.columns; ++j) {
       V* const x = c.column(j) + row;
@@ -134,7 +134,7 @@ struct Small {
   }
 
   /// As Householder::make does.
-  static V make_reflection(V* x, int64_t count) {
+  [[gnu::noinline]] static V make_reflection(V* x, int64_t count) {
     V tail{};
     for (int64_t i = 1; i < count; ++i) tail += L::size_of(x[i]);
     // Subnormal numbers are too coarse for a reflection that is orthogonal.
@@ -150,21 +150,21 @@ struct Small {
     return tail == 0 ? V{} : (beta - head) / beta;
   }
 
-  static void factor_qr(M a, M taus) {
+  [[gnu::noinline]] static void factor_qr(M a, M taus) {
     for (int64_t k = 0; k < taus.rows; ++k) {
       taus(k, 0) = make_reflection(&a(k, k), a.rows - k);
       reflect(&a(k, k) + 1, taus(k, 0), a, k, k + 1);
     }
   }
 
-  static void apply_reflections(M packed, M taus, bool is_adjoint, M c) {
+  [[gnu::noinline]] static void apply_reflections(M packed, M taus, bool is_adjoint, M c) {
     for (int64_t step = 0; step < taus.rows; ++step) {
       const int64_t k = is_adjoint ? step : taus.rows - 1 - step;
       reflect(&packed(k, k) + 1, taus(k, 0), c, k, 0);
     }
   }
 
-  static void set_identity(M a) {
+  [[gnu::noinline]] static void set_identity(M a) {
     for (int64_t j = 0; j < a.columns; ++j) {
       for (int64_t i = 0; i < a.rows; ++i) a(i, j) = L::all(i == j ? 1 : 0);
     }

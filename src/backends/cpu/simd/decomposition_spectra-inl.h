@@ -16,7 +16,7 @@ struct SmallSpectra {
   static constexpr int kMostSweeps = 40;
 
   /// Brings the elements near 1, and returns their unit. A matrix that is not finite gets a code.
-  static V normalize(M a, V& codes) {
+  [[gnu::noinline]] static V normalize(M a, V& codes) {
     const int64_t count = a.rows * a.columns;
     V zeros{};
     for (int64_t i = 0; i < count; ++i) zeros += a.data[i] * 0;
@@ -72,7 +72,7 @@ struct SmallSpectra {
   }
 
   /// Puts the keys in ascending order, and the columns of the others in the same.
-  static void sort(M keys, M first, M second) {
+  [[gnu::noinline]] static void sort(M keys, M first, M second) {
     for (int64_t end = keys.rows; end > 1; --end) {
       for (int64_t j = 1; j < end; ++j) {
         const V before = keys(j - 1, 0);
