@@ -32,6 +32,13 @@ else()
   # boards lack and which GCC does not give to implicit constructors.
   target_compile_definitions(rl_cpu PRIVATE HWY_COMPILE_ONLY_STATIC TOOLCHAIN_MISS_SYS_AUXV_H)
 endif()
+# Unrolled, and with every access checked, they would take minutes to compile.
+if(CMAKE_BUILD_TYPE STREQUAL "Sanitize")
+  set_property(SOURCE ${loop_tables} PROPERTY COMPILE_FLAGS
+               "-mllvm -pragma-unroll-threshold=0 -mllvm -unroll-threshold=0 \
+                -mllvm -unroll-full-max-count=0 -Wno-pass-failed \
+                -fno-sanitize-coverage=inline-8bit-counters,pc-table")
+endif()
 # None of these changes a value. They let GCC interleave independent chains of steps, and vectorize
 # loops that compare floats.
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
