@@ -86,3 +86,10 @@ def test_integer_products_wrap(rushlight):
         return a @ b, a.mT @ a[..., :1], a.int() @ b.int(), a.byte() @ b[0].byte()
 
     rushlight.check(multiply, *[torch.randint(1 << 40, (2, *s)) for s in [(19, 7), (7, 77)]])
+
+
+def test_a_large_depthwise_convolution_between_contiguous_images(rushlight):
+    norm = nn.BatchNorm2d(96).eval()
+    norm.running_var.uniform_(0.5, 2)
+    model = nn.Sequential(nn.Conv2d(96, 96, 5, padding=2, groups=96), norm, nn.SiLU())
+    rushlight.check(model.eval(), torch.randn(2, 96, 31, 29))

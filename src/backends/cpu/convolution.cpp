@@ -3,9 +3,12 @@
 #include <algorithm>
 
 #include "backends/cpu/convolver.h"
+#include "backends/cpu/depthwise.h"
 #include "backends/cpu/epilogue.h"
 #include "backends/cpu/transposed_convolution.h"
 #include "base/checked.h"
+#include "base/thread_pool.h"
+#include "prims/primitive.h"
 #include "tensor/geometry.h"
 
 namespace rl::cpu {
@@ -81,6 +84,54 @@ class ConvolutionKernel final : public Kernel {
   Epilogue epilogue_;
 };
 
+/// The channels that a depthwise convolution takes at a time, or zero for all. Where both images
+/// must be transposed, those of a few channels then stay in the cache.
+int64_t slab_channels(const Convolution& c, Operands inputs, const Tensor& result) {
+  constexpr int64_t kSlabFloats = 96 << 10;
+  const int64_t lanes = kernels().lanes;
+  if (c.groups != c.channels || c.out_channels != c.channels || c.channels % lanes != 0 ||
+      is_channels_last(inputs[op::kInput]) || is_channels_last(result) ||
+      inputs[op::kResidual]->defined()) {
+    return 0;
+  }
+  const int64_t floats = (inputs[op::kInput]->numel() + result.numel()) / c.channels;
+  int64_t channels = std::max<int64_t>(kSlabFloats / floats / lanes, 1) * lanes;
+  while (c.channels % channels != 0) channels -= lanes;
+  return channels < c.channels ? channels : 0;
+}
+
+const Kernel& prepare_by_slabs(Convolution c, int64_t channels, prims::Formula activation,
+                               Operands inputs, const Tensor& result, Region& region) {
+  constexpr size_t kResult = op::kLayerInputs;
+  std::array<Tensor, kResult + 1> slabs;
+  std::array<int64_t, kResult + 1> steps{};
+  for (size_t i = 0; i <= kResult; ++i) {
+    const Tensor& whole = i < kResult ? *inputs[i] : result;
+    if (!whole.defined()) continue;
+    const size_t dim = i == op::kInput || i == kResult ? 1 : 0;
+    Dims sizes(whole.sizes());
+    sizes[dim] = channels;
+    slabs[i] = prims::Placement{kCpu}.allocate(sizes, whole.strides(), whole.dtype());
+    steps[i] = channels * whole.strides()[dim] * static_cast<int64_t>(item_size(whole.dtype()));
+  }
+  const int64_t count = c.channels / channels;
+  c.channels = c.out_channels = c.groups = channels;
+  const Kernel* const kernel = &region.make<ConvolutionKernel>(
+      c, activation, Operands{slabs[0], slabs[1], slabs[2], slabs[3], slabs[4]}, slabs[kResult],
+      region);
+  return make_kernel(
+      region, [=, work = c.batch * c.out_height * depthwise_row_work(c)](Addresses operands) {
+        // A few are each shared among the threads instead.
+        parallel_for(count, count >= thread_count() ? work : 0, [&](int64_t begin, int64_t end) {
+          for (int64_t slab = begin; slab < end; ++slab) {
+            std::byte* moved[kResult + 1];
+            for (size_t i = 0; i <= kResult; ++i) moved[i] = operands[i] + slab * steps[i];
+            kernel->run(moved);
+          }
+        });
+      });
+}
+
 }  // namespace
 
 Convolution geometry_of(const prims::fused::Window& window, int64_t groups, const Tensor& input,
@@ -109,6 +160,8 @@ const Kernel& prepare(const op::Convolution& convolution, Operands inputs, const
       geometry_of(convolution.window, convolution.groups, inputs[op::kInput], result);
   if (convolution.is_transposed)
     return prepare_transposed(geometry, convolution.activation, inputs, result, region);
+  if (const int64_t channels = slab_channels(geometry, inputs, result))
+    return prepare_by_slabs(geometry, channels, convolution.activation, inputs, result, region);
   return region.make<ConvolutionKernel>(geometry, convolution.activation, inputs, result, region);
 }
 
