@@ -9,8 +9,8 @@ namespace rl::cpu {
 /// A few cycles of a scalar loop, in the units of parallel_for.
 inline constexpr int64_t kElementWork = 32;
 
-/// Copies between equal dtypes, from a dtype to its compute type or to float32, or from a compute
-/// type to any. Null for other pairs.
+/// Copies between equal dtypes, from a dtype to its compute type or to float32, from an integer to
+/// a bool, or from a compute type to any. Null for other pairs.
 PlaneCopy plane_copy(DType to, DType from);
 
 struct Strided {

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <cmath>
 #include <cstring>
 
 #include "backends/cpu/backend.h"
@@ -8,10 +7,10 @@
 #include "backends/cpu/map_loops.h"
 #include "backends/cpu/ordering_loops.h"
 #include "backends/cpu/scalar_loops.h"
+#include "backends/cpu/spaced_gather.h"
 #include "backends/cpu/strands.h"
 #include "base/pacer.h"
 #include "base/thread_pool.h"
-#include "tensor/element.h"
 #include "tensor/geometry.h"
 
 namespace rl::cpu {
@@ -19,85 +18,92 @@ namespace {
 
 using prims::Combine;
 
-template <typename T>
-T combined(Combine combine, T old_value, T new_value) {
-  using Number = std::conditional_t<std::is_same_v<T, Bool8>, int64_t, Compute<T>>;
-  using Wrapping = std::conditional_t<std::is_integral_v<Number>, uint64_t, Number>;
-  const auto a = convert_element<Number>(old_value);
-  const auto b = convert_element<Number>(new_value);
-  switch (combine) {
-    case Combine::kAdd: return convert_element<T>(Number(Wrapping(a) + Wrapping(b)));
-    case Combine::kMultiply: return convert_element<T>(Number(Wrapping(a) * Wrapping(b)));
-    case Combine::kMin: return b < a || std::isnan(b) ? new_value : old_value;
-    default: return b > a || std::isnan(b) ? new_value : old_value;
+template <typename Row>
+void for_each_run(const RowMove& given, const Row& row) {
+  const RowMove move = given;
+  for (int64_t i = 0; i < move.rows; ++i) {
+    row(move.to + (move.to_offsets != nullptr ? move.to_offsets[i] : i * move.to_step),
+        move.from + (move.from_offsets != nullptr ? move.from_offsets[i] : i * move.from_step));
   }
 }
 
-/// For the dtypes that have no vector code.
-template <typename T, Combine kCombine>
-void combine_runs(const RowMove& given) {
-  const RowMove move = given;
-  const auto combine_rows = [&](auto width) {
-    for (int64_t row = 0; row < move.rows; ++row) {
-      std::byte* to =
-          move.to + (move.to_offsets != nullptr ? move.to_offsets[row] : row * move.to_step);
-      const std::byte* from = move.from + (move.from_offsets != nullptr ? move.from_offsets[row]
-                                                                        : row * move.from_step);
-      if constexpr (kCombine == Combine::kReplace) {
-        std::memmove(to, from, width * sizeof(T));
-      } else {
-        for (int64_t i = 0; i < width; ++i)
-          as<T>(to)[i] = combined(kCombine, as<T>(to)[i], reinterpret_cast<const T*>(from)[i]);
-      }
-    }
-  };
-  if (move.width == 1) return combine_rows(std::integral_constant<int64_t, 1>());
-  combine_rows(move.width);
+template <size_t kBytes>
+void copy_runs(const RowMove& move) {
+  if (move.width == 1)
+    return for_each_run(
+        move, [](std::byte* to, const std::byte* from) { std::memmove(to, from, kBytes); });
+  for_each_run(move, [bytes = move.width * kBytes](std::byte* to, const std::byte* from) {
+    std::memmove(to, from, bytes);
+  });
 }
 
 RowMover run_copier(DType dtype) {
   switch (item_size(dtype)) {
-    case 1: return combine_runs<uint8_t, Combine::kReplace>;
-    case 2: return combine_runs<uint16_t, Combine::kReplace>;
+    case 1: return copy_runs<1>;
+    case 2: return copy_runs<2>;
     case 4: return kernels().maps->float_rows.copy;
     case 8: return kernels().maps->double_rows.copy;
-    default: return combine_runs<std::array<uint64_t, 2>, Combine::kReplace>;
+    default: return copy_runs<16>;
   }
 }
 
-RowMover run_combiner(DType dtype, Combine combine) {
-  if (combine == Combine::kReplace) return run_copier(dtype);
-  if ((dtype == DType::kFloat32 || dtype == DType::kFloat64) && combine != Combine::kMultiply) {
+/// Has runs meet those that are there: by a loop over all of them if there is one, and else by the
+/// loop of the scalar primitive for each.
+class RunCombiner {
+ public:
+  /// With `fills`, each run is one element.
+  RunCombiner(DType dtype, Combine combine, bool fills) {
+    using enum prims::ScalarOp;
     const RowMovers& movers =
-        dtype == DType::kFloat32 ? kernels().maps->float_rows : kernels().maps->double_rows;
-    return combine == Combine::kAdd   ? movers.add
-           : combine == Combine::kMin ? movers.minimum
-                                      : movers.maximum;
-  }
-  return visit_dtype(dtype, [combine]<typename T>(T) -> RowMover {
-    switch (combine) {
-      case Combine::kAdd: return combine_runs<T, Combine::kAdd>;
-      case Combine::kMultiply: return combine_runs<T, Combine::kMultiply>;
-      case Combine::kMin: return combine_runs<T, Combine::kMin>;
-      default: return combine_runs<T, Combine::kMax>;
+        item_size(dtype) == 4 ? kernels().maps->float_rows : kernels().maps->double_rows;
+    if (combine == Combine::kReplace) {
+      all_ = fills ? movers.spread : run_copier(dtype);
+    } else if (is_floating(dtype) && item_size(dtype) >= 4 && combine != Combine::kMultiply) {
+      all_ = combine == Combine::kAdd   ? movers.add
+             : combine == Combine::kMin ? movers.minimum
+                                        : movers.maximum;
+    } else {
+      each_ = scalar_loop(combine == Combine::kAdd        ? kAdd
+                          : combine == Combine::kMultiply ? kMul
+                          : combine == Combine::kMin      ? kMin
+                                                          : kMax,
+                          dtype);
     }
-  });
-}
+  }
+
+  void operator()(const RowMove& move) const {
+    if (all_ != nullptr) return all_(move);
+    for_each_run(move, [each = each_, width = move.width](std::byte* to, const std::byte* from) {
+      each(to, to, from, nullptr, width);
+    });
+  }
+
+ private:
+  RowMover all_ = nullptr;
+  MapKernel each_ = nullptr;
+};
 
 class GatherKernel final : public Kernel {
  public:
   GatherKernel(const op::Gather& gather, Operands inputs, const Tensor& result)
       : runs_(result, inputs[0], gather, inputs, false, false),
+        spaced_(runs_.width() * item_size(result.dtype()) < kLongRunBytes
+                    ? SpacedGather::of(gather, inputs, result)
+                    : std::nullopt),
         copy_(run_copier(result.dtype())),
         copy_strand_(runs_.has_strands() ? strand_gatherer(result.dtype()) : nullptr),
         last_(inputs.size()) {}
 
   void run(Addresses operands) const override {
+    if (spaced_ && spaced_->try_copy(operands)) return;
     parallel_for(runs_.count(), runs_.work(),
                  [&](int64_t begin, int64_t end) { read(operands, begin, end); });
   }
 
  private:
+  /// Moving a run this long costs more than finding it.
+  static constexpr size_t kLongRunBytes = 32;
+
   void read(Addresses operands, int64_t begin, int64_t end) const {
     if (copy_strand_ != nullptr) {
       return runs_.for_each_strand(operands, begin, end, [&](const IndexedRuns::Strand& strand) {
@@ -111,6 +117,7 @@ class GatherKernel final : public Kernel {
   }
 
   IndexedRuns runs_;
+  std::optional<SpacedGather> spaced_;
   RowMover copy_;
   StrandMover copy_strand_;
   size_t last_;
@@ -132,9 +139,7 @@ class ScatterKernel final : public Kernel {
  public:
   ScatterKernel(const op::Scatter& scatter, Operands inputs, const Tensor& result, bool fills)
       : runs_(inputs[0], result, scatter, inputs, true, fills),
-        combine_(!fills                           ? run_combiner(result.dtype(), scatter.combine)
-                 : item_size(result.dtype()) == 4 ? kernels().maps->float_rows.spread
-                                                  : kernels().maps->double_rows.spread),
+        combine_(result.dtype(), scatter.combine, fills),
         combine_strand_(runs_.has_strands() ? strand_scatterer(result.dtype(), scatter.combine)
                                             : nullptr),
         last_(inputs.size()) {
@@ -189,7 +194,7 @@ class ScatterKernel final : public Kernel {
   }
 
   IndexedRuns runs_;
-  RowMover combine_;
+  RunCombiner combine_;
   StrandMover combine_strand_;
   size_t last_;
   int64_t parts_ = 1;

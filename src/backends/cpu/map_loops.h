@@ -100,8 +100,9 @@ using PlaneCopy = void (*)(const Plane& to, const Plane& from, int64_t rows, int
 /// The loops that are not for floats alone, which are compiled apart.
 struct ElementLoops {
   MapKernel (*integer_map)(prims::ScalarOp op, NumberAt number);
-  /// For the narrower integers: what `integer_type_for` allows.
-  MapKernel (*narrow_map)(prims::ScalarOp op, DType type);
+  /// For the narrower integers: what `integer_type_for` allows. For the narrower floats: the
+  /// cheapest steps, whose number is a float.
+  MapKernel (*narrow_map)(prims::ScalarOp op, DType type, NumberAt number);
   MapKernel (*bool_map)(prims::ScalarOp op);
   /// As `plane_copy`, but it does not convert complex numbers.
   PlaneCopy (*plane_copy)(DType to, DType from);

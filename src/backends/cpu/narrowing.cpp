@@ -13,6 +13,11 @@ bool is_held_by(DType dtype, int64_t value) {
   });
 }
 
+bool can_convert(DType narrow, DType to, DType from, bool fits) {
+  if (is_integer(to)) return to == narrow && !is_complex(from);
+  return fits && (to == DType::kBool || to == DType::kFloat32);
+}
+
 bool can_compute_in(DType narrow, prims::Formula formula) {
   using enum prims::ScalarOp;
   // Whether a node's value is one that `narrow` holds.
@@ -26,10 +31,22 @@ bool can_compute_in(DType narrow, prims::Formula formula) {
     if (!reads_integers && !is_integer(node.dtype)) continue;
     switch (node.op) {
       case kInput:
+        if (node.dtype != narrow) return false;
+        break;
       case kConvert:
-        if (node.dtype != narrow || (node.op == kConvert && !reads_integers)) return false;
+        if (!can_convert(narrow, node.dtype, formula[operands[0]].dtype, all_fit)) return false;
         break;
       case kConstant: fits.back() = is_held_by(narrow, node.value().to_int()); break;
+      case kAbs:
+      case kShiftRight:
+        if (!all_fit) return false;
+        fits.back() = node.op == kShiftRight || narrow == DType::kUInt8;
+        break;
+      case kShiftLeft:
+        if (!fits[operands[1]]) return false;
+        [[fallthrough]];
+      case kNeg:
+      case kNot:
       case kAdd:
       case kSub:
       case kMul: fits.back() = false; break;

@@ -11,7 +11,7 @@ MapKernel vector_loop(prims::ScalarOp op, DType type, NumberAt number) {
     case DType::kFloat64: return loops.double_map(op, number);
     case DType::kInt64: return loops.elements->integer_map(op, number);
     case DType::kBool: return number == NumberAt::kNeither ? loops.elements->bool_map(op) : nullptr;
-    default: return number == NumberAt::kNeither ? loops.elements->narrow_map(op, type) : nullptr;
+    default: return loops.elements->narrow_map(op, type, number);
   }
 }
 

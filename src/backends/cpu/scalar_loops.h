@@ -10,6 +10,7 @@ namespace rl::cpu {
 MapKernel scalar_loop(prims::ScalarOp op, DType type);
 
 /// The same in vector code, or null. Only a primitive of two operands takes a number.
+/// `type` may be narrower than a compute type: the loop then reads and writes that.
 MapKernel vector_loop(prims::ScalarOp op, DType type, NumberAt number);
 
 }  // namespace rl::cpu

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <cstring>
 
+#include "tensor/element.h"
+
 namespace rl::cpu {
 namespace {
 
@@ -26,7 +28,7 @@ struct StrandCursor {
     }
     std::byte* const place = base + position * step;
     if constexpr (kMove == StrandMove::kScatterAdd) {
-      *as<T>(place) += *as<T>(element);
+      *as<T>(place) = T(*as<T>(place) + *as<T>(element));
     } else if constexpr (kMove > StrandMove::kScatterAdd) {
       const T given = *as<T>(element);
       T& kept = *as<T>(place);
@@ -102,6 +104,14 @@ StrandMover strand_gatherer(DType dtype) { return strand_copier<StrandMove::kGat
 StrandMover strand_scatterer(DType dtype, prims::Combine combine) {
   if (combine == prims::Combine::kReplace) return strand_copier<StrandMove::kScatter>(dtype);
   switch (dtype) {
+    case DType::kBool:
+      return strand_combiner<uint8_t>(combine == prims::Combine::kAdd ? prims::Combine::kMax
+                                                                      : combine);
+    case DType::kUInt8: return strand_combiner<uint8_t>(combine);
+    case DType::kBFloat16:
+      return combine == prims::Combine::kAdd ? move_strand<BFloat16, StrandMove::kScatterAdd>
+                                             : nullptr;
+    case DType::kInt32: return strand_combiner<int32_t, uint32_t>(combine);
     case DType::kInt64: return strand_combiner<int64_t, uint64_t>(combine);
     case DType::kFloat32: return strand_combiner<float>(combine);
     case DType::kFloat64: return strand_combiner<double>(combine);

@@ -42,9 +42,14 @@ class TileCompiler {
     // The store does a final conversion.
     const bool converts = nodes_.back().op == ScalarOp::kConvert;
     root_ = past_widening(converts ? nodes_.back().operands[0] : nodes_.size() - 1);
-    const size_t constants = survey(most);
+    const size_t constants = survey();
+    // A step costs as much to begin whatever the size of its elements.
+    program.flat_tile_ = std::max(
+        TileProgram::kTile, std::min(most, TileProgram::kTile * std::max<int64_t>(1, 4 / widest_)));
+    buffer_bytes_ = round_up(std::min(most, program.flat_tile_) * widest_, kAlignment);
     const std::span<std::byte> numbers = region.array<std::byte>(constants * kConstantBytes);
     program.constants_ = numbers.data();
+    const MapKernel on_halves = loop_on_halves();
     for (uint32_t i = 0, offset = 0; i <= root_; ++i) {
       if (values_[i].uses == 0) continue;
       if (nodes_[i].op == ScalarOp::kConstant) {
@@ -52,6 +57,8 @@ class TileCompiler {
         values_[i].place = {TileProgram::kConstants, offset};
         values_[i].is_single = true;
         offset += kConstantBytes;
+      } else if (on_halves != nullptr) {
+        i == root_ ? store_by(on_halves) : locate(i);
       } else if (values_[i].operand_count == 0) {
         load(i);
       } else {
@@ -86,16 +93,33 @@ class TileCompiler {
     uint32_t uses = 0;
   };
 
+  /// A formula of one step, on packed runs of the result's narrow float type, converts no tiles.
+  MapKernel loop_on_halves() const {
+    const DType dtype = operands_.back().dtype;
+    const Value& root = values_[root_];
+    if (!is_floating(dtype) || dtype == compute_dtype(dtype) || root.operand_count == 0 ||
+        root.known != nullptr || operands_.back().access != TileOperand::kPacked)
+      return nullptr;
+    const auto is_run = [&](size_t node) {
+      return nodes_[node].op == ScalarOp::kInput && nodes_[node].dtype == dtype &&
+             operands_[nodes_[node].operands[0]].access == TileOperand::kPacked;
+    };
+    const size_t last = root.operands[root.operand_count - 1];
+    if (!is_run(root.operands[0]) || (!is_run(last) && nodes_[last].op != ScalarOp::kConstant))
+      return nullptr;
+    return vector_loop(nodes_[root_].op, dtype,
+                       is_run(last) ? NumberAt::kNeither : NumberAt::kSecond);
+  }
+
   /// Finds the activations, and the nodes that are needed besides them. Returns the constants.
-  size_t survey(int64_t most) {
+  size_t survey() {
     size_t constants = 0;
-    size_t widest = 1;
     values_[root_].uses = 1;
     for (size_t i = root_ + 1; i-- > 0;) {
       Value& value = values_[i];
       if (value.uses == 0) continue;
       constants += static_cast<size_t>(nodes_[i].op == ScalarOp::kConstant);
-      widest = std::max(widest, item_size(type_of(i)));
+      widest_ = std::max(widest_, static_cast<int64_t>(item_size(type_of(i))));
       value.operand_count = is_converted_input(i) ? 0 : operand_count(nodes_[i].op);
       std::copy_n(nodes_[i].operands, 3, value.operands.begin());
       if (const auto known = value.operand_count > 1 ? find_activation(nodes_, i) : std::nullopt) {
@@ -109,7 +133,6 @@ class TileCompiler {
         ++values_[value.operands[k]].uses;
       }
     }
-    buffer_bytes_ = round_up(most * static_cast<int64_t>(widest), kAlignment);
     return constants;
   }
 
@@ -160,11 +183,14 @@ class TileCompiler {
     return {{.copy = plane_copy(to, from)}, out, {in}, kind, is_single, bytes};
   }
 
+  void locate(size_t node) {
+    values_[node].place = {TileProgram::kFirstOperand + uint32_t{input_of(node).operands[0]}};
+  }
+
   void load(size_t node) {
-    const uint32_t position = input_of(node).operands[0];
-    const TileOperand& input = operands_[position];
+    const TileOperand& input = operands_[input_of(node).operands[0]];
     Value& value = values_[node];
-    value.place = {TileProgram::kFirstOperand + position};
+    locate(node);
     value.is_single = input.access == TileOperand::kNumber;
     const bool has_its_type = input_of(node).dtype == type_of(node);
     value.is_by_rows = has_its_type && input.access == TileOperand::kStrided &&
@@ -327,6 +353,14 @@ class TileCompiler {
     return {TileProgram::kFirstOperand + static_cast<uint32_t>(operands_.size() - 1)};
   }
 
+  void store_by(MapKernel loop) {
+    const Value& root = values_[root_];
+    Step step{{.map = loop}, result_place(), {}, Step::kMap, false};
+    for (int k = 0; k < root.operand_count; ++k) step.in[k] = values_[root.operands[k]].place;
+    body_.push_back(step);
+    is_stored_ = true;
+  }
+
   void store() {
     if (is_stored_) return;
     const Value& value = values_[root_];
@@ -346,6 +380,7 @@ class TileCompiler {
   /// The last node that has a link.
   size_t chained_ = 0;
   SmallVector<Place, 8> free_;
+  int64_t widest_ = 1;
   uint32_t buffer_bytes_ = 0;
   uint32_t workspace_bytes_ = 0;
   bool is_stored_ = false;
@@ -354,7 +389,7 @@ class TileCompiler {
 TileProgram::TileProgram(prims::Formula formula, Span<TileOperand> operands, int64_t most,
                          Region& region)
     : operands_(region.copy(operands)) {
-  const TileCompiler compiler(*this, formula, std::min(most, kTile), region);
+  const TileCompiler compiler(*this, formula, most, region);
 }
 
 }  // namespace rl::cpu

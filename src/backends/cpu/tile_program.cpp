@@ -57,7 +57,7 @@ void TileProgram::Run::execute_by_planes(const Step& step, int64_t rows, int64_t
 
 void TileProgram::run_flat(Addresses operands, int64_t begin, int64_t end) const {
   // One step from the operands to the result needs no tiles.
-  const int64_t tile = prologue_.empty() && body_.size() == 1 ? end - begin : kTile;
+  const int64_t tile = prologue_.empty() && body_.size() == 1 ? end - begin : flat_tile_;
   Run run(*this);
   for (int64_t start = begin; start < end; start += tile) {
     for (size_t i = 0; i < operands_.size(); ++i) {

@@ -106,6 +106,7 @@ class TileProgram {
   Span<ChainLink> links_;
   std::byte* constants_ = nullptr;
   size_t workspace_bytes_ = 0;
+  int64_t flat_tile_ = kTile;
 };
 
 }  // namespace rl::cpu

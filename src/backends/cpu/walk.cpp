@@ -1,6 +1,7 @@
 #include "backends/cpu/walk.h"
 
 #include <algorithm>
+#include <cstdlib>
 
 namespace rl::cpu {
 
@@ -15,7 +16,9 @@ Walk::Walk(Ints sizes, Span<Dims> operand_strides, bool keep_order)
 void Walk::tile_for(size_t operand) {
   size_t densest = 0;
   for (size_t dim = 1; dim < sizes_.size(); ++dim) {
-    if (stride(dim, operand) != 0 && stride(dim, operand) < stride(densest, operand)) densest = dim;
+    if (stride(dim, operand) != 0 &&
+        std::abs(stride(dim, operand)) < std::abs(stride(densest, operand)))
+      densest = dim;
   }
   if (densest < 2) return;
   std::swap(sizes_[1], sizes_[densest]);

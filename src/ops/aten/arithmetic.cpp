@@ -263,6 +263,10 @@ Tensor lerp(const Tensor& self, const Tensor& end, Either weight) {
     const Term to = last.to(dtype);
     const Term w = share.to(compute_dtype(dtype));
     // Measured from the nearer end, so that both ends are exact.
+    if (!weight.is_tensor() && !weight.number().is_complex()) {
+      const bool is_near = std::abs(weight.number().to_double()) < 0.5;
+      return (is_near ? (to - from) * w + from : (to - from) * (w - 1) + to).to(dtype);
+    }
     const Term is_early = abs(w) < 0.5;
     const Term end_point = select(is_early, from, to);
     const Term part = select(is_early, w, w - 1);

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cmath>
 
 #include "ops/aten/elementwise.h"
@@ -30,11 +31,14 @@ Tensor classify_parts(const Tensor& self) {
                     prims::real_part(self), prims::imaginary_part(self));
 }
 
-Term is_finite(Term x) {
-  return is_floating(x.dtype()) ? abs(x) < HUGE_VAL : x.expression().constant(true, DType::kBool);
+Term always(Term x) { return x.expression().constant(true, DType::kBool); }
+Term is_finite(Term x) { return is_floating(x.dtype()) ? abs(x) < HUGE_VAL : always(x); }
+Term is_plus_infinity(Term x) {
+  return is_floating(x.dtype()) ? equal(x, HUGE_VAL) : is_infinite(x);
 }
-Term is_plus_infinity(Term x) { return is_infinite(x) & (x > 0); }
-Term is_minus_infinity(Term x) { return is_infinite(x) & (x < 0); }
+Term is_minus_infinity(Term x) {
+  return is_floating(x.dtype()) ? equal(x, -HUGE_VAL) : is_infinite(x);
+}
 Term has_sign_bit(Term x) {
   return (is_floating(x.dtype()) ? apply(ScalarOp::kCopySign, 1, x) : x) < 0;
 }
@@ -50,6 +54,30 @@ Tensor isclose(const Tensor& self, const Tensor& other, double rtol, double atol
     return equal_nan ? close | (is_nan(a) & is_nan(b)) : close;
   };
   return pointwise(kPredicate, formula, self, other);
+}
+
+/// A view of at most `count` of the first elements.
+Tensor corner_of(const Tensor& self, int64_t count) {
+  Dims sizes(self.sizes());
+  for (size_t dim = sizes.size(); dim-- > 0;) {
+    sizes[dim] = std::min(sizes[dim], count);
+    count /= sizes[dim];
+  }
+  return prims::view(self, sizes, self.strides(), self.offset());
+}
+
+bool are_equal(const Tensor& self, const Tensor& other) {
+  constexpr int64_t kGrowth = 32;
+  const auto agree = [](const Tensor& a, const Tensor& b) {
+    return prims::item(all(eq(a, b))).to_bool();
+  };
+  if (self.sizes() != other.sizes()) return false;
+  // Most tensors that differ do so early. Elsewhere than on the CPU each answer is a wait.
+  for (int64_t count = 256; self.device() == kCpu && count <= self.numel() / kGrowth;
+       count *= kGrowth) {
+    if (!agree(corner_of(self, count), corner_of(other, count))) return false;
+  }
+  return agree(self, other);
 }
 
 /// `fmax` and `fmin`, which pass over a NaN.
@@ -115,8 +143,7 @@ void declare_predicates(Registry& registry) {
       "aten::isreal(Tensor self) -> Tensor",
       [](const Tensor& self) {
         if (is_complex(self.dtype())) return eq(prims::imaginary_part(self), 0);
-        return pointwise(
-            kPredicate, [](Term x) { return equal(x, x) | is_nan(x); }, self);
+        return classify<always>(self);
       },
       kPointwise | kKeepsRank);
   registry.add("aten::signbit(Tensor self) -> Tensor", classify<has_sign_bit>, kClassifies);
@@ -130,10 +157,7 @@ void declare_predicates(Registry& registry) {
       [](const Tensor& self, const Tensor& other, double rtol, double atol, bool equal_nan) {
         return prims::item(all(isclose(self, other, rtol, atol, equal_nan))).to_bool();
       });
-  registry.add("aten::equal(Tensor self, Tensor other) -> bool", [](const Tensor& self,
-                                                                    const Tensor& other) {
-    return self.sizes() == other.sizes() && prims::item(all(eq(self, other))).to_bool();
-  });
+  registry.add("aten::equal(Tensor self, Tensor other) -> bool", are_equal);
 }
 
 void declare_bounds(Registry& registry) {

@@ -42,39 +42,6 @@ Tensor sum_in_own_dtype(const Tensor& self, Ints dims, bool keepdim) {
   return sum(self, dims, keepdim, self.dtype());
 }
 
-constexpr std::pair<std::string_view, UnaryFunction> kUnaryPrimitives[] = {
-    {"neg", neg},
-    {"abs", abs},
-    {"sqrt", sqrt},
-    {"rsqrt", rsqrt},
-    {"reciprocal", [](const Tensor& self) { return div(1, self); }},
-    {"exp", exp},
-    {"expm1", unary<kFloat, kExpm1>},
-    {"log", log},
-    {"log1p", unary<kFloat, kLog1p>},
-    {"log2", unary<kFloat, kLog2>},
-    {"log10", unary<kFloat, kLog10>},
-    {"sin", unary<kFloat, kSin>},
-    {"cos", unary<kFloat, kCos>},
-    {"tan", unary<kFloat, kTan>},
-    {"asin", unary<kFloat, kAsin>},
-    {"acos", unary<kFloat, kAcos>},
-    {"atan", unary<kFloat, kAtan>},
-    {"sinh", unary<kFloat, kSinh>},
-    {"cosh", unary<kFloat, kCosh>},
-    {"tanh", tanh},
-    {"asinh", unary<kFloat, kAsinh>},
-    {"acosh", unary<kFloat, kAcosh>},
-    {"atanh", unary<kFloat, kAtanh>},
-    {"erf", unary<kFloat, kErf>},
-    {"erfc", unary<kFloat, kErfc>},
-    {"floor", rounding<kFloor>},
-    {"ceil", rounding<kCeil>},
-    {"trunc", rounding<kTrunc>},
-    {"round", rounding<kRound>},
-    {"bitwise_not", unary<kCommon, kNot>},
-};
-
 constexpr std::pair<std::string_view, Tensor (*)(Either, Either)> kBinaryPrimitives[] = {
     {"add", binary<kCommon, kAdd>},
     {"sub", binary<kCommon, kSub>},
@@ -152,9 +119,8 @@ void declare_shape_primitives(Registry& registry) {
 void declare_primitives(Registry& registry) {
   constexpr std::string_view kReduces =
       "prims::{0}(Tensor inp, int[]? dims, *, ScalarType? output_dtype=None) -> Tensor";
-  for (const auto& [name, function] : kUnaryPrimitives) {
-    registry.add("prims::{0}(Tensor self) -> Tensor", {name}, function, kPointwise | kKeepsRank);
-  }
+  registry.add("prims::bitwise_not(Tensor self) -> Tensor", unary<kCommon, kNot>,
+               kPointwise | kKeepsRank);
   for (const auto& [name, function] : kBinaryPrimitives)
     registry.add("prims::{0}(Tensor self, Tensor other) -> Tensor", {name}, function, kPointwise);
   registry.add("prims::where(Tensor pred, Tensor a, Tensor b) -> Tensor", where, kPointwise);

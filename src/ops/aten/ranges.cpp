@@ -8,11 +8,32 @@
 #include "ops/aten/forms.h"
 #include "ops/aten/joining.h"
 #include "ops/aten/pointwise.h"
+#include "ops/aten/views.h"
 #include "prims/indexing.h"
+#include "prims/memory.h"
 
 // Tensors whose values follow from their positions.
 namespace rl::ops {
 namespace {
+
+/// The vector of `formula` at each position. A long one is computed in rows, so that the positions
+/// need not be stored.
+Tensor at_positions(int64_t count, Options options, FunctionRef<Term(Term)> formula) {
+  constexpr int64_t kRow = 512;
+  const Device device = options.device.value_or(kCpu);
+  if (count < 64 * kRow || device != kCpu) return prims::map(formula, prims::iota(count, device));
+  prims::Expression expression;
+  const Term start = expression.input(0, DType::kInt64) * kRow;
+  expression.finish(formula(start + expression.input(1, DType::kInt64)));
+  Tensor result = prims::empty({count}, expression.result_dtype(), device);
+  const int64_t rows = count / kRow;
+  prims::evaluate_into(prims::view(result, {rows, kRow}, {kRow, 1}, 0), expression,
+                       {unsqueeze(prims::iota(rows, device), 1), prims::iota(kRow, device)});
+  prims::evaluate_into(
+      narrow(result, 0, rows * kRow, count % kRow), expression,
+      {prims::full({}, rows, DType::kInt64, device), prims::iota(count % kRow, device)});
+  return result;
+}
 
 int64_t arange_length(Number start, Number end, Number step, bool is_whole) {
   const double from = start.to_double();
@@ -38,15 +59,15 @@ Tensor arange(Options options, Number start, Number end, Number step) {
   RL_CHECK(dtype != DType::kBool, "arange cannot make a bool tensor");
   if (dtype == DType::kInt64 && !is_whole)
     return arange(options, start.to_int(), end.to_int(), step.to_int());
-  Tensor positions =
-      prims::iota(arange_length(start, end, step, is_whole), options.device.value_or(kCpu));
+  const int64_t length = arange_length(start, end, step, is_whole);
   const bool from_zero = start.to_double() == 0;
-  if (dtype == DType::kInt64 && from_zero && step.to_double() == 1) return positions;
+  if (dtype == DType::kInt64 && from_zero && step.to_double() == 1)
+    return prims::iota(length, options.device.value_or(kCpu));
   const auto formula = [&](Term position) {
     const Term offset = times(is_integer(dtype) ? position : position.to(DType::kFloat64), step);
     return (from_zero ? offset : offset + start).to(dtype);
   };
-  return prims::map(formula, positions);
+  return at_positions(length, options, formula);
 }
 
 Tensor arange_from(Options options, Number start, Number end) {
@@ -83,7 +104,7 @@ Tensor spaced(Options options, Number start, Number end, int64_t steps,
     const Term point = select(position < std::max<int64_t>(steps / 2, 1), rising, falling);
     return (base ? apply(ScalarOp::kPow, *base, point) : point).to(dtype);
   };
-  return prims::map(formula, prims::iota(steps, options.device.value_or(kCpu)));
+  return at_positions(steps, options, formula);
 }
 
 Tensor linspace(Options options, const TensorOrNumber& start, const TensorOrNumber& end,

@@ -105,25 +105,22 @@ Tensor gather_flipped(const Tensor& self, uint64_t flipped) {
                        strides_like(self));
 }
 
-constexpr int64_t kFlippedRun = 64;
+constexpr int64_t kFlippedRun = 256;
 
-/// A gather is fast only for rows. So a dense dimension is made the outermost, and turned back.
-void copy_reversed(const Tensor& to, const Tensor& from, int64_t dim) {
-  const int64_t size = from.size(dim);
-  if (from.numel() / size >= kFlippedRun / 4) {
-    const Tensor rows = prims::contiguous(movedim(from, dim, 0));
-    prims::copy_into(movedim(to, dim, 0), gather_flipped(rows, 1));
-    return;
-  }
-  // Too few lines are cut into runs.
-  const uint64_t bit = uint64_t{1} << dim;
+/// An index as long as the tensor would cost more than the copy, so `dim` is cut into runs.
+Tensor flip_in_runs(const Tensor& self, uint64_t flipped, int64_t dim) {
+  const int64_t size = self.size(dim);
   const int64_t rest = size % kFlippedRun;
-  const auto runs = [&](const Tensor& whole, int64_t start) {
-    return unflatten(narrow(whole, dim, start, size - rest), dim, {-1, kFlippedRun});
-  };
-  copy_reversed(runs(to, 0), gather_flipped(runs(from, rest), bit), dim + 1);
-  prims::copy_into(narrow(to, dim, size - rest, rest),
-                   gather_flipped(narrow(from, dim, 0, rest), bit));
+  const uint64_t before = flipped & ((uint64_t{2} << dim) - 1);
+  const Tensor runs = unflatten(narrow(self, dim, rest, size - rest), dim, {-1, kFlippedRun});
+  Tensor most = flatten(gather_flipped(runs, before | flipped >> dim << (dim + 1)), dim, dim + 1);
+  const Dims strides = strides_like(self);
+  if (rest == 0 && most.strides() == Ints(strides)) return most;
+  Tensor result = prims::empty_strided(self.sizes(), strides, self.dtype(), self.device());
+  prims::copy_into(narrow(result, dim, 0, size - rest), most);
+  prims::copy_into(narrow(result, dim, size - rest, rest),
+                   gather_flipped(narrow(self, dim, 0, rest), flipped));
+  return result;
 }
 
 }  // namespace
@@ -161,12 +158,8 @@ Tensor flip(const Tensor& self, Ints dims) {
       is_quantized(self.dtype()))
     return gather_flipped(self, flipped);
   for (int64_t dim = 0; dim < self.dim(); ++dim) {
-    const uint64_t bit = uint64_t{1} << dim;
-    if ((flipped & bit) == 0 || self.stride(dim) != 1 || self.size(dim) == 1) continue;
-    Tensor result =
-        prims::empty_strided(self.sizes(), strides_like(self), self.dtype(), self.device());
-    copy_reversed(result, flipped == bit ? self : gather_flipped(self, flipped ^ bit), dim);
-    return result;
+    if ((flipped >> dim & 1) != 0 && self.numel() / self.size(dim) < 16)
+      return flip_in_runs(self, flipped, dim);
   }
   return gather_flipped(self, flipped);
 }

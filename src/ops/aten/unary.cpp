@@ -40,6 +40,7 @@ Tensor phase(const Tensor& self) {
 Tensor sign(const Tensor& self) {
   const auto formula = [](Term x) {
     if (x.dtype() == DType::kBool) return x;
+    if (is_integer(x.dtype())) return minimum(x.dtype() == DType::kUInt8 ? x : maximum(x, -1), 1);
     return select(x > 0, x.constant(1), select(x < 0, x.constant(-1), x.constant(0)));
   };
   return pointwise(kCommon, formula, self);
@@ -87,25 +88,18 @@ Tensor nan_to_num(const Tensor& self, std::optional<double> nan, std::optional<d
   return laid_out_like(pointwise(kCommon, formula, self), self);
 }
 
-constexpr std::pair<std::string_view, UnaryFunction> kFunctions[] = {
+/// A program may also call these as `torch.ops.prims.*`.
+constexpr std::pair<std::string_view, UnaryFunction> kPrimitiveFunctions[] = {
     {"neg", neg},
-    {"negative", neg},
     {"abs", abs},
-    {"absolute", abs},
-    {"sign", sign},
-    {"sgn", sgn},
-    {"square", [](const Tensor& self) { return pow(self, 2); }},
     {"floor", rounding<kFloor>},
     {"ceil", rounding<kCeil>},
     {"trunc", rounding<kTrunc>},
-    {"fix", rounding<kTrunc>},
     {"round", rounding<kRound>},
-    {"frac", frac},
     {"reciprocal", real_formula<reciprocal>},
     {"sqrt", sqrt},
     {"rsqrt", rsqrt},
     {"exp", exp},
-    {"exp2", real_formula<power_of_two>},
     {"expm1", unary<kFloat, kExpm1>},
     {"log", log},
     {"log1p", unary<kFloat, kLog1p>},
@@ -115,22 +109,33 @@ constexpr std::pair<std::string_view, UnaryFunction> kFunctions[] = {
     {"cos", unary<kFloat, kCos>},
     {"tan", unary<kFloat, kTan>},
     {"asin", unary<kFloat, kAsin>},
-    {"arcsin", unary<kFloat, kAsin>},
     {"acos", unary<kFloat, kAcos>},
-    {"arccos", unary<kFloat, kAcos>},
     {"atan", unary<kFloat, kAtan>},
-    {"arctan", unary<kFloat, kAtan>},
     {"sinh", unary<kFloat, kSinh>},
     {"cosh", unary<kFloat, kCosh>},
     {"tanh", tanh},
     {"asinh", unary<kFloat, kAsinh>},
-    {"arcsinh", unary<kFloat, kAsinh>},
     {"acosh", unary<kFloat, kAcosh>},
-    {"arccosh", unary<kFloat, kAcosh>},
     {"atanh", unary<kFloat, kAtanh>},
-    {"arctanh", unary<kFloat, kAtanh>},
     {"erf", unary<kFloat, kErf>},
     {"erfc", unary<kFloat, kErfc>},
+};
+
+constexpr std::pair<std::string_view, UnaryFunction> kFunctions[] = {
+    {"negative", neg},
+    {"absolute", abs},
+    {"sign", sign},
+    {"sgn", sgn},
+    {"square", [](const Tensor& self) { return pow(self, 2); }},
+    {"fix", rounding<kTrunc>},
+    {"frac", frac},
+    {"exp2", real_formula<power_of_two>},
+    {"arcsin", unary<kFloat, kAsin>},
+    {"arccos", unary<kFloat, kAcos>},
+    {"arctan", unary<kFloat, kAtan>},
+    {"arcsinh", unary<kFloat, kAsinh>},
+    {"arccosh", unary<kFloat, kAcosh>},
+    {"arctanh", unary<kFloat, kAtanh>},
     {"sigmoid", sigmoid},
     {"sinc", real_formula<sinc>},
     {"deg2rad", real_formula<to_radians>},
@@ -159,6 +164,10 @@ Tensor sigmoid(const Tensor& self) { return unary<kFloat, kSigmoid>(self); }
 Tensor tanh(const Tensor& self) { return unary<kFloat, kTanh>(self); }
 
 void declare_unary(Registry& registry) {
+  for (const auto& [name, function] : kPrimitiveFunctions) {
+    registry.add("aten::{0}(Tensor self) -> Tensor", {name}, function, kUnary);
+    registry.add("prims::{0}(Tensor self) -> Tensor", {name}, function, kPointwise | kKeepsRank);
+  }
   for (const auto& [name, function] : kFunctions)
     registry.add("aten::{0}(Tensor self) -> Tensor", {name}, function, kUnary);
   registry.add("prim::abs(Tensor x) -> Tensor", UnaryFunction{abs}, kPointwise | kKeepsRank);

@@ -61,9 +61,13 @@ Tensor channel_shuffle(const Tensor& input, int64_t groups) {
            "channel_shuffle needs more than 2 dimensions, and channels that are divisible by "
            "groups, but got {} and {}",
            describe(input), groups);
-  const Tensor dealt = transpose(unflatten(input, 1, {groups, input.size(1) / groups}), 1, 2);
-  return finished(view(prims::clone(dealt, MemoryFormat::kContiguous), input.sizes()),
-                  input.dtype(), suggested_format(input));
+  const MemoryFormat format = suggested_format(input);
+  const int64_t dim = format == MemoryFormat::kContiguous ? 1 : input.dim() - 1;
+  const Tensor moved = movedim(input, 1, dim);
+  const Tensor dealt =
+      transpose(unflatten(moved, dim, {groups, input.size(1) / groups}), dim, dim + 1);
+  const Tensor shuffled = view(prims::clone(dealt, MemoryFormat::kContiguous), moved.sizes());
+  return finished(movedim(shuffled, dim, 1), input.dtype(), format);
 }
 
 Tensor im2col(const Tensor& input, Ints size, Ints dilation, Ints padding, Ints stride) {

@@ -2,7 +2,9 @@
 // conversions. Those that only view or copy elements need nothing here.
 
 #include <algorithm>
+#include <cmath>
 
+#include "ops/nn/support.h"
 #include "ops/quantized/conversions.h"
 #include "ops/quantized/families.h"
 #include "prims/expression/elementwise.h"
@@ -31,12 +33,7 @@ enum class Route : uint8_t {
 bool works_on_codes(Route route) { return route == Route::kCodes || route == Route::kWindowMeans; }
 
 /// Names without "aten::". One that ends in '*' stands for all that begin so.
-constexpr std::string_view kOnValues[] = {"relu",
-                                          "relu6",
-                                          "hardtanh",
-                                          "clamp",
-                                          "clip",
-                                          "threshold",
+constexpr std::string_view kOnValues[] = {"threshold",
                                           "leaky_relu",
                                           "gelu",
                                           "cat",
@@ -140,9 +137,49 @@ void call_either_form(const Operator& op, const Call& call) {
   (*op.functional)(call);
 }
 
+/// `tensor` between two real bounds, which 8-bit codes can be compared with as they are.
+Tensor clamp_codes(const Tensor& tensor, double low, double high) {
+  const Quantizer& quantizer = per_tensor_quantizer(tensor);
+  const CodeRange range = code_range(tensor.dtype());
+  const auto code_for = [&](double real) {
+    const float code = std::nearbyint(std::fma(static_cast<float>(real),
+                                               1 / static_cast<float>(quantizer.scales[0]),
+                                               static_cast<float>(quantizer.zero_points[0])));
+    return static_cast<int64_t>(std::fmin(std::fmax(code, range.lowest), range.highest));
+  };
+  const auto bounded = [&](prims::Term code) {
+    const prims::Term raised = maximum(code, code_for(low));
+    return (high == HUGE_VAL ? raised : minimum(raised, code_for(high))).to(code.dtype());
+  };
+  const Tensor codes = prims::map(bounded, codes_of(tensor));
+  return with_quantizer(nn::finished(codes, codes.dtype(), suggested_format(tensor)), quantizer);
+}
+
+/// For an operator whose bounds are its other arguments, or else zero and `kHighest`.
+template <int kHighest>
+void call_clamp(const Operator& op, const Call& call) {
+  const Tensor* const lead = quantized_lead(call.input(0));
+  bool has_numbers = lead != nullptr && item_size(lead->dtype()) == 1;
+  double bounds[] = {0, kHighest == 0 ? HUGE_VAL : kHighest};
+  for (uint32_t i = 1; has_numbers && i < call.input_count; ++i) {
+    const Value& bound = call.input(i);
+    const double unbounded = i == 1 ? -HUGE_VAL : HUGE_VAL;
+    bounds[i - 1] = bound.is_none()     ? unbounded
+                    : bound.is_tensor() ? NAN
+                                        : bound.as_scalar().to_double();
+    has_numbers = !std::isnan(bounds[i - 1]);
+  }
+  if (!has_numbers || (std::isinf(bounds[0]) && std::isinf(bounds[1])))
+    return call_either_form<Route::kValues>(op, call);
+  call.output(0) = clamp_codes(*lead, bounds[0], bounds[1]);
+}
+
 /// Null if the operator takes no quantized tensors.
 Operator::Boxed router_for(std::string_view name) {
   if (name == "sigmoid" || name == "hardsigmoid") return call_either_form<Route::kUnitRange>;
+  if (name == "relu" || name == "hardtanh" || name == "clamp" || name == "clip")
+    return call_clamp<0>;
+  if (name == "relu6") return call_clamp<6>;
   if (name == "tanh") return call_either_form<Route::kSignedUnitRange>;
   if (name == "mean") return call_either_form<Route::kMean>;
   if (name.starts_with("avg_pool")) return call_either_form<Route::kWindowMeans>;

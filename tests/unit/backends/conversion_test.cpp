@@ -1,4 +1,6 @@
+#include <algorithm>
 #include <cstring>
+#include <numeric>
 #include <vector>
 
 #include "backends/cpu/copy.h"
@@ -50,6 +52,30 @@ void check_plane_copy(cpu::PlaneCopy copy) {
   from.data = reinterpret_cast<std::byte*>(source.data());
   copy(to, from, rows, columns);
   RC_ASSERT(std::memcmp(actual.data(), expected.data(), actual.size() * sizeof(To)) == 0);
+}
+
+template <typename Word>
+void check_backwards(DType dtype) {
+  const int64_t rows = awkward(33);
+  const int64_t columns = one_in(3) ? 3 : awkward(129);
+  std::vector<Word> source(rows * columns);
+  std::iota(source.begin(), source.end(), Word{0});
+  std::vector<Word> actual(source.size());
+  cpu::plane_copy(dtype, dtype)({reinterpret_cast<std::byte*>(actual.data()), columns, 1},
+                                {reinterpret_cast<std::byte*>(&source[columns - 1]), columns, -1},
+                                rows, columns);
+  for (auto row = source.begin(); row != source.end(); row += columns)
+    std::reverse(row, row + columns);
+  RC_ASSERT(actual == source);
+}
+
+TEST(PlaneCopy, ReadsRowsBackwards) {
+  check_property(60, [] {
+    check_backwards<uint8_t>(DType::kUInt8);
+    check_backwards<uint16_t>(DType::kInt16);
+    check_backwards<uint32_t>(DType::kInt32);
+    check_backwards<uint64_t>(DType::kInt64);
+  });
 }
 
 TEST(PlaneCopy, GivesTheBitsOfOneElementAtATime) {

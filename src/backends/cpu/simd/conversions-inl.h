@@ -41,6 +41,28 @@ RL_VECTOR_INLINE Stored<To> convert_stored(Stored<From> value) {
 /// The processor's own float16 conversions would keep other bits of a NaN.
 RL_VECTOR_INLINE Vec with_plain_nans(Vec x) { return if_nan(x, with_sign_of(splat(NAN), x), x); }
 
+/// Converts float16 by the processor alone, until it may have met a NaN. Returns how far it got.
+template <typename To, typename From>
+RL_VECTOR_INLINE int64_t convert_numbers(To* to, const From* from, int64_t count) {
+  constexpr bool kWidens = std::is_same_v<To, float>;
+  int64_t i = 0;
+  for (; i + 4 * kLanes <= count; i += 4 * kLanes) {
+    Vec values[4];
+#pragma GCC unroll 4
+    for (int k = 0; k < 4; ++k) {
+      if constexpr (kWidens) values[k] = load_float16(from + i + k * kLanes);
+      if constexpr (!kWidens) values[k] = load(from + i + k * kLanes);
+    }
+    if (any_nan((values[0] + values[1]) + (values[2] + values[3]))) break;
+#pragma GCC unroll 4
+    for (int k = 0; k < 4; ++k) {
+      if constexpr (kWidens) store(values[k], to + i + k * kLanes);
+      if constexpr (!kWidens) store_float16(values[k], to + i + k * kLanes);
+    }
+  }
+  return i;
+}
+
 /// A MapKernel.
 template <typename To, typename From>
 [[gnu::noinline]] void convert_run(void* out, const void* a, const void*, const void*,
@@ -49,10 +71,11 @@ template <typename To, typename From>
   const auto* const from = static_cast<const Stored<From>*>(a);
   int64_t i = 0;
   if constexpr (kConvertsFloat16 && std::is_same_v<To, Float16> && std::is_same_v<From, float>) {
-    for (; i + kLanes <= count; i += kLanes) store_float16(with_plain_nans(load(from + i)), to + i);
+    for (i = convert_numbers(to, from, count); i + kLanes <= count; i += kLanes)
+      store_float16(with_plain_nans(load(from + i)), to + i);
   }
   if constexpr (kConvertsFloat16 && std::is_same_v<To, float> && std::is_same_v<From, Float16>) {
-    for (; i + kLanes <= count; i += kLanes) {
+    for (i = convert_numbers(to, from, count); i + kLanes <= count; i += kLanes) {
       const Vec value = load_float16(from + i);
       if (any_nan(value)) break;
       store(value, to + i);
@@ -79,6 +102,11 @@ struct ConvertedSide {
                                                 int64_t columns) {
   constexpr int64_t kBlock = 1024;
   constexpr int64_t kLongRun = 64;
+  if (from.plane.row_stride == 0 && from.plane.column_stride == 0) {
+    alignas(8) std::byte number[8];
+    run(number, from.plane.data, nullptr, nullptr, 1);
+    return to.copy(to.plane, {number, 0, 0}, rows, columns);
+  }
   if (to.plane.column_stride == 1 && from.plane.column_stride == 1 && columns >= kLongRun) {
     for (int64_t row = 0; row < rows; ++row)
       run(to.from(row, 0).data, from.from(row, 0).data, nullptr, nullptr, columns);
@@ -120,7 +148,11 @@ struct ConversionsFrom {
   PlaneCopy operator()(To) const {
     constexpr bool kIsDirect = std::is_same_v<From, Compute<From>> ||
                                std::is_same_v<To, Compute<From>> || std::is_same_v<To, float>;
-    if constexpr (kIsDirect && !std::is_same_v<To, From>) return convert_plane<To, From>;
+    if constexpr (std::is_integral_v<From> && std::is_same_v<To, Bool8>) {
+      return convert_plane<To, std::make_unsigned_t<From>>;
+    } else if constexpr (kIsDirect && !std::is_same_v<To, From>) {
+      return convert_plane<To, From>;
+    }
     return nullptr;
   }
 };

@@ -42,6 +42,11 @@ class Copies {
 
   static void along_rows(const Plane& to, const Plane& from, int64_t rows, int64_t columns) {
     if (to.column_stride != 1) return one_by_one(to, from, rows, columns);
+    if constexpr (kSize <= 4) {
+      if (columns == 3 && to.row_stride == 3 && from.row_stride == -3 && from.column_stride == 1)
+        return reverse_pixels(to, from, rows,
+                              std::make_index_sequence < kSize == 4 ? kLanes : kSmallSide > ());
+    }
     if constexpr (kSize <= 8) {
       if (columns <= 4 && rows >= 8 && to.row_stride == columns &&
           (from.row_stride == 0 || from.row_stride == 1)) {
@@ -49,6 +54,7 @@ class Copies {
         if (columns == 3) return to_pixels<3>(to.data, from, rows);
         if (columns == 4) return to_pixels<4>(to.data, from, rows);
       }
+      if (from.column_stride == -1) return backwards(to, from, rows, columns);
       if (from.column_stride == 0) return spread(to, from, rows, columns);
       if (from.column_stride > 1 && from.column_stride <= 4 && columns >= 16) {
         if (from.column_stride == 2) return from_pixels<2>(to, from, rows, columns);
@@ -173,6 +179,67 @@ class Copies {
   static void from_pixels(const Plane& to, const Plane& from, int64_t rows, int64_t columns) {
     for (int64_t row = 0; row < rows; ++row)
       pick<kChannels>(row_of(to, row), row_of(from, row), columns);
+  }
+
+  /// `from` is the last channel of the first pixel.
+  template <int64_t kChannels>
+  [[gnu::noinline]] static void mirror_pixels(std::byte* __restrict to,
+                                              const std::byte* __restrict from, int64_t count) {
+    for (int64_t i = 0; i < count; ++i) {
+      for (int64_t k = 0; k < kChannels; ++k)
+        move_bytes<kSize>(to + (kChannels * i + k) * kSize, from + (kChannels * i - k) * kSize);
+    }
+  }
+
+  template <size_t... kLane>
+  RL_VECTOR_INLINE static void reverse_rows(Plane to, Plane from, int64_t rows, int64_t columns,
+                                            std::index_sequence<kLane...>) {
+    constexpr int64_t kWidth = sizeof...(kLane);
+    for (int64_t row = 0; row < rows; ++row) {
+      for (int64_t at = 0; at < columns; at += kWidth) {
+        const int64_t start = std::min(at, columns - kWidth);
+        typename VectorOf<Word, kWidth>::Type piece;
+        __builtin_memcpy(&piece, row_of(from, row) - (start + kWidth - 1) * kSize, sizeof piece);
+        piece = __builtin_shufflevector(piece, piece, (kWidth - 1 - kLane)...);
+        __builtin_memcpy(row_of(to, row) + start * kSize, &piece, sizeof piece);
+      }
+    }
+  }
+
+  /// Pixels of three channels, last to first. The next store overwrites the lanes that are left
+  /// over.
+  template <size_t... kLane>
+  [[gnu::noinline]] static void reverse_pixels(Plane to, Plane from, int64_t count,
+                                               std::index_sequence<kLane...>) {
+    constexpr int64_t kWidth = sizeof...(kLane);
+    constexpr int64_t kPixels = kWidth / 3;
+    for (; 3 * count >= kWidth; count -= kPixels) {
+      typename VectorOf<Word, kWidth>::Type piece;
+      __builtin_memcpy(&piece, from.data - (kWidth - 3) * kSize, sizeof piece);
+      piece = __builtin_shufflevector(
+          piece, piece, (kLane < 3 * kPixels ? kWidth - 3 - kLane / 3 * 3 + kLane % 3 : 0)...);
+      __builtin_memcpy(to.data, &piece, sizeof piece);
+      to.data += 3 * kPixels * kSize;
+      from.data -= 3 * kPixels * kSize;
+    }
+    one_by_one(to, from, count, 3);
+  }
+
+  [[gnu::noinline]] static void backwards(Plane to, Plane from, int64_t rows, int64_t columns) {
+    // Not every processor with wider vectors shuffles bytes across them.
+    constexpr int64_t kWide = std::min<int64_t>(4 * kLanes, kSize == 1 ? 32 : 64) / kSize;
+    if (columns >= kWide)
+      return reverse_rows(to, from, rows, columns, std::make_index_sequence<kWide>());
+    if (columns >= kSmallSide)
+      return reverse_rows(to, from, rows, columns, std::make_index_sequence<kSmallSide>());
+    const bool has_pixels = to.row_stride == columns && from.row_stride == columns;
+    if constexpr (kSmallSide > 3) {
+      if (has_pixels && columns == 3) return mirror_pixels<3>(to.data, from.data, rows);
+    }
+    if constexpr (kSize == 1) {
+      if (has_pixels && columns == 4) return mirror_pixels<4>(to.data, from.data, rows);
+    }
+    one_by_one(to, from, rows, columns);
   }
 
   /// Each round interleaves the first half of the lines with the second.

@@ -113,12 +113,33 @@ inline MapKernel integer_map(prims::ScalarOp op, NumberAt number) {
   }
 }
 
+/// In 32 bits, the narrowest lanes that the processor shifts by counts of their own.
+template <prims::ScalarOp kOp>
+struct NarrowShift {
+  RL_VECTOR_INLINE uint32_t operator()(int32_t a, uint32_t b) const {
+    if constexpr (kOp == prims::ScalarOp::kShiftLeft) return b < 32 ? uint32_t(a) << (b & 31) : 0;
+    return a >> (b < 32 ? b : 31);
+  }
+};
+
+template <prims::ScalarOp kOp>
+struct NarrowNegation {
+  RL_VECTOR_INLINE uint32_t operator()(int32_t a) const {
+    return kOp == prims::ScalarOp::kNeg || a < 0 ? -uint32_t(a) : a;
+  }
+};
+
 template <typename T>
 MapKernel narrow_map_of(prims::ScalarOp op) {
   using enum prims::ScalarOp;
   using Word = std::make_unsigned_t<T>;
   constexpr NumberAt kRuns = NumberAt::kNeither;
   switch (op) {
+    case kNeg: return map_each<Word, NarrowNegation<kNeg>>;
+    case kAbs: return map_each<T, NarrowNegation<kAbs>>;
+    case kNot: return map_each<Word, OnIntegers<kNot>>;
+    case kShiftLeft: return map_pairs<Word, Word, NarrowShift<kShiftLeft>, kRuns>;
+    case kShiftRight: return map_pairs<T, T, NarrowShift<kShiftRight>, kRuns>;
     case kAdd: return map_pairs<Word, Word, OnIntegers<kAdd>, kRuns>;
     case kSub: return map_pairs<Word, Word, OnIntegers<kSub>, kRuns>;
     case kMul: return map_pairs<Word, Word, OnIntegers<kMul>, kRuns>;
@@ -132,16 +153,6 @@ MapKernel narrow_map_of(prims::ScalarOp op) {
     case kLt: return map_pairs<T, uint8_t, std::less<>, kRuns>;
     case kLe: return map_pairs<T, uint8_t, std::less_equal<>, kRuns>;
     case kSelect: return map_select<Word>;
-    default: return nullptr;
-  }
-}
-
-inline MapKernel narrow_map(prims::ScalarOp op, DType type) {
-  switch (type) {
-    case DType::kUInt8: return narrow_map_of<uint8_t>(op);
-    case DType::kInt8: return narrow_map_of<int8_t>(op);
-    case DType::kInt16: return narrow_map_of<int16_t>(op);
-    case DType::kInt32: return narrow_map_of<int32_t>(op);
     default: return nullptr;
   }
 }

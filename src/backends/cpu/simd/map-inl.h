@@ -3,21 +3,6 @@
 /// A loop of one instruction would spend as long on its own counting.
 inline constexpr int kCheapUnrolling = 4;
 
-/// The steps that are one instruction or two, on a vector or on one number of either float type.
-template <prims::ScalarOp kOp, typename V>
-RL_VECTOR_INLINE V arithmetic(V a, V b) {
-  using enum prims::ScalarOp;
-  if constexpr (kOp == kAdd) return a + b;
-  if constexpr (kOp == kSub) return a - b;
-  if constexpr (kOp == kMul) return a * b;
-  if constexpr (kOp == kDiv) return a / b;
-  // A NaN is unequal to itself.
-  // NOLINTBEGIN(misc-redundant-expression)
-  if constexpr (kOp == kMin) return b != b ? b : b < a ? b : a;
-  if constexpr (kOp == kMax) return b != b ? b : a < b ? b : a;
-  // NOLINTEND(misc-redundant-expression)
-}
-
 /// A MapKernel for a function of one vector or two. It takes `kTogether` vectors at a time.
 template <typename T, auto kFunction, NumberAt kNumber = NumberAt::kNeither, int kTogether = 1>
 void map_lanes(void* out, const void* a, const void* b, const void*, int64_t count) {

@@ -1,6 +1,21 @@
 // Scalar primitives as plain loops, which the compiler vectorizes as well as we could. Bools are
 // bytes.
 
+/// The steps that are one instruction or two, on a vector or on one number of either float type.
+template <prims::ScalarOp kOp, typename V>
+RL_VECTOR_INLINE V arithmetic(V a, V b) {
+  using enum prims::ScalarOp;
+  if constexpr (kOp == kAdd) return a + b;
+  if constexpr (kOp == kSub) return a - b;
+  if constexpr (kOp == kMul) return a * b;
+  if constexpr (kOp == kDiv) return a / b;
+  // A NaN is unequal to itself.
+  // NOLINTBEGIN(misc-redundant-expression)
+  if constexpr (kOp == kMin) return b != b ? b : b < a ? b : a;
+  if constexpr (kOp == kMax) return b != b ? b : a < b ? b : a;
+  // NOLINTEND(misc-redundant-expression)
+}
+
 template <typename T, typename Function>
 void map_each(void* out, const void* a, const void*, const void*, int64_t count) {
   for (int64_t i = 0; i < count; ++i)

@@ -9,6 +9,7 @@ namespace {
 #include "backends/cpu/simd/integers-inl.h"
 
 #include "backends/cpu/simd/conversions-inl.h"
+#include "backends/cpu/simd/halves-inl.h"
 
 }  // namespace
 
