@@ -62,9 +62,12 @@ bool HeldLoop::redirect(const Tensor& result, const Tensor& destination) {
   scope_.reset();
   // Another view of the destination's memory could be read after it was written.
   const auto is_apart = [&](const Tensor& input) {
-    return input.is(destination) ||
-           (!input.shares_storage(destination) &&
-            !(input.storage().is_exposed() && destination.storage().is_exposed()));
+    const Storage& read = input.storage();
+    const Storage& written = destination.storage();
+    if (input.is(destination) || &read == &written) return input.is(destination);
+    return !read.is_exposed() || !written.is_exposed() ||
+           read.data() + read.bytes() <= written.data() ||
+           written.data() + written.bytes() <= read.data();
   };
   if (!result_.defined() || !result.is(result_) || result.dtype() != destination.dtype() ||
       result.signs() != 0 || result.sizes() != destination.sizes() ||
