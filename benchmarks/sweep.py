@@ -32,16 +32,30 @@ INCOMPARABLE = (
     "*empty* resize_* *rand* *normal* *dropout* *uniform* bernoulli cauchy exponential geometric "
     "multinomial *svd linalg_eig linalg_eigvals *eigh"
 )
+# These return places along the last dimension, where any of several equal values will do.
+CHOOSERS = "sort argsort topk kthvalue mode median nanmedian"
+# PyTorch's kernels for these read any tensor as if it were contiguous.
+BLIND_TO_STRIDES = "_scaled_dot_product_flash* _weight_norm_interface"
 # These write an argument, though PyTorch's schema does not say so.
 WRITERS = "*batch_norm*"
+
+
+def first_fault(case: Case, call: calls.Call, name: str, pair: measure.Pair) -> str | None:
+    dtype = getattr(torch, case.dtype)
+    is_blind = case.layout == "strided" and calls.matches(name, BLIND_TO_STRIDES)
+    compares = not is_blind and not calls.matches(name, INCOMPARABLE)
+    choices = call.arguments[0] if calls.matches(name, CHOOSERS) else None
+    for fault in measure.differences(pair, dtype, compares, choices):
+        if not fault.startswith("values") or not measure.agrees_in_float64(pair, call, dtype):
+            return fault
+    return None
 
 
 def measure_case(case: Case, call: calls.Call, schema: Any, seconds: float) -> None:
     name = calls.short_name(schema)
     try:
         pair = measure.Pair(call, schema.is_mutable or calls.matches(name, WRITERS))
-        dtype, is_comparable = getattr(torch, case.dtype), not calls.matches(name, INCOMPARABLE)
-        case.fault = next(measure.differences(pair, dtype, is_comparable), None)
+        case.fault = first_fault(case, call, name, pair)
     except rushlight.Error as error:
         case.fault = f"fails: {str(error).splitlines()[0]}"
         return

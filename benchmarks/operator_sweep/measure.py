@@ -140,12 +140,37 @@ def value_difference(ours: torch.Tensor, theirs: torch.Tensor, dtype: torch.dtyp
     return f"{int(wrong.sum())} of {wrong.numel()}: {ours[wrong][0]}, not {theirs[wrong][0]}"
 
 
-def differences(pair: Pair, dtype: torch.dtype, compares_values: bool) -> Iterator[str]:
-    """Those of strides come last, so that the first is the gravest."""
-    answers, expected = (
-        [plain(leaf) for leaf in leaves(each) if leaf is not None]
-        for each in (pair.answer, pair.expected)
+def plain_results(value: Any) -> list[Any]:
+    return [plain(leaf) for leaf in leaves(value) if leaf is not None]
+
+
+def agrees_in_float64(pair: Pair, call: Call, dtype: torch.dtype) -> bool:
+    """In 16 bits, PyTorch may be the one that overflows or rounds early."""
+    if dtype not in (torch.float16, torch.bfloat16):
+        return False
+    arguments = each_tensor(lambda t: t.double() if t.dtype == dtype else t.clone(), call.arguments)
+    try:
+        exact = scripted(call.source.replace(str(dtype), "torch.float64"))(*arguments)
+    except RuntimeError:
+        return False
+    return all(
+        torch.is_tensor(ours) and not value_difference(ours, theirs.to(ours.dtype), dtype)
+        for ours, theirs in zip(plain_results(pair.answer), plain_results(exact))
     )
+
+
+def chosen(result: torch.Tensor, choices: torch.Tensor | None) -> torch.Tensor:
+    """In place of indices into the last dimension of `choices`, the values that they pick."""
+    if choices is None or result.dtype != torch.int64 or result.dim() == 0:
+        return result
+    return choices.gather(-1, result.reshape(*choices.shape[:-1], -1))
+
+
+def differences(
+    pair: Pair, dtype: torch.dtype, compares_values: bool, choices: torch.Tensor | None
+) -> Iterator[str]:
+    """Those of strides come last, so that the first is the gravest."""
+    answers, expected = plain_results(pair.answer), plain_results(pair.expected)
     if len(answers) != len(expected):
         yield f"shape: {len(answers)} results, not {len(expected)}"
     results = list(enumerate(zip(answers, expected)))
@@ -156,8 +181,10 @@ def differences(pair: Pair, dtype: torch.dtype, compares_values: bool) -> Iterat
         elif (ours.dtype, ours.shape) != (theirs.dtype, theirs.shape):
             forms = [f"{each.dtype}{list(each.shape)}" for each in (ours, theirs)]
             yield f"shape: result {i} is {forms[0]}, not {forms[1]}"
-        elif compares_values and (text := value_difference(ours, theirs, dtype)):
-            yield f"values: result {i} differs in {text}"
+        elif compares_values:
+            among = choices if i == len(results) - 1 else None
+            if text := value_difference(chosen(ours, among), chosen(theirs, among), dtype):
+                yield f"values: result {i} differs in {text}"
     for i, (ours, theirs) in results:
         if torch.is_tensor(theirs) and steps(ours) != steps(theirs):
             yield f"strides: result {i} has {ours.stride()}, not {theirs.stride()}"

@@ -1,5 +1,7 @@
 #include "ops/derived_forms.h"
 
+#include <algorithm>
+
 #include "base/text.h"
 #include "prims/expression/held_loop.h"
 #include "prims/memory.h"
@@ -86,9 +88,22 @@ void call_in_place(const Operator& op, const Call& call) {
   call.output(0) = self;
 }
 
+/// Whether PyTorch's form with `out` only copies the result, and so resizes with no regard to it.
+bool resizes_contiguously(const Schema& functional) {
+  constexpr std::string_view kOfNumbers[] = {"aten::add", "aten::sub", "aten::mul", "aten::div",
+                                             "aten::floor_divide"};
+  constexpr std::string_view kOthers[] = {
+      "aten::rsub",  "aten::relu", "aten::celu", "aten::isinf", "aten::isnan",
+      "aten::clone", "aten::flip", "aten::roll", "aten::rot90", "aten::constant_pad_nd"};
+  const auto is_among = [&](const auto& names) {
+    return std::ranges::count(names, functional.name) > 0;
+  };
+  return is_among(kOthers) || (functional.overload.starts_with("Scalar") && is_among(kOfNumbers));
+}
+
 /// Keeps the storage where it is large enough, so that other views of it see the write.
-void resize_like(const Tensor& out, const Tensor& result) {
-  const Dims strides = strides_like(result);
+void resize_like(const Tensor& out, const Tensor& result, bool is_contiguous) {
+  const Dims strides = is_contiguous ? contiguous_strides(result.sizes()) : strides_like(result);
   prims::note_storage_use();
   if ((out.offset() + result.numel()) * item_size(out.dtype()) <= out.storage().bytes()) {
     return out.set_geometry(result.sizes(), strides, out.offset());
@@ -106,7 +121,8 @@ void call_out(const Operator& op, const Call& call) {
   for (uint32_t i = 0; count + i < call.input_count; ++i) {
     const Tensor& out = call.input(count + i).as_tensor();
     const Tensor& result = call.output(i).as_tensor();
-    if (out.sizes() != result.sizes()) resize_like(out, result);
+    if (out.sizes() != result.sizes())
+      resize_like(out, result, resizes_contiguously(op.functional->schema));
     write_result(op, call, out, result);
     call.output(i) = out;
   }

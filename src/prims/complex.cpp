@@ -16,34 +16,16 @@ Dims strides_in_parts(const Tensor& numbers) {
   return strides;
 }
 
-Tensor one_part(const Tensor& numbers, int64_t which) {
-  if (has_repeats_with_history(numbers))
-    return view_of_repeats(numbers, [&](const Tensor& each) { return one_part(each, which); });
-  const bool is_turned = which == 1 && (numbers.signs() & kConjugated) != 0;
-  return view_as(numbers, real_dtype(numbers.dtype()), numbers.sizes(), strides_in_parts(numbers),
-                 checked_mul(numbers.offset(), 2) + which,
-                 (numbers.signs() & kNegated) ^ (is_turned ? kNegated : 0));
+Tensor one_part(const Tensor& source, int64_t which) {
+  return view_by(source, [&](const Tensor& numbers) {
+    const bool is_turned = which == 1 && (numbers.signs() & kConjugated) != 0;
+    return view_as(numbers, real_dtype(numbers.dtype()), numbers.sizes(), strides_in_parts(numbers),
+                   checked_mul(numbers.offset(), 2) + which,
+                   (numbers.signs() & kNegated) ^ (is_turned ? kNegated : 0));
+  });
 }
 
-}  // namespace
-
-Tensor as_pairs(const Tensor& numbers) {
-  if ((numbers.signs() & kConjugated) != 0) return as_pairs(resolved(numbers));
-  if (has_repeats_with_history(numbers)) return view_of_repeats(numbers, &as_pairs);
-  Dims sizes(numbers.sizes());
-  Dims strides = strides_in_parts(numbers);
-  sizes.push_back(2);
-  strides.push_back(1);
-  return view_as(numbers, real_dtype(numbers.dtype()), sizes, strides,
-                 checked_mul(numbers.offset(), 2), numbers.signs());
-}
-
-Tensor as_complex(const Tensor& pairs) {
-  RL_CHECK(is_floating(pairs.dtype()) && pairs.dtype() != DType::kBFloat16 && pairs.dim() > 0 &&
-               pairs.size(-1) == 2,
-           "view_as_complex needs floats with a last dimension of size 2, but got {}",
-           describe(pairs));
-  if (has_repeats_with_history(pairs)) return view_of_repeats(pairs, &as_complex);
+Tensor joined_pairs(const Tensor& pairs) {
   bool is_aligned = pairs.stride(-1) == 1 && pairs.offset() % 2 == 0;
   Dims strides(pairs.strides().drop_back(1));
   for (size_t dim = 0; dim < strides.size(); ++dim) {
@@ -57,6 +39,28 @@ Tensor as_complex(const Tensor& pairs) {
                  pairs.offset() / 2, pairs.signs());
 }
 
+}  // namespace
+
+Tensor as_pairs(const Tensor& source) {
+  if ((source.signs() & kConjugated) != 0) return as_pairs(resolved(source));
+  return view_by(source, [](const Tensor& numbers) {
+    Dims sizes(numbers.sizes());
+    Dims strides = strides_in_parts(numbers);
+    sizes.push_back(2);
+    strides.push_back(1);
+    return view_as(numbers, real_dtype(numbers.dtype()), sizes, strides,
+                   checked_mul(numbers.offset(), 2), numbers.signs());
+  });
+}
+
+Tensor as_complex(const Tensor& pairs) {
+  RL_CHECK(is_floating(pairs.dtype()) && pairs.dtype() != DType::kBFloat16 && pairs.dim() > 0 &&
+               pairs.size(-1) == 2,
+           "view_as_complex needs floats with a last dimension of size 2, but got {}",
+           describe(pairs));
+  return view_by(pairs, &joined_pairs);
+}
+
 Tensor real_part(const Tensor& numbers) {
   return is_complex(numbers.dtype()) ? one_part(numbers, 0) : numbers;
 }
@@ -64,9 +68,10 @@ Tensor real_part(const Tensor& numbers) {
 Tensor imaginary_part(const Tensor& numbers) { return one_part(numbers, 1); }
 
 Tensor make_complex(const Tensor& real, const Tensor& imaginary) {
-  Tensor result =
-      Placement::of({real, imaginary})
-          .allocate(broadcast_sizes(real.sizes(), imaginary.sizes()), complex_dtype(real.dtype()));
+  const Dims sizes = broadcast_sizes(real.sizes(), imaginary.sizes());
+  Tensor result = Placement::of({real, imaginary})
+                      .allocate(sizes, elementwise_strides(sizes, {real, imaginary}),
+                                complex_dtype(real.dtype()));
   copy_into(real_part(result), real);
   copy_into(imaginary_part(result), imaginary);
   return result;

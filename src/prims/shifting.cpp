@@ -7,12 +7,11 @@
 namespace rl::prims {
 
 Tensor part_along(const Tensor& tensor, int64_t dim, int64_t start, int64_t length) {
-  if (has_repeats_with_history(tensor))
-    return view_of_repeats(
-        tensor, [&](const Tensor& each) { return part_along(each, dim, start, length); });
   Dims sizes(tensor.sizes());
   sizes[dim] = length;
-  return view(tensor, sizes, tensor.strides(), tensor.offset() + start * tensor.stride(dim));
+  return view_by(tensor, [&](const Tensor& each) {
+    return view(each, sizes, each.strides(), each.offset() + start * each.stride(dim));
+  });
 }
 
 Tensor shifted_along(const Tensor& tensor, int64_t dim, int64_t places, const Scalar& filler) {

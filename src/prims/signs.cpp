@@ -8,10 +8,10 @@ namespace rl::prims {
 
 Tensor flipped(const Tensor& source, Signs signs) {
   if (signs == 0) return source;
-  if (has_repeats_with_history(source))
-    return view_of_repeats(source, [&](const Tensor& each) { return flipped(each, signs); });
-  return view_as(source, source.dtype(), source.sizes(), source.strides(), source.offset(),
-                 source.signs() ^ signs);
+  return view_by(source, [&](const Tensor& each) {
+    return view_as(each, each.dtype(), each.sizes(), each.strides(), each.offset(),
+                   each.signs() ^ signs);
+  });
 }
 
 Tensor resolved(const Tensor& source) {

@@ -130,8 +130,11 @@ Tensor addr(const Tensor& self, const Tensor& left, const Tensor& right, Number 
   const auto widened = [dtype](const Tensor& t) {
     return prims::convert_element_type(t, compute_dtype(dtype));
   };
-  return blend(prims::convert_element_type(self, dtype), outer(widened(left), widened(right)), beta,
-               alpha);
+  const Tensor result = blend(prims::convert_element_type(self, dtype),
+                              outer(widened(left), widened(right)), beta, alpha);
+  // The matrix decides the order in memory.
+  const Dims strides = elementwise_strides(result.sizes(), {self, result});
+  return result.strides() == Ints(strides) ? result : prims::copy(result, dtype, strides);
 }
 
 }  // namespace

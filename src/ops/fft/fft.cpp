@@ -71,7 +71,10 @@ Tensor transform_axes(const Tensor& self, const Axes& axes, RealSide real, Direc
     const DType dtype = prims::complex_dtype(promoted_dtype(Promotion::kFloat, {self}));
     return prims::copy(self, dtype, strides_like(self));
   }
-  const Dims order = axes.order_in_memory(self, real);
+  Dims order = axes.order_in_memory(self, real);
+  // The inverse transform of real numbers has its halved dimension outside the others.
+  if (real == RealSide::kInput && direction.is_inverse)
+    std::rotate(order.end() - axes.dims.size(), order.end() - 1, order.end());
   Tensor result = self;
   const auto along = [&](size_t i, Spectrum spectrum) {
     result =

@@ -1,11 +1,15 @@
 // Operators that a traced backward pass calls. Each runs its forward operator on the tape, so that
 // no derivative is written twice.
 
+#include "ops/aten/views.h"
+#include "ops/nn/convolution.h"
 #include "ops/nn/families.h"
+#include "ops/nn/support.h"
 #include "prims/autograd/backward.h"
 #include "prims/autograd/tape.h"
 #include "prims/call_state.h"
 #include "prims/memory.h"
+#include "tensor/geometry.h"
 
 namespace rl::ops::nn {
 namespace {
@@ -121,6 +125,29 @@ Value forward_argument(const Schema& forward, size_t index, const Schema& backwa
   return wanted.default_value ? *wanted.default_value : call.input(index + 1);
 }
 
+/// The gradient of one of the forward operator's arguments, with the strides that PyTorch gives it.
+Tensor laid_out(const Tensor& gradient, std::string_view name, const Values& arguments,
+                const Tensor& result) {
+  const auto has = [&](std::string_view part) { return name.find(part) != std::string_view::npos; };
+  const Tensor& input = arguments[0].as_tensor();
+  bool channels_last = false;
+  if (has("attention"))
+    return transpose(finished(transpose(gradient, 1, 2), gradient.dtype()), 1, 2);
+  if (has("convolution")) {
+    channels_last = input.dim() == 5 ? input_asks_channels_last(result)
+                                     : input_asks_channels_last(input) ||
+                                           weight_asks_channels_last(arguments[1].as_tensor());
+  } else if (has("pool2d") || has("pad2d") || (has("pad3d") && input.dim() == 5)) {
+    channels_last = input_asks_channels_last(input);
+  } else if (!has("_loss") && !has("pool3d") && !has("_pad")) {
+    return gradient;
+  }
+  const Ints sizes = gradient.sizes();
+  return finished(
+      gradient, gradient.dtype(),
+      channels_last && sizes.size() > 2 ? channels_last_strides(sizes) : contiguous_strides(sizes));
+}
+
 void run_backward(const Operator& op, const Call& call) {
   const Operator& forward = forward_of(op.schema);
   const Tensor& gradient = call.input(0).as_tensor();
@@ -156,7 +183,7 @@ void run_backward(const Operator& op, const Call& call) {
   for (size_t i = 0; i < places.size(); ++i) {
     call.output(places[i]) =
         gradients[i].defined()
-            ? gradients[i]
+            ? laid_out(gradients[i], op.schema.name, arguments, result)
             : prims::full(inputs[i].sizes(), 0, inputs[i].dtype(), inputs[i].device());
   }
 }

@@ -46,7 +46,8 @@ Tensor labelled_loss(const Tensor& log_probabilities, const Tensor& given, const
   const Tensor is_ignored = eq(target, ignored);
   const Tensor labels = masked_fill(target, is_ignored, 0);
   const Tensor shares = masked_fill(take_along(weights, 0, labels), is_ignored, 0);
-  Tensor gains = mul(squeeze(gather(log_probabilities, dim, unsqueeze(labels, dim)), dim), shares);
+  Tensor gains =
+      mul(widened(squeeze(gather(log_probabilities, dim, unsqueeze(labels, dim)), dim)), shares);
   if (smoothing > 0) {
     const double spread = smoothing / static_cast<double>(weights.numel());
     gains = prims::map([&](Term own, Term all) { return own * (1 - smoothing) + all * spread; },
@@ -58,9 +59,8 @@ Tensor labelled_loss(const Tensor& log_probabilities, const Tensor& given, const
 
 Tensor nll_loss(const Tensor& input, const Tensor& target, const OptionalTensor& weight,
                 int64_t reduction, int64_t ignored) {
-  return finished(
-      labelled_loss(widened(input), target, class_weights(input, weight), reduction, ignored, 0),
-      input.dtype());
+  return finished(labelled_loss(input, target, class_weights(input, weight), reduction, ignored, 0),
+                  input.dtype());
 }
 
 /// The target holds a class for each sample or, with the sizes of the input, probabilities.

@@ -199,8 +199,10 @@ Tensor convolve(const Convolution& conv, bool transposed, Ints sizes, bool chann
                   channels_last ? channels_last_strides(sizes) : contiguous_strides(sizes));
 }
 
-/// PyTorch leaves small volumes, and other dtypes, to a kernel that knows only one layout.
+/// PyTorch leaves small volumes, and other dtypes, to a kernel that knows only one layout. It
+/// does not so leave bfloat16, on a processor with AVX-512.
 bool keeps_volume_format(const Convolution& conv) {
+  if (conv.input.dtype() == DType::kBFloat16) return true;
   return conv.input.dtype() == DType::kFloat32 &&
          (conv.groups > 1 || conv.input.size(0) > 1 ||
           (conv.window[1].size > 3 && conv.window[2].size > 3) ||

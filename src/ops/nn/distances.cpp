@@ -9,6 +9,7 @@
 #include "ops/aten/views.h"
 #include "ops/nn/families.h"
 #include "ops/nn/support.h"
+#include "prims/autograd/tape.h"
 #include "prims/memory.h"
 #include "prims/normalization.h"
 #include "tensor/geometry.h"
@@ -42,6 +43,37 @@ Tensor points_in_batch(const Tensor& points, Dims sizes) {
   return expand(points, sizes);
 }
 
+/// For each point of `a`, the sum of its differences from those of `b`, each times its `pulls`.
+Tensor pulled_apart(const Tensor& a, const Tensor& b, const Tensor& pulls) {
+  const int64_t height = std::max<int64_t>(kMostDifferences / b.numel(), 1);
+  Tensors blocks;
+  for (int64_t row = 0; row < a.size(-2); row += height) {
+    const auto rows = [&](const Tensor& t) {
+      return narrow(t, -2, row, std::min(height, a.size(-2) - row));
+    };
+    blocks.push_back(
+        sum(prims::map([](Term x, Term y, Term pull) { return (x - y) * pull; },
+                       unsqueeze(rows(a), -2), unsqueeze(b, -3), unsqueeze(rows(pulls), -1)),
+            {-2}));
+  }
+  return cat(blocks, -2);
+}
+
+/// By the kernel, for points in equal batches that may need gradients.
+Tensor euclidean_on_tape(const Tensor& a, const Tensor& b) {
+  const auto rule = [](const Tensor& gradient, size_t input, Span<Tensor> points) {
+    const auto per_length = [](Term g, Term length) {
+      const Term coincide = equal(length, 0);
+      return select(coincide, g.constant(0), g / select(coincide, g.constant(1), length));
+    };
+    const Tensor pulls = prims::map(per_length, gradient, euclidean_on_tape(points[0], points[1]));
+    return pulled_apart(prims::contiguous(points[input]), prims::contiguous(points[1 - input]),
+                        prims::contiguous(input == 0 ? pulls : transpose(pulls, -1, -2)));
+  };
+  return prims::with_derivative(prims::fused::distances(prims::detached(a), prims::detached(b), 2),
+                                {a, b}, {rule, {a, b}});
+}
+
 /// Differences are taken directly: the faster |a|^2 - 2ab + |b|^2 loses the digits of close points.
 Tensor cdist(const Tensor& a, const Tensor& b, double order,
              std::optional<int64_t> /*compute_mode*/) {
@@ -59,6 +91,11 @@ Tensor cdist(const Tensor& a, const Tensor& b, double order,
   if (has_distance_kernel(points, wide, order)) {
     return finished(prims::fused::distances(points_in_batch(points, sizes),
                                             points_in_batch(wide, sizes), order),
+                    a.dtype());
+  }
+  if (order == 2 && per_row > 0 &&
+      has_distance_kernel(prims::detached(points), prims::detached(wide), order)) {
+    return finished(euclidean_on_tape(points_in_batch(points, sizes), points_in_batch(wide, sizes)),
                     a.dtype());
   }
   const Tensor others = unsqueeze(wide, -3);

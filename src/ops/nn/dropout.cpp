@@ -73,7 +73,7 @@ std::tuple<Tensor, Tensor> native_dropout(const Tensor& input, double probabilit
     return {prims::clone(input), kept};
   }
   check_floating(input, "native_dropout");
-  Tensor kept = prims::empty(input.sizes(), DType::kBool, input.device());
+  Tensor kept = empty_like(input, DType::kBool);
   sampling::fill_bernoulli(kept, 1 - probability);
   return {scale_kept(input, kept, probability), kept};
 }

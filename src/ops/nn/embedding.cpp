@@ -152,6 +152,35 @@ BagResults bags_by_kernel(const Tensor& weight, const Tensor& ids, const Tensor&
           part(rule.mode == Bags::kMax ? Bags::kSources : Bags::kSizes)};
 }
 
+/// What PyTorch's CPU kernel reports beside plain sums: no sizes, and on its fast path no owners.
+void blank_reports_of_sums(BagResults& results, const Tensor& weight, const Tensor& sample_weights,
+                           const Tensor& offsets, const Bags& rule) {
+  auto& [values, owners, sizes, sources] = results;
+  const auto zeros = [&](int64_t count) {
+    return prims::full({count}, 0, DType::kInt64, weight.device());
+  };
+  if (weight.dtype() != DType::kFloat64 && weight.stride(1) == 1 && rule.skipped < 0 &&
+      (!sample_weights.defined() || sample_weights.is_contiguous()))
+    owners = zeros(0);
+  const int64_t count = prims::requires_grad(weight) ? rule.count : offsets.numel();
+  sizes = zeros(count);
+  sources = zeros(count);
+}
+
+BagResults fill_bags(const Tensor& weight, const Tensor& ids, const Tensor& starts,
+                     const Tensor& sample_weights, const Bags& rule, bool by_frequency) {
+  if (prims::mixing::takes_table(weight, sample_weights) && rule.count > 0 && ids.numel() > 0 &&
+      ids.device() == weight.device() && starts.device() == weight.device()) {
+    return bags_by_kernel(weight, ids, starts, sample_weights, rule);
+  }
+  Tensor rows = widened(embedding(weight, ids, -1, by_frequency, false));
+  if (sample_weights.defined()) {
+    rows = prims::map([](Term x, Term w) { return x * w; }, rows,
+                      unsqueeze(flatten(sample_weights), 1));
+  }
+  return collect_bags(rows, ids, starts, rule, weight.dtype());
+}
+
 BagResults embedding_bag(const Tensor& weight, const Tensor& indices, const Tensor& offsets,
                          bool by_frequency, int64_t mode, bool /*sparse*/,
                          const OptionalTensor& sample_weights, bool include_last_offset,
@@ -174,16 +203,13 @@ BagResults embedding_bag(const Tensor& weight, const Tensor& indices, const Tens
                   padding_index ? (*padding_index + entries) % entries : -1};
   const Tensor ids = as_positions(flatten(indices), "indices");
   const Tensor starts = as_positions(offsets, "offsets");
-  if (prims::mixing::takes_table(weight, sample_weights) && bags > 0 && ids.numel() > 0 &&
-      ids.device() == weight.device() && starts.device() == weight.device()) {
-    return bags_by_kernel(weight, ids, starts, sample_weights, rule);
-  }
-  Tensor rows = widened(embedding(weight, ids, -1, by_frequency, false));
-  if (sample_weights.defined()) {
-    rows = prims::map([](Term x, Term w) { return x * w; }, rows,
-                      unsqueeze(flatten(sample_weights), 1));
-  }
-  return collect_bags(rows, ids, starts, rule, weight.dtype());
+  BagResults results = fill_bags(weight, ids, starts, sample_weights, rule, by_frequency);
+  if (mode == Bags::kSum && (weight.device().is_cpu() || weight.device().is_meta()))
+    blank_reports_of_sums(results, weight, sample_weights, offsets, rule);
+  const DType index_type = indices.dtype() == offsets.dtype() ? indices.dtype() : DType::kInt64;
+  for (Tensor* report : {&std::get<1>(results), &std::get<2>(results), &std::get<3>(results)})
+    *report = prims::convert_element_type(*report, index_type);
+  return results;
 }
 
 Tensor one_hot(const Tensor& labels, int64_t classes) {

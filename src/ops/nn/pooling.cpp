@@ -8,6 +8,7 @@
 #include "ops/aten/indexing.h"
 #include "ops/aten/reductions.h"
 #include "ops/aten/views.h"
+#include "ops/nn/adjoints.h"
 #include "ops/nn/families.h"
 #include "ops/nn/support.h"
 #include "prims/autograd/tape.h"
@@ -54,6 +55,8 @@ class Pool {
   Tensor divisors(bool counts_padding) const;
   Tensor places_of_maxima() const;
   Tensor by_kernel(fused::Pooling pooling) const;
+  prims::mixing::Axes axes(Blend blend, bool counts_padding, int64_t divisor) const;
+  Tensor mean_on_tape(bool counts_padding, std::optional<int64_t> divisor) const;
   Tensor by_mixing(Blend blend, bool counts_padding = false, int64_t divisor = 0) const;
   Dims result_strides() const;
   Tensor finish(const Tensor& result, DType dtype) const;
@@ -68,6 +71,8 @@ Scalar lowest(DType dtype) {
   if (is_floating(dtype)) return -std::numeric_limits<double>::infinity();
   return std::numeric_limits<int64_t>::min();
 }
+
+Term divide_by_count(Term sum, Term count) { return sum / count.to(sum.dtype()); }
 
 Pool::Pool(const Tensor& input, Ints output_size, size_t rank)
     : input_(input), first_dim_(input.dim() - static_cast<int64_t>(rank)) {
@@ -170,9 +175,30 @@ Tensor Pool::by_kernel(fused::Pooling pooling) const {
 Tensor Pool::by_mixing(Blend blend, bool counts_padding, int64_t divisor) const {
   const Tensor image = blend == Blend::kArgMax ? prims::detached(input_) : input_;
   if (element_count(sizes_) == 0 || !prims::mixing::takes(image, blend)) return {};
-  prims::mixing::Axes axes{blend, static_cast<uint8_t>(rank()), {}, divisor};
-  for (int64_t i = 0; i < rank(); ++i) axes.rules[i] = axis(first_dim_ + i, counts_padding).rule;
-  return prims::mixing::mix(image, axes, sizes_, result_strides());
+  return prims::mixing::mix(image, axes(blend, counts_padding, divisor), sizes_, result_strides());
+}
+
+prims::mixing::Axes Pool::axes(Blend blend, bool counts_padding, int64_t divisor) const {
+  prims::mixing::Axes all{blend, static_cast<uint8_t>(rank()), {}, divisor};
+  for (int64_t i = 0; i < rank(); ++i) all.rules[i] = axis(first_dim_ + i, counts_padding).rule;
+  return all;
+}
+
+/// By the kernel, for an input that needs a gradient. Undefined if there is none.
+Tensor Pool::mean_on_tape(bool counts_padding, std::optional<int64_t> divisor) const {
+  const Tensor image = prims::detached(input_);
+  if (element_count(sizes_) == 0 || !prims::mixing::takes(image, Blend::kMean)) return {};
+  const prims::mixing::Axes means = axes(Blend::kMean, counts_padding, divisor.value_or(0));
+  const auto rule = [means, own = Dims(input_.sizes()),
+                     channels_last = rank() < 3 && is_channels_last()](const Tensor& gradient,
+                                                                       size_t, Span<Tensor> saved) {
+    const Tensor shares = prims::map(divide_by_count, widened(gradient), saved[0]);
+    return prims::convert_element_type(spread_back(shares, means, own, channels_last),
+                                       gradient.dtype());
+  };
+  return prims::with_derivative(
+      prims::mixing::mix(image, means, sizes_, result_strides()), {input_},
+      {rule, {divisor ? prims::wrap_number(*divisor) : divisors(counts_padding)}});
 }
 
 Dims Pool::result_strides() const {
@@ -235,6 +261,9 @@ std::tuple<Tensor, Tensor> Pool::max_with_indices() const {
 
 Tensor Pool::mean(bool counts_padding, std::optional<int64_t> divisor) const {
   RL_CHECK(divisor != 0, "the divisor must not be zero");
+  if (prims::needs_history({input_})) {
+    if (Tensor result = mean_on_tape(counts_padding, divisor); result.defined()) return result;
+  }
   if (!divisor && tiles_input()) {
     if (Tensor result = by_kernel(fused::Pooling::kAdaptiveMean); result.defined()) return result;
   }
@@ -242,9 +271,7 @@ Tensor Pool::mean(bool counts_padding, std::optional<int64_t> divisor) const {
       result.defined())
     return result;
   const Tensor counts = divisor ? prims::wrap_number(*divisor) : divisors(counts_padding);
-  return finish(prims::map([](Term sum, Term count) { return sum / count.to(sum.dtype()); },
-                           combine(Reduction::kSum, 0), counts),
-                input_.dtype());
+  return finish(prims::map(divide_by_count, combine(Reduction::kSum, 0), counts), input_.dtype());
 }
 
 template <size_t kRank>

@@ -1,7 +1,9 @@
 #include "base/text.h"
+#include "ops/nn/adjoints.h"
 #include "ops/nn/families.h"
 #include "ops/nn/resampling.h"
 #include "ops/nn/support.h"
+#include "prims/autograd/tape.h"
 #include "prims/memory.h"
 #include "prims/mixing.h"
 #include "tensor/geometry.h"
@@ -35,13 +37,29 @@ std::optional<prims::rule::Resampling> resampling_of(const Tensor& input, Filter
   return {{filter, align_corners, is_precise, scale.value_or(0)}};
 }
 
+/// Whether the input's gradient has the format of the result's, and is not always contiguous.
+bool passes_format_back(Filter filter, size_t rank) {
+  if (rank == 3) return filter == Filter::kLinear;
+  return rank == 2 &&
+         (is_nearest(filter) || filter == Filter::kLinear || filter == Filter::kLinearAntialiased);
+}
+
 /// The last dimensions by their rules, of which one at least is a Resampling.
-Tensor resize(const Tensor& input, const prims::mixing::Axes& axes, Ints output_size) {
+Tensor resize(const Tensor& input, Filter filter, const prims::mixing::Axes& axes,
+              Ints output_size) {
   Dims sizes(input.sizes().first(2));
   sizes.append(output_size);
   const Dims strides = strides_for(sizes, suggested_format(input));
   if (prims::mixing::takes(input, axes.blend))
     return prims::mixing::mix(input, axes, sizes, strides);
+  if (const Tensor image = prims::detached(input); prims::mixing::takes(image, axes.blend)) {
+    const auto rule = [=, own = Dims(input.sizes())](const Tensor& gradient, size_t, Span<Tensor>) {
+      return spread_back(gradient, axes, own,
+                         passes_format_back(filter, axes.rank) &&
+                             suggested_format(gradient) != MemoryFormat::kContiguous);
+    };
+    return prims::with_derivative(prims::mixing::mix(image, axes, sizes, strides), {input}, {rule});
+  }
   Tensor result = input;
   for (int64_t i = axes.rank; i-- > 0;) {
     if (std::holds_alternative<prims::rule::Resampling>(axes.rules[i]))
@@ -72,7 +90,8 @@ Tensor upsample(const Tensor& input, Filter filter, Ints output_size, bool align
       changes = true;
     }
   }
-  return changes ? resize(input, axes, output_size) : prims::clone(input, suggested_format(input));
+  return changes ? resize(input, filter, axes, output_size)
+                 : prims::clone(input, suggested_format(input));
 }
 
 /// The `.vec` overloads, which take either sizes or scale factors.

@@ -12,6 +12,22 @@ from torch.ops import aten
 from torch.types import Number
 
 
+def widened(tensor: Tensor) -> Tensor:
+    return tensor.float() if tensor.dtype in [torch.float16, torch.bfloat16] else tensor
+
+
+def _suggested_format(image: Tensor) -> int:
+    """Channels-last if the strides grow from the channels through the last dimension to the batch."""
+    if image.dim() not in [4, 5] or image.is_contiguous():
+        return torch.contiguous_format
+    least = 1
+    for dim in [1] + list(range(image.dim() - 1, 1, -1)) + [0]:
+        if image.stride(dim) < least:
+            return torch.contiguous_format
+        least = image.stride(dim) * image.size(dim)
+    return torch.channels_last if image.dim() == 4 else torch.channels_last_3d
+
+
 def tanh_backward(grad_output: Tensor, output: Tensor) -> Tensor:
     return grad_output * (1 - output * output).conj()
 
@@ -43,7 +59,7 @@ def gelu_backward(grad_output: Tensor, self: Tensor, *, approximate: str = "none
 
 def softplus_backward(grad_output: Tensor, self: Tensor, beta: Number, threshold: Number) -> Tensor:
     scaled = self * beta
-    return torch.where(scaled > threshold, grad_output, grad_output * scaled.sigmoid())
+    return grad_output * torch.where(scaled > threshold, 1, scaled.sigmoid())
 
 
 def log_sigmoid_backward(grad_output: Tensor, self: Tensor, buffer: Tensor) -> Tensor:
@@ -60,7 +76,7 @@ def elu_backward(
 ) -> Tensor:
     floor = float(alpha) * float(scale)
     height = self_or_result + floor if is_result else (self_or_result * input_scale).exp() * floor
-    return torch.where(self_or_result <= 0, grad_output * input_scale * height, grad_output * scale)
+    return grad_output * torch.where(self_or_result <= 0, height * input_scale, scale)
 
 
 def leaky_relu_backward(
@@ -125,11 +141,24 @@ def embedding_dense_backward(
     scale_grad_by_freq: bool,
 ) -> Tensor:
     rows = indices.reshape(-1)
-    table = grad_output.new_zeros([num_weights, grad_output.size(-1)])
-    shares = grad_output.reshape(rows.size(0), grad_output.size(-1))
+    shares = widened(grad_output.reshape(rows.size(0), grad_output.size(-1)).contiguous())
     if scale_grad_by_freq:
         shares = shares / rows.bincount(minlength=num_weights)[rows].unsqueeze(1)
-    return table.index_add(0, rows, torch.where((rows == padding_idx).unsqueeze(1), 0, shares))
+    table = shares.new_zeros([num_weights, shares.size(1)]).index_add_(0, rows, shares)
+    if 0 <= padding_idx < num_weights:
+        table[padding_idx].zero_()
+    return table.to(grad_output.dtype)
+
+
+def _statistics(
+    input: Tensor, dims: List[int], mean: Tensor, rstd: Tensor
+) -> Tuple[Tensor, Tensor]:
+    """The saved ones, but as functions of the input if a second derivative may need that."""
+    if not input.requires_grad:
+        return widened(mean), widened(rstd)
+    rstd = widened(rstd.detach())
+    variance, mean = torch.var_mean(widened(input), dims, unbiased=False, keepdim=True)
+    return mean, rstd / (1 + (variance - variance.detach()) * rstd * rstd).sqrt()
 
 
 def native_layer_norm_backward(
@@ -143,19 +172,18 @@ def native_layer_norm_backward(
     output_mask: List[bool],
 ) -> Tuple[Optional[Tensor], Optional[Tensor], Optional[Tensor]]:
     dims = [-1 - i for i in range(len(normalized_shape))]
-    # A second derivative needs the statistics as functions of the input.
-    rstd = rstd.detach()
-    centred = input - input.mean(dims, keepdim=True)
-    variance = (centred * centred).mean(dims, keepdim=True)
-    scale = rstd / (1 + (variance - variance.detach()) * rstd * rstd).sqrt()
-    normal = centred * scale
-    pull = grad_out if weight is None else grad_out * weight
+    centre, scale = _statistics(input, dims, mean, rstd)
+    gradient = widened(grad_out)
+    normal = (input - centre) * scale
+    pull = gradient if weight is None else gradient * weight
     along = (pull * normal).mean(dims, keepdim=True)
     of_input = (pull - pull.mean(dims, keepdim=True) - normal * along) * scale
     return (
         of_input.to(input.dtype).contiguous() if output_mask[0] else None,
-        (grad_out * normal).sum_to_size(normalized_shape) if output_mask[1] else None,
-        grad_out.sum_to_size(normalized_shape) if output_mask[2] else None,
+        (gradient * normal).sum_to_size(normalized_shape).to(rstd.dtype)
+        if output_mask[1]
+        else None,
+        gradient.sum_to_size(normalized_shape).to(rstd.dtype) if output_mask[2] else None,
     )
 
 
@@ -171,18 +199,22 @@ def native_group_norm_backward(
     group: int,
     output_mask: List[bool],
 ) -> Tuple[Optional[Tensor], Optional[Tensor], Optional[Tensor]]:
-    gradient, rows = grad_out.reshape(N, C, HxW), input.reshape(N, group, C // group * HxW)
-    pull = gradient if weight is None else gradient * weight.unsqueeze(1)
-    centre, scale = mean.reshape(N, group, 1), rstd.reshape(N, group, 1)
-    of_rows, _, _ = native_layer_norm_backward(
-        pull.reshape_as(rows), rows, [rows.size(2)], centre, scale, None, None, [True, False, False]
+    sizes, groups = [N, group, C // group, HxW], [N, group, 1, 1]
+    gradient, rows = widened(grad_out).reshape(sizes), input.reshape(sizes)
+    centre, scale = _statistics(rows, [2, 3], mean.reshape(groups), rstd.reshape(groups))
+    totals = gradient.sum(3, keepdim=True)
+    moments = (gradient * (rows - centre)).sum(3, keepdim=True) * scale
+    gain = scale if weight is None else scale * weight.reshape(group, C // group, 1)
+    count = C // group * HxW
+    slope = (moments * gain).sum(2, keepdim=True) * scale / count
+    of_rows = (
+        gradient * gain - (rows - centre) * slope - (totals * gain).sum(2, keepdim=True) / count
     )
-    assert of_rows is not None
-    normal = ((rows - centre) * scale).reshape_as(gradient)
+    of_input = of_rows.reshape_as(input).to(input.dtype)
     return (
-        of_rows.reshape_as(input) if output_mask[0] else None,
-        (gradient * normal).sum([0, 2]) if output_mask[1] else None,
-        gradient.sum([0, 2]) if output_mask[2] else None,
+        of_input.contiguous(memory_format=_suggested_format(input)) if output_mask[0] else None,
+        moments.sum(0).reshape(C).to(rstd.dtype) if output_mask[1] else None,
+        totals.sum(0).reshape(C).to(rstd.dtype) if output_mask[2] else None,
     )
 
 
@@ -203,30 +235,34 @@ def native_batch_norm_backward(
     output_mask: List[bool],
 ) -> Tuple[Optional[Tensor], Optional[Tensor], Optional[Tensor]]:
     dims, along = [0] + list(range(2, input.dim())), [-1] + [1] * (input.dim() - 2)
-    if train or running_mean is None or running_var is None:
-        variance, mean = torch.var_mean(input, dims, unbiased=False)
+    if train and save_mean is not None and save_invstd is not None and not input.requires_grad:
+        mean, scale = widened(save_mean), widened(save_invstd)
+    elif train or running_mean is None or running_var is None:
+        variance, mean = torch.var_mean(widened(input), dims, unbiased=False)
+        scale = (variance + eps).rsqrt()
     else:
-        variance, mean = running_var, running_mean
-    scale = (variance + eps).rsqrt().view(along)
-    normal = (input - mean.view(along)) * scale
-    pull = grad_out
+        mean, scale = widened(running_mean), (widened(running_var) + eps).rsqrt()
+    gradient, centre = widened(grad_out), mean.view(along)
+    totals, moments = gradient.sum(dims), (gradient * (input - centre)).sum(dims) * scale
     if train:
-        pull = (
-            pull - pull.mean(dims, keepdim=True) - normal * (pull * normal).mean(dims, keepdim=True)
-        )
+        count = input.numel() // max(input.size(1), 1)
+        slope = (moments * scale / count).view(along)
+        gradient = gradient - (totals / count).view(along) - (input - centre) * slope
+    gain = scale if weight is None else scale * weight
+    dtype = input.dtype if weight is None else weight.dtype
     return (
-        pull * (scale if weight is None else scale * weight.view(along))
-        if output_mask[0]
-        else None,
-        (grad_out * normal).sum(dims) if output_mask[1] else None,
-        grad_out.sum(dims) if output_mask[2] else None,
+        (gradient * gain.view(along)).to(input.dtype) if output_mask[0] else None,
+        moments.to(dtype) if output_mask[1] else None,
+        totals.to(dtype) if output_mask[2] else None,
     )
 
 
 def _to_the_maxima(gradient: Tensor, pooled: Tensor, indices: Tensor, rank: int) -> Tensor:
+    order = _suggested_format(pooled) if pooled.dim() == rank + 2 else torch.contiguous_format
     # These zeros stay on the tape, as PyTorch's do.
-    planes = pooled.clone().zero_().flatten(-rank)
-    return planes.scatter_add(-1, indices.flatten(-rank), gradient.flatten(-rank)).view_as(pooled)
+    result = pooled.clone(memory_format=order).zero_()
+    result.flatten(-rank).scatter_add_(-1, indices.flatten(-rank), gradient.flatten(-rank))
+    return result
 
 
 def max_pool2d_with_indices_backward(
@@ -260,7 +296,7 @@ def max_pool3d_with_indices_backward(
 
 
 def adaptive_max_pool3d_backward(grad_output: Tensor, self: Tensor, indices: Tensor) -> Tensor:
-    return _to_the_maxima(grad_output, self, indices, 3)
+    return _to_the_maxima(grad_output, self.contiguous(), indices, 3)
 
 
 def _prelu_kernel_backward(

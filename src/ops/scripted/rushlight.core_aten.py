@@ -4,6 +4,7 @@ import math
 from typing import List, Optional, Tuple, overload
 
 import torch
+from rushlight.backward import widened
 from torch import Tensor
 from torch.ops import aten
 from torch.types import Number
@@ -81,7 +82,7 @@ def _embedding_bag(
     padding_idx: int = -1,
 ) -> Tuple[Tensor, Tensor, Tensor, Tensor]:
     padding = padding_idx if padding_idx >= 0 else None
-    return aten.embedding_bag(
+    bags, owners, sizes, sources = aten.embedding_bag(
         weight,
         indices,
         offsets,
@@ -92,6 +93,7 @@ def _embedding_bag(
         include_last_offset,
         padding,
     )
+    return bags, owners, sizes[: bags.size(0)], sources[: bags.size(0)]
 
 
 def _norm_name(normalization: int, is_forward: bool) -> str:
@@ -123,7 +125,7 @@ def _prelu_kernel(self: Tensor, weight: Tensor) -> Tensor:
 
 
 def log_sigmoid_forward(self: Tensor) -> Tuple[Tensor, Tensor]:
-    return aten.log_sigmoid(self), (-self.abs()).exp()
+    return aten.log_sigmoid(self), (-self.abs()).exp().contiguous()
 
 
 def _counted_weight(
@@ -165,15 +167,16 @@ def _scaled_dot_product_flash_attention_for_cpu(
         query, key, value, attn_mask, dropout_p, is_causal, scale=scale, enable_gqa=True
     )
     keys = key.repeat_interleave(query.size(1) // key.size(1), 1)
-    scores = query @ keys.transpose(-1, -2) * (query.size(-1) ** -0.5 if scale is None else scale)
+    scores = widened(query) @ widened(keys).transpose(-1, -2)
+    scores = scores * (query.size(-1) ** -0.5 if scale is None else scale)
     scores = scores if attn_mask is None else scores + attn_mask
     if is_causal:
         scores = scores.masked_fill(torch.ones_like(scores, dtype=torch.bool).triu(1), -math.inf)
-    return heard, scores.logsumexp(-1)
+    return heard, scores.logsumexp(-1).mT.contiguous().mT
 
 
 def _weight_norm_interface(v: Tensor, g: Tensor, dim: int = 0) -> Tuple[Tensor, Tensor]:
-    return aten._weight_norm(v, g, dim), aten.norm_except_dim(v, 2, dim)
+    return aten._weight_norm(v, g, dim), aten.norm_except_dim(widened(v), 2, dim)
 
 
 def _linalg_svd(
@@ -208,7 +211,7 @@ def _embedding_bag_forward_only(
     include_last_offset: bool = False,
     padding_idx: int = -1,
 ) -> Tuple[Tensor, Tensor, Tensor, Tensor]:
-    return _embedding_bag(
+    return aten.embedding_bag(
         weight,
         indices,
         offsets,
@@ -217,7 +220,7 @@ def _embedding_bag_forward_only(
         False,
         per_sample_weights,
         include_last_offset,
-        padding_idx,
+        padding_idx if padding_idx >= 0 else None,
     )
 
 

@@ -37,13 +37,13 @@ def rrelu(
     if low > high:
         raise RuntimeError(f"rrelu's lower bound {low} is above its upper bound {high}")
     if not training or self.is_meta:
-        return aten.leaky_relu(self, (low + high) / 2)
+        return aten.leaky_relu(self, (low + high) / 2).contiguous()
     # Only these elements draw from the random stream.
     leaks = self <= 0
     drawn = torch.empty([int(leaks.sum())], dtype=torch.float64, device=self.device)
     drawn.uniform_(low, high, generator=generator)
     slopes = torch.ones_like(self).masked_scatter(leaks, drawn.to(self.dtype))
-    return self * slopes
+    return (self * slopes).contiguous()
 
 
 def rrelu_(
