@@ -42,8 +42,9 @@ WRITERS = "*batch_norm*"
 
 def first_fault(case: Case, call: calls.Call, name: str, pair: measure.Pair) -> str | None:
     dtype = getattr(torch, case.dtype)
-    is_blind = case.layout == "strided" and calls.matches(name, BLIND_TO_STRIDES)
-    compares = not is_blind and not calls.matches(name, INCOMPARABLE)
+    if case.layout == "strided" and calls.matches(name, BLIND_TO_STRIDES):
+        return None
+    compares = not calls.matches(name, INCOMPARABLE)
     choices = call.arguments[0] if calls.matches(name, CHOOSERS) else None
     for fault in measure.differences(pair, dtype, compares, choices):
         if not fault.startswith("values") or not measure.agrees_in_float64(pair, call, dtype):

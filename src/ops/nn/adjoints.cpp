@@ -6,6 +6,7 @@
 #include "ops/aten/views.h"
 #include "ops/nn/support.h"
 #include "prims/autograd/tape.h"
+#include "prims/indexing.h"
 #include "prims/signs.h"
 #include "tensor/geometry.h"
 
@@ -105,9 +106,10 @@ Tensor spread_by_turns(const Tensor& gradient, Span<Readers> readers, Ints sizes
 
 Tensor spread_plainly(const Tensor& gradient, const prims::mixing::Axes& axes, Ints sizes,
                       bool channels_last) {
-  const Dims strides = channels_last ? channels_last_strides(sizes) : contiguous_strides(sizes);
+  const Dims strides = dense_strides(sizes, channels_last);
   prims::mixing::Axes sums{prims::mixing::Blend::kMean, axes.rank, {}, 1};
-  std::vector<Readers> readers;
+  if (!gradient.has_data()) return prims::mixing::mix(gradient, sums, sizes, strides);
+  PooledVector<Readers> readers;
   bool has_rules = true;
   for (int64_t i = 0; i < axes.rank; ++i) {
     const int64_t dim = gradient.dim() - axes.rank + i;
@@ -148,6 +150,21 @@ Tensor spread_back(const Tensor& gradient, const prims::mixing::Axes& axes, Ints
   };
   return prims::with_derivative(spread_plainly(plain_values(gradient), axes, sizes, channels_last),
                                 {gradient}, {rule});
+}
+
+Tensor spread_to_places(const Tensor& gradient, const Tensor& places, int64_t rank, Ints sizes,
+                        bool channels_last) {
+  const Tensor shares = widened(gradient);
+  const Tensor totals = prims::empty_strided(sizes, dense_strides(sizes, channels_last),
+                                             shares.dtype(), shares.device());
+  prims::fill(totals, 0);
+  const int64_t first = totals.dim() - rank;
+  SmallVector<prims::Selector, 3> selectors;
+  for (int64_t dim = 0; dim < first; ++dim) selectors.push_back(prims::Selector::along(dim));
+  selectors.push_back(prims::Selector::by(flatten(places, first)));
+  prims::scatter_into(flatten(totals, first), selectors, prims::NegativeIndices::kRefuse,
+                      flatten(shares, first), prims::Combine::kAdd);
+  return prims::convert_element_type(totals, gradient.dtype());
 }
 
 }  // namespace rl::ops::nn

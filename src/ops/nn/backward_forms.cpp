@@ -133,6 +133,10 @@ Tensor laid_out(const Tensor& gradient, std::string_view name, const Values& arg
   bool channels_last = false;
   if (has("attention"))
     return transpose(finished(transpose(gradient, 1, 2), gradient.dtype()), 1, 2);
+  if (has("soft_margin") && arguments[1].as_tensor().sizes() == input.sizes()) {
+    return finished(gradient, gradient.dtype(),
+                    elementwise_strides(gradient.sizes(), {arguments[1].as_tensor(), input}));
+  }
   if (has("convolution")) {
     channels_last = input.dim() == 5 ? input_asks_channels_last(result)
                                      : input_asks_channels_last(input) ||
@@ -143,9 +147,8 @@ Tensor laid_out(const Tensor& gradient, std::string_view name, const Values& arg
     return gradient;
   }
   const Ints sizes = gradient.sizes();
-  return finished(
-      gradient, gradient.dtype(),
-      channels_last && sizes.size() > 2 ? channels_last_strides(sizes) : contiguous_strides(sizes));
+  return finished(gradient, gradient.dtype(),
+                  dense_strides(sizes, channels_last && sizes.size() > 2));
 }
 
 void run_backward(const Operator& op, const Call& call) {

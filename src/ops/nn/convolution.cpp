@@ -195,8 +195,7 @@ Tensor convolve(const Convolution& conv, bool transposed, Ints sizes, bool chann
   } else {
     result = transposed ? composed_transposed(conv, sizes) : composed_convolution(conv, sizes);
   }
-  return finished(result, dtype,
-                  channels_last ? channels_last_strides(sizes) : contiguous_strides(sizes));
+  return finished(result, dtype, dense_strides(sizes, channels_last));
 }
 
 /// PyTorch leaves small volumes, and other dtypes, to a kernel that knows only one layout. It

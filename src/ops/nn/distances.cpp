@@ -46,32 +46,34 @@ Tensor points_in_batch(const Tensor& points, Dims sizes) {
 /// For each point of `a`, the sum of its differences from those of `b`, each times its `pulls`.
 Tensor pulled_apart(const Tensor& a, const Tensor& b, const Tensor& pulls) {
   const int64_t height = std::max<int64_t>(kMostDifferences / b.numel(), 1);
+  const Tensor columns = unsqueeze(prims::contiguous(transpose(b, -1, -2)), -3);
   Tensors blocks;
   for (int64_t row = 0; row < a.size(-2); row += height) {
     const auto rows = [&](const Tensor& t) {
       return narrow(t, -2, row, std::min(height, a.size(-2) - row));
     };
-    blocks.push_back(
-        sum(prims::map([](Term x, Term y, Term pull) { return (x - y) * pull; },
-                       unsqueeze(rows(a), -2), unsqueeze(b, -3), unsqueeze(rows(pulls), -1)),
-            {-2}));
+    blocks.push_back(sum(prims::map([](Term x, Term y, Term pull) { return (x - y) * pull; },
+                                    unsqueeze(rows(a), -1), columns, unsqueeze(rows(pulls), -2)),
+                         {-1}));
   }
   return cat(blocks, -2);
 }
 
 /// By the kernel, for points in equal batches that may need gradients.
 Tensor euclidean_on_tape(const Tensor& a, const Tensor& b) {
-  const auto rule = [](const Tensor& gradient, size_t input, Span<Tensor> points) {
+  const auto rule = [is_within = a.is(b)](const Tensor& given, size_t input, Span<Tensor> points) {
+    const Tensor gradient = is_within ? add(given, transpose(given, -1, -2)) : given;
     const auto per_length = [](Term g, Term length) {
       const Term coincide = equal(length, 0);
       return select(coincide, g.constant(0), g / select(coincide, g.constant(1), length));
     };
     const Tensor pulls = prims::map(per_length, gradient, euclidean_on_tape(points[0], points[1]));
-    return pulled_apart(prims::contiguous(points[input]), prims::contiguous(points[1 - input]),
+    return pulled_apart(prims::contiguous(points[input]), points[1 - input],
                         prims::contiguous(input == 0 ? pulls : transpose(pulls, -1, -2)));
   };
-  return prims::with_derivative(prims::fused::distances(prims::detached(a), prims::detached(b), 2),
-                                {a, b}, {rule, {a, b}});
+  const Tensor lengths = prims::fused::distances(prims::detached(a), prims::detached(b), 2);
+  if (a.is(b)) return prims::with_derivative(lengths, {a}, {rule, {a, a}});
+  return prims::with_derivative(lengths, {a, b}, {rule, {a, b}});
 }
 
 /// Differences are taken directly: the faster |a|^2 - 2ab + |b|^2 loses the digits of close points.
@@ -95,7 +97,8 @@ Tensor cdist(const Tensor& a, const Tensor& b, double order,
   }
   if (order == 2 && per_row > 0 &&
       has_distance_kernel(prims::detached(points), prims::detached(wide), order)) {
-    return finished(euclidean_on_tape(points_in_batch(points, sizes), points_in_batch(wide, sizes)),
+    const Tensor own = points_in_batch(points, sizes);
+    return finished(euclidean_on_tape(own, a.is(b) ? own : points_in_batch(wide, sizes)),
                     a.dtype());
   }
   const Tensor others = unsqueeze(wide, -3);

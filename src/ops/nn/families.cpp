@@ -23,6 +23,7 @@ void declare_nn(Registry& registry) {
   nn::declare_rearranging(registry);
   nn::declare_recurrent(registry);
   nn::declare_softmax(registry);
+  nn::declare_unpooling(registry);
   nn::declare_upsample(registry);
 }
 

@@ -25,6 +25,7 @@ void declare_pooling(Registry& registry);
 void declare_rearranging(Registry& registry);
 void declare_recurrent(Registry& registry);
 void declare_softmax(Registry& registry);
+void declare_unpooling(Registry& registry);
 void declare_upsample(Registry& registry);
 
 }  // namespace rl::ops::nn

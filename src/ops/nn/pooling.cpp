@@ -201,9 +201,7 @@ Tensor Pool::mean_on_tape(bool counts_padding, std::optional<int64_t> divisor) c
       {rule, {divisor ? prims::wrap_number(*divisor) : divisors(counts_padding)}});
 }
 
-Dims Pool::result_strides() const {
-  return is_channels_last() ? channels_last_strides(sizes_) : contiguous_strides(sizes_);
-}
+Dims Pool::result_strides() const { return dense_strides(sizes_, is_channels_last()); }
 
 Tensor Pool::finish(const Tensor& result, DType dtype) const {
   return finished(result, dtype, result_strides());
@@ -246,10 +244,22 @@ std::tuple<Tensor, Tensor> Pool::max_with_indices() const {
   const Tensor indices = finish(places_of_maxima(), DType::kInt64);
   // Apart, so that a plan drops the one that nothing reads.
   if (Tensor values = by_mixing(Blend::kMax); values.defined()) return {values, indices};
+  const bool is_dilated = std::any_of(window_.begin(), window_.end(),
+                                      [](const WindowAxis& axis) { return axis.dilation > 1; });
+  if (const Tensor image = prims::detached(input_);
+      !is_dilated && indices.numel() > 0 && prims::mixing::takes(image, Blend::kMax)) {
+    const auto rule = [rank = rank(), own = Dims(input_.sizes()),
+                       channels_last = is_channels_last() && (rank() < 3 || !window_.empty())](
+                          const Tensor& gradient, size_t, Span<Tensor> saved) {
+      return spread_to_places(gradient, saved[0], rank, own, channels_last);
+    };
+    const Tensor maxima =
+        prims::mixing::mix(image, axes(Blend::kMax, false, 0), sizes_, result_strides());
+    return {prims::with_derivative(maxima, {input_}, {rule, {indices}}), indices};
+  }
   Tensor values =
       view(gather(flatten(input_, first_dim_), first_dim_, flatten(indices, first_dim_)), sizes_);
-  const auto is_dilated = [](const WindowAxis& axis) { return axis.dilation > 1; };
-  if (std::any_of(window_.begin(), window_.end(), is_dilated)) {
+  if (is_dilated) {
     // A dilated window can straddle the whole input.
     const auto unless_empty = [&](Term x, Term count) {
       return select(count > 0, x, x.constant(lowest(input_.dtype())));
@@ -321,22 +331,6 @@ std::tuple<Tensor, Tensor> adaptive_max_pool(const Tensor& input, Ints output_si
   return {finished(values, input.dtype()), finished(indices, DType::kInt64)};
 }
 
-Tensor max_unpool(const Tensor& input, const Tensor& indices, Ints output_size, size_t rank) {
-  const int64_t first_dim = has_batch(input, rank, "max_unpool") ? 2 : 1;
-  RL_CHECK(indices.dtype() == DType::kInt64 && indices.sizes() == input.sizes(),
-           "expected int64 indices of shape {}, but got {}", to_string(input.sizes()),
-           describe(indices));
-  RL_CHECK(output_size.size() == rank, "expected an output size of {} values, but got {}", rank,
-           to_string(output_size));
-  Dims sizes(input.sizes().first(first_dim));
-  sizes.append(output_size);
-  const Tensor result = prims::full(sizes, 0, input.dtype(), input.device());
-  scatter_(flatten(result, first_dim), first_dim, flatten(indices, first_dim),
-           flatten(input, first_dim));
-  const bool keeps_format = rank == 2 && first_dim == 2;
-  return keeps_format ? finished(result, input.dtype(), suggested_format(input)) : result;
-}
-
 #define RL_WINDOW "(Tensor self, int[{0}] kernel_size, int[{0}] stride=[], int[{0}] padding=0, "
 #define RL_MAX_WINDOW RL_WINDOW "int[{0}] dilation=1, bool ceil_mode=False)"
 
@@ -395,19 +389,6 @@ void declare_pooling(Registry& registry) {
   registry.add(kAverage, {"1", ""}, avg_pool1d, kKeepsRank);
   registry.add(kAverage, {"2", kDivisor}, avg_pool<2>, kOfSameFormat | kOut);
   registry.add(kAverage, {"3", kDivisor}, avg_pool<3>, kKeepsRank | kOut);
-  registry.add(
-      "aten::max_unpool2d(Tensor self, Tensor indices, int[2] output_size) -> Tensor",
-      [](const Tensor& input, const Tensor& indices, Ints output_size) {
-        return max_unpool(input, indices, output_size, 2);
-      },
-      kKeepsRank | kOut);
-  registry.add(
-      "aten::max_unpool3d(Tensor self, Tensor indices, int[3] output_size, int[3] stride, "
-      "int[3] padding) -> Tensor",
-      [](const Tensor& input, const Tensor& indices, Ints output_size, Ints, Ints) {
-        return max_unpool(input, indices, output_size, 3);
-      },
-      kKeepsRank | kOut);
 }
 
 }  // namespace rl::ops::nn

@@ -28,6 +28,10 @@ Tensor finished(const Tensor& result, DType dtype, MemoryFormat format) {
   return finished(result, dtype, strides_for(result.sizes(), format));
 }
 
+Dims dense_strides(Ints sizes, bool channels_last) {
+  return channels_last ? channels_last_strides(sizes) : contiguous_strides(sizes);
+}
+
 Tensor empty_like(const Tensor& model, DType dtype) {
   return prims::empty_strided(model.sizes(), strides_like(model), dtype, model.device());
 }

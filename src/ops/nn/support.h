@@ -17,6 +17,9 @@ Tensor widened(const Tensor& tensor);
 Tensor finished(const Tensor& result, DType dtype, Ints strides);
 Tensor finished(const Tensor& result, DType dtype, MemoryFormat format = MemoryFormat::kContiguous);
 
+/// Channels-last, for a rank of three or more, or contiguous.
+Dims dense_strides(Ints sizes, bool channels_last);
+
 /// Uninitialized, with the sizes, device and order in memory of `model`.
 Tensor empty_like(const Tensor& model, DType dtype);
 /// A view of rank `rank` in which the dimensions of `tensor` begin at `dim`, among ones.

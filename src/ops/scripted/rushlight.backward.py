@@ -17,7 +17,7 @@ def widened(tensor: Tensor) -> Tensor:
 
 
 def _suggested_format(image: Tensor) -> int:
-    """Channels-last if the strides grow from the channels through the last dimension to the batch."""
+    """Channels-last if strides grow from the channels, through the last size, to the batch."""
     if image.dim() not in [4, 5] or image.is_contiguous():
         return torch.contiguous_format
     least = 1
@@ -143,7 +143,8 @@ def embedding_dense_backward(
     rows = indices.reshape(-1)
     shares = widened(grad_output.reshape(rows.size(0), grad_output.size(-1)).contiguous())
     if scale_grad_by_freq:
-        shares = shares / rows.bincount(minlength=num_weights)[rows].unsqueeze(1)
+        counts = rows.new_zeros([num_weights]).index_add_(0, rows, torch.ones_like(rows))
+        shares = shares / counts[rows].unsqueeze(1)
     table = shares.new_zeros([num_weights, shares.size(1)]).index_add_(0, rows, shares)
     if 0 <= padding_idx < num_weights:
         table[padding_idx].zero_()
@@ -187,6 +188,10 @@ def native_layer_norm_backward(
     )
 
 
+def _by_channel(of_groups: Tensor, width: int) -> Tensor:
+    return of_groups.expand(-1, -1, width).flatten(1).unsqueeze(2)
+
+
 def native_group_norm_backward(
     grad_out: Tensor,
     input: Tensor,
@@ -199,18 +204,18 @@ def native_group_norm_backward(
     group: int,
     output_mask: List[bool],
 ) -> Tuple[Optional[Tensor], Optional[Tensor], Optional[Tensor]]:
-    sizes, groups = [N, group, C // group, HxW], [N, group, 1, 1]
-    gradient, rows = widened(grad_out).reshape(sizes), input.reshape(sizes)
-    centre, scale = _statistics(rows, [2, 3], mean.reshape(groups), rstd.reshape(groups))
-    totals = gradient.sum(3, keepdim=True)
-    moments = (gradient * (rows - centre)).sum(3, keepdim=True) * scale
-    gain = scale if weight is None else scale * weight.reshape(group, C // group, 1)
-    count = C // group * HxW
-    slope = (moments * gain).sum(2, keepdim=True) * scale / count
-    of_rows = (
-        gradient * gain - (rows - centre) * slope - (totals * gain).sum(2, keepdim=True) / count
-    )
-    of_input = of_rows.reshape_as(input).to(input.dtype)
+    width, groups = C // group, [N, group, 1]
+    centre, scale = _statistics(input.reshape(N, group, width, HxW), [2, 3], mean, rstd)
+    centre, scale = centre.reshape(groups), scale.reshape(groups)
+    gradient, rows = widened(grad_out).reshape(N, C, HxW), input.reshape(N, C, HxW)
+    centres = _by_channel(centre, width)
+    totals = gradient.sum(2).view(N, group, width)
+    moments = (gradient * (rows - centres)).sum(2).view(N, group, width) * scale
+    gain = scale if weight is None else scale * weight.reshape(group, width)
+    slope = _by_channel((moments * gain).mean(2, keepdim=True) * scale / HxW, width)
+    level = _by_channel((totals * gain).mean(2, keepdim=True) / HxW, width)
+    of_rows = gradient * _by_channel(gain, width) - (rows - centres) * slope - level
+    of_input = of_rows.to(input.dtype).reshape_as(input)
     return (
         of_input.contiguous(memory_format=_suggested_format(input)) if output_mask[0] else None,
         moments.sum(0).reshape(C).to(rstd.dtype) if output_mask[1] else None,
@@ -260,9 +265,9 @@ def native_batch_norm_backward(
 def _to_the_maxima(gradient: Tensor, pooled: Tensor, indices: Tensor, rank: int) -> Tensor:
     order = _suggested_format(pooled) if pooled.dim() == rank + 2 else torch.contiguous_format
     # These zeros stay on the tape, as PyTorch's do.
-    result = pooled.clone(memory_format=order).zero_()
-    result.flatten(-rank).scatter_add_(-1, indices.flatten(-rank), gradient.flatten(-rank))
-    return result
+    result = widened(pooled).clone(memory_format=order).zero_()
+    result.flatten(-rank).scatter_add_(-1, indices.flatten(-rank), widened(gradient).flatten(-rank))
+    return result.to(pooled.dtype)
 
 
 def max_pool2d_with_indices_backward(
