@@ -19,7 +19,8 @@ Tensor view_as(const Tensor& source, DType dtype, Ints sizes, Ints strides, int6
 /// Whether a gradient may be asked for each of several elements that are one in memory. The strides
 /// of a view cannot say which of them it has.
 inline bool has_repeats_with_history(const Tensor& tensor) {
-  return !tensor.is_contiguous() && is_expanded(tensor) && needs_history({tensor});
+  return !tensor.is_contiguous() && needs_history({tensor}) &&
+         may_overlap(tensor.sizes(), tensor.strides());
 }
 /// `take(source)` for such a tensor. Its gradient goes where the same view of a dense one lies.
 Tensor view_of_repeats(const Tensor& source, FunctionRef<Tensor(const Tensor&)> take);

@@ -164,6 +164,20 @@ bool is_expanded(const Tensor& tensor) {
   return !tensor.is_contiguous() && expanded_dims(tensor.sizes(), tensor.strides()) != 0;
 }
 
+bool may_overlap(Ints sizes, Ints strides) {
+  SmallVector<std::pair<int64_t, int64_t>, 6> steps;
+  for (size_t dim = 0; dim < sizes.size(); ++dim) {
+    if (sizes[dim] > 1) steps.push_back({strides[dim], sizes[dim]});
+  }
+  std::sort(steps.begin(), steps.end());
+  int64_t reach = 0;
+  for (const auto& [stride, size] : steps) {
+    if (stride <= reach) return true;
+    reach += stride * (size - 1);
+  }
+  return false;
+}
+
 bool overlap_partially(const Tensor& a, const Tensor& b) {
   if (!a.shares_storage(b) || a.is(b) || a.numel() == 0 || b.numel() == 0) return false;
   if (!is_dense(a) || !is_dense(b)) return false;

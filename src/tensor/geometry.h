@@ -40,6 +40,8 @@ bool is_channels_last(const Tensor& tensor);
 bool is_expanded(const Tensor& tensor);
 /// A bit for each dimension that does so.
 uint64_t expanded_dims(Ints sizes, Ints strides);
+/// Whether any strides, as those of sliding windows, may do so.
+bool may_overlap(Ints sizes, Ints strides);
 /// Whether two dense tensors share some memory without being the same elements in the same order.
 bool overlap_partially(const Tensor& a, const Tensor& b);
 

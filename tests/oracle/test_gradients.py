@@ -171,3 +171,12 @@ def forward(x: Tensor, w: Tensor, is_leaf: bool):
 """
     for is_leaf in (False, True):
         rushlight.check(source, torch.randn(sizes), torch.randn(4, 4), is_leaf, reshapes=False)
+
+
+def test_each_element_of_overlapping_windows_has_its_own_gradient(rushlight):
+    def slopes(line: Tensor, weights: Tensor):
+        x = line.unfold(0, 2, 1).detach().requires_grad_()
+        views = [x.t().t(), x[1:].sum(0), torch.constant_pad_nd(x, [0, 0, -1, 1])]
+        return [torch.autograd.grad([(view * weights).sum()], [x])[0] for view in views]
+
+    rushlight.check(slopes, torch.zeros(4), torch.arange(1.0, 7).view(3, 2))

@@ -93,3 +93,12 @@ def test_a_large_depthwise_convolution_between_contiguous_images(rushlight):
     norm.running_var.uniform_(0.5, 2)
     model = nn.Sequential(nn.Conv2d(96, 96, 5, padding=2, groups=96), norm, nn.SiLU())
     rushlight.check(model.eval(), torch.randn(2, 96, 31, 29))
+
+
+@pytest.mark.parametrize("dtype", DTYPES[:2], ids=str)
+def test_a_weight_that_is_not_finite_spoils_only_what_it_reaches(rushlight, dtype):
+    layers = [nn.ConvTranspose1d(2, 2, 3), nn.ConvTranspose2d(4, 2, 3, 2, 1, groups=2)]
+    for layer in layers:
+        layer.to(dtype).weight.data.flatten()[0] = torch.inf
+    inputs = [torch.rand(2, 2, 5, dtype=dtype) + 1, torch.rand(1, 4, 3, 4, dtype=dtype) + 1]
+    rushlight.check(Each(layers), inputs)

@@ -68,3 +68,11 @@ def test_a_spread_whose_squares_do_not_fit(rushlight, size):
         return x.std(), (x - x.mean(-1, keepdim=True)) / deviation
 
     rushlight.check(spread, torch.tensor([size, -size]).repeat(16), atol=0)
+
+
+def test_a_variance_that_overflows_is_infinite(rushlight):
+    def spreads(x: Tensor):
+        return x.var(1), x.repeat(1, 8).var(1), x.t().contiguous().var(0)
+
+    rows = [[1e200, -3e200, 7e199], [1e160, 2e160, 4.1e160], [1.7e308] * 3]
+    rushlight.check(spreads, torch.tensor(rows, dtype=torch.float64))

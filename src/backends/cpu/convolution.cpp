@@ -19,6 +19,8 @@ namespace {
 int64_t drop_idle_taps(Convolution& c, const Tensor& weight) {
   prims::fused::Window& window = c.window;
   int64_t offset = 0;
+  // In float64 PyTorch multiplies them too, which shows if one is not finite.
+  if (weight.dtype() == DType::kFloat64) return offset;
   for (int64_t dim = 2; dim < weight.dim(); ++dim) {
     const int64_t axis = dim + 2 - weight.dim();
     const int64_t size = axis == 0 ? c.height : c.width;

@@ -41,7 +41,7 @@ class KeptWeights final : public Storage::Derived {
   void restore(std::byte* contents) const override { repack_(form_, contents, data(), false); }
 
   /// Something about the values, which is found out when it is first asked.
-  enum class Question : uint8_t { kIsFinite, kHasExactFilter, kCount };
+  enum class Question : uint8_t { kIsFinite, kHasFiniteTaps, kHasExactFilter, kCount };
   bool answer(Question question, FunctionRef<bool()> find_out) const;
   /// Whether no float is infinite or NaN.
   bool is_finite() const;

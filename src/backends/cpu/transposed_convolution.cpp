@@ -2,9 +2,14 @@
 // such phase is an ordinary convolution, over those taps in reverse, and no zero is multiplied.
 #include "backends/cpu/transposed_convolution.h"
 
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
 #include "backends/cpu/convolver.h"
 #include "backends/cpu/epilogue.h"
 #include "base/checked.h"
+#include "base/deadline.h"
 #include "prims/primitive.h"
 #include "tensor/geometry.h"
 
@@ -91,13 +96,85 @@ Convolution reach_of_phases(const Convolution& c) {
   return reach;
 }
 
+/// The filters in float64, as [groups, outputs, height, width, inputs].
+class PlainFilters {
+ public:
+  PlainFilters(const Packer& packer, const float* packed)
+      : count_(element_count(packer.form.sizes)), taps_(count_) {
+    WeightForm form = packer.form;
+    form.strides = contiguous_strides(form.sizes);
+    const Scratch<std::byte> own(count_ * item_size(form.dtype));
+    repack_phases(form, own.data(), const_cast<float*>(packed), false);
+    move_weight({count_}, {own.data(), form.dtype, {1}},
+                {reinterpret_cast<std::byte*>(taps_.data()), DType::kFloat64, {1}}, true);
+  }
+
+  bool are_finite() const {
+    return std::all_of(taps_.data(), taps_.data() + count_,
+                       [](double tap) { return std::isfinite(tap); });
+  }
+
+  /// With no margins, whose zeros a tap that is not finite would make NaN. `pixels` are
+  /// channels-last.
+  double sum_at(const Convolution& c, const double* pixels, int64_t y, int64_t x,
+                int64_t channel) const {
+    const prims::fused::Window& window = c.window;
+    const int64_t inputs = c.channels / c.groups;
+    const auto source = [&](int axis, int64_t position, int64_t tap, int64_t length) {
+      const int64_t spread = position + window.padding[axis] - tap * window.dilation[axis];
+      return spread >= 0 && spread % window.stride[axis] == 0 &&
+                     spread / window.stride[axis] < length
+                 ? spread / window.stride[axis]
+                 : -1;
+    };
+    const double* taps = &taps_[channel * window.size[0] * window.size[1] * inputs];
+    pixels += channel / (c.out_channels / c.groups) * inputs;
+    double sum = 0;
+    for (int64_t tap = 0; tap < window.size[0] * window.size[1]; ++tap, taps += inputs) {
+      const int64_t row = source(0, y, tap / window.size[1], c.height);
+      const int64_t column = source(1, x, tap % window.size[1], c.width);
+      if (row >= 0 && column >= 0)
+        sum = std::inner_product(taps, taps + inputs,
+                                 pixels + (row * c.width + column) * c.channels, sum);
+    }
+    return sum;
+  }
+
+ private:
+  int64_t count_;
+  Scratch<double> taps_;
+};
+
+template <typename T>
+void convolve_tap_by_tap(const Convolution& c, const PlainFilters& filters,
+                         const StridedBlock& input, const Ending& ending, float* sums) {
+  const Dims sizes{c.batch, c.channels, c.height, c.width};
+  const Scratch<double> pixels(element_count(sizes));
+  move_weight(
+      sizes, input,
+      {reinterpret_cast<std::byte*>(pixels.data()), DType::kFloat64, channels_last_strides(sizes)},
+      true);
+  T* out = reinterpret_cast<T*>(sums);
+  const int64_t area = c.out_height * c.out_width;
+  for (int64_t pixel = 0; pixel < c.batch * area; ++pixel) {
+    Deadline::check();
+    const double* const image = &pixels[pixel / area * c.height * c.width * c.channels];
+    for (int64_t i = 0; i < c.out_channels; ++i)
+      *out++ = ending.finish(static_cast<T>(filters.sum_at(c, image, pixel % area / c.out_width,
+                                                           pixel % c.out_width, i)),
+                             i, 0);
+  }
+  if (ending.rest != nullptr) ending.activate(sums, reinterpret_cast<float*>(out) - sums);
+}
+
 class TransposedKernel final : public Kernel {
  public:
   TransposedKernel(const Convolution& c, prims::Formula activation, Operands inputs,
                    const Tensor& result, Region& region)
-      : packer_(phase_packer(c, inputs[op::kWeight])),
-        input_(reach_of_phases(c), {result.dtype(), image_strides(inputs[op::kInput]->strides())},
-               result.dtype(), 1, region),
+      : geometry_(c),
+        input_strides_(image_strides(inputs[op::kInput]->strides())),
+        packer_(phase_packer(c, inputs[op::kWeight])),
+        input_(reach_of_phases(c), {result.dtype(), input_strides_}, result.dtype(), 1, region),
         result_(Staging::out(result, channels_last_strides(result.sizes()),
                              compute_dtype(result.dtype()), region)),
         epilogue_(activation, inputs, channels_last_strides(result.sizes()), region) {
@@ -143,20 +220,35 @@ class TransposedKernel final : public Kernel {
   }
 
   void run(Addresses operands) const override {
-    const PaddedImages::Bound input(input_, operands[op::kInput]);
     const Staged result(result_, operands[op::kLayerInputs]);
     const PackedWeights weights(packer_, operands[op::kWeight]);
     const Epilogue::Bound epilogue(epilogue_, operands);
-    for (const Phase& phase : phases_) {
-      const Staged out(phase.out, reinterpret_cast<std::byte*>(result.data() + phase.first_output));
-      phase.convolver->run(input.data(), weights.data() + phase.first_weight, epilogue.ending,
-                           out.data());
-      out.deliver();
+    const auto are_finite = [&] { return PlainFilters(packer_, weights.data()).are_finite(); };
+    if (packer_.kept != nullptr
+            ? packer_.kept->answer(KeptWeights::Question::kHasFiniteTaps, are_finite)
+            : are_finite()) {
+      run_phases(operands[op::kInput], weights.data(), epilogue.ending, result.data());
+    } else {
+      (epilogue.ending.is_double
+           ? convolve_tap_by_tap<double>
+           : convolve_tap_by_tap<float>)(geometry_, PlainFilters(packer_, weights.data()),
+                                         {operands[op::kInput], packer_.form.dtype, input_strides_},
+                                         epilogue.ending, result.data());
     }
     result.deliver();
   }
 
  private:
+  void run_phases(std::byte* pixels, const float* weights, const Ending& ending,
+                  float* sums) const {
+    const PaddedImages::Bound input(input_, pixels);
+    for (const Phase& phase : phases_) {
+      const Staged out(phase.out, reinterpret_cast<std::byte*>(sums + phase.first_output));
+      phase.convolver->run(input.data(), weights + phase.first_weight, ending, out.data());
+      out.deliver();
+    }
+  }
+
   struct Phase {
     const Convolver* convolver;
     Staging out;
@@ -165,6 +257,8 @@ class TransposedKernel final : public Kernel {
     int64_t first_output;
   };
 
+  Convolution geometry_;
+  Dims input_strides_;
   Packer packer_;
   PaddedImages input_;
   Staging result_;

@@ -1,5 +1,6 @@
 #include "prims/random.h"
 
+#include <bit>
 #include <limits>
 
 #include "ops/aten/factories.h"
@@ -13,6 +14,7 @@
 #include "ops/random/families.h"
 #include "prims/memory.h"
 #include "prims/reduction.h"
+#include "tensor/element.h"
 #include "tensor/geometry.h"
 
 namespace rl::ops {
@@ -47,11 +49,31 @@ int64_t largest_integer(DType dtype) {
   }
 }
 
+/// The next value of a float type from `rounded`, which stands for `bound`, towards `direction`.
+int64_t next_whole(int64_t rounded, int64_t bound, DType dtype, int direction) {
+  const uint64_t size = bound < 0 ? -static_cast<uint64_t>(bound) : bound;
+  const auto spacing = static_cast<int64_t>(std::bit_floor(size) / largest_integer(dtype) * 2);
+  return rounded + direction * spacing;
+}
+
+/// Narrows a range whose ends a float type would round past themselves, as PyTorch does.
+void keep_within_rounding(int64_t& low, int64_t& last, DType dtype, bool has_end) {
+  const auto rounded = [dtype](int64_t value) {
+    std::byte element[8];
+    Scalar(value).store(dtype, element);
+    return convert_element<int64_t>(Scalar::load(dtype, element).to_double());
+  };
+  if (low < last && low < (int64_t{1} << 62) && rounded(low + 1) < low)
+    low = next_whole(rounded(low + 1), low + 1, dtype, 1);
+  if (has_end && rounded(last) > last) last = next_whole(rounded(last), last, dtype, -1) - 1;
+  RL_CHECK(low <= last, "no {} lies in that range of random integers", to_string(dtype));
+}
+
 Tensor random_between(const Tensor& self, int64_t low, std::optional<int64_t> high) {
   const int64_t largest = largest_integer(self.dtype());
   RL_CHECK(!high || low < *high, "random integers need 'from' less than 'to', but got {} and {}",
            low, *high);
-  const int64_t last = high ? *high - 1 : largest;
+  int64_t last = high ? *high - 1 : largest;
   const bool is_unsigned = self.dtype() == DType::kBool || self.dtype() == DType::kUInt8;
   const int64_t least = is_unsigned ? 0 : -largest - 1;
   RL_CHECK(low <= last && (is_floating(self.dtype()) || (low >= least && last <= largest)),
@@ -59,6 +81,7 @@ Tensor random_between(const Tensor& self, int64_t low, std::optional<int64_t> hi
            to_string(self.dtype()));
   check_fits(low, self.dtype());
   check_fits(last, self.dtype());
+  if (is_floating(self.dtype())) keep_within_rounding(low, last, self.dtype(), high.has_value());
   return fill_integers(self, low, last);
 }
 

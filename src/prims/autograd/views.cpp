@@ -24,20 +24,7 @@ struct Footprint {
   int64_t end() const { return offset + storage_extent(sizes, strides); }
   Tensor in(const Tensor& vector) const { return view(vector, sizes, strides, offset); }
 
-  /// Whether two elements may be one.
-  bool may_overlap() const {
-    SmallVector<std::pair<int64_t, int64_t>, 6> steps;
-    for (size_t dim = 0; dim < sizes.size(); ++dim) {
-      if (sizes[dim] > 1) steps.push_back({strides[dim], sizes[dim]});
-    }
-    std::sort(steps.begin(), steps.end());
-    int64_t reach = 0;
-    for (const auto& [stride, size] : steps) {
-      if (stride <= reach) return true;
-      reach += stride * (size - 1);
-    }
-    return false;
-  }
+  bool may_overlap() const { return rl::may_overlap(sizes, strides); }
 
   /// A vector of zeros, to which each of `values` is added in its place.
   Tensor spread(const Tensor& values, int64_t length) const {

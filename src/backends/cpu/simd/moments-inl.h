@@ -14,8 +14,13 @@ struct Deviations {
   static constexpr bool kHasMeans = std::is_same_v<T, double>;
 
   template <typename Any>
-  RL_VECTOR_INLINE static Any if_finite(Any x) {
-    return x - x == 0 ? x : Any{};  // NOLINT(misc-redundant-expression)
+  RL_VECTOR_INLINE static Any if_finite(Any x, Any otherwise = {}) {
+    return x - x == 0 ? x : otherwise;  // NOLINT(misc-redundant-expression)
+  }
+  /// The sum behind a mean may have overflowed.
+  template <typename Any>
+  RL_VECTOR_INLINE static Any guess_from(Any mean, Any first) {
+    return if_finite(mean, if_finite(first));
   }
   RL_VECTOR_INLINE static void add(State& state, Vector<T> x) {
     const Wide wide = Wide::of(x);
@@ -31,13 +36,14 @@ struct Deviations {
   RL_VECTOR_INLINE void conclude(Any guess, Any& sum, Any& squares) const {
     const Any offset = sum / length;
     const Any excess = offset * sum;
-    squares = (excess < squares ? squares - excess : squares - squares) + offset * 0;
+    const Any kept = squares < INFINITY ? squares - squares : squares;
+    squares = (excess < squares ? squares - excess : kept) + offset * 0;
     sum = guess + offset;
   }
 
   RL_VECTOR_INLINE State start(const Strip<T>& strip) const {
     if constexpr (kHasMeans) {
-      return {{if_finite(read_some(means + strip.place, strip.count) / length)}, {}, {}};
+      return {{guess_from(read_some(means + strip.place, strip.count) / length, strip[0])}, {}, {}};
     } else {
       return {Wide::of(if_finite(strip[0])), {}, {}};
     }
@@ -55,7 +61,8 @@ struct Deviations {
 
   RL_VECTOR_INLINE void row(const T* from, int64_t count, int64_t place) const {
     using L = Lanes<T>;
-    const T guess = if_finite(kHasMeans ? static_cast<T>(means[place] / length) : from[0]);
+    const T guess =
+        kHasMeans ? guess_from(static_cast<T>(means[place] / length), from[0]) : if_finite(from[0]);
     State even{Wide::of(L::all(guess)), {}, {}};
     State odd = even;
     int64_t i = 0;
