@@ -5,9 +5,9 @@
 #include <numeric>
 
 #include "backends/cpu/backend.h"
-#include "backends/cpu/complex_loops.h"
+#include "backends/cpu/elementwise/complex_loops.h"
+#include "backends/cpu/elementwise/map_loops.h"
 #include "backends/cpu/kernels.h"
-#include "backends/cpu/map_loops.h"
 #include "backends/cpu/walk.h"
 #include "base/checked.h"
 #include "base/thread_pool.h"

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "backends/cpu/backend.h"
-#include "backends/cpu/map_loops.h"
+#include "backends/cpu/elementwise/map_loops.h"
 #include "tensor/tensor.h"
 
 namespace rl::cpu {

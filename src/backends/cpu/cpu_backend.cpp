@@ -4,13 +4,13 @@
 #include <cstdlib>
 
 #include "backends/cpu/backend.h"
-#include "backends/cpu/decomposition.h"
-#include "backends/cpu/fourier.h"
-#include "backends/cpu/int8.h"
+#include "backends/cpu/fourier/fourier.h"
+#include "backends/cpu/indexing/ordering.h"
 #include "backends/cpu/kernels.h"
-#include "backends/cpu/mixing.h"
-#include "backends/cpu/normalization.h"
-#include "backends/cpu/ordering.h"
+#include "backends/cpu/linalg/decomposition.h"
+#include "backends/cpu/mixing/mixing.h"
+#include "backends/cpu/products/int8.h"
+#include "backends/cpu/reductions/normalization.h"
 
 namespace rl::cpu {
 namespace {

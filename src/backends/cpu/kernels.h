@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "backends/cpu/product_loops.h"
+#include "backends/cpu/products/product_loops.h"
 #include "base/small_vector.h"
 
 // The inner loops, built once for each instruction set. Blocking, packing and threads are

@@ -1,5 +1,5 @@
-#include "backends/cpu/int8_loops.h"
 #include "backends/cpu/kernels.h"
+#include "backends/cpu/products/int8_loops.h"
 #include "backends/kernel_properties.h"
 #include "ops/aten/matmul.h"
 #include "ops/nn/convolution.h"

@@ -5,9 +5,9 @@
 #include <numeric>
 #include <random>
 
-#include "backends/cpu/activations.h"
+#include "backends/cpu/elementwise/activations.h"
+#include "backends/cpu/elementwise/map_loops.h"
 #include "backends/cpu/kernels.h"
-#include "backends/cpu/map_loops.h"
 #include "prims/expression/activations.h"
 #include "prims/expression/elementwise.h"
 #include "prims/matmul.h"

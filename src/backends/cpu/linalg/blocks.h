@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "backends/cpu/decomposition_loops.h"
 #include "backends/cpu/kernels.h"
+#include "backends/cpu/linalg/decomposition_loops.h"
 #include "base/checked.h"
 #include "base/deadline.h"
 #include "base/memory.h"

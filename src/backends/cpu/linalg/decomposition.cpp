@@ -1,4 +1,4 @@
-#include "backends/cpu/decomposition.h"
+#include "backends/cpu/linalg/decomposition.h"
 
 #include <cmath>
 

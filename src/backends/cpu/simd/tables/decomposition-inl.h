@@ -5,15 +5,15 @@ using namespace linalg;
 #include "backends/cpu/simd/lanes-inl.h"
 #include "backends/cpu/simd/memory-inl.h"
 
-#include "backends/cpu/simd/decomposition_numbers-inl.h"
+#include "backends/cpu/simd/linalg/numbers-inl.h"
 
-#include "backends/cpu/simd/decomposition_blocks-inl.h"
-#include "backends/cpu/simd/decomposition_columns-inl.h"
-#include "backends/cpu/simd/decomposition_secular-inl.h"
-#include "backends/cpu/simd/decomposition_small-inl.h"
-#include "backends/cpu/simd/decomposition_spectra-inl.h"
+#include "backends/cpu/simd/linalg/blocks-inl.h"
+#include "backends/cpu/simd/linalg/columns-inl.h"
+#include "backends/cpu/simd/linalg/secular-inl.h"
+#include "backends/cpu/simd/linalg/small-inl.h"
+#include "backends/cpu/simd/linalg/spectra-inl.h"
 
-#include "backends/cpu/simd/decomposition_batch-inl.h"
+#include "backends/cpu/simd/linalg/batch-inl.h"
 
 template <typename T>
 constexpr decltype(MatrixLoops<T>::substitute_column) column_substitution() {

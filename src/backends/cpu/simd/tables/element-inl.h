@@ -2,14 +2,14 @@ extern const MapLoops kMapLoops;
 
 namespace {
 
+#include "backends/cpu/simd/elementwise/plain_maps-inl.h"
 #include "backends/cpu/simd/lanes-inl.h"
-#include "backends/cpu/simd/plain_maps-inl.h"
 
-#include "backends/cpu/simd/copies-inl.h"
-#include "backends/cpu/simd/integers-inl.h"
+#include "backends/cpu/simd/elementwise/copies-inl.h"
+#include "backends/cpu/simd/elementwise/integers-inl.h"
 
-#include "backends/cpu/simd/conversions-inl.h"
-#include "backends/cpu/simd/halves-inl.h"
+#include "backends/cpu/simd/elementwise/conversions-inl.h"
+#include "backends/cpu/simd/elementwise/halves-inl.h"
 
 }  // namespace
 

@@ -4,9 +4,9 @@ namespace {
 #include "backends/cpu/simd/memory-inl.h"
 #include "backends/cpu/simd/narrow-inl.h"
 
-#include "backends/cpu/simd/product-inl.h"
+#include "backends/cpu/simd/products/product-inl.h"
 
-#include "backends/cpu/simd/int8-inl.h"
+#include "backends/cpu/simd/products/int8-inl.h"
 
 }  // namespace
 

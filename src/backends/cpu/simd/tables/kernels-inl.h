@@ -3,14 +3,14 @@ namespace {
 #include "backends/cpu/simd/lanes-inl.h"
 #include "backends/cpu/simd/math-inl.h"
 #include "backends/cpu/simd/memory-inl.h"
-#include "backends/cpu/simd/rows-inl.h"
+#include "backends/cpu/simd/products/rows-inl.h"
 
-#include "backends/cpu/simd/finish-inl.h"
+#include "backends/cpu/simd/convolution/finish-inl.h"
+#include "backends/cpu/simd/products/product-inl.h"
 
-#include "backends/cpu/simd/depthwise-inl.h"
-#include "backends/cpu/simd/product-inl.h"
-#include "backends/cpu/simd/sequences-inl.h"
-#include "backends/cpu/simd/winograd-inl.h"
+#include "backends/cpu/simd/convolution/depthwise-inl.h"
+#include "backends/cpu/simd/convolution/winograd-inl.h"
+#include "backends/cpu/simd/products/sequences-inl.h"
 
 }  // namespace
 

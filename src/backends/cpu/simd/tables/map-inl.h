@@ -1,18 +1,18 @@
 namespace {
 
+#include "backends/cpu/simd/elementwise/plain_maps-inl.h"
 #include "backends/cpu/simd/lanes-inl.h"
 #include "backends/cpu/simd/math-inl.h"
 #include "backends/cpu/simd/memory-inl.h"
-#include "backends/cpu/simd/plain_maps-inl.h"
 #include "backends/cpu/simd/series-inl.h"
 
-#include "backends/cpu/simd/functions-inl.h"
-#include "backends/cpu/simd/map-inl.h"
+#include "backends/cpu/simd/elementwise/functions-inl.h"
+#include "backends/cpu/simd/elementwise/map-inl.h"
 
-#include "backends/cpu/simd/activations-inl.h"
-#include "backends/cpu/simd/chain-inl.h"
-#include "backends/cpu/simd/complex_maps-inl.h"
-#include "backends/cpu/simd/moves-inl.h"
+#include "backends/cpu/simd/elementwise/activations-inl.h"
+#include "backends/cpu/simd/elementwise/chain-inl.h"
+#include "backends/cpu/simd/elementwise/complex_maps-inl.h"
+#include "backends/cpu/simd/elementwise/moves-inl.h"
 
 }  // namespace
 

@@ -1,4 +1,4 @@
-#include "backends/cpu/map_loops.h"
+#include "backends/cpu/elementwise/map_loops.h"
 #include "prims/expression/activations.h"
 
 #define RL_LOOPS "backends/cpu/simd/tables/map-inl.h"

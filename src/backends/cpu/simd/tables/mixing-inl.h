@@ -4,13 +4,13 @@ namespace {
 #include "backends/cpu/simd/math-inl.h"
 #include "backends/cpu/simd/memory-inl.h"
 
-#include "backends/cpu/simd/interleave-inl.h"
+#include "backends/cpu/simd/mixing/interleave-inl.h"
 
-#include "backends/cpu/simd/taps-inl.h"
+#include "backends/cpu/simd/mixing/taps-inl.h"
 
-#include "backends/cpu/simd/axes-inl.h"
-#include "backends/cpu/simd/bags-inl.h"
-#include "backends/cpu/simd/sampling-inl.h"
+#include "backends/cpu/simd/mixing/axes-inl.h"
+#include "backends/cpu/simd/mixing/bags-inl.h"
+#include "backends/cpu/simd/mixing/sampling-inl.h"
 
 template <typename T>
 inline constexpr FloatMixers<T> kFloatMixers = {

@@ -1,4 +1,4 @@
-#include "backends/cpu/mixing_loops.h"
+#include "backends/cpu/mixing/mixing_loops.h"
 #include "tensor/element.h"
 
 #define RL_LOOPS "backends/cpu/simd/tables/mixing-inl.h"

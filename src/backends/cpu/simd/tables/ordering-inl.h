@@ -5,10 +5,10 @@ namespace {
 #include "backends/cpu/simd/memory-inl.h"
 #include "backends/cpu/simd/series-inl.h"
 
-#include "backends/cpu/simd/boxes-inl.h"
-#include "backends/cpu/simd/keys-inl.h"
-#include "backends/cpu/simd/places-inl.h"
-#include "backends/cpu/simd/random-inl.h"
+#include "backends/cpu/simd/indexing/boxes-inl.h"
+#include "backends/cpu/simd/indexing/keys-inl.h"
+#include "backends/cpu/simd/indexing/places-inl.h"
+#include "backends/cpu/simd/indexing/random-inl.h"
 
 }  // namespace
 

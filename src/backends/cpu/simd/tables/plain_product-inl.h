@@ -3,7 +3,7 @@ namespace {
 #include "backends/cpu/simd/lanes-inl.h"
 #include "backends/cpu/simd/memory-inl.h"
 
-#include "backends/cpu/simd/plain_product-inl.h"
+#include "backends/cpu/simd/products/plain_product-inl.h"
 
 }  // namespace
 

@@ -1,4 +1,4 @@
-#include "backends/cpu/plain_product_loops.h"
+#include "backends/cpu/products/plain_product_loops.h"
 #include "base/lookahead.h"
 
 #define RL_LOOPS "backends/cpu/simd/tables/plain_product-inl.h"

@@ -4,10 +4,10 @@ namespace {
 #include "backends/cpu/simd/memory-inl.h"
 #include "backends/cpu/simd/narrow-inl.h"
 
-#include "backends/cpu/simd/product-inl.h"
+#include "backends/cpu/simd/products/product-inl.h"
 
-#include "backends/cpu/simd/integer_product-inl.h"
-#include "backends/cpu/simd/narrow_product-inl.h"
+#include "backends/cpu/simd/products/integer_product-inl.h"
+#include "backends/cpu/simd/products/narrow_product-inl.h"
 
 }  // namespace
 

@@ -4,14 +4,14 @@ namespace {
 #include "backends/cpu/simd/math-inl.h"
 #include "backends/cpu/simd/series-inl.h"
 
-#include "backends/cpu/simd/across-inl.h"
-#include "backends/cpu/simd/reduction-inl.h"
+#include "backends/cpu/simd/reductions/across-inl.h"
+#include "backends/cpu/simd/reductions/reduction-inl.h"
 
-#include "backends/cpu/simd/distances-inl.h"
-#include "backends/cpu/simd/moments-inl.h"
-#include "backends/cpu/simd/narrow_reduction-inl.h"
-#include "backends/cpu/simd/scan-inl.h"
-#include "backends/cpu/simd/softmax-inl.h"
+#include "backends/cpu/simd/reductions/distances-inl.h"
+#include "backends/cpu/simd/reductions/moments-inl.h"
+#include "backends/cpu/simd/reductions/narrow_reduction-inl.h"
+#include "backends/cpu/simd/reductions/scan-inl.h"
+#include "backends/cpu/simd/reductions/softmax-inl.h"
 
 template <typename T>
 constexpr LineLoops kLineLoops = {reduce_lines<T>, locate_extremes<T>, scan_lines<T>};

@@ -1,4 +1,4 @@
-#include "backends/cpu/reduction_loops.h"
+#include "backends/cpu/reductions/reduction_loops.h"
 
 #define RL_LOOPS "backends/cpu/simd/tables/reduction-inl.h"
 #include "backends/cpu/simd/each_target.h"

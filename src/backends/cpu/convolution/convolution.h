@@ -1,0 +1,42 @@
+#pragma once
+
+#include "backends/cpu/products/product.h"
+
+namespace rl::cpu {
+
+/// A convolution as its three algorithms see it. One over a line is one over an image of height 1.
+/// The padding is that before the first pixel, and may be negative.
+struct Convolution {
+  Image input_image(int64_t index) const {
+    return {input + index * height * width * channels, height, width, channels};
+  }
+  Image output_image(int64_t index) const {
+    return {out + index * out_height * out_width * out_channels, out_height, out_width,
+            out_channels};
+  }
+
+  int64_t batch;
+  int64_t channels;
+  int64_t height;
+  int64_t width;
+  int64_t out_channels;
+  int64_t out_height;
+  int64_t out_width;
+  int64_t groups;
+  prims::fused::Window window;
+  // The rest is known only during a run.
+  /// Unless it is depthwise: for each group, the right matrix of a product whose left rows are
+  /// channels-last windows.
+  const float* weights = nullptr;
+  Ending ending = {};
+  /// Both channels-last. The direct algorithm makes its own copy of the input instead.
+  float* input = nullptr;
+  float* out = nullptr;
+};
+
+Convolution geometry_of(const prims::fused::Window& window, int64_t groups, const Tensor& input,
+                        const Tensor& result);
+/// The strides of a batch of images or lines, as those of images.
+Dims image_strides(Ints strides);
+
+}  // namespace rl::cpu

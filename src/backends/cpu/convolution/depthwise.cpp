@@ -1,0 +1,72 @@
+#include "backends/cpu/convolution/depthwise.h"
+
+#include <algorithm>
+
+#include "base/deadline.h"
+#include "tensor/geometry.h"
+
+namespace rl::cpu {
+namespace {
+
+int64_t taps_of_channel(const Convolution& c) {
+  return c.window.size[0] * c.window.size[1] * (c.channels / c.groups);
+}
+
+}  // namespace
+
+bool suits_depthwise(const Convolution& c) {
+  const int64_t lanes = kernels().lanes;
+  const int64_t group = c.channels / c.groups;
+  if (c.out_channels != c.channels || c.channels < lanes) return false;
+  // The kernel keeps one running sum, whose rounding error grows with its length.
+  constexpr int64_t kLongestGroupedSum = 512;
+  return group == 1 || (group < lanes && lanes % group == 0 && c.channels % lanes == 0 &&
+                        taps_of_channel(c) <= kLongestGroupedSum);
+}
+
+WeightForm depthwise_form(const WeightForm& panels) {
+  const auto arranged = [](Ints all) { return Dims{all[2], all[4], all[3], all[0], all[1]}; };
+  return {Packing::kDepthwise, {}, panels.dtype, arranged(panels.sizes), arranged(panels.strides)};
+}
+
+void repack_depthwise(const WeightForm& form, std::byte* weight, float* packed, bool packs) {
+  move_weight(
+      form.sizes, {weight, form.dtype, form.strides},
+      {reinterpret_cast<std::byte*>(packed), DType::kFloat32, contiguous_strides(form.sizes)},
+      packs);
+}
+
+int64_t depthwise_row_work(const Convolution& c) {
+  return c.out_width * c.channels * (2 * taps_of_channel(c) + kElementWork);
+}
+
+void convolve_depthwise_rows(const Convolution& c, int64_t begin, int64_t end) {
+  const prims::fused::Window& window = c.window;
+  const int64_t line = c.out_width * c.channels;
+  const int64_t stride = c.out_width > 1 ? window.stride[1] : 1;
+  // A row of more work than this is cut, so that a time limit can stop it.
+  const int64_t stretch =
+      std::max<int64_t>((int64_t{1} << 26) / (taps_of_channel(c) * c.channels), 8);
+  for (int64_t row = begin; row < end; ++row) {
+    for (int64_t x = 0; x < c.out_width; x += stretch) {
+      if (x > 0) Deadline::check();
+      const int64_t offset = row * line + x * c.channels;
+      kernels().depthwise({.input = c.input_image(row / c.out_height),
+                           .group = c.channels / c.groups,
+                           .weights = c.weights,
+                           .kernel_height = window.size[0],
+                           .kernel_width = window.size[1],
+                           .top = row % c.out_height * window.stride[0] - window.padding[0],
+                           .left = x * stride - window.padding[1],
+                           .stride = stride,
+                           .dilation_y = window.dilation[0],
+                           .dilation_x = window.dilation[1],
+                           .out = c.out + offset,
+                           .out_width = std::min(stretch, c.out_width - x),
+                           .finish = c.ending.finish.from(0, offset)});
+    }
+    if (c.ending.rest != nullptr) c.ending.activate(c.out + row * line, line);
+  }
+}
+
+}  // namespace rl::cpu

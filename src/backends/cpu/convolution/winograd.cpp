@@ -1,0 +1,323 @@
+#include "backends/cpu/convolution/winograd.h"
+
+#include <algorithm>
+#include <atomic>
+
+#include "backends/cpu/copy.h"
+#include "backends/cpu/elementwise/map_loops.h"
+#include "backends/cpu/products/packed_weights.h"
+#include "base/checked.h"
+#include "base/thread_pool.h"
+
+// A 3 x 3 convolution with fewer multiplications: tiles of the input and the weights are both taken
+// to a few points, multiplied there by one matrix product for each point, and brought back.
+// The weights are transformed in each run, so that they are held once.
+namespace rl::cpu {
+namespace {
+
+/// The transformed tiles in use should stay in L2, as far as that leaves enough rows for a product.
+constexpr int64_t kTileBlockFloats = 96 << 10;
+constexpr int64_t kLeastBlockTiles = 4 * kTileRows;
+/// Keeps the points of one tile from falling into the same cache sets.
+constexpr int64_t kPointSkew = 16;
+
+/// Transformed weights of at most this many floats stay in L2 while several blocks of tiles pass.
+constexpr int64_t kMostWholeFloats = 256 << 10;
+/// Larger ones are made and used for a panel and this many channels at a time.
+constexpr int64_t kChannelRun = TapProduct::kMostDepth;
+/// For no more tiles, the weights are transformed again for each few.
+constexpr int64_t kFewTiles = 2 * TapProduct::kTiles;
+
+const WinogradKernels& transforms_for(int tile) {
+  return tile == 2 ? kernels().winograd2 : kernels().winograd4;
+}
+
+int64_t whole_step(const Convolution& c) {
+  return packed_size(c.channels, c.out_channels) + kPointSkew;
+}
+
+/// One packed [channels, out_channels] matrix for each point, a whole step apart. The transform is
+/// linear, so it is applied to the packed taps.
+void transform_all_filters(const Convolution& c, int tile, float* to) {
+  const int64_t step = whole_step(c);
+  const int64_t width = kernels().panel_width;
+  const int side = tile + 2;
+  parallel_for(side, side * c.channels * c.out_channels * kElementWork,
+               [&](int64_t begin, int64_t end) {
+                 for (int64_t column = 0; column < c.out_channels; column += width) {
+                   const int64_t floats = c.channels * panel_width_at(column, c.out_channels);
+                   for (int64_t row = begin; row < end; ++row) {
+                     transforms_for(tile).transform_filters(
+                         c.weights + 9 * c.channels * column, floats, static_cast<int>(row), floats,
+                         to + row * side * step + c.channels * column, step);
+                   }
+                 }
+               });
+}
+
+int64_t tiles_of_image(const Convolution& c, int tile) {
+  const TileGrid grid(c, tile);
+  return grid.across * grid.down;
+}
+
+/// The packed taps of one panel of filters, for some channels.
+struct FilterRun {
+  FilterRun(const Convolution& c, int64_t column, int64_t channel)
+      : column(column),
+        channel(channel),
+        width(panel_width_at(column, c.out_channels)),
+        depth(std::min(kChannelRun, c.channels - channel)),
+        tap_stride(c.channels * width),
+        taps(c.weights + 9 * c.channels * column + channel * width),
+        next(channel + depth < c.channels      ? taps + depth * width
+             : column + width < c.out_channels ? taps + depth * width + 8 * tap_stride
+                                               : nullptr) {}
+
+  int64_t column;
+  int64_t channel;
+  int64_t width;
+  int64_t depth;
+  int64_t tap_stride;
+  const float* taps;
+  /// Those of the run that follows, if there is one.
+  const float* next;
+};
+
+/// Some consecutive tiles on their way through the three steps.
+class TileBlock {
+ public:
+  /// `weights` are the transformed ones, or null if there are too many.
+  TileBlock(const Convolution& c, int tile, const float* weights, int64_t capacity,
+            TileDoubts* doubts)
+      : c_(c),
+        grid_(c, tile),
+        points_((tile + 2) * (tile + 2)),
+        weights_(weights),
+        doubts_(doubts),
+        input_stride_(capacity * c.channels + kPointSkew),
+        sum_stride_(round_up(capacity, TapProduct::kTiles) * c.out_channels + kPointSkew),
+        inputs_(points_ * input_stride_),
+        sums_(points_ * sum_stride_) {}
+
+  /// With `shared`, each step is spread over the threads.
+  bool run(int64_t first, int64_t count, bool shared) const {
+    const WinogradKernels& transforms = transforms_for(grid_.side);
+    const int64_t transform_work = shared ? points_ * kElementWork : 0;
+    parallel_for(count, transform_work * c_.channels, [&](int64_t begin, int64_t end) {
+      for (int64_t i = begin; i < end; ++i) {
+        const TileGrid::Corner at = grid_.corner(first + i);
+        doubts_[first + i].pixels = transforms.transform_input(
+            c_.input_image(at.image), at.y - c_.window.padding[0], at.x - c_.window.padding[1],
+            inputs_.data() + i * c_.channels, input_stride_);
+      }
+    });
+    if (weights_ != nullptr) {
+      multiply_by_points(count, shared);
+    } else if (count <= kFewTiles && grid_.side == 4 && kernels().multiply_by_taps != nullptr &&
+               c_.out_channels % kernels().lanes == 0) {
+      multiply_few(count, shared);
+    } else {
+      multiply_by_panels(count, shared);
+    }
+    std::atomic<bool> finite = true;
+    parallel_for(count, transform_work * c_.out_channels, [&](int64_t begin, int64_t end) {
+      for (int64_t i = begin; i < end; ++i) {
+        const TileGrid::Corner at = grid_.corner(first + i);
+        const Image image = c_.output_image(at.image);
+        TileDoubts doubts = transforms.transform_output(
+            sums_.data() + i * c_.out_channels, sum_stride_,
+            c_.ending.finish.from(0, image.data - c_.out), image, at.y, at.x);
+        if (doubts.is_void) finite = false;
+        doubts.pixels |= doubts_[first + i].pixels;
+        doubts_[first + i] = doubts;
+      }
+    });
+    return finite;
+  }
+
+ private:
+  void multiply_by_points(int64_t count, bool shared) const {
+    const int64_t step = whole_step(c_);
+    parallel_for(points_, shared ? count * step : 0, [&](int64_t begin, int64_t end) {
+      for (int64_t point = begin; point < end; ++point) {
+        multiply_alone({.left = Rows::matrix(inputs_.data() + point * input_stride_, count,
+                                             c_.channels, c_.channels),
+                        .right = {weights_ + point * step, c_.channels, c_.out_channels},
+                        .out = sums_.data() + point * sum_stride_,
+                        .out_stride = c_.out_channels,
+                        .upcoming = weights_ + (point + 1) % points_ * step});
+      }
+    });
+  }
+
+  /// Calls `multiply(run, scratch)`, where a thread's scratch has so many floats.
+  template <typename Multiply>
+  void for_each_run(int64_t count, bool shared, int64_t floats, const Multiply& multiply) const {
+    const int64_t width = kernels().panel_width;
+    const int64_t work = points_ * count * c_.channels * width;
+    parallel_for(ceil_div(c_.out_channels, width), shared ? work : 0,
+                 [&](int64_t begin, int64_t end) {
+                   const Scratch<float> scratch(floats);
+                   for (int64_t column = begin * width; column < end * width; column += width) {
+                     for (int64_t channel = 0; channel < c_.channels; channel += kChannelRun)
+                       multiply(FilterRun(c_, column, channel), scratch.data());
+                   }
+                 });
+  }
+
+  void multiply_by_panels(int64_t count, bool shared) const {
+    for_each_run(count, shared,
+                 (grid_.side + 2) * (kChannelRun * kernels().panel_width + kPointSkew),
+                 [&](const FilterRun& run, float* row) { multiply_run(count, run, row); });
+  }
+
+  void multiply_few(int64_t count, bool shared) const {
+    constexpr int64_t kTiles = TapProduct::kTiles;
+    constexpr int64_t kRowFloats = 6 * kTiles * kChannelRun;
+    const int64_t groups = ceil_div(count, kTiles);
+    const Scratch<float> arranged(ceil_div(c_.channels, kChannelRun) * 6 * groups * kRowFloats);
+    float* to = arranged.data();
+    for (int64_t channel = 0; channel < c_.channels; channel += kChannelRun) {
+      for (int64_t i = 0; i < 6 * groups; ++i, to += kRowFloats)
+        arrange_row(static_cast<int>(i / groups), i % groups * kTiles, count, channel, to);
+    }
+    for_each_run(count, shared, 0, [&](const FilterRun& run, float*) {
+      const float* inputs = arranged.data() + run.channel / kChannelRun * 6 * groups * kRowFloats;
+      for (int64_t i = 0, pass = 0; i < 6 * groups; ++i, inputs += kRowFloats) {
+        const int row = static_cast<int>(i / groups);
+        float* const sums = sums_.data() + 6 * row * sum_stride_ +
+                            i % groups * kTiles * c_.out_channels + run.column;
+        for (int64_t lane = 0; lane < run.width; lane += kernels().lanes, ++pass) {
+          // Each of the first passes fetches half a tap of the next run.
+          const float* const upcoming =
+              pass < 18 && run.next != nullptr
+                  ? run.next + pass / 2 * run.tap_stride + pass % 2 * run.depth * run.width / 2
+                  : inputs;
+          kernels().multiply_by_taps({inputs, run.taps + lane, run.tap_stride, run.width, run.depth,
+                                      row, sums + lane, sum_stride_, c_.out_channels,
+                                      run.channel > 0, upcoming});
+        }
+      }
+    });
+  }
+
+  /// The inputs of a TapProduct. Tiles from `count` on are zero.
+  void arrange_row(int row, int64_t first, int64_t count, int64_t channel, float* to) const {
+    const MapKernel times = kernels().maps->float_map(prims::ScalarOp::kMul, NumberAt::kSecond);
+    for (int point = 0; point < 6; ++point) {
+      const auto scale = static_cast<float>(winograd_scale(4, row) * winograd_scale(4, point));
+      const float* const from = inputs_.data() + (6 * row + point) * input_stride_ + channel;
+      for (int64_t tile = first; tile < first + TapProduct::kTiles; ++tile, to += kChannelRun) {
+        if (tile < count) {
+          times(to, from + tile * c_.channels, &scale, nullptr,
+                std::min(kChannelRun, c_.channels - channel));
+        } else {
+          std::fill_n(to, kChannelRun, 0.F);
+        }
+      }
+    }
+  }
+
+  /// `row` has room for the weights of one row of points.
+  void multiply_run(int64_t count, const FilterRun& run, float* row) const {
+    const auto [column, channel, width, depth, tap_stride, taps, next] = run;
+    const int side = grid_.side + 2;
+    const int64_t step = depth * width + kPointSkew;
+    for (int64_t point = 0; point < points_; ++point) {
+      if (point % side == 0) {
+        transforms_for(grid_.side)
+            .transform_filters(taps, tap_stride, static_cast<int>(point / side), depth * width, row,
+                               step);
+      }
+      float* const sums = sums_.data() + point * sum_stride_ + column;
+      // The last nine products each fetch a tap of the next run.
+      const int64_t tap = point + 9 - points_;
+      multiply_alone(
+          {.left = Rows::matrix(inputs_.data() + point * input_stride_ + channel, count,
+                                c_.channels, depth),
+           .right = {row + point % side * step, depth, std::min(width, c_.out_channels - column)},
+           .out = sums,
+           .out_stride = c_.out_channels,
+           .ending = {{.residual = channel > 0 ? sums : nullptr}},
+           .upcoming = tap >= 0 && next != nullptr ? next + tap * tap_stride : nullptr});
+    }
+  }
+
+  const Convolution& c_;
+  TileGrid grid_;
+  int64_t points_;
+  const float* weights_;
+  /// For every tile of the convolution.
+  TileDoubts* doubts_;
+  int64_t input_stride_;
+  int64_t sum_stride_;
+  Scratch<float> inputs_;
+  Scratch<float> sums_;
+};
+
+}  // namespace
+
+int winograd_tile(const Convolution& c, const KeptWeights* filters) {
+  using Pair = prims::fused::Window::Pair;
+  const int64_t lanes = kernels().lanes;
+  if (c.window.size != Pair{3, 3} || c.window.stride != Pair{1, 1} ||
+      c.window.dilation != Pair{1, 1} || c.groups != 1 || c.channels < lanes ||
+      c.out_channels < lanes || filters == nullptr) {
+    return 0;
+  }
+  // Costs are in multiply-adds: of transforming a weight, and a value.
+  constexpr double kWeightWork = 6;
+  constexpr double kTransformWork = 24;
+  const auto weights = static_cast<double>(c.channels * c.out_channels);
+  double least = 9 * weights * static_cast<double>(c.batch * c.out_height * c.out_width);
+  int best = 0;
+  for (const int tile : {2, 4}) {
+    const int64_t tiles = c.batch * tiles_of_image(c, tile);
+    const double transforms =
+        kTransformWork * static_cast<double>(tiles * (c.channels + c.out_channels));
+    const double cost = (tile + 2) * (tile + 2) *
+                        ((static_cast<double>(tiles) + kWeightWork) * weights + transforms);
+    if (cost < least) {
+      least = cost;
+      best = tile;
+    }
+  }
+  return best != 0 && has_exact_filter(c, *filters) ? 0 : best;
+}
+
+bool convolve_winograd(const Convolution& c, int tile) {
+  const int64_t points = (tile + 2) * (tile + 2);
+  const int64_t weight_count = points * packed_size(c.channels, c.out_channels);
+  // Each block reads all the weights, so blocks are no smaller than those.
+  const int64_t tiles = c.batch * tiles_of_image(c, tile);
+  const int64_t tile_floats = points * (c.channels + c.out_channels);
+  const int64_t most =
+      std::max(kLeastBlockTiles, std::max(kTileBlockFloats, weight_count / 2) / tile_floats);
+  const int64_t block =
+      std::min(tiles, round_up(ceil_div(tiles, std::max<int64_t>(1, tiles / most)), kTileRows));
+  const int64_t blocks = ceil_div(tiles, block);
+  const Scratch<float> whole(blocks > 1 && weight_count <= kMostWholeFloats ? points * whole_step(c)
+                                                                            : 0);
+  if (whole.data() != nullptr) transform_all_filters(c, tile, whole.data());
+  const bool across_blocks = blocks >= 3 * thread_count();
+  const Scratch<TileDoubts> doubts(tiles);
+  std::atomic<bool> finite = true;
+  parallel_for(blocks, across_blocks ? block * weight_count : 0, [&](int64_t begin, int64_t end) {
+    const TileBlock work(c, tile, whole.data(), block, doubts.data());
+    for (int64_t first = begin * block; first < std::min(tiles, end * block) && finite;
+         first += block) {
+      if (!work.run(first, std::min(block, tiles - first), !across_blocks)) finite = false;
+    }
+  });
+  if (!finite) return false;
+  settle_doubts(c, TileGrid(c, tile), {doubts.data(), static_cast<size_t>(tiles)});
+  if (c.ending.rest != nullptr) {
+    const int64_t line = c.out_width * c.out_channels;
+    parallel_for(c.batch * c.out_height, line * kElementWork, [&](int64_t begin, int64_t end) {
+      c.ending.activate(c.out + begin * line, (end - begin) * line);
+    });
+  }
+  return true;
+}
+
+}  // namespace rl::cpu

@@ -1,0 +1,277 @@
+#include "backends/cpu/products/product.h"
+
+#include <algorithm>
+#include <optional>
+
+#include "backends/cpu/copy.h"
+#include "base/checked.h"
+#include "base/deadline.h"
+#include "base/thread_pool.h"
+#include "tensor/geometry.h"
+
+namespace rl::cpu {
+namespace {
+
+/// Sums are taken this deep at a time, so that the panel in use stays near and rounding stays low.
+constexpr int64_t kBlockDepth = 512;
+/// The rows in use stay in L2 while the panels stream past them.
+constexpr int64_t kBlockFloats = 48 << 10;
+constexpr int64_t kLeastBlockRows = 8 * kTileRows;
+constexpr int64_t kMostBlockRows = 32 * kTileRows;
+/// The sums of a panel then stay in L1.
+constexpr int64_t kMostDeliveredRows = 16 * kTileRows;
+/// About what L2 holds.
+constexpr int64_t kNearFloats = 320 << 10;
+/// Results are this many columns wide when an activation is evaluated over them.
+constexpr int64_t kBandColumns = 256;
+
+void locate_rows(const Rows& rows, int64_t first, int64_t count, const float** pointers) {
+  const auto along_line = [step = rows.step](const float* start, int64_t length, const float** to) {
+    for (int64_t i = 0; i < length; ++i) to[i] = start + i * step;
+  };
+  if (rows.width == rows.count) return along_line(rows.data + first * rows.step, count, pointers);
+  for (int64_t i = 0; i < count;) {
+    const int64_t in_image = (first + i) % rows.image_rows;
+    const float* line = rows.data + (first + i) / rows.image_rows * rows.image_stride +
+                        in_image / rows.width * rows.line_stride;
+    const int64_t x = in_image % rows.width;
+    const int64_t length = std::min(rows.width - x, count - i);
+    along_line(line + x * rows.step, length, pointers + i);
+    i += length;
+  }
+}
+
+/// How the depth is cut: into runs of whole segments, or into even parts of each.
+struct DepthBlocks {
+  explicit DepthBlocks(const Rows& rows) {
+    const auto count = static_cast<int64_t>(rows.segments.size());
+    length = rows.segment_length;
+    segments = count;
+    if (count * length <= kBlockDepth) return;
+    // A double must not be cut in two.
+    length = std::min(length, round_up(ceil_div(length, ceil_div(length, kBlockDepth)), 2));
+    segments = ceil_div(count, ceil_div(count, kBlockDepth / length));
+    if (length < rows.segment_length) segments = 1;
+  }
+
+  int64_t segments;
+  int64_t length;
+};
+
+/// The places in a lone row that are not zero, as half are after a ReLU. Such a product takes as
+/// long as reading its weights, and finite ones that meet a zero need not be read.
+class Nonzeros {
+ public:
+  static bool are_worth_listing(const Product& product) {
+    constexpr int64_t kSample = 32;
+    constexpr int64_t kFewestWeights = 8 << 10;
+    const Rows& left = product.left;
+    return left.count == 1 && left.segments.size() == 1 && left.segments[0] == 0 &&
+           left.segment_length >= 2 * kSample && left.segment_length <= INT32_MAX &&
+           product.right.columns >= 64 &&
+           left.segment_length * product.right.columns >= kFewestWeights &&
+           product.right.owner != nullptr && product.right.multiplier == &kernels().floats &&
+           std::count(left.data, left.data + kSample, 0.F) >= kSample / 3 &&
+           product.right.owner->is_finite();
+  }
+
+  explicit Nonzeros(const Rows& row) : places_(row.segment_length), end_(places_.data()) {
+    for (int32_t k = 0; k < row.segment_length; ++k) {
+      *end_ = k;
+      end_ += static_cast<int>(row.data[k] != 0);
+    }
+  }
+
+  const int32_t* from(int64_t k) const { return std::lower_bound(places_.data(), end_, k); }
+
+ private:
+  Scratch<int32_t> places_;
+  int32_t* end_;
+};
+
+/// Some rows by some columns, a panel or a few at a time.
+class BlockMultiplier {
+ public:
+  explicit BlockMultiplier(const Product& product)
+      : product_(product),
+        depth_blocks_(product.left),
+        table_(kernels()),
+        shift_(product.right.multiplier->weight_shift),
+        sums_(product.delivery != nullptr
+                  ? std::max(kMostDeliveredRows * table_.panel_width, kTileRows * kBandColumns)
+                  : 0) {
+    block_.rows = pointers_;
+    block_.panel_stride = product.right.depth * table_.panel_width >> shift_;
+    block_.out_stride = product.out_stride;
+    block_.may_be_near = product.right.depth * product.right.columns >> shift_ <= kNearFloats;
+    if (block_.may_be_near) block_.lookahead = Lookahead::current();
+    if (Nonzeros::are_worth_listing(product)) nonzeros_.emplace(product.left);
+  }
+
+  void run(int64_t row, int64_t rows, int64_t begin, int64_t end, bool backwards = false) {
+    locate_rows(product_.left, row, rows, pointers_);
+    block_.row_count = rows;
+    row_ = row;
+    // Going back pays only if the steps are small beside the cache.
+    const int64_t band = backwards ? 8 * table_.lanes : kBandColumns;
+    const int64_t bands = ceil_div(end - begin, band);
+    for (int64_t i = 0; i < bands; ++i) {
+      const int64_t first = begin + (backwards ? bands - 1 - i : i) * band;
+      const int64_t last = std::min(end, first + band);
+      multiply_band(first, last);
+      if (product_.ending.rest != nullptr) activate(first, last);
+    }
+  }
+
+ private:
+  void multiply_band(int64_t begin, int64_t end) {
+    // With many rows, each panel is finished before the next. With few, the kernel takes several.
+    const int64_t width = table_.panel_width;
+    const int64_t whole = begin + (end - begin) / width * width;
+    const int64_t step = block_.row_count < kTileRows ? kBandColumns : width;
+    for (int64_t column = begin; column < whole; column += step) {
+      multiply_columns(column, std::min(step, whole - column), width);
+    }
+    if (whole < end) multiply_columns(whole, end - whole, panel_width_at(whole, end));
+  }
+
+  void multiply_columns(int64_t column, int64_t columns, int64_t width) {
+    const Rows& left = product_.left;
+    const PackedMatrix& right = product_.right;
+    const auto segments = static_cast<int64_t>(left.segments.size());
+    const int64_t offset = row_ * product_.out_stride + column;
+    const float* const weights_end =
+        right.data + (packed_size(right.depth, right.columns) >> shift_);
+    block_.panels = right.data + (column * right.depth >> shift_);
+    block_.columns = columns;
+    if (product_.delivery != nullptr)
+      block_.columns = block_.out_stride = round_up(columns, table_.lanes);
+    block_.out = product_.delivery != nullptr ? sums_.data() : product_.out + offset;
+    block_.accumulate = false;
+    block_.finish = {};
+    for (int64_t segment = 0; segment < segments; segment += depth_blocks_.segments) {
+      block_.segment_count = std::min(depth_blocks_.segments, segments - segment);
+      for (int64_t k = 0; k < left.segment_length; k += depth_blocks_.length) {
+        const int64_t part_start = left.segments[segment] + k;
+        block_.segments = k == 0 ? left.segments.data() + segment : &part_start;
+        block_.segment_length = std::min(depth_blocks_.length, left.segment_length - k);
+        if (nonzeros_) {
+          block_.places = nonzeros_->from(k);
+          block_.place_count = nonzeros_->from(k + block_.segment_length) - block_.places;
+        }
+        if (segment + block_.segment_count == segments &&
+            k + block_.segment_length == left.segment_length) {
+          block_.finish = product_.ending.finish.from(column, offset);
+        }
+        const int64_t floats = block_.segment_count * block_.segment_length * width >> shift_;
+        const float* const next = block_.panels + floats;
+        block_.upcoming = next < weights_end ? next : product_.upcoming;
+        block_.upcoming_count = next < weights_end ? std::min(floats, weights_end - next)
+                                : product_.upcoming != nullptr ? floats
+                                                               : 0;
+        right.multiplier->multiply(block_);
+        block_.panels = next;
+        block_.accumulate = true;
+      }
+    }
+    if (product_.delivery != nullptr)
+      (*product_.delivery)(
+          {sums_.data(), block_.out_stride, row_, block_.row_count, column, columns});
+  }
+
+  void activate(int64_t begin, int64_t end) {
+    const int64_t rows = block_.row_count;
+    float* const first = product_.out + row_ * product_.out_stride + begin;
+    if (end - begin == product_.out_stride)
+      return product_.ending.activate(first, rows * (end - begin));
+    for (int64_t row = 0; row < rows; ++row) {
+      product_.ending.activate(first + row * product_.out_stride, end - begin);
+    }
+  }
+
+  const Product& product_;
+  const DepthBlocks depth_blocks_;
+  const Kernels& table_;
+  const int shift_;
+  const Scratch<float> sums_;
+  BlockProduct block_;
+  int64_t row_ = 0;
+  const float* pointers_[kMostBlockRows];
+  std::optional<Nonzeros> nonzeros_;
+};
+
+int64_t depth_of(const Rows& rows) {
+  return static_cast<int64_t>(rows.segments.size()) * rows.segment_length;
+}
+
+int64_t columns_of(const Product& product) {
+  return product.columns >= 0 ? product.columns : product.right.columns;
+}
+
+/// Blocks of about equal size, in whole tiles.
+int64_t block_rows(const Product& product) {
+  const Rows& rows = product.left;
+  if (rows.count <= kLeastBlockRows) return rows.count;
+  // Windows overlap, so a row brings in no more than its step.
+  const int64_t fresh = std::clamp<int64_t>(rows.step * 2, 1, depth_of(rows));
+  const int64_t most =
+      std::clamp(kBlockFloats / fresh / kTileRows * kTileRows, kLeastBlockRows,
+                 product.delivery != nullptr ? kMostDeliveredRows : kMostBlockRows);
+  return round_up(ceil_div(rows.count, ceil_div(rows.count, most)), kTileRows);
+}
+
+/// The time goes to reading the weights. Those that this thread has just read, as in a recurrent
+/// layer, it reads the other way, to start on what is still in its cache.
+void multiply_few_rows(const Product& product, int64_t begin, int64_t end) {
+  static constinit thread_local const float* read_forwards = nullptr;
+  const bool backwards = read_forwards == product.right.data;
+  read_forwards = backwards ? nullptr : product.right.data;
+  BlockMultiplier(product).run(0, product.left.count, begin, end, backwards);
+}
+
+}  // namespace
+
+void multiply_alone(const Product& product) {
+  const int64_t rows = block_rows(product);
+  BlockMultiplier multiplier(product);
+  for (int64_t row = 0; row < product.left.count; row += rows) {
+    if (row > 0) Deadline::check();
+    multiplier.run(row, std::min(rows, product.left.count - row), 0, columns_of(product));
+  }
+}
+
+void multiply(const Product& product) {
+  const int64_t columns = columns_of(product);
+  const int64_t count = product.left.count;
+  if (count < kTileRows) {
+    // Each thread has one slice, the same each time, which may then fit its cache.
+    const int threads =
+        threads_for_reading(depth_of(product.left) * columns * int64_t{sizeof(float)} >>
+                            product.right.multiplier->weight_shift);
+    if (threads == 1) return multiply_few_rows(product, 0, columns);
+    const int64_t slice = round_up(ceil_div(columns, threads), kernels().panel_width);
+    return run_in_parallel(ceil_div(columns, slice), threads, [&](int64_t begin, int64_t end) {
+      multiply_few_rows(product, begin * slice, std::min(columns, end * slice));
+    });
+  }
+  const int threads = threads_for(checked_mul(checked_mul(count, depth_of(product.left)), columns));
+  if (threads == 1) return multiply_alone(product);
+
+  // Rows are shared out first, and columns as far as it takes to give each thread several tasks.
+  constexpr int64_t kTasksPerThread = 4;
+  const int64_t rows = block_rows(product);
+  const int64_t row_blocks = ceil_div(count, rows);
+  const int64_t band = round_up(ceil_div(columns, ceil_div(threads * kTasksPerThread, row_blocks)),
+                                kernels().panel_width);
+  const int64_t bands = ceil_div(columns, band);
+  run_in_parallel(row_blocks * bands, threads, [&](int64_t begin, int64_t end) {
+    BlockMultiplier multiplier(product);
+    for (int64_t task = begin; task < end; ++task) {
+      const int64_t row = task / bands * rows;
+      const int64_t column = task % bands * band;
+      multiplier.run(row, std::min(rows, count - row), column, std::min(columns, column + band));
+    }
+  });
+}
+
+}  // namespace rl::cpu
