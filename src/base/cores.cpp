@@ -133,6 +133,18 @@ int default_thread_count(bool afresh) { return allowed_cores().thread_count(afre
 
 void run_on_any_allowed_core() { allowed_cores().apply(); }
 
+int current_core() { return sched_getcpu(); }
+
+void move_off_core(int core) {
+  cpu_set_t allowed;
+  if (core < 0 || current_core() != core || sched_getaffinity(0, sizeof allowed, &allowed) != 0)
+    return;
+  cpu_set_t others = allowed;
+  CPU_CLR(core, &others);
+  if (sched_setaffinity(0, sizeof others, &others) == 0)
+    sched_setaffinity(0, sizeof allowed, &allowed);
+}
+
 int64_t cgroup_cores(const std::string& root) {
   int64_t cores = 0;
   std::ifstream mounts(root + "/proc/self/mountinfo");

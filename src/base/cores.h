@@ -14,6 +14,11 @@ int default_thread_count(bool afresh = false);
 /// For a worker, which has the mask of whichever thread started it. Cheap if nothing has changed.
 void run_on_any_allowed_core();
 
+/// The one that this thread is on, found without a system call.
+int current_core();
+/// Moves this thread to another core, if it is on that one. It may come back later.
+void move_off_core(int core);
+
 /// The tightest CPU quota of this process's cgroups and those above them, in cores. Zero if there
 /// is none. `root` goes before every path.
 int64_t cgroup_cores(const std::string& root = "");

@@ -109,6 +109,8 @@ class Pool {
     if (taken_.test_and_set(std::memory_order_acquire)) return job.work(0);
     start_workers(helpers);
     job_ = &job;
+    callers_core_.store(helpers < default_thread_count() ? current_core() : -1,
+                        std::memory_order_relaxed);
     invited_.store(helpers, std::memory_order_relaxed);
     seats_.store(helpers, std::memory_order_release);
     round_.fetch_add(1);
@@ -152,6 +154,8 @@ class Pool {
       while (round_.load() == seen && std::chrono::steady_clock::now() < sleep_at) relax();
       round_.wait(seen);
       seen = round_.load();
+      // A new or woken thread is often put on its waker's core, and left there for many calls.
+      move_off_core(callers_core_.load(std::memory_order_relaxed));
       if (number <= invited_.load() && take_seat()) {
         job_->work(number);
         finished_.fetch_add(1, std::memory_order_release);
@@ -169,6 +173,8 @@ class Pool {
   std::atomic_flag taken_;
   int workers_ = 0;
   Job* job_ = nullptr;
+  /// Negative if the threads must share cores anyway.
+  std::atomic<int> callers_core_{-1};
   std::atomic<uint32_t> round_{0};
   /// The first so many workers, so that a job of one size always meets the same caches.
   std::atomic<int> invited_{0};
