@@ -241,6 +241,61 @@ class PackedMatmul final : public MatmulKernel {
   bool by_dots_;
 };
 
+/// For one large product whose right matrix changes. Each thread packs a panel and uses it at once,
+/// so it never leaves that core's cache. The left matrix is read again for each.
+class PanelwiseMatmul final : public MatmulKernel {
+ public:
+  static bool suits(const Batch& batch, const Multiplier& multiplier) {
+    constexpr int64_t kMostLeftWords = 1 << 20;
+    return batch.count == 1 && multiplier.grain == 1 &&
+           words_of(batch.left.rows * batch.right.rows, multiplier.left) <= kMostLeftWords &&
+           words_of(batch.right.columns, multiplier.sums) >= 4 * kernels().panel_width;
+  }
+
+  PanelwiseMatmul(Batch batch, Staging result, const Multiplier& multiplier)
+      : MatmulKernel(std::move(batch), std::nullopt, result), multiplier_(multiplier) {}
+
+ private:
+  void multiply_all(const std::byte* left, const std::byte* right, std::byte* out) const override {
+    const Matrices& matrix = batch_.right;
+    const int64_t rows = batch_.left.rows;
+    const int64_t step = words_of(batch_.left.row_stride, multiplier_.left);
+    const int64_t depth = words_of(matrix.rows, multiplier_.left);
+    const int64_t words = words_of(1, multiplier_.sums);
+    const int64_t width = kernels().panel_width / words;
+    const int64_t panels = ceil_div(matrix.columns, width);
+    // Rows are shared out too, as far as it takes for the threads to end together.
+    constexpr int64_t kTasksPerThread = 16;
+    const int threads = threads_for(checked_mul(rows * depth, matrix.columns * words));
+    const int64_t height =
+        round_up(ceil_div(rows, threads == 1 ? 1 : ceil_div(threads * kTasksPerThread, panels)),
+                 8 * kTileRows);
+    const int64_t parts = ceil_div(rows, height);
+    parallel_for(panels * parts, std::min(rows, height) * depth * kernels().panel_width,
+                 [&](int64_t begin, int64_t end) {
+                   const Scratch<float> panel(packed_size(depth, kernels().panel_width));
+                   for (int64_t task = begin; task < end; ++task) {
+                     const int64_t column = task / parts * width;
+                     const int64_t count = std::min(width, matrix.columns - column);
+                     const int64_t row = task % parts * height;
+                     if (task == begin || row == 0) {
+                       pack_panels(
+                           right + column * matrix.column_stride * item_size(multiplier_.weights),
+                           multiplier_.weights, matrix.row_stride, matrix.column_stride,
+                           matrix.rows, count, panel.data());
+                     }
+                     multiply_alone({Rows::matrix(reinterpret_cast<const float*>(left) + row * step,
+                                                  std::min(height, rows - row), step, depth),
+                                     {panel.data(), depth, count * words, nullptr, &multiplier_},
+                                     as<float>(out) + (row * matrix.columns + column) * words,
+                                     matrix.columns * words});
+                   }
+                 });
+  }
+
+  const Multiplier& multiplier_;
+};
+
 bool repays_packing(const Batch& batch, bool is_constant, DType dtype) {
   constexpr int64_t kSmallMatrix = 32 * 32;
   // A longer sum must be taken in blocks, to keep its rounding error low.
@@ -270,6 +325,8 @@ const Kernel& prepare_packed(const Tensor& left, const Tensor& right, Batch batc
       batch.left.row_stride % multiplier.grain != 0) {
     batch = Batch(Matrices::row_major(left, multiplier.left, region), batch.right, sizes);
   }
+  if (!is_constant && !by_dots && PanelwiseMatmul::suits(batch, multiplier))
+    return region.make<PanelwiseMatmul>(std::move(batch), out, multiplier);
   std::optional<Packer> packer;
   if (batch.shares_right() && !by_dots && batch.right.staging.copy == nullptr) {
     packer = panel_packer(right, panel_form(multiplier, {1, right.size(-1), depth},
