@@ -4,6 +4,7 @@
 #include <ucontext.h>
 #include <unistd.h>
 
+#include <atomic>
 #include <exception>
 
 #include "base/error.h"
@@ -11,7 +12,6 @@
 #ifdef RL_SANITIZE
 #include <sanitizer/asan_interface.h>
 #include <sanitizer/common_interface_defs.h>
-#include <atomic>
 #endif
 
 namespace rl {

@@ -89,8 +89,7 @@ std::optional<Layer> read_product(const Node& call, const Assumptions& assumptio
 std::optional<Layer> read_batch_norm(const Node& call, const Assumptions& assumptions) {
   const FrozenArguments arguments(call, assumptions);
   const Tensor mean = arguments.complete() ? arguments.tensor("running_mean") : Tensor();
-  if (!mean.defined() || mean.dim() != 1 || !is_floating(mean.dtype()) ||
-      mean.dtype() != compute_dtype(mean.dtype())) {
+  if (!mean.defined() || mean.dim() != 1 || !is_floating(mean.dtype())) {
     return std::nullopt;
   }
   Layer layer{.weight = prims::full(mean.sizes(), 1, mean.dtype(), mean.device())};
@@ -138,6 +137,8 @@ bool fold_batch_norm(const Node& norm, const Assumptions& assumptions, Layer& la
   // A copy, since the weight may be replaced below.
   const Dims channels(layer.weight.sizes().first(1));
   const DType dtype = layer.weight.dtype();
+  // A shift that was rounded to a narrow type would no longer cancel the scaled mean.
+  if (dtype != compute_dtype(dtype)) return false;
   const auto or_filled = [&](const Tensor& tensor, int value) {
     return tensor.defined() ? tensor : prims::full(channels, value, dtype, layer.weight.device());
   };
@@ -156,9 +157,8 @@ bool fold_batch_norm(const Node& norm, const Assumptions& assumptions, Layer& la
       prims::map([&](Term g, Term v) { return 1 / apply(prims::ScalarOp::kSqrt, v + epsilon) * g; },
                  gain, variance);
   (layer.is_per_channel() ? layer.weight : layer.scale) = scale;
-  layer.bias =
-      prims::map([&](Term b, Term m, Term s, Term t) { return ((b - m) * s + t).to(dtype); },
-                 or_filled(layer.bias, 0), mean, scale, shift);
+  layer.bias = prims::map([&](Term b, Term m, Term s, Term t) { return (b - m) * s + t; },
+                          or_filled(layer.bias, 0), mean, scale, shift);
   layer.rank = layer.weight.dim();
   return true;
 }

@@ -144,8 +144,14 @@ TEST_F(Cuda, Reductions) {
         const Tensor input = any(sizes, dtype, is_floating(dtype) ? 1.2 : 100);
         if (is_floating(dtype) && between(0, 2) == 0) spoil(input, NAN);
         for (const uint64_t dims : {uint64_t{1}, uint64_t{5}, ~uint64_t{0}}) {
-          compare(
-              {input}, [&](const Tensors& x) { return prims::reduce(reduction, x[0], dims); }, 1);
+          // The CPU adds a few floats at a time in float32, so it is the reference only in float64.
+          const auto reduce = [&](const Tensors& x) {
+            if (!is_floating(dtype) || !x[0].device().is_cpu())
+              return prims::reduce(reduction, x[0], dims);
+            const Tensor precise = prims::convert_element_type(x[0], DType::kFloat64);
+            return prims::convert_element_type(prims::reduce(reduction, precise, dims), kFloat32);
+          };
+          compare({input}, reduce, 1);
         }
       }
     }

@@ -102,3 +102,12 @@ def test_a_weight_that_is_not_finite_spoils_only_what_it_reaches(rushlight, dtyp
         layer.to(dtype).weight.data.flatten()[0] = torch.inf
     inputs = [torch.rand(2, 2, 5, dtype=dtype) + 1, torch.rand(1, 4, 3, 4, dtype=dtype) + 1]
     rushlight.check(Each(layers), inputs)
+
+
+@pytest.mark.parametrize("dtype", DTYPES[2:], ids=str)
+def test_a_narrow_batch_norm_still_cancels_its_mean(rushlight, dtype):
+    model = nn.Sequential(nn.Conv2d(1, 1, 1, bias=False), nn.BatchNorm2d(1)).eval()
+    model[0].weight.data.fill_(1)
+    model[1].running_mean.fill_(100)
+    model[1].running_var.fill_(2)
+    rushlight.check(model.to(dtype), torch.full((1, 1, 2, 2), 100, dtype=dtype))

@@ -18,6 +18,9 @@ struct Strided {
   Dims strides;
 };
 
+/// Wherever they matter.
+bool has_strides(Ints sizes, Ints strides, Ints wanted);
+
 /// The kernel of a formula. `operands` are its inputs, and then its result.
 const Kernel& prepare_loop(prims::Formula formula, Ints sizes, Span<Strided> operands,
                            Region& region);
@@ -89,10 +92,5 @@ Tensor row_major(const Tensor& tensor);
 Tensor channels_last(const Tensor& tensor);
 /// `to` and `from` have the same sizes and dtype.
 void copy_elements(const Tensor& to, const Tensor& from);
-
-/// Null for an undefined tensor.
-inline const float* floats_of(const Tensor& tensor) {
-  return tensor.defined() ? tensor.data<float>() : nullptr;
-}
 
 }  // namespace rl::cpu

@@ -23,7 +23,7 @@ class Stream {
   /// put work on the stream, and that work must depend on nothing but those bytes.
   template <typename Command>
   void add(const Command& command, Ints extra = {}) {
-    static_assert(std::has_unique_object_representations_v<Command>, "padding would differ");
+    static_assert(std::is_trivially_copyable_v<Command>);
     const Issue issue = [](const char* bytes, Handle stream, Ints words) {
       Command copy;
       std::memcpy(&copy, bytes, sizeof(Command));

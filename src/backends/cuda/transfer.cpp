@@ -41,8 +41,6 @@ void copy_between_gpus(const Tensor& source, const Tensor& result) {
     source_context = gpu->context;
   }
   const GpuLock gpu(result.device());
-  // In a batch of its own, since such a copy is not to be captured.
-  gpu->stream.submit();
   gpu->stream.add(PeerCopy{reinterpret_cast<Address>(result.data()), gpu->context,
                            reinterpret_cast<Address>(dense.data()), source_context,
                            result.numel() * item_size(result.dtype())});

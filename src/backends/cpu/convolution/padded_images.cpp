@@ -16,13 +16,6 @@ int64_t padded_length(const prims::fused::Window& window, int axis, int64_t leng
   return std::max<int64_t>(padding, 0) + std::max(length, reach - padding);
 }
 
-bool lies_as(Ints sizes, Ints strides, Ints wanted) {
-  for (size_t dim = 0; dim < sizes.size(); ++dim) {
-    if (sizes[dim] != 1 && strides[dim] != wanted[dim]) return false;
-  }
-  return true;
-}
-
 }  // namespace
 
 PaddedImages::PaddedImages(const Convolution& c, const Strided& input, DType dtype, int64_t grain,
@@ -42,7 +35,7 @@ PaddedImages::PaddedImages(const Convolution& c, const Strided& input, DType dty
   const Dims strides{given[0], given[1] * inputs, given[1], given[2], given[3]};
   const Dims padded{element_count({height_, width_, pixel}), filled, 1, width_ * pixel, pixel};
   if (height_ == c.height && width_ == c.width && filled == inputs && input.dtype == dtype &&
-      lies_as(sizes, strides, padded))
+      has_strides(sizes, strides, padded))
     return;
   bytes_ = element_count({c.batch, height_, width_, pixel_bytes_});
   copy_ = &prepare_conversion(sizes, {dtype, padded}, {input.dtype, strides}, region);

@@ -39,7 +39,8 @@ class BagFiller {
     const int64_t width = job_.width;
     if (width < kWidth) return fill_columns<1>(width, 0);
     bool is_valid = true;
-    for (int64_t column = 0; is_valid && column < width;) {
+    int64_t column = 0;
+    while (is_valid && column < width) {
       // The last columns may overlap those before them.
       const auto take = [&](auto vectors) __attribute__((always_inline)) {
         is_valid = fill_columns<vectors>(kWidth, std::min(column, width - vectors * kWidth));
