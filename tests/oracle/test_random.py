@@ -141,6 +141,6 @@ def test_integers_past_the_precision_of_a_float_type(rushlight):
     def draw(x: torch.Tensor):
         torch.manual_seed(3)
         wide = x.clone().random_(0, 1 << 30), x.clone().random_((1 << 26) + 1, 1 << 40)
-        return wide, x.bfloat16().random_(-(1 << 20) + 1, 1 << 40)
+        return wide, x.to(torch.bfloat16).random_(-(1 << 20) + 1, 1 << 40)
 
     rushlight.check(draw, torch.zeros(40))
