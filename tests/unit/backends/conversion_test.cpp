@@ -51,7 +51,8 @@ void check_plane_copy(cpu::PlaneCopy copy) {
   to.data = reinterpret_cast<std::byte*>(actual.data());
   from.data = reinterpret_cast<std::byte*>(source.data());
   copy(to, from, rows, columns);
-  RC_ASSERT(std::memcmp(actual.data(), expected.data(), actual.size() * sizeof(To)) == 0);
+  const bool is_same = std::memcmp(actual.data(), expected.data(), actual.size() * sizeof(To)) == 0;
+  RC_ASSERT(is_same);
 }
 
 template <typename Word>

@@ -67,7 +67,7 @@ RL_VECTOR_INLINE auto lane_sum(V x) {
 /// The lanes of a Vector<T> as elements of type Wide.
 template <typename T, typename Wide>
 struct Widened {
-  static constexpr int kParts = sizeof(Wide) / sizeof(T);
+  static constexpr int kParts = Lanes<T>::kWidth / Lanes<Wide>::kWidth;
   using Whole = typename VectorOf<Wide, Lanes<T>::kWidth>::Type;
 
   RL_VECTOR_INLINE static Widened of(Vector<T> x) {

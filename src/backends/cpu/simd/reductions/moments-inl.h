@@ -36,7 +36,7 @@ struct Deviations {
   RL_VECTOR_INLINE void conclude(Any guess, Any& sum, Any& squares) const {
     const Any offset = sum / length;
     const Any excess = offset * sum;
-    const Any kept = squares < INFINITY ? squares - squares : squares;
+    const Any kept = squares < INFINITY ? Any{} : squares;
     squares = (excess < squares ? squares - excess : kept) + offset * 0;
     sum = guess + offset;
   }

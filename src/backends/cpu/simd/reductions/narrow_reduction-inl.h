@@ -33,7 +33,7 @@ void narrow_extremes(LineFold fold, const std::byte* data, const LineShape& bloc
       L::write(best, lanes);
       T most = std::numeric_limits<T>::lowest();
       for (const T lane : lanes) most = std::max(most, lane);
-      *out = static_cast<T>(most ^ reversal);
+      *out = most ^ reversal;
       continue;
     }
     T totals[kWidestLineBlock / sizeof(int64_t)];
