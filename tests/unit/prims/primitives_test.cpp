@@ -157,34 +157,35 @@ TEST_F(Primitives, ShapeRulesRunWithoutData) {
   EXPECT_THROW(matmul(result, empty({5, 1}, DType::kFloat32, kCpu)), DeviceMismatch);
 }
 
+template <typename Exact>
+constexpr std::pair<ScalarOp, Exact (*)(Exact)> kFunctionsOfOne[] = {
+    {ScalarOp::kExp, std::exp},
+    {ScalarOp::kTanh, std::tanh},
+    {ScalarOp::kLog, std::log},
+    {ScalarOp::kLog1p, std::log1p},
+    {ScalarOp::kSin, std::sin},
+    {ScalarOp::kCos, std::cos},
+    {ScalarOp::kExpm1, std::expm1},
+    {ScalarOp::kErf, std::erf},
+    {ScalarOp::kErfc, std::erfc},
+    {ScalarOp::kFloor, std::floor},
+    {ScalarOp::kCeil, std::ceil},
+    {ScalarOp::kTrunc, std::trunc},
+    {ScalarOp::kRound, std::rint},
+    {ScalarOp::kLog2, std::log2},
+    {ScalarOp::kLog10, std::log10},
+    {ScalarOp::kTan, std::tan},
+    {ScalarOp::kAsin, std::asin},
+    {ScalarOp::kAcos, std::acos},
+    {ScalarOp::kAtan, std::atan},
+    {ScalarOp::kSinh, std::sinh},
+    {ScalarOp::kCosh, std::cosh},
+    {ScalarOp::kAsinh, std::asinh},
+    {ScalarOp::kAcosh, std::acosh},
+    {ScalarOp::kAtanh, std::atanh},
+    {ScalarOp::kSigmoid, [](Exact x) { return 1 / (1 + std::exp(-x)); }}};
+
 TEST(VectorMath, IsAccurateOverAllDoubles) {
-  using Exact = long double;
-  const std::pair<ScalarOp, Exact (*)(Exact)> functions[] = {
-      {ScalarOp::kExp, std::exp},
-      {ScalarOp::kTanh, std::tanh},
-      {ScalarOp::kLog, std::log},
-      {ScalarOp::kLog1p, std::log1p},
-      {ScalarOp::kSin, std::sin},
-      {ScalarOp::kCos, std::cos},
-      {ScalarOp::kExpm1, std::expm1},
-      {ScalarOp::kErf, std::erf},
-      {ScalarOp::kErfc, std::erfc},
-      {ScalarOp::kFloor, std::floor},
-      {ScalarOp::kCeil, std::ceil},
-      {ScalarOp::kTrunc, std::trunc},
-      {ScalarOp::kRound, std::rint},
-      {ScalarOp::kLog2, std::log2},
-      {ScalarOp::kLog10, std::log10},
-      {ScalarOp::kTan, std::tan},
-      {ScalarOp::kAsin, std::asin},
-      {ScalarOp::kAcos, std::acos},
-      {ScalarOp::kAtan, std::atan},
-      {ScalarOp::kSinh, std::sinh},
-      {ScalarOp::kCosh, std::cosh},
-      {ScalarOp::kAsinh, std::asinh},
-      {ScalarOp::kAcosh, std::acosh},
-      {ScalarOp::kAtanh, std::atanh},
-      {ScalarOp::kSigmoid, [](Exact x) { return 1 / (1 + std::exp(-x)); }}};
   std::vector<double> inputs{INFINITY, -INFINITY, NAN,    -0.0, 0,     1,
                              -1,       709.78,    709.79, -745, 5e-324};
   std::mt19937_64 engine(1);
@@ -194,7 +195,7 @@ TEST(VectorMath, IsAccurateOverAllDoubles) {
     inputs.push_back(i * i * std::numbers::pi / 2);
   }
   std::vector<double> outputs(inputs.size());
-  for (const auto& [op, exact] : functions) {
+  for (const auto& [op, exact] : kFunctionsOfOne<long double>) {
     cpu::kernels().maps->double_map(op, cpu::NumberAt::kNeither)(
         outputs.data(), inputs.data(), nullptr, nullptr, std::ssize(inputs));
     for (size_t i = 0; i < inputs.size(); ++i) {
@@ -221,32 +222,6 @@ TEST(VectorMath, AnActivationsOwnLoopGivesTheSameBitsInEveryLane) {
 }
 
 TEST(VectorMath, IsAccurateOverAllFloats) {
-  const std::pair<ScalarOp, double (*)(double)> functions[] = {
-      {ScalarOp::kExp, std::exp},
-      {ScalarOp::kExpm1, std::expm1},
-      {ScalarOp::kTanh, std::tanh},
-      {ScalarOp::kErf, std::erf},
-      {ScalarOp::kLog, std::log},
-      {ScalarOp::kLog1p, std::log1p},
-      {ScalarOp::kSin, std::sin},
-      {ScalarOp::kCos, std::cos},
-      {ScalarOp::kErfc, std::erfc},
-      {ScalarOp::kFloor, std::floor},
-      {ScalarOp::kCeil, std::ceil},
-      {ScalarOp::kTrunc, std::trunc},
-      {ScalarOp::kRound, std::rint},
-      {ScalarOp::kLog2, std::log2},
-      {ScalarOp::kLog10, std::log10},
-      {ScalarOp::kTan, std::tan},
-      {ScalarOp::kAsin, std::asin},
-      {ScalarOp::kAcos, std::acos},
-      {ScalarOp::kAtan, std::atan},
-      {ScalarOp::kSinh, std::sinh},
-      {ScalarOp::kCosh, std::cosh},
-      {ScalarOp::kAsinh, std::asinh},
-      {ScalarOp::kAcosh, std::acosh},
-      {ScalarOp::kAtanh, std::atanh},
-      {ScalarOp::kSigmoid, [](double x) { return 1 / (1 + std::exp(-x)); }}};
   std::vector<float> inputs{INFINITY, -INFINITY, NAN,   -0.F, 88.72F,
                             88.73F,   -103.F,    3.92F, 1.F,  -1.F};
   // Next to the zeros of sine and cosine.
@@ -254,7 +229,7 @@ TEST(VectorMath, IsAccurateOverAllFloats) {
   for (uint64_t bits = 0; bits < UINT32_MAX; bits += 214741)
     inputs.push_back(std::bit_cast<float>(uint32_t(bits)));
   std::vector<float> outputs(inputs.size());
-  for (const auto& [op, exact] : functions) {
+  for (const auto& [op, exact] : kFunctionsOfOne<double>) {
     cpu::kernels().maps->float_map(op, cpu::NumberAt::kNeither)(
         outputs.data(), inputs.data(), nullptr, nullptr, static_cast<int64_t>(inputs.size()));
     for (size_t i = 0; i < inputs.size(); ++i) {
