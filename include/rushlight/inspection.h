@@ -86,6 +86,8 @@ struct Profile {
   std::vector<OperatorTime> operators;
   /// Each operator once for each line that calls it.
   std::vector<OperatorTime> lines;
+  /// The kernels of plans, named by their kind and sizes.
+  std::vector<OperatorTime> kernels;
 };
 
 struct ProfileOptions {

@@ -183,6 +183,7 @@ void print_as_json(const Timings& timings) {
   if (timings.profile) {
     report["profile"] = rows_as_json(timings.profile->operators);
     report["lines"] = rows_as_json(timings.profile->lines);
+    report["kernels"] = rows_as_json(timings.profile->kernels);
   }
   print_json(report);
 }
@@ -198,6 +199,7 @@ void print_as_text(const Timings& timings) {
   if (!timings.profile) return;
   print_rows(timings.profile->operators, SIZE_MAX, "operator, for each call");
   print_rows(timings.profile->lines, 20, "the most costly lines");
+  print_rows(timings.profile->kernels, 20, "the most costly kernels");
 }
 
 }  // namespace

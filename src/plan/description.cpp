@@ -45,6 +45,11 @@ Description describe(const Step& step, const prims::Work& work, const Graph& gra
   for (const View& input : inputs)
     text += (&input == inputs.begin() ? "" : ", ") + name_of(input, graph, placement);
   text += ")";
+  description.shapes = description.kernel;
+  for (size_t i = 0; i < std::min<size_t>(inputs.size(), 2); ++i)
+    description.shapes += (i == 0 ? " " : ", ") + to_string(inputs[i].sizes());
+  description.shapes +=
+      fmt::format(" to {}{}", to_string(step.result().dtype), to_string(step.result().sizes()));
   if (!formula_of(step).empty()) text += fmt::format(" {{{}}}", to_string(formula_of(step)));
   return description;
 }

@@ -26,6 +26,8 @@ struct Description {
   /// "t3: float32[8, 64] = linear(t1, c2; relu)"
   std::string text;
   prims::Cost cost;
+  /// "linear [8, 32], [64, 32] to float32[8, 64]", with the first two inputs.
+  std::string shapes = {};
 };
 
 /// Times the tasks of plans that were described.

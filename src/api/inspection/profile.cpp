@@ -74,7 +74,7 @@ class Profiler final : public PlanTracer, public rl::prims::Observer {
   void before(const rl::ir::Node& node) override {
     OperatorTime*& total = rows_by_node_[&node];
     if (total == nullptr) total = &row_for(rl::ir::label(node), node);
-    open_.push_back({total, Clock::now()});
+    open_.push_back({total, nullptr, Clock::now()});
   }
 
   void after(const rl::ir::Node&, bool was_recorded) override { close(was_recorded ? 0 : 1); }
@@ -82,10 +82,13 @@ class Profiler final : public PlanTracer, public rl::prims::Observer {
   void planned(const rl::plan::Plan&) override { rows_by_task_.clear(); }
 
   void start(const rl::plan::Description& task) override {
-    OperatorTime*& total = rows_by_task_[&task];
-    if (total == nullptr)
+    auto& [total, kernel] = rows_by_task_[&task];
+    if (total == nullptr) {
       total = &row_for(label_of(task), PlanTracer::node_of(task.origins.front()));
-    open_.push_back({total, Clock::now()});
+      kernel =
+          &by_shapes_.try_emplace(task.shapes, OperatorTime{.name = task.shapes}).first->second;
+    }
+    open_.push_back({total, kernel, Clock::now()});
   }
 
   void stop(const rl::plan::Description& task, double share) override {
@@ -110,11 +113,12 @@ class Profiler final : public PlanTracer, public rl::prims::Observer {
 
   Profile averages() const {
     Profile profile;
-    for (auto [key, row] : by_line_) {
-      if (row.seconds == 0) continue;
-      for (const auto field : kTotals)
-        row.*field = std::max(row.*field, 0.0) / (calls_ - kWarmUpCalls);
-      row.runs = std::round(row.runs * 1000) / 1000;
+    for (const auto& [key, total] : by_shapes_) {
+      if (total.seconds > 0) profile.kernels.push_back(average(total));
+    }
+    for (const auto& [key, total] : by_line_) {
+      if (total.seconds == 0) continue;
+      const OperatorTime row = average(total);
       profile.lines.push_back(row);
       if (profile.operators.empty() || profile.operators.back().name != row.name) {
         profile.operators.push_back({.name = row.name});
@@ -123,7 +127,7 @@ class Profiler final : public PlanTracer, public rl::prims::Observer {
         profile.operators.back().*field += row.*field;
       }
     }
-    for (std::vector<OperatorTime>* rows : {&profile.operators, &profile.lines}) {
+    for (std::vector<OperatorTime>* rows : {&profile.operators, &profile.lines, &profile.kernels}) {
       std::ranges::stable_sort(*rows, std::greater(), &OperatorTime::seconds);
     }
     return profile;
@@ -138,8 +142,17 @@ class Profiler final : public PlanTracer, public rl::prims::Observer {
 
   struct Open {
     OperatorTime* total;
+    /// Null outside a plan.
+    OperatorTime* kernel;
     Clock::time_point start;
   };
+
+  OperatorTime average(OperatorTime row) const {
+    for (const auto field : kTotals)
+      row.*field = std::max(row.*field, 0.0) / (calls_ - kWarmUpCalls);
+    row.runs = std::round(row.runs * 1000) / 1000;
+    return row;
+  }
 
   OperatorTime& row_for(std::string name, const rl::ir::Node& node) {
     const OperatorTime row{.name = std::move(name), .line = line_of(node)};
@@ -148,18 +161,24 @@ class Profiler final : public PlanTracer, public rl::prims::Observer {
 
   void count(const rl::prims::Cost& cost, double share) {
     if (open_.empty() || calls_ < kWarmUpCalls) return;
-    open_.back().total->operations += cost.operations * share;
-    open_.back().total->bytes += cost.bytes * share;
+    for (OperatorTime* row : {open_.back().total, open_.back().kernel}) {
+      if (row == nullptr) continue;
+      row->operations += cost.operations * share;
+      row->bytes += cost.bytes * share;
+    }
   }
 
   void close(double runs) {
     rl::prims::finish_pending_work();
-    const auto [total, start] = open_.back();
+    const auto [total, kernel, start] = open_.back();
     const double seconds = Seconds(Clock::now() - start).count();
     open_.pop_back();
     if (calls_ < kWarmUpCalls) return;
-    total->runs += runs;
-    total->seconds += seconds;
+    for (OperatorTime* row : {total, kernel}) {
+      if (row == nullptr) continue;
+      row->runs += runs;
+      row->seconds += seconds;
+    }
     if (events_.size() < kMostEvents) {
       events_.push_back({total->name, total->line, Seconds(start - origin_).count(), seconds});
     }
@@ -167,8 +186,10 @@ class Profiler final : public PlanTracer, public rl::prims::Observer {
   }
 
   std::map<std::pair<std::string, std::string>, OperatorTime> by_line_;
+  std::map<std::string, OperatorTime> by_shapes_;
   std::unordered_map<const rl::ir::Node*, OperatorTime*> rows_by_node_;
-  std::unordered_map<const rl::plan::Description*, OperatorTime*> rows_by_task_;
+  std::unordered_map<const rl::plan::Description*, std::pair<OperatorTime*, OperatorTime*>>
+      rows_by_task_;
   std::vector<Open> open_;
   std::vector<rl::formats::TraceEvent> events_;
   Clock::time_point origin_;
