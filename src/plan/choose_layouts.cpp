@@ -18,6 +18,11 @@ bool works_by_rows(const Step& step) {
          step.as<op::Softmax>() != nullptr;
 }
 
+/// Whether it is as fast for any order of the dimensions before the last.
+bool takes_rows_in_any_order(const Step& step, const Graph& graph) {
+  return step.as<op::Attention>() != nullptr && graph.buffers[step.result().buffer].device.is_cpu();
+}
+
 bool takes_any_strides(const Step& step) {
   return step.as<op::Map>() != nullptr || step.as<op::Gather>() != nullptr ||
          step.as<op::Scatter>() != nullptr;
@@ -48,6 +53,13 @@ Dims strides_in_order_of(const View& model, Ints sizes) {
   return strides;
 }
 
+bool reorders_rows(const Step& step) {
+  if (step.as<op::Map>() == nullptr || step.input_count != 1) return false;
+  const Ints strides = step.views[0].strides();
+  return !strides.empty() && strides.back() == 1 &&
+         std::count(strides.begin(), strides.end(), 0) == 0;
+}
+
 class LayoutChooser {
  public:
   explicit LayoutChooser(Graph& graph) : graph_(graph), buffers_(graph.buffers.size()) {
@@ -56,6 +68,10 @@ class LayoutChooser {
         if (!view.defined()) continue;
         Facts& facts = buffers_[view.buffer];
         facts.uses = &graph.notes.make<Use>(Use{&view, facts.uses});
+      }
+      for (const View& input : step.inputs()) {
+        if (input.defined())
+          buffers_[input.buffer].has_particular_reader |= !takes_rows_in_any_order(step, graph);
       }
       for (const View& result : step.results())
         buffers_[result.buffer].is_rigid |= !takes_any_strides(step);
@@ -80,6 +96,10 @@ class LayoutChooser {
         move(result.buffer, channels_last_strides(sizes));
     } else if (!facts.is_rigid && facts.wants_rows) {
       move(result.buffer, contiguous_strides(sizes));
+    } else if (!facts.is_rigid && !facts.has_particular_reader && reorders_rows(step) &&
+               is_same(result, *buffer.form)) {
+      // The loop then moves nothing, and the kernel before it can do its work.
+      move(result.buffer, strides_in_order_of(step.views[0], sizes));
     } else if (!facts.is_rigid && result.strides() == buffer.form->strides()) {
       if (const View* model = model_for(step))
         move(result.buffer, strides_in_order_of(*model, sizes));
@@ -96,6 +116,7 @@ class LayoutChooser {
     /// A step writes it that could not follow.
     bool is_rigid = false;
     bool wants_rows = false;
+    bool has_particular_reader = false;
     bool is_moved = false;
   };
 
@@ -145,7 +166,7 @@ class LayoutChooser {
 
 void choose_layouts(Graph& graph) {
   const auto has_a_wish = [](const Step& step) {
-    return step.as<op::Convolution>() != nullptr ||
+    return step.as<op::Convolution>() != nullptr || step.as<op::Attention>() != nullptr ||
            (works_by_rows(step) && !is_contiguous(step.views[0]));
   };
   if (std::none_of(graph.steps.begin(), graph.steps.end(), has_a_wish)) return;

@@ -208,8 +208,10 @@ class StepFuser {
     const std::optional<View> result =
         translate(producer->result(), read, step.result(), graph_.notes);
     const bool takes_both_layouts = producer->as<op::Convolution>() != nullptr;
+    const bool takes_any_rows = producer->as<op::Attention>() != nullptr && buffer.device.is_cpu();
     if (!result ||
         !(lie_alike(*result, producer->result()) ||
+          (takes_any_rows && result->strides().back() == 1) ||
           (takes_both_layouts && (is_contiguous(*result) || is_channels_last(*result))))) {
       return;
     }

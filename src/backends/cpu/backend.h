@@ -24,12 +24,13 @@ const Kernel& prepare(const op::Linear& linear, Operands inputs, const Tensor& r
                       Region& region);
 const Kernel& prepare(const op::Convolution& convolution, Operands inputs, const Tensor& result,
                       Region& region);
+const Kernel& prepare(const op::Attention& attention, Operands inputs, const Tensor& result,
+                      Region& region);
 const Kernel& prepare(const op::Lstm& lstm, Operands inputs, const Tensor& output, Region& region);
 
 void compute(const op::Iota&, Operands inputs, const Tensor& result);
 void compute(const op::Concatenate& join, Operands parts, const Tensor& result);
 void compute(const op::Nonzero&, Operands inputs, const Tensor& result);
-void compute(const op::Attention& attention, Operands inputs, const Tensor& result);
 
 /// The kernel whose second phase is `run(addresses)`.
 template <typename Run>

@@ -114,6 +114,31 @@ constexpr double winograd_scale(int tile, int i) {
   return scale;
 }
 
+/// The scores of some keys, a row for each, with a query in each lane. All rows are `width` wide.
+struct ScoreBlock {
+  float* scores;
+  int64_t keys;
+  int64_t width;
+  /// As in `attention_weights`. It lies as the scores do.
+  const float* mask;
+  bool mask_replaces;
+  float scale;
+  /// Lane i sees only the rows up to i plus this.
+  int64_t diagonal;
+  /// Of this block and all others.
+  int64_t all_keys;
+  /// For each lane, over the blocks so far: the greatest score, and the sum of the weights.
+  float* largest;
+  float* total;
+  /// The weighted values of the earlier blocks, a row for each of their elements.
+  float* sums;
+  int64_t sum_rows;
+  /// Not null for the last block. It gets one over the total, or `of_nothing` if that is zero, and
+  /// the earlier sums are multiplied by it.
+  float* factors;
+  float of_nothing;
+};
+
 /// Each is in the header of its name, and is compiled apart.
 struct Int8Loops;
 struct MapLoops;
@@ -129,6 +154,8 @@ struct Kernels {
   int64_t panel_width;
 
   Multiplier floats;
+  /// Sets the bits of the places where one of up to kMarkedRows rows is not zero, and counts them.
+  int64_t (*mark_nonzeros)(Span<const float*> rows, Ints segments, int64_t length, uint64_t* marks);
   void (*depthwise)(const DepthwiseRow& row);
   WinogradKernels winograd2;
   WinogradKernels winograd4;
@@ -138,6 +165,8 @@ struct Kernels {
   /// everything is masked it leaves zeros, and returns zero.
   float (*attention_weights)(float* scores, const float* mask, bool mask_replaces, float scale,
                              int64_t count);
+  /// Turns a block of scores into weights, and brings what came before to the same scale.
+  void (*weigh_scores)(const ScoreBlock& block);
   /// From the four gates' sums, each `width` long, updates `cell` and writes `hidden`.
   void (*lstm_cell)(const float* gates, float* cell, float* hidden, int64_t width);
 

@@ -1,9 +1,9 @@
 #include "backends/cpu/products/product.h"
 
 #include <algorithm>
-#include <optional>
 
 #include "backends/cpu/copy.h"
+#include "backends/cpu/products/nonzeros.h"
 #include "base/checked.h"
 #include "base/deadline.h"
 #include "base/thread_pool.h"
@@ -43,14 +43,14 @@ void locate_rows(const Rows& rows, int64_t first, int64_t count, const float** p
 
 /// How the depth is cut: into runs of whole segments, or into even parts of each.
 struct DepthBlocks {
-  explicit DepthBlocks(const Rows& rows) {
+  /// Parts begin at multiples of `grain`.
+  DepthBlocks(const Rows& rows, int64_t most, int64_t grain) {
     const auto count = static_cast<int64_t>(rows.segments.size());
     length = rows.segment_length;
     segments = count;
-    if (count * length <= kBlockDepth) return;
-    // A double must not be cut in two.
-    length = std::min(length, round_up(ceil_div(length, ceil_div(length, kBlockDepth)), 2));
-    segments = ceil_div(count, ceil_div(count, kBlockDepth / length));
+    if (count * length <= most) return;
+    length = std::min(length, round_up(ceil_div(length, ceil_div(length, most)), grain));
+    segments = ceil_div(count, ceil_div(count, most / length));
     if (length < rows.segment_length) segments = 1;
   }
 
@@ -58,43 +58,14 @@ struct DepthBlocks {
   int64_t length;
 };
 
-/// The places in a lone row that are not zero, as half are after a ReLU. Such a product takes as
-/// long as reading its weights, and finite ones that meet a zero need not be read.
-class Nonzeros {
- public:
-  static bool are_worth_listing(const Product& product) {
-    constexpr int64_t kSample = 32;
-    constexpr int64_t kFewestWeights = 8 << 10;
-    const Rows& left = product.left;
-    return left.count == 1 && left.segments.size() == 1 && left.segments[0] == 0 &&
-           left.segment_length >= 2 * kSample && left.segment_length <= INT32_MAX &&
-           product.right.columns >= 64 &&
-           left.segment_length * product.right.columns >= kFewestWeights &&
-           product.right.owner != nullptr && product.right.multiplier == &kernels().floats &&
-           std::count(left.data, left.data + kSample, 0.F) >= kSample / 3 &&
-           product.right.owner->is_finite();
-  }
-
-  explicit Nonzeros(const Rows& row) : places_(row.segment_length), end_(places_.data()) {
-    for (int32_t k = 0; k < row.segment_length; ++k) {
-      *end_ = k;
-      end_ += static_cast<int>(row.data[k] != 0);
-    }
-  }
-
-  const int32_t* from(int64_t k) const { return std::lower_bound(places_.data(), end_, k); }
-
- private:
-  Scratch<int32_t> places_;
-  int32_t* end_;
-};
-
 /// Some rows by some columns, a panel or a few at a time.
 class BlockMultiplier {
  public:
   explicit BlockMultiplier(const Product& product)
       : product_(product),
-        depth_blocks_(product.left),
+        // A double must not be cut in two.
+        depth_blocks_(product.left, kBlockDepth, 2),
+        may_skip_(Nonzeros::suits(product)),
         table_(kernels()),
         shift_(product.right.multiplier->weight_shift),
         sums_(product.delivery != nullptr
@@ -105,13 +76,14 @@ class BlockMultiplier {
     block_.out_stride = product.out_stride;
     block_.may_be_near = product.right.depth * product.right.columns >> shift_ <= kNearFloats;
     if (block_.may_be_near) block_.lookahead = Lookahead::current();
-    if (Nonzeros::are_worth_listing(product)) nonzeros_.emplace(product.left);
   }
 
   void run(int64_t row, int64_t rows, int64_t begin, int64_t end, bool backwards = false) {
     locate_rows(product_.left, row, rows, pointers_);
     block_.row_count = rows;
+    block_.bursts = rows >= 4 * kTileRows ? 1 : rows >= 2 * kTileRows ? 2 : 4;
     row_ = row;
+    skips_ = may_skip_ && nonzeros_.mark(product_, {pointers_, static_cast<size_t>(rows)});
     // Going back pays only if the steps are small beside the cache.
     const int64_t band = backwards ? 8 * table_.lanes : kBandColumns;
     const int64_t bands = ceil_div(end - begin, band);
@@ -125,23 +97,42 @@ class BlockMultiplier {
 
  private:
   void multiply_band(int64_t begin, int64_t end) {
+    if (skips_ && block_.row_count > 1) {
+      const DepthBlocks blocks(product_.left, Nonzeros::block_depth(), 64);
+      const int64_t strip = kMarkedVectors * table_.lanes;
+      for (; end - begin > strip - table_.lanes; begin += strip)
+        multiply_columns(begin, std::min(strip, end - begin), table_.panel_width, blocks, true);
+      if (begin >= end) return;
+    }
+    const bool skips = skips_ && block_.row_count == 1;
+    const DepthBlocks blocks = skips ? DepthBlocks(product_.left, kBlockDepth, 64) : depth_blocks_;
     // With many rows, each panel is finished before the next. With few, the kernel takes several.
     const int64_t width = table_.panel_width;
     const int64_t whole = begin + (end - begin) / width * width;
     const int64_t step = block_.row_count < kTileRows ? kBandColumns : width;
     for (int64_t column = begin; column < whole; column += step) {
-      multiply_columns(column, std::min(step, whole - column), width);
+      multiply_columns(column, std::min(step, whole - column), width, blocks, skips);
     }
-    if (whole < end) multiply_columns(whole, end - whole, panel_width_at(whole, end));
+    if (whole < end)
+      multiply_columns(whole, end - whole, panel_width_at(whole, end), blocks, skips);
   }
 
-  void multiply_columns(int64_t column, int64_t columns, int64_t width) {
+  /// What is read after the panels that end at `column`, or null.
+  const float* weights_after(int64_t column) const {
+    const PackedMatrix& right = product_.right;
+    const float* const next = right.data + (packed_size(right.depth, column) >> shift_);
+    if (column < right.columns) return next;
+    if (row_ + block_.row_count < product_.left.count) return right.data;
+    // Kept weights lie in the order of their first use, so the next layer's most likely follow.
+    return product_.upcoming == nullptr && right.owner != nullptr ? next : product_.upcoming;
+  }
+
+  void multiply_columns(int64_t column, int64_t columns, int64_t width, const DepthBlocks& blocks,
+                        bool skips) {
     const Rows& left = product_.left;
     const PackedMatrix& right = product_.right;
     const auto segments = static_cast<int64_t>(left.segments.size());
     const int64_t offset = row_ * product_.out_stride + column;
-    const float* const weights_end =
-        right.data + (packed_size(right.depth, right.columns) >> shift_);
     block_.panels = right.data + (column * right.depth >> shift_);
     block_.columns = columns;
     if (product_.delivery != nullptr)
@@ -149,26 +140,28 @@ class BlockMultiplier {
     block_.out = product_.delivery != nullptr ? sums_.data() : product_.out + offset;
     block_.accumulate = false;
     block_.finish = {};
-    for (int64_t segment = 0; segment < segments; segment += depth_blocks_.segments) {
-      block_.segment_count = std::min(depth_blocks_.segments, segments - segment);
-      for (int64_t k = 0; k < left.segment_length; k += depth_blocks_.length) {
+    block_.mark_stride = nonzeros_.tile_stride();
+    // With one or two rows, the processor follows the stream of weights by itself.
+    const int64_t share =
+        block_.row_count < 3
+            ? 0
+            : ceil_div(blocks.segments * blocks.length * width >> shift_, block_.row_count);
+    for (int64_t segment = 0; segment < segments; segment += blocks.segments) {
+      block_.segment_count = std::min(blocks.segments, segments - segment);
+      for (int64_t k = 0; k < left.segment_length; k += blocks.length) {
         const int64_t part_start = left.segments[segment] + k;
         block_.segments = k == 0 ? left.segments.data() + segment : &part_start;
-        block_.segment_length = std::min(depth_blocks_.length, left.segment_length - k);
-        if (nonzeros_) {
-          block_.places = nonzeros_->from(k);
-          block_.place_count = nonzeros_->from(k + block_.segment_length) - block_.places;
-        }
+        block_.segment_length = std::min(blocks.length, left.segment_length - k);
+        block_.marks = skips ? nonzeros_.from(segment, k) : nullptr;
+        const float* const next =
+            block_.panels + (block_.segment_count * block_.segment_length * width >> shift_);
+        block_.upcoming = next;
         if (segment + block_.segment_count == segments &&
             k + block_.segment_length == left.segment_length) {
           block_.finish = product_.ending.finish.from(column, offset);
+          block_.upcoming = weights_after(column + columns);
         }
-        const int64_t floats = block_.segment_count * block_.segment_length * width >> shift_;
-        const float* const next = block_.panels + floats;
-        block_.upcoming = next < weights_end ? next : product_.upcoming;
-        block_.upcoming_count = next < weights_end ? std::min(floats, weights_end - next)
-                                : product_.upcoming != nullptr ? floats
-                                                               : 0;
+        block_.upcoming_share = block_.upcoming != nullptr ? share : 0;
         right.multiplier->multiply(block_);
         block_.panels = next;
         block_.accumulate = true;
@@ -191,13 +184,15 @@ class BlockMultiplier {
 
   const Product& product_;
   const DepthBlocks depth_blocks_;
+  const bool may_skip_;
   const Kernels& table_;
   const int shift_;
   const Scratch<float> sums_;
   BlockProduct block_;
   int64_t row_ = 0;
   const float* pointers_[kMostBlockRows];
-  std::optional<Nonzeros> nonzeros_;
+  Nonzeros nonzeros_;
+  bool skips_ = false;
 };
 
 int64_t depth_of(const Rows& rows) {

@@ -12,6 +12,9 @@
 namespace rl::cpu {
 
 inline constexpr int64_t kTileRows = 6;
+/// A tile that passes over zeros is lower, so that more of its columns are all zero.
+inline constexpr int64_t kMarkedRows = 3;
+inline constexpr int64_t kMarkedVectors = 4;
 
 /// What is done to sums on their way out of registers: clamp(sum * scale + bias + residual). The
 /// scale and the bias come after the sum, so that a sum that is exact stays so.
@@ -48,9 +51,11 @@ struct BlockProduct {
   const int64_t* segments;
   int64_t segment_count;
   int64_t segment_length;
-  /// For one row of one segment, if not null: the only places that count, from the row's pointer.
-  const int32_t* places = nullptr;
-  int64_t place_count = 0;
+  /// If not null, a bit for each place along the depth that counts, in whole words for each
+  /// segment. Every kMarkedRows rows have their own. Several rows must be by kMarkedVectors
+  /// vectors.
+  const uint64_t* marks = nullptr;
+  int64_t mark_stride = 0;
 
   /// The first panel of `right`, from the first k of this block. A panel holds `panel_width`
   /// columns for each k in turn, and a last one its own columns rounded up to whole vectors.
@@ -58,9 +63,11 @@ struct BlockProduct {
   int64_t panel_stride;
   /// Whole panels, or one last panel.
   int64_t columns;
-  /// The weights that come next, to be fetched meanwhile.
+  /// The weights that come next, of which so many words are fetched during each row.
   const float* upcoming;
-  int64_t upcoming_count;
+  int64_t upcoming_share;
+  /// Few rows must fetch faster.
+  int64_t bursts = 1;
   /// If not null, what is fetched instead.
   Lookahead* lookahead = nullptr;
   /// Whether all the weights together could be in L2.

@@ -16,6 +16,14 @@ RL_VECTOR_INLINE Vec splat(float value) { return hn::Set(Floats(), value); }
 RL_VECTOR_INLINE Vec load(const float* from) { return hn::LoadU(Floats(), from); }
 RL_VECTOR_INLINE void store(Vec value, float* to) { hn::StoreU(value, Floats(), to); }
 
+/// Keeps the compiler from loading it again for each use.
+RL_VECTOR_INLINE Vec in_register(Vec x) {
+#if HWY_ARCH_X86
+  asm("" : "+v"(x.raw));
+#endif
+  return x;
+}
+
 // The first `count` lanes. A load leaves `rest` in the others.
 #if HWY_MEM_OPS_MIGHT_FAULT
 [[gnu::noinline]] inline Vec load_part(const float* from, int64_t count, float rest) {
@@ -71,6 +79,12 @@ RL_VECTOR_INLINE Vec if_less(Vec a, Vec b, Vec yes, Vec no) {
   return hn::IfThenElse(hn::Lt(a, b), yes, no);
 }
 RL_VECTOR_INLINE bool any_less(Vec a, Vec b) { return !hn::AllFalse(Floats(), hn::Lt(a, b)); }
+/// A bit for each lane that is neither 0 nor -0.
+RL_VECTOR_INLINE uint64_t nonzero_lanes(Vec x) {
+  uint64_t bits = 0;
+  hn::StoreMaskBits(Floats(), hn::Not(hn::Eq(x, splat(0))), reinterpret_cast<uint8_t*>(&bits));
+  return bits;
+}
 RL_VECTOR_INLINE Vec if_nan(Vec x, Vec yes, Vec no) {
   return hn::IfThenElse(hn::Eq(x, x), no, yes);
 }

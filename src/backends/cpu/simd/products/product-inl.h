@@ -2,7 +2,7 @@
 
 inline constexpr int64_t kPanelWidth = kPanelVectors * kLanes;
 inline constexpr int64_t kCacheLine = 64 / sizeof(float);
-/// What a tile fetches for every two steps in depth.
+/// What a tile fetches in one burst, which comes every two steps in depth.
 inline constexpr int64_t kFetchBytes = kPanelWidth > kCacheLine ? 128 : 64;
 
 /// Keeps the compiler from working out every address of a tile ahead, and spilling them.
@@ -83,50 +83,101 @@ struct Tile {
     }
   }
 
-  RL_VECTOR_INLINE void add_products(const BlockProduct& product, int64_t row, const float* weights,
-                                     Lookahead::Range ahead) {
-    const float* rows[kRows];
+  /// One step in depth, at `k` of the rows.
+  RL_VECTOR_INLINE void step(const float* const (&rows)[kRows], int64_t k, const float* weights,
+                             int64_t panel_stride) {
+    const auto right_of = [&](int v) __attribute__((always_inline)) {
+      return A::weights(weights + v / kRowVectors * panel_stride +
+                        v % kRowVectors * A::kWeightWords);
+    };
+    // The side with fewer vectors is held, while the other passes through one register.
+    if constexpr ((kRows + 1) * kVectors >= 8 * kPanelVectors && kRows < kVectors) {
+      Vec left[kRows];
 #pragma GCC unroll 12
-    for (int r = 0; r < kRows; ++r) rows[r] = product.rows[row + r];
-    const int64_t panel_stride = product.panel_stride;
-    const auto step = [&](int64_t k) __attribute__((always_inline)) {
-      Vec right[kVectors];
+      for (int r = 0; r < kRows; ++r) left[r] = A::left(rows[r] + k);
 #pragma GCC unroll 8
       for (int v = 0; v < kVectors; ++v) {
-        right[v] = A::weights(weights + v / kRowVectors * panel_stride +
-                              v % kRowVectors * A::kWeightWords);
+        const Vec right = in_register(right_of(v));
+#pragma GCC unroll 12
+        for (int r = 0; r < kRows; ++r) sums[r][v] = A::add_product(left[r], right, sums[r][v]);
       }
-      weights += kRowVectors * A::kWeightWords;
+    } else {
+      Vec right[kVectors];
+#pragma GCC unroll 8
+      for (int v = 0; v < kVectors; ++v)
+        right[v] = kRows > 1 ? in_register(right_of(v)) : right_of(v);
 #pragma GCC unroll 12
       for (int r = 0; r < kRows; ++r) {
         const Vec left = A::left(rows[r] + k);
 #pragma GCC unroll 8
         for (int v = 0; v < kVectors; ++v) sums[r][v] = A::add_product(left, right[v], sums[r][v]);
       }
+    }
+  }
+
+  RL_VECTOR_INLINE void add_marked_products(const BlockProduct& product,
+                                            const float* const (&rows)[kRows],
+                                            const uint64_t* marks, const float* weights,
+                                            Lookahead::Range ahead) {
+    const int64_t panel_stride = product.panel_stride;
+    const int64_t length = product.segment_length;
+    for (const int64_t segment : Ints(product.segments, product.segment_count)) {
+      for (int64_t start = 0; start < length; start += 64) {
+        const auto add_lowest = [&](uint64_t bits) __attribute__((always_inline)) {
+          const int64_t k = start + __builtin_ctzll(bits);
+          const float* line = weights;
+          advance(line, k * kRowVectors * kLanes);
+          step(rows, segment + k, line, panel_stride);
+        };
+        uint64_t bits = *marks++;
+        for (; kRows > 1 && bits != 0 && ahead.begin < ahead.end;
+             bits &= bits - 1, ahead.begin += 64) {
+          __builtin_prefetch(ahead.begin, 0, 2);
+          if (kVectors > kRowVectors) __builtin_prefetch(ahead.begin + 4 * panel_stride, 0, 2);
+          add_lowest(bits);
+        }
+        for (; bits != 0; bits &= bits - 1) add_lowest(bits);
+      }
+      weights += length * kRowVectors * kLanes;
+    }
+  }
+
+  RL_VECTOR_INLINE void add_products(const BlockProduct& product, int64_t row, const float* weights,
+                                     Lookahead::Range ahead) {
+    const float* rows[kRows];
+#pragma GCC unroll 12
+    for (int r = 0; r < kRows; ++r) rows[r] = product.rows[row + r];
+    if constexpr (std::is_same_v<A, Arithmetic<float>> &&
+                  (kRows == 1 || (kRows <= kMarkedRows && kVectors == kMarkedVectors))) {
+      if (product.marks != nullptr) {
+        return add_marked_products(
+            product, rows, product.marks + uint64_t(row) / kMarkedRows * product.mark_stride,
+            weights, ahead);
+      }
+    }
+    const int64_t panel_stride = product.panel_stride;
+    const auto next = [&](int64_t k) __attribute__((always_inline)) {
+      step(rows, k, weights, panel_stride);
+      weights += kRowVectors * A::kWeightWords;
     };
     const int64_t* segment = product.segments;
-    if (kRows == 1 && std::is_same_v<A, Arithmetic<float>> && product.places != nullptr) {
-      const float* const first = weights;
-      for (const int32_t k : Span<int32_t>(product.places, product.place_count)) {
-        weights = first + (k - *segment) * kRowVectors * kLanes;
-        step(k);
-      }
-      return;
-    }
     do {
       int64_t k = *segment;
       const int64_t end = k + product.segment_length;
       constexpr int64_t kStep = A::kLeftWords;
-      if ((product.segment_length & kStep) != 0) step(std::exchange(k, k + kStep));
-      for (; k != end && ahead.begin < ahead.end; k += 2 * kStep, ahead.begin += kFetchBytes) {
-        __builtin_prefetch(ahead.begin, 0, 2);
-        if (kFetchBytes > 64) __builtin_prefetch(ahead.begin + 64, 0, 2);
-        step(k);
-        step(k + kStep);
+      if ((product.segment_length & kStep) != 0) next(std::exchange(k, k + kStep));
+      for (; kRows >= 3 && k != end && ahead.begin < ahead.end; k += 2 * kStep) {
+        const std::byte* const stop = ahead.begin + product.bursts * kFetchBytes;
+        do {
+          __builtin_prefetch(ahead.begin, 0, 2);
+          if (kFetchBytes > 64) __builtin_prefetch(ahead.begin + 64, 0, 2);
+        } while ((ahead.begin += kFetchBytes) != stop);
+        next(k);
+        next(k + kStep);
       }
       for (; k != end; k += 2 * kStep) {
-        step(k);
-        step(k + kStep);
+        next(k);
+        next(k + kStep);
       }
     } while (++segment != product.segments + product.segment_count);
   }
@@ -135,16 +186,17 @@ struct Tile {
   Vec sums[kRows][kVectors];
 };
 
-/// Tiles one below the other. Each fetches `share` floats of the weights to come. Without kWhole,
+/// Tiles one below the other. Each fetches its share of the weights to come. Without kWhole,
 /// they end in a part of a vector.
 template <typename A, int kRows, int kVectors, bool kWhole>
 [[gnu::noinline]] void multiply_stack(const BlockProduct& product, int64_t row, int64_t tiles,
-                                      int64_t column, int64_t share) {
+                                      int64_t column) {
   const float* const weights =
       product.panels + uint64_t(column) / kPanelWidth * product.panel_stride;
   const bool clamps = product.finish.lowest != -INFINITY || product.finish.highest != INFINITY;
   const int64_t stride = product.out_stride;
-  const float* fetch = product.upcoming;
+  const int64_t share = kRows * product.upcoming_share;
+  const float* fetch = product.upcoming + row * product.upcoming_share;
   for (int64_t offset = row * stride + column; tiles > 0;
        --tiles, row += kRows, offset += kRows * stride, fetch += share) {
     Tile<A, kRows, kVectors, kWhole> tile;
@@ -203,12 +255,11 @@ template <typename A, int kRows, int kVectors, bool kWhole>
 }
 
 template <typename A, int kRows, int kVectors>
-void multiply_tiles(const BlockProduct& product, int64_t row, int64_t tiles, int64_t column,
-                    int64_t share = 0) {
+void multiply_tiles(const BlockProduct& product, int64_t row, int64_t tiles, int64_t column) {
   if (product.columns - column >= kVectors * kLanes) {
-    return multiply_stack<A, kRows, kVectors, true>(product, row, tiles, column, share);
+    return multiply_stack<A, kRows, kVectors, true>(product, row, tiles, column);
   }
-  multiply_stack<A, kRows, kVectors, !A::kFinishes>(product, row, tiles, column, share);
+  multiply_stack<A, kRows, kVectors, !A::kFinishes>(product, row, tiles, column);
 }
 
 template <typename A, int kRows, int kVectors>
@@ -221,7 +272,7 @@ void multiply_rest(const BlockProduct& product, int64_t row, int64_t column) {
   }
 }
 
-/// All rows by one panel. Each tile fetches its share of the weights to come.
+/// All rows by one panel.
 template <typename A, int kVectors>
 void multiply_panel(const BlockProduct& product, int64_t column) {
   if constexpr (kVectors > 1) {
@@ -236,11 +287,11 @@ void multiply_panel(const BlockProduct& product, int64_t column) {
   // One vector needs twice the rows to keep the multipliers busy.
   const int64_t pairs = kVectors == 1 ? tiles / 2 : 0;
   if (pairs > 0) {
-    multiply_tiles<A, 2 * kTileRows, 1>(product, 0, pairs, column, product.upcoming_count / pairs);
+    multiply_tiles<A, 2 * kTileRows, 1>(product, 0, pairs, column);
   }
   if (tiles > 2 * pairs) {
     multiply_tiles<A, kTileRows, kVectors>(product, 2 * pairs * kTileRows, tiles - 2 * pairs,
-                                           column, product.upcoming_count / tiles);
+                                           column);
   }
   int64_t row = tiles * kTileRows;
   if (rebalance) {
@@ -256,7 +307,7 @@ int64_t multiply_wide(const BlockProduct& product) {
   int64_t column = 0;
   if constexpr (kVectors > kPanelVectors) {
     for (; column + kVectors * kLanes <= product.columns; column += kVectors * kLanes) {
-      multiply_stack<A, kRows, kVectors, true>(product, 0, 1, column, 0);
+      multiply_stack<A, kRows, kVectors, true>(product, 0, 1, column);
     }
   }
   return column;
@@ -264,6 +315,13 @@ int64_t multiply_wide(const BlockProduct& product) {
 
 template <typename A>
 void multiply(const BlockProduct& product) {
+  if constexpr (std::is_same_v<A, Arithmetic<float>>) {
+    if (product.marks != nullptr && product.row_count > 1) {
+      const int64_t tiles = product.row_count / kMarkedRows;
+      multiply_tiles<A, kMarkedRows, kMarkedVectors>(product, 0, tiles, 0);
+      return multiply_rest<A, kMarkedRows - 1, kMarkedVectors>(product, tiles * kMarkedRows, 0);
+    }
+  }
   int64_t column = 0;
   // Four sums of whole cache lines keep up with L2, which serves one stream faster than two.
   const bool is_one_stream =
@@ -316,7 +374,7 @@ template <typename A>
 constexpr Multiplier multiplier_of(DType left, DType weights, DType sums, uint8_t left_offset = 0) {
   const auto grain = static_cast<uint8_t>(4 * A::kLeftWords / item_size(left));
   Multiplier made{
-      multiply<A>, nullptr, left, weights, sums, grain, A::kWeightWords < kLanes * A::kLeftWords,
+      multiply<A>, nullptr, left, weights, sums, grain, static_cast<uint8_t>(__builtin_ctzll(kLanes * A::kLeftWords / A::kWeightWords)),
       left_offset};
   if constexpr (!std::is_void_v<typename A::Weight>) made.dots = dots<A>;
   return made;

@@ -10,6 +10,7 @@ namespace {
 
 #include "backends/cpu/simd/convolution/depthwise-inl.h"
 #include "backends/cpu/simd/convolution/winograd-inl.h"
+#include "backends/cpu/simd/products/marks-inl.h"
 #include "backends/cpu/simd/products/sequences-inl.h"
 
 }  // namespace
@@ -28,11 +29,13 @@ extern constexpr Kernels kKernels = {
     .lanes = kLanes,
     .panel_width = kPanelWidth,
     .floats = multiplier_of<Arithmetic<float>>(DType::kFloat32, DType::kFloat32, DType::kFloat32),
+    .mark_nonzeros = mark_nonzeros,
     .depthwise = depthwise,
     .winograd2 = {winograd_filters<2>, winograd_input<2>, winograd_output<2>},
     .winograd4 = {winograd_filters<4>, winograd_input<4>, winograd_output<4>},
     .multiply_by_taps = kPanelVectors == 4 ? multiply_by_taps : nullptr,
     .attention_weights = attention_weights,
+    .weigh_scores = weigh_scores,
     .lstm_cell = lstm_cell,
     .products = &kProductLoops,
     .int8 = &kInt8Loops,

@@ -31,6 +31,7 @@ inline Vec load(const float* from) {
   return value;
 }
 inline void store(Vec value, float* to) { std::memcpy(to, &value, sizeof value); }
+inline Vec in_register(Vec x) { return x; }
 inline Vec load_part(const float* from, int64_t count, float rest) {
   Vec value = splat(rest);
   std::memcpy(&value, from, count * sizeof(float));
@@ -66,6 +67,11 @@ inline float max_of_lanes(Vec x) {
 }
 inline Vec if_less(Vec a, Vec b, Vec yes, Vec no) { return a < b ? yes : no; }
 inline bool any_less(Vec a, Vec b) { return max_of_lanes(if_less(a, b, splat(1), splat(0))) > 0; }
+inline uint64_t nonzero_lanes(Vec x) {
+  uint64_t bits = 0;
+  for (int i = 0; i < kLanes; ++i) bits |= uint64_t{x[i] != 0} << i;
+  return bits;
+}
 inline Vec if_nan(Vec x, Vec yes, Vec no) { return (Words(x) & ~kSign) > 0x7F800000 ? yes : no; }
 inline Vec at_least(Vec x, Vec bound) { return if_less(x, bound, bound, x); }
 inline Vec at_most(Vec x, Vec bound) { return if_less(bound, x, bound, x); }
