@@ -27,6 +27,7 @@ class Lookahead {
     return current_ != nullptr && !current_->ranges_.empty() ? current_ : nullptr;
   }
 
+  bool has_more() const { return !ranges_.empty(); }
   void clear() { ranges_.clear(); }
   void add(const std::byte* begin, size_t bytes) { ranges_.push_back({begin, begin + bytes}); }
 

@@ -258,6 +258,7 @@ Plan::Plan(Graph& graph) {
   drop_dead_steps(graph);
   choose_layouts(graph);
   fuse_steps(graph);
+  chain_convolutions(graph);
   PlanCompiler(*this, graph).run();
 }
 

@@ -136,9 +136,7 @@ class StepFuser {
 
   void remove(Step& step) {
     count_reads(step, -1);
-    step.operation = op::Nothing{};
-    step.views = {};
-    step.input_count = 0;
+    step.remove();
   }
 
   /// Whether computing the buffer where it is read repeats no work.

@@ -61,6 +61,11 @@ struct Step {
   const Operation* as() const {
     return std::get_if<Operation>(&operation);
   }
+  void remove() {
+    operation = op::Nothing{};
+    views = {};
+    input_count = 0;
+  }
   bool is_removed() const { return as<op::Nothing>() != nullptr; }
 
   prims::Operation operation;

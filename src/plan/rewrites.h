@@ -16,4 +16,7 @@ void choose_layouts(Graph& graph);
 /// activation that follow it.
 void fuse_steps(Graph& graph);
 
+/// On the CPU, joins a depthwise convolution over large images with those before and after it.
+void chain_convolutions(Graph& graph);
+
 }  // namespace rl::plan

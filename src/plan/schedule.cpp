@@ -31,6 +31,10 @@ const View& positions_of(const Step& step) {
   return step.as<op::Scatter>() != nullptr ? step.views[0] : step.result();
 }
 
+bool convolves(const Step& step) {
+  return step.as<op::Convolution>() != nullptr || step.as<op::ConvolutionChain>() != nullptr;
+}
+
 using prims::Independence;
 
 Independence independence_of(const op::Addressing& addressing, const View& positions,
@@ -69,6 +73,12 @@ Independence independence_of(const Step& step, const Graph& graph) {
             graph.buffers[weight.buffer].role == Buffer::Role::kConstant &&
             weight.numel <= (step.views[0].numel + result.numel) / result.size_list[0];
         return is_light ? Independence{1, kWeights} : Independence{};
+      },
+      [&](const op::ConvolutionChain& chain) {
+        Independence images{1};
+        for (size_t i = 0; i < chain.layers.size(); ++i)
+          images.whole_tensors |= kWeights << i * op::kLayerInputs;
+        return images;
       },
       [&](const op::Pool&) { return Independence{1}; },
       [&](const op::Matmul&) {
@@ -141,7 +151,7 @@ class Scheduler {
     const bool is_large = moved >= kLeastStepBytes / 2 / int64_t(item_size(positions.dtype)) &&
                           (step.input_count > 0 || members_.empty());
     if (is_large || !is_independent(step)) close_band();
-    if (is_large && step.as<op::Convolution>() != nullptr) {
+    if (is_large && convolves(step)) {
       if (positions.size_list[0] > 2 && join(index, positions.size_list[0])) return;
     } else if (is_large) {
       int64_t rows = 1;
@@ -231,7 +241,7 @@ class Scheduler {
     widest_ = std::max(widest_, width);
     passes_on_ |= passes_on;
     has_product_ |= step.as<op::Linear>() != nullptr || step.as<op::Matmul>() != nullptr;
-    is_of_images_ |= step.as<op::Convolution>() != nullptr;
+    is_of_images_ |= convolves(step);
     return true;
   }
 

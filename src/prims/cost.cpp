@@ -25,6 +25,14 @@ double multiply_adds(const Operation& operation, Operands inputs, const Tensor& 
     return (is_transposed ? double(inputs[0]->numel()) : outputs) * double(inputs[1]->numel()) /
            double(inputs[1]->size(0));
   }
+  if (const auto* chain = std::get_if<op::ConvolutionChain>(&operation)) {
+    double total = 0;
+    for (size_t i = 0; i < chain->layers.size(); ++i) {
+      total += double(result.size(0) * chain->layers[i].height * chain->layers[i].width) *
+               double(inputs[i * op::kLayerInputs + op::kWeight]->numel());
+    }
+    return total;
+  }
   if (name == "attention")
     return (double(inputs[0]->numel()) + outputs) * double(inputs[1]->size(2));
   if (name == "lstm")

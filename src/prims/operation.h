@@ -112,6 +112,20 @@ struct Convolution {
   /// Such a one takes no residual.
   bool is_transposed = false;
 };
+/// Convolutions in float32 of which each reads the one before, as only a plan for the CPU makes
+/// them. Each has its kLayerInputs, and only the first an input. The others are depthwise or of one
+/// tap.
+struct ConvolutionChain {
+  static constexpr std::string_view kName = "convolution chain";
+  static constexpr size_t kMostLayers = 4;
+  struct Layer {
+    Convolution convolution;
+    /// Of its result.
+    int64_t height;
+    int64_t width;
+  };
+  Span<Layer> layers;
+};
 struct Pool {
   static constexpr std::string_view kName = "pool";
   fused::Pooling pooling;
@@ -155,9 +169,9 @@ struct Operation
     : std::variant<op::Nothing, op::Map, op::Iota, op::Concatenate, op::Transfer, op::RandomBits,
                    op::Reduce, op::ArgReduce, op::Scan, op::Argsort, op::Search, op::Suppress,
                    op::Gather, op::Scatter, op::Nonzero, op::Mix, op::Matmul, op::Linear,
-                   op::Convolution, op::Pool, op::Softmax, op::LayerNorm, op::Moments,
-                   op::Distances, op::Attention, op::Lstm, op::Quantize, op::Dequantize,
-                   op::Int8Layer, op::Fourier, op::Decompose> {
+                   op::Convolution, op::ConvolutionChain, op::Pool, op::Softmax, op::LayerNorm,
+                   op::Moments, op::Distances, op::Attention, op::Lstm, op::Quantize,
+                   op::Dequantize, op::Int8Layer, op::Fourier, op::Decompose> {
   using variant::variant;
 };
 

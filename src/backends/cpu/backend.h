@@ -24,6 +24,8 @@ const Kernel& prepare(const op::Linear& linear, Operands inputs, const Tensor& r
                       Region& region);
 const Kernel& prepare(const op::Convolution& convolution, Operands inputs, const Tensor& result,
                       Region& region);
+const Kernel& prepare(const op::ConvolutionChain& chain, Operands inputs, const Tensor& result,
+                      Region& region);
 const Kernel& prepare(const op::Attention& attention, Operands inputs, const Tensor& result,
                       Region& region);
 const Kernel& prepare(const op::Lstm& lstm, Operands inputs, const Tensor& output, Region& region);

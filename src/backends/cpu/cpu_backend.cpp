@@ -4,6 +4,7 @@
 #include <cstdlib>
 
 #include "backends/cpu/backend.h"
+#include "backends/cpu/convolution/planar_convolution.h"
 #include "backends/cpu/fourier/fourier.h"
 #include "backends/cpu/indexing/ordering.h"
 #include "backends/cpu/kernels.h"
@@ -50,6 +51,9 @@ class Backend final : public prims::Backend {
       case kDecomposition: return true;
       default: return dtype == DType::kFloat32;
     }
+  }
+  bool prefers_channels_last(DType dtype, int64_t channels) const override {
+    return dtype != DType::kFloat32 || !are_few_outputs(channels);
   }
   RangeKernel int8_range() const override { return range_of; }
 

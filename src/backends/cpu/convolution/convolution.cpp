@@ -4,6 +4,7 @@
 
 #include "backends/cpu/convolution/convolver.h"
 #include "backends/cpu/convolution/depthwise.h"
+#include "backends/cpu/convolution/planar_convolution.h"
 #include "backends/cpu/convolution/transposed_convolution.h"
 #include "backends/cpu/products/epilogue.h"
 #include "base/checked.h"
@@ -39,19 +40,6 @@ int64_t drop_idle_taps(Convolution& c, const Tensor& weight) {
     offset += first * weight.strides()[dim];
   }
   return offset;
-}
-
-/// For the taps from `first_tap` on that the window has.
-Packer filter_packer(const Convolution& c, const Tensor& whole, int64_t first_tap) {
-  const int64_t outputs = c.out_channels / c.groups;
-  const Dims steps = image_strides(whole.strides());
-  const Tensor weight(
-      whole.state().storage, whole.dtype(),
-      {c.groups, outputs, c.window.size[0], c.window.size[1], c.channels / c.groups},
-      {outputs * steps[0], steps[0], steps[2], steps[3], steps[1]}, whole.offset() + first_tap);
-  WeightForm form = filter_form(c, weight.dtype(), weight.sizes(), weight.strides());
-  const int64_t words = filter_words(form);
-  return {weight, std::move(form), words, repack_filters};
 }
 
 class ConvolutionKernel final : public Kernel {
@@ -162,6 +150,8 @@ const Kernel& prepare(const op::Convolution& convolution, Operands inputs, const
       geometry_of(convolution.window, convolution.groups, inputs[op::kInput], result);
   if (convolution.is_transposed)
     return prepare_transposed(geometry, convolution.activation, inputs, result, region);
+  if (suits_planes(geometry, result.dtype()))
+    return prepare_planar(geometry, convolution.activation, inputs, result, region);
   if (const int64_t channels = slab_channels(geometry, inputs, result))
     return prepare_by_slabs(geometry, channels, convolution.activation, inputs, result, region);
   return region.make<ConvolutionKernel>(geometry, convolution.activation, inputs, result, region);

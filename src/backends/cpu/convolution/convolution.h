@@ -1,10 +1,11 @@
 #pragma once
 
+#include "backends/cpu/convolution/convolution_loops.h"
 #include "backends/cpu/products/product.h"
 
 namespace rl::cpu {
 
-/// A convolution as its three algorithms see it. One over a line is one over an image of height 1.
+/// A convolution as its algorithms see it. One over a line is one over an image of height 1.
 /// The padding is that before the first pixel, and may be negative.
 struct Convolution {
   Image input_image(int64_t index) const {
@@ -13,6 +14,11 @@ struct Convolution {
   Image output_image(int64_t index) const {
     return {out + index * out_height * out_width * out_channels, out_height, out_width,
             out_channels};
+  }
+  /// These two count the lines through all images.
+  float* input_line(int64_t index) const { return input + index % input_ring * width * channels; }
+  float* output_line(int64_t index) const {
+    return out + index % output_ring * out_width * out_channels;
   }
 
   int64_t batch;
@@ -32,6 +38,9 @@ struct Convolution {
   /// Both channels-last. The direct algorithm makes its own copy of the input instead.
   float* input = nullptr;
   float* out = nullptr;
+  /// Between the layers of a chain, only so many lines are kept.
+  int64_t input_ring = INT64_MAX;
+  int64_t output_ring = INT64_MAX;
 };
 
 Convolution geometry_of(const prims::fused::Window& window, int64_t groups, const Tensor& input,

@@ -1,6 +1,7 @@
 #include "backends/cpu/convolution/convolver.h"
 
 #include "backends/cpu/convolution/depthwise.h"
+#include "backends/cpu/convolution/line_winograd.h"
 #include "backends/cpu/convolution/winograd.h"
 #include "base/thread_pool.h"
 #include "tensor/geometry.h"
@@ -35,14 +36,29 @@ void repack_filters(const WeightForm& form, std::byte* weight, float* packed, bo
                                                                            packs);
 }
 
+Packer filter_packer(const Convolution& c, const Tensor& whole, int64_t first_tap) {
+  const int64_t outputs = c.out_channels / c.groups;
+  const Dims steps = image_strides(whole.strides());
+  const Tensor weight(
+      whole.state().storage, whole.dtype(),
+      {c.groups, outputs, c.window.size[0], c.window.size[1], c.channels / c.groups},
+      {outputs * steps[0], steps[0], steps[2], steps[3], steps[1]}, whole.offset() + first_tap);
+  WeightForm form = filter_form(c, weight.dtype(), weight.sizes(), weight.strides());
+  const int64_t words = filter_words(form);
+  return {weight, std::move(form), words, repack_filters};
+}
+
 Convolver::Convolver(const Convolution& geometry, const Tensor& input, const KeptWeights* filters,
                      Region& region)
     : geometry_(geometry), filters_(filters) {
   const DType dtype = input.dtype();
   const bool is_depthwise = goes_by_lanes(geometry, dtype);
-  if (!is_depthwise && dtype == DType::kFloat32) tile_ = winograd_tile(geometry, filters);
+  if (!is_depthwise && dtype == DType::kFloat32) {
+    tile_ = winograd_tile(geometry, filters);
+    if (tile_ == 0) line_taps_ = line_winograd_taps(geometry, filters);
+  }
   Dims strides(input.strides());
-  if (is_depthwise || tile_ != 0) {
+  if (is_depthwise || tile_ != 0 || line_taps_ != 0) {
     strides = channels_last_strides(input.sizes());
     input_ = Staging::in(input, strides, DType::kFloat32, region);
   }
@@ -62,9 +78,11 @@ void Convolver::run(std::byte* input, const float* weights, const Ending& ending
   if (!direct_) {
     parallel_for(c.batch * c.out_height, depthwise_row_work(c),
                  [&](int64_t begin, int64_t end) { convolve_depthwise_rows(c, begin, end); });
-  } else if (tile_ == 0 || !convolve_winograd(c, tile_)) {
-    direct_->run(c, pixels.data<std::byte>(), filters_);
+    return;
   }
+  if (tile_ != 0 && convolve_winograd(c, tile_)) return;
+  if (line_taps_ != 0 && convolve_line_winograd(c, line_taps_)) return;
+  direct_->run(c, pixels.data<std::byte>(), filters_);
 }
 
 }  // namespace rl::cpu

@@ -11,6 +11,9 @@ WeightForm filter_form(const Convolution& convolution, DType dtype, Dims sizes, 
 int64_t filter_words(const WeightForm& form);
 void repack_filters(const WeightForm& form, std::byte* weight, float* packed, bool packs);
 
+/// For the taps from `first_tap` on that the window has.
+Packer filter_packer(const Convolution& convolution, const Tensor& whole, int64_t first_tap = 0);
+
 /// Chooses the algorithm of a convolution in a float type, and runs it.
 class Convolver {
  public:
@@ -24,7 +27,9 @@ class Convolver {
  private:
   Convolution geometry_;
   const KeptWeights* filters_;
+  /// At most one of these two is not zero.
   int tile_ = 0;
+  int line_taps_ = 0;
   Staging input_;
   /// Nothing if it is depthwise.
   std::optional<DirectConvolution> direct_;

@@ -12,6 +12,44 @@ int64_t taps_of_channel(const Convolution& c) {
   return c.window.size[0] * c.window.size[1] * (c.channels / c.groups);
 }
 
+/// One output row, and the one `apart` after it unless that is zero.
+void convolve_lines(const Convolution& c, DepthwiseLoop loop, int64_t row, int64_t apart) {
+  const prims::fused::Window& window = c.window;
+  const int64_t image = row / c.out_height;
+  const int64_t top = (row - image * c.out_height) * window.stride[0] - window.padding[0];
+  SmallVector<const float*, 16> lines(window.size[0] + (apart > 0 ? window.stride[0] : 0));
+  for (int64_t i = 0, y = top; i < std::ssize(lines); ++i, y += window.dilation[0])
+    lines[i] = y >= 0 && y < c.height ? c.input_line(image * c.height + y) : nullptr;
+  const int64_t line = c.out_width * c.channels;
+  const int64_t stride = c.out_width > 1 ? window.stride[1] : 1;
+  float* const first = c.output_line(row);
+  float* const second = apart > 0 ? c.output_line(row + apart) : nullptr;
+  // A row of more work than this is cut, so that a time limit can stop it.
+  const int64_t stretch =
+      std::max<int64_t>((int64_t{1} << 26) / (taps_of_channel(c) * c.channels), 8);
+  for (int64_t x = 0; x < c.out_width; x += stretch) {
+    if (x > 0) Deadline::check();
+    const int64_t offset = x * c.channels;
+    loop({.lines = lines.data(),
+          .width = c.width,
+          .channels = c.channels,
+          .group = c.channels / c.groups,
+          .weights = c.weights,
+          .kernel_height = window.size[0],
+          .kernel_width = window.size[1],
+          .left = x * stride - window.padding[1],
+          .stride = stride,
+          .dilation = window.dilation[1],
+          .out = {first + offset, second != nullptr ? second + offset : nullptr},
+          .out_width = std::min(stretch, c.out_width - x),
+          .finish = c.ending.finish.from(0, row * line + offset),
+          .residual_step = apart * line});
+  }
+  for (float* out : {first, second}) {
+    if (c.ending.rest != nullptr && out != nullptr) c.ending.activate(out, line);
+  }
+}
+
 }  // namespace
 
 bool suits_depthwise(const Convolution& c) {
@@ -42,30 +80,21 @@ int64_t depthwise_row_work(const Convolution& c) {
 
 void convolve_depthwise_rows(const Convolution& c, int64_t begin, int64_t end) {
   const prims::fused::Window& window = c.window;
-  const int64_t line = c.out_width * c.channels;
-  const int64_t stride = c.out_width > 1 ? window.stride[1] : 1;
-  // A row of more work than this is cut, so that a time limit can stop it.
-  const int64_t stretch =
-      std::max<int64_t>((int64_t{1} << 26) / (taps_of_channel(c) * c.channels), 8);
-  for (int64_t row = begin; row < end; ++row) {
-    for (int64_t x = 0; x < c.out_width; x += stretch) {
-      if (x > 0) Deadline::check();
-      const int64_t offset = row * line + x * c.channels;
-      kernels().depthwise({.input = c.input_image(row / c.out_height),
-                           .group = c.channels / c.groups,
-                           .weights = c.weights,
-                           .kernel_height = window.size[0],
-                           .kernel_width = window.size[1],
-                           .top = row % c.out_height * window.stride[0] - window.padding[0],
-                           .left = x * stride - window.padding[1],
-                           .stride = stride,
-                           .dilation_y = window.dilation[0],
-                           .dilation_x = window.dilation[1],
-                           .out = c.out + offset,
-                           .out_width = std::min(stretch, c.out_width - x),
-                           .finish = c.ending.finish.from(0, offset)});
-    }
-    if (c.ending.rest != nullptr) c.ending.activate(c.out + row * line, line);
+  const ConvolutionLoops& loops = *kernels().convolutions;
+  const bool is_square = c.channels == c.groups && window.size[0] == window.size[1] &&
+                         window.stride[0] == window.stride[1];
+  const DepthwiseLoop square =
+      is_square ? loops.square_depthwise(window.size[0], window.stride[0]) : nullptr;
+  // Rows this far apart share their lines.
+  const int64_t apart = window.dilation[0];
+  while (begin < end) {
+    const int64_t left = std::min(end - begin, c.out_height - begin % c.out_height);
+    const int64_t pairs = square != nullptr ? std::clamp<int64_t>(left - apart, 0, apart) : 0;
+    const int64_t firsts = pairs > 0 ? apart : 1;
+    for (int64_t i = 0; i < firsts; ++i)
+      convolve_lines(c, square != nullptr ? square : loops.depthwise, begin + i,
+                     i < pairs ? apart : 0);
+    begin += firsts + pairs;
   }
 }
 

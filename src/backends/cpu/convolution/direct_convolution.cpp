@@ -71,4 +71,21 @@ void DirectConvolution::run(const Convolution& c, std::byte* input, const KeptWe
   });
 }
 
+void DirectConvolution::run_lines(const Convolution& c, const float* padded,
+                                  const KeptWeights* kept, int64_t first, int64_t count) const {
+  Product product = product_;
+  Rows& left = product.left;
+  left.data = padded + start_ + first / c.out_height * left.image_stride +
+              first % c.out_height * left.line_stride;
+  const bool is_one_line = left.width == left.count;
+  left.count = count * c.out_width;
+  if (is_one_line) left.width = left.count;
+  product.right.data = c.weights;
+  product.right.owner = kept;
+  product.out = c.output_line(first);
+  product.ending = c.ending;
+  product.ending.finish = c.ending.finish.from(0, first * c.out_width * c.out_channels);
+  multiply(product);
+}
+
 }  // namespace rl::cpu

@@ -15,6 +15,11 @@ class DirectConvolution {
   void run(const Convolution& c, std::byte* input, const KeptWeights* kept, uint16_t margin = 0,
            const Delivery* delivery = nullptr) const;
 
+  const PaddedImages& images() const { return images_; }
+  /// Some output lines of one image, from the padded images, for a convolution of one group.
+  void run_lines(const Convolution& c, const float* padded, const KeptWeights* kept, int64_t first,
+                 int64_t count) const;
+
  private:
   PaddedImages images_;
   int64_t group_words_;

@@ -18,8 +18,6 @@ namespace {
 /// The transformed tiles in use should stay in L2, as far as that leaves enough rows for a product.
 constexpr int64_t kTileBlockFloats = 96 << 10;
 constexpr int64_t kLeastBlockTiles = 4 * kTileRows;
-/// Keeps the points of one tile from falling into the same cache sets.
-constexpr int64_t kPointSkew = 16;
 
 /// Transformed weights of at most this many floats stay in L2 while several blocks of tiles pass.
 constexpr int64_t kMostWholeFloats = 256 << 10;
@@ -29,7 +27,7 @@ constexpr int64_t kChannelRun = TapProduct::kMostDepth;
 constexpr int64_t kFewTiles = 2 * TapProduct::kTiles;
 
 const WinogradKernels& transforms_for(int tile) {
-  return tile == 2 ? kernels().winograd2 : kernels().winograd4;
+  return tile == 2 ? kernels().convolutions->winograd2 : kernels().convolutions->winograd4;
 }
 
 int64_t whole_step(const Convolution& c) {
@@ -56,7 +54,7 @@ void transform_all_filters(const Convolution& c, int tile, float* to) {
 }
 
 int64_t tiles_of_image(const Convolution& c, int tile) {
-  const TileGrid grid(c, tile);
+  const TileGrid grid(c, tile, tile);
   return grid.across * grid.down;
 }
 
@@ -90,7 +88,7 @@ class TileBlock {
   TileBlock(const Convolution& c, int tile, const float* weights, int64_t capacity,
             TileDoubts* doubts)
       : c_(c),
-        grid_(c, tile),
+        grid_(c, tile, tile),
         points_((tile + 2) * (tile + 2)),
         weights_(weights),
         doubts_(doubts),
@@ -101,7 +99,7 @@ class TileBlock {
 
   /// With `shared`, each step is spread over the threads.
   bool run(int64_t first, int64_t count, bool shared) const {
-    const WinogradKernels& transforms = transforms_for(grid_.side);
+    const WinogradKernels& transforms = transforms_for(grid_.rows);
     const int64_t transform_work = shared ? points_ * kElementWork : 0;
     parallel_for(count, transform_work * c_.channels, [&](int64_t begin, int64_t end) {
       for (int64_t i = begin; i < end; ++i) {
@@ -113,7 +111,8 @@ class TileBlock {
     });
     if (weights_ != nullptr) {
       multiply_by_points(count, shared);
-    } else if (count <= kFewTiles && grid_.side == 4 && kernels().multiply_by_taps != nullptr &&
+    } else if (count <= kFewTiles && grid_.rows == 4 &&
+               kernels().convolutions->multiply_by_taps != nullptr &&
                c_.out_channels % kernels().lanes == 0) {
       multiply_few(count, shared);
     } else {
@@ -145,7 +144,8 @@ class TileBlock {
                         .right = {weights_ + point * step, c_.channels, c_.out_channels},
                         .out = sums_.data() + point * sum_stride_,
                         .out_stride = c_.out_channels,
-                        .upcoming = weights_ + (point + 1) % points_ * step});
+                        .upcoming = first_panel(weights_ + (point + 1) % points_ * step,
+                                                c_.channels, c_.out_channels)});
       }
     });
   }
@@ -167,7 +167,7 @@ class TileBlock {
 
   void multiply_by_panels(int64_t count, bool shared) const {
     for_each_run(count, shared,
-                 (grid_.side + 2) * (kChannelRun * kernels().panel_width + kPointSkew),
+                 (grid_.rows + 2) * (kChannelRun * kernels().panel_width + kPointSkew),
                  [&](const FilterRun& run, float* row) { multiply_run(count, run, row); });
   }
 
@@ -193,9 +193,9 @@ class TileBlock {
               pass < 18 && run.next != nullptr
                   ? run.next + pass / 2 * run.tap_stride + pass % 2 * run.depth * run.width / 2
                   : inputs;
-          kernels().multiply_by_taps({inputs, run.taps + lane, run.tap_stride, run.width, run.depth,
-                                      row, sums + lane, sum_stride_, c_.out_channels,
-                                      run.channel > 0, upcoming});
+          kernels().convolutions->multiply_by_taps(
+              {inputs, run.taps + lane, run.tap_stride, run.width, run.depth, row, sums + lane,
+               sum_stride_, c_.out_channels, run.channel > 0, upcoming});
         }
       }
     });
@@ -221,17 +221,22 @@ class TileBlock {
   /// `row` has room for the weights of one row of points.
   void multiply_run(int64_t count, const FilterRun& run, float* row) const {
     const auto [column, channel, width, depth, tap_stride, taps, next] = run;
-    const int side = grid_.side + 2;
+    const int side = grid_.rows + 2;
     const int64_t step = depth * width + kPointSkew;
     for (int64_t point = 0; point < points_; ++point) {
       if (point % side == 0) {
-        transforms_for(grid_.side)
+        transforms_for(grid_.rows)
             .transform_filters(taps, tap_stride, static_cast<int>(point / side), depth * width, row,
                                step);
       }
       float* const sums = sums_.data() + point * sum_stride_ + column;
-      // The last nine products each fetch a tap of the next run.
-      const int64_t tap = point + 9 - points_;
+      // Each product fetches a part of one tap of the next run.
+      const int64_t parts = points_ / 9;
+      const int64_t part = depth * width / parts;
+      const Span<float> upcoming =
+          next != nullptr && point < 9 * parts
+              ? Span<float>(next + point / parts * tap_stride + point % parts * part, part)
+              : Span<float>();
       multiply_alone(
           {.left = Rows::matrix(inputs_.data() + point * input_stride_ + channel, count,
                                 c_.channels, depth),
@@ -239,7 +244,7 @@ class TileBlock {
            .out = sums,
            .out_stride = c_.out_channels,
            .ending = {{.residual = channel > 0 ? sums : nullptr}},
-           .upcoming = tap >= 0 && next != nullptr ? next + tap * tap_stride : nullptr});
+           .upcoming = upcoming});
     }
   }
 
@@ -310,13 +315,7 @@ bool convolve_winograd(const Convolution& c, int tile) {
     }
   });
   if (!finite) return false;
-  settle_doubts(c, TileGrid(c, tile), {doubts.data(), static_cast<size_t>(tiles)});
-  if (c.ending.rest != nullptr) {
-    const int64_t line = c.out_width * c.out_channels;
-    parallel_for(c.batch * c.out_height, line * kElementWork, [&](int64_t begin, int64_t end) {
-      c.ending.activate(c.out + begin * line, (end - begin) * line);
-    });
-  }
+  settle_doubts(c, TileGrid(c, tile, tile), {doubts.data(), static_cast<size_t>(tiles)});
   return true;
 }
 

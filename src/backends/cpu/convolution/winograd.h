@@ -21,24 +21,38 @@ struct TileGrid {
     int64_t x;
   };
 
-  TileGrid(const Convolution& c, int side)
-      : side(side), across(ceil_div(c.out_width, side)), down(ceil_div(c.out_height, side)) {}
+  /// The columns of a tile lie `spacing` apart, with those of other tiles between them.
+  TileGrid(const Convolution& c, int rows, int columns, int64_t spacing = 1)
+      : rows(rows),
+        columns(columns),
+        spacing(spacing),
+        across(c.out_width / (columns * spacing) * spacing +
+               std::min(c.out_width % (columns * spacing), spacing)),
+        down(ceil_div(c.out_height, rows)) {}
 
   Corner corner(int64_t index) const {
-    return {index / across / down, index / across % down * side, index % across * side};
+    const int64_t line = index / across;
+    const int64_t x = index - line * across;
+    const int64_t phase = spacing == 1 ? 0 : x % spacing;
+    return {line / down, line % down * rows, (x - phase) * columns + phase};
   }
 
-  int side;
+  int rows;
+  int columns;
+  int64_t spacing;
   int64_t across;
   int64_t down;
 };
+
+/// Keeps the points of one tile from falling into the same cache sets.
+inline constexpr int64_t kPointSkew = 16;
 
 /// Whether the taps of some filter are all small multiples of one number, as those of counting,
 /// copying and quantized filters are. Its direct sums are exact on masks and integers, and no
 /// transform would leave them so.
 bool has_exact_filter(const Convolution& convolution, const KeptWeights& filters);
 
-/// Computes directly what the tiles left in doubt.
+/// Computes directly what the tiles left in doubt, and then evaluates the rest of the ending.
 void settle_doubts(const Convolution& convolution, const TileGrid& grid,
                    std::span<TileDoubts> doubts);
 

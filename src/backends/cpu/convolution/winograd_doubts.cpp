@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "backends/cpu/convolution/winograd.h"
+#include "backends/cpu/copy.h"
 #include "base/thread_pool.h"
 
 // Winograd's rounding error is relative to a whole tile, so it would turn an exact zero into noise
@@ -10,30 +11,42 @@
 namespace rl::cpu {
 namespace {
 
-constexpr int64_t kTaps = 9;
 /// A pixel with more gaps than this is quicker to compute whole.
 constexpr int64_t kMostLoneGaps = 2;
 
 /// A position in the output.
 using Pixel = TileGrid::Corner;
 
+int64_t taps_of(const Convolution& c) { return c.window.size[0] * c.window.size[1]; }
+
 int64_t offset_of(const Convolution& c, const Pixel& at) {
   return c.output_image(at.image).pixel(at.y, at.x) - c.out;
 }
 
-/// The channels under one tap of a window, or null in the padding.
-const float* under_tap(const Convolution& c, const Pixel& at, int64_t tap) {
-  const int64_t y = at.y + tap / 3 - c.window.padding[0];
-  const int64_t x = at.x + tap % 3 - c.window.padding[1];
-  const bool is_inside = y >= 0 && y < c.height && x >= 0 && x < c.width;
-  return is_inside ? c.input_image(at.image).pixel(y, x) : nullptr;
+/// Calls `visit(place, values, count)` for runs that make up a window. Those in the padding are
+/// null.
+template <typename Visit>
+void for_each_run(const Convolution& c, const Pixel& at, const Visit& visit) {
+  const prims::fused::Window& window = c.window;
+  const int64_t left = at.x * window.stride[1] - window.padding[1];
+  const bool is_joined = window.dilation[1] == 1 && left >= 0 && left + window.size[1] <= c.width;
+  const int64_t taps = is_joined ? window.size[1] : 1;
+  for (int64_t i = 0; i < window.size[0]; ++i) {
+    const int64_t y = at.y * window.stride[0] + i * window.dilation[0] - window.padding[0];
+    for (int64_t j = 0; j < window.size[1]; j += taps) {
+      const int64_t x = left + j * window.dilation[1];
+      const bool is_inside = y >= 0 && y < c.height && x >= 0 && x < c.width;
+      visit((i * window.size[1] + j) * c.channels,
+            is_inside ? c.input_image(at.image).pixel(y, x) : nullptr, taps * c.channels);
+    }
+  }
 }
 
 /// The weights of one output channel, among packed ones: by tap, and then by input channel.
 struct PackedFilter {
   PackedFilter(const Convolution& c, const float* weights, int64_t channel) {
     const int64_t column = channel - channel % kernels().panel_width;
-    first = weights + column * kTaps * c.channels + channel - column;
+    first = weights + column * taps_of(c) * c.channels + channel - column;
     step = panel_width_at(column, c.out_channels);
   }
 
@@ -46,12 +59,10 @@ struct PackedFilter {
 float lone_sum(const Convolution& c, const Pixel& at, int64_t channel) {
   const PackedFilter filter(c, c.weights, channel);
   double sum = 0;
-  for (int64_t tap = 0; tap < kTaps; ++tap) {
-    const float* const values = under_tap(c, at, tap);
-    if (values == nullptr) continue;
-    for (int64_t i = 0; i < c.channels; ++i)
-      sum += double{values[i]} * filter[tap * c.channels + i];
-  }
+  for_each_run(c, at, [&](int64_t place, const float* values, int64_t count) {
+    for (int64_t i = 0; values != nullptr && i < count; ++i)
+      sum += double{values[i]} * filter[place + i];
+  });
   return static_cast<float>(sum);
 }
 
@@ -76,17 +87,16 @@ class DirectPixels {
  public:
   explicit DirectPixels(const Convolution& c)
       : c_(c),
-        depth_(kTaps * c.channels),
+        depth_(taps_of(c) * c.channels),
         windows_(kMostRows * depth_),
         sums_(kMostRows * c.out_channels) {}
 
   void add(const Pixel& at) {
     float* const window = windows_.data() + rows_ * depth_;
-    for (int64_t tap = 0; tap < kTaps; ++tap) {
-      float* const to = window + tap * c_.channels;
-      const float* const values = under_tap(c_, at, tap);
-      values != nullptr ? std::copy_n(values, c_.channels, to) : std::fill_n(to, c_.channels, 0.F);
-    }
+    for_each_run(c_, at, [&](int64_t place, const float* values, int64_t count) {
+      values != nullptr ? std::copy_n(values, count, window + place)
+                        : std::fill_n(window + place, count, 0.F);
+    });
     const int64_t row = row_like(window);
     waiting_.push_back({offset_of(c_, at), row});
     if (row == rows_ && ++rows_ == kMostRows) flush();
@@ -140,9 +150,10 @@ class DirectPixels {
 template <typename Visit>
 void for_each_pixel(const Convolution& c, const TileGrid& grid, int64_t tile, const Visit& visit) {
   const Pixel corner = grid.corner(tile);
-  for (int i = 0; i < grid.side && corner.y + i < c.out_height; ++i) {
-    for (int j = 0; j < grid.side && corner.x + j < c.out_width; ++j) {
-      visit(Pixel{corner.image, corner.y + i, corner.x + j}, 1U << (i * grid.side + j));
+  for (int i = 0; i < grid.rows && corner.y + i < c.out_height; ++i) {
+    for (int j = 0; j < grid.columns && corner.x + j * grid.spacing < c.out_width; ++j) {
+      visit(Pixel{corner.image, corner.y + i, corner.x + j * grid.spacing},
+            1U << (i * grid.columns + j));
     }
   }
 }
@@ -162,18 +173,7 @@ bool is_exact_filter(const PackedFilter& filter, int64_t taps) {
   return largest > 0;
 }
 
-}  // namespace
-
-bool has_exact_filter(const Convolution& c, const KeptWeights& filters) {
-  return filters.answer(KeptWeights::Question::kHasExactFilter, [&] {
-    for (int64_t channel = 0; channel < c.out_channels; ++channel) {
-      if (is_exact_filter({c, filters.data(), channel}, kTaps * c.channels)) return true;
-    }
-    return false;
-  });
-}
-
-void settle_doubts(const Convolution& c, const TileGrid& grid, std::span<TileDoubts> doubts) {
+void compute_doubtful(const Convolution& c, const TileGrid& grid, std::span<TileDoubts> doubts) {
   int64_t whole_pixels = 0;
   for (size_t tile = 0; tile < doubts.size(); ++tile) {
     TileDoubts& doubt = doubts[tile];
@@ -185,7 +185,7 @@ void settle_doubts(const Convolution& c, const TileGrid& grid, std::span<TileDou
   }
   if (whole_pixels == 0) return;
   const auto tiles = static_cast<int64_t>(doubts.size());
-  const int64_t work = checked_mul(whole_pixels, kTaps * c.channels * c.out_channels) / tiles;
+  const int64_t work = checked_mul(whole_pixels, taps_of(c) * c.channels * c.out_channels) / tiles;
   parallel_for(tiles, work, [&](int64_t begin, int64_t end) {
     DirectPixels direct(c);
     for (int64_t tile = begin; tile < end; ++tile) {
@@ -196,6 +196,26 @@ void settle_doubts(const Convolution& c, const TileGrid& grid, std::span<TileDou
     }
     direct.flush();
   });
+}
+
+}  // namespace
+
+bool has_exact_filter(const Convolution& c, const KeptWeights& filters) {
+  return filters.answer(KeptWeights::Question::kHasExactFilter, [&] {
+    for (int64_t channel = 0; channel < c.out_channels; ++channel) {
+      if (is_exact_filter({c, filters.data(), channel}, taps_of(c) * c.channels)) return true;
+    }
+    return false;
+  });
+}
+
+void settle_doubts(const Convolution& c, const TileGrid& grid, std::span<TileDoubts> doubts) {
+  compute_doubtful(c, grid, doubts);
+  if (c.ending.rest == nullptr) return;
+  parallel_for(c.batch * c.out_height * c.out_width, c.out_channels * kElementWork,
+               [&](int64_t begin, int64_t end) {
+                 c.ending.activate(c.out + begin * c.out_channels, (end - begin) * c.out_channels);
+               });
 }
 
 }  // namespace rl::cpu

@@ -37,7 +37,7 @@ std::optional<Finish> as_clamp(prims::Formula activation, DType dtype) {
 Epilogue::Epilogue(prims::Formula activation, Operands inputs, Ints strides, Region& region)
     : bias_(term_staging(inputs[op::kBias], {1}, region)),
       residual_(term_staging(inputs[op::kResidual], strides, region)) {
-  const DType dtype = inputs[op::kInput]->dtype();
+  const DType dtype = inputs[op::kWeight]->dtype();
   const DType sums = compute_dtype(dtype);
   ending_.is_double = sums == DType::kFloat64;
   if (activation.empty()) return;

@@ -18,6 +18,10 @@ int64_t packed_size(int64_t depth, int64_t columns);
 /// Of the panel that begins at `column`.
 int64_t panel_width_at(int64_t column, int64_t columns);
 
+inline Span<float> first_panel(const float* panels, int64_t depth, int64_t columns) {
+  return {panels, static_cast<size_t>(depth * panel_width_at(0, columns))};
+}
+
 /// Of a weight seen as [groups, columns, depth...], which is one matrix for each group. The last
 /// dimension is filled up to whole grains with zeros. A stride may be negative.
 WeightForm panel_form(const Multiplier& multiplier, Dims sizes, Dims strides);

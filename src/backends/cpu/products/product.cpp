@@ -58,13 +58,24 @@ struct DepthBlocks {
   int64_t length;
 };
 
+bool may_be_near(const PackedMatrix& right) {
+  return right.depth * right.columns >> right.multiplier->weight_shift <= kNearFloats;
+}
+
+/// A few tiles take no longer than the weights take to come, which should then be fetched to L1.
+int64_t block_depth(const Product& product) {
+  const bool waits =
+      product.left.count >= 3 && product.left.count < 4 * kTileRows && !may_be_near(product.right);
+  return waits ? Nonzeros::block_depth() / 2 : kBlockDepth;
+}
+
 /// Some rows by some columns, a panel or a few at a time.
 class BlockMultiplier {
  public:
   explicit BlockMultiplier(const Product& product)
       : product_(product),
         // A double must not be cut in two.
-        depth_blocks_(product.left, kBlockDepth, 2),
+        depth_blocks_(product.left, block_depth(product), 2),
         may_skip_(Nonzeros::suits(product)),
         table_(kernels()),
         shift_(product.right.multiplier->weight_shift),
@@ -74,14 +85,13 @@ class BlockMultiplier {
     block_.rows = pointers_;
     block_.panel_stride = product.right.depth * table_.panel_width >> shift_;
     block_.out_stride = product.out_stride;
-    block_.may_be_near = product.right.depth * product.right.columns >> shift_ <= kNearFloats;
+    block_.may_be_near = may_be_near(product.right);
     if (block_.may_be_near) block_.lookahead = Lookahead::current();
   }
 
   void run(int64_t row, int64_t rows, int64_t begin, int64_t end, bool backwards = false) {
     locate_rows(product_.left, row, rows, pointers_);
     block_.row_count = rows;
-    block_.bursts = rows >= 4 * kTileRows ? 1 : rows >= 2 * kTileRows ? 2 : 4;
     row_ = row;
     skips_ = may_skip_ && nonzeros_.mark(product_, {pointers_, static_cast<size_t>(rows)});
     // Going back pays only if the steps are small beside the cache.
@@ -117,14 +127,21 @@ class BlockMultiplier {
       multiply_columns(whole, end - whole, panel_width_at(whole, end), blocks, skips);
   }
 
-  /// What is read after the panels that end at `column`, or null.
-  const float* weights_after(int64_t column) const {
+  /// Chooses what is read after the panels that end at `column`.
+  void fetch_after(int64_t column) {
     const PackedMatrix& right = product_.right;
-    const float* const next = right.data + (packed_size(right.depth, column) >> shift_);
-    if (column < right.columns) return next;
-    if (row_ + block_.row_count < product_.left.count) return right.data;
-    // Kept weights lie in the order of their first use, so the next layer's most likely follow.
-    return product_.upcoming == nullptr && right.owner != nullptr ? next : product_.upcoming;
+    block_.upcoming = right.data + (packed_size(right.depth, column) >> shift_);
+    if (column < right.columns) return;
+    if (row_ + block_.row_count < product_.left.count) {
+      block_.upcoming = right.data;
+    } else if (!product_.upcoming.empty()) {
+      block_.upcoming = product_.upcoming.data();
+      block_.upcoming_share = ceil_div(std::ssize(product_.upcoming), block_.row_count);
+    } else if (right.owner == nullptr) {
+      // Only kept weights lie in the order of their first use, with the next layer's after them.
+      block_.upcoming = right.data;
+      block_.upcoming_share = 0;
+    }
   }
 
   void multiply_columns(int64_t column, int64_t columns, int64_t width, const DepthBlocks& blocks,
@@ -141,11 +158,8 @@ class BlockMultiplier {
     block_.accumulate = false;
     block_.finish = {};
     block_.mark_stride = nonzeros_.tile_stride();
-    // With one or two rows, the processor follows the stream of weights by itself.
     const int64_t share =
-        block_.row_count < 3
-            ? 0
-            : ceil_div(blocks.segments * blocks.length * width >> shift_, block_.row_count);
+        ceil_div(blocks.segments * blocks.length * width >> shift_, block_.row_count);
     for (int64_t segment = 0; segment < segments; segment += blocks.segments) {
       block_.segment_count = std::min(blocks.segments, segments - segment);
       for (int64_t k = 0; k < left.segment_length; k += blocks.length) {
@@ -156,12 +170,12 @@ class BlockMultiplier {
         const float* const next =
             block_.panels + (block_.segment_count * block_.segment_length * width >> shift_);
         block_.upcoming = next;
+        block_.upcoming_share = share;
         if (segment + block_.segment_count == segments &&
             k + block_.segment_length == left.segment_length) {
           block_.finish = product_.ending.finish.from(column, offset);
-          block_.upcoming = weights_after(column + columns);
+          fetch_after(column + columns);
         }
-        block_.upcoming_share = block_.upcoming != nullptr ? share : 0;
         right.multiplier->multiply(block_);
         block_.panels = next;
         block_.accumulate = true;

@@ -71,7 +71,7 @@ struct Product {
   /// Only the first so many columns, if not negative. It must end a panel or the matrix.
   int64_t columns = -1;
   /// The weights of the product that follows, to be fetched during the end of this one.
-  const float* upcoming = nullptr;
+  Span<float> upcoming = {};
   /// For integer sums, which have no `out`: takes each block while it is in L1.
   const Delivery* delivery = nullptr;
 };

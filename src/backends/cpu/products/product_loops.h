@@ -66,8 +66,6 @@ struct BlockProduct {
   /// The weights that come next, of which so many words are fetched during each row.
   const float* upcoming;
   int64_t upcoming_share;
-  /// Few rows must fetch faster.
-  int64_t bursts = 1;
   /// If not null, what is fetched instead.
   Lookahead* lookahead = nullptr;
   /// Whether all the weights together could be in L2.

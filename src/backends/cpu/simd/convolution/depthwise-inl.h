@@ -6,16 +6,16 @@ inline constexpr int kDepthwiseSpan = 8;
 /// Adds one row of taps. With a known width and stride, each input is loaded once for all the
 /// outputs that it reaches.
 template <int kWidth, int kStride, bool kNearEdge, typename Read>
-RL_VECTOR_INLINE void add_taps(const DepthwiseRow& row, const float* line, const float* weights,
+RL_VECTOR_INLINE void add_taps(const DepthwiseRows& row, const float* line, const float* weights,
                                int64_t left, Vec (&sums)[kDepthwiseSpan], const Read& read) {
-  const int64_t channels = row.input.channels;
-  const int64_t width = row.input.width;
+  const int64_t channels = row.channels;
+  const int64_t width = row.width;
   if constexpr (kWidth == 0) {
     for (int64_t tap = 0; tap < row.kernel_width; ++tap) {
       const Vec weight = load(weights + tap * channels);
 #pragma GCC unroll 8
       for (int i = 0; i < kDepthwiseSpan; ++i) {
-        const int64_t x = left + i * row.stride + tap * row.dilation_x;
+        const int64_t x = left + i * row.stride + tap * row.dilation;
         if (is_inside(x, width)) sums[i] = mul_add(read(line + x * channels), weight, sums[i]);
       }
     }
@@ -40,9 +40,9 @@ RL_VECTOR_INLINE void add_taps(const DepthwiseRow& row, const float* line, const
 }
 
 template <int kWidth, int kStride, bool kGrouped, bool kNearEdge>
-[[gnu::noinline]] void depthwise_span(const DepthwiseRow& given, int64_t first) {
-  const DepthwiseRow row = given;
-  const int64_t channels = row.input.channels;
+[[gnu::noinline]] void depthwise_span(const DepthwiseRows& given, int64_t first) {
+  const DepthwiseRows row = given;
+  const int64_t channels = row.channels;
   const int64_t left = row.left + first * row.stride;
   const int64_t count = row.out_width - first;
   for (int64_t next = 0; next < channels; next += kLanes) {
@@ -51,12 +51,11 @@ template <int kWidth, int kStride, bool kGrouped, bool kNearEdge>
 #pragma GCC unroll 8
     for (Vec& sum : sums) sum = splat(0);
     for (int64_t tap = 0; tap < row.kernel_height; ++tap) {
-      const int64_t y = row.top + tap * row.dilation_y;
-      if (!is_inside(y, row.input.height)) continue;
+      if (row.lines[tap] == nullptr) continue;
       const auto group = static_cast<int32_t>(kGrouped ? row.group : 1);
       for (int32_t member = 0; member < group; ++member) {
         add_taps<kWidth, kStride, kNearEdge>(
-            row, row.input.pixel(y, 0) + channel,
+            row, row.lines[tap] + channel,
             row.weights + (tap * group + member) * row.kernel_width * channels + channel, left,
             sums, [=](const float* from) __attribute__((always_inline)) {
               return kGrouped ? spread_in_groups(load(from), group, member) : load(from);
@@ -67,17 +66,16 @@ template <int kWidth, int kStride, bool kGrouped, bool kNearEdge>
 #pragma GCC unroll 8
     for (int i = 0; i < kDepthwiseSpan; ++i) {
       const int64_t offset = (first + i) * channels + channel;
-      if (!kNearEdge || i < count) store(finish(sums[i], offset), row.out + offset);
+      if (!kNearEdge || i < count) store(finish(sums[i], offset), row.out[0] + offset);
     }
   }
 }
 
 template <int kWidth, int kStride, bool kGrouped = false>
-void depthwise_row(const DepthwiseRow& row) {
+void depthwise_row(const DepthwiseRows& row) {
   for (int64_t first = 0; first < row.out_width; first += kDepthwiseSpan) {
     const int64_t left = row.left + first * row.stride;
-    if (kWidth > 0 && left >= 0 &&
-        left + (kDepthwiseSpan - 1) * kStride + kWidth <= row.input.width) {
+    if (kWidth > 0 && left >= 0 && left + (kDepthwiseSpan - 1) * kStride + kWidth <= row.width) {
       depthwise_span<kWidth, kStride, kGrouped, kWidth == 0>(row, first);
     } else {
       depthwise_span<kWidth, kStride, kGrouped, true>(row, first);
@@ -85,8 +83,8 @@ void depthwise_row(const DepthwiseRow& row) {
   }
 }
 
-inline void depthwise(const DepthwiseRow& row) {
-  const int64_t width = row.dilation_x == 1 ? row.kernel_width : 0;
+inline void depthwise(const DepthwiseRows& row) {
+  const int64_t width = row.dilation == 1 ? row.kernel_width : 0;
   if (row.group > 1) {
     if (width == 3 && row.stride == 1) return depthwise_row<3, 1, true>(row);
     if (width == 3 && row.stride == 2) return depthwise_row<3, 2, true>(row);

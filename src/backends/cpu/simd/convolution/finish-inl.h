@@ -9,6 +9,12 @@ class VectorFinish {
         bias_(finish.bias != nullptr ? load(finish.bias + column) : splat(-0.F)),
         finish_(finish) {}
 
+  /// For a vector all of whose lanes are in one column.
+  RL_VECTOR_INLINE static VectorFinish of_plane(const Finish& finish, int64_t column) {
+    return {splat(finish.scale != nullptr ? finish.scale[column] : 1),
+            splat(finish.bias != nullptr ? finish.bias[column] : -0.F), finish};
+  }
+
   /// For the vector that lies `offset` into the output.
   RL_VECTOR_INLINE Vec operator()(Vec sum, int64_t offset) const {
     sum = sum * scale_ + bias_;
@@ -17,6 +23,9 @@ class VectorFinish {
   }
 
  private:
+  RL_VECTOR_INLINE VectorFinish(Vec scale, Vec bias, const Finish& finish)
+      : scale_(scale), bias_(bias), finish_(finish) {}
+
   Vec scale_;
   Vec bias_;
   const Finish& finish_;

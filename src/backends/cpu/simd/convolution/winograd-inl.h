@@ -44,14 +44,6 @@ RL_VECTOR_INLINE void from_points(const Vec (&m)[6], Vec (&outputs)[4]) {
   outputs[3] = mul_add(splat(a * a * a), odd_a, mul_add(splat(b * b * b), odd_b, m[5]));
 }
 
-RL_VECTOR_INLINE bool are_equal(const float* a, const float* b, int64_t count) {
-  for (int64_t start = 0; start < count; start += kLanes) {
-    const int64_t at = std::min(start, count - kLanes);
-    if (any_less(splat(0), magnitude(load(a + at) - load(b + at)))) return false;
-  }
-  return true;
-}
-
 /// Whether a pixel equals both of its neighbours in a row or in a column. That holds at the centre
 /// of any window that equals the next one.
 RL_VECTOR_INLINE bool is_flat(const Image& image, int64_t y, int64_t x) {
@@ -112,12 +104,7 @@ TileDoubts winograd_output(const float* points, int64_t point_stride, const Fini
   const Finish finish = given_finish;
   const int64_t rows = std::min<int64_t>(kOutputs, image.height - y);
   const int64_t columns = std::min<int64_t>(kOutputs, image.width - x);
-  // Each of these adds up the vectors of channels.
-  Vec strengths[kOutputs][kOutputs];
-  std::fill_n(strengths[0], kOutputs * kOutputs, splat(0));
-  Vec weights = splat(0);
-  Vec past_reach = splat(0);
-  bool has_gaps = false;
+  Doubter<kOutputs * kOutputs> doubter;
   for_each_vector(image.channels, [&](int64_t channel) {
     Vec down[kSide][kOutputs];
     Vec weight = splat(0);
@@ -132,8 +119,7 @@ TileDoubts winograd_output(const float* points, int64_t point_stride, const Fini
       weight = weight + column_weight;
       from_points(column, down[j]);
     }
-    weights = weights + weight;
-    past_reach = if_less(weight, splat(kWinogradReach), past_reach, splat(1));
+    doubter.weigh(weight);
     const Vec noise = weight * splat(kWinogradNoise);
     const VectorFinish finished(finish, channel);
     for (int i = 0; i < rows; ++i) {
@@ -145,26 +131,14 @@ TileDoubts winograd_output(const float* points, int64_t point_stride, const Fini
 #pragma GCC unroll 4
       for (int j = 0; j < kOutputs; ++j) {
         if (j >= columns) break;
-        const Vec size = magnitude(sums[j]);
-        strengths[i][j] = strengths[i][j] + size;
-        if (any_less(size, noise)) [[unlikely]] {
-          has_gaps = true;
-          sums[j] = if_less(size, noise, splat(NAN), sums[j]);
-        }
         float* to = image.pixel(y + i, x + j) + channel;
-        store(finished(sums[j], to - image.data), to);
+        store(finished(doubter.checked(i * kOutputs + j, sums[j], noise), to - image.data), to);
       }
     }
   });
-  TileDoubts doubts{.has_gaps = has_gaps, .is_void = any_less(splat(0), past_reach)};
-  for (int i = 0; i < rows; ++i) {
-    for (int j = 0; j < columns; ++j) {
-      if (!any_less(weights * splat(kWinogradFaint), strengths[i][j])) [[unlikely]] {
-        doubts.pixels |= 1U << (i * kOutputs + j);
-      }
-    }
-  }
-  return doubts;
+  unsigned written = 0;
+  for (int i = 0; i < rows; ++i) written |= ((1U << columns) - 1) << (i * kOutputs);
+  return doubter.doubts(written, kWinogradFaint);
 }
 
 /// For each point, its powers times its scale.
@@ -234,7 +208,7 @@ RL_VECTOR_INLINE void multiply_row_by_taps(const TapProduct& product) {
   for (const float* inputs = product.inputs; inputs != end;
        ++inputs, taps += width, upcoming += width / 2) {
     __builtin_prefetch(upcoming, 0, 2);
-    if (kPanelWidth > 2 * kCacheLine) __builtin_prefetch(upcoming + kCacheLine, 0, 2);
+    if (kLanes == 16) __builtin_prefetch(upcoming + kLanes, 0, 2);
     Vec line[3];
 #pragma GCC unroll 3
     for (int j = 0; j < 3; ++j) {

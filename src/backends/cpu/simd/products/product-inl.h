@@ -1,16 +1,30 @@
 // Matrix products over packed panels, a tile of registers at a time.
 
+#include "backends/cpu/simd/strides-inl.h"
+
 inline constexpr int64_t kPanelWidth = kPanelVectors * kLanes;
 inline constexpr int64_t kCacheLine = 64 / sizeof(float);
-/// What a tile fetches in one burst, which comes every two steps in depth.
-inline constexpr int64_t kFetchBytes = kPanelWidth > kCacheLine ? 128 : 64;
 
-/// Keeps the compiler from working out every address of a tile ahead, and spilling them.
-template <typename T>
-RL_VECTOR_INLINE void advance(T*& pointer, int64_t step) {
-  pointer += step;
-  asm("" : "+r"(pointer));
-}
+/// Fetches a range evenly over the steps of a tile. In bursts, the fetches would hold up its loads.
+class Fetcher {
+ public:
+  RL_VECTOR_INLINE Fetcher(Lookahead::Range range, int64_t fetches)
+      : next_(range.begin),
+        gap_(std::min<uint32_t>(
+            64, uint32_t(range.end - range.begin + fetches) / uint32_t(fetches + 1))) {}
+
+  RL_VECTOR_INLINE void fetch() {
+    __builtin_prefetch(next_, 0, 2);
+    next_ += gap_;
+  }
+  RL_VECTOR_INLINE void fetch_beside(int64_t floats) const {
+    __builtin_prefetch(next_ + 4 * floats, 0, 2);
+  }
+
+ private:
+  const std::byte* next_;
+  int64_t gap_;
+};
 
 /// How a tile multiplies. This one has operands and sums of type T, and the others derive from it.
 template <typename T>
@@ -49,6 +63,9 @@ struct Arithmetic {
 template <typename A, int kRows, int kVectors, bool kWhole>
 struct Tile {
   static constexpr int kRowVectors = std::min(kVectors, kPanelVectors);
+  /// In two steps. With one or two rows, the processor follows the stream of weights by itself.
+  static constexpr int kFetches =
+      kRows < 3 ? 0 : std::max<int>(kVectors * A::kWeightWords / kCacheLine, 1);
 
   /// Calls `visit(sum, stretch, row)` for each vector of a matrix.
   template <typename T, typename Visit>
@@ -121,22 +138,24 @@ struct Tile {
                                             Lookahead::Range ahead) {
     const int64_t panel_stride = product.panel_stride;
     const int64_t length = product.segment_length;
+    int64_t steps = 0;
+    for (int64_t i = 0; kFetches > 0 && i < product.segment_count * ((length + 63) / 64); ++i)
+      steps += __builtin_popcountll(marks[i]);
+    Fetcher fetcher(ahead, steps);
     for (const int64_t segment : Ints(product.segments, product.segment_count)) {
       for (int64_t start = 0; start < length; start += 64) {
-        const auto add_lowest = [&](uint64_t bits) __attribute__((always_inline)) {
-          const int64_t k = start + __builtin_ctzll(bits);
-          const float* line = weights;
+        const float* here[kRows];
+#pragma GCC unroll 3
+        for (int r = 0; r < kRows; ++r) advance(here[r] = rows[r], segment + start);
+        const float* const first = weights + start * kRowVectors * kLanes;
+        for (uint64_t bits = *marks++; bits != 0; bits &= bits - 1) {
+          if (kFetches > 0 && kVectors > kRowVectors) fetcher.fetch_beside(panel_stride);
+          if (kFetches > 0) fetcher.fetch();
+          const int64_t k = __builtin_ctzll(bits);
+          const float* line = first;
           advance(line, k * kRowVectors * kLanes);
-          step(rows, segment + k, line, panel_stride);
-        };
-        uint64_t bits = *marks++;
-        for (; kRows > 1 && bits != 0 && ahead.begin < ahead.end;
-             bits &= bits - 1, ahead.begin += 64) {
-          __builtin_prefetch(ahead.begin, 0, 2);
-          if (kVectors > kRowVectors) __builtin_prefetch(ahead.begin + 4 * panel_stride, 0, 2);
-          add_lowest(bits);
+          step(here, k, line, panel_stride);
         }
-        for (; bits != 0; bits &= bits - 1) add_lowest(bits);
       }
       weights += length * kRowVectors * kLanes;
     }
@@ -160,23 +179,20 @@ struct Tile {
       step(rows, k, weights, panel_stride);
       weights += kRowVectors * A::kWeightWords;
     };
+    constexpr int64_t kStep = A::kLeftWords;
+    Fetcher fetcher(ahead,
+                    product.segment_count * (product.segment_length / (2 * kStep)) * kFetches);
     const int64_t* segment = product.segments;
     do {
       int64_t k = *segment;
       const int64_t end = k + product.segment_length;
-      constexpr int64_t kStep = A::kLeftWords;
       if ((product.segment_length & kStep) != 0) next(std::exchange(k, k + kStep));
-      for (; kRows >= 3 && k != end && ahead.begin < ahead.end; k += 2 * kStep) {
-        const std::byte* const stop = ahead.begin + product.bursts * kFetchBytes;
-        do {
-          __builtin_prefetch(ahead.begin, 0, 2);
-          if (kFetchBytes > 64) __builtin_prefetch(ahead.begin + 64, 0, 2);
-        } while ((ahead.begin += kFetchBytes) != stop);
-        next(k);
-        next(k + kStep);
-      }
       for (; k != end; k += 2 * kStep) {
+#pragma GCC unroll 4
+        for (int i = 0; i < (kFetches + 1) / 2; ++i) fetcher.fetch();
         next(k);
+#pragma GCC unroll 4
+        for (int i = 0; i < kFetches / 2; ++i) fetcher.fetch();
         next(k + kStep);
       }
     } while (++segment != product.segments + product.segment_count);
@@ -218,8 +234,10 @@ template <typename A, int kRows, int kVectors, bool kWhole>
     }
     Lookahead::Range ahead{reinterpret_cast<const std::byte*>(fetch),
                            reinterpret_cast<const std::byte*>(fetch + share)};
-    if (product.lookahead != nullptr)
-      ahead = product.lookahead->take(product.segment_length / (2 * A::kLeftWords) * kFetchBytes);
+    if (tile.kFetches > 0 && product.lookahead != nullptr && product.lookahead->has_more()) {
+      ahead = product.lookahead->take(product.segment_length / (2 * A::kLeftWords) *
+                                      std::min(tile.kFetches, 2) * 64);
+    }
     tile.add_products(product, row, weights, ahead);
     if (A::kFinishes && product.finish.scale != nullptr) {
       tile.by_column(
@@ -373,9 +391,14 @@ void dots(const float* vector, const std::byte* weights, int64_t row_stride, int
 template <typename A>
 constexpr Multiplier multiplier_of(DType left, DType weights, DType sums, uint8_t left_offset = 0) {
   const auto grain = static_cast<uint8_t>(4 * A::kLeftWords / item_size(left));
-  Multiplier made{
-      multiply<A>, nullptr, left, weights, sums, grain, static_cast<uint8_t>(__builtin_ctzll(kLanes * A::kLeftWords / A::kWeightWords)),
-      left_offset};
+  Multiplier made{multiply<A>,
+                  nullptr,
+                  left,
+                  weights,
+                  sums,
+                  grain,
+                  static_cast<uint8_t>(__builtin_ctzll(kLanes * A::kLeftWords / A::kWeightWords)),
+                  left_offset};
   if constexpr (!std::is_void_v<typename A::Weight>) made.dots = dots<A>;
   return made;
 }

@@ -5,17 +5,15 @@ namespace {
 #include "backends/cpu/simd/memory-inl.h"
 #include "backends/cpu/simd/products/rows-inl.h"
 
-#include "backends/cpu/simd/convolution/finish-inl.h"
 #include "backends/cpu/simd/products/product-inl.h"
 
-#include "backends/cpu/simd/convolution/depthwise-inl.h"
-#include "backends/cpu/simd/convolution/winograd-inl.h"
 #include "backends/cpu/simd/products/marks-inl.h"
 #include "backends/cpu/simd/products/sequences-inl.h"
 
 }  // namespace
 
 extern const ProductLoops kProductLoops;
+extern const ConvolutionLoops kConvolutionLoops;
 extern const Int8Loops kInt8Loops;
 extern const MapLoops kMapLoops;
 extern const ReductionLoops kReductionLoops;
@@ -30,14 +28,11 @@ extern constexpr Kernels kKernels = {
     .panel_width = kPanelWidth,
     .floats = multiplier_of<Arithmetic<float>>(DType::kFloat32, DType::kFloat32, DType::kFloat32),
     .mark_nonzeros = mark_nonzeros,
-    .depthwise = depthwise,
-    .winograd2 = {winograd_filters<2>, winograd_input<2>, winograd_output<2>},
-    .winograd4 = {winograd_filters<4>, winograd_input<4>, winograd_output<4>},
-    .multiply_by_taps = kPanelVectors == 4 ? multiply_by_taps : nullptr,
     .attention_weights = attention_weights,
     .weigh_scores = weigh_scores,
     .lstm_cell = lstm_cell,
     .products = &kProductLoops,
+    .convolutions = &kConvolutionLoops,
     .int8 = &kInt8Loops,
     .maps = &kMapLoops,
     .reductions = &kReductionLoops,

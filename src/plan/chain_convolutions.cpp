@@ -1,0 +1,132 @@
+#include <algorithm>
+
+#include "plan/rewrites.h"
+
+namespace rl::plan {
+namespace {
+
+/// A smaller image stays in L2 between its layers anyway, and all of a chain's weights must.
+const int64_t kLeastImageFloats = getenv("LI") ? atoi(getenv("LI")) << 10 : 80 << 10;
+const int64_t kMostChainWeights = getenv("MW") ? atoi(getenv("MW")) << 10 : 64 << 10;
+
+enum class Link : uint8_t {
+  kUnfit,
+  /// It can only begin a chain. Its products are too shallow for Winograd's.
+  kShallow,
+  kPointwise,
+  kDepthwise,
+};
+
+Link link_of(const Step& step, const Graph& graph) {
+  constexpr int64_t kWidestVector = 16;
+  const auto* convolution = step.as<op::Convolution>();
+  if (convolution == nullptr || convolution->is_transposed) return Link::kUnfit;
+  const View& result = step.result();
+  if (result.rank != 4 || result.dtype != DType::kFloat32 || result.size_list[1] < kWidestVector ||
+      result.size_list[2] < 4 || !graph.buffers[result.buffer].device.is_cpu()) {
+    return Link::kUnfit;
+  }
+  const int64_t inputs = step.views[op::kInput].size_list[1];
+  if (convolution->groups > 1)
+    return convolution->groups == inputs && inputs == result.size_list[1] ? Link::kDepthwise
+                                                                          : Link::kUnfit;
+  const prims::fused::Window& window = convolution->window;
+  const prims::fused::Window one_tap;
+  if (window.size == one_tap.size && window.stride == one_tap.stride &&
+      window.padding == one_tap.padding)
+    return Link::kPointwise;
+  return inputs < kWidestVector && window.size[1] <= 3 ? Link::kShallow : Link::kUnfit;
+}
+
+class Chainer {
+ public:
+  explicit Chainer(Graph& graph) : graph_(graph), uses_(graph.buffers.size()) {
+    for (const Step& step : graph.steps) {
+      for (const View& view : step.views) {
+        if (view.defined()) ++uses_[view.buffer];
+      }
+    }
+  }
+
+  void run() {
+    for (Step& step : graph_.steps) {
+      if (step.is_removed()) continue;
+      const Link link = link_of(step, graph_);
+      if (!continues(step, link)) close();
+      if (link == Link::kUnfit) continue;
+      open_.push_back(&step);
+      last_ = link;
+      weights_ += step.views[op::kWeight].numel;
+    }
+    close();
+  }
+
+ private:
+  bool continues(const Step& step, Link link) const {
+    if (open_.empty() || open_.size() == op::ConvolutionChain::kMostLayers ||
+        !(link == Link::kDepthwise || (link == Link::kPointwise && last_ == Link::kDepthwise))) {
+      return false;
+    }
+    const View& between = open_.back()->result();
+    const Buffer& buffer = graph_.buffers[between.buffer];
+    // The last layer writes while the first still reads.
+    const auto is_overwritten = [&](const View& input) {
+      return input.defined() && (input.buffer == step.result().buffer ||
+                                 (graph_.buffers[input.buffer].is_exposed &&
+                                  graph_.buffers[step.result().buffer].is_exposed));
+    };
+    const View& image = link == Link::kDepthwise ? between : open_.back()->views[op::kInput];
+    return buffer.is_temporary() && uses_[between.buffer] == 2 &&
+           is_same(between, step.views[op::kInput]) &&
+           image.numel / image.size_list[0] >= kLeastImageFloats &&
+           weights_ + step.views[op::kWeight].numel <= kMostChainWeights &&
+           std::none_of(open_.begin(), open_.end(), [&](const Step* earlier) {
+             return std::any_of(earlier->inputs().begin(), earlier->inputs().end(), is_overwritten);
+           });
+  }
+
+  void close() {
+    if (open_.size() > 1) join();
+    open_.clear();
+    weights_ = 0;
+  }
+
+  /// In the place of the last.
+  void join() {
+    const std::span layers = graph_.notes.array<op::ConvolutionChain::Layer>(open_.size());
+    const std::span views = graph_.notes.array<View>(open_.size() * op::kLayerInputs + 1);
+    Step& last = *open_.back();
+    views.back() = last.result();
+    for (size_t i = 0; i < open_.size(); ++i) {
+      Step& step = *open_[i];
+      layers[i] = {*step.as<op::Convolution>(), step.result().size_list[2],
+                   step.result().size_list[3]};
+      std::copy_n(step.views.begin(), op::kLayerInputs, &views[i * op::kLayerInputs]);
+      if (i > 0) views[i * op::kLayerInputs + op::kInput] = {};
+      if (&step == &last) break;
+      graph_.note_merged(last, step);
+      step.remove();
+    }
+    last.operation = op::ConvolutionChain{layers};
+    last.views = views;
+    last.input_count = views.size() - 1;
+  }
+
+  Graph& graph_;
+  /// For each buffer, its reads and writes.
+  PooledVector<uint32_t> uses_;
+  SmallVector<Step*, op::ConvolutionChain::kMostLayers> open_;
+  Link last_ = Link::kUnfit;
+  int64_t weights_ = 0;
+};
+
+}  // namespace
+
+void chain_convolutions(Graph& graph) {
+  const auto is_depthwise = [&](const Step& step) {
+    return link_of(step, graph) == Link::kDepthwise;
+  };
+  if (std::any_of(graph.steps.begin(), graph.steps.end(), is_depthwise)) Chainer(graph).run();
+}
+
+}  // namespace rl::plan
