@@ -9,12 +9,6 @@ namespace {
 
 using Tensors = SmallVector<Tensor, 8>;
 
-SmallVector<Operand, 8> operands_of(Span<Tensor> tensors) {
-  SmallVector<Operand, 8> operands;
-  for (const Tensor& tensor : tensors) operands.push_back(tensor);
-  return operands;
-}
-
 /// An operation that its backend runs in one phase, on tensors that are pointed at each run's
 /// memory.
 class OnePhaseKernel final : public prims::Kernel {

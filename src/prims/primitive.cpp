@@ -53,9 +53,7 @@ bool dispatch_moved(const Primitive& primitive, Operands inputs, Device device,
   for (const Operand input : inputs) {
     moved.push_back(is_left_on_cpu(input) ? device_put(input, device) : *input);
   }
-  SmallVector<Operand, 8> operands;
-  for (const Tensor& tensor : moved) operands.push_back(tensor);
-  dispatch(primitive, operands, results);
+  dispatch(primitive, operands_of(moved), results);
   return true;
 }
 

@@ -129,6 +129,13 @@ MemoryFormat suggested_format(const Tensor& tensor) {
   return tensor.dim() == 4 ? MemoryFormat::kChannelsLast : MemoryFormat::kChannelsLast3d;
 }
 
+bool has_strides(Ints sizes, Ints strides, Ints wanted) {
+  for (size_t dim = 0; dim < sizes.size(); ++dim) {
+    if (sizes[dim] != 1 && strides[dim] != wanted[dim]) return false;
+  }
+  return true;
+}
+
 bool is_dense(const Tensor& tensor) {
   if (tensor.is_contiguous()) return true;
   const Ints sizes = tensor.sizes();

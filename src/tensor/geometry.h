@@ -32,6 +32,11 @@ Dims strides_like(const Tensor& tensor, MemoryFormat format = MemoryFormat::kPre
 /// The format that convolution, pooling and `cat` give their result for this input.
 MemoryFormat suggested_format(const Tensor& tensor);
 
+/// Whether the strides are the wanted ones wherever the size is not 1.
+bool has_strides(Ints sizes, Ints strides, Ints wanted);
+inline bool has_strides(const Tensor& tensor, Ints wanted) {
+  return has_strides(tensor.sizes(), tensor.strides(), wanted);
+}
 /// Whether the elements fill a block of memory exactly once, in any order.
 bool is_dense(const Tensor& tensor);
 /// Whether they do so in the order of channels_last_strides.

@@ -1,5 +1,7 @@
 #include "tensor/storage.h"
 
+#include <algorithm>
+
 #include "base/process_locks.h"
 
 namespace rl {
@@ -150,6 +152,16 @@ void Storage::forget_derived() {
   for (Derived* entry = derived_.exchange(nullptr); entry != nullptr;) {
     delete std::exchange(entry, entry->next);
   }
+}
+
+bool lie_apart(SmallVector<const Storage*, 8> storages) {
+  const auto start = [](const Storage* each) { return reinterpret_cast<uintptr_t>(each->data()); };
+  std::sort(storages.begin(), storages.end(),
+            [&](const Storage* a, const Storage* b) { return start(a) < start(b); });
+  const auto reaches = [&](const Storage* a, const Storage* next) {
+    return start(a) + a->bytes() > start(next);
+  };
+  return std::adjacent_find(storages.begin(), storages.end(), reaches) == storages.end();
 }
 
 }  // namespace rl

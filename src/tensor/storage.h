@@ -6,6 +6,7 @@
 
 #include "base/function_ref.h"
 #include "base/ref.h"
+#include "base/small_vector.h"
 #include "tensor/device.h"
 #include "tensor/frozen.h"
 
@@ -140,5 +141,8 @@ class Storage final : public RefCounted {
   std::atomic<Derived*> derived_{nullptr};
   Ref<RefCounted> owner_;
 };
+
+/// Whether no two share memory, as exposed ones can.
+bool lie_apart(SmallVector<const Storage*, 8> storages);
 
 }  // namespace rl

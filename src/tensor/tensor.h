@@ -117,6 +117,12 @@ class Operand {
 };
 using Operands = Span<Operand>;
 
+inline SmallVector<Operand, 8> operands_of(Span<Tensor> tensors) {
+  SmallVector<Operand, 8> operands;
+  for (const Tensor& tensor : tensors) operands.push_back(tensor);
+  return operands;
+}
+
 /// "float32[2, 3]", and the device where it is not the CPU.
 std::string describe(const Tensor& tensor);
 

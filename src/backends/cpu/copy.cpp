@@ -117,13 +117,6 @@ const Kernel& prepare_plane_copies(Ints sizes, const Strided& to, const Strided&
   });
 }
 
-bool has_strides(Ints sizes, Ints strides, Ints wanted) {
-  for (size_t dim = 0; dim < sizes.size(); ++dim) {
-    if (sizes[dim] != 1 && strides[dim] != wanted[dim]) return false;
-  }
-  return true;
-}
-
 const Kernel& prepare_copy(Ints sizes, DType dtype, Ints to_strides, Ints from_strides,
                            Region& region) {
   return prepare_plane_copies(sizes, {dtype, to_strides}, {dtype, from_strides}, region);
@@ -139,7 +132,7 @@ const Kernel& prepare_conversion(Ints sizes, const Strided& to, const Strided& f
 }
 
 Staging Staging::in(const Tensor& tensor, Ints strides, DType dtype, Region& region) {
-  if (tensor.dtype() == dtype && has_strides(tensor.sizes(), tensor.strides(), strides)) return {};
+  if (tensor.dtype() == dtype && has_strides(tensor, strides)) return {};
   return staging_between(tensor.sizes(), {tensor.dtype(), tensor.strides()}, {dtype, strides},
                          dtype, region);
 }
@@ -154,7 +147,7 @@ Staging Staging::row_major(const Tensor& tensor, Region& region) {
 }
 
 Staging Staging::out(const Tensor& tensor, Ints strides, DType dtype, Region& region) {
-  if (tensor.dtype() == dtype && has_strides(tensor.sizes(), tensor.strides(), strides)) return {};
+  if (tensor.dtype() == dtype && has_strides(tensor, strides)) return {};
   Staging staging = staging_between(tensor.sizes(), {dtype, strides},
                                     {tensor.dtype(), tensor.strides()}, dtype, region);
   staging.is_result = true;
@@ -183,7 +176,7 @@ Tensor scratch_tensor(Ints sizes, Ints strides, DType dtype) {
 }
 
 Tensor with_strides(const Tensor& tensor, Ints strides) {
-  if (has_strides(tensor.sizes(), tensor.strides(), strides)) return tensor;
+  if (has_strides(tensor, strides)) return tensor;
   Tensor copy = scratch_tensor(tensor.sizes(), strides, tensor.dtype());
   copy_elements(copy, tensor);
   return copy;

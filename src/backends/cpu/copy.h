@@ -18,9 +18,6 @@ struct Strided {
   Dims strides;
 };
 
-/// Wherever they matter.
-bool has_strides(Ints sizes, Ints strides, Ints wanted);
-
 /// The kernel of a formula. `operands` are its inputs, and then its result.
 const Kernel& prepare_loop(prims::Formula formula, Ints sizes, Span<Strided> operands,
                            Region& region);

@@ -30,13 +30,6 @@ DType carrier_of(DType dtype) {
   }
 }
 
-bool has_strides(const Tensor& tensor, Ints strides) {
-  for (size_t dim = 0; dim < strides.size(); ++dim) {
-    if (tensor.sizes()[dim] != 1 && tensor.strides()[dim] != strides[dim]) return false;
-  }
-  return true;
-}
-
 Tensor with_strides(const Tensor& tensor, Ints strides) {
   if (!tensor.defined() || has_strides(tensor, strides)) return tensor;
   Tensor result = scratch(tensor.device(), tensor.dtype(), tensor.sizes(), strides);

@@ -25,7 +25,4 @@ Tensor row_major(const Tensor& tensor);
 /// For the CPU tensors that may mix with a GPU's.
 Tensor on_gpu(const Tensor& tensor, Device device);
 
-/// Whether `tensor` has these strides wherever its size is not 1.
-bool has_strides(const Tensor& tensor, Ints strides);
-
 }  // namespace rl::cuda

@@ -44,18 +44,13 @@ bool HeldLoop::take(const Work& work) {
   return true;
 }
 
-SmallVector<Operand, 4> HeldLoop::operands() const {
-  SmallVector<Operand, 4> all;
-  for (const Tensor& input : inputs_) all.push_back(input);
-  return all;
-}
-
 void HeldLoop::release() {
   if (!promised_) return;
   promised_->swap_memory(*Storage::on_host(promised_->bytes()));
   std::exchange(promised_, nullptr)->set_promise(nullptr, 0);
   if (result_.defined())
-    run(op::Map{expression_.nodes()}, backend_for(kCpu), operands(), {std::exchange(result_, {})});
+    run(op::Map{expression_.nodes()}, backend_for(kCpu), operands_of(inputs_),
+        {std::exchange(result_, {})});
 }
 
 bool HeldLoop::redirect(const Tensor& result, const Tensor& destination) {
@@ -65,9 +60,7 @@ bool HeldLoop::redirect(const Tensor& result, const Tensor& destination) {
     const Storage& read = input.storage();
     const Storage& written = destination.storage();
     if (input.is(destination) || &read == &written) return input.is(destination);
-    return !read.is_exposed() || !written.is_exposed() ||
-           read.data() + read.bytes() <= written.data() ||
-           written.data() + written.bytes() <= read.data();
+    return !read.is_exposed() || !written.is_exposed() || lie_apart({&read, &written});
   };
   if (!result_.defined() || !result.is(result_) || result.dtype() != destination.dtype() ||
       result.signs() != 0 || result.sizes() != destination.sizes() ||
@@ -75,7 +68,7 @@ bool HeldLoop::redirect(const Tensor& result, const Tensor& destination) {
     release();
     return false;
   }
-  evaluate_into(destination, expression_, operands());
+  evaluate_into(destination, expression_, operands_of(inputs_));
   return true;
 }
 

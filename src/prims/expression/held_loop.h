@@ -34,7 +34,6 @@ class HeldLoop final : Recorder, Storage::Promise {
 
   /// Gives the promised storage its memory, and runs the loop.
   void release();
-  SmallVector<Operand, 4> operands() const;
 
   std::optional<Override<Recorder*>> scope_;
   Ref<Storage> promised_;

@@ -1,5 +1,8 @@
 // The compiler's own vectors, for loops that are written once for both float types.
 
+/// For lambdas, as RL_VECTOR_INLINE is for functions.
+#define RL_INLINED __attribute__((always_inline))
+
 template <typename T, int64_t kCount>
 struct VectorOf {
   using Type [[gnu::vector_size(kCount * sizeof(T))]] = T;

@@ -26,11 +26,11 @@ RL_VECTOR_INLINE void for_each_stretch(int64_t count, const Body& body) {
   if (start < count) body(Stretch<false>{start, count - start});
 }
 
-/// Calls `body(start)` for whole vectors that cover at least kLanes floats. The last may overlap
+/// Calls `body(start)` for whole vectors that cover at least kWidth elements. The last may overlap
 /// the one before it, so `body` must not read what it writes.
-template <typename Body>
+template <int64_t kWidth = kLanes, typename Body>
 RL_VECTOR_INLINE void for_each_vector(int64_t count, const Body& body) {
-  for (int64_t start = 0; start < count; start += kLanes) body(std::min(start, count - kLanes));
+  for (int64_t start = 0; start < count; start += kWidth) body(std::min(start, count - kWidth));
 }
 
 RL_VECTOR_INLINE bool is_inside(int64_t position, int64_t size) {

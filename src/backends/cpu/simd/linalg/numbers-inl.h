@@ -1,7 +1,5 @@
 // Vectors of real or of complex numbers, so that each loop of the decompositions serves both.
 
-#define RL_INLINED __attribute__((always_inline))
-
 template <size_t kFlip, typename V, size_t... kLane>
 RL_VECTOR_INLINE V exchanged(V x, std::index_sequence<kLane...>) {
   return __builtin_shufflevector(x, x, (kLane ^ kFlip)...);

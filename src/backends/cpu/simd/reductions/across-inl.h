@@ -1,11 +1,9 @@
 // Working across lanes: folding them, widening them, and turning rows into columns.
 
-#define RL_INLINED __attribute__((always_inline))
-
 /// Masks cost nothing with AVX-512, and one loop then serves whole vectors and the rest.
 template <typename T>
 RL_VECTOR_INLINE Vector<T> read_some(const T* from, int64_t count) {
-  if (kLanes < 16 && count == Lanes<T>::kWidth) [[likely]] {
+  if ((kLanes < 16 || __builtin_constant_p(count)) && count == Lanes<T>::kWidth) [[likely]] {
     return Lanes<T>::read(from);
   }
   return Lanes<T>::read_part(from, count);

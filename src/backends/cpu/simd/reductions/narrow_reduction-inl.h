@@ -7,12 +7,6 @@ void sum_narrow_floats(LineFold fold, const std::byte* from, const LineShape& sh
                      from, shape);
 }
 
-/// Calls `body(start)` for vectors that cover `count` elements, the last of which may overlap.
-template <int64_t kWidth, typename Body>
-RL_VECTOR_INLINE void for_each_overlapping(int64_t count, const Body& body) {
-  for (int64_t start = 0; start < count; start += kWidth) body(std::min(start, count - kWidth));
-}
-
 /// The elements that are adjacent fill a vector.
 template <typename T>
 void narrow_extremes(LineFold fold, const std::byte* data, const LineShape& block, Folded to) {
@@ -39,7 +33,7 @@ void narrow_extremes(LineFold fold, const std::byte* data, const LineShape& bloc
     T totals[kWidestLineBlock / sizeof(int64_t)];
     for (int64_t begin = 0; begin < shape.length; begin += 8) {
       const int64_t end = std::min(begin + 8, shape.length);
-      for_each_overlapping<L::kWidth>(shape.inner, [&](int64_t at) RL_INLINED {
+      for_each_vector<L::kWidth>(shape.inner, [&](int64_t at) RL_INLINED {
         V best = begin == 0 ? term(at) : L::read(totals + at) ^ reversal;
 #pragma GCC unroll 1
         for (int64_t i = begin; i < end; ++i)

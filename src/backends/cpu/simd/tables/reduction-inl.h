@@ -2,6 +2,7 @@ namespace {
 
 #include "backends/cpu/simd/lanes-inl.h"
 #include "backends/cpu/simd/math-inl.h"
+#include "backends/cpu/simd/memory-inl.h"
 #include "backends/cpu/simd/series-inl.h"
 
 #include "backends/cpu/simd/reductions/across-inl.h"
