@@ -88,19 +88,6 @@ void call_in_place(const Operator& op, const Call& call) {
   call.output(0) = self;
 }
 
-/// Whether PyTorch's form with `out` only copies the result, and so resizes with no regard to it.
-bool resizes_contiguously(const Schema& functional) {
-  constexpr std::string_view kOfNumbers[] = {"aten::add", "aten::sub", "aten::mul", "aten::div",
-                                             "aten::floor_divide"};
-  constexpr std::string_view kOthers[] = {
-      "aten::rsub",  "aten::relu", "aten::celu", "aten::isinf", "aten::isnan",
-      "aten::clone", "aten::flip", "aten::roll", "aten::rot90", "aten::constant_pad_nd"};
-  const auto is_among = [&](const auto& names) {
-    return std::ranges::count(names, functional.name) > 0;
-  };
-  return is_among(kOthers) || (functional.overload.starts_with("Scalar") && is_among(kOfNumbers));
-}
-
 /// Keeps the storage where it is large enough, so that other views of it see the write.
 void resize_like(const Tensor& out, const Tensor& result, bool is_contiguous) {
   const Dims strides = is_contiguous ? contiguous_strides(result.sizes()) : strides_like(result);
@@ -121,8 +108,7 @@ void call_out(const Operator& op, const Call& call) {
   for (uint32_t i = 0; count + i < call.input_count; ++i) {
     const Tensor& out = call.input(count + i).as_tensor();
     const Tensor& result = call.output(i).as_tensor();
-    if (out.sizes() != result.sizes())
-      resize_like(out, result, resizes_contiguously(op.functional->schema));
+    if (out.sizes() != result.sizes()) resize_like(out, result, op.has(kContiguousOut));
     write_result(op, call, out, result);
     call.output(i) = out;
   }

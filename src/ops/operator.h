@@ -44,6 +44,9 @@ enum Traits : uint32_t {
   /// Its side effect, or the state that it reads, is only the tape, the grad mode, an error or the
   /// machine's devices. So a plan can stand for it.
   kReplayable = 1U << 15,
+  /// An `out` that has to be resized becomes contiguous, and not laid out as the result is. That is
+  /// so where PyTorch's form with `out` only copies the result.
+  kContiguousOut = 1U << 16,
 };
 
 constexpr Traits operator|(Traits a, Traits b) {

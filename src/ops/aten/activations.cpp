@@ -99,7 +99,7 @@ Tensor gelu(const Tensor& self, std::string_view approximate) {
 
 void declare_activations(Registry& registry) {
   constexpr Traits kWithoutInPlace = kPointwise | kKeepsRank | kOut;
-  registry.add("aten::relu(Tensor self) -> Tensor", relu, kUnary);
+  registry.add("aten::relu(Tensor self) -> Tensor", relu, kUnary | kContiguousOut);
   registry.add(
       "aten::relu6(Tensor self) -> Tensor", [](const Tensor& self) { return hardtanh(self, 0, 6); },
       kUnary);
@@ -111,7 +111,8 @@ void declare_activations(Registry& registry) {
       "aten::elu(Tensor self, Scalar alpha=1, Scalar scale=1, Scalar input_scale=1) -> Tensor", elu,
       kUnary);
   registry.add("aten::selu(Tensor self) -> Tensor", selu, kUnary);
-  registry.add("aten::celu(Tensor self, Scalar alpha=1.0) -> Tensor", celu, kUnary);
+  registry.add("aten::celu(Tensor self, Scalar alpha=1.0) -> Tensor", celu,
+               kUnary | kContiguousOut);
   registry.add("aten::gelu(Tensor self, *, str approximate='none') -> Tensor", gelu, kUnary);
   registry.add("aten::silu(Tensor self) -> Tensor", silu, kUnary);
   registry.add("aten::mish(Tensor self) -> Tensor", mish, kUnary);

@@ -77,7 +77,8 @@ Term power(Term base, double exponent) {
 Tensor float_power(Either self, Either exponent) {
   const bool is_real = !is_complex(self.dtype()) && !is_complex(exponent.dtype());
   const DType dtype = is_real ? DType::kFloat64 : DType::kComplex128;
-  const auto formula = [dtype](Term a, Term b) {
+  const auto formula = [&](Term a, Term b) {
+    if (is_real && !exponent.is_tensor()) return power(a.to(dtype), exponent.number().to_double());
     return apply(ScalarOp::kPow, a.to(dtype), b.to(dtype));
   };
   return pointwise(kNone, formula, self, exponent);
@@ -110,21 +111,22 @@ Tensor addcdiv(const Tensor& self, const Tensor& first, const Tensor& second, co
 }
 
 void add_with_alpha(Registry& registry, std::string_view name,
-                    Tensor (*function)(Either, Either, Number), Traits traits = kBroadcasting) {
+                    Tensor (*function)(Either, Either, Number), Traits traits = kBroadcasting,
+                    Traits of_scalar = kNoTraits) {
   registry.add("aten::{0}.Tensor(Tensor self, Tensor other, *, Scalar alpha=1) -> Tensor", {name},
                function, traits);
   registry.add("aten::{0}.Scalar(Tensor self, Scalar other, Scalar alpha=1) -> Tensor", {name},
-               function, traits | kKeepsRank);
+               function, traits | of_scalar | kKeepsRank);
 }
 
 void declare_operators(Registry& registry) {
-  add_with_alpha(registry, "add", add);
-  add_with_alpha(registry, "sub", sub);
+  add_with_alpha(registry, "add", add, kBroadcasting, kContiguousOut);
+  add_with_alpha(registry, "sub", sub, kBroadcasting, kContiguousOut);
   add_with_alpha(registry, "subtract", sub);
-  add_with_alpha(registry, "rsub", rsub, kPointwise | kOut);
-  add_binary(registry, "mul", mul);
+  add_with_alpha(registry, "rsub", rsub, kPointwise | kOut | kContiguousOut);
+  add_binary(registry, "mul", mul, kBroadcasting, kContiguousOut);
   add_binary(registry, "multiply", mul);
-  add_binary(registry, "div", div);
+  add_binary(registry, "div", div, kBroadcasting, kContiguousOut);
   add_binary(registry, "divide", div);
   add_binary(registry, "true_divide", div);
   for (const std::string_view name : {"div", "divide"}) {
@@ -133,12 +135,12 @@ void declare_operators(Registry& registry) {
         div_rounding, kBroadcasting);
     registry.add(
         "aten::{0}.Scalar_mode(Tensor self, Scalar other, *, str? rounding_mode) -> Tensor", {name},
-        div_rounding, kUnary);
+        div_rounding, name == "div" ? kUnary | kContiguousOut : kUnary);
   }
   registry.add("aten::floor_divide(Tensor self, Tensor other) -> Tensor", floor_divide,
                kBroadcasting);
   registry.add("aten::floor_divide.Scalar(Tensor self, Scalar other) -> Tensor", floor_divide,
-               kUnary);
+               kUnary | kContiguousOut);
   add_binary(registry, "remainder", remainder);
   registry.add("aten::remainder.Scalar_Tensor(Scalar self, Tensor other) -> Tensor", remainder,
                kPointwise | kOut);
@@ -276,10 +278,10 @@ Tensor lerp(const Tensor& self, const Tensor& end, Either weight) {
 }
 
 void add_binary(Registry& registry, std::string_view name, Tensor (*function)(Either, Either),
-                Traits traits) {
+                Traits traits, Traits of_scalar) {
   registry.add("aten::{0}.Tensor(Tensor self, Tensor other) -> Tensor", {name}, function, traits);
   registry.add("aten::{0}.Scalar(Tensor self, Scalar other) -> Tensor", {name}, function,
-               traits | kKeepsRank);
+               traits | of_scalar | kKeepsRank);
 }
 
 void declare_arithmetic(Registry& registry) {

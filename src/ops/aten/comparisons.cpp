@@ -132,9 +132,9 @@ void declare_predicates(Registry& registry) {
   add_binary(registry, "greater_equal", ge);
 
   constexpr Traits kClassifies = kPointwise | kKeepsRank | kOut;
-  registry.add("aten::isnan(Tensor self) -> Tensor", isnan, kClassifies);
+  registry.add("aten::isnan(Tensor self) -> Tensor", isnan, kClassifies | kContiguousOut);
   registry.add("aten::isinf(Tensor self) -> Tensor", classify_parts<is_infinite, ScalarOp::kOr>,
-               kClassifies);
+               kClassifies | kContiguousOut);
   registry.add("aten::isfinite(Tensor self) -> Tensor", classify_parts<is_finite, ScalarOp::kAnd>,
                kClassifies);
   registry.add("aten::isposinf(Tensor self) -> Tensor", classify<is_plus_infinity>, kClassifies);

@@ -21,9 +21,9 @@ inline constexpr Traits kUnary = kBroadcasting | kKeepsRank;
 /// Picks the operator out of a name that also has overloads on terms.
 using UnaryFunction = Tensor (*)(const Tensor&);
 
-/// Declares `name.Tensor` and `name.Scalar`.
+/// Declares `name.Tensor` and `name.Scalar`, which has `of_scalar` too.
 void add_binary(Registry& registry, std::string_view name, Tensor (*function)(Either, Either),
-                Traits traits = kBroadcasting);
+                Traits traits = kBroadcasting, Traits of_scalar = kNoTraits);
 
 void declare_activations(Registry& registry);
 void declare_arithmetic(Registry& registry);

@@ -170,13 +170,14 @@ Tensor triu(const Tensor& self, int64_t diagonal) { return triangle(self, diagon
 void declare_rearranging(Registry& registry) {
   registry.add("aten::repeat(Tensor self, int[] repeats) -> Tensor", repeat, kOut);
   registry.add("aten::tile(Tensor self, int[] dims) -> Tensor", tile);
-  registry.add("aten::flip(Tensor self, int[] dims) -> Tensor", flip, kKeepsRank | kOut);
+  registry.add("aten::flip(Tensor self, int[] dims) -> Tensor", flip,
+               kKeepsRank | kOut | kContiguousOut);
   registry.add("aten::flipud(Tensor self) -> Tensor", flip_dim<0>, kKeepsRank);
   registry.add("aten::fliplr(Tensor self) -> Tensor", flip_dim<1>, kKeepsRank);
   registry.add("aten::roll(Tensor self, int[1] shifts, int[1] dims=[]) -> Tensor", roll,
-               kKeepsRank | kOut);
+               kKeepsRank | kOut | kContiguousOut);
   registry.add("aten::rot90(Tensor self, int k=1, int[] dims=[0, 1]) -> Tensor", rot90,
-               kKeepsRank | kOut);
+               kKeepsRank | kOut | kContiguousOut);
   registry.add("aten::tril(Tensor self, int diagonal=0) -> Tensor", tril,
                kKeepsRank | kInPlace | kOut);
   registry.add("aten::triu(Tensor self, int diagonal=0) -> Tensor", triu,
