@@ -42,7 +42,8 @@ struct Buffer {
   Role role = Role::kBlank;
   /// An own storage that something else holds at the end of the recording.
   bool escapes = false;
-  /// The host can write it, so it may overlap another of which that is true.
+  /// The host can write it, so it may overlap another of which that is true. That is forgotten
+  /// before planning, if none does.
   bool is_exposed = false;
   bool is_written = false;
   /// Its place among the addresses that each run is given.

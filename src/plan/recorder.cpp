@@ -92,6 +92,18 @@ bool Recorder::is_written(const Storage& input) const {
   return graph_.buffers[outside_.find(&input)].is_written;
 }
 
+std::optional<bool> Recorder::exposed_lie_apart() const {
+  SmallVector<const Storage*, 8> exposed;
+  bool is_written = false;
+  for (const Buffer& buffer : graph_.buffers) {
+    if (!buffer.is_exposed) continue;
+    exposed.push_back(buffer.storage.get());
+    is_written |= buffer.is_written;
+  }
+  if (!is_written || exposed.size() < 2) return std::nullopt;
+  return lie_apart(std::move(exposed));
+}
+
 bool Recorder::is_ready(Storage& storage) {
   if (!storage.device().is_cpu()) return false;
   if (is_own(storage)) return graph_.buffers[storage.number()].role != Role::kComputed;
@@ -182,7 +194,9 @@ std::unique_ptr<KeptPlan> Recorder::run_graph() {
   std::unique_ptr<KeptPlan> plan;
   failure_ = {0, origin};
   try {
+    const bool are_apart = exposed_lie_apart().value_or(false);
     for (Buffer& buffer : graph_.buffers) {
+      buffer.is_exposed &= !are_apart;
       buffer.escapes = buffer.is_own() && buffer.storage && !buffer.storage->is_unique();
       if (buffer.role == Role::kConstant && (buffer.is_written || !buffer.storage->is_constant()))
         buffer.role = Role::kOutside;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 
 #include "base/address_map.h"
 #include "plan/plan.h"
@@ -59,6 +60,9 @@ class Recorder final : public prims::Recorder, Storage::Promise {
   uint32_t port_of_input(Storage& storage);
   uint32_t port_of_result(Storage& storage);
   bool is_written(const Storage& input) const;
+  /// Whether the exposed storages share no memory, which the plan then relies on. Nothing if that
+  /// does not matter to it.
+  std::optional<bool> exposed_lie_apart() const;
 
   /// Runs what has been recorded, and stays open.
   void flush();

@@ -150,6 +150,17 @@ def test_random_calls_of_random_modules(rushlight, seed):
             change_something(rng, call, models)
 
 
+def test_a_plan_for_separate_arrays_is_not_replayed_on_overlapping_ones(rushlight):
+    import rushlight as package
+
+    model = package.compile("def forward(x, y):\n    x.add_(y * 2)\n")
+    for start in [5000, 5000, 5000, 1, 1, 1, 5000, 4999]:
+        memory = np.arange(10000, dtype="f")
+        wanted = memory[start : start + 5000] + memory[:5000] * 2
+        model.forward(memory[start : start + 5000], memory[:5000])
+        np.testing.assert_array_equal(memory[start : start + 5000], wanted)
+
+
 FORCES = """
     import torch
 

@@ -48,6 +48,14 @@ bool is_plannable(const Tensor& tensor) {
          (prims::history_of(tensor)->is_leaf() && !prims::kept_gradient(tensor).defined());
 }
 
+bool exposed_lie_apart(const Conditions::Match& match) {
+  SmallVector<const Storage*, 8> exposed;
+  for (const Conditions::Match::Input& input : match.inputs) {
+    if (input.storage->is_exposed()) exposed.push_back(input.storage);
+  }
+  return lie_apart(std::move(exposed));
+}
+
 }  // namespace
 
 bool Conditions::Form::describes(const Tensor& tensor) const {
@@ -122,7 +130,8 @@ bool Conditions::match(const Value* registers, Match& match) const {
       return false;
     }
   }
-  return match.readers_of_other_numbers.empty();
+  return match.readers_of_other_numbers.empty() &&
+         (!exposed_lie_apart_ || *exposed_lie_apart_ == exposed_lie_apart(match));
 }
 
 uint32_t ConditionWriter::locate(Path path, uint32_t parent, uint32_t index, const Value& value) {
@@ -234,6 +243,7 @@ SmallVector<bool, 8> ConditionWriter::written_inputs() const {
 
 Conditions ConditionWriter::finish() {
   result_.needs_same_offsets_ = recorder_.uses_whole_storages();
+  result_.exposed_lie_apart_ = recorder_.exposed_lie_apart();
   return std::move(result_);
 }
 

@@ -82,6 +82,8 @@ class Conditions {
   PooledVector<Form> forms_;
   /// Otherwise a slice at any offset will do.
   bool needs_same_offsets_ = false;
+  /// Of the inputs that the host can write, if that matters.
+  std::optional<bool> exposed_lie_apart_;
 };
 
 /// Writes them down while the stretch is interpreted.
