@@ -53,13 +53,16 @@ embed_texts(rl_cuda backends/cuda/kernels/*.cuh backends/cuda/kernel_source.h rl
 
 add_layer(values values rl_tensor)
 
-# Eigen is slow to compile, so two files hold all of it.
+# Eigen is slow to compile, so one file holds all of it.
 find_path(EIGEN3_INCLUDE_DIR Eigen/Core PATH_SUFFIXES eigen3 REQUIRED)
-set(eigen_sources ops/linalg/solvers.cpp ops/special/scalars.cpp)
-compile_alone(${eigen_sources})
+set(host_solvers ops/linalg/ldl.cpp ops/linalg/schur.cpp ops/linalg/solvers.cpp)
+compile_alone(ops/special/scalars.cpp ${host_solvers})
 add_layer(ops ops rl_values rl_prims)
-set_source_files_properties(${eigen_sources} PROPERTIES
-                            COMPILE_OPTIONS "-isystem;${EIGEN3_INCLUDE_DIR};-DEIGEN_DONT_VECTORIZE")
+set_source_files_properties(ops/special/scalars.cpp PROPERTIES COMPILE_OPTIONS
+                            "-isystem;${EIGEN3_INCLUDE_DIR};-DEIGEN_DONT_VECTORIZE;-DEIGEN_NO_DEBUG")
+# Their loops are worth vectorizing.
+set_source_files_properties(${host_solvers} PROPERTIES
+                            COMPILE_OPTIONS $<$<CONFIG:Release,>:-ftree-vectorize>)
 
 add_layer(ir ir rl_ops)
 add_layer(frontend frontend rl_ir)

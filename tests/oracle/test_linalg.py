@@ -79,6 +79,30 @@ def test_single_precision_stays_single(rushlight):
         check_all(rushlight, in_torch(table), **matrices(dtype))
 
 
+def awkward_squares(size):
+    ones, turn = torch.ones(size, size), torch.linalg.qr(torch.randn(size, size))[0]
+    cycle, grades = torch.eye(size).roll(1, 0), torch.logspace(0, -12, size)
+    spins = torch.block_diag(*[torch.tensor([[0.0, 1], [-1, 0]])] * size)[:size, :size]
+    plain = [torch.randn(size, size), ones, ones * 0, ones.triu(), ones.tril(-1), cycle, spins]
+    turned = [turn @ x @ turn.T for x in (torch.eye(size), spins, spins + ones.triu(2))]
+    return torch.stack([*plain, *turned, cycle + cycle.T, plain[0] * grades * grades[:, None]])
+
+
+@pytest.mark.parametrize("size", [1, 2, 3, 4, 37])
+def test_eigenvectors_of_awkward_matrices(rushlight, size):
+    def errors(a: Tensor, scale: float):
+        values, vectors = torch.linalg.eig(a * scale)
+        residual = (a + 0j) @ vectors - vectors * (values / scale)[:, None]
+        trace = (torch.linalg.eigvals(a * scale) / scale).sum(1) - a.diagonal(0, 1, 2).sum(1)
+        return residual.abs().amax([1, 2]), (vectors.abs().square().sum(1) - 1).abs(), trace.abs()
+
+    real = awkward_squares(size).double()
+    zeros = torch.zeros(len(real)).double()
+    for a, scale in [(real, 1.0), (real, 1e-200), (real * (2 + 1j), 1e200), (real + 0j, 1.0)]:
+        expected = zeros, zeros[:, None].repeat(1, size), zeros
+        rushlight.check(errors, a, scale, expected=expected, atol=1e-11)
+
+
 def test_large_and_nearly_singular_matrices(rushlight):
     def decompose(x: Tensor):
         u, s, vh = torch.linalg.svd(x)

@@ -113,7 +113,8 @@ struct Symmetric {
     for (int64_t rest = a.rows; rest > 0;) {
       const int64_t k = rest - (pivots[rest - 1] < 0 ? 2 : 1);
       for (int64_t j = k; j < rest; ++j) {
-        for (int64_t i = rest; i < a.rows; ++i) x[j] -= mirror(a(i, j)) * x[i];
+        x[j] -= sum_in_parts<T>(a.rows - rest,
+                                [&](int64_t i) { return mirror(a(rest + i, j)) * x[rest + i]; });
       }
       std::swap(x[rest - 1], x[std::abs(pivots[k]) - 1]);
       rest = k;

@@ -2,7 +2,7 @@
 
 #include "ops/linalg/matrix_view.h"
 
-// The eigenvalues of one finite matrix with elements, which Eigen computes.
+// The eigenvalues of one finite matrix with elements.
 namespace rl::ops::linalg {
 
 /// Returns whether it converged. The vectors have length 1, and are not wanted if they have no

@@ -2,9 +2,6 @@
 
 #include <cmath>
 #include <numbers>
-#include "ops/eigen_settings.h"
-
-// Only now.
 #include <unsupported/Eigen/SpecialFunctions>
 
 namespace rl::ops::special::scalar {
@@ -60,14 +57,25 @@ double zeta(double x, double q) {
 double igamma(double a, double x) { return incomplete_gamma(a, x, false); }
 double igammac(double a, double x) { return incomplete_gamma(a, x, true); }
 
-/// In terms of Bessel functions of order 1/3 (DLMF 9.6).
+/// The power series where little of it cancels (DLMF 9.4.1), and else in terms of Bessel functions
+/// of order 1/3 (DLMF 9.6).
 double airy_ai(double x) {
-  constexpr double kAtZero = 0.355028053887817239;
-  constexpr double kSlopeAtZero = -0.258819403792806798;
+  if (x > -3 && x < 2) {
+    const double cube = x * x * x;
+    double even = 1;
+    double odd = 1;
+#pragma GCC unroll 16
+    for (int power = 48; power > 0; power -= 3) {
+      even = 1 + even * (cube * (1.0 / (power * (power - 1))));
+      odd = 1 + odd * (cube * (1.0 / (power * (power + 1))));
+    }
+    constexpr double kAtZero = 0.355028053887817239;
+    constexpr double kSlopeAtZero = -0.258819403792806798;
+    return kAtZero * even + kSlopeAtZero * x * odd;
+  }
   const double size = std::abs(x);
   const double phase = 2 * size * std::sqrt(size) / 3;
   if (!std::isfinite(phase)) return x > 0 && std::isfinite(x) ? 0 : NAN;
-  if (size < 1e-6) return kAtZero + kSlopeAtZero * x;
   if (x > 0) return phase > 750 ? 0 : std::sqrt(x / 3) / pi * std::cyl_bessel_k(1.0 / 3, phase);
   return std::sqrt(size) / 2 *
          (std::cyl_bessel_j(1.0 / 3, phase) -
