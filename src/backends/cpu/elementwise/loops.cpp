@@ -1,6 +1,7 @@
 // Elementwise formulas over operands of any strides.
 #include <algorithm>
 
+#include "backends/cpu/elementwise/scalar_loops.h"
 #include "backends/cpu/elementwise/tile_program.h"
 #include "backends/cpu/walk.h"
 #include "base/checked.h"
@@ -180,6 +181,28 @@ bool is_copy(prims::Formula formula) {
            plane_copy(formula[1].dtype, formula[0].dtype) != nullptr));
 }
 
+/// One step on runs of floats that fill at most a tile, which is over sooner than it is compiled.
+/// Null for any other formula.
+const Kernel* prepare_lone_step(prims::Formula formula, Span<TileOperand> inputs,
+                                const Tensor& result, Region& region) {
+  const prims::Expression::Node& step = formula.back();
+  const auto is_run = [&](const prims::Expression::Node& node) {
+    return node.op == prims::ScalarOp::kInput && node.dtype == result.dtype() &&
+           inputs[node.operands[0]].access == TileOperand::kPacked;
+  };
+  if (result.numel() > TileProgram::kTile || operand_count(step.op) == 0 ||
+      step.op == prims::ScalarOp::kConvert ||
+      (result.dtype() != DType::kFloat32 && result.dtype() != DType::kFloat64) ||
+      !std::all_of(formula.begin(), formula.end() - 1, is_run))
+    return nullptr;
+  const size_t first = formula[step.operands[0]].operands[0];
+  const size_t second = formula[step.operands[operand_count(step.op) - 1]].operands[0];
+  return &make_kernel(region, [=, loop = scalar_loop(step.op, step.dtype), out = inputs.size(),
+                               count = result.numel()](Addresses operands) {
+    loop(operands[out], operands[first], operands[second], nullptr, count);
+  });
+}
+
 }  // namespace
 
 const Kernel& prepare_loop(prims::Formula formula, Ints sizes, Span<Strided> operands,
@@ -220,6 +243,7 @@ const Kernel& prepare(const op::Map& map, Operands inputs, const Tensor& result,
     flat.push_back(flat_operand(input->dtype(), input->numel() == result.numel() ? 1 : 0));
   }
   if (flat.size() == inputs.size() && result.is_contiguous()) {
+    if (const Kernel* step = prepare_lone_step(map.formula, flat, result, region)) return *step;
     flat.push_back(flat_operand(result.dtype(), 1));
     return region.make<FlatLoop>(map.formula, flat, result.numel(), region);
   }
