@@ -86,9 +86,10 @@ template <typename T>
 struct Strip {
   static constexpr int64_t kWidth =
       kIsReducedFloat<T> ? kLanes : Lanes<double>::kWidth * 8 / sizeof(T);
+  static constexpr int64_t kNearAhead = 256 / sizeof(T);
 
   RL_VECTOR_INLINE auto operator[](int64_t row) const {
-    __builtin_prefetch(top + row * stride + 256 / sizeof(T));
+    __builtin_prefetch(top + row * stride + ahead);
     if constexpr (kIsReducedFloat<T>) {
       return read_whole(top + row * stride);
     } else {
@@ -103,6 +104,8 @@ struct Strip {
   int64_t count;
   int64_t begin;
   int64_t end;
+  /// How far past each load memory is fetched.
+  int64_t ahead = kNearAhead;
 };
 
 /// A folder has a State for a vector of lines, which it can `start`, `advance` and `finish`. Rows
@@ -113,7 +116,10 @@ template <typename T, typename Folder>
   constexpr int64_t kWidth = Strip<T>::kWidth;
   const Folder folder = given;
   const LineShape shape = block;
-  const int64_t depth = shape.length_stride <= 8 * kWidth ? 32 : 16;
+  // In a band of a wider matrix, what comes next is not further along a row, but the rows below.
+  const bool is_band = shape.length_stride > int64_t{kWidestLineBlock / sizeof(T)};
+  const int64_t depth = is_band ? 8 : shape.length_stride <= 8 * kWidth ? 32 : 16;
+  const int64_t ahead = is_band ? depth * shape.length_stride : Strip<T>::kNearAhead;
   typename Folder::State states[kWidestLineBlock / sizeof(Vec)];
   for (int64_t outer = 0; outer < shape.outer; ++outer, place += shape.inner) {
     int64_t begin = 0;
@@ -127,7 +133,8 @@ template <typename T, typename Folder>
                              place + column,
                              std::min(kWidth, shape.inner - column),
                              begin,
-                             end};
+                             end,
+                             ahead};
         typename Folder::State state = begin == 0 ? folder.start(strip) : *kept;
         folder.advance(state, strip);
         if (end == shape.length) {
@@ -237,6 +244,33 @@ void sum_tuples(const T* from, int64_t rows, T* to) {
   for (; rows > 0; --rows, from += kLength) *to++ = tuple_sum<kLength>(from);
 }
 
+/// The sums of `fold_columns`, in a loop so lean that it has time to fetch the next rows whole.
+inline void sum_long_rows(const float* from, LineShape shape, float* to) {
+  constexpr int64_t kRows = 8;
+  using Folder = Totals<float, LineFold::kSum>;
+  const Folder folder{Folder::R(LineFold::kSum), to};
+  const int64_t stride = shape.length_stride;
+  const int64_t rest = shape.length - shape.length % kRows;
+  Folder::State totals[kWidestLineBlock / sizeof(Vec)];
+  std::fill_n(totals, (shape.inner + kLanes - 1) / kLanes, Folder::R::start());
+  for (int64_t row = 0; row < rest; row += kRows) {
+    Folder::State* kept = totals;
+    for_each_part<float>(shape.inner, [&](int64_t at, int64_t count) RL_INLINED {
+      const Strip<float> rows{
+          from + row * stride + at, stride, at, count, 0, kRows, kRows * stride};
+      Folder::State total = *kept;
+      folder.advance(total, rows);
+      *kept++ = total;
+    });
+  }
+  for (int64_t at = 0; at < shape.inner; at += kLanes) {
+    const Strip<float> rows{from + at, stride,      at, std::min<int64_t>(kLanes, shape.inner - at),
+                            rest,      shape.length};
+    folder.advance(totals[at / kLanes], rows);
+    folder.finish(totals[at / kLanes], rows);
+  }
+}
+
 /// The type in which T is added and multiplied.
 template <typename T>
 using Wrapping = std::conditional_t<std::is_integral_v<T>, uint64_t, T>;
@@ -246,6 +280,11 @@ void reduce_lines(LineFold fold, const std::byte* from, const LineShape& shape, 
   if constexpr (std::is_floating_point_v<T>) {
     if (fold == LineFold::kSumOfSquares)
       return reduce_as<T, LineFold::kSumOfSquares>(fold, from, shape, to.first);
+    if (std::is_same_v<T, float> && fold == LineFold::kSum && shape.outer == 1 &&
+        shape.inner >= 128 && shape.length >= 32) {
+      return sum_long_rows(reinterpret_cast<const float*>(from), shape,
+                           reinterpret_cast<float*>(to.first));
+    }
     if (fold == LineFold::kSum && shape.inner == 1 && shape.outer_stride == shape.length) {
       const T* rows = reinterpret_cast<const T*>(from);
       T* out = reinterpret_cast<T*>(to.first);
