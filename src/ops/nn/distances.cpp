@@ -5,6 +5,7 @@
 #include "base/checked.h"
 #include "ops/aten/elementwise.h"
 #include "ops/aten/joining.h"
+#include "ops/aten/matmul.h"
 #include "ops/aten/reductions.h"
 #include "ops/aten/views.h"
 #include "ops/nn/families.h"
@@ -43,8 +44,19 @@ Tensor points_in_batch(const Tensor& points, Dims sizes) {
   return expand(points, sizes);
 }
 
+/// As `pulled_apart`. Float64 has the digits to spare for what cancels, and a coordinate that all
+/// points share is taken out first, so that it gets exactly zero.
+Tensor pulled_by_product(const Tensor& a, const Tensor& b, const Tensor& pulls) {
+  const auto wide = [](const Tensor& t) { return prims::convert_element_type(t, DType::kFloat64); };
+  const Tensor origin = wide(narrow(b, -2, 0, 1));
+  const Tensor weights = wide(pulls);
+  const Tensor own = mul(sub(wide(a), origin), sum(weights, {-1}, true));
+  return finished(sub(own, matmul(weights, sub(wide(b), origin))), a.dtype());
+}
+
 /// For each point of `a`, the sum of its differences from those of `b`, each times its `pulls`.
 Tensor pulled_apart(const Tensor& a, const Tensor& b, const Tensor& pulls) {
+  if (a.dtype() == DType::kFloat32) return pulled_by_product(a, b, pulls);
   const int64_t height = std::max<int64_t>(kMostDifferences / b.numel(), 1);
   const Tensor columns = unsqueeze(prims::contiguous(transpose(b, -1, -2)), -3);
   Tensors blocks;

@@ -78,6 +78,16 @@ Tensor normalize(const Tensor& input, const Tensor& mean, const Tensor& scale, c
   return prims::evaluate(expression, operands);
 }
 
+/// The same in two steps over the input, as PyTorch applies running statistics.
+Tensor normalize_folded(const Tensor& input, const Tensor& mean, const Tensor& scale,
+                        const Tensor& weight, const Tensor& bias) {
+  const Tensor factor = weight.defined() ? normalize(scale, {}, {}, weight, {}) : scale;
+  const Tensor shift =
+      prims::map([](Term f, Term m) { return -(f * m.to(f.dtype())); }, factor, mean);
+  return normalize(input, {}, factor, {},
+                   bias.defined() ? normalize(shift, {}, {}, {}, bias) : shift);
+}
+
 /// A float16 or bfloat16 input may have float32 parameters. Returns the dtype that they have.
 DType parameter_dtype(const Tensor& input, Operands parameters, std::string_view name) {
   check_floating(input, name);
@@ -134,10 +144,12 @@ struct ChannelNorm {
              : Moments{per_channel(running_mean, input), per_channel(running_var, input)};
     if (dims && input.numel() > 0) update(seen, count_along(input, *dims), momentum);
     const Tensor scale = inverse_deviation(seen.variance, epsilon);
-    return {
-        normalize(input, seen.mean, scale, per_channel(weight, input), per_channel(bias, input)),
-        prims::convert_element_type(seen.mean, saved_dtype),
-        prims::convert_element_type(scale, saved_dtype)};
+    const auto apply_to_input =
+        dims || prims::needs_history(parameters) ? normalize : normalize_folded;
+    return {apply_to_input(input, seen.mean, scale, per_channel(weight, input),
+                           per_channel(bias, input)),
+            prims::convert_element_type(seen.mean, saved_dtype),
+            prims::convert_element_type(scale, saved_dtype)};
   }
 
   std::string_view name;
@@ -284,7 +296,15 @@ ResultAndStatistics grouped_norm(const Tensor& input, int64_t groups, const Tens
 }
 
 Tensor group_norm(const Tensor& input, int64_t groups, const OptionalTensor& weight,
-                  const OptionalTensor& bias, double epsilon, bool /*cudnn_enabled*/) {
+                  const OptionalTensor& bias, double epsilon, bool cudnn_enabled) {
+  // The composed form is the faster for long rows, but channels-last rows are short.
+  if (is_narrow_float(input.dtype()) && input.device().is_cpu() &&
+      suggested_format(input) != MemoryFormat::kContiguous) {
+    parameter_dtype(input, {weight, bias}, "group_norm");
+    return finished(
+        group_norm(widened(input), groups, widened(weight), widened(bias), epsilon, cudnn_enabled),
+        input.dtype(), suggested_format(input));
+  }
   if (groups > 0 && has_group_kernel(input, weight, bias) && input.size(1) % groups == 0)
     return fused::group_norm(input, groups, weight, bias, epsilon, suggested_format(input));
   return std::get<0>(grouped_norm(input, groups, weight, bias, epsilon));

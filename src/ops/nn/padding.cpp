@@ -4,9 +4,13 @@
 
 #include "base/checked.h"
 #include "base/text.h"
+#include "ops/aten/elementwise.h"
+#include "ops/aten/joining.h"
+#include "ops/aten/reductions.h"
 #include "ops/aten/views.h"
 #include "ops/nn/families.h"
 #include "ops/nn/support.h"
+#include "prims/autograd/tape.h"
 #include "prims/memory.h"
 #include "prims/mixing.h"
 #include "tensor/geometry.h"
@@ -100,6 +104,31 @@ Tensor pad_by_kernel(const Tensor& input, Ints amounts, Border border, MemoryFor
   return prims::mixing::mix(input, axes, sizes, strides_for(sizes, format));
 }
 
+/// Adds the margins of a padded gradient to the positions that they repeat. Those of `amounts` come
+/// in pairs from the last dimension on, and the outermost is done last.
+Tensor fold_margins(const Tensor& padded, Ints amounts, Border border, MemoryFormat format) {
+  if (amounts.empty()) return prims::clone(padded, format);
+  const int64_t dim = padded.dim() - std::ssize(amounts) / 2;
+  const int64_t before = amounts[amounts.size() - 2];
+  const int64_t length = padded.size(dim) - before - amounts.back();
+  const auto folded = [&](int64_t first, int64_t count) {
+    return fold_margins(narrow(padded, dim, first, count), amounts.drop_back(2), border, format);
+  };
+  Tensor result = folded(before, length);
+  const auto add_margin = [&](int64_t first, int64_t count, int64_t edge) {
+    if (count == 0) return;
+    Tensor part = folded(first, count);
+    if (count > 1) part = border == Border::kReplicate ? sum(part, {dim}, true) : flip(part, {dim});
+    // A reflection begins beside the edge, and runs inwards.
+    const int64_t start = border == Border::kReplicate ? edge : edge == 0 ? 1 : edge - count;
+    const Tensor place = narrow(result, dim, start, part.size(dim));
+    prims::copy_into(place, add(place, part));
+  };
+  add_margin(0, before, 0);
+  add_margin(before + length, amounts.back(), length - 1);
+  return result;
+}
+
 Tensor border_pad(const Tensor& input, Ints amounts, Border border) {
   check_pairs(input, amounts);
   const size_t rank = amounts.size() / 2;
@@ -109,6 +138,16 @@ Tensor border_pad(const Tensor& input, Ints amounts, Border border) {
            "only the batch of a padded input may be empty, but got {}", describe(input));
   const MemoryFormat format =
       border != Border::kCircular ? suggested_format(input) : MemoryFormat::kContiguous;
+  if (border != Border::kCircular && prims::needs_history({input}) &&
+      *std::min_element(amounts.begin(), amounts.end()) >= 0) {
+    const auto rule = [own = Dims(amounts), border,
+                       order = is_batched ? format : MemoryFormat::kContiguous](
+                          const Tensor& gradient, size_t, Span<Tensor>) {
+      return fold_margins(gradient, own, border, order);
+    };
+    return prims::with_derivative(border_pad(prims::detached(input), amounts, border), {input},
+                                  {rule});
+  }
   if (Tensor padded = pad_by_kernel(input, amounts, border, format); padded.defined())
     return padded;
   Tensor result = input;

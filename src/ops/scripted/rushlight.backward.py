@@ -28,42 +28,52 @@ def _suggested_format(image: Tensor) -> int:
     return torch.channels_last if image.dim() == 4 else torch.channels_last_3d
 
 
+def _chained(gradient: Tensor, point: Tensor, slope: Tensor) -> Tensor:
+    """With one rounding, if the slope comes from the widened point."""
+    return (widened(gradient) * slope).to(torch.result_type(gradient, point))
+
+
 def tanh_backward(grad_output: Tensor, output: Tensor) -> Tensor:
-    return grad_output * (1 - output * output).conj()
+    y = widened(output)
+    return _chained(grad_output, output, (1 - y * y).conj())
 
 
 def sigmoid_backward(grad_output: Tensor, output: Tensor) -> Tensor:
-    return grad_output * ((1 - output) * output).conj()
+    y = widened(output)
+    return _chained(grad_output, output, ((1 - y) * y).conj())
 
 
 def silu_backward(grad_output: Tensor, self: Tensor) -> Tensor:
-    gate = self.sigmoid()
-    return grad_output * gate * (1 + self * (1 - gate))
+    x = widened(self)
+    gate = x.sigmoid()
+    return _chained(grad_output, self, ((1 - gate) * x + 1) * gate)
 
 
 def mish_backward(grad_output: Tensor, self: Tensor) -> Tensor:
-    gate = aten.softplus(self).tanh()
-    return grad_output * (gate + self * self.sigmoid() * (1 - gate * gate))
+    x = widened(self)
+    gate = aten.softplus(x).tanh()
+    return _chained(grad_output, self, gate + x * x.sigmoid() * (1 - gate * gate))
 
 
 def gelu_backward(grad_output: Tensor, self: Tensor, *, approximate: str = "none") -> Tensor:
-    square = self * self
+    x = widened(self)
+    square = x * x
     if approximate == "tanh":
         width = math.sqrt(2 / math.pi)
-        gate = (self * (square * 0.044715 + 1) * width).tanh()
+        gate = (x * (square * 0.044715 + 1) * width).tanh()
         slope = (1 - gate * gate) * (square * (3 * 0.044715) + 1) * width
-        return grad_output * (1 + gate + self * slope) * 0.5
-    density = (square * -0.5).exp() / math.sqrt(2 * math.pi)
-    return grad_output * (((self * math.sqrt(0.5)).erf() + 1) * 0.5 + self * density)
+        return _chained(grad_output, self, (1 + gate + x * slope) * 0.5)
+    density = (square * -0.5).exp() * (1 / math.sqrt(2 * math.pi))
+    return _chained(grad_output, self, ((x * math.sqrt(0.5)).erf() + 1) * 0.5 + x * density)
 
 
 def softplus_backward(grad_output: Tensor, self: Tensor, beta: Number, threshold: Number) -> Tensor:
-    scaled = self * beta
-    return grad_output * torch.where(scaled > threshold, 1, scaled.sigmoid())
+    scaled = widened(self) * beta
+    return _chained(grad_output, self, torch.where(scaled > threshold, 1, scaled.sigmoid()))
 
 
 def log_sigmoid_backward(grad_output: Tensor, self: Tensor, buffer: Tensor) -> Tensor:
-    return grad_output * (-self).sigmoid()
+    return _chained(grad_output, self, (-widened(self)).sigmoid())
 
 
 def elu_backward(
@@ -74,9 +84,9 @@ def elu_backward(
     is_result: bool,
     self_or_result: Tensor,
 ) -> Tensor:
-    floor = float(alpha) * float(scale)
-    height = self_or_result + floor if is_result else (self_or_result * input_scale).exp() * floor
-    return grad_output * torch.where(self_or_result <= 0, height * input_scale, scale)
+    x, floor = widened(self_or_result), float(alpha) * float(scale)
+    height = x + floor if is_result else (x * input_scale).exp() * floor
+    return _chained(grad_output, self_or_result, torch.where(x <= 0, height * input_scale, scale))
 
 
 def leaky_relu_backward(
@@ -106,15 +116,15 @@ def native_dropout_backward(grad_output: Tensor, mask: Tensor, scale: float) -> 
 def _softmax_backward_data(
     grad_output: Tensor, output: Tensor, dim: int, input_dtype: int
 ) -> Tensor:
-    centre = (grad_output * output).sum(dim, keepdim=True)
-    return (output * (grad_output - centre)).to(input_dtype).contiguous()
+    centre = (widened(grad_output) * output).sum(dim, keepdim=True)
+    return ((widened(grad_output) - centre) * output).to(input_dtype).contiguous()
 
 
 def _log_softmax_backward_data(
     grad_output: Tensor, output: Tensor, dim: int, input_dtype: int
 ) -> Tensor:
     total = grad_output.sum(dim, keepdim=True)
-    return (grad_output - output.exp() * total).to(input_dtype).contiguous()
+    return (grad_output - widened(output).exp() * total).to(input_dtype).contiguous()
 
 
 def select_backward(grad_output: Tensor, input_sizes: List[int], dim: int, index: int) -> Tensor:

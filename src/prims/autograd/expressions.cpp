@@ -56,9 +56,9 @@ Tangent unary_tangent(ScalarOp op, Term x, Term y, Term dx) {
 Term extremum_tangent(const Expression::Node& node, bool is_first, Term a, Term b, Term d) {
   const Term zero = d.constant(0);
   const Tie winner = is_first ? Tie::kFirst : Tie::kSecond;
-  const Term tied = node.tie() == Tie::kSplit ? d / 2 : node.tie() == winner ? d : zero;
-  const Term loses = (node.op == kMax) == is_first ? a < b : b < a;
-  return select(loses, zero, select(equal(a, b), tied, d));
+  const auto [low, high] = (node.op == kMax) == is_first ? std::pair(a, b) : std::pair(b, a);
+  if (node.tie() == Tie::kSplit) return select(low < high, zero, select(equal(a, b), d / 2, d));
+  return select(node.tie() == winner ? low < high : low <= high, zero, d);
 }
 
 /// The part of the tangent of `y`, a function of `a` and `b`, that comes from one of them.
