@@ -39,22 +39,33 @@ struct Axes {
     }
   }
 
+  /// Those that `source` has once PyTorch has converted and padded it.
+  Dims fitted_strides(const Tensor& source, RealSide real) const {
+    Dims sizes(source.sizes());
+    bool is_padded = false;
+    for (size_t i = 0; i < dims.size(); ++i) {
+      const bool is_half = real == RealSide::kResult && i + 1 == dims.size();
+      sizes[dims[i]] = std::max<int64_t>(is_half ? lengths[i] / 2 + 1 : lengths[i], 0);
+      is_padded |= sizes[dims[i]] > source.size(dims[i]);
+    }
+    if (is_padded) return strides_for(sizes, suggested_format(source));
+    const bool takes_floats = real == RealSide::kInput || (real == RealSide::kNeither && is_single);
+    const bool stays = is_complex(source.dtype()) || (takes_floats && is_floating(source.dtype()));
+    return stays ? Dims(source.strides()) : strides_like(source);
+  }
+
   /// As in PyTorch, the transformed dimensions lie innermost in memory, and a halved one last.
   /// Otherwise they keep the order that they have in `source`.
   Dims order_in_memory(const Tensor& source, RealSide real) const {
+    const Dims strides = fitted_strides(source, real);
     const uint64_t mask = dim_mask(dims, source.dim());
     Dims order;
     for (int64_t dim = 0; dim < source.dim(); ++dim) {
       if ((mask >> dim & 1) == 0) order.push_back(dim);
     }
     order.append(dims);
-    bool is_padded = false;
-    for (size_t i = 0; i < dims.size(); ++i)
-      is_padded |= real == RealSide::kNeither && lengths[i] > source.size(dims[i]);
     const auto lies_outside = [&](int64_t a, int64_t b) {
-      return is_padded || source.stride(a) == source.stride(b)
-                 ? a < b
-                 : source.stride(a) > source.stride(b);
+      return strides[a] == strides[b] ? a < b : strides[a] > strides[b];
     };
     int64_t* const first_transformed = order.end() - dims.size();
     std::sort(order.begin(), first_transformed, lies_outside);
@@ -64,6 +75,8 @@ struct Axes {
 
   Dims dims;
   Dims lengths;
+  /// The operator is one of those for a single dimension.
+  bool is_single = false;
 };
 
 Tensor transform_axes(const Tensor& self, const Axes& axes, RealSide real, Direction direction) {
@@ -99,7 +112,9 @@ template <RealSide kReal, bool kInverse>
 Tensor transform_one(const Tensor& self, std::optional<int64_t> length, int64_t dim,
                      NormName norm) {
   RL_CHECK(length != -1, "invalid number of data points (-1) for a Fourier transform");
-  return transform_several<kReal, kInverse>(self, Ints({length.value_or(-1)}), Ints({dim}), norm);
+  Axes axes(self, Ints({length.value_or(-1)}), Ints({dim}), kReal);
+  axes.is_single = true;
+  return transform_axes(self, axes, kReal, {kInverse, norm.value_or("backward")});
 }
 
 template <RealSide kReal, bool kInverse>

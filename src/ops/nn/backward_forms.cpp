@@ -142,7 +142,7 @@ Tensor laid_out(const Tensor& gradient, std::string_view name, const Values& arg
                                      : input_asks_channels_last(input) ||
                                            weight_asks_channels_last(arguments[1].as_tensor());
   } else if (has("pool2d") || has("pad2d") || (has("pad3d") && input.dim() == 5)) {
-    channels_last = input_asks_channels_last(input);
+    channels_last = suggested_format(input) != MemoryFormat::kContiguous;
   } else if (!has("_loss") && !has("pool3d") && !has("_pad")) {
     return gradient;
   }

@@ -300,13 +300,14 @@ void add_convolutions(Registry& registry) {
 
 }  // namespace
 
+// PyTorch takes a sequence for an image of one row, and first makes the input contiguous.
 bool input_asks_channels_last(const Tensor& input) {
-  return suggested_format(input) != MemoryFormat::kContiguous;
+  return (input.dim() != 3 || input.is_contiguous()) && weight_asks_channels_last(input);
 }
 
 bool weight_asks_channels_last(const Tensor& weight) {
-  if (weight.dim() != 3) return input_asks_channels_last(weight);
-  return !weight.is_contiguous() && input_asks_channels_last(unsqueeze(weight, 2));
+  if (weight.dim() != 3) return suggested_format(weight) != MemoryFormat::kContiguous;
+  return weight.stride(1) <= weight.stride(2) && weight_asks_channels_last(unsqueeze(weight, 2));
 }
 
 Tensor convolution(const Tensor& input, const Tensor& weight, const OptionalTensor& bias,

@@ -2,6 +2,7 @@
 #include <limits>
 
 #include "base/pooled.h"
+#include "ops/aten/elementwise.h"
 #include "ops/aten/indexing.h"
 #include "ops/aten/reductions.h"
 #include "ops/aten/views.h"
@@ -152,6 +153,17 @@ BagResults bags_by_kernel(const Tensor& weight, const Tensor& ids, const Tensor&
           part(rule.mode == Bags::kMax ? Bags::kSources : Bags::kSizes)};
 }
 
+bool has_cpu_habits(const Tensor& weight) {
+  return weight.device().is_cpu() || weight.device().is_meta();
+}
+
+/// Whether PyTorch adds the rows up with its fast CPU kernel.
+bool is_on_fast_path(const Tensor& weight, const Tensor& sample_weights, const Bags& rule) {
+  return has_cpu_habits(weight) && rule.mode != Bags::kMax && weight.dtype() != DType::kFloat64 &&
+         weight.stride(1) == 1 && rule.skipped < 0 &&
+         (!sample_weights.defined() || sample_weights.is_contiguous());
+}
+
 /// What PyTorch's CPU kernel reports beside plain sums: no sizes, and on its fast path no owners.
 void blank_reports_of_sums(BagResults& results, const Tensor& weight, const Tensor& sample_weights,
                            const Tensor& offsets, const Bags& rule) {
@@ -159,9 +171,7 @@ void blank_reports_of_sums(BagResults& results, const Tensor& weight, const Tens
   const auto zeros = [&](int64_t count) {
     return prims::full({count}, 0, DType::kInt64, weight.device());
   };
-  if (weight.dtype() != DType::kFloat64 && weight.stride(1) == 1 && rule.skipped < 0 &&
-      (!sample_weights.defined() || sample_weights.is_contiguous()))
-    owners = zeros(0);
+  if (is_on_fast_path(weight, sample_weights, rule)) owners = zeros(0);
   const int64_t count = prims::requires_grad(weight) ? rule.count : offsets.numel();
   sizes = zeros(count);
   sources = zeros(count);
@@ -179,6 +189,35 @@ BagResults fill_bags(const Tensor& weight, const Tensor& ids, const Tensor& star
                       unsqueeze(flatten(sample_weights), 1));
   }
   return collect_bags(rows, ids, starts, rule, weight.dtype());
+}
+
+/// In PyTorch, indices past the last of `bounds` belong to the last bag. Its fast path counts them
+/// there too, but leaves their rows out of the sum.
+BagResults fill_bounded_bags(const Tensor& weight, const Tensor& ids, const Tensor& bounds,
+                             const Tensor& sample_weights, const Bags& rule, bool by_frequency) {
+  const auto stretch = [&](Term bound, Term i) {
+    return select(equal(i, rule.count), maximum(bound, ids.numel()), bound);
+  };
+  const auto fill = [&](const Tensor& starts) {
+    return fill_bags(weight, ids, starts, sample_weights, rule, by_frequency);
+  };
+  const bool is_fast = is_on_fast_path(weight, sample_weights, rule);
+  if (is_fast && rule.mode == Bags::kSum) return fill(bounds);
+  const Tensor stretched =
+      prims::map(stretch, bounds, prims::iota(bounds.numel(), bounds.device()));
+  if (!is_fast) return fill(stretched);
+  BagResults results = fill(bounds);
+  auto& [means, owners, sizes, sources] = results;
+  const Tensor summed = sizes;
+  sizes = sub(narrow(stretched, 0, 1, rule.count), narrow(stretched, 0, 0, rule.count));
+  sources = prims::clone(sizes);
+  owners = prims::map([&](Term bag) { return minimum(bag, rule.count - 1); }, owners);
+  const auto share = [](Term part, Term all) {
+    return part.to(DType::kFloat32) / maximum(all, 1).to(DType::kFloat32);
+  };
+  means = prims::map([](Term mean, Term factor) { return (mean * factor).to(mean.dtype()); }, means,
+                     unsqueeze(prims::map(share, summed, sizes), 1));
+  return results;
 }
 
 BagResults embedding_bag(const Tensor& weight, const Tensor& indices, const Tensor& offsets,
@@ -203,8 +242,9 @@ BagResults embedding_bag(const Tensor& weight, const Tensor& indices, const Tens
                   padding_index ? (*padding_index + entries) % entries : -1};
   const Tensor ids = as_positions(flatten(indices), "indices");
   const Tensor starts = as_positions(offsets, "offsets");
-  BagResults results = fill_bags(weight, ids, starts, sample_weights, rule, by_frequency);
-  if (mode == Bags::kSum && (weight.device().is_cpu() || weight.device().is_meta()))
+  BagResults results = (include_last_offset && bags > 0 ? fill_bounded_bags : fill_bags)(
+      weight, ids, starts, sample_weights, rule, by_frequency);
+  if (mode == Bags::kSum && has_cpu_habits(weight))
     blank_reports_of_sums(results, weight, sample_weights, offsets, rule);
   const DType index_type = indices.dtype() == offsets.dtype() ? indices.dtype() : DType::kInt64;
   for (Tensor* report : {&std::get<1>(results), &std::get<2>(results), &std::get<3>(results)})

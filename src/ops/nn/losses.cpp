@@ -8,6 +8,8 @@
 #include "ops/nn/distances.h"
 #include "ops/nn/families.h"
 #include "ops/nn/support.h"
+#include "prims/autograd/rules.h"
+#include "prims/autograd/tape.h"
 
 // Losses that compare a prediction with a target element by element, or row by row.
 namespace rl::ops::nn {
@@ -18,6 +20,20 @@ Tensor loss(int64_t reduction, const Formula& formula, const Operands&... operan
   return reduce_loss(pointwise(Promotion::kFloat, formula, operands...), reduction);
 }
 
+/// The gradient of a mean of many is too small for a narrow float, until it has been multiplied.
+bool needs_wide_gradient(const Tensor& input, const Tensor& target, int64_t reduction) {
+  return reduction == kMeanLoss && is_narrow_float(input.dtype()) &&
+         target.dtype() == input.dtype() && prims::needs_history({input, target});
+}
+
+template <typename Formula>
+Tensor paired_loss(int64_t reduction, const Formula& formula, const Tensor& input,
+                   const Tensor& target) {
+  if (!needs_wide_gradient(input, target, reduction))
+    return loss(reduction, formula, input, target);
+  return finished(loss(reduction, formula, widened(input), widened(target)), input.dtype());
+}
+
 TensorOrNumber or_one(const Tensor& weight) {
   return weight.defined() ? TensorOrNumber(weight) : 1;
 }
@@ -26,7 +42,7 @@ TensorOrNumber or_one(const Tensor& weight) {
 Term soft_plus(Term x) { return maximum(x, 0) + log1p(exp(-abs(x))); }
 
 Tensor mse_loss(const Tensor& input, const Tensor& target, int64_t reduction) {
-  return loss(
+  return paired_loss(
       reduction, [](Term x, Term y) { return (x - y) * (x - y); }, input, target);
 }
 
@@ -40,7 +56,7 @@ Tensor smooth_l1_loss(const Tensor& input, const Tensor& target, int64_t reducti
     const Term gap = abs(x - y);
     return beta == 0 ? gap : select(gap < beta, gap * gap * 0.5 / beta, gap - 0.5 * beta);
   };
-  return loss(reduction, formula, input, target);
+  return paired_loss(reduction, formula, input, target);
 }
 
 Tensor huber_loss(const Tensor& input, const Tensor& target, int64_t reduction, double delta) {
@@ -49,7 +65,7 @@ Tensor huber_loss(const Tensor& input, const Tensor& target, int64_t reduction, 
     const Term gap = abs(x - y);
     return select(gap < delta, gap * gap * 0.5, (gap - 0.5 * delta) * delta);
   };
-  return loss(reduction, formula, input, target);
+  return paired_loss(reduction, formula, input, target);
 }
 
 /// The binary cross entropies keep the sizes and the dtype of the target.
@@ -59,21 +75,41 @@ Tensor conclude_binary(const Tensor& losses, const Tensor& target, int64_t reduc
   return reduce_loss(finished(losses, target.dtype(), losses.strides()), reduction);
 }
 
-Tensor binary_cross_entropy(const Tensor& input, const Tensor& target, const OptionalTensor& weight,
-                            int64_t reduction) {
-  check_floating(input, "binary_cross_entropy");
-  check_same_dtype(input, target, "the target");
-  for (const Tensor* each : {&input, &target}) {
-    check_all(prims::map([](Term p) { return (p >= 0) & (p <= 1); }, *each),
-              "all elements of the input and the target should be between 0 and 1");
+Tensor cross_entropies(const Tensor& input, const Tensor& target, const Tensor& weight) {
+  if (prims::needs_history({input}) && !prims::needs_history({target, weight})) {
+    // As in PyTorch, the slope is bounded apart, and so does not vanish where the value is.
+    const auto rule = [](const Tensor& gradient, size_t, Span<Tensor> saved) {
+      const auto slope = [](Term g, Term p, Term y, Term w) {
+        constexpr float kLeastVariance = 1e-12F;
+        return g * (p - y) / maximum((1 - p) * p, kLeastVariance) * w;
+      };
+      return prims::TensorForm(saved[0]).gather_from(
+          pointwise(Promotion::kFloat, slope, gradient, saved[0], saved[1], or_one(saved[2])));
+    };
+    return prims::with_derivative(cross_entropies(prims::detached(input), target, weight), {input},
+                                  {rule, {input, target, weight}});
   }
   const auto formula = [](Term p, Term y, Term w) {
     constexpr double kLeastLogarithm = -100;
     return ((y - 1) * maximum(log1p(-p), kLeastLogarithm) - y * maximum(log(p), kLeastLogarithm)) *
            w;
   };
-  return conclude_binary(pointwise(Promotion::kFloat, formula, input, target, or_one(weight)),
-                         target, reduction);
+  return pointwise(Promotion::kFloat, formula, input, target, or_one(weight));
+}
+
+Tensor binary_cross_entropy(const Tensor& input, const Tensor& target, const OptionalTensor& weight,
+                            int64_t reduction) {
+  check_floating(input, "binary_cross_entropy");
+  check_same_dtype(input, target, "the target");
+  if (needs_wide_gradient(input, target, reduction)) {
+    return finished(binary_cross_entropy(widened(input), widened(target), weight, reduction),
+                    input.dtype());
+  }
+  for (const Tensor* each : {&input, &target}) {
+    check_all(prims::map([](Term p) { return (p >= 0) & (p <= 1); }, *each),
+              "all elements of the input and the target should be between 0 and 1");
+  }
+  return conclude_binary(cross_entropies(input, target, weight), target, reduction);
 }
 
 Tensor binary_cross_entropy_with_logits(const Tensor& input, const Tensor& target,
@@ -109,7 +145,7 @@ Tensor poisson_nll_loss(const Tensor& input, const Tensor& target, bool log_inpu
 }
 
 Tensor soft_margin_loss(const Tensor& input, const Tensor& target, int64_t reduction) {
-  return loss(
+  return paired_loss(
       reduction, [](Term x, Term y) { return soft_plus(-x * y); }, input, target);
 }
 

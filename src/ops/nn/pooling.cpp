@@ -69,7 +69,7 @@ class Pool {
 
 Scalar lowest(DType dtype) {
   if (is_floating(dtype)) return -std::numeric_limits<double>::infinity();
-  return std::numeric_limits<int64_t>::min();
+  return finite_range(dtype).first;
 }
 
 Term divide_by_count(Term sum, Term count) { return sum / count.to(sum.dtype()); }

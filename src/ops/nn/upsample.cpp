@@ -31,8 +31,10 @@ std::optional<prims::rule::Resampling> resampling_of(const Tensor& input, Filter
       (to == from || to - from == from))
     scale = {};
   const bool is_bytes = input.dtype() == DType::kUInt8;
-  const bool heeds_scale = scale && (is_nearest(filter) || (filter == Filter::kCubic && !is_bytes));
-  if (from == to && !heeds_scale) return {};
+  // The zero weights of a cubic filter spread what is not finite to its neighbours.
+  const bool always_acts =
+      is_nearest(filter) ? scale.has_value() : filter == Filter::kCubic && !is_bytes;
+  if (from == to && !always_acts) return {};
   const bool is_precise = input.dtype() == DType::kFloat64 || (is_bytes && !is_nearest(filter));
   return {{filter, align_corners, is_precise, scale.value_or(0)}};
 }
@@ -45,11 +47,11 @@ bool passes_format_back(Filter filter, size_t rank) {
 }
 
 /// The last dimensions by their rules, of which one at least is a Resampling.
-Tensor resize(const Tensor& input, Filter filter, const prims::mixing::Axes& axes,
-              Ints output_size) {
+Tensor resize(const Tensor& input, Filter filter, const prims::mixing::Axes& axes, Ints output_size,
+              MemoryFormat format) {
   Dims sizes(input.sizes().first(2));
   sizes.append(output_size);
-  const Dims strides = strides_for(sizes, suggested_format(input));
+  const Dims strides = strides_for(sizes, format);
   if (prims::mixing::takes(input, axes.blend))
     return prims::mixing::mix(input, axes, sizes, strides);
   if (const Tensor image = prims::detached(input); prims::mixing::takes(image, axes.blend)) {
@@ -68,6 +70,12 @@ Tensor resize(const Tensor& input, Filter filter, const prims::mixing::Axes& axe
   return finished(result, input.dtype(), strides);
 }
 
+/// Where a size stays, PyTorch's second tap is the same element with a weight of zero.
+Tensor with_infinities_as_nan(const Tensor& input, MemoryFormat format) {
+  return finished(prims::map([](Term x) { return (x + x * 0).to(x.dtype()); }, input),
+                  input.dtype(), format);
+}
+
 Tensor upsample(const Tensor& input, Filter filter, Ints output_size, bool align_corners,
                 Scales scales) {
   const size_t rank = scales.size();
@@ -83,15 +91,20 @@ Tensor upsample(const Tensor& input, Filter filter, Ints output_size, bool align
   using prims::mixing::Blend;
   prims::mixing::Axes axes{is_nearest(filter) ? Blend::kCopy : Blend::kWeighted,
                            static_cast<uint8_t>(rank)};
-  bool changes = false;
+  size_t changes = 0;
   for (size_t i = 0; i < rank; ++i) {
     if (const auto rule = resampling_of(input, filter, output_size, align_corners, i, scales[i])) {
       axes.rules[i] = *rule;
-      changes = true;
+      ++changes;
     }
   }
-  return changes ? resize(input, filter, axes, output_size)
-                 : prims::clone(input, suggested_format(input));
+  const MemoryFormat format = suggested_format(input);
+  if (filter == Filter::kLinear && changes < rank && is_floating(input.dtype())) {
+    const Tensor kept = with_infinities_as_nan(input, format);
+    return changes > 0 ? resize(kept, filter, axes, output_size, format) : kept;
+  }
+  return changes > 0 ? resize(input, filter, axes, output_size, format)
+                     : prims::clone(input, format);
 }
 
 /// The `.vec` overloads, which take either sizes or scale factors.

@@ -141,7 +141,7 @@ Term bessel_i_of(Term x, int order, bool is_scaled) {
   const Term far = horner(1 / size, fading) / root;
   const Term value =
       is_scaled ? select(is_near, exp(-size) * near, far) : select(is_near, near, exp(size) * far);
-  return order == 0 ? value : apply(ScalarOp::kCopySign, value, x);
+  return order == 0 ? value : select(x < 0, -value, value);
 }
 
 }  // namespace rl::ops::special

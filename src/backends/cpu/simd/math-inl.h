@@ -132,10 +132,10 @@ struct Exponentials : Fits<T>, Lanes<T> {
     return {parts.power() * (c + parts.rest), c - parts.rest};
   }
 
-  /// Zero where it would be deep in the subnormals.
+  /// Zero from just past where e^-x overflows. It is magnified on the way, so as to reach that far.
   RL_VECTOR_INLINE static V sigmoid(V x) {
-    const Ratio ratio = exp_ratio(within(x, -kBias * kLogOfTwo, Fit::kFaded), kBias);
-    return ratio.above / (ratio.above + ratio.below);
+    const Ratio ratio = exp_ratio(within(x, -(kBias + 2) * kLogOfTwo, Fit::kFaded), kBias + 2);
+    return ratio.above / fused(ratio.below, all(4), ratio.above);
   }
 
   /// The same ratio for e^2|x|, arranged so that nothing cancels and the result stays within 1.

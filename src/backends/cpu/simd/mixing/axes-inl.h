@@ -290,10 +290,11 @@ void add_spread(const T* __restrict in, int64_t in_stride, int64_t rows, int64_t
 
 template <typename T>
 void divide_sums(T* __restrict sums, const T* __restrict divisors, T factor, int64_t count) {
+  // The mean of zeros is a positive one.
   if (divisors == nullptr) {
-    for (int64_t i = 0; i < count; ++i) sums[i] /= factor;
+    for (int64_t i = 0; i < count; ++i) sums[i] = sums[i] / factor + 0;
   } else {
-    for (int64_t i = 0; i < count; ++i) sums[i] /= divisors[i] * factor;
+    for (int64_t i = 0; i < count; ++i) sums[i] = sums[i] / (divisors[i] * factor) + 0;
   }
 }
 
