@@ -6,8 +6,8 @@ namespace rl::plan {
 namespace {
 
 /// A smaller image stays in L2 between its layers anyway, and all of a chain's weights must.
-const int64_t kLeastImageFloats = getenv("LI") ? atoi(getenv("LI")) << 10 : 80 << 10;
-const int64_t kMostChainWeights = getenv("MW") ? atoi(getenv("MW")) << 10 : 64 << 10;
+constexpr int64_t kLeastImageFloats = 96 << 10;
+constexpr int64_t kMostChainWeights = 64 << 10;
 
 enum class Link : uint8_t {
   kUnfit,

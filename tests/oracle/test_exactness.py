@@ -132,3 +132,50 @@ def test_the_spectrum_of_a_constant_has_one_line(rushlight):
         rushlight.check(
             lines, torch.full([length], 0.1), expected=torch.arange(length // 2 + 1) == 0
         )
+
+
+def line_convolution(taps, weight=None, **options):
+    layer = nn.Conv1d(96, 96, taps, bias=False, **options)
+    if weight is not None:
+        layer.weight.data = weight
+    return layer.eval()
+
+
+LINES = [{"taps": 7}, {"taps": 3, "padding": 4, "dilation": 4}, {"taps": 10, "stride": 2}]
+
+
+@pytest.mark.parametrize("isa", ISAS)
+@pytest.mark.parametrize("form", LINES, ids=str)
+def test_silence_stays_silent_and_a_level_stays_level(rushlight, isa, form):
+    def exact_parts(y):
+        return y == 0, (y[..., 1:] == y[..., :-1]).all(1), F.normalize(y, dim=1)
+
+    x = torch.randn(1, 96, 1500)
+    x[..., 201:433] = 0
+    x[..., 702:951] = 0.45
+    x[..., 1100:1300] *= 1e-4
+    model = traced(x, [line_convolution(**form)], exact_parts)
+    assert all(part.any() for part in model(x))
+    rushlight.check(model, x, env={"RUSHLIGHT_ISA": isa}, reshapes=False)
+
+
+def test_counting_along_a_line_is_exact(rushlight):
+    layer = line_convolution(9, torch.randint(-5, 6, (96, 96, 9)).float())
+    rushlight.check(layer, torch.randint(0, 5, (1, 96, 900)).float(), **EXACT)
+
+
+@pytest.mark.parametrize("value", [float("inf"), float("nan"), -1e9])
+def test_an_outlier_on_a_line_reaches_only_its_windows(rushlight, value):
+    x = torch.randn(1, 96, 900)
+    x[0, 5, 417] = value
+    outside = torch.cat([torch.arange(411), torch.arange(418, 894)])
+    rushlight.check(traced(x, [line_convolution(7)], lambda y: y[..., outside]), x, reshapes=False)
+
+
+@pytest.mark.parametrize("isa", ISAS)
+def test_equal_rows_give_equal_sums_whatever_zeros_lie_beside_them(rushlight, isa):
+    x = torch.randn(200, 300)
+    x[:100] = (x[:100] - 0.5).relu()
+    x[[40, 199]] = x[0].clone()
+    model = traced(x, [nn.Linear(300, 200)], lambda y: y[[40, 199]] - y[0])
+    rushlight.check(model, x, expected=torch.zeros(2, 200), env={"RUSHLIGHT_ISA": isa}, **EXACT)

@@ -1,4 +1,4 @@
-#include "backends/kernel_properties.h"
+#include "backends/layer_properties.h"
 #include "ops/aten/matmul.h"
 #include "ops/nn/convolution.h"
 #include "ops/nn/recurrent_cells.h"
@@ -10,43 +10,6 @@
 
 namespace rl::properties {
 namespace {
-
-namespace fused = prims::fused;
-using prims::Term;
-
-/// Bounds the multiply-adds of a case, and leaves room for several threads.
-constexpr int64_t kMostWork = 4 * kParallelWork;
-
-/// A residual and an activation, either of which may be absent. No activation has a slope above 2.
-class AnyEpilogue {
- public:
-  explicit AnyEpilogue(Ints sizes) : activation_(between(0, 3)) {
-    if (one_in(2)) residual_ = any_tensor(sizes);
-    expression_.finish(activate(expression_.input(0, DType::kFloat32)));
-  }
-
-  fused::Epilogue for_kernel() const {
-    return {residual_, activation_ == 0 ? nullptr : &expression_};
-  }
-  Tensor apply(const Tensor& product) const {
-    if (!residual_.defined()) return prims::map([&](Term x) { return activate(x); }, product);
-    return prims::map([&](Term x, Term r) { return activate(x + r); }, product, precise(residual_));
-  }
-
- private:
-  Term activate(Term x) const {
-    if (activation_ == 1) return maximum(x, 0);
-    if (activation_ == 2) return minimum(maximum(x, -1), 2);
-    return activation_ == 3 ? x * prims::apply(prims::ScalarOp::kSigmoid, x) : x;
-  }
-
-  int64_t activation_;
-  Tensor residual_;
-  prims::Expression expression_;
-};
-
-/// Of a sum of `terms` products of numbers up to 1, with a bias and a residual.
-double sum_magnitude(int64_t terms) { return 2 * static_cast<double>(terms + 2); }
 
 TEST(FusedKernels, AreOfferedForFloat32) {
   const Tensor single = prims::full({1}, 1, DType::kFloat32, kCpu);
@@ -76,17 +39,18 @@ TEST(FusedKernels, Linear) {
   });
 }
 
-TEST(FusedKernels, LinearOfOneRowWithManyZeros) {
+TEST(FusedKernels, LinearOfRowsWithManyZeros) {
   check_property(60, [] {
     const int64_t depth = between(64, 1300);
     const int64_t outputs = between(64, 600);
+    const int64_t rows = one_in(3) ? 1 : awkward(std::max<int64_t>(kMostWork / depth / outputs, 2));
     const Tensor input =
-        prims::map([](Term x) { return maximum(x, 0); }, sometimes_spoiled(any_tensor({1, depth})));
+        with_zeros(sometimes_spoiled(any_tensor({rows, depth})), one_in(2) ? 0.55 : 0.9);
     const Tensor weight = any_tensor({outputs, depth});
     if (one_in(3)) {
       // Zero times infinity is NaN, so this zero must not be passed over.
       const int64_t place = between(0, depth - 1);
-      input.data<float>()[place * input.stride(1)] = 0;
+      prims::fill(ops::select(input, 1, place), 0);
       weight.data<float>()[place * weight.stride(1)] = kInfinity;
     }
     weight.storage().mark_constant();
@@ -97,110 +61,6 @@ TEST(FusedKernels, LinearOfOneRowWithManyZeros) {
       assert_close(fused::linear(input, weight, bias, epilogue.for_kernel()),
                    epilogue.apply(product), sum_magnitude(depth));
     }
-  });
-}
-
-/// `growth` is how much the algorithm may magnify rounding errors.
-void check_convolution(const Tensor& input, const Tensor& weight, const fused::Window& window,
-                       int64_t groups, double growth = 1) {
-  const auto axes = [&](const fused::Window::Pair& pair) {
-    return Ints(pair).last(input.dim() - 2);
-  };
-  RC_LOG() << fmt::format("input {} by {}, weight {}, stride {}, padding {}, dilation {}\n",
-                          describe(input), to_string(input.strides()), describe(weight),
-                          to_string(window.stride), to_string(window.padding),
-                          to_string(window.dilation));
-  const Tensor bias = maybe_tensor({weight.size(0)});
-  const Tensor product =
-      ops::nn::convolution(precise(input), precise(weight), precise(bias), axes(window.stride),
-                           axes(window.padding), axes(window.dilation), false, {}, groups);
-  const AnyEpilogue epilogue(product.sizes());
-  const Tensor expected = epilogue.apply(product);
-  for (const bool channels_last : {false, true}) {
-    const Tensor result = fused::convolution(input, weight, bias, window, groups, channels_last,
-                                             epilogue.for_kernel());
-    RC_ASSERT((channels_last ? is_channels_last(result) : result.is_contiguous()));
-    assert_close(result, expected, growth * sum_magnitude(weight.numel() / weight.size(0)));
-  }
-}
-
-/// Adds a dimension to an input and a weight, and chooses how the window moves along it.
-void add_axis(int axis, int64_t most_taps, int64_t most_extra, Dims& input, Dims& weight,
-              fused::Window& window) {
-  weight.push_back(between(1, most_taps));
-  window.stride[axis] = one_in(2) ? 1 : between(1, std::max<int64_t>(most_taps / 2, 3));
-  window.padding[axis] = one_in(2) ? weight.back() / 2 : between(0, 3);
-  window.dilation[axis] = one_in(4) ? between(2, 3) : 1;
-  const int64_t reach = (weight.back() - 1) * window.dilation[axis] + 1;
-  input.push_back(std::max<int64_t>(reach - 2 * window.padding[axis], 1) + between(0, most_extra));
-}
-
-void check_images(int64_t groups, int64_t inputs, int64_t outputs, int64_t most_taps) {
-  Dims input{between(1, 2), groups * inputs};
-  Dims weight{groups * outputs, inputs};
-  fused::Window window;
-  for (int axis = 0; axis < 2; ++axis) add_axis(axis, most_taps, 11, input, weight, window);
-  check_convolution(sometimes_spoiled(any_tensor(input)), any_weight(weight), window, groups);
-}
-
-TEST(FusedKernels, Convolution) {
-  check_property(80, [] {
-    const int64_t inputs = awkward(33);
-    check_images(1, inputs, awkward(65), inputs <= 4 ? 7 : 3);
-  });
-}
-
-TEST(FusedKernels, GroupedConvolution) {
-  check_property(50, [] { check_images(between(2, 4), awkward(9), awkward(17), 3); });
-}
-
-TEST(FusedKernels, ConvolutionInGroupsNarrowerThanAVector) {
-  check_property(60, [] {
-    const int64_t width = int64_t{1} << between(1, 3);
-    check_images(between(1, 6) * 8 / width, width, width, one_in(3) ? 5 : 3);
-  });
-}
-
-TEST(FusedKernels, DepthwiseConvolution) {
-  check_property(60, [] { check_images(awkward(65), 1, one_in(5) ? 2 : 1, 5); });
-}
-
-TEST(FusedKernels, PointwiseConvolution) {
-  check_property(40, [] {
-    const int64_t inputs = awkward(1025);
-    const int64_t stride = between(1, 2);
-    check_convolution(
-        sometimes_spoiled(any_tensor({between(1, 2), inputs, awkward(9), awkward(9)})),
-        any_weight({awkward(kMostWork / 162 / std::max<int64_t>(inputs, 256)), inputs, 1, 1}),
-        {.stride = {stride, stride}}, 1);
-  });
-}
-
-TEST(FusedKernels, ConvolutionOfSignals) {
-  check_property(80, [] {
-    const int64_t groups = one_in(4) ? awkward(9) : 1;
-    const int64_t inputs = awkward(129 / groups);
-    Dims input{between(1, 2), groups * inputs};
-    Dims weight{groups * awkward(129 / groups), inputs};
-    fused::Window window;
-    add_axis(1, inputs <= 2 ? 256 : 5, awkward(inputs <= 2 ? 257 : 33), input, weight, window);
-    check_convolution(sometimes_spoiled(any_tensor(input)), any_weight(weight), window, groups);
-  });
-}
-
-TEST(FusedKernels, WinogradConvolution) {
-  check_property(24, [] {
-    const int64_t height = between(7, 40);
-    const int64_t width = between(7, 40);
-    const int64_t most_pairs = 3 * kMostWork / (9 * height * width);
-    const int64_t inputs = between(16, std::min<int64_t>(100, most_pairs / 16));
-    const int64_t outputs = between(16, std::min<int64_t>(100, most_pairs / inputs));
-    const Tensor weight = any_tensor({outputs, inputs, 3, 3});
-    if (!one_in(6)) weight.storage().mark_constant();
-    const int64_t padding = one_in(4) ? between(0, 2) : 1;
-    const int64_t batch = height * width < 200 ? between(1, 2) : 1;
-    check_convolution(sometimes_spoiled(any_tensor({batch, inputs, height, width})), weight,
-                      {.padding = {padding, padding}}, 1, 4);
   });
 }
 
@@ -338,7 +198,7 @@ TEST(FusedKernels, Attention) {
     const int64_t groups = between(1, 2);
     const int64_t heads = groups * between(1, 2);
     const int64_t depth = awkward(65);
-    const int64_t keys = awkward(513);
+    const int64_t keys = one_in(4) ? between(241, 800) : awkward(513);
     const int64_t rows = awkward(std::min<int64_t>(129, kMostWork / (batch * heads * keys * 128)));
     const Tensor query = any_tensor({batch, heads, rows, depth});
     const Tensor key = any_tensor({batch, groups, keys, depth});

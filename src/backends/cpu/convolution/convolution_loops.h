@@ -8,12 +8,14 @@ namespace rl::cpu {
 
 /// A channels-last image.
 struct Image {
-  float* pixel(int64_t y, int64_t x) const { return data + (y * width + x) * channels; }
+  float* pixel(int64_t y, int64_t x) const { return data + (y * width + x) * step; }
 
   float* data;
   int64_t height;
   int64_t width;
   int64_t channels;
+  /// From one pixel to the next.
+  int64_t step = channels;
 };
 
 /// One or two output rows of a convolution that keeps its channels apart, or in small groups. It
@@ -24,7 +26,7 @@ struct DepthwiseRows {
   const float* const* lines;
   int64_t width;
   int64_t channels;
-  /// The channels in a group. If more than one, groups fill vectors and vectors fill a pixel.
+  /// The channels in a group. If more than one, groups fill vectors.
   int64_t group = 1;
   /// [kernel height, group, kernel width, channels]
   const float* weights;
@@ -161,7 +163,7 @@ struct ConvolutionLoops {
   /// For one row, under any window.
   DepthwiseLoop depthwise;
   /// For one row or two, under a square window with one stride. Null for most sizes.
-  DepthwiseLoop (*square_depthwise)(int64_t side, int64_t stride);
+  DepthwiseLoop (*square_depthwise)(int64_t side, int64_t stride, int64_t group);
   void (*planar)(const PlanarRows& rows);
   WinogradKernels winograd2;
   WinogradKernels winograd4;

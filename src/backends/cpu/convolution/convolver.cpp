@@ -2,7 +2,7 @@
 
 #include "backends/cpu/convolution/depthwise.h"
 #include "backends/cpu/convolution/line_winograd.h"
-#include "backends/cpu/convolution/winograd.h"
+#include "backends/cpu/products/nonzeros.h"
 #include "base/thread_pool.h"
 #include "tensor/geometry.h"
 
@@ -11,6 +11,14 @@ namespace {
 
 bool goes_by_lanes(const Convolution& c, DType dtype) {
   return dtype != DType::kFloat64 && suits_depthwise(c);
+}
+
+/// What is left of the direct sums' time once they pass over this input's zeros.
+double direct_share(const Convolution& c) {
+  const int64_t stride = c.window.stride[1];
+  return Nonzeros::share_of_time(
+      Rows::matrix(c.input, c.batch * c.height * c.width / stride, stride * c.channels, c.channels),
+      c.out_channels);
 }
 
 }  // namespace
@@ -54,11 +62,12 @@ Convolver::Convolver(const Convolution& geometry, const Tensor& input, const Kep
   const DType dtype = input.dtype();
   const bool is_depthwise = goes_by_lanes(geometry, dtype);
   if (!is_depthwise && dtype == DType::kFloat32) {
-    tile_ = winograd_tile(geometry, filters);
-    if (tile_ == 0) line_taps_ = line_winograd_taps(geometry, filters);
+    winograd_ = choose_winograd(geometry, filters);
+    convolve_tiles_ = winograd_.size != 0 ? convolve_winograd : convolve_line_winograd;
+    if (winograd_.size == 0) winograd_ = choose_line_winograd(geometry, filters);
   }
   Dims strides(input.strides());
-  if (is_depthwise || tile_ != 0 || line_taps_ != 0) {
+  if (is_depthwise || winograd_.size != 0) {
     strides = channels_last_strides(input.sizes());
     input_ = Staging::in(input, strides, DType::kFloat32, region);
   }
@@ -80,8 +89,9 @@ void Convolver::run(std::byte* input, const float* weights, const Ending& ending
                  [&](int64_t begin, int64_t end) { convolve_depthwise_rows(c, begin, end); });
     return;
   }
-  if (tile_ != 0 && convolve_winograd(c, tile_)) return;
-  if (line_taps_ != 0 && convolve_line_winograd(c, line_taps_)) return;
+  if (winograd_.size != 0 && direct_share(c) > winograd_.share &&
+      convolve_tiles_(c, winograd_.size))
+    return;
   direct_->run(c, pixels.data<std::byte>(), filters_);
 }
 

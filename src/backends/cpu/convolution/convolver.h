@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "backends/cpu/convolution/direct_convolution.h"
+#include "backends/cpu/convolution/winograd.h"
 
 namespace rl::cpu {
 
@@ -27,9 +28,8 @@ class Convolver {
  private:
   Convolution geometry_;
   const KeptWeights* filters_;
-  /// At most one of these two is not zero.
-  int tile_ = 0;
-  int line_taps_ = 0;
+  WinogradChoice winograd_;
+  bool (*convolve_tiles_)(const Convolution& convolution, int size) = nullptr;
   Staging input_;
   /// Nothing if it is depthwise.
   std::optional<DirectConvolution> direct_;

@@ -58,8 +58,8 @@ bool suits_depthwise(const Convolution& c) {
   if (c.out_channels != c.channels || c.channels < lanes) return false;
   // The kernel keeps one running sum, whose rounding error grows with its length.
   constexpr int64_t kLongestGroupedSum = 512;
-  return group == 1 || (group < lanes && lanes % group == 0 && c.channels % lanes == 0 &&
-                        taps_of_channel(c) <= kLongestGroupedSum);
+  return group == 1 ||
+         (group < lanes && lanes % group == 0 && taps_of_channel(c) <= kLongestGroupedSum);
 }
 
 WeightForm depthwise_form(const WeightForm& panels) {
@@ -81,10 +81,10 @@ int64_t depthwise_row_work(const Convolution& c) {
 void convolve_depthwise_rows(const Convolution& c, int64_t begin, int64_t end) {
   const prims::fused::Window& window = c.window;
   const ConvolutionLoops& loops = *kernels().convolutions;
-  const bool is_square = c.channels == c.groups && window.size[0] == window.size[1] &&
-                         window.stride[0] == window.stride[1];
+  const bool is_square = window.size[0] == window.size[1] && window.stride[0] == window.stride[1];
   const DepthwiseLoop square =
-      is_square ? loops.square_depthwise(window.size[0], window.stride[0]) : nullptr;
+      is_square ? loops.square_depthwise(window.size[0], window.stride[0], c.channels / c.groups)
+                : nullptr;
   // Rows this far apart share their lines.
   const int64_t apart = window.dilation[0];
   while (begin < end) {

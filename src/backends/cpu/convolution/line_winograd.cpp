@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <atomic>
 
-#include "backends/cpu/convolution/winograd.h"
 #include "backends/cpu/copy.h"
 #include "base/deadline.h"
 #include "base/thread_pool.h"
@@ -204,22 +203,22 @@ constexpr int64_t kNearLineWeights = 160 << 10;
 
 /// In multiply-adds.
 double line_cost(const Convolution& c, const LineTiling& tiling) {
-  constexpr double kInputWork = 6;
+  constexpr double kInputWork = 8;
   constexpr double kOutputWork = 12;
-  constexpr double kTileWork = 500;
   constexpr double kSetUpWork = 8000;
   const auto weights = static_cast<double>(packed_size(tiling.depth, c.out_channels));
   const double weight_work = kLinePoints * weights <= kNearLineWeights ? 5 : 16;
+  const double tile_work = (c.height > 1 ? 80 : 30) * double(kernels().lanes);
   const double transforms =
       kInputWork * double(tiling.runs * round_up(tiling.run, kernels().lanes)) +
-      kOutputWork * double(c.out_channels) + kTileWork * double(kernels().lanes) / 16;
+      kOutputWork * double(c.out_channels) + tile_work;
   return kLinePoints *
          (double(tiling.tiles) * (weights + transforms) + weight_work * weights + kSetUpWork);
 }
 
 }  // namespace
 
-int line_winograd_taps(const Convolution& c, const KeptWeights* filters) {
+WinogradChoice choose_line_winograd(const Convolution& c, const KeptWeights* filters) {
   constexpr int64_t kMostWeights = 2 << 20;
   const prims::fused::Window& window = c.window;
   const int64_t weights = packed_size(window.size[0] * window.size[1] * c.channels, c.out_channels);
@@ -227,20 +226,17 @@ int line_winograd_taps(const Convolution& c, const KeptWeights* filters) {
       weights > kMostWeights || window.size[1] <= window.stride[1] ||
       window.dilation[1] >= c.out_width || (window.stride[1] > 1 && window.dilation[1] > 1) ||
       window.stride[0] > c.height + 2 * window.padding[0]) {
-    return 0;
+    return {};
   }
-  // A direct sum also passes over zeros, and has no doubts to settle.
-  constexpr double kMargin = 0.86;
-  double least = kMargin * double(weights) * double(c.batch * c.out_height * c.out_width);
-  int best = 0;
+  // A smaller gain could be lost to the doubts.
+  constexpr double kMostShare = 0.88;
+  const double direct = double(weights) * double(c.batch * c.out_height * c.out_width);
+  WinogradChoice best;
   for (int taps = 2; taps <= kMostLineTaps; ++taps) {
-    const double cost = line_cost(c, LineTiling(c, taps));
-    if (cost < least) {
-      least = cost;
-      best = taps;
-    }
+    const double share = line_cost(c, LineTiling(c, taps)) / direct;
+    if (share < std::min(best.share, kMostShare)) best = {taps, share};
   }
-  return best != 0 && has_exact_filter(c, *filters) ? 0 : best;
+  return best.size != 0 && has_exact_filter(c, *filters) ? WinogradChoice() : best;
 }
 
 bool convolve_line_winograd(const Convolution& c, int taps) {

@@ -1,14 +1,13 @@
 #pragma once
 
-#include "backends/cpu/convolution/convolution.h"
+#include "backends/cpu/convolution/winograd.h"
 
 // Winograd's algorithm along the width alone, for any window. Rows of taps, groups of a long row's
 // taps and the phases of a stride all go into the depth of the products.
 namespace rl::cpu {
 
-/// The taps in a group that suit the convolution best, or 0 if it is better computed directly. Only
-/// constant filters are known to suit it.
-int line_winograd_taps(const Convolution& convolution, const KeptWeights* filters);
+/// The size is the taps in a group.
+WinogradChoice choose_line_winograd(const Convolution& convolution, const KeptWeights* filters);
 /// False if the result is void, as for `convolve_winograd`.
 bool convolve_line_winograd(const Convolution& convolution, int taps);
 

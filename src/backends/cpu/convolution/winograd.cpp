@@ -262,32 +262,28 @@ class TileBlock {
 
 }  // namespace
 
-int winograd_tile(const Convolution& c, const KeptWeights* filters) {
+WinogradChoice choose_winograd(const Convolution& c, const KeptWeights* filters) {
   using Pair = prims::fused::Window::Pair;
   const int64_t lanes = kernels().lanes;
   if (c.window.size != Pair{3, 3} || c.window.stride != Pair{1, 1} ||
       c.window.dilation != Pair{1, 1} || c.groups != 1 || c.channels < lanes ||
       c.out_channels < lanes || filters == nullptr) {
-    return 0;
+    return {};
   }
-  // Costs are in multiply-adds: of transforming a weight, and a value.
-  constexpr double kWeightWork = 6;
-  constexpr double kTransformWork = 24;
-  const auto weights = static_cast<double>(c.channels * c.out_channels);
-  double least = 9 * weights * static_cast<double>(c.batch * c.out_height * c.out_width);
-  int best = 0;
-  for (const int tile : {2, 4}) {
-    const int64_t tiles = c.batch * tiles_of_image(c, tile);
+  // Costs are in multiply-adds: of transforming a value, and a weight.
+  constexpr double kTransformWork = 14;
+  const auto weights = static_cast<double>(packed_size(c.channels, c.out_channels));
+  const double direct = 9 * weights * static_cast<double>(c.batch * c.out_height * c.out_width);
+  WinogradChoice best;
+  for (const auto& [tile, weight_work] : {std::pair(2, 9.0), std::pair(4, 6.0)}) {
+    const auto tiles = static_cast<double>(c.batch * tiles_of_image(c, tile));
     const double transforms =
-        kTransformWork * static_cast<double>(tiles * (c.channels + c.out_channels));
-    const double cost = (tile + 2) * (tile + 2) *
-                        ((static_cast<double>(tiles) + kWeightWork) * weights + transforms);
-    if (cost < least) {
-      least = cost;
-      best = tile;
-    }
+        kTransformWork * tiles * static_cast<double>(c.channels + c.out_channels);
+    const double share =
+        (tile + 2) * (tile + 2) * ((tiles + weight_work) * weights + transforms) / direct;
+    if (share < best.share) best = {tile, share};
   }
-  return best != 0 && has_exact_filter(c, *filters) ? 0 : best;
+  return best.size != 0 && has_exact_filter(c, *filters) ? WinogradChoice() : best;
 }
 
 bool convolve_winograd(const Convolution& c, int tile) {
@@ -297,7 +293,9 @@ bool convolve_winograd(const Convolution& c, int tile) {
   const int64_t tiles = c.batch * tiles_of_image(c, tile);
   const int64_t tile_floats = points * (c.channels + c.out_channels);
   const int64_t most =
-      std::max(kLeastBlockTiles, std::max(kTileBlockFloats, weight_count / 2) / tile_floats);
+      std::max(kLeastBlockTiles,
+               std::max(kTileBlockFloats, weight_count > kMostWholeFloats ? weight_count / 2 : 0) /
+                   tile_floats);
   const int64_t block =
       std::min(tiles, round_up(ceil_div(tiles, std::max<int64_t>(1, tiles / most)), kTileRows));
   const int64_t blocks = ceil_div(tiles, block);

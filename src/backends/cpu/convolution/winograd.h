@@ -7,9 +7,16 @@
 
 namespace rl::cpu {
 
-/// The outputs along a side of the Winograd tile that suits the convolution best: 2, 4, or 0 if it
-/// is better computed directly. Only constant filters are known to suit it.
-int winograd_tile(const Convolution& convolution, const KeptWeights* filters);
+struct WinogradChoice {
+  /// Zero if the convolution is better computed directly.
+  int size = 0;
+  /// An estimate of its time, beside that of the direct sums.
+  double share = 1;
+};
+
+/// The size is the outputs along a side of a tile: 2 or 4. Only constant filters are known to suit
+/// it.
+WinogradChoice choose_winograd(const Convolution& convolution, const KeptWeights* filters);
 /// False if a sum was huge or not finite. That harms the rest of its tile, so the result is void.
 bool convolve_winograd(const Convolution& convolution, int tile);
 

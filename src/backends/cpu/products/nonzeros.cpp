@@ -9,6 +9,12 @@
 namespace rl::cpu {
 namespace {
 
+/// Beside that of the taller tiles, which pass over nothing.
+constexpr double kLowTileSpeed = 0.89;
+constexpr int64_t kShortestSegment = 32;
+
+bool fills_low_tiles(int64_t columns) { return columns > (kMarkedVectors - 1) * kernels().lanes; }
+
 Span<const float*> tile_of(Span<const float*> rows, int64_t tile) {
   const Span<const float*> rest = rows.drop_front(tile * kMarkedRows);
   return rest.first(std::min<size_t>(rest.size(), kMarkedRows));
@@ -32,17 +38,34 @@ bool seems_to_have_zeros(const Rows& left, Span<const float*> rows, int64_t tile
 
 bool Nonzeros::suits(const Product& product) {
   constexpr int64_t kFewestWeights = 2 << 10;
-  constexpr int64_t kShortestSegment = 32;
   const PackedMatrix& right = product.right;
   return right.owner != nullptr && right.multiplier == &kernels().floats &&
-         right.columns > (kMarkedVectors - 1) * kernels().lanes &&
-         product.left.segment_length >= kShortestSegment &&
+         fills_low_tiles(right.columns) && product.left.segment_length >= kShortestSegment &&
          right.depth * right.columns >= (product.left.count == 1 ? 4 : 1) * kFewestWeights;
 }
 
 int64_t Nonzeros::block_depth() {
   static const bool is_roomy = sysconf(_SC_LEVEL1_DCACHE_SIZE) > 32 << 10;
   return (is_roomy ? 32 << 10 : 16 << 10) / (kMarkedVectors * kernels().lanes * 4);
+}
+
+double Nonzeros::share_of_time(const Rows& matrix, int64_t columns) {
+  constexpr int64_t kSamples = 13;
+  constexpr int64_t kMostWords = 4;
+  if (!fills_low_tiles(columns) || matrix.segment_length < kShortestSegment ||
+      matrix.count < kMarkedRows)
+    return 1;
+  const int64_t length = std::min(matrix.segment_length, 64 * kMostWords);
+  int64_t marked = 0;
+  for (int64_t i = 0; i < kSamples; ++i) {
+    const float* rows[kMarkedRows];
+    for (int64_t r = 0; r < kMarkedRows; ++r)
+      rows[r] = matrix.data +
+                ((matrix.count - kMarkedRows) * (2 * i + 1) / (2 * kSamples) + r) * matrix.step;
+    uint64_t words[kMostWords];
+    marked += kernels().mark_nonzeros({rows, kMarkedRows}, {0}, length, words);
+  }
+  return std::min(1.0, double(marked) / double(kSamples * length) / kLowTileSpeed);
 }
 
 bool Nonzeros::mark(const Product& product, Span<const float*> rows) {
@@ -57,10 +80,8 @@ bool Nonzeros::mark(const Product& product, Span<const float*> rows) {
     marked += kernels().mark_nonzeros(tile_of(rows, tile), left.segments, left.segment_length,
                                       marks_->data() + tile * tile_words_);
   }
-  // Below this, the taller tiles are faster with all their work.
-  constexpr double kLeastShareOfZeros = 0.11;
   return double(marked) <=
-         (1 - kLeastShareOfZeros) * double(tiles * std::ssize(left.segments) * left.segment_length);
+         kLowTileSpeed * double(tiles * std::ssize(left.segments) * left.segment_length);
 }
 
 }  // namespace rl::cpu

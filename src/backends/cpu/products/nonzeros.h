@@ -15,6 +15,9 @@ class Nonzeros {
   /// The weights of so many places stay in L1, which lower tiles need.
   static int64_t block_depth();
 
+  /// An estimate for a matrix of such rows, from a sample of them.
+  static double share_of_time(const Rows& matrix, int64_t columns);
+
   /// False if too few of them are zero.
   bool mark(const Product& product, Span<const float*> rows);
 

@@ -217,14 +217,17 @@ int64_t columns_of(const Product& product) {
   return product.columns >= 0 ? product.columns : product.right.columns;
 }
 
+/// Windows overlap, so a row brings in little more than its step.
+int64_t fresh_words(const Rows& rows) {
+  return std::clamp<int64_t>(rows.step * 2, 1, depth_of(rows));
+}
+
 /// Blocks of about equal size, in whole tiles.
 int64_t block_rows(const Product& product) {
   const Rows& rows = product.left;
   if (rows.count <= kLeastBlockRows) return rows.count;
-  // Windows overlap, so a row brings in no more than its step.
-  const int64_t fresh = std::clamp<int64_t>(rows.step * 2, 1, depth_of(rows));
   const int64_t most =
-      std::clamp(kBlockFloats / fresh / kTileRows * kTileRows, kLeastBlockRows,
+      std::clamp(kBlockFloats / fresh_words(rows) / kTileRows * kTileRows, kLeastBlockRows,
                  product.delivery != nullptr ? kMostDeliveredRows : kMostBlockRows);
   return round_up(ceil_div(rows.count, ceil_div(rows.count, most)), kTileRows);
 }
@@ -237,6 +240,48 @@ void multiply_few_rows(const Product& product, int64_t begin, int64_t end) {
   read_forwards = backwards ? nullptr : product.right.data;
   BlockMultiplier(product).run(0, product.left.count, begin, end, backwards);
 }
+
+/// How a product is cut for threads. Each takes a run of the tasks, and the same at each call, so
+/// it keeps its own part of the larger operand in its cache.
+struct Partition {
+  Partition(const Product& product, int threads) : rows(block_rows(product)) {
+    constexpr int64_t kTasksPerThread = 4;
+    constexpr int64_t kFewestRows = 2 * kTileRows;
+    const Rows& left = product.left;
+    const int64_t columns = columns_of(product);
+    const int64_t width = std::max(kernels().panel_width, kMarkedVectors * kernels().lanes);
+    const int64_t panels = ceil_div(columns, width);
+    const int64_t tasks = threads * kTasksPerThread;
+    // Rows that a thread has written are already in its cache, so they count double.
+    by_columns = panels >= threads &&
+                 depth_of(left) * columns > 2 * left.count * (fresh_words(left) + columns);
+    if (by_columns) {
+      band = width * std::max<int64_t>(panels / tasks, 1);
+      // Lower blocks even out panels that do not divide among the threads.
+      if (columns % (band * threads) != 0)
+        cut_rows(left.count, ceil_div(tasks, ceil_div(columns, band)), 2 * kFewestRows);
+    } else {
+      cut_rows(left.count, round_up(ceil_div(left.count, rows), threads), kFewestRows);
+      band = width * ceil_div(panels, ceil_div(tasks, ceil_div(left.count, rows)));
+      cut_rows(left.count, round_up(ceil_div(tasks, ceil_div(columns, band)), threads),
+               kFewestRows);
+    }
+    row_blocks = ceil_div(left.count, rows);
+    bands = ceil_div(columns, band);
+    by_columns = by_columns && row_blocks > 1;
+  }
+
+  void cut_rows(int64_t count, int64_t blocks, int64_t fewest) {
+    rows = std::min(rows, std::max(round_up(ceil_div(count, blocks), kMarkedRows), fewest));
+  }
+
+  int64_t rows;
+  int64_t band;
+  int64_t row_blocks;
+  int64_t bands;
+  /// Whether the tasks go down a band before they go on to the next.
+  bool by_columns;
+};
 
 }  // namespace
 
@@ -266,19 +311,18 @@ void multiply(const Product& product) {
   const int threads = threads_for(checked_mul(checked_mul(count, depth_of(product.left)), columns));
   if (threads == 1) return multiply_alone(product);
 
-  // Rows are shared out first, and columns as far as it takes to give each thread several tasks.
-  constexpr int64_t kTasksPerThread = 4;
-  const int64_t rows = block_rows(product);
-  const int64_t row_blocks = ceil_div(count, rows);
-  const int64_t band = round_up(ceil_div(columns, ceil_div(threads * kTasksPerThread, row_blocks)),
-                                kernels().panel_width);
-  const int64_t bands = ceil_div(columns, band);
-  run_in_parallel(row_blocks * bands, threads, [&](int64_t begin, int64_t end) {
+  const Partition parts(product, threads);
+  run_in_parallel(parts.row_blocks * parts.bands, threads, [&](int64_t begin, int64_t end) {
     BlockMultiplier multiplier(product);
-    for (int64_t task = begin; task < end; ++task) {
-      const int64_t row = task / bands * rows;
-      const int64_t column = task % bands * band;
-      multiplier.run(row, std::min(rows, count - row), column, std::min(columns, column + band));
+    while (begin < end) {
+      const int64_t row =
+          (parts.by_columns ? begin % parts.row_blocks : begin / parts.bands) * parts.rows;
+      const int64_t band = parts.by_columns ? begin / parts.row_blocks : begin % parts.bands;
+      // Bands side by side share the finding of their rows' zeros.
+      const int64_t together = parts.by_columns ? 1 : std::min(end - begin, parts.bands - band);
+      multiplier.run(row, std::min(parts.rows, count - row), band * parts.band,
+                     std::min(columns, (band + together) * parts.band));
+      begin += together;
     }
   });
 }

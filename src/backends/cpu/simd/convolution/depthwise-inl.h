@@ -85,11 +85,7 @@ void depthwise_row(const DepthwiseRows& row) {
 
 inline void depthwise(const DepthwiseRows& row) {
   const int64_t width = row.dilation == 1 ? row.kernel_width : 0;
-  if (row.group > 1) {
-    if (width == 3 && row.stride == 1) return depthwise_row<3, 1, true>(row);
-    if (width == 3 && row.stride == 2) return depthwise_row<3, 2, true>(row);
-    return depthwise_row<0, 0, true>(row);
-  }
+  if (row.group > 1) return depthwise_row<0, 0, true>(row);
   if (width == 3 && row.stride == 1) return depthwise_row<3, 1>(row);
   if (width == 3 && row.stride == 2) return depthwise_row<3, 2>(row);
   if (width == 5 && row.stride == 1) return depthwise_row<5, 1>(row);

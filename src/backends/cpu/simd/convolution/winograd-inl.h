@@ -52,8 +52,55 @@ RL_VECTOR_INLINE bool is_flat(const Image& image, int64_t y, int64_t x) {
     return is_inside(position - 1, size - 2) && are_equal(pixel, pixel + step, image.channels) &&
            are_equal(pixel, pixel - step, image.channels);
   };
-  return (image.width > 2 && along(x, image.width, image.channels)) ||
-         (image.height > 2 && along(y, image.height, image.width * image.channels));
+  return (image.width > 2 && along(x, image.width, image.step)) ||
+         (image.height > 2 && along(y, image.height, image.width * image.step));
+}
+
+/// For a tile that lies inside the image: false if the first channels rule out any flat pixel.
+template <int kOutputs>
+RL_VECTOR_INLINE bool may_be_flat(const float* corner, int64_t down, int64_t across) {
+  bool differ = true;
+#pragma GCC unroll 4
+  for (int i = 1; i <= kOutputs; ++i) {
+#pragma GCC unroll 2
+    for (int j = 1; j <= kOutputs; j += 2) {
+      const float* const in_row = corner + i * down + j * across;
+      const float* const in_column = corner + j * down + i * across;
+      differ &= nonzero_lanes(load(in_row) - load(in_row + across)) != 0;
+      differ &= nonzero_lanes(load(in_column) - load(in_column + down)) != 0;
+    }
+  }
+  return !differ;
+}
+
+template <int kSide, bool kInside>
+RL_VECTOR_INLINE void transform_tile(const Image& image, int64_t y, int64_t x, float* points,
+                                     int64_t point_stride) {
+  for_each_vector(
+      image.channels, [&](int64_t channel) __attribute__((always_inline)) {
+        Vec across[kSide][kSide];
+        const float* from = image.pixel(y, x) + channel;
+#pragma GCC unroll 6
+        for (int i = 0; i < kSide; ++i, advance(from, image.width * image.step)) {
+          Vec line[kSide];
+          const int64_t width = is_inside(y + i, image.height) ? image.width : 0;
+#pragma GCC unroll 6
+          for (int j = 0; j < kSide; ++j)
+            line[j] = kInside || is_inside(x + j, width) ? load(from + j * image.step) : splat(0);
+          to_points(line, across[i]);
+        }
+        float* to = points + channel;
+#pragma GCC unroll 6
+        for (int j = 0; j < kSide; ++j, advance(to, point_stride)) {
+          Vec column[kSide];
+          Vec down[kSide];
+#pragma GCC unroll 6
+          for (int i = 0; i < kSide; ++i) column[i] = across[i][j];
+          to_points(column, down);
+#pragma GCC unroll 6
+          for (int i = 0; i < kSide; ++i) store(down[i], to + i * kSide * point_stride);
+        }
+      });
 }
 
 template <int kOutputs>
@@ -61,28 +108,12 @@ uint16_t winograd_input(const Image& given, int64_t y, int64_t x, float* points,
                         int64_t point_stride) {
   constexpr int kSide = kOutputs + 2;
   const Image image = given;
-  for_each_vector(image.channels, [&](int64_t channel) {
-    Vec across[kSide][kSide];
-    for (int i = 0; i < kSide; ++i) {
-      Vec line[kSide];
-      const int64_t width = is_inside(y + i, image.height) ? image.width : 0;
-#pragma GCC unroll 6
-      for (int j = 0; j < kSide; ++j) {
-        line[j] = is_inside(x + j, width) ? load(image.pixel(y + i, x + j) + channel) : splat(0);
-      }
-      to_points(line, across[i]);
-    }
-    for (int j = 0; j < kSide; ++j) {
-      Vec column[kSide];
-      Vec down[kSide];
-#pragma GCC unroll 6
-      for (int i = 0; i < kSide; ++i) column[i] = across[i][j];
-      to_points(column, down);
-#pragma GCC unroll 6
-      for (int i = 0; i < kSide; ++i)
-        store(down[i], points + (i * kSide + j) * point_stride + channel);
-    }
-  });
+  if (y >= 0 && x >= 0 && y + kSide <= image.height && x + kSide <= image.width) {
+    transform_tile<kSide, true>(image, y, x, points, point_stride);
+    if (!may_be_flat<kOutputs>(image.pixel(y, x), image.width * image.step, image.step)) return 0;
+  } else {
+    transform_tile<kSide, false>(image, y, x, points, point_stride);
+  }
   uint16_t flat = 0;
   for (int i = 0; i < kOutputs; ++i) {
     // A window whose centre is in the padding repeats if the pixels nearest to it do.
@@ -105,37 +136,43 @@ TileDoubts winograd_output(const float* points, int64_t point_stride, const Fini
   const int64_t rows = std::min<int64_t>(kOutputs, image.height - y);
   const int64_t columns = std::min<int64_t>(kOutputs, image.width - x);
   Doubter<kOutputs * kOutputs> doubter;
-  for_each_vector(image.channels, [&](int64_t channel) {
-    Vec down[kSide][kOutputs];
-    Vec weight = splat(0);
-    for (int j = 0; j < kSide; ++j) {
-      Vec column[kSide];
-      Vec column_weight = splat(0);
+  for_each_vector(
+      image.channels, [&](int64_t channel) __attribute__((always_inline)) {
+        Vec down[kSide][kOutputs];
+        Vec weight = splat(0);
+        const float* from = points + channel;
 #pragma GCC unroll 6
-      for (int i = 0; i < kSide; ++i) {
-        column[i] = load(points + (i * kSide + j) * point_stride + channel);
-        column_weight = i == 0 ? magnitude(column[i]) : column_weight + magnitude(column[i]);
-      }
-      weight = weight + column_weight;
-      from_points(column, down[j]);
-    }
-    doubter.weigh(weight);
-    const Vec noise = weight * splat(kWinogradNoise);
-    const VectorFinish finished(finish, channel);
-    for (int i = 0; i < rows; ++i) {
-      Vec line[kSide];
-      Vec sums[kOutputs];
+        for (int j = 0; j < kSide; ++j, advance(from, point_stride)) {
+          Vec column[kSide];
+          Vec column_weight = splat(0);
 #pragma GCC unroll 6
-      for (int j = 0; j < kSide; ++j) line[j] = down[j][i];
-      from_points(line, sums);
+          for (int i = 0; i < kSide; ++i) {
+            column[i] = load(from + i * kSide * point_stride);
+            column_weight = i == 0 ? magnitude(column[i]) : column_weight + magnitude(column[i]);
+          }
+          weight = weight + column_weight;
+          from_points(column, down[j]);
+        }
+        doubter.weigh(weight);
+        const Vec noise = weight * splat(kWinogradNoise);
+        const VectorFinish finished(finish, channel);
+        float* to = image.pixel(y, x) + channel;
 #pragma GCC unroll 4
-      for (int j = 0; j < kOutputs; ++j) {
-        if (j >= columns) break;
-        float* to = image.pixel(y + i, x + j) + channel;
-        store(finished(doubter.checked(i * kOutputs + j, sums[j], noise), to - image.data), to);
-      }
-    }
-  });
+        for (int i = 0; i < kOutputs; ++i, advance(to, image.width * image.step)) {
+          if (i >= rows) break;
+          Vec line[kSide];
+          Vec sums[kOutputs];
+#pragma GCC unroll 6
+          for (int j = 0; j < kSide; ++j) line[j] = down[j][i];
+          from_points(line, sums);
+#pragma GCC unroll 4
+          for (int j = 0; j < kOutputs; ++j) {
+            if (j >= columns) break;
+            const Vec checked = doubter.checked(i * kOutputs + j, sums[j], noise);
+            store(finished(checked, to + j * image.step - image.data), to + j * image.step);
+          }
+        }
+      });
   unsigned written = 0;
   for (int i = 0; i < rows; ++i) written |= ((1U << columns) - 1) << (i * kOutputs);
   return doubter.doubts(written, kWinogradFaint);

@@ -1,0 +1,67 @@
+"""Blocks of convolutions that a plan runs a few lines at a time."""
+
+import pytest
+import torch
+from torch import nn
+
+
+def unit(inputs, outputs, side=1, activation=nn.Hardswish, **options):
+    padding = side // 2 * options.get("dilation", 1)
+    norm = nn.BatchNorm2d(outputs)
+    norm.running_var.uniform_(0.5, 2)
+    norm.running_mean.normal_()
+    return [nn.Conv2d(inputs, outputs, side, padding=padding, **options), norm, activation()]
+
+
+class Block(nn.Module):
+    def __init__(self, side, keeps=False, **options):
+        super().__init__()
+        self.keeps = keeps
+        self.expand = nn.Sequential(*unit(24, 72))
+        self.rest = nn.Sequential(
+            *unit(72, 72, side, nn.ReLU, groups=72, **options), *unit(72, 24, 1, nn.Identity)
+        )
+
+    def forward(self, x):
+        wide = self.expand(x)
+        y = self.rest(wide)
+        y = y + x if y.shape == x.shape else y
+        return (y, wide) if self.keeps else y
+
+
+@pytest.mark.parametrize("threads", ["1", "2", "16"])
+@pytest.mark.parametrize("side, options", [(3, {}), (5, {"stride": 2}), (3, {"dilation": 2})])
+def test_an_inverted_residual_is_one_kernel(rushlight, threads, side, options):
+    x = torch.randn(2, 24, 45, 51).to(memory_format=torch.channels_last)
+    model = torch.jit.trace(Block(side, **options).eval(), x)
+    assert rushlight.plan(model, x).count("convolution chain(") == 1
+    assert "convolution(" not in rushlight.plan(model, x)
+    rushlight.check(model, x, env={"OMP_NUM_THREADS": threads})
+
+
+def test_an_image_that_is_also_returned_is_made_whole(rushlight):
+    x = torch.randn(1, 24, 45, 51)
+    model = torch.jit.trace(Block(3, keeps=True).eval(), x)
+    assert rushlight.plan(model, x).count("convolution(") == 1
+    rushlight.check(model, x)
+
+
+def test_a_chain_may_begin_with_the_picture(rushlight):
+    layers = [*unit(3, 32, 3, stride=2), *unit(32, 32, 3, groups=32), *unit(32, 16)]
+    x = torch.randn(1, 3, 131, 140)
+    model = torch.jit.trace(nn.Sequential(*layers).eval(), x)
+    assert "convolution(" not in rushlight.plan(model, x)
+    rushlight.check(model, x)
+
+
+def test_a_chain_does_not_write_over_what_it_still_reads(rushlight):
+    class Overwrites(nn.Module):
+        def __init__(self):
+            super().__init__()
+            self.block = Block(3)
+
+        def forward(self, x):
+            return x.copy_(self.block.rest(self.block.expand(x)))
+
+    x = torch.randn(1, 24, 45, 51).to(memory_format=torch.channels_last)
+    rushlight.check(torch.jit.trace(Overwrites().eval(), x.clone(), check_trace=False), x)
