@@ -53,6 +53,13 @@ Dims strides_in_order_of(const View& model, Ints sizes) {
   return strides;
 }
 
+/// Channels-last, for images whose channels are split in two dimensions, as a shuffle has them.
+Dims shuffled_strides(Ints sizes) {
+  Dims strides = channels_last_strides({sizes[0], sizes[1] * sizes[2], sizes[3], sizes[4]});
+  strides.insert_at(1, sizes[2]);
+  return strides;
+}
+
 bool reorders_rows(const Step& step) {
   if (step.as<op::Map>() == nullptr || step.input_count != 1) return false;
   const Ints strides = step.views[0].strides();
@@ -101,8 +108,10 @@ class LayoutChooser {
       // The loop then moves nothing, and the kernel before it can do its work.
       move(result.buffer, strides_in_order_of(step.views[0], sizes));
     } else if (!facts.is_rigid && result.strides() == buffer.form->strides()) {
-      if (const View* model = model_for(step))
-        move(result.buffer, strides_in_order_of(*model, sizes));
+      const View* model = model_for(step);
+      if (model != nullptr && !move(result.buffer, strides_in_order_of(*model, sizes)) &&
+          sizes.size() == 5)
+        move(result.buffer, shuffled_strides(sizes));
     }
   }
 
@@ -141,14 +150,14 @@ class LayoutChooser {
     return found != step.inputs().end() ? found : nullptr;
   }
 
-  /// Unless a view could not follow.
-  void move(uint32_t number, Ints strides) {
+  /// False if a view could not follow.
+  bool move(uint32_t number, Ints strides) {
     Buffer& buffer = graph_.buffers[number];
     const View& form = graph_.notes.make<View>(with_strides(*buffer.form, strides, graph_.notes));
     SmallVector<View, 8> moved;
     for (const Use* use = buffers_[number].uses; use != nullptr; use = use->next) {
       const std::optional<View> view = translate(*use->view, *buffer.form, form, graph_.notes);
-      if (!view) return;
+      if (!view) return false;
       moved.push_back(*view);
     }
     const View* next = moved.begin();
@@ -156,6 +165,7 @@ class LayoutChooser {
       *use->view = *next++;
     buffer.form = &form;
     buffers_[number].is_moved = true;
+    return true;
   }
 
   Graph& graph_;

@@ -223,8 +223,10 @@ WinogradChoice choose_line_winograd(const Convolution& c, const KeptWeights* fil
   const prims::fused::Window& window = c.window;
   const int64_t weights = packed_size(window.size[0] * window.size[1] * c.channels, c.out_channels);
   if (filters == nullptr || c.groups != 1 || c.out_channels < kernels().lanes ||
-      weights > kMostWeights || window.size[1] <= window.stride[1] ||
-      window.dilation[1] >= c.out_width || (window.stride[1] > 1 && window.dilation[1] > 1) ||
+      weights > kMostWeights ||
+      std::min(window.stride[1], window.size[1]) * c.channels < kernels().lanes ||
+      window.size[1] <= window.stride[1] || window.dilation[1] >= c.out_width ||
+      (window.stride[1] > 1 && window.dilation[1] > 1) ||
       window.stride[0] > c.height + 2 * window.padding[0]) {
     return {};
   }
