@@ -92,6 +92,13 @@ RUSHLIGHT_API rushlight_status rushlight_model_clone(const rushlight_model* mode
                                                      rushlight_model** clone);
 RUSHLIGHT_API rushlight_status rushlight_model_to(const rushlight_model* model, const char* device,
                                                   rushlight_dtype dtype, rushlight_model** moved);
+/// A clone that computes in "float32", "bfloat16" or "int8-weights".
+RUSHLIGHT_API rushlight_status rushlight_model_with_precision(const rushlight_model* model,
+                                                              const char* precision,
+                                                              rushlight_model** clone);
+/// The text lasts for ever.
+RUSHLIGHT_API rushlight_status rushlight_model_precision(const rushlight_model* model,
+                                                         const char** precision);
 RUSHLIGHT_API rushlight_status rushlight_model_save(const rushlight_model* model, const char* path);
 /// These two give a list of strings.
 RUSHLIGHT_API rushlight_status rushlight_model_method_names(const rushlight_model* model,

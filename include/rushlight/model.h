@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "rushlight/precision.h"
 #include "rushlight/tensor.h"
 #include "rushlight/value.h"
 
@@ -27,6 +28,8 @@ struct LoadOptions {
   bool optimize = true;
   /// For `check`: weights and arguments lose their data, so `device` need not exist.
   bool without_data = false;
+  /// "bfloat16" and "int8-weights" trade accuracy for speed.
+  Precision precision = {};
 };
 
 struct SaveOptions {
@@ -110,6 +113,7 @@ class RUSHLIGHT_API Model {
 
   /// Where the model was loaded or moved to. Empty if its devices mean what they say.
   std::optional<Device> device() const;
+  Precision precision() const;
   /// The text that it was compiled from. Empty for an archive.
   std::optional<std::string> source() const;
 
@@ -121,6 +125,8 @@ class RUSHLIGHT_API Model {
   /// A clone on another device, or with its floating-point tensors in another dtype, or both.
   [[nodiscard]] Model to(std::optional<Device> device, std::optional<DType> dtype = {}) const;
   [[nodiscard]] Model to(DType dtype) const { return to({}, dtype); }
+  /// A clone that computes in another precision.
+  [[nodiscard]] Model with_precision(Precision precision) const;
 
   /// Writes an archive that PyTorch loads too, with the state that the model has now. A save that
   /// fails or is killed leaves the file that was there.

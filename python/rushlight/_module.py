@@ -88,7 +88,8 @@ class Module(Caller):
         model = self._whole.model
         source = model.source()
         contents = model.save_bytes(None, {}, [], False) if source is None else source
-        return _rebuild, (contents, model.device(), self._whole.optimize, self._path)
+        optimize = self._whole.optimize
+        return _rebuild, (contents, model.device(), optimize, self._path, model.precision())
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Module:
         return Module.clone(self)
@@ -105,6 +106,9 @@ class Module(Caller):
     def extra_files(self) -> dict[str, bytes]:
         model = self._whole.model
         return {name: model.extra_file(name) for name in model.extra_file_names()}
+
+    def precision(self) -> str:
+        return self._whole.model.precision()
 
     def clone(self) -> Module:
         """A module with its own state, which shares code and weights with this one."""
@@ -168,22 +172,39 @@ def _whole_of(module: Module, deed: str) -> _Whole:
     return module._whole
 
 
-def _rebuild(contents: str | bytes, device: Device | None, optimize: bool, path: str) -> Module:
+def _rebuild(
+    contents: str | bytes,
+    device: Device | None,
+    optimize: bool,
+    path: str,
+    precision: str = "float32",
+) -> Module:
     if isinstance(contents, str):
-        return compile(contents, device, optimize=optimize)
-    return Module(load(contents, device, optimize=optimize)._whole, path)
+        return compile(contents, device, optimize=optimize, precision=precision)
+    return Module(load(contents, device, optimize=optimize, precision=precision)._whole, path)
 
 
-def load(file: Path | bytes | BinaryIO, device: Any = None, *, optimize: bool = True) -> Module:
-    """Loads an archive from a path, bytes or an open file, or source from a path ending in .py."""
+def load(
+    file: Path | bytes | BinaryIO,
+    device: Any = None,
+    *,
+    optimize: bool = True,
+    precision: str = "float32",
+) -> Module:
+    """Loads an archive from a path, bytes or an open file, or source from a path ending in .py.
+
+    A `precision` of "bfloat16" or "int8-weights" trades accuracy for speed in float32 models.
+    """
     if isinstance(file, str | os.PathLike):
-        model = Model.load(os.fsencode(file), device, optimize)
+        model = Model.load(os.fsencode(file), device, optimize, precision)
     else:
         data = file if isinstance(file, bytes | bytearray | memoryview) else file.read()
-        model = Model.load_bytes(bytes(data), device, optimize)
+        model = Model.load_bytes(bytes(data), device, optimize, precision)
     return Module(_Whole(model, optimize))
 
 
-def compile(source: str, device: Any = None, *, optimize: bool = True) -> Module:
+def compile(
+    source: str, device: Any = None, *, optimize: bool = True, precision: str = "float32"
+) -> Module:
     """The functions in Python source. Only those that are called have to be TorchScript."""
-    return Module(_Whole(Model.compile(source, "<source>", device, optimize), optimize))
+    return Module(_Whole(Model.compile(source, "<source>", device, optimize, precision), optimize))

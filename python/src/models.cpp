@@ -52,27 +52,29 @@ void bind_models(nb::module_& module) {
   nb::class_<Model>(module, "Model", nb::is_final())
       .def_static(
           "load",
-          [](const nb::bytes& path, nb::handle device, bool optimize) {
-            const LoadOptions options{optional_device(device), optimize};
+          [](const nb::bytes& path, nb::handle device, bool optimize, std::string_view precision) {
+            const LoadOptions options{optional_device(device), optimize, false, precision};
             const std::string name = path_in(path);
             return released([&] { return Model::load(name, options); });
           },
-          "path"_a, "device"_a.none(), "optimize"_a)
+          "path"_a, "device"_a.none(), "optimize"_a, "precision"_a)
       .def_static(
           "load_bytes",
-          [](const nb::bytes& archive, nb::handle device, bool optimize) {
-            const LoadOptions options{optional_device(device), optimize};
+          [](const nb::bytes& archive, nb::handle device, bool optimize,
+             std::string_view precision) {
+            const LoadOptions options{optional_device(device), optimize, false, precision};
             const std::string_view bytes(archive.c_str(), archive.size());
             return released([&] { return Model::load_bytes(bytes.data(), bytes.size(), options); });
           },
-          "archive"_a, "device"_a.none(), "optimize"_a)
+          "archive"_a, "device"_a.none(), "optimize"_a, "precision"_a)
       .def_static(
           "compile",
-          [](const std::string& source, const std::string& name, nb::handle device, bool optimize) {
-            const LoadOptions options{optional_device(device), optimize};
+          [](const std::string& source, const std::string& name, nb::handle device, bool optimize,
+             std::string_view precision) {
+            const LoadOptions options{optional_device(device), optimize, false, precision};
             return released([&] { return Model::compile(source, name, options); });
           },
-          "source"_a, "file_name"_a, "device"_a.none(), "optimize"_a)
+          "source"_a, "file_name"_a, "device"_a.none(), "optimize"_a, "precision"_a)
       .def("method_names", without_gil(&Model::method_names))
       .def("method", without_gil(&Model::method))
       .def("attribute_names", without_gil(&Model::attribute_names))
@@ -80,6 +82,7 @@ void bind_models(nb::module_& module) {
       .def("clone", without_gil(&Model::clone))
       .def("extra_file_names", &Model::extra_file_names)
       .def("device", &Model::device)
+      .def("precision", [](const Model& model) { return model.precision().name(); })
       .def("source", &Model::source)
       .def("attribute",
            [](const Model& model, std::string_view name) {

@@ -39,6 +39,9 @@ struct Access {
   static rl::DType unwrap(DType dtype) { return rl::dtype_from_code(static_cast<int>(dtype)); }
   static rl::Device unwrap(Device device) { return std::bit_cast<rl::Device>(device.code_); }
   static Device wrap(rl::Device device) { return std::bit_cast<Device>(device); }
+  static rl::prims::Precision unwrap(Precision precision) {
+    return static_cast<rl::prims::Precision>(precision.code_);
+  }
 
   static ModelState& unwrap(const Model& model) {
     if (!model.state_) throw Error("the model has been moved from");

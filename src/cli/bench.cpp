@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <chrono>
 
+#include "cli/accuracy.h"
 #include "cli/commands.h"
 #include "cli/inputs.h"
 #include "cli/json.h"
@@ -97,7 +98,7 @@ double timed(const Invocation& invocation, const Step& step) {
   return seconds_since(start);
 }
 
-Timings measure(const Invocation& invocation) {
+Timings measure(const Invocation& invocation, Accuracy& accuracy) {
   Timings timings;
   Progress progress;
   progress.show("loading");
@@ -111,6 +112,7 @@ Timings measure(const Invocation& invocation) {
   timings.first = compiling + timed(invocation, [&] {
                     result = method->call(inputs.arguments, inputs.keywords);
                   });
+  accuracy.keep(result);
   while (timings.warm.count() < kFewestCalls || timings.warm.total() < invocation.seconds) {
     timings.warm.add(timed(invocation, [&] {
       result = {};
@@ -124,6 +126,7 @@ Timings measure(const Invocation& invocation) {
     timings.profile = profile(*method, {invocation.seconds, invocation.trace_file},
                               inputs.arguments, inputs.keywords);
   }
+  timed(invocation, [&] { accuracy.compare(); });
   if (invocation.output) result.save(*invocation.output);
   return timings;
 }
@@ -167,7 +170,7 @@ void print_rows(const std::vector<OperatorTime>& rows, size_t most, std::string_
   }
 }
 
-void print_as_json(const Timings& timings) {
+void print_as_json(const Timings& timings, const Accuracy& accuracy) {
   Json report;
   report["load_ms"] = timings.load * 1e3;
   report["first_ms"] = timings.first * 1e3;
@@ -180,6 +183,7 @@ void print_as_json(const Timings& timings) {
   report["calls"] = timings.warm.count();
   report["threads"] = thread_count();
   report["instruction_set"] = instruction_set();
+  accuracy.add_to(report);
   if (timings.profile) {
     report["profile"] = rows_as_json(timings.profile->operators);
     report["lines"] = rows_as_json(timings.profile->lines);
@@ -188,7 +192,7 @@ void print_as_json(const Timings& timings) {
   print_json(report);
 }
 
-void print_as_text(const Timings& timings) {
+void print_as_text(const Timings& timings, const Accuracy& accuracy, Precision precision) {
   print("load        {:>9}\n", format_seconds(timings.load));
   print("first call  {:>9}   with compiling\n", format_seconds(timings.first));
   print("median      {:>9}   of {} calls; least {}, 90th percentile {}, 99th {}, 99.9th {}\n",
@@ -196,6 +200,8 @@ void print_as_text(const Timings& timings) {
         format_seconds(timings.warm.least()), format_seconds(timings.warm.quantile(0.9)),
         format_seconds(timings.warm.quantile(0.99)), format_seconds(timings.warm.quantile(0.999)));
   print("threads     {:>9}   with {} kernels\n", thread_count(), instruction_set());
+  if (const std::string text = accuracy.as_text(); !text.empty())
+    print("precision {:>11}   {}\n", precision.name(), text);
   if (!timings.profile) return;
   print_rows(timings.profile->operators, SIZE_MAX, "operator, for each call");
   print_rows(timings.profile->lines, 20, "the most costly lines");
@@ -205,8 +211,10 @@ void print_as_text(const Timings& timings) {
 }  // namespace
 
 void bench_command(const Invocation& invocation) {
-  const Timings timings = measure(invocation);
-  invocation.json ? print_as_json(timings) : print_as_text(timings);
+  Accuracy accuracy(invocation);
+  const Timings timings = measure(invocation, accuracy);
+  invocation.json ? print_as_json(timings, accuracy)
+                  : print_as_text(timings, accuracy, invocation.load.precision);
 }
 
 }  // namespace rushlight::cli

@@ -35,6 +35,7 @@ Tensor first_output(Value result) {
 
 Value call_with_gradients(const Model& model, const Method& method, Inputs inputs,
                           const std::vector<std::string>& wanted) {
+  if (wanted.empty()) return method.call(inputs.arguments, inputs.keywords);
   std::vector<Tensor> leaves;
   for (const std::string& word : wanted) {
     Value& argument = argument_named(method, inputs, word);

@@ -103,6 +103,14 @@ Device parse_device(const std::string& text) {
   }
 }
 
+Precision parse_precision(const std::string& text) {
+  try {
+    return text;
+  } catch (const Error& error) {
+    throw UsageError(fmt::format("--precision: {}", error.what()));
+  }
+}
+
 DType parse_float_dtype(const std::string& text) {
   const std::optional<DType> dtype = dtype_named(text);
   if (dtype == DType::kFloat16 || dtype == DType::kBFloat16 || dtype == DType::kFloat32 ||
@@ -236,6 +244,8 @@ class Parser {
     add_call_options("Move the model and its inputs there: cpu, cuda, cuda:1, meta");
     add_option("--threads", "N", "The most threads to use (default: one for each core)",
                [this](const std::string& text) { result_.threads = parse_threads(text); });
+    add_option("--precision", "NAME", "Of products: float32 (default), bfloat16, int8-weights",
+               [this](const std::string& text) { result_.load.precision = parse_precision(text); });
     add_level_option();
     add_option("-o,--output", "FILE", "Write the result as .pt, .npy or .safetensors",
                [this](const std::string& path) { result_.output = path; });

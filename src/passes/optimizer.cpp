@@ -63,6 +63,7 @@ Optimized optimize(const ir::Function& function, ir::Library& library, const Val
   state.observer = nullptr;
   state.recorder = nullptr;
   state.grad_enabled = true;
+  state.precision = prims::Precision::kFloat32;
   const prims::CallScope scope(state);
 
   Optimized result{ir::inline_calls(function)};

@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "prims/precision.h"
 #include "tensor/tensor.h"
 
 namespace rl::prims {
@@ -28,6 +29,8 @@ struct CallState {
   bool moves_cpu_operands = false;
   /// Waits for each kernel that could meet a bad index or divisor, so that its error is in place.
   bool checks_at_once = false;
+  /// Of the products that are dispatched.
+  Precision precision = Precision::kFloat32;
   Observer* observer = nullptr;
   Recorder* recorder = nullptr;
 };

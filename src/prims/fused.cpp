@@ -6,6 +6,7 @@
 #include "base/function_ref.h"
 #include "base/text.h"
 #include "prims/backend.h"
+#include "prims/call_state.h"
 #include "prims/primitive.h"
 #include "tensor/geometry.h"
 
@@ -54,7 +55,7 @@ Tensor linear(const Tensor& input, const Tensor& weight, const Tensor& bias,
   Dims sizes(input.sizes());
   sizes.back() = weight.size(0);
   check_sizes(epilogue.residual, sizes, "a residual");
-  return dispatch_offered(op::Linear{formula_of(epilogue)},
+  return dispatch_offered(op::Linear{formula_of(epilogue), call_state().precision},
                           {input, weight, bias, epilogue.residual, epilogue.scale},
                           {sizes, contiguous_strides(sizes), input.dtype()});
 }
@@ -74,16 +75,17 @@ Tensor convolution(const Tensor& input, const Tensor& weight, const Tensor& bias
   if (input.dim() == 4) sizes.push_back(convolved_size(input.size(2), sized, 0));
   sizes.push_back(convolved_size(input.size(-1), sized, 1));
   check_sizes(epilogue.residual, sizes, "a residual");
-  return dispatch_offered(op::Convolution{formula_of(epilogue), sized, groups},
-                          {input, weight, bias, epilogue.residual, epilogue.scale},
-                          {sizes, image_strides(sizes, channels_last), input.dtype()});
+  return dispatch_offered(
+      op::Convolution{formula_of(epilogue), sized, groups, false, call_state().precision},
+      {input, weight, bias, epilogue.residual, epilogue.scale},
+      {sizes, image_strides(sizes, channels_last), input.dtype()});
 }
 
 Tensor transposed_convolution(const Tensor& input, const Tensor& weight, const Tensor& bias,
                               const Window& window, int64_t groups, Ints sizes,
                               bool channels_last) {
   const Tensor none;
-  return dispatch_offered(op::Convolution{{}, window, groups, true},
+  return dispatch_offered(op::Convolution{{}, window, groups, true, call_state().precision},
                           {input, weight, bias, none, none},
                           {sizes, image_strides(sizes, channels_last), input.dtype()});
 }
@@ -137,7 +139,7 @@ LstmResult lstm(const Tensor& input, Ints batch_sizes, const Tensor& hidden, con
   Tensor results[3];
   const DType dtype = input.dtype();
   dispatch_offered(
-      op::Lstm{batch_sizes, reverse},
+      op::Lstm{batch_sizes, reverse, call_state().precision},
       {input, hidden, cell, weights.input, weights.hidden, weights.input_bias, weights.hidden_bias},
       {{{rows, width}, strides, dtype}, {state, strides, dtype}, {state, strides, dtype}}, results);
   return {std::move(results[0]), std::move(results[1]), std::move(results[2])};

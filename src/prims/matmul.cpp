@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "prims/autograd/rules.h"
 #include "prims/backend.h"
+#include "prims/call_state.h"
 #include "prims/complex.h"
 #include "prims/expression/elementwise.h"
 #include "prims/primitive.h"
@@ -12,7 +13,7 @@ namespace {
 
 class Matmul final : public Primitive {
  public:
-  Operation operation() const override { return op::Matmul{}; }
+  Operation operation() const override { return op::Matmul{call_state().precision}; }
   Derivative derivative(Operands inputs, const Tensor&) const override {
     return matmul_derivative(inputs[0], inputs[1]);
   }

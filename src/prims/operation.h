@@ -15,6 +15,7 @@
 #include "prims/mixing.h"
 #include "prims/normalization.h"
 #include "prims/ordering.h"
+#include "prims/precision.h"
 #include "prims/random.h"
 #include "prims/reduction.h"
 
@@ -95,6 +96,7 @@ struct Nonzero {
 /// Left and right.
 struct Matmul {
   static constexpr std::string_view kName = "matmul";
+  Precision precision = Precision::kFloat32;
 };
 
 /// The positions of the inputs of Linear and Convolution.
@@ -103,6 +105,7 @@ struct Linear {
   static constexpr std::string_view kName = "linear";
   /// Empty for none.
   Formula activation;
+  Precision precision = Precision::kFloat32;
 };
 struct Convolution {
   static constexpr std::string_view kName = "convolution";
@@ -111,6 +114,7 @@ struct Convolution {
   int64_t groups;
   /// Such a one takes no residual.
   bool is_transposed = false;
+  Precision precision = Precision::kFloat32;
 };
 struct Pool {
   static constexpr std::string_view kName = "pool";
@@ -128,6 +132,7 @@ struct Lstm {
   static constexpr std::string_view kName = "lstm";
   Ints batch_sizes;
   bool reverse;
+  Precision precision = Precision::kFloat32;
 };
 
 struct Quantize {

@@ -46,6 +46,19 @@ def test_minilm_embeds_sentences(rushlight):
 
 
 @torch.no_grad()
+def test_minilm_keeps_its_embeddings_in_bfloat16(rushlight):
+    name = "sentence-transformers/all-MiniLM-L6-v2"
+    tokenizer, model = transformers.AutoTokenizer.from_pretrained(name), Embedder(name).eval()
+    batch = tokenizer([*SENTENCES, " ".join(SENTENCES * 3)], padding=True, return_tensors="pt")
+    args = batch.input_ids, batch.attention_mask
+    ours = rushlight.run(torch.jit.trace(model, args), *args, options=["--precision", "bfloat16"])
+    expected = model(*args)
+    cosine = torch.cosine_similarity(ours.double(), expected.double()).min()
+    assert cosine > 0.999
+    assert (ours - expected).abs().max() > 1e-5, "it was not rounded"
+
+
+@torch.no_grad()
 def test_resnet18_labels_pictures(rushlight):
     model = timm.create_model("hf_hub:timm/resnet18.a1_in1k", pretrained=True).eval()
     prepare = timm.data.create_transform(**timm.data.resolve_model_data_config(model))

@@ -77,6 +77,18 @@ RUSHLIGHT_API rushlight_status rushlight_model_to(const rushlight_model* model, 
                      [&] { return model_of(model).to(device_named(device), wanted_dtype(dtype)); });
 }
 
+RUSHLIGHT_API rushlight_status rushlight_model_with_precision(const rushlight_model* model,
+                                                              const char* precision,
+                                                              rushlight_model** clone) {
+  return give_handle(
+      clone, [&] { return model_of(model).with_precision(required(precision, "the precision")); });
+}
+
+RUSHLIGHT_API rushlight_status rushlight_model_precision(const rushlight_model* model,
+                                                         const char** precision) {
+  return give(precision, [&] { return model_of(model).precision().name().data(); });
+}
+
 RUSHLIGHT_API rushlight_status rushlight_model_save(const rushlight_model* model,
                                                     const char* path) {
   return attempt([&] { model_of(model).save(required(path, "the path")); });

@@ -15,11 +15,14 @@ bool is_number(const rl::Value& constant) {
 }
 
 /// Optimized code holds its weights and devices, so a moved model optimizes its own.
-std::shared_ptr<ModelCode> code_on(const ModelCode& original, std::optional<Device> device) {
+std::shared_ptr<ModelCode> code_on(const ModelCode& original, std::optional<Device> device,
+                                   Precision precision) {
   LoadOptions options = original.options;
   if (device) options.device = device;
+  options.precision = precision;
   auto code = std::make_shared<ModelCode>(options);
   if (!device) code->call_state = original.call_state;
+  code->call_state.precision = Access::unwrap(precision);
   code->version = original.version;
   code->saved_on_cuda = original.saved_on_cuda;
   code->extra_files = original.extra_files;
@@ -34,6 +37,28 @@ std::shared_ptr<ModelCode> code_on(const ModelCode& original, std::optional<Devi
     code->make_unit();
   }
   return code;
+}
+
+std::shared_ptr<ModelState> rebuilt(ModelState& original, std::optional<Device> device,
+                                    Precision precision, rl::api::Mover::Changes changes) {
+  auto copy = std::make_shared<ModelState>(code_on(*original.code, device, precision));
+  if (device) {
+    changes.destination = copy->code->destination.value_or(rl::api::Destination{rl::kCpu, true});
+  }
+  if (copy->code->saved && copy->code->unit != original.code->unit) {
+    changes.unit = copy->code->unit.get();
+  }
+  const std::lock_guard lock(original.turns);
+  ++original.generation;
+  // One switch of stacks serves each value that is rebuilt.
+  rl::run_on_large_stack([&] {
+    copy->take_moved(original, changes);
+    copy->module = rl::api::Cloner().rebuild(copy->module);
+  });
+  copy->code->import_programs(copy->module);
+  original.sharing.share(original.module, copy->sharing, copy->module);
+  rl::prims::finish_pending_work();
+  return copy;
 }
 
 }  // namespace
@@ -101,25 +126,13 @@ Model Model::to(std::optional<Device> device, std::optional<DType> dtype) const 
     RL_CHECK(!dtype || rl::is_floating(*changes.float_dtype),
              "a model can be converted only to a floating-point dtype, not to {}",
              to_string(*dtype));
-    auto copy = std::make_shared<detail::ModelState>(detail::code_on(*original.code, device));
-    if (device) {
-      changes.destination = copy->code->destination.value_or(rl::api::Destination{rl::kCpu, true});
-    }
-    if (copy->code->saved && copy->code->unit != original.code->unit) {
-      changes.unit = copy->code->unit.get();
-    }
-    const std::lock_guard lock(original.turns);
-    ++original.generation;
-    // One switch of stacks serves each value that is rebuilt.
-    rl::run_on_large_stack([&] {
-      copy->take_moved(original, changes);
-      copy->module = rl::api::Cloner().rebuild(copy->module);
-    });
-    copy->code->import_programs(copy->module);
-    original.sharing.share(original.module, copy->sharing, copy->module);
-    rl::prims::finish_pending_work();
-    return Model(std::move(copy));
+    return Model(detail::rebuilt(original, device, precision(), changes));
   });
+}
+
+Model Model::with_precision(Precision precision) const {
+  return detail::guarded(
+      [&] { return Model(detail::rebuilt(Access::unwrap(*this), {}, precision, {})); });
 }
 
 }  // namespace rushlight

@@ -136,6 +136,8 @@ std::optional<Device> Model::device() const {
   return target ? std::optional(Access::wrap(*target)) : std::nullopt;
 }
 
+Precision Model::precision() const { return Access::unwrap(*this).code->options.precision; }
+
 std::optional<std::string> Model::source() const {
   return guarded([&] {
     const detail::ModelCode& code = *Access::unwrap(*this).code;

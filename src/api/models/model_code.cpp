@@ -13,6 +13,7 @@ ModelCode::Entry::Entry(const ModelCode& code, const rl::ir::Function& function)
 ModelCode::ModelCode(const LoadOptions& options) : options(options) {
   initialize();
   call_state.claims_devices = options.without_data;
+  call_state.precision = Access::unwrap(options.precision);
   rl::Device device = rl::kCpu;
   if (options.device) {
     const rl::prims::CallScope scope(call_state);

@@ -145,6 +145,7 @@ class Backpropagation {
 
 CallState state_for(const BackwardPass& pass) {
   CallState state = call_state();
+  state.precision = Precision::kFloat32;
   state.grad_enabled = pass.create_graph;
   return state;
 }

@@ -42,7 +42,7 @@ TEST(MixingKernels, Resize) {
 TEST(MixingKernels, ResizeBytes) {
   check_property(15, [] {
     const Tensor bytes =
-        prims::map([](Term x) { return (x * 100 + 128).to(DType::kUInt8); }, any_image());
+        prims::map([](prims::Term x) { return (x * 100 + 128).to(DType::kUInt8); }, any_image());
     const Value size = make_int_list({awkward(33), awkward(65)});
     const std::string_view name = "aten::_upsample_bilinear2d_aa.vec";
     // Each axis rounds.

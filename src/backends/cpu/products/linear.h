@@ -19,16 +19,20 @@ void dot_products(const Multiplier& multiplier, const Rows& left, const std::byt
 class LinearWeights {
  public:
   /// `rows` is how many rows will be multiplied in all. For very few, packing would not pay.
-  LinearWeights(const Tensor& weight, int64_t rows);
+  /// `rows_at_once` is how many of them share one reading of the weights.
+  LinearWeights(const Tensor& weight, int64_t rows, prims::Precision precision,
+                int64_t rows_at_once);
 
   bool is_held() const { return packer_ && packer_->kept != nullptr; }
-  const Multiplier& multiplier() const { return *multiplier_; }
+  /// The dtypes that `apply` takes and gives.
+  DType input_dtype() const { return rounds_input_ ? DType::kFloat32 : multiplier_->left; }
+  DType sum_dtype() const { return multiplier_->sums; }
 
   /// For the length of a run.
   class Bound {
    public:
     Bound(const LinearWeights& weights, std::byte* address);
-    /// out[rows, N] = ending(input[rows, K] * weight^T), both dense and in the multiplier's dtypes.
+    /// out[rows, N] = ending(input[rows, K] * weight^T), both dense.
     void apply(const float* input, int64_t rows, const Ending& ending, float* out) const;
 
    private:
@@ -43,6 +47,9 @@ class LinearWeights {
   int64_t columns_;
   int64_t depth_;
   int64_t stride_;
+  /// The elements of a row of input.
+  int64_t inputs_;
+  bool rounds_input_ = false;
   std::optional<Packer> packer_;
 };
 

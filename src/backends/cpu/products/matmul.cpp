@@ -3,6 +3,7 @@
 #include "backends/cpu/backend.h"
 #include "backends/cpu/copy.h"
 #include "backends/cpu/products/linear.h"
+#include "backends/cpu/products/narrow_weights.h"
 #include "backends/cpu/products/plain_product_loops.h"
 #include "backends/cpu/walk.h"
 #include "base/checked.h"
@@ -344,10 +345,11 @@ Tensor with_sides_swapped(const Tensor& matrices) {
 }
 
 /// A matrix times a column would fill one lane, so the column is taken as a row, from the left.
-const Kernel& prepare_transposed_product(const Tensor& left, const Tensor& right,
-                                         const Tensor& result, Region& region) {
+const Kernel& prepare_transposed_product(const op::Matmul& matmul, const Tensor& left,
+                                         const Tensor& right, const Tensor& result,
+                                         Region& region) {
   const Kernel* const swapped =
-      &prepare(op::Matmul{}, {with_sides_swapped(right), with_sides_swapped(left)},
+      &prepare(matmul, {with_sides_swapped(right), with_sides_swapped(left)},
                with_sides_swapped(result), region);
   Kernel& kernel = make_kernel(region, [swapped](Addresses operands) {
     std::byte* const reordered[] = {operands[1], operands[0], operands[2]};
@@ -357,9 +359,26 @@ const Kernel& prepare_transposed_product(const Tensor& left, const Tensor& right
   return kernel;
 }
 
+/// A product with one constant matrix is a linear layer, which can narrow it.
+const Kernel& prepare_as_linear(const op::Matmul& matmul, const Tensor& left, const Tensor& right,
+                                const Tensor& result, Region& region) {
+  const Tensor weight(right.state().storage, right.dtype(), {right.size(-1), right.size(-2)},
+                      {right.stride(-1), right.stride(-2)}, right.offset());
+  const Tensor none;
+  const Kernel* const linear =
+      &prepare(op::Linear{{}, matmul.precision}, {left, weight, none, none, none}, result, region);
+  Kernel& kernel = make_kernel(region, [linear](Addresses operands) {
+    std::byte* const all[] = {operands[0], operands[1], nullptr, nullptr, nullptr, operands[2]};
+    linear->run(all);
+  });
+  kernel.held_inputs = linear->held_inputs;
+  return kernel;
+}
+
 }  // namespace
 
-const Kernel& prepare(const op::Matmul&, Operands inputs, const Tensor& result, Region& region) {
+const Kernel& prepare(const op::Matmul& matmul, Operands inputs, const Tensor& result,
+                      Region& region) {
   const Tensor& left = inputs[0];
   const Tensor& right = inputs[1];
   if (left.numel() == 0) {
@@ -372,7 +391,7 @@ const Kernel& prepare(const op::Matmul&, Operands inputs, const Tensor& result, 
       (left.stride(-2) == 1 ||
        (is_floating(left.dtype()) && left.size(-1) >= 2 * kernels().lanes)) &&
       !right.storage().is_constant())
-    return prepare_transposed_product(left, right, result, region);
+    return prepare_transposed_product(matmul, left, right, result, region);
   const DType type = compute_dtype(result.dtype());
   RL_CHECK(is_floating(type) || is_integer(type), "{} matrices cannot be multiplied",
            to_string(result.dtype()));
@@ -384,6 +403,10 @@ const Kernel& prepare(const op::Matmul&, Operands inputs, const Tensor& result, 
   Batch batch(Matrices::of(left), Matrices::of(right), sizes);
   const Staging out = Staging::out(result, result.strides(), type, region);
   const bool is_constant = batch.shares_right() && right.storage().is_constant();
+  if (is_constant &&
+      narrow_multiplier_for(matmul.precision, right.dtype(), right.size(-1) * right.size(-2),
+                            batch.count * left.size(-2)) != nullptr)
+    return prepare_as_linear(matmul, left, right, result, region);
   if (is_floating(type) && repays_packing(batch, is_constant, right.dtype()))
     return prepare_packed(left, right, std::move(batch), out, region);
   if (widens) batch = Batch(dense(left), dense(right), sizes);

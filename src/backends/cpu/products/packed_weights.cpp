@@ -1,12 +1,24 @@
 #include "backends/cpu/products/packed_weights.h"
 
-#include <cmath>
+#include <bit>
 #include <memory>
 
 #include "base/checked.h"
 #include "tensor/geometry.h"
 
 namespace rl::cpu {
+
+bool are_finite(Span<float> words, DType dtype) {
+  constexpr uint32_t kExponent = 0x7F80'0000;
+  const uint32_t low_exponent = dtype == DType::kBFloat16 ? kExponent >> 16 : kExponent;
+  int spoiled = 0;
+  for (const float word : words) {
+    const uint32_t zeros = ~std::bit_cast<uint32_t>(word);
+    spoiled |=
+        static_cast<int>((zeros & kExponent) == 0) | static_cast<int>((zeros & low_exponent) == 0);
+  }
+  return spoiled == 0;
+}
 
 KeptWeights::KeptWeights(const WeightForm& form, int64_t offset, int64_t count)
     : form_(form), offset_(offset), count_(count), memory_(checked_mul(count, sizeof(float))) {}
@@ -45,7 +57,8 @@ const KeptWeights* KeptWeights::of(const Tensor& weight, const WeightForm& form,
   });
   KeptWeights* const entry = made.release();
   storage.add_derived(entry);
-  if (is_dense(weight) && element_count(form.sizes) * item == storage.bytes())
+  if (form.packing != Packing::kNarrowPanels && is_dense(weight) &&
+      element_count(form.sizes) * item == storage.bytes())
     storage.drop_for(*entry);
   return entry;
 }
@@ -57,12 +70,7 @@ bool KeptWeights::answer(Question question, FunctionRef<bool()> find_out) const 
 }
 
 bool KeptWeights::is_finite() const {
-  return answer(Question::kIsFinite, [&] {
-    int spoiled = 0;
-    for (const float weight : Span<float>(data(), count_))
-      spoiled |= static_cast<int>(!std::isfinite(weight));
-    return spoiled == 0;
-  });
+  return answer(Question::kIsFinite, [&] { return are_finite(words(), form_.dtype); });
 }
 
 Packer::Packer(const Tensor& weight, WeightForm form, int64_t count, Repack repack)

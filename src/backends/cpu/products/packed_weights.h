@@ -10,7 +10,14 @@
 namespace rl::cpu {
 
 /// The orders in which kernels read weights.
-enum class Packing : uint8_t { kPanels, kPlainRows, kDepthwise, kSummedPanels, kPhases };
+enum class Packing : uint8_t {
+  kPanels,
+  kPlainRows,
+  kDepthwise,
+  kSummedPanels,
+  kPhases,
+  kNarrowPanels
+};
 
 /// A weight as a packing sees it, with the dimensions that suit that.
 struct WeightForm {
@@ -27,23 +34,28 @@ struct WeightForm {
 /// Moves a weight to its packing, or back. `weight` is its first element.
 using Repack = void (*)(const WeightForm& form, std::byte* weight, float* packed, bool packs);
 
+/// Whether none of the float32 or bfloat16 numbers in these words is infinite or NaN.
+bool are_finite(Span<float> words, DType dtype);
+
 /// A constant in a kernel's order, which is made once and kept with its storage.
 class KeptWeights final : public Storage::Derived {
  public:
   /// Null unless `weight` is a constant that may be kept. If it is all of its storage, that lets go
-  /// of its own copy.
+  /// of its own copy, unless the packing rounds.
   static const KeptWeights* of(const Tensor& weight, const WeightForm& form, int64_t count,
                                Repack repack);
 
   KeptWeights(const WeightForm& form, int64_t offset, int64_t count);
 
+  const WeightForm& form() const { return form_; }
   float* data() const { return static_cast<float*>(memory_.data()); }
+  Span<float> words() const { return {data(), static_cast<size_t>(count_)}; }
   void restore(std::byte* contents) const override { repack_(form_, contents, data(), false); }
 
   /// Something about the values, which is found out when it is first asked.
   enum class Question : uint8_t { kIsFinite, kHasFiniteTaps, kHasExactFilter, kCount };
   bool answer(Question question, FunctionRef<bool()> find_out) const;
-  /// Whether no float is infinite or NaN.
+  /// Whether no weight is infinite or NaN.
   bool is_finite() const;
 
  private:

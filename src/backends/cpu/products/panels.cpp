@@ -17,6 +17,7 @@ int64_t columns_in(int64_t words, DType weights) {
 /// One that moves a grain of weights as one element.
 DType unit_of(const WeightForm& form) {
   const auto bytes = static_cast<int64_t>(item_size(form.dtype)) * form.variant[0];
+  if (bytes == 1) return DType::kInt8;
   return bytes == 2 ? DType::kInt16 : bytes == 4 ? DType::kInt32 : DType::kInt64;
 }
 

@@ -96,6 +96,8 @@ struct Multiplier {
   uint8_t weight_shift;
   /// The sums are those of the left numbers less this.
   uint8_t left_offset;
+  /// Whether it takes the marks of a BlockProduct.
+  bool skips_zeros = false;
 };
 
 template <typename T>
@@ -104,11 +106,22 @@ struct PlainProduct;
 /// For the compute types other than float32.
 struct ProductLoops {
   Multiplier doubles;
-  /// These two widen their weights in registers.
+  /// These three widen their weights in registers.
   Multiplier halves;
   Multiplier bfloats;
+  Multiplier bytes;
   /// Null unless the processor has the instruction.
   const Multiplier* (*bfloat_pairs)();
+  /// These three are only for where there are such pairs. The first rounds to the nearest, and
+  /// fills the last word with zero.
+  void (*to_bfloat_pairs)(const float* from, int64_t count, float* to);
+  /// From the 4 x 4 pixels of a Winograd tile, by rows, to its 16 points, by columns. The channels
+  /// are even, and fill at least a vector.
+  void (*to_paired_points)(const float* const* pixels, int64_t channels, float* points,
+                           int64_t point_stride);
+  /// From the sums at those points to 2 x 2 pixels at `offsets`. A negative one is left out.
+  void (*from_paired_points)(const float* points, int64_t point_stride, int64_t channels,
+                             const Finish& finish, const int64_t* offsets, float* out);
   /// Unsigned, so that they wrap.
   void (*integers)(const PlainProduct<uint64_t>& product);
 };

@@ -16,8 +16,8 @@ class LstmKernel final : public Kernel {
         reverse_(lstm.reverse),
         rows_(inputs[kInput]->size(0)),
         width_(inputs[kHidden]->size(1)),
-        input_weights_(inputs[kInputWeights], rows_),
-        hidden_weights_(inputs[kHiddenWeights], rows_) {
+        input_weights_(inputs[kInputWeights], rows_, lstm.precision, rows_),
+        hidden_weights_(inputs[kHiddenWeights], rows_, lstm.precision, batch_sizes_[0]) {
     for (const size_t i : {kInput, kHidden, kCell, kInputBias, kHiddenBias})
       stagings_[i] = Staging::row_major(inputs[i], region);
     if (input_weights_.is_held()) held_inputs |= 1U << kInputWeights;

@@ -64,3 +64,22 @@ RL_VECTOR_INLINE Vec add_bfloat_dots([[maybe_unused]] Vec left, [[maybe_unused]]
 #endif
   return sums;
 }
+
+/// From a quarter of a vector, to floats.
+RL_VECTOR_INLINE Vec widen_signed_bytes(const float* from) {
+  const auto bytes = hn::LoadU(hn::Rebind<int8_t, Floats>(), reinterpret_cast<const int8_t*>(from));
+  return hn::ConvertTo(Floats(), hn::PromoteTo(Words(), bytes));
+}
+
+/// Both vectors, rounded to bfloat16. Only with `has_bfloat_dots`.
+RL_VECTOR_INLINE Vec as_bfloat_pairs(Vec first, [[maybe_unused]] Vec second) {
+#if HWY_TARGET == HWY_AVX3
+  asm("vcvtne2ps2bf16 %0, %1, %0" : "+v"(first.raw) : "v"(second.raw));
+#endif
+  return first;
+}
+
+RL_VECTOR_INLINE void store_low_half(Vec x, float* to) {
+  const hn::Half<Floats> half;
+  hn::StoreU(hn::LowerHalf(half, x), half, to);
+}

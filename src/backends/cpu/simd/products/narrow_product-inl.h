@@ -1,4 +1,4 @@
-// Products of float16 and bfloat16 numbers, with float32 sums.
+// Products of float16 and bfloat16 numbers, and of int8 weights, with float32 sums.
 
 template <typename Narrow>
 struct WideningArithmetic : Arithmetic<float> {
@@ -10,6 +10,13 @@ struct WideningArithmetic : Arithmetic<float> {
   }
 };
 
+struct ByteWeightArithmetic : Arithmetic<float> {
+  using Weight = void;
+  static constexpr int64_t kWeightWords = kLanes / 4;
+
+  RL_VECTOR_INLINE static Vec weights(const float* from) { return widen_signed_bytes(from); }
+};
+
 struct BfloatPairArithmetic : Arithmetic<float> {
   using Weight = void;
 
@@ -17,6 +24,15 @@ struct BfloatPairArithmetic : Arithmetic<float> {
     return add_bfloat_dots(left, weights, sums);
   }
 };
+
+inline void to_bfloat_pairs(const float* from, int64_t count, float* to) {
+  for (; count >= 2 * kLanes; count -= 2 * kLanes, from += 2 * kLanes, to += kLanes)
+    store(as_bfloat_pairs(load(from), load(from + kLanes)), to);
+  if (count == 0) return;
+  const Vec second = count > kLanes ? load_part(from + kLanes, count - kLanes, 0) : splat(0);
+  store_part(as_bfloat_pairs(load_part(from, std::min(count, kLanes), 0), second), to,
+             (count + 1) / 2);
+}
 
 template <bool kMayHave = kMayHaveBfloatDots>
 const Multiplier* bfloat_pairs() {

@@ -40,3 +40,21 @@ inline Vec add_bfloat_dots(Vec left, Vec right, Vec sums) {
   return sums + Vec(Words(left) << 16) * Vec(Words(right) << 16) +
          Vec(Words(left) >> 16 << 16) * Vec(Words(right) >> 16 << 16);
 }
+
+inline Vec widen_signed_bytes(const float* from) {
+  Vec floats{};
+  for (int i = 0; i < kLanes; ++i) floats[i] = reinterpret_cast<const int8_t*>(from)[i];
+  return floats;
+}
+
+inline Vec as_bfloat_pairs(Vec first, Vec second) {
+  std::array<uint16_t, 2 * kLanes> halves{};
+  for (int i = 0; i < 2 * kLanes; ++i) {
+    const uint32_t bits = Words(i < kLanes ? first : second)[i % kLanes];
+    const bool is_nan = (bits & 0x7FFF'FFFF) > 0x7F80'0000;
+    halves[i] = is_nan ? 0x7FC0 : (bits + 0x7FFF + (bits >> 16 & 1)) >> 16;
+  }
+  return __builtin_bit_cast(Vec, halves);
+}
+
+inline void store_low_half(Vec x, float* to) { std::memcpy(to, &x, sizeof x / 2); }
