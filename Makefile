@@ -142,6 +142,8 @@ $(VENV)/test.installed: requirements/test.txt $(VENV)/module.installed
 	$(PIP) --no-deps silero-vad==6.3
 	@touch $@
 
-$(VENV)/bench.installed: requirements/bench.txt $(VENV)/test.installed
+# Besides NumPy, OpenVINO asks only for its telemetry package, which it runs without.
+$(VENV)/bench.installed: requirements/bench.txt requirements/openvino.txt $(VENV)/test.installed
 	$(PIP) -r $<
+	$(PIP) --no-deps -r requirements/openvino.txt
 	@touch $@
