@@ -125,7 +125,7 @@ void Recorder::record_other(const prims::Work& work) {
         graph_.notes.copy<int64_t>({weight.size_list[1], weight.size_list[0]}).data();
     weight = with_strides(weight, {weight.stride_list[1], weight.stride_list[0]}, graph_.notes);
     views.resize(op::kLayerInputs);
-    operation = op::Linear{};
+    operation = op::Linear{{}, std::get<op::Matmul>(operation).precision};
   }
   const auto input_count = static_cast<uint32_t>(views.size());
   const bool scatters = std::holds_alternative<op::Scatter>(operation);

@@ -4,8 +4,10 @@
 
 #include "backends/cpu/convolution/convolver.h"
 #include "backends/cpu/convolution/depthwise.h"
+#include "backends/cpu/convolution/narrow_convolution.h"
 #include "backends/cpu/convolution/transposed_convolution.h"
 #include "backends/cpu/products/epilogue.h"
+#include "backends/cpu/products/narrow_weights.h"
 #include "base/checked.h"
 #include "base/thread_pool.h"
 #include "prims/primitive.h"
@@ -50,6 +52,7 @@ Packer filter_packer(const Convolution& c, const Tensor& whole, int64_t first_ta
       {c.groups, outputs, c.window.size[0], c.window.size[1], c.channels / c.groups},
       {outputs * steps[0], steps[0], steps[2], steps[3], steps[1]}, whole.offset() + first_tap);
   WeightForm form = filter_form(c, weight.dtype(), weight.sizes(), weight.strides());
+  if (std::optional<Packer> narrow = narrow_filters(c, weight, form)) return *std::move(narrow);
   const int64_t words = filter_words(form);
   return {weight, std::move(form), words, repack_filters};
 }
@@ -74,7 +77,8 @@ class ConvolutionKernel final : public Kernel {
                      ? nullptr
                      : operands[op::kWeight] + first_tap_ * item_size(packer_.form.dtype));
     convolver_.run(operands[op::kInput], weights.data(),
-                   Epilogue::Bound(epilogue_, operands).ending, result.data());
+                   RescaledEnding(packer_.kept, Epilogue::Bound(epilogue_, operands).ending).ending,
+                   result.data());
     result.deliver();
   }
 
@@ -158,10 +162,14 @@ Dims image_strides(Ints strides) {
 
 const Kernel& prepare(const op::Convolution& convolution, Operands inputs, const Tensor& result,
                       Region& region) {
-  const Convolution geometry =
+  Convolution geometry =
       geometry_of(convolution.window, convolution.groups, inputs[op::kInput], result);
+  geometry.precision = convolution.precision;
   if (convolution.is_transposed)
     return prepare_transposed(geometry, convolution.activation, inputs, result, region);
+  if (const Kernel* paired =
+          prepare_paired_winograd(geometry, convolution.activation, inputs, result, region))
+    return *paired;
   if (const int64_t channels = slab_channels(geometry, inputs, result))
     return prepare_by_slabs(geometry, channels, convolution.activation, inputs, result, region);
   return region.make<ConvolutionKernel>(geometry, convolution.activation, inputs, result, region);

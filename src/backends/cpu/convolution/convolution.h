@@ -24,6 +24,7 @@ struct Convolution {
   int64_t out_width;
   int64_t groups;
   prims::fused::Window window;
+  prims::Precision precision = prims::Precision::kFloat32;
   // The rest is known only during a run.
   /// Unless it is depthwise: for each group, the right matrix of a product whose left rows are
   /// channels-last windows.

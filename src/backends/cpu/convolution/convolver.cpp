@@ -2,6 +2,7 @@
 
 #include "backends/cpu/convolution/depthwise.h"
 #include "backends/cpu/convolution/winograd.h"
+#include "backends/cpu/products/narrow_weights.h"
 #include "base/thread_pool.h"
 #include "tensor/geometry.h"
 
@@ -40,15 +41,19 @@ Convolver::Convolver(const Convolution& geometry, const Tensor& input, const Kep
     : geometry_(geometry), filters_(filters) {
   const DType dtype = input.dtype();
   const bool is_depthwise = goes_by_lanes(geometry, dtype);
-  if (!is_depthwise && dtype == DType::kFloat32) tile_ = winograd_tile(geometry, filters);
+  const Multiplier* const narrow = narrow_multiplier_of(filters);
+  if (!is_depthwise && dtype == DType::kFloat32 && narrow == nullptr)
+    tile_ = winograd_tile(geometry, filters);
   Dims strides(input.strides());
   if (is_depthwise || tile_ != 0) {
     strides = channels_last_strides(input.sizes());
     input_ = Staging::in(input, strides, DType::kFloat32, region);
   }
   if (is_depthwise) return;
-  direct_.emplace(geometry, multiplier_for(dtype, geometry.channels / geometry.groups),
-                  Strided{dtype, image_strides(strides)}, region);
+  direct_.emplace(
+      geometry,
+      narrow != nullptr ? *narrow : multiplier_for(dtype, geometry.channels / geometry.groups),
+      Strided{dtype, image_strides(strides)}, region);
 }
 
 void Convolver::run(std::byte* input, const float* weights, const Ending& ending,

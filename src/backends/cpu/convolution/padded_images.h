@@ -40,6 +40,8 @@ class PaddedImages {
   int64_t left_;
   int64_t bottom_;
   int64_t right_;
+  /// Whether channels are filled up with floats, which would spoil a sum if they were not finite.
+  bool has_float_filling_ = false;
   int64_t bytes_ = 0;
   const Kernel* copy_ = nullptr;
 };

@@ -257,19 +257,19 @@ class TileBlock {
 
 }  // namespace
 
-int winograd_tile(const Convolution& c, const KeptWeights* filters) {
+int cheapest_winograd_tile(const Convolution& c, double speed) {
   using Pair = prims::fused::Window::Pair;
   const int64_t lanes = kernels().lanes;
   if (c.window.size != Pair{3, 3} || c.window.stride != Pair{1, 1} ||
       c.window.dilation != Pair{1, 1} || c.groups != 1 || c.channels < lanes ||
-      c.out_channels < lanes || filters == nullptr) {
+      c.out_channels < lanes) {
     return 0;
   }
   // Costs are in multiply-adds: of transforming a weight, and a value.
   constexpr double kWeightWork = 6;
   constexpr double kTransformWork = 24;
   const auto weights = static_cast<double>(c.channels * c.out_channels);
-  double least = 9 * weights * static_cast<double>(c.batch * c.out_height * c.out_width);
+  double least = 9 * weights * static_cast<double>(c.batch * c.out_height * c.out_width) / speed;
   int best = 0;
   for (const int tile : {2, 4}) {
     const int64_t tiles = c.batch * tiles_of_image(c, tile);
@@ -282,6 +282,11 @@ int winograd_tile(const Convolution& c, const KeptWeights* filters) {
       best = tile;
     }
   }
+  return best;
+}
+
+int winograd_tile(const Convolution& c, const KeptWeights* filters) {
+  const int best = filters != nullptr ? cheapest_winograd_tile(c, 1) : 0;
   return best != 0 && has_exact_filter(c, *filters) ? 0 : best;
 }
 

@@ -10,6 +10,8 @@ namespace rl::cpu {
 /// The outputs along a side of the Winograd tile that suits the convolution best: 2, 4, or 0 if it
 /// is better computed directly. Only constant filters are known to suit it.
 int winograd_tile(const Convolution& convolution, const KeptWeights* filters);
+/// The same whatever the filters, against direct products that are `speed` times as fast.
+int cheapest_winograd_tile(const Convolution& convolution, double speed);
 /// False if a sum was huge or not finite. That harms the rest of its tile, so the result is void.
 bool convolve_winograd(const Convolution& convolution, int tile);
 

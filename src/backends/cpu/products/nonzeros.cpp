@@ -34,7 +34,7 @@ bool Nonzeros::suits(const Product& product) {
   constexpr int64_t kFewestWeights = 2 << 10;
   constexpr int64_t kShortestSegment = 32;
   const PackedMatrix& right = product.right;
-  return right.owner != nullptr && right.multiplier == &kernels().floats &&
+  return right.owner != nullptr && right.multiplier->skips_zeros &&
          right.columns > (kMarkedVectors - 1) * kernels().lanes &&
          product.left.segment_length >= kShortestSegment &&
          right.depth * right.columns >= (product.left.count == 1 ? 4 : 1) * kFewestWeights;

@@ -25,6 +25,11 @@ struct BfloatPairArithmetic : Arithmetic<float> {
   }
 };
 
+template <>
+inline constexpr bool kSkipsZeros<ByteWeightArithmetic> = true;
+template <>
+inline constexpr bool kSkipsZeros<BfloatPairArithmetic> = true;
+
 inline void to_bfloat_pairs(const float* from, int64_t count, float* to) {
   for (; count >= 2 * kLanes; count -= 2 * kLanes, from += 2 * kLanes, to += kLanes)
     store(as_bfloat_pairs(load(from), load(from + kLanes)), to);

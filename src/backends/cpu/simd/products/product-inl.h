@@ -44,6 +44,10 @@ struct Arithmetic {
   RL_VECTOR_INLINE static Vec words(Vector<T> x) { return __builtin_bit_cast(Vec, x); }
 };
 
+/// Whether it has the tiles that follow marks.
+template <typename A>
+inline constexpr bool kSkipsZeros = std::is_same_v<A, Arithmetic<float>>;
+
 /// kVectors past kPanelVectors take several panels at once. That gives a tile of few rows enough
 /// independent sums to keep the multipliers busy.
 template <typename A, int kRows, int kVectors, bool kWhole>
@@ -126,7 +130,7 @@ struct Tile {
         const auto add_lowest = [&](uint64_t bits) __attribute__((always_inline)) {
           const int64_t k = start + __builtin_ctzll(bits);
           const float* line = weights;
-          advance(line, k * kRowVectors * kLanes);
+          advance(line, k * kRowVectors * A::kWeightWords);
           step(rows, segment + k, line, panel_stride);
         };
         uint64_t bits = *marks++;
@@ -138,7 +142,7 @@ struct Tile {
         }
         for (; bits != 0; bits &= bits - 1) add_lowest(bits);
       }
-      weights += length * kRowVectors * kLanes;
+      weights += length * kRowVectors * A::kWeightWords;
     }
   }
 
@@ -147,7 +151,7 @@ struct Tile {
     const float* rows[kRows];
 #pragma GCC unroll 12
     for (int r = 0; r < kRows; ++r) rows[r] = product.rows[row + r];
-    if constexpr (std::is_same_v<A, Arithmetic<float>> &&
+    if constexpr (kSkipsZeros<A> &&
                   (kRows == 1 || (kRows <= kMarkedRows && kVectors == kMarkedVectors))) {
       if (product.marks != nullptr) {
         return add_marked_products(
@@ -315,7 +319,7 @@ int64_t multiply_wide(const BlockProduct& product) {
 
 template <typename A>
 void multiply(const BlockProduct& product) {
-  if constexpr (std::is_same_v<A, Arithmetic<float>>) {
+  if constexpr (kSkipsZeros<A>) {
     if (product.marks != nullptr && product.row_count > 1) {
       const int64_t tiles = product.row_count / kMarkedRows;
       multiply_tiles<A, kMarkedRows, kMarkedVectors>(product, 0, tiles, 0);
@@ -373,9 +377,15 @@ void dots(const float* vector, const std::byte* weights, int64_t row_stride, int
 template <typename A>
 constexpr Multiplier multiplier_of(DType left, DType weights, DType sums, uint8_t left_offset = 0) {
   const auto grain = static_cast<uint8_t>(4 * A::kLeftWords / item_size(left));
-  Multiplier made{
-      multiply<A>, nullptr, left, weights, sums, grain, static_cast<uint8_t>(__builtin_ctzll(kLanes * A::kLeftWords / A::kWeightWords)),
-      left_offset};
+  Multiplier made{multiply<A>,
+                  nullptr,
+                  left,
+                  weights,
+                  sums,
+                  grain,
+                  static_cast<uint8_t>(__builtin_ctzll(kLanes * A::kLeftWords / A::kWeightWords)),
+                  left_offset};
   if constexpr (!std::is_void_v<typename A::Weight>) made.dots = dots<A>;
+  made.skips_zeros = kSkipsZeros<A>;
   return made;
 }
