@@ -4,9 +4,11 @@
 
 #include "backends/cpu/convolution/convolver.h"
 #include "backends/cpu/convolution/depthwise.h"
+#include "backends/cpu/convolution/narrow_convolution.h"
 #include "backends/cpu/convolution/planar_convolution.h"
 #include "backends/cpu/convolution/transposed_convolution.h"
 #include "backends/cpu/products/epilogue.h"
+#include "backends/cpu/products/narrow_weights.h"
 #include "base/checked.h"
 #include "base/thread_pool.h"
 #include "prims/primitive.h"
@@ -62,7 +64,8 @@ class ConvolutionKernel final : public Kernel {
                      ? nullptr
                      : operands[op::kWeight] + first_tap_ * item_size(packer_.form.dtype));
     convolver_.run(operands[op::kInput], weights.data(),
-                   Epilogue::Bound(epilogue_, operands).ending, result.data());
+                   RescaledEnding(packer_.kept, Epilogue::Bound(epilogue_, operands).ending).ending,
+                   result.data());
     result.deliver();
   }
 
@@ -146,12 +149,16 @@ Dims image_strides(Ints strides) {
 
 const Kernel& prepare(const op::Convolution& convolution, Operands inputs, const Tensor& result,
                       Region& region) {
-  const Convolution geometry =
+  Convolution geometry =
       geometry_of(convolution.window, convolution.groups, inputs[op::kInput], result);
+  geometry.precision = convolution.precision;
   if (convolution.is_transposed)
     return prepare_transposed(geometry, convolution.activation, inputs, result, region);
   if (suits_planes(geometry, result.dtype()))
     return prepare_planar(geometry, convolution.activation, inputs, result, region);
+  if (const Kernel* paired =
+          prepare_paired_winograd(geometry, convolution.activation, inputs, result, region))
+    return *paired;
   if (const int64_t channels = slab_channels(geometry, inputs, result))
     return prepare_by_slabs(geometry, channels, convolution.activation, inputs, result, region);
   return region.make<ConvolutionKernel>(geometry, convolution.activation, inputs, result, region);

@@ -2,6 +2,8 @@
 
 #include "backends/cpu/convolution/depthwise.h"
 #include "backends/cpu/convolution/line_winograd.h"
+#include "backends/cpu/convolution/narrow_convolution.h"
+#include "backends/cpu/products/narrow_weights.h"
 #include "backends/cpu/products/nonzeros.h"
 #include "base/thread_pool.h"
 #include "tensor/geometry.h"
@@ -52,6 +54,7 @@ Packer filter_packer(const Convolution& c, const Tensor& whole, int64_t first_ta
       {c.groups, outputs, c.window.size[0], c.window.size[1], c.channels / c.groups},
       {outputs * steps[0], steps[0], steps[2], steps[3], steps[1]}, whole.offset() + first_tap);
   WeightForm form = filter_form(c, weight.dtype(), weight.sizes(), weight.strides());
+  if (std::optional<Packer> narrow = narrow_filters(c, weight, form)) return *std::move(narrow);
   const int64_t words = filter_words(form);
   return {weight, std::move(form), words, repack_filters};
 }
@@ -61,7 +64,8 @@ Convolver::Convolver(const Convolution& geometry, const Tensor& input, const Kep
     : geometry_(geometry), filters_(filters) {
   const DType dtype = input.dtype();
   const bool is_depthwise = goes_by_lanes(geometry, dtype);
-  if (!is_depthwise && dtype == DType::kFloat32) {
+  const Multiplier* const narrow = narrow_multiplier_of(filters);
+  if (!is_depthwise && dtype == DType::kFloat32 && narrow == nullptr) {
     winograd_ = choose_winograd(geometry, filters);
     convolve_tiles_ = winograd_.size != 0 ? convolve_winograd : convolve_line_winograd;
     if (winograd_.size == 0) winograd_ = choose_line_winograd(geometry, filters);
@@ -72,8 +76,10 @@ Convolver::Convolver(const Convolution& geometry, const Tensor& input, const Kep
     input_ = Staging::in(input, strides, DType::kFloat32, region);
   }
   if (is_depthwise) return;
-  direct_.emplace(geometry, multiplier_for(dtype, geometry.channels / geometry.groups),
-                  Strided{dtype, image_strides(strides)}, region);
+  direct_.emplace(
+      geometry,
+      narrow != nullptr ? *narrow : multiplier_for(dtype, geometry.channels / geometry.groups),
+      Strided{dtype, image_strides(strides)}, region);
 }
 
 void Convolver::run(std::byte* input, const float* weights, const Ending& ending,

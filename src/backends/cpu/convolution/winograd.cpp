@@ -262,12 +262,12 @@ class TileBlock {
 
 }  // namespace
 
-WinogradChoice choose_winograd(const Convolution& c, const KeptWeights* filters) {
+WinogradChoice cheapest_winograd(const Convolution& c) {
   using Pair = prims::fused::Window::Pair;
   const int64_t lanes = kernels().lanes;
   if (c.window.size != Pair{3, 3} || c.window.stride != Pair{1, 1} ||
       c.window.dilation != Pair{1, 1} || c.groups != 1 || c.channels < lanes ||
-      c.out_channels < lanes || filters == nullptr) {
+      c.out_channels < lanes) {
     return {};
   }
   // Costs are in multiply-adds: of transforming a value, and a weight.
@@ -283,6 +283,11 @@ WinogradChoice choose_winograd(const Convolution& c, const KeptWeights* filters)
         (tile + 2) * (tile + 2) * ((tiles + weight_work) * weights + transforms) / direct;
     if (share < best.share) best = {tile, share};
   }
+  return best;
+}
+
+WinogradChoice choose_winograd(const Convolution& c, const KeptWeights* filters) {
+  const WinogradChoice best = filters != nullptr ? cheapest_winograd(c) : WinogradChoice();
   return best.size != 0 && has_exact_filter(c, *filters) ? WinogradChoice() : best;
 }
 

@@ -14,8 +14,9 @@ struct WinogradChoice {
   double share = 1;
 };
 
-/// The size is the outputs along a side of a tile: 2 or 4. Only constant filters are known to suit
-/// it.
+/// The size is the outputs along a side of a tile: 2 or 4.
+WinogradChoice cheapest_winograd(const Convolution& convolution);
+/// The same, if the filters suit it. Only constant ones are known to.
 WinogradChoice choose_winograd(const Convolution& convolution, const KeptWeights* filters);
 /// False if a sum was huge or not finite. That harms the rest of its tile, so the result is void.
 bool convolve_winograd(const Convolution& convolution, int tile);
@@ -62,5 +63,7 @@ bool has_exact_filter(const Convolution& convolution, const KeptWeights& filters
 /// Computes directly what the tiles left in doubt, and then evaluates the rest of the ending.
 void settle_doubts(const Convolution& convolution, const TileGrid& grid,
                    std::span<TileDoubts> doubts);
+/// Only the second of those.
+void activate_images(const Convolution& convolution);
 
 }  // namespace rl::cpu

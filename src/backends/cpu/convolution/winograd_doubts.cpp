@@ -211,6 +211,10 @@ bool has_exact_filter(const Convolution& c, const KeptWeights& filters) {
 
 void settle_doubts(const Convolution& c, const TileGrid& grid, std::span<TileDoubts> doubts) {
   compute_doubtful(c, grid, doubts);
+  activate_images(c);
+}
+
+void activate_images(const Convolution& c) {
   if (c.ending.rest == nullptr) return;
   parallel_for(c.batch * c.out_height * c.out_width, c.out_channels * kElementWork,
                [&](int64_t begin, int64_t end) {

@@ -39,7 +39,7 @@ bool seems_to_have_zeros(const Rows& left, Span<const float*> rows, int64_t tile
 bool Nonzeros::suits(const Product& product) {
   constexpr int64_t kFewestWeights = 2 << 10;
   const PackedMatrix& right = product.right;
-  return right.owner != nullptr && right.multiplier == &kernels().floats &&
+  return right.owner != nullptr && right.multiplier->skips_zeros &&
          fills_low_tiles(right.columns) && product.left.segment_length >= kShortestSegment &&
          right.depth * right.columns >= (product.left.count == 1 ? 4 : 1) * kFewestWeights;
 }

@@ -58,6 +58,10 @@ struct Arithmetic {
   RL_VECTOR_INLINE static Vec words(Vector<T> x) { return __builtin_bit_cast(Vec, x); }
 };
 
+/// Whether it has the tiles that follow marks.
+template <typename A>
+inline constexpr bool kSkipsZeros = std::is_same_v<A, Arithmetic<float>>;
+
 /// kVectors past kPanelVectors take several panels at once. That gives a tile of few rows enough
 /// independent sums to keep the multipliers busy.
 template <typename A, int kRows, int kVectors, bool kWhole>
@@ -147,17 +151,17 @@ struct Tile {
         const float* here[kRows];
 #pragma GCC unroll 3
         for (int r = 0; r < kRows; ++r) advance(here[r] = rows[r], segment + start);
-        const float* const first = weights + start * kRowVectors * kLanes;
+        const float* const first = weights + start * kRowVectors * A::kWeightWords;
         for (uint64_t bits = *marks++; bits != 0; bits &= bits - 1) {
           if (kFetches > 0 && kVectors > kRowVectors) fetcher.fetch_beside(panel_stride);
           if (kFetches > 0) fetcher.fetch();
           const int64_t k = __builtin_ctzll(bits);
           const float* line = first;
-          advance(line, k * kRowVectors * kLanes);
+          advance(line, k * kRowVectors * A::kWeightWords);
           step(here, k, line, panel_stride);
         }
       }
-      weights += length * kRowVectors * kLanes;
+      weights += length * kRowVectors * A::kWeightWords;
     }
   }
 
@@ -166,7 +170,7 @@ struct Tile {
     const float* rows[kRows];
 #pragma GCC unroll 12
     for (int r = 0; r < kRows; ++r) rows[r] = product.rows[row + r];
-    if constexpr (std::is_same_v<A, Arithmetic<float>> &&
+    if constexpr (kSkipsZeros<A> &&
                   (kRows == 1 || (kRows <= kMarkedRows && kVectors == kMarkedVectors))) {
       if (product.marks != nullptr) {
         return add_marked_products(
@@ -333,7 +337,7 @@ int64_t multiply_wide(const BlockProduct& product) {
 
 template <typename A>
 void multiply(const BlockProduct& product) {
-  if constexpr (std::is_same_v<A, Arithmetic<float>>) {
+  if constexpr (kSkipsZeros<A>) {
     if (product.marks != nullptr && product.row_count > 1) {
       const int64_t tiles = product.row_count / kMarkedRows;
       multiply_tiles<A, kMarkedRows, kMarkedVectors>(product, 0, tiles, 0);
@@ -400,5 +404,6 @@ constexpr Multiplier multiplier_of(DType left, DType weights, DType sums, uint8_
                   static_cast<uint8_t>(__builtin_ctzll(kLanes * A::kLeftWords / A::kWeightWords)),
                   left_offset};
   if constexpr (!std::is_void_v<typename A::Weight>) made.dots = dots<A>;
+  made.skips_zeros = kSkipsZeros<A>;
   return made;
 }
