@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "plan/rewrites.h"
+#include "tensor/geometry.h"
 
 namespace rl::plan {
 namespace {
@@ -51,6 +52,25 @@ bool runs_along(const View& view, size_t dim) {
     if (view.size_list[each] != 1 && view.stride_list[each] != (each == dim ? 1 : 0)) return false;
   }
   return true;
+}
+
+bool only_clamps(Formula formula) {
+  return std::all_of(formula.begin(), formula.end(), [](const prims::Expression::Node& node) {
+    using enum ScalarOp;
+    return node.op == kInput || node.op == kConstant || node.op == kMin || node.op == kMax;
+  });
+}
+
+/// Whether a kernel can write its result as that lies, though its operator gave it other strides.
+bool writes_as_fast(const Step& step, Device device) {
+  const View& result = step.result();
+  if (step.as<op::Attention>() != nullptr) return device.is_cpu() && result.strides().back() == 1;
+  const auto* convolution = step.as<op::Convolution>();
+  if (convolution == nullptr) return false;
+  // Any other activation would be evaluated pixel by pixel.
+  return is_contiguous(result) || is_channels_last(result) ||
+         (device.is_cpu() && only_clamps(convolution->activation) &&
+          gap_between_pixels(result.sizes(), result.strides()) != 0);
 }
 
 /// Walks the steps in order. Each loop takes in what it can of the steps that it reads.
@@ -205,19 +225,13 @@ class StepFuser {
     }
     const std::optional<View> result =
         translate(producer->result(), read, step.result(), graph_.notes);
-    const bool takes_both_layouts = producer->as<op::Convolution>() != nullptr;
-    const bool takes_any_rows = producer->as<op::Attention>() != nullptr && buffer.device.is_cpu();
-    if (!result ||
-        !(lie_alike(*result, producer->result()) ||
-          (takes_any_rows && result->strides().back() == 1) ||
-          (takes_both_layouts && (is_contiguous(*result) || is_channels_last(*result))))) {
-      return;
-    }
+    if (!result) return;
     Step fused = *producer;
     fused.views = graph_.notes.copy<View>(producer->views);
     fused.result() = *result;
     if (!is_copy(step.as<op::Map>()->formula) && !take_epilogue(fused, *producer, step, position))
       return;
+    if (!lie_alike(*result, producer->result()) && !writes_as_fast(fused, buffer.device)) return;
     for (const View& input : fused.inputs()) {
       if (input.defined() && may_overlap(input, *result)) return;
     }

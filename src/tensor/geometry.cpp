@@ -106,6 +106,18 @@ Dims channels_last_strides(Ints sizes) {
   return strides_in_order(sizes, channels_last_order(sizes.size()));
 }
 
+int64_t gap_between_pixels(Ints sizes, Ints strides) {
+  const int64_t gap = strides.back() - sizes[1];
+  if (gap <= 0 || sizes.back() < 2 || strides[1] != 1) return 0;
+  int64_t step = strides.back();
+  for (size_t dim = sizes.size(); dim-- > 0;) {
+    if (dim == 1 || sizes[dim] == 1) continue;
+    if (strides[dim] != step) return 0;
+    step *= sizes[dim];
+  }
+  return gap;
+}
+
 Dims strides_for(Ints sizes, MemoryFormat format) {
   if (format == MemoryFormat::kContiguous) return contiguous_strides(sizes);
   RL_CHECK(format != MemoryFormat::kPreserve, "preserve_format needs a tensor to take it from");

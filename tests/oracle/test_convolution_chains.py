@@ -65,3 +65,23 @@ def test_a_chain_does_not_write_over_what_it_still_reads(rushlight):
 
     x = torch.randn(1, 24, 45, 51).to(memory_format=torch.channels_last)
     rushlight.check(torch.jit.trace(Overwrites().eval(), x.clone(), check_trace=False), x)
+
+
+@pytest.mark.parametrize("side", [1, 3, (1, 9)])
+def test_branches_write_into_their_concatenation_and_read_from_its_halves(rushlight, side):
+    class Fire(nn.Module):
+        def __init__(self):
+            super().__init__()
+            self.first = nn.Conv2d(8, 96, 1)
+            self.left = nn.Conv2d(48, 20, 1)
+            self.right = nn.Conv2d(96, 64, side, padding="same")
+            self.last = nn.Conv2d(84, 16, 1)
+
+        def forward(self, x):
+            x = self.first(x)
+            return self.last(torch.cat([self.left(x[:, 48:]).relu(), self.right(x).relu()], 1))
+
+    x = torch.randn(2, 8, 21, 40)
+    model = torch.jit.trace(Fire().eval(), x)
+    assert "loop(" not in rushlight.plan(model, x)
+    rushlight.check(model, x)

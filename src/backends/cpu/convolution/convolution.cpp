@@ -51,8 +51,9 @@ class ConvolutionKernel final : public Kernel {
       : first_tap_(drop_idle_taps(geometry, inputs[op::kWeight])),
         packer_(filter_packer(geometry, inputs[op::kWeight], first_tap_)),
         convolver_(geometry, inputs[op::kInput], packer_.kept, region),
-        result_(Staging::out(result, channels_last_strides(result.sizes()),
-                             compute_dtype(result.dtype()), region)),
+        result_(geometry.out_gap != 0 ? Staging()
+                                      : Staging::out(result, channels_last_strides(result.sizes()),
+                                                     compute_dtype(result.dtype()), region)),
         epilogue_(activation, inputs, channels_last_strides(result.sizes()), region) {
     if (packer_.kept != nullptr) held_inputs = 1U << op::kWeight;
   }
@@ -161,6 +162,9 @@ const Kernel& prepare(const op::Convolution& convolution, Operands inputs, const
     return *paired;
   if (const int64_t channels = slab_channels(geometry, inputs, result))
     return prepare_by_slabs(geometry, channels, convolution.activation, inputs, result, region);
+  if (result.dtype() == DType::kFloat32 && !inputs[op::kResidual]->defined() &&
+      !suits_depthwise(geometry))
+    geometry.out_gap = gap_between_pixels(result.sizes(), result.strides());
   return region.make<ConvolutionKernel>(geometry, convolution.activation, inputs, result, region);
 }
 

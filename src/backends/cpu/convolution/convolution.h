@@ -12,8 +12,8 @@ struct Convolution {
     return {input + index * height * width * channels, height, width, channels};
   }
   Image output_image(int64_t index) const {
-    return {out + index * out_height * out_width * out_channels, out_height, out_width,
-            out_channels};
+    const int64_t step = out_channels + out_gap;
+    return {out + index * out_height * out_width * step, out_height, out_width, out_channels, step};
   }
   /// These two count the lines through all images.
   float* input_line(int64_t index) const { return input + index % input_ring * width * channels; }
@@ -31,6 +31,9 @@ struct Convolution {
   int64_t groups;
   prims::fused::Window window;
   prims::Precision precision = prims::Precision::kFloat32;
+  /// The floats after each output pixel that are another's, as in a concatenation. Not for a
+  /// depthwise one, nor with a residual.
+  int64_t out_gap = 0;
   // The rest is known only during a run.
   /// Unless it is depthwise: for each group, the right matrix of a product whose left rows are
   /// channels-last windows.

@@ -4,15 +4,37 @@
 
 #include "base/checked.h"
 #include "base/thread_pool.h"
+#include "tensor/geometry.h"
 
 namespace rl::cpu {
 
+namespace {
+
+/// The floats after each pixel, if the input is some channels of a channels-last image and needs no
+/// copy otherwise.
+int64_t input_gap(const Convolution& c, const Multiplier& multiplier, const Strided& input) {
+  const bool has_one_tap = c.window.size == prims::fused::Window().size &&
+                           c.window.padding == prims::fused::Window().padding;
+  return has_one_tap && input.dtype == DType::kFloat32 && multiplier.left == DType::kFloat32
+             ? gap_between_pixels({c.batch, c.channels, c.height, c.width}, input.strides)
+             : 0;
+}
+
+Strided without_gaps(const Convolution& c, const Strided& input, int64_t gap) {
+  return gap == 0 ? input
+                  : Strided{input.dtype,
+                            channels_last_strides({c.batch, c.channels, c.height, c.width})};
+}
+
+}  // namespace
+
 DirectConvolution::DirectConvolution(const Convolution& c, const Multiplier& multiplier,
                                      const Strided& input, Region& region)
-    : images_(c, input, multiplier.left, multiplier.grain, region),
+    : images_(c, without_gaps(c, input, input_gap(c, multiplier, input)), multiplier.left,
+              multiplier.grain, region),
       group_words_(words_of(round_up(c.channels / c.groups, multiplier.grain), multiplier.left)) {
   const prims::fused::Window& window = c.window;
-  const int64_t pixel = c.groups * group_words_;
+  const int64_t pixel = c.groups * group_words_ + input_gap(c, multiplier, input);
   const int64_t line = images_.width() * pixel;
   const int64_t image_size = images_.height() * line;
   start_ = std::max<int64_t>(-window.padding[0], 0) * line +
@@ -36,7 +58,7 @@ DirectConvolution::DirectConvolution(const Convolution& c, const Multiplier& mul
               .right = {nullptr, window.size[0] * window.size[1] * group_words_, columns / c.groups,
                         nullptr, &multiplier},
               .out = nullptr,
-              .out_stride = columns};
+              .out_stride = columns + c.out_gap};
 }
 
 void DirectConvolution::run(const Convolution& c, std::byte* input, const KeptWeights* kept,

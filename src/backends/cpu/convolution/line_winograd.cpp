@@ -103,9 +103,10 @@ class LineBlock {
                                  : ceil_div(c_.out_width - at.x, grid.spacing);
       float* const out = c_.output_image(at.image).pixel(at.y, at.x);
       TileDoubts& doubt = doubts[first + i];
-      doubt = loops_.transform_output(sums_.data() + i * c_.out_channels, sum_stride_,
-                                      c_.ending.finish.from(0, out - c_.out), grid.columns, pixels,
-                                      out, grid.spacing * c_.out_channels, c_.out_channels);
+      doubt =
+          loops_.transform_output(sums_.data() + i * c_.out_channels, sum_stride_,
+                                  c_.ending.finish.from(0, out - c_.out), grid.columns, pixels, out,
+                                  grid.spacing * (c_.out_channels + c_.out_gap), c_.out_channels);
       if (doubt.is_void) return false;
       doubt.pixels |= repeating_windows(at, pixels);
     }

@@ -218,7 +218,10 @@ void activate_images(const Convolution& c) {
   if (c.ending.rest == nullptr) return;
   parallel_for(c.batch * c.out_height * c.out_width, c.out_channels * kElementWork,
                [&](int64_t begin, int64_t end) {
-                 c.ending.activate(c.out + begin * c.out_channels, (end - begin) * c.out_channels);
+                 const int64_t together = c.out_gap == 0 ? end - begin : 1;
+                 for (; begin < end; begin += together)
+                   c.ending.activate(c.out + begin * (c.out_channels + c.out_gap),
+                                     together * c.out_channels);
                });
 }
 
