@@ -34,6 +34,11 @@ void relax() {
 #endif
 }
 
+/// Whether this thread is doing a part of a job that others share.
+constinit thread_local bool is_sharing = false;
+/// How many workers are not asleep.
+alignas(64) std::atomic<int> awake_workers{0};
+
 class Job {
  public:
   Job(int64_t count, int threads, int64_t ranges, FunctionRef<void(int64_t, int64_t)> body)
@@ -115,7 +120,9 @@ class Pool {
     seats_.store(helpers, std::memory_order_release);
     round_.fetch_add(1);
     round_.notify_all();
+    is_sharing = true;
     job.work(0);
+    is_sharing = false;
     // Workers that have not woken by now are not waited for.
     const int seated = helpers - seats_.exchange(0);
     for (int64_t spins = 0; finished_.load(std::memory_order_acquire) != seated; ++spins) {
@@ -148,11 +155,17 @@ class Pool {
 
   [[noreturn]] void serve(int number, uint32_t seen) {
     pthread_setname_np(pthread_self(), "rushlight");
+    is_sharing = true;
+    ++awake_workers;
     for (;;) {
       run_on_any_allowed_core();
       const auto sleep_at = std::chrono::steady_clock::now() + kSpinTime;
       while (round_.load() == seen && std::chrono::steady_clock::now() < sleep_at) relax();
-      round_.wait(seen);
+      if (round_.load() == seen) {
+        --awake_workers;
+        round_.wait(seen);
+        ++awake_workers;
+      }
       seen = round_.load();
       // A new or woken thread is often put on its waker's core, and left there for many calls.
       move_off_core(callers_core_.load(std::memory_order_relaxed));
@@ -185,7 +198,10 @@ class Pool {
 Pool& pool() {
   // Never destroyed, since its workers outlive main. A forked child has none of them.
   static Pool* const instance = [] {
-    pthread_atfork(nullptr, nullptr, [] { new (&pool()) Pool; });
+    pthread_atfork(nullptr, nullptr, [] {
+      new (&pool()) Pool;
+      awake_workers = 0;
+    });
     return new Pool;
   }();
   return *instance;
@@ -207,16 +223,26 @@ int thread_count(bool afresh) {
   return chosen != 0 ? chosen : default_thread_count(afresh);
 }
 
+int threads_for_some(int64_t work) {
+  if (is_sharing) return 1;
+  const int64_t worth_waking = 2 * (work / kParallelWork);
+  const int64_t awake = std::min<int64_t>(2 * (work / kWorkForTheAwake),
+                                          1 + awake_workers.load(std::memory_order_relaxed));
+  return static_cast<int>(std::min<int64_t>(std::max(worth_waking, awake), thread_count()));
+}
+
 int threads_for_reading(int64_t bytes) {
   constexpr int64_t kLeastShare = 96 << 10;
   constexpr int64_t kWorthWaking = 4 << 20;
-  if (bytes < 2 * kLeastShare || thread_count() == 1) return 1;
+  if (bytes < 2 * kLeastShare || is_sharing || thread_count() == 1) return 1;
   using Clock = std::chrono::steady_clock;
   static constinit thread_local Clock::time_point burst_start;
   static constinit thread_local Clock::time_point last_step;
   const Clock::time_point now = Clock::now();
   if (now - std::exchange(last_step, now) > kSpinTime) burst_start = now;
-  if (bytes < kWorthWaking && now - burst_start < kSpinTime) return 1;
+  if (bytes < kWorthWaking && now - burst_start < kSpinTime &&
+      awake_workers.load(std::memory_order_relaxed) == 0)
+    return 1;
   return static_cast<int>(std::min<int64_t>(bytes / kLeastShare, thread_count()));
 }
 

@@ -14,11 +14,14 @@ int thread_count(bool afresh = false);
 /// Work is counted in vector-kernel multiply-adds. Less than this is not worth waking a thread for.
 inline constexpr int64_t kParallelWork = int64_t{1} << 21;
 
-/// The number of threads that `parallel_for` would give to `work`.
+/// Workers that are still awake from the last job are worth this much. Part of a step's input is in
+/// their caches, too.
+inline constexpr int64_t kWorkForTheAwake = kParallelWork / 8;
+
+int threads_for_some(int64_t work);
+/// The number of threads that `parallel_for` would give to `work`. It is 1 inside a job.
 inline int threads_for(int64_t work) {
-  if (work < kParallelWork) return 1;
-  const int64_t useful = 2 * (work / kParallelWork);
-  return useful < thread_count() ? static_cast<int>(useful) : thread_count();
+  return work < kWorkForTheAwake ? 1 : threads_for_some(work);
 }
 
 /// The same for a step that only reads so many bytes. One that is over in microseconds gets threads
@@ -35,8 +38,10 @@ template <typename Body>
 void parallel_for(int64_t count, int64_t item_work, const Body& body) {
   int64_t work = 0;
   if (__builtin_mul_overflow(count, item_work, &work)) work = INT64_MAX;
-  if (work >= kParallelWork && count > 1) {
-    run_in_parallel(count, threads_for(work), body);
+  // Even one thread takes long work in ranges, between which it can be stopped.
+  if (const int threads = count > 1 ? threads_for(work) : 1;
+      threads > 1 || (work >= kParallelWork && count > 1)) {
+    run_in_parallel(count, threads, body);
   } else if (count > 0) {
     body(int64_t{0}, count);
   }

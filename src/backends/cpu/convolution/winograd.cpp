@@ -176,11 +176,13 @@ class TileBlock {
     constexpr int64_t kRowFloats = 6 * kTiles * kChannelRun;
     const int64_t groups = ceil_div(count, kTiles);
     const Scratch<float> arranged(ceil_div(c_.channels, kChannelRun) * 6 * groups * kRowFloats);
-    float* to = arranged.data();
-    for (int64_t channel = 0; channel < c_.channels; channel += kChannelRun) {
-      for (int64_t i = 0; i < 6 * groups; ++i, to += kRowFloats)
-        arrange_row(static_cast<int>(i / groups), i % groups * kTiles, count, channel, to);
-    }
+    parallel_for(ceil_div(c_.channels, kChannelRun) * 6 * groups,
+                 shared ? kRowFloats * kElementWork : 0, [&](int64_t begin, int64_t end) {
+                   for (int64_t i = begin; i < end; ++i) {
+                     arrange_row(static_cast<int>(i / groups % 6), i % groups * kTiles, count,
+                                 i / groups / 6 * kChannelRun, arranged.data() + i * kRowFloats);
+                   }
+                 });
     for_each_run(count, shared, 0, [&](const FilterRun& run, float*) {
       const float* inputs = arranged.data() + run.channel / kChannelRun * 6 * groups * kRowFloats;
       for (int64_t i = 0, pass = 0; i < 6 * groups; ++i, inputs += kRowFloats) {
