@@ -30,6 +30,26 @@ struct Choice {
 /// What spreads a range, and zero, over these codes. The scale is NaN if the range is not finite.
 Choice choose(Range range, int64_t lowest_code, int64_t highest_code);
 
+/// Codes from codes, element by element, as they would come out between two conversions.
+struct Recoding {
+  enum class Kind : uint8_t {
+    /// table[left]
+    kLookup,
+    /// Of the two real values.
+    kSum,
+    /// Of the two codes less their zero points, times `factor`. It rounds first.
+    kProduct,
+  };
+
+  Kind kind;
+  const std::array<uint8_t, 256>* table = nullptr;
+  Affine left = {};
+  Affine right = {};
+  Affine result = {};
+  float factor = 1;
+  bool relu = false;
+};
+
 /// A linear layer or a convolution, but for its tensors.
 struct Settings {
   /// Of the input's codes.

@@ -139,11 +139,28 @@ struct Dequantize {
   static constexpr std::string_view kName = "dequantize";
   int8::Affine affine;
 };
-/// The input, the weight and the bias.
+/// One or two tensors of codes with the result's sizes. Only plans make it.
+struct Recode {
+  static constexpr std::string_view kName = "recode";
+  int8::Recoding recoding;
+};
+/// The means of channels-last codes less their zero point, as codes. Only plans make it.
+struct CodeMeans {
+  static constexpr std::string_view kName = "int8 means";
+  /// So many codes add up exactly in float32.
+  static constexpr int64_t kMostPixels = 1 << 16;
+  mixing::Axes axes;
+  int32_t zero_point;
+  /// Its scale is 1.
+  int8::Affine result;
+};
+/// The input, the weight and the bias; and any right codes of `then`, which lie as the result does.
 struct Int8Layer {
   static constexpr std::string_view kName = "int8 layer";
   int8::Settings settings;
   bool is_convolution;
+  /// What a plan has it do to its codes, or null.
+  const int8::Recoding* then = nullptr;
 };
 
 }  // namespace op
@@ -156,8 +173,8 @@ struct Operation
                    op::Reduce, op::ArgReduce, op::Scan, op::Argsort, op::Search, op::Suppress,
                    op::Gather, op::Scatter, op::Nonzero, op::Mix, op::Matmul, op::Linear,
                    op::Convolution, op::Pool, op::Softmax, op::LayerNorm, op::Moments,
-                   op::Distances, op::Attention, op::Lstm, op::Quantize, op::Dequantize,
-                   op::Int8Layer, op::Fourier, op::Decompose> {
+                   op::Distances, op::Attention, op::Lstm, op::Quantize, op::Dequantize, op::Recode,
+                   op::CodeMeans, op::Int8Layer, op::Fourier, op::Decompose> {
   using variant::variant;
 };
 
