@@ -5,6 +5,7 @@
 #include "ops/nn/convolution.h"
 #include "ops/quantized/layers.h"
 #include "prims/int8.h"
+#include "prims/operation.h"
 
 // The 8-bit kernels against sums in float64, which are exact. Scales are powers of two, so that
 // every step after a sum is exact too.
@@ -71,7 +72,7 @@ struct AnyOutput {
 class AnyMultiplier {
  public:
   AnyMultiplier() {
-    if (one_in(2)) loops_.quads = []() -> const cpu::Multiplier* { return nullptr; };
+    if (one_in(2)) loops_.quads = []() -> const cpu::ByteDotLoops* { return nullptr; };
     table_.int8 = &loops_;
     cpu::use_kernels(table_);
   }
@@ -104,30 +105,121 @@ TEST(Int8Kernels, Linear) {
   });
 }
 
+struct AnyWindow {
+  Dims size;
+  Dims stride;
+  Dims padding;
+  Dims dilation;
+};
+
+Dims any_pair(int64_t least, int64_t most) { return {between(least, most), between(least, most)}; }
+
+void check_convolution(const AnyQuantized& input, const AnyQuantized& weight, int64_t groups,
+                       const AnyWindow& window) {
+  const auto& [size, stride, padding, dilation] = window;
+  const AnyOutput output;
+  const Tensor sums = ops::nn::convolution(input.centered(), weight.centered(), {}, stride, padding,
+                                           dilation, false, {}, groups);
+  const Tensor result = quantized::int8_convolution(
+      input.tensor(), weight.tensor(), {},
+      {ops::nn::make_window(2, size, stride, padding, dilation), groups}, output.mode());
+  assert_close(codes_of(result), output.codes(sums), 0);
+}
+
 TEST(Int8Kernels, Convolution) {
   check_property(80, [] {
     const AnyMultiplier multiplier;
-    const bool is_depthwise = one_in(3);
-    const int64_t groups = is_depthwise ? awkward(33) : between(1, 2);
-    const int64_t inputs = is_depthwise ? 1 : awkward(17);
-    const int64_t outputs = is_depthwise ? 1 : awkward(65);
-    const auto pair = [](int64_t least, int64_t most) {
-      return Dims{between(least, most), between(least, most)};
-    };
-    const Dims size = pair(1, 3);
-    const Dims stride = pair(1, 3);
-    const Dims padding = pair(0, 2);
-    const Dims dilation = pair(1, 2);
-    const AnyQuantized input({between(1, 2), groups * inputs, between(5, 9), between(5, 13)},
+    const int64_t groups = between(1, 2);
+    const int64_t inputs = awkward(17);
+    const AnyWindow window{any_pair(1, 3), any_pair(1, 3), any_pair(0, 2), any_pair(1, 2)};
+    const AnyQuantized input({between(1, 2), groups * inputs, between(5, 9), between(5, 40)},
                              DType::kUInt8);
-    const AnyQuantized weight({groups * outputs, inputs, size[0], size[1]}, DType::kInt8);
-    const AnyOutput output;
-    const Tensor sums = ops::nn::convolution(input.centered(), weight.centered(), {}, stride,
-                                             padding, dilation, false, {}, groups);
-    const Tensor result = quantized::int8_convolution(
-        input.tensor(), weight.tensor(), {},
-        {ops::nn::make_window(2, size, stride, padding, dilation), groups}, output.mode());
-    assert_close(codes_of(result), output.codes(sums), 0);
+    const AnyQuantized weight({groups * awkward(65), inputs, window.size[0], window.size[1]},
+                              DType::kInt8);
+    check_convolution(input, weight, groups, window);
+  });
+}
+
+TEST(Int8Kernels, Depthwise) {
+  check_property(60, [] {
+    const AnyMultiplier multiplier;
+    const int64_t channels = one_in(2) ? awkward(129) : between(16, 130);
+    const AnyWindow window{any_pair(1, 5), any_pair(1, 3), any_pair(0, 5), any_pair(1, 2)};
+    const AnyQuantized input({between(1, 2), channels, between(9, 12), between(9, 50)},
+                             DType::kUInt8);
+    const AnyQuantized weight({channels, 1, window.size[0], window.size[1]}, DType::kInt8);
+    check_convolution(input, weight, channels, window);
+  });
+}
+
+TEST(Int8Kernels, Winograd) {
+  check_property(10, [] {
+    const AnyMultiplier multiplier;
+    const int64_t channels = 2 * between(16, 36);
+    const AnyQuantized input({between(1, 2), channels, between(17, 20), between(17, 20)},
+                             DType::kUInt8);
+    const AnyQuantized weight({between(16, 70), channels, 3, 3}, DType::kInt8);
+    weight.codes.storage().mark_constant();
+    check_convolution(input, weight, 1, {{3, 3}, {1, 1}, any_pair(0, 2), {1, 1}});
+  });
+}
+
+TEST(Int8Kernels, StepsBetweenCodes) {
+  check_property(60, [] {
+    using Kind = prims::int8::Recoding::Kind;
+    const Dims sizes{between(1, 3), between(1, 5), awkward(129)};
+    const AnyQuantized left(sizes, DType::kUInt8);
+    const AnyQuantized right(sizes, DType::kUInt8);
+    const AnyOutput output{.shift = static_cast<int>(between(0, 6))};
+    const auto affine = [](double scale, int64_t zero_point) {
+      return prims::int8::Affine{static_cast<float>(scale), static_cast<int32_t>(zero_point), true};
+    };
+    std::array<uint8_t, 256> table;
+    for (size_t code = 0; code < table.size(); ++code) table[code] = code * 77 + 5;
+    const auto recoded = [&](Kind kind, Operands inputs) {
+      const prims::op::Recode recode{{kind, &table, affine(1, left.zero_point),
+                                      affine(1, right.zero_point),
+                                      affine(std::ldexp(1, output.shift), output.zero_point),
+                                      std::ldexp(1.F, -output.shift), output.relu}};
+      return prims::dispatch_offered(recode, inputs,
+                                     {sizes, contiguous_strides(sizes), DType::kUInt8});
+    };
+    const auto combined = [&](auto combine) {
+      return output.codes(prims::map(combine, left.centered(), right.centered()));
+    };
+    assert_close(recoded(Kind::kSum, {left.codes, right.codes}),
+                 combined([](Term a, Term b) { return a + b; }), 0);
+    assert_close(recoded(Kind::kProduct, {left.codes, right.codes}),
+                 combined([](Term a, Term b) { return a * b; }), 0);
+    const auto entry = [](Term code) {
+      return (code.to(DType::kInt64) * 77 + 5).to(DType::kUInt8);
+    };
+    assert_close(recoded(Kind::kLookup, {left.codes}), precise(prims::map(entry, left.codes)), 0);
+  });
+}
+
+TEST(Int8Kernels, Pooling) {
+  check_property(40, [] {
+    const Dims sizes{between(1, 2), between(8, 70), between(3, 20), between(3, 20)};
+    const Tensor codes =
+        prims::copy(any_codes(sizes, DType::kUInt8), DType::kUInt8, channels_last_strides(sizes));
+    const auto pooled = [&](const prims::Operation& operation, const Tensor& expected) {
+      const Ints to = expected.sizes();
+      assert_close(prims::dispatch_offered(operation, {codes},
+                                           {to, channels_last_strides(to), DType::kUInt8}),
+                   expected, 0);
+    };
+    const prims::fused::Window window{{3, 2}, {between(1, 2), between(1, 3)}, {1, between(0, 1)}};
+    const auto list = [](const prims::fused::Window::Pair& pair) {
+      return make_int_list({pair[0], pair[1]});
+    };
+    pooled(prims::op::Pool{prims::fused::Pooling::kMax, window},
+           call("aten::max_pool2d", {precise(codes), list(window.size), list(window.stride),
+                                     list(window.padding), list(window.dilation), false}));
+    const Tensor means =
+        call("aten::adaptive_avg_pool2d", {precise(codes), list({between(1, 2), between(1, 2)})});
+    pooled(prims::op::CodeMeans{{prims::mixing::Blend::kMean, 2}, 100, {1, 100, true}},
+           prims::map([](Term x) { return apply(prims::ScalarOp::kRound, x); }, means));
   });
 }
 

@@ -3,6 +3,8 @@
 namespace rl::cpu {
 
 const Kernel& prepare(const op::Pool& pool, Operands inputs, const Tensor& result, Region& region) {
+  if (result.dtype() == DType::kUInt8 && suits_code_maxima(pool.window, inputs[0], result))
+    return prepare_code_maxima(pool.window, inputs[0], result, region);
   using prims::mixing::Blend;
   const bool takes_maxima = pool.pooling == prims::fused::Pooling::kMax;
   prims::mixing::Axes axes{takes_maxima ? Blend::kMax : Blend::kMean, 2};

@@ -13,11 +13,6 @@ constexpr int64_t kConversionWork = 8;
 
 }  // namespace
 
-Rounding rounding_for(prims::int8::Affine affine, bool relu) {
-  const auto zero_point = static_cast<float>(affine.zero_point);
-  return {zero_point, relu ? zero_point : 0, affine.rounds_first};
-}
-
 void quantize_dense(const float* values, prims::int8::Affine affine, bool relu, uint8_t* codes,
                     int64_t count) {
   parallel_for(count, kConversionWork, [&](int64_t begin, int64_t end) {

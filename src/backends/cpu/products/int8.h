@@ -10,11 +10,14 @@ const Kernel& prepare(const op::Quantize& quantize, Operands inputs, const Tenso
                       Region& region);
 const Kernel& prepare(const op::Dequantize& dequantize, Operands inputs, const Tensor& result,
                       Region& region);
+const Kernel& prepare(const op::Recode& recode, Operands inputs, const Tensor& result,
+                      Region& region);
 const Kernel& prepare(const op::Int8Layer& layer, Operands inputs, const Tensor& result,
                       Region& region);
 prims::int8::Range range_of(const Tensor& input);
 
-Rounding rounding_for(prims::int8::Affine affine, bool relu);
+/// With a table of its own, which `region` holds.
+prims::int8::Recoding kept_in(Region& region, prims::int8::Recoding recoding);
 void quantize_dense(const float* values, prims::int8::Affine affine, bool relu, uint8_t* codes,
                     int64_t count);
 

@@ -8,16 +8,26 @@
 // The inner loops of 8-bit layers, built once for each instruction set.
 namespace rl::cpu {
 
-/// A block of exact sums, with terms for each of its columns.
+/// What turns the sums of each column into its results. They may be read in whole vectors.
+struct ColumnTerms {
+  ColumnTerms from(int64_t column) const {
+    return {corrections != nullptr ? corrections + column : nullptr, offsets + column,
+            factors + column};
+  }
+
+  /// Null if the sums are floats. Otherwise they are 32-bit integers, to which these are added.
+  const uint32_t* corrections;
+  const float* offsets;
+  const float* factors;
+};
+
+/// A block of exact sums.
 struct Rescaling {
-  /// If there are corrections, these are 32-bit integers to which those are first added.
   const float* sums;
   int64_t stride;
   int64_t rows;
   int64_t columns;
-  const uint32_t* corrections;
-  const float* offsets;
-  const float* factors;
+  ColumnTerms terms;
 };
 
 /// Codes are kept between `lowest` and 255. Ties round to even.
@@ -28,10 +38,119 @@ struct Rounding {
   bool rounds_first = false;
 };
 
+/// Rows of a layer's codes, for a loop that requantizes its sums in registers.
+struct CodeRows {
+  uint8_t* data;
+  int64_t stride;
+  int64_t count;
+  int64_t columns;
+  ColumnTerms terms;
+  Rounding rounding;
+};
+
+/// A product that is taken to its full depth at once. It has at least kLeastRows rows.
+struct ShallowProduct {
+  static constexpr int64_t kLeastRows = 4;
+
+  /// A row is some segments of whole words, which may begin at any byte.
+  const uint8_t* left;
+  int64_t step;
+  Ints segments;
+  int64_t segment_words;
+  /// As in BlockProduct.
+  const float* panels;
+  /// Whether each panel fetches the one after it.
+  bool fetches;
+};
+
+/// Part of a row of a depthwise convolution. A word holds one channel of four lines, and the
+/// channels fill at least a vector.
+struct InterleavedTaps {
+  /// Whole tiles of so many pixels are read.
+  static constexpr int64_t kTilePixels = 8;
+
+  const float* pixels;
+  int64_t step;
+  /// Where each lies from a pixel's first. The weights are [tap, channel].
+  Ints taps;
+  const float* weights;
+};
+
+/// Winograd's F(4x4, 3x3) in integers. A patch of 6x6 codes, less kCentre, and a filter each become
+/// 36 numbers of 16 bits. Their products give 576 times the sums of a tile, modulo 2^32, from which
+/// sums of 26 bits come back exactly.
+namespace patches {
+
+inline constexpr int64_t kPoints = 36;
+inline constexpr int kCentre = 128;
+inline constexpr int64_t kMostChannels = ((1 << 25) - 1) / (9 * 128 * kCentre);
+
+/// For each point, of [patch, point, depth] with [point, depth, columns], to
+/// [patch, point, columns]. The depth counts pairs, and the columns fill whole vectors of at most
+/// one panel. Patches are taken in twos.
+struct Product {
+  const float* left;
+  const float* weights;
+  float* out;
+  int64_t count;
+  int64_t depth;
+  int64_t columns;
+};
+
+}  // namespace patches
+
+/// The loops that need the dot product of four bytes.
+struct ByteDotLoops {
+  Multiplier multiplier;
+  void (*shallow)(const ShallowProduct& product, const CodeRows& out);
+  /// Writes whole multiples of four vectors.
+  void (*interleave)(const uint8_t* const* four_lines, int64_t count, float* words);
+  void (*depthwise)(const InterleavedTaps& input, const CodeRows& out);
+  /// Null where 16-bit products are too slow beside those of bytes.
+  void (*multiply_patches)(const patches::Product& product);
+};
+
+/// Rows of codes, with their strides. The result may be one of the operands.
+struct RecodedBlock {
+  const uint8_t* left;
+  int64_t left_stride;
+  const uint8_t* right;
+  int64_t right_stride;
+  uint8_t* out;
+  int64_t out_stride;
+  int64_t rows;
+  int64_t columns;
+};
+
+/// out[r, c] = the greatest of in[r * step + t * tap_step + c], for each t below `taps`, or 0.
+struct CodeMaxima {
+  const uint8_t* in;
+  int64_t step;
+  int64_t taps;
+  int64_t tap_step;
+  uint8_t* out;
+  int64_t out_stride;
+  int64_t rows;
+  int64_t columns;
+};
+
+/// One pixel's channels: (the sum over a window - surplus) / divisor, as codes.
+struct WindowMean {
+  const uint8_t* in;
+  int64_t lines;
+  int64_t line_stride;
+  int64_t pixels;
+  int64_t channels;
+  float surplus;
+  float divisor;
+  Rounding rounding;
+  uint8_t* out;
+};
+
 struct Int8Loops {
   Multiplier pairs;
   /// Null unless the processor has the instruction.
-  const Multiplier* (*quads)();
+  const ByteDotLoops* (*quads)();
   prims::int8::Range (*range)(const float* in, int64_t count);
   /// round(in * factor + zero_point)
   void (*quantize)(const float* in, float factor, Rounding rounding, uint8_t* out, int64_t count);
@@ -40,6 +159,20 @@ struct Int8Loops {
   void (*requantize)(const Rescaling& block, Rounding rounding, uint8_t* out, int64_t stride);
   /// max(sums * factors + offsets, lowest)
   void (*rescale)(const Rescaling& block, float lowest, float* out, int64_t stride);
+  void (*recode)(const prims::int8::Recoding& recoding, const RecodedBlock& block);
+  void (*maxima)(const CodeMaxima& block);
+  void (*mean)(const WindowMean& window);
+  /// From 36 pixels to [point, channel]. The channels fill at least a vector of 16-bit lanes.
+  void (*transform_patch)(const uint8_t* const* pixels, int64_t channels, int16_t* out);
+  void (*multiply_patches)(const patches::Product& product);
+  /// From one patch's products to so many lines of a tile, of which `out` is the first.
+  void (*finish_patch)(const float* products, const CodeRows& out, int64_t lines,
+                       int64_t line_stride);
 };
+
+inline Rounding rounding_for(prims::int8::Affine affine, bool relu) {
+  const auto zero_point = static_cast<float>(affine.zero_point);
+  return {zero_point, relu ? zero_point : 0, affine.rounds_first};
+}
 
 }  // namespace rl::cpu

@@ -21,16 +21,6 @@ struct QuadArithmetic : IntegerArithmetic {
   }
 };
 
-template <bool kMayHave = kMayHaveByteDots>
-const Multiplier* byte_quads() {
-  if constexpr (kMayHave) {
-    static constexpr Multiplier kQuads =
-        multiplier_of<QuadArithmetic>(DType::kUInt8, DType::kInt8, DType::kInt32, kByteDotOffset);
-    if (has_byte_dots()) return &kQuads;
-  }
-  return nullptr;
-}
-
 inline prims::int8::Range value_range(const float* in, int64_t count) {
   Vec lowest = splat(in[0]);
   Vec highest = lowest;
@@ -45,14 +35,17 @@ inline prims::int8::Range value_range(const float* in, int64_t count) {
   return {nan_or_zero - max_of_lanes(negated(lowest)), nan_or_zero + max_of_lanes(highest)};
 }
 
-/// Writes round(x) + `shift`, for x kept within the bounds. A sum with 1.5 * 2^23 has no room for a
-/// fraction, and its low bits are the integer's.
+/// In each lane's low byte: round(x) + `shift`, for x kept within the bounds. A sum with 1.5 * 2^23
+/// has no room for a fraction, and its low bits are the integer's.
+RL_VECTOR_INLINE Vector<uint32_t> rounded_bits(Vec x, Vec lowest, Vec highest, uint32_t shift) {
+  const Vec rounded = at_most(at_least(x, lowest), highest) + splat(0x1.8p23F);
+  return __builtin_bit_cast(Vector<uint32_t>, rounded) + shift;
+}
+
 template <bool kWhole>
 RL_VECTOR_INLINE void write_codes(Stretch<kWhole> at, Vec x, Vec lowest, Vec highest,
                                   uint32_t shift, uint8_t* row) {
-  const Vec rounded = at_most(at_least(x, lowest), highest) + splat(0x1.8p23F);
-  const auto codes =
-      low_bytes(__builtin_bit_cast(Vec, __builtin_bit_cast(Vector<uint32_t>, rounded) + shift));
+  const auto codes = low_bytes(__builtin_bit_cast(Vec, rounded_bits(x, lowest, highest, shift)));
   if (kWhole) {
     std::memcpy(row + at.start, &codes, kLanes);
   } else if (kLanes == 16 && at.count == 8) {
@@ -91,10 +84,10 @@ RL_VECTOR_INLINE void for_each_sum(const Rescaling block, const Write& write) {
   for (int64_t first = 0; first < block.rows; first += kRows) {
     for_each_stretch(
         block.columns, [&](auto at) __attribute__((always_inline)) {
-          const Vec offsets = at.read(block.offsets);
-          const Vec factors = at.read(block.factors);
+          const Vec offsets = at.read(block.terms.offsets);
+          const Vec factors = at.read(block.terms.factors);
           const auto corrections =
-              kCorrects ? read_as<uint32_t>(at, block.corrections) : Vector<uint32_t>{};
+              kCorrects ? read_as<uint32_t>(at, block.terms.corrections) : Vector<uint32_t>{};
 #pragma GCC unroll 4
           for (int64_t row = first; row < first + kRows; ++row) {
             if (row == block.rows) break;
@@ -112,8 +105,8 @@ RL_VECTOR_INLINE void for_each_sum(const Rescaling block, const Write& write) {
 
 template <typename Write>
 RL_VECTOR_INLINE void for_each_sum(const Rescaling& block, const Write& write) {
-  block.corrections != nullptr ? for_each_sum<true>(block, write)
-                               : for_each_sum<false>(block, write);
+  block.terms.corrections != nullptr ? for_each_sum<true>(block, write)
+                                     : for_each_sum<false>(block, write);
 }
 
 inline void requantize(const Rescaling& block, Rounding rounding, uint8_t* out, int64_t stride) {

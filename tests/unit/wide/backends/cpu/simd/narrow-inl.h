@@ -6,8 +6,46 @@ inline Vec widen_byte_pairs(const float* from) {
   return Vec(__builtin_convertvector(bytes, Vector<int16_t>));
 }
 
+inline Vec widen_octets(const uint8_t* from) {
+  VectorOf<uint8_t, 2 * kLanes>::Type bytes;
+  std::memcpy(&bytes, from, sizeof bytes);
+  return Vec(__builtin_convertvector(bytes, Vector<int16_t>));
+}
+
 inline auto low_bytes(Vec x) {
   return __builtin_convertvector(Words(x), VectorOf<uint8_t, kLanes>::Type);
+}
+
+using Octets [[gnu::vector_size(64)]] = uint8_t;
+
+inline Vec load_octets(const uint8_t* from, int64_t count) {
+  Vec x = {};
+  std::memcpy(&x, from, count);
+  return x;
+}
+inline void store_octets(Vec x, uint8_t* to, int64_t count) { std::memcpy(to, &x, count); }
+
+inline void interleave_octets(Vec (&rows)[4]) {
+  uint8_t bytes[16 * kLanes];
+  for (int i = 0; i < 16 * kLanes; ++i) bytes[i] = Octets(rows[i % 4])[i / 4];
+  std::memcpy(rows, bytes, sizeof bytes);
+}
+
+inline Vec rounded_octets(const Vec (&x)[4], Vec shifts) {
+  const auto shift = static_cast<float>(Words(shifts)[0] >> 16);
+  Octets bytes = {};
+  for (int i = 0; i < 4 * kLanes; ++i) {
+    const float code = std::nearbyint(x[i / kLanes][i % kLanes]) + shift;
+    bytes[i] = static_cast<uint8_t>(std::fmin(std::fmax(code, 0.F), 255.F));
+  }
+  return Vec(bytes);
+}
+
+inline constexpr bool kLooksUpOctets = true;
+inline Vec looked_up_octets(Vec x, const uint8_t* table) {
+  auto bytes = Octets(x);
+  for (int i = 0; i < 4 * kLanes; ++i) bytes[i] = table[bytes[i]];
+  return Vec(bytes);
 }
 
 /// The part of each lane that begins at `bit`, extended by its sign.
@@ -34,6 +72,11 @@ inline Vec add_byte_dots(Vec left, Vec right, Vec sums) {
     sums = Vec(Words(sums) +
                ((Words(left) >> bit & 255) - kByteDotOffset) * signed_part(right, bit, 8));
   return sums;
+}
+
+inline constexpr bool kHasPairDots = true;
+inline Vec add_pair_dots(Vec left, Vec right, Vec sums) {
+  return add_pair_products(left, right, sums);
 }
 
 inline Vec add_bfloat_dots(Vec left, Vec right, Vec sums) {
