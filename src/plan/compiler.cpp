@@ -258,6 +258,7 @@ Plan::Plan(Graph& graph) {
   drop_dead_steps(graph);
   choose_layouts(graph);
   fuse_steps(graph);
+  stay_on_codes(graph);
   PlanCompiler(*this, graph).run();
 }
 

@@ -14,9 +14,7 @@ void drop_dead_steps(Graph& graph) {
     const Span<View> results = step.results();
     if (!step.may_fail && step.as<op::RandomBits>() == nullptr &&
         std::none_of(results.begin(), results.end(), is_needed)) {
-      step.operation = op::Nothing{};
-      step.views = {};
-      step.input_count = 0;
+      step.remove();
     }
     for (const View& input : step.inputs()) {
       if (input.defined()) is_read[input.buffer] = 1;

@@ -62,6 +62,11 @@ struct Step {
     return std::get_if<Operation>(&operation);
   }
   bool is_removed() const { return as<op::Nothing>() != nullptr; }
+  void remove() {
+    operation = op::Nothing{};
+    views = {};
+    input_count = 0;
+  }
 
   prims::Operation operation;
   prims::Backend* backend;

@@ -16,4 +16,7 @@ void choose_layouts(Graph& graph);
 /// activation that follow it.
 void fuse_steps(Graph& graph);
 
+/// Does on 8-bit codes what is done to their floats between two conversions.
+void stay_on_codes(Graph& graph);
+
 }  // namespace rl::plan
