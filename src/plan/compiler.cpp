@@ -259,6 +259,7 @@ Plan::Plan(Graph& graph) {
   choose_layouts(graph);
   fuse_steps(graph);
   stay_on_codes(graph);
+  grow_in_place(graph);
   PlanCompiler(*this, graph).run();
 }
 

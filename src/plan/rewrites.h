@@ -19,4 +19,8 @@ void fuse_steps(Graph& graph);
 /// Does on 8-bit codes what is done to their floats between two conversions.
 void stay_on_codes(Graph& graph);
 
+/// Lets a temporary lie in the one that it would be copied to the start of, so that a chain of
+/// concatenations only writes what each adds.
+void grow_in_place(Graph& graph);
+
 }  // namespace rl::plan
