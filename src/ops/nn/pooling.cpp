@@ -36,6 +36,8 @@ class Pool {
 
   Tensor max() const;
   std::tuple<Tensor, Tensor> max_with_indices() const;
+  /// For a window that is all padding, PyTorch names its first tap that is not before the input.
+  Tensor with_empty_windows(const Tensor& indices) const;
   Tensor mean(bool counts_padding, std::optional<int64_t> divisor) const;
 
  private:
@@ -69,7 +71,8 @@ class Pool {
 
 Scalar lowest(DType dtype) {
   if (is_floating(dtype)) return -std::numeric_limits<double>::infinity();
-  return std::numeric_limits<int64_t>::min();
+  if (dtype == DType::kUInt8 || dtype == DType::kBool) return 0;
+  return std::numeric_limits<int64_t>::min() >> (64 - 8 * item_size(dtype));
 }
 
 Term divide_by_count(Term sum, Term count) { return sum / count.to(sum.dtype()); }
@@ -269,6 +272,28 @@ std::tuple<Tensor, Tensor> Pool::max_with_indices() const {
   return {finish(values, input_.dtype()), indices};
 }
 
+Tensor Pool::with_empty_windows(const Tensor& indices) const {
+  bool may_straddle = false;
+  for (int64_t i = 0; i < rank(); ++i)
+    may_straddle |= window_[i].dilation > input_.size(first_dim_ + i);
+  if (!may_straddle || indices.numel() == 0) return indices;
+  Tensor places = prims::full({}, 0, DType::kInt64, input_.device());
+  for (int64_t dim = first_dim_; dim < input_.dim(); ++dim) {
+    const WindowAxis& along = window_[dim - first_dim_];
+    const auto first_tap = [&](int64_t output) {
+      const int64_t start = output * along.stride - along.padding;
+      return start < 0 ? along.dilation - 1 - (-start - 1) % along.dilation : start;
+    };
+    places =
+        prims::map([&](Term outer, Term inner) { return outer * input_.size(dim) + inner; }, places,
+                   placed_at(tabulate(sizes_[dim], input_.device(), first_tap), dim, input_.dim()));
+  }
+  const auto choose = [](Term index, Term count, Term place) {
+    return select(count > 0, index, place);
+  };
+  return finish(prims::map(choose, indices, divisors(false), places), DType::kInt64);
+}
+
 Tensor Pool::mean(bool counts_padding, std::optional<int64_t> divisor) const {
   RL_CHECK(divisor != 0, "the divisor must not be zero");
   if (prims::needs_history({input_})) {
@@ -295,8 +320,9 @@ Tensor max_pool(const Tensor& input, Ints size, Ints stride, Ints padding, Ints 
 template <size_t kRank>
 std::tuple<Tensor, Tensor> max_pool_with_indices(const Tensor& input, Ints size, Ints stride,
                                                  Ints padding, Ints dilation, bool ceil_mode) {
-  return Pool(input, pooling_window(kRank, size, stride, padding, dilation), ceil_mode)
-      .max_with_indices();
+  const Pool pool(input, pooling_window(kRank, size, stride, padding, dilation), ceil_mode);
+  const auto [values, indices] = pool.max_with_indices();
+  return {values, pool.with_empty_windows(indices)};
 }
 
 template <size_t kRank>
