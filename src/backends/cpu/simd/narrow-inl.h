@@ -85,6 +85,12 @@ RL_VECTOR_INLINE Vec rounded_octets(const Vec (&x)[4], Vec shifts) {
   };
   return dealt_to_blocks<true>(
       Vec{_mm256_castsi256_ps(_mm256_packus_epi16(half(x[0], x[1]), half(x[2], x[3])))});
+#elif HWY_ARCH_X86
+  const auto half = [&](Vec a, Vec b) __attribute__((always_inline)) {
+    return _mm_adds_epi16(_mm_packs_epi32(_mm_cvtps_epi32(a.raw), _mm_cvtps_epi32(b.raw)),
+                          shift.raw);
+  };
+  return Vec{_mm_castsi128_ps(_mm_packus_epi16(half(x[0], x[1]), half(x[2], x[3])))};
 #else
   const auto half = [&](Vec a, Vec b) __attribute__((always_inline)) {
     const hn::Half<Shorts> four;
