@@ -5,6 +5,7 @@
 #include "backends/cpu/products/int8.h"
 #include "backends/cpu/products/int8_method.h"
 #include "base/checked.h"
+#include "base/thread_pool.h"
 #include "tensor/geometry.h"
 #include "tensor/quantizer.h"
 
@@ -44,6 +45,7 @@ class Int8Kernel final : public Kernel {
         bias_(Staging::row_major(inputs[2], region)),
         floats_(inputs[0]->dtype() == DType::kFloat32 ? inputs[0]->numel() : 0),
         scales_(region.array<float>(inputs[1]->size(0))),
+        rows_(result.numel() / std::ssize(scales_)),
         stride_(pixel_stride(layer, result)),
         input_count_(inputs.size()) {
     const Quantizer& quantizer = quantizer_of(inputs[1]);
@@ -81,11 +83,24 @@ class Int8Kernel final : public Kernel {
     }
     const PackedWeights weights(method_->packer, operands[1]);
     const Scratch<float> room(terms_ ? 0 : 3 * term_count());
-    method_->run(
-        weights.data(), floats_ > 0 ? own_codes.data() : input.data<uint8_t>(), affine.zero_point,
-        {settings_, terms_ ? *terms_ : find_terms(affine, weights.data(), operands[2], room.data()),
-         operands[input_count_], stride_, std::ssize(scales_), then_ ? &*then_ : nullptr,
-         as<uint8_t>(operands[3])});
+    Int8Output output{
+        settings_,
+        terms_ ? *terms_ : find_terms(affine, weights.data(), operands[2], room.data()),
+        operands[input_count_],
+        stride_,
+        std::ssize(scales_),
+        then_ ? &*then_ : nullptr,
+        as<uint8_t>(operands[3])};
+    // Where the codes of a panel fill no vector, whole rows are finished afterwards.
+    const prims::int8::Recoding* const later =
+        kernels().panel_width < 4 * kernels().lanes ? std::exchange(output.then, nullptr) : nullptr;
+    method_->run(weights.data(), floats_ > 0 ? own_codes.data() : input.data<uint8_t>(),
+                 affine.zero_point, output);
+    if (later == nullptr) return;
+    output.then = later;
+    parallel_for(rows_, kElementWork * output.columns, [&](int64_t begin, int64_t end) {
+      output.finish(begin, end - begin, 0, output.columns);
+    });
   }
 
  private:
@@ -120,6 +135,7 @@ class Int8Kernel final : public Kernel {
   /// The elements of an input that is to be quantized first.
   int64_t floats_;
   std::span<float> scales_;
+  int64_t rows_;
   int64_t stride_;
   size_t input_count_;
   const Int8Method* method_;
