@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "plan/rewrites.h"
+#include "plan/uses.h"
 
 namespace rl::plan {
 namespace {
@@ -40,13 +41,7 @@ Link link_of(const Step& step, const Graph& graph) {
 
 class Chainer {
  public:
-  explicit Chainer(Graph& graph) : graph_(graph), uses_(graph.buffers.size()) {
-    for (const Step& step : graph.steps) {
-      for (const View& view : step.views) {
-        if (view.defined()) ++uses_[view.buffer];
-      }
-    }
-  }
+  explicit Chainer(Graph& graph) : graph_(graph), uses_(find_uses(graph)) {}
 
   void run() {
     for (Step& step : graph_.steps) {
@@ -76,8 +71,8 @@ class Chainer {
                                   graph_.buffers[step.result().buffer].is_exposed));
     };
     const View& image = link == Link::kDepthwise ? between : open_.back()->views[op::kInput];
-    return buffer.is_temporary() && uses_[between.buffer] == 2 &&
-           is_same(between, step.views[op::kInput]) &&
+    return buffer.is_temporary() && uses_[between.buffer].reads.size() == 1 &&
+           uses_[between.buffer].writes.size() == 1 && is_same(between, step.views[op::kInput]) &&
            image.numel / image.size_list[0] >= kLeastImageFloats &&
            weights_ + step.views[op::kWeight].numel <= kMostChainWeights &&
            std::none_of(open_.begin(), open_.end(), [&](const Step* earlier) {
@@ -113,8 +108,7 @@ class Chainer {
   }
 
   Graph& graph_;
-  /// For each buffer, its reads and writes.
-  PooledVector<uint32_t> uses_;
+  PooledVector<BufferUses> uses_;
   SmallVector<Step*, op::ConvolutionChain::kMostLayers> open_;
   Link last_ = Link::kUnfit;
   int64_t weights_ = 0;

@@ -252,6 +252,8 @@ Plan::Plan(Graph& graph) {
   drop_dead_steps(graph);
   choose_layouts(graph);
   fuse_steps(graph);
+  stay_on_codes(graph);
+  grow_in_place(graph);
   chain_convolutions(graph);
   PlanCompiler(*this, graph).run();
 }

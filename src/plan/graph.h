@@ -62,12 +62,12 @@ struct Step {
   const Operation* as() const {
     return std::get_if<Operation>(&operation);
   }
+  bool is_removed() const { return as<op::Nothing>() != nullptr; }
   void remove() {
     operation = op::Nothing{};
     views = {};
     input_count = 0;
   }
-  bool is_removed() const { return as<op::Nothing>() != nullptr; }
 
   prims::Operation operation;
   prims::Backend* backend;

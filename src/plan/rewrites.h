@@ -16,6 +16,13 @@ void choose_layouts(Graph& graph);
 /// activation that follow it.
 void fuse_steps(Graph& graph);
 
+/// Does on 8-bit codes what is done to their floats between two conversions.
+void stay_on_codes(Graph& graph);
+
+/// Lets a temporary lie in the one that it would be copied to the start of, so that a chain of
+/// concatenations only writes what each adds.
+void grow_in_place(Graph& graph);
+
 /// On the CPU, joins a depthwise convolution over large images with those before and after it.
 void chain_convolutions(Graph& graph);
 
