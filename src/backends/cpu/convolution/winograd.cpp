@@ -150,25 +150,38 @@ class TileBlock {
     });
   }
 
-  /// Calls `multiply(run, scratch)`, where a thread's scratch has so many floats.
+  /// Calls `multiply(run, row, scratch)` for each row of points. A thread's scratch has so many
+  /// floats.
   template <typename Multiply>
   void for_each_run(int64_t count, bool shared, int64_t floats, const Multiply& multiply) const {
     const int64_t width = kernels().panel_width;
-    const int64_t work = points_ * count * c_.channels * width;
-    parallel_for(ceil_div(c_.out_channels, width), shared ? work : 0,
-                 [&](int64_t begin, int64_t end) {
-                   const Scratch<float> scratch(floats);
-                   for (int64_t column = begin * width; column < end * width; column += width) {
-                     for (int64_t channel = 0; channel < c_.channels; channel += kChannelRun)
-                       multiply(FilterRun(c_, column, channel), scratch.data());
-                   }
-                 });
+    const int64_t panels = ceil_div(c_.out_channels, width);
+    const int side = grid_.rows + 2;
+    const int64_t work = shared ? points_ * count * c_.channels * width : 0;
+    // Threads that share a panel each read all its taps, so they do only if the panels are too few.
+    const int threads = threads_for(work * panels);
+    const int parts = panels % threads == 0 || panels >= 4 * threads ? 1
+                      : 2 * panels % threads == 0                    ? 2
+                                                                     : side;
+    parallel_for(panels * parts, work / parts, [&](int64_t begin, int64_t end) {
+      const Scratch<float> scratch(floats);
+      for (int64_t task = begin; task < end; ++task) {
+        const int first = static_cast<int>(task % parts) * side / parts;
+        for (int64_t channel = 0; channel < c_.channels; channel += kChannelRun) {
+          const FilterRun run(c_, task / parts * width, channel);
+          for (int row = first; row < first + side / parts; ++row)
+            multiply(run, row, scratch.data());
+        }
+      }
+    });
   }
 
   void multiply_by_panels(int64_t count, bool shared) const {
     for_each_run(count, shared,
                  (grid_.rows + 2) * (kChannelRun * kernels().panel_width + kPointSkew),
-                 [&](const FilterRun& run, float* row) { multiply_run(count, run, row); });
+                 [&](const FilterRun& run, int row, float* weights) {
+                   multiply_row(count, run, row, weights);
+                 });
   }
 
   void multiply_few(int64_t count, bool shared) const {
@@ -183,12 +196,13 @@ class TileBlock {
                                  i / groups / 6 * kChannelRun, arranged.data() + i * kRowFloats);
                    }
                  });
-    for_each_run(count, shared, 0, [&](const FilterRun& run, float*) {
-      const float* inputs = arranged.data() + run.channel / kChannelRun * 6 * groups * kRowFloats;
-      for (int64_t i = 0, pass = 0; i < 6 * groups; ++i, inputs += kRowFloats) {
-        const int row = static_cast<int>(i / groups);
-        float* const sums = sums_.data() + 6 * row * sum_stride_ +
-                            i % groups * kTiles * c_.out_channels + run.column;
+    for_each_run(count, shared, 0, [&](const FilterRun& run, int row, float*) {
+      const float* inputs =
+          arranged.data() + (run.channel / kChannelRun * 6 + row) * groups * kRowFloats;
+      int64_t pass = row * groups * run.width / kernels().lanes;
+      for (int64_t group = 0; group < groups; ++group, inputs += kRowFloats) {
+        float* const sums =
+            sums_.data() + 6 * row * sum_stride_ + group * kTiles * c_.out_channels + run.column;
         for (int64_t lane = 0; lane < run.width; lane += kernels().lanes, ++pass) {
           // Each of the first passes fetches half a tap of the next run.
           const float* const upcoming =
@@ -220,17 +234,14 @@ class TileBlock {
     }
   }
 
-  /// `row` has room for the weights of one row of points.
-  void multiply_run(int64_t count, const FilterRun& run, float* row) const {
+  /// `weights` has room for those of one row of points.
+  void multiply_row(int64_t count, const FilterRun& run, int row, float* weights) const {
     const auto [column, channel, width, depth, tap_stride, taps, next] = run;
     const int side = grid_.rows + 2;
     const int64_t step = depth * width + kPointSkew;
-    for (int64_t point = 0; point < points_; ++point) {
-      if (point % side == 0) {
-        transforms_for(grid_.rows)
-            .transform_filters(taps, tap_stride, static_cast<int>(point / side), depth * width, row,
-                               step);
-      }
+    transforms_for(grid_.rows)
+        .transform_filters(taps, tap_stride, row, depth * width, weights, step);
+    for (int point = row * side; point < (row + 1) * side; ++point) {
       float* const sums = sums_.data() + point * sum_stride_ + column;
       // Each product fetches a part of one tap of the next run.
       const int64_t parts = points_ / 9;
@@ -239,14 +250,14 @@ class TileBlock {
           next != nullptr && point < 9 * parts
               ? Span<float>(next + point / parts * tap_stride + point % parts * part, part)
               : Span<float>();
-      multiply_alone(
-          {.left = Rows::matrix(inputs_.data() + point * input_stride_ + channel, count,
-                                c_.channels, depth),
-           .right = {row + point % side * step, depth, std::min(width, c_.out_channels - column)},
-           .out = sums,
-           .out_stride = c_.out_channels,
-           .ending = {{.residual = channel > 0 ? sums : nullptr}},
-           .upcoming = upcoming});
+      multiply_alone({.left = Rows::matrix(inputs_.data() + point * input_stride_ + channel, count,
+                                           c_.channels, depth),
+                      .right = {weights + point % side * step, depth,
+                                std::min(width, c_.out_channels - column)},
+                      .out = sums,
+                      .out_stride = c_.out_channels,
+                      .ending = {{.residual = channel > 0 ? sums : nullptr}},
+                      .upcoming = upcoming});
     }
   }
 
