@@ -159,6 +159,9 @@ bool fold_batch_norm(const Node& norm, const Assumptions& assumptions, Layer& la
   (layer.is_per_channel() ? layer.weight : layer.scale) = scale;
   layer.bias = prims::map([&](Term b, Term m, Term s, Term t) { return (b - m) * s + t; },
                           or_filled(layer.bias, 0), mean, scale, shift);
+  // A plan that read anything else from outside its stretch could not be replayed.
+  scale.storage().mark_constant();
+  layer.bias.storage().mark_constant();
   layer.rank = layer.weight.dim();
   return true;
 }

@@ -1,5 +1,7 @@
 """Blocks of convolutions that a plan runs a few lines at a time."""
 
+import json
+
 import pytest
 import torch
 from torch import nn
@@ -85,3 +87,13 @@ def test_branches_write_into_their_concatenation_and_read_from_its_halves(rushli
     model = torch.jit.trace(Fire().eval(), x)
     assert "loop(" not in rushlight.plan(model, x)
     rushlight.check(model, x)
+
+
+def test_layers_with_batch_norms_are_replayed(rushlight):
+    x = torch.randn(1, 24, 9, 9)
+    model = torch.jit.trace(nn.Sequential(nn.BatchNorm2d(24), Block(3)).eval(), x)
+    report = rushlight.command(
+        "bench", rushlight.save(model), "f32[1,24,9,9]", "--profile", "--json", "--seconds", "0.01"
+    )
+    # An operator that is recorded takes time and runs no kernel.
+    assert all(row["runs"] > 0 for row in json.loads(report.stdout)["profile"])

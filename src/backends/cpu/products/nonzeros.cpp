@@ -11,7 +11,6 @@ namespace {
 
 /// Beside that of the taller tiles, which pass over nothing.
 constexpr double kLowTileSpeed = 0.89;
-constexpr int64_t kShortestSegment = 32;
 
 bool fills_low_tiles(int64_t columns) { return columns > (kMarkedVectors - 1) * kernels().lanes; }
 
@@ -40,7 +39,7 @@ bool Nonzeros::suits(const Product& product) {
   constexpr int64_t kFewestWeights = 2 << 10;
   const PackedMatrix& right = product.right;
   return right.owner != nullptr && right.multiplier->skips_zeros &&
-         fills_low_tiles(right.columns) && product.left.segment_length >= kShortestSegment &&
+         fills_low_tiles(right.columns) &&
          right.depth * right.columns >= (product.left.count == 1 ? 4 : 1) * kFewestWeights;
 }
 

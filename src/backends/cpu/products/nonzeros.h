@@ -10,7 +10,9 @@ namespace rl::cpu {
 /// weights that meet only zeros are passed over, which changes no sum.
 class Nonzeros {
  public:
-  /// Whether the product is of a kind and a size to gain by it.
+  static constexpr int64_t kShortestSegment = 32;
+
+  /// Whether the product, if its segments are long enough, is of a kind and a size to gain by it.
   static bool suits(const Product& product);
   /// The weights of so many places stay in L1, which lower tiles need.
   static int64_t block_depth();

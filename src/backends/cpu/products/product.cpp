@@ -66,7 +66,7 @@ bool may_be_near(const PackedMatrix& right) {
 int64_t block_depth(const Product& product) {
   const bool waits =
       product.left.count >= 3 && product.left.count < 4 * kTileRows && !may_be_near(product.right);
-  return waits ? Nonzeros::block_depth() / 2 : kBlockDepth;
+  return waits ? std::max<int64_t>(Nonzeros::block_depth() / 2, 64) : kBlockDepth;
 }
 
 /// Some rows by some columns, a panel or a few at a time.
@@ -74,9 +74,10 @@ class BlockMultiplier {
  public:
   explicit BlockMultiplier(const Product& product)
       : product_(product),
-        // A double must not be cut in two.
-        depth_blocks_(product.left, block_depth(product), 2),
-        may_skip_(Nonzeros::suits(product)),
+        // Parts begin at a word of marks, and no double is cut in two.
+        depth_blocks_(product.left, block_depth(product), 64),
+        may_skip_(product.left.segment_length >= Nonzeros::kShortestSegment &&
+                  Nonzeros::suits(product)),
         table_(kernels()),
         shift_(product.right.multiplier->weight_shift),
         sums_(product.delivery != nullptr
@@ -115,16 +116,15 @@ class BlockMultiplier {
       if (begin >= end) return;
     }
     const bool skips = skips_ && block_.row_count == 1;
-    const DepthBlocks blocks = skips ? DepthBlocks(product_.left, kBlockDepth, 64) : depth_blocks_;
     // With many rows, each panel is finished before the next. With few, the kernel takes several.
     const int64_t width = table_.panel_width;
     const int64_t whole = begin + (end - begin) / width * width;
     const int64_t step = block_.row_count < kTileRows ? kBandColumns : width;
     for (int64_t column = begin; column < whole; column += step) {
-      multiply_columns(column, std::min(step, whole - column), width, blocks, skips);
+      multiply_columns(column, std::min(step, whole - column), width, depth_blocks_, skips);
     }
     if (whole < end)
-      multiply_columns(whole, end - whole, panel_width_at(whole, end), blocks, skips);
+      multiply_columns(whole, end - whole, panel_width_at(whole, end), depth_blocks_, skips);
   }
 
   /// Chooses what is read after the panels that end at `column`.
@@ -159,7 +159,9 @@ class BlockMultiplier {
     block_.finish = {};
     block_.mark_stride = nonzeros_.tile_stride();
     const int64_t share =
-        ceil_div(blocks.segments * blocks.length * width >> shift_, block_.row_count);
+        block_.row_count < 3
+            ? 0
+            : ceil_div(blocks.segments * blocks.length * width >> shift_, block_.row_count);
     for (int64_t segment = 0; segment < segments; segment += blocks.segments) {
       block_.segment_count = std::min(blocks.segments, segments - segment);
       for (int64_t k = 0; k < left.segment_length; k += blocks.length) {
@@ -174,7 +176,7 @@ class BlockMultiplier {
         if (segment + block_.segment_count == segments &&
             k + block_.segment_length == left.segment_length) {
           block_.finish = product_.ending.finish.from(column, offset);
-          fetch_after(column + columns);
+          if (share > 0) fetch_after(column + columns);
         }
         right.multiplier->multiply(block_);
         block_.panels = next;

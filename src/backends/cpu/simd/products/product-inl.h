@@ -67,9 +67,11 @@ inline constexpr bool kSkipsZeros = std::is_same_v<A, Arithmetic<float>>;
 template <typename A, int kRows, int kVectors, bool kWhole>
 struct Tile {
   static constexpr int kRowVectors = std::min(kVectors, kPanelVectors);
-  /// In two steps. With one or two rows, the processor follows the stream of weights by itself.
-  static constexpr int kFetches =
-      kRows < 3 ? 0 : std::max<int>(kVectors * A::kWeightWords / kCacheLine, 1);
+  /// In two steps. With one or two rows, the processor follows the stream of weights by itself, and
+  /// the tallest tiles have no load to spare.
+  static constexpr int kFetches = kRows < 3 || kRows > kTileRows
+                                      ? 0
+                                      : std::max<int>(kVectors* A::kWeightWords / kCacheLine, 1);
 
   /// Calls `visit(sum, stretch, row)` for each vector of a matrix.
   template <typename T, typename Visit>
@@ -178,14 +180,23 @@ struct Tile {
             weights, ahead);
       }
     }
+    // Fetches take the slots of loads, so a tile with little to fetch makes few.
+    const int64_t pairs = product.segment_count * (product.segment_length / (2 * A::kLeftWords));
+    if (kFetches > 1 && ahead.end - ahead.begin <= 64 * pairs)
+      return add_all_products<1>(product, rows, weights, Fetcher(ahead, pairs));
+    add_all_products<kFetches>(product, rows, weights, Fetcher(ahead, pairs * kFetches));
+  }
+
+  template <int kInTwoSteps>
+  RL_VECTOR_INLINE void add_all_products(const BlockProduct& product,
+                                         const float* const (&rows)[kRows], const float* weights,
+                                         Fetcher fetcher) {
+    constexpr int64_t kStep = A::kLeftWords;
     const int64_t panel_stride = product.panel_stride;
     const auto next = [&](int64_t k) __attribute__((always_inline)) {
       step(rows, k, weights, panel_stride);
       weights += kRowVectors * A::kWeightWords;
     };
-    constexpr int64_t kStep = A::kLeftWords;
-    Fetcher fetcher(ahead,
-                    product.segment_count * (product.segment_length / (2 * kStep)) * kFetches);
     const int64_t* segment = product.segments;
     do {
       int64_t k = *segment;
@@ -193,10 +204,10 @@ struct Tile {
       if ((product.segment_length & kStep) != 0) next(std::exchange(k, k + kStep));
       for (; k != end; k += 2 * kStep) {
 #pragma GCC unroll 4
-        for (int i = 0; i < (kFetches + 1) / 2; ++i) fetcher.fetch();
+        for (int i = 0; i < (kInTwoSteps + 1) / 2; ++i) fetcher.fetch();
         next(k);
 #pragma GCC unroll 4
-        for (int i = 0; i < kFetches / 2; ++i) fetcher.fetch();
+        for (int i = 0; i < kInTwoSteps / 2; ++i) fetcher.fetch();
         next(k + kStep);
       }
     } while (++segment != product.segments + product.segment_count);
