@@ -16,10 +16,14 @@ enum class Link : uint8_t {
   kShallow,
   kPointwise,
   kDepthwise,
+  /// It can only end a chain.
+  kPool,
 };
 
 Link link_of(const Step& step, const Graph& graph) {
   constexpr int64_t kWidestVector = 16;
+  if (const auto* pool = step.as<op::Pool>())
+    return pool->pooling == prims::fused::Pooling::kMax ? Link::kPool : Link::kUnfit;
   const auto* convolution = step.as<op::Convolution>();
   if (convolution == nullptr || convolution->is_transposed) return Link::kUnfit;
   const View& result = step.result();
@@ -32,11 +36,16 @@ Link link_of(const Step& step, const Graph& graph) {
     return convolution->groups == inputs && inputs == result.size_list[1] ? Link::kDepthwise
                                                                           : Link::kUnfit;
   const prims::fused::Window& window = convolution->window;
-  const prims::fused::Window one_tap;
-  if (window.size == one_tap.size && window.stride == one_tap.stride &&
-      window.padding == one_tap.padding)
-    return Link::kPointwise;
-  return inputs < kWidestVector && window.size[1] <= 3 ? Link::kShallow : Link::kUnfit;
+  if (window.is_pointwise()) return Link::kPointwise;
+  const bool is_shallow = inputs < kWidestVector && (window.size[1] <= 3 || inputs <= 3);
+  // In a lower precision, a deep enough one is faster alone.
+  return is_shallow && (window.size[1] <= 3 || convolution->precision == prims::Precision::kFloat32)
+             ? Link::kShallow
+             : Link::kUnfit;
+}
+
+int64_t weights_of(const Step& step) {
+  return step.input_count > 1 ? step.views[op::kWeight].numel : 0;
 }
 
 class Chainer {
@@ -48,10 +57,10 @@ class Chainer {
       if (step.is_removed()) continue;
       const Link link = link_of(step, graph_);
       if (!continues(step, link)) close();
-      if (link == Link::kUnfit) continue;
+      if (link == Link::kUnfit || (link == Link::kPool && open_.empty())) continue;
       open_.push_back(&step);
       last_ = link;
-      weights_ += step.views[op::kWeight].numel;
+      weights_ += weights_of(step);
     }
     close();
   }
@@ -59,7 +68,8 @@ class Chainer {
  private:
   bool continues(const Step& step, Link link) const {
     if (open_.empty() || open_.size() == op::ConvolutionChain::kMostLayers ||
-        !(link == Link::kDepthwise || (link == Link::kPointwise && last_ == Link::kDepthwise))) {
+        last_ == Link::kPool ||
+        !(link >= Link::kDepthwise || (link == Link::kPointwise && last_ == Link::kDepthwise))) {
       return false;
     }
     const View& between = open_.back()->result();
@@ -70,11 +80,11 @@ class Chainer {
                                  (graph_.buffers[input.buffer].is_exposed &&
                                   graph_.buffers[step.result().buffer].is_exposed));
     };
-    const View& image = link == Link::kDepthwise ? between : open_.back()->views[op::kInput];
+    const View& image = link >= Link::kDepthwise ? between : open_.back()->views[op::kInput];
     return buffer.is_temporary() && uses_[between.buffer].reads.size() == 1 &&
            uses_[between.buffer].writes.size() == 1 && is_same(between, step.views[op::kInput]) &&
            image.numel / image.size_list[0] >= kLeastImageFloats &&
-           weights_ + step.views[op::kWeight].numel <= kMostChainWeights &&
+           weights_ + weights_of(step) <= kMostChainWeights &&
            std::none_of(open_.begin(), open_.end(), [&](const Step* earlier) {
              return std::any_of(earlier->inputs().begin(), earlier->inputs().end(), is_overwritten);
            });
@@ -94,10 +104,13 @@ class Chainer {
     views.back() = last.result();
     for (size_t i = 0; i < open_.size(); ++i) {
       Step& step = *open_[i];
-      layers[i] = {*step.as<op::Convolution>(), step.result().size_list[2],
-                   step.result().size_list[3]};
-      std::copy_n(step.views.begin(), op::kLayerInputs, &views[i * op::kLayerInputs]);
-      if (i > 0) views[i * op::kLayerInputs + op::kInput] = {};
+      const auto* const pool = step.as<op::Pool>();
+      layers[i] = {
+          pool != nullptr ? op::Convolution{{}, pool->window, 1} : *step.as<op::Convolution>(),
+          step.result().size_list[2], step.result().size_list[3], pool != nullptr};
+      for (size_t k = 0; k < op::kLayerInputs; ++k)
+        views[i * op::kLayerInputs + k] =
+            k < step.input_count && (k > 0 || i == 0) ? step.views[k] : View();
       if (&step == &last) break;
       graph_.note_merged(last, step);
       step.remove();
@@ -117,10 +130,10 @@ class Chainer {
 }  // namespace
 
 void chain_convolutions(Graph& graph) {
-  const auto is_depthwise = [&](const Step& step) {
-    return link_of(step, graph) == Link::kDepthwise;
+  const auto may_continue = [&](const Step& step) {
+    return link_of(step, graph) >= Link::kDepthwise;
   };
-  if (std::any_of(graph.steps.begin(), graph.steps.end(), is_depthwise)) Chainer(graph).run();
+  if (std::any_of(graph.steps.begin(), graph.steps.end(), may_continue)) Chainer(graph).run();
 }
 
 }  // namespace rl::plan

@@ -23,7 +23,8 @@ void stay_on_codes(Graph& graph);
 /// concatenations only writes what each adds.
 void grow_in_place(Graph& graph);
 
-/// On the CPU, joins a depthwise convolution over large images with those before and after it.
+/// On the CPU, joins a depthwise convolution or a max pooling over large images with the layers
+/// around it.
 void chain_convolutions(Graph& graph);
 
 }  // namespace rl::plan

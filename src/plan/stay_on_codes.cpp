@@ -4,6 +4,7 @@
 
 #include "plan/code_tracer.h"
 #include "plan/rewrites.h"
+#include "tensor/geometry.h"
 
 namespace rl::plan {
 namespace {
@@ -42,18 +43,6 @@ std::optional<prims::mixing::Axes> means_of(const Step& step) {
   const prims::mixing::Axes* const axes = axes_of(step);
   if (axes == nullptr || axes->blend != Blend::kMean || axes->rank != 2) return std::nullopt;
   return *axes;
-}
-
-/// Whether its channels are adjacent, and its pixels evenly apart.
-bool has_even_pixels(const View& view) {
-  if (view.rank != 4 || view.size_list[1] == 1 || view.stride_list[1] != 1) return false;
-  int64_t next = 0;
-  for (const size_t dim : {3, 2, 0}) {
-    if (view.size_list[dim] == 1) continue;
-    if (next != 0 && view.stride_list[dim] != next) return false;
-    next = view.stride_list[dim] * view.size_list[dim];
-  }
-  return true;
 }
 
 class CodeKeeper {
@@ -231,7 +220,8 @@ class CodeKeeper {
     if (producer == nullptr) return false;
     op::Int8Layer layer = *producer->as<op::Int8Layer>();
     if (!lie_alike(result, producer->result()) &&
-        !(layer.is_convolution && has_even_pixels(result)))
+        !(layer.is_convolution && result.size_list[1] > 1 &&
+          pixel_step(result.sizes(), result.strides()) != 0))
       return false;
     SmallVector<View, 5> views(producer->inputs());
     if (step.input_count == 2) views.push_back(step.views[1 - slot]);

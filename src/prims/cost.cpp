@@ -28,6 +28,7 @@ double multiply_adds(const Operation& operation, Operands inputs, const Tensor& 
   if (const auto* chain = std::get_if<op::ConvolutionChain>(&operation)) {
     double total = 0;
     for (size_t i = 0; i < chain->layers.size(); ++i) {
+      if (chain->layers[i].is_pool) continue;
       total += double(result.size(0) * chain->layers[i].height * chain->layers[i].width) *
                double(inputs[i * op::kLayerInputs + op::kWeight]->numel());
     }

@@ -25,6 +25,15 @@ struct Epilogue {
 struct Window {
   using Pair = std::array<int64_t, 2>;
 
+  /// Whether each output reads its own pixel and no other.
+  bool is_pointwise() const {
+    return size == Pair{1, 1} && stride == Pair{1, 1} && padding == Pair{0, 0};
+  }
+  /// The inputs along an axis, from the first to the last, that so many outputs span.
+  int64_t reach(int axis, int64_t outputs = 1) const {
+    return (outputs - 1) * stride[axis] + (size[axis] - 1) * dilation[axis] + 1;
+  }
+
   Pair size{1, 1};
   Pair stride{1, 1};
   /// On both sides.

@@ -127,6 +127,8 @@ struct ConvolutionChain {
     /// Of its result.
     int64_t height;
     int64_t width;
+    /// Such a one has no tensors, and takes the maximum over its window.
+    bool is_pool = false;
   };
   Span<Layer> layers;
 };

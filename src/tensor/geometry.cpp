@@ -106,16 +106,21 @@ Dims channels_last_strides(Ints sizes) {
   return strides_in_order(sizes, channels_last_order(sizes.size()));
 }
 
-int64_t gap_between_pixels(Ints sizes, Ints strides) {
-  const int64_t gap = strides.back() - sizes[1];
-  if (gap <= 0 || sizes.back() < 2 || strides[1] != 1) return 0;
-  int64_t step = strides.back();
+int64_t pixel_step(Ints sizes, Ints strides) {
+  if (sizes[1] > 1 && strides[1] != 1) return 0;
+  int64_t step = 0;
+  int64_t next = 0;
   for (size_t dim = sizes.size(); dim-- > 0;) {
     if (dim == 1 || sizes[dim] == 1) continue;
-    if (strides[dim] != step) return 0;
-    step *= sizes[dim];
+    if (step == 0) step = next = strides[dim];
+    if (strides[dim] != next || step < sizes[1]) return 0;
+    next *= sizes[dim];
   }
-  return gap;
+  return step != 0 ? step : sizes[1];
+}
+
+int64_t gap_between_pixels(Ints sizes, Ints strides) {
+  return std::max<int64_t>(pixel_step(sizes, strides) - sizes[1], 0);
 }
 
 Dims strides_for(Ints sizes, MemoryFormat format) {

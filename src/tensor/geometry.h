@@ -25,8 +25,10 @@ int64_t storage_extent(Ints sizes, Ints strides);
 Dims contiguous_strides(Ints sizes);
 /// Dimension 1 innermost, for a rank of three or more.
 Dims channels_last_strides(Ints sizes);
-/// If they are those of some adjacent channels of a channels-last batch: how many others it has.
-/// Otherwise zero.
+/// If they are those of some or all adjacent channels of a channels-last batch: the step from one
+/// pixel to the next. Otherwise zero.
+int64_t pixel_step(Ints sizes, Ints strides);
+/// The elements between two such pixels.
 int64_t gap_between_pixels(Ints sizes, Ints strides);
 /// Throws if the rank does not suit `format`, or if that is kPreserve.
 Dims strides_for(Ints sizes, MemoryFormat format);

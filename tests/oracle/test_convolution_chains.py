@@ -56,6 +56,25 @@ def test_a_chain_may_begin_with_the_picture(rushlight):
     rushlight.check(model, x)
 
 
+@pytest.mark.parametrize(
+    "pool",
+    [nn.MaxPool2d(3, 2, 1), nn.MaxPool2d(2, ceil_mode=True), nn.MaxPool2d((3, 2), (1, 3), 1, 2)],
+    ids=str,
+)
+def test_a_first_layer_is_pooled_line_by_line(rushlight, pool):
+    x = torch.randn(2, 3, 121, 129)
+    x[0, 1, 40, 0] = float("nan")
+    model = torch.jit.trace(nn.Sequential(*unit(3, 40, 7, nn.Tanh, stride=2), pool).eval(), x)
+    assert "pool(" not in rushlight.plan(model, x)
+    rushlight.check(model, x)
+
+
+@pytest.mark.parametrize("stride, padding", [(1, 4), (2, 8)])
+def test_a_cropped_depthwise_row_leaves_the_next_alone(rushlight, stride, padding):
+    layer = nn.ConvTranspose2d(64, 64, (1, 3 * stride), (1, stride), (0, padding), groups=64)
+    rushlight.check(layer.eval(), torch.randn(1, 64, 300, 25), env={"OMP_NUM_THREADS": "16"})
+
+
 def test_a_chain_does_not_write_over_what_it_still_reads(rushlight):
     class Overwrites(nn.Module):
         def __init__(self):

@@ -130,6 +130,14 @@ TEST(ConvolutionKernels, DepthwiseUnderSquareWindows) {
   });
 }
 
+TEST(ConvolutionKernels, DepthwiseWithFewerOutputsThanItsInputHasRoomFor) {
+  check_property(20, [] {
+    const int64_t taps = 2 * between(1, 3) + 1;
+    const Tensor input = any_tensor({1, 16, 3, taps + between(7, 12)});
+    check_convolution(input, any_weight({16, 1, 1, taps}), {.stride = {1, 13}}, 16);
+  });
+}
+
 TEST(ConvolutionKernels, FewOutputsAlongLongRows) {
   check_property(70, [] {
     const int64_t groups = one_in(3) ? between(2, 3) : 1;

@@ -16,11 +16,6 @@ namespace {
 
 constexpr size_t kMostLayers = op::ConvolutionChain::kMostLayers;
 
-/// The input lines that so many output lines need.
-int64_t lines_under(const Convolution& c, int64_t count) {
-  return (count - 1) * c.window.stride[0] + (c.window.size[0] - 1) * c.window.dilation[0] + 1;
-}
-
 struct ChainLayer {
   ChainLayer(const Convolution& c, prims::Formula activation, Operands inputs, Region& region)
       : geometry(c),
@@ -43,7 +38,7 @@ class ChainWalk {
       : layers_(layers), weights_(weights), first_(first), strip_(strip) {
     for (size_t i = layers_.size() - 1; i > 0; --i) {
       Convolution& c = layers_[i];
-      strip = std::min(lines_under(c, strip), c.height);
+      strip = std::min(c.window.reach(0, strip), c.height);
       rings_[i].emplace(strip * c.width * c.channels);
       c.input = layers_[i - 1].out = rings_[i]->data();
       c.input_ring = layers_[i - 1].output_ring = strip;
@@ -72,11 +67,12 @@ class ChainWalk {
     if (layer > 0) {
       const int64_t top = begin * c.window.stride[0] - c.window.padding[0];
       make(layer - 1, image, std::max<int64_t>(top, 0),
-           std::min(top + lines_under(c, end - begin), c.height));
+           std::min(top + c.window.reach(0, end - begin), c.height));
     }
     if (c.groups > 1) {
       return parallel_for(end - begin, depthwise_row_work(c), [&](int64_t from, int64_t to) {
-        convolve_depthwise_rows(c, base + begin + from, base + begin + to);
+        (c.weights != nullptr ? convolve_depthwise_rows : max_pool_rows)(c, base + begin + from,
+                                                                         base + begin + to);
       });
     }
     for (int64_t line = base + begin, count = 0; line < base + end; line += count) {
@@ -108,12 +104,17 @@ class ChainWalk {
 class ConvolutionChainKernel final : public Kernel {
  public:
   ConvolutionChainKernel(const op::ConvolutionChain& chain, Operands inputs, const Tensor& result,
-              Region& region)
+                         Region& region)
       : result_(
             Staging::out(result, channels_last_strides(result.sizes()), DType::kFloat32, region)) {
     const Tensor& input = inputs[op::kInput];
     Dims sizes(input.sizes());
-    for (const auto& [convolution, height, width] : chain.layers) {
+    for (const auto& [convolution, height, width, is_pool] : chain.layers) {
+      if (is_pool) {
+        pool_ = {sizes[0], sizes[1], sizes[2], sizes[3],          sizes[1],
+                 height,   width,    sizes[1], convolution.window};
+        break;
+      }
       const size_t first = layers_.size() * op::kLayerInputs;
       const int64_t outputs = inputs[first + op::kWeight]->size(0);
       const Convolution c{sizes[0], sizes[1], sizes[2],           sizes[3],          outputs,
@@ -136,7 +137,7 @@ class ConvolutionChainKernel final : public Kernel {
 
   void run(Addresses operands) const override {
     const Staged input(input_, operands[op::kInput]);
-    const Staged result(result_, operands[layers_.size() * op::kLayerInputs]);
+    const Staged result(result_, operands[(layers_.size() + (pool_ ? 1 : 0)) * op::kLayerInputs]);
     std::optional<PaddedImages::Bound> padded;
     if (first_) padded.emplace(first_->images(), operands[op::kInput]);
     std::optional<PackedWeights> weights[kMostLayers];
@@ -149,6 +150,7 @@ class ConvolutionChainKernel final : public Kernel {
       layers[i].ending = epilogues[i].emplace(layers_[i]->epilogue, operands).ending;
       kept.push_back(layers_[i]->packer.kept);
     }
+    if (pool_) layers.push_back(*pool_);
     layers[0].input = padded ? as<float>(padded->data()) : input.data();
     layers.back().out = result.data();
     walk(layers, kept);
@@ -176,6 +178,8 @@ class ConvolutionChainKernel final : public Kernel {
   }
 
   SmallVector<const ChainLayer*, kMostLayers> layers_;
+  /// It comes after them.
+  std::optional<Convolution> pool_;
   int64_t work_ = 0;
   Staging input_;
   Staging result_;

@@ -164,6 +164,8 @@ struct ConvolutionLoops {
   DepthwiseLoop depthwise;
   /// For one row or two, under a square window with one stride. Null for most sizes.
   DepthwiseLoop (*square_depthwise)(int64_t side, int64_t stride, int64_t group);
+  /// For one row. It reads no weights, and has no finish.
+  DepthwiseLoop max_pool;
   void (*planar)(const PlanarRows& rows);
   WinogradKernels winograd2;
   WinogradKernels winograd4;

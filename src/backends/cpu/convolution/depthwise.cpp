@@ -98,4 +98,8 @@ void convolve_depthwise_rows(const Convolution& c, int64_t begin, int64_t end) {
   }
 }
 
+void max_pool_rows(const Convolution& c, int64_t begin, int64_t end) {
+  for (; begin < end; ++begin) convolve_lines(c, kernels().convolutions->max_pool, begin, 0);
+}
+
 }  // namespace rl::cpu

@@ -15,6 +15,8 @@ void repack_depthwise(const WeightForm& form, std::byte* weight, float* packed, 
 
 /// Rows `begin` to `end` of the output, counted through all images.
 void convolve_depthwise_rows(const Convolution& convolution, int64_t begin, int64_t end);
+/// The same rows of a max pooling with that geometry.
+void max_pool_rows(const Convolution& geometry, int64_t begin, int64_t end);
 /// Of one such row, in the units of parallel_for.
 int64_t depthwise_row_work(const Convolution& convolution);
 

@@ -10,10 +10,8 @@ namespace {
 
 int64_t padded_length(const prims::fused::Window& window, int axis, int64_t length,
                       int64_t outputs) {
-  const int64_t reach =
-      (outputs - 1) * window.stride[axis] + (window.size[axis] - 1) * window.dilation[axis] + 1;
   const int64_t padding = window.padding[axis];
-  return std::max<int64_t>(padding, 0) + std::max(length, reach - padding);
+  return std::max<int64_t>(padding, 0) + std::max(length, window.reach(axis, outputs) - padding);
 }
 
 }  // namespace

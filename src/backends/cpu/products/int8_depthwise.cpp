@@ -19,7 +19,7 @@ void convolve_codes_depthwise(const Convolution& c, const uint8_t* codes, int32_
   const prims::fused::Window& window = c.window;
   const int64_t line = c.width * c.channels;
   const int64_t stride = std::min(window.stride[0], c.height + 2 * window.padding[0]);
-  const int64_t reach = (window.size[0] - 1) * window.dilation[0] + 1;
+  const int64_t reach = window.reach(0);
   const int64_t most = std::max<int64_t>(kStripFloats / line / stride, 4);
   parallel_for(c.batch * c.out_height, depthwise_row_work(c), [&](int64_t begin, int64_t end) {
     const Scratch<float> pixels(std::min(c.height, (most - 1) * stride + reach) * line);
@@ -132,7 +132,8 @@ class InterleavedMethod final : public Int8Method {
     const int64_t most = std::max<int64_t>(
         kStripWords / (quads_.count * c_.channels * c_.window.stride[1] * kTile), 1);
     strip_ = round_up(ceil_div(c_.out_width, ceil_div(c_.out_width, most * kTile)), kTile);
-    line_ = round_up(reach_of(strip_) * c_.channels, kernels().lanes) + 4 * kernels().lanes;
+    line_ =
+        round_up(c_.window.reach(1, strip_) * c_.channels, kernels().lanes) + 4 * kernels().lanes;
     for (int64_t tap = 0; tap < std::ssize(taps_); ++tap) {
       taps_[tap] = tap / c_.window.size[1] * line_ +
                    tap % c_.window.size[1] * c_.window.dilation[1] * c_.channels;
@@ -169,17 +170,12 @@ class InterleavedMethod final : public Int8Method {
   }
 
  private:
-  int64_t reach_of(int64_t outputs) const {
-    return (outputs - 1) * c_.window.stride[1] + (c_.window.size[1] - 1) * c_.window.dilation[1] +
-           1;
-  }
-
   /// What `count` outputs from (y, x) on read. `margin` is a line of zero points.
   void interleave(const uint8_t* image, const uint8_t* margin, int64_t y, int64_t x, int64_t count,
                   float* words) const {
     const prims::fused::Window& window = c_.window;
     const int64_t left = x * window.stride[1] - window.padding[1];
-    const int64_t reach = reach_of(count);
+    const int64_t reach = c_.window.reach(1, count);
     const int64_t begin = std::clamp<int64_t>(-left, 0, reach);
     const int64_t end = std::clamp(c_.width - left, begin, reach);
     const int64_t used = (quads_.rows - 1) * window.stride[0] + window.size[0];

@@ -31,11 +31,7 @@ const Int8Method& choose_method(const Int8Problem& problem, Region& region) {
 
 /// Between the pixels of a result, which a plan may have made part of a wider one.
 int64_t pixel_stride(const op::Int8Layer& layer, const Tensor& result) {
-  if (!layer.is_convolution) return result.size(-1);
-  for (const int64_t dim : {3, 2, 0}) {
-    if (result.size(dim) > 1) return result.stride(dim);
-  }
-  return result.size(1);
+  return layer.is_convolution ? pixel_step(result.sizes(), result.strides()) : result.size(-1);
 }
 
 class Int8Kernel final : public Kernel {

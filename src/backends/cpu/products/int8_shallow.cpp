@@ -36,12 +36,6 @@ Packer joined_packer(const Int8Problem& problem, const Multiplier& multiplier) {
   return {problem.weight, form, words, differs ? repack_joined : repack_summed};
 }
 
-/// Whether the windows of all images follow each other evenly.
-bool is_pointwise(const prims::fused::Window& window) {
-  using Pair = prims::fused::Window::Pair;
-  return window.size == Pair{1, 1} && window.stride == Pair{1, 1} && window.padding == Pair{0, 0};
-}
-
 class ShallowMethod final : public Int8Method {
  public:
   ShallowMethod(const Int8Problem& problem, const ByteDotLoops& loops, Region& region)
@@ -52,7 +46,7 @@ class ShallowMethod final : public Int8Method {
         image_(element_count({c_.height + 2 * c_.window.padding[0], line_})),
         segments_(region.array<int64_t>(c_.window.size[0])),
         segment_words_(ceil_div(c_.window.size[1] * c_.channels, 4)),
-        width_(is_pointwise(c_.window) ? c_.batch * c_.height * c_.width : c_.out_width) {
+        width_(c_.window.is_pointwise() ? c_.batch * c_.height * c_.width : c_.out_width) {
     for (int64_t y = 0; y < c_.window.size[0]; ++y)
       segments_[y] = y * c_.window.dilation[0] * line_;
     const Dims sizes{c_.batch, c_.channels, c_.height, c_.width};
@@ -151,13 +145,13 @@ const Int8Method* shallow_method(const Int8Problem& problem, Region& region) {
   const ByteDotLoops* const loops = kernels().int8->quads();
   const Convolution& c = problem.geometry;
   const prims::fused::Window& window = c.window;
-  const int64_t width = is_pointwise(window) ? c.batch * c.height * c.width : c.out_width;
+  const int64_t width = window.is_pointwise() ? c.batch * c.height * c.width : c.out_width;
   const bool suits = loops != nullptr && problem.gives_codes && c.groups == 1 &&
                      window.dilation[1] == 1 && window.padding[0] <= c.height &&
                      window.padding[1] <= c.width && window.stride[0] <= c.height &&
                      width >= kLeastWidth &&
                      window.size[0] * window.size[1] * c.channels <=
-                         (is_pointwise(window) ? kMostDepth : kMostDepth / 2);
+                         (window.is_pointwise() ? kMostDepth : kMostDepth / 2);
   return suits ? &region.make<ShallowMethod>(problem, *loops, region) : nullptr;
 }
 

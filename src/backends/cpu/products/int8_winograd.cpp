@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "backends/cpu/convolution/winograd.h"
 #include "backends/cpu/products/int8_method.h"
 #include "base/checked.h"
 #include "base/deadline.h"
@@ -99,9 +100,8 @@ class WinogradMethod final : public Int8Method {
         multiply_(multiply),
         c_(problem.geometry),
         input_(problem.channels_last(region)),
-        down_(ceil_div(c_.out_height, 4)),
-        across_(ceil_div(c_.out_width, 4)),
-        count_(c_.batch * down_ * across_),
+        grid_(c_, 4, 4),
+        count_(c_.batch * grid_.down * grid_.across),
         block_(round_up(ceil_div(count_, ceil_div(count_, kMostPatches)), kTileRows)) {}
 
   void run(const float* weights, uint8_t* codes, int32_t zero_point,
@@ -138,18 +138,8 @@ class WinogradMethod final : public Int8Method {
   /// Their points, and their products with a panel, stay in L2.
   static constexpr int64_t kMostPatches = 6 * kTileRows;
 
-  /// Of a tile's first output.
-  struct Corner {
-    int64_t image;
-    int64_t y;
-    int64_t x;
-  };
-  Corner corner_of(int64_t patch) const {
-    return {patch / across_ / down_, patch / across_ % down_ * 4, patch % across_ * 4};
-  }
-
   void transform(const uint8_t* codes, const uint8_t* margin, int64_t patch, float* points) const {
-    const Corner corner = corner_of(patch);
+    const TileGrid::Corner corner = grid_.corner(patch);
     const int64_t left = corner.x - c_.window.padding[1];
     const uint8_t* pixels[patches::kPoints];
     for (int64_t i = 0; i < 6; ++i) {
@@ -164,7 +154,7 @@ class WinogradMethod final : public Int8Method {
 
   void finish(const float* products, int64_t patch, int64_t column,
               const Int8Output& output) const {
-    const Corner corner = corner_of(patch);
+    const TileGrid::Corner corner = grid_.corner(patch);
     const int64_t row = (corner.image * c_.out_height + corner.y) * c_.out_width + corner.x;
     const int64_t lines = std::min<int64_t>(c_.out_height - corner.y, 4);
     const CodeRows rows = output.code_rows(row, std::min<int64_t>(c_.out_width - corner.x, 4),
@@ -178,8 +168,7 @@ class WinogradMethod final : public Int8Method {
   Convolution c_;
   Staging input_;
   /// In patches.
-  int64_t down_;
-  int64_t across_;
+  TileGrid grid_;
   int64_t count_;
   int64_t block_;
 };

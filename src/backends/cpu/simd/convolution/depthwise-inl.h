@@ -75,7 +75,8 @@ template <int kWidth, int kStride, bool kGrouped = false>
 void depthwise_row(const DepthwiseRows& row) {
   for (int64_t first = 0; first < row.out_width; first += kDepthwiseSpan) {
     const int64_t left = row.left + first * row.stride;
-    if (kWidth > 0 && left >= 0 && left + (kDepthwiseSpan - 1) * kStride + kWidth <= row.width) {
+    if (kWidth > 0 && left >= 0 && first + kDepthwiseSpan <= row.out_width &&
+        left + (kDepthwiseSpan - 1) * kStride + kWidth <= row.width) {
       depthwise_span<kWidth, kStride, kGrouped, kWidth == 0>(row, first);
     } else {
       depthwise_span<kWidth, kStride, kGrouped, true>(row, first);
@@ -92,4 +93,31 @@ inline void depthwise(const DepthwiseRows& row) {
   if (width == 5 && row.stride == 2) return depthwise_row<5, 2>(row);
   if (width == 7 && row.stride == 1) return depthwise_row<7, 1>(row);
   depthwise_row<0, 0>(row);
+}
+
+inline void max_pool_row(const DepthwiseRows& given) {
+  const DepthwiseRows row = given;
+  const int64_t step = row.dilation * row.channels;
+  const int64_t line = row.width * row.channels;
+  for (int64_t x = 0; x < row.out_width; ++x) {
+    const int64_t left = (row.left + x * row.stride) * row.channels;
+    const int64_t end = std::min(left + row.kernel_width * step, line);
+    const int64_t begin = left >= 0 ? left : (left % step + step) % step;
+    // Two vectors at a time, which may be the same one.
+    for (int64_t next = 0; next < row.channels; next += 2 * kLanes) {
+      const int64_t channels[] = {std::min(next, row.channels - kLanes),
+                                  std::min(next + kLanes, row.channels - kLanes)};
+      Vec best[] = {splat(-INFINITY), splat(-INFINITY)};
+      for (const float* pixels : Span<const float*>(row.lines, row.kernel_height)) {
+        for (int64_t at = begin; pixels != nullptr && at < end; at += step) {
+#pragma GCC unroll 2
+          for (int i = 0; i < 2; ++i) {
+            const Vec value = load(pixels + at + channels[i]);
+            best[i] = if_nan(value, value, at_least(best[i], value));
+          }
+        }
+      }
+      for (int i = 0; i < 2; ++i) store(best[i], row.out[0] + x * row.channels + channels[i]);
+    }
+  }
 }

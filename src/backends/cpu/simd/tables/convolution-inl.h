@@ -19,6 +19,7 @@ namespace {
 extern constexpr ConvolutionLoops kConvolutionLoops = {
     .depthwise = depthwise,
     .square_depthwise = square_depthwise,
+    .max_pool = max_pool_row,
     .planar = convolve_planes,
     .winograd2 = {winograd_filters<2>, winograd_input<2>, winograd_output<2>},
     .winograd4 = {winograd_filters<4>, winograd_input<4>, winograd_output<4>},
