@@ -98,7 +98,7 @@ class LayoutChooser {
     if (step.as<op::Convolution>() != nullptr || follows_its_image(step)) {
       const bool is_wanted = follows_its_image(step) ? is_channels_last(step.views[0])
                                                      : step.backend->prefers_channels_last(
-                                                           result.dtype, result.size_list[1]);
+                                                           result.dtype, result.sizes());
       if (is_wanted && is_same(result, *buffer.form))
         move(result.buffer, channels_last_strides(sizes));
     } else if (!facts.is_rigid && facts.wants_rows) {

@@ -70,8 +70,8 @@ class Backend {
 
   /// Whether it takes the operation of this name.
   virtual bool offers(Offer offer, DType dtype) const = 0;
-  /// Whether convolutions are faster on images of so many channels if those are innermost.
-  virtual bool prefers_channels_last(DType, int64_t /*channels*/) const { return true; }
+  /// Whether convolutions are faster on images of these sizes if their channels are innermost.
+  virtual bool prefers_channels_last(DType, Ints /*sizes*/) const { return true; }
   /// Null unless it takes the 8-bit operations.
   using RangeKernel = int8::Range (*)(const Tensor& input);
   virtual RangeKernel int8_range() const { return nullptr; }

@@ -52,8 +52,8 @@ class Backend final : public prims::Backend {
       default: return dtype == DType::kFloat32;
     }
   }
-  bool prefers_channels_last(DType dtype, int64_t channels) const override {
-    return dtype != DType::kFloat32 || !are_few_outputs(channels);
+  bool prefers_channels_last(DType dtype, Ints sizes) const override {
+    return dtype != DType::kFloat32 || !fills_more_lanes_by_pixels(sizes[1], sizes.back());
   }
   RangeKernel int8_range() const override { return range_of; }
 

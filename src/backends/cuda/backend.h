@@ -17,7 +17,7 @@ class Backend final : public prims::Backend {
   void complete_downloads() override;
   void random_bits(prims::Draw draw, uint64_t seed, uint64_t first, const Tensor& result) override;
   bool offers(prims::Offer kernel, DType dtype) const override;
-  bool prefers_channels_last(DType dtype, int64_t channels) const override;
+  bool prefers_channels_last(DType dtype, Ints sizes) const override;
 
  private:
   void transfer(const Tensor& source, const Tensor& result);

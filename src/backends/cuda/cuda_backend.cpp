@@ -86,6 +86,6 @@ bool Backend::offers(prims::Offer kernel, DType dtype) const {
 }
 
 // Tensor cores want the channels innermost. cuDNN's kernels for exact float32 do not.
-bool Backend::prefers_channels_last(DType dtype, int64_t) const { return item_size(dtype) == 2; }
+bool Backend::prefers_channels_last(DType dtype, Ints) const { return item_size(dtype) == 2; }
 
 }  // namespace rl::cuda

@@ -115,8 +115,9 @@ class PlanarKernel final : public Kernel {
 }  // namespace
 
 bool suits_planes(const Convolution& c, DType dtype) {
-  return dtype == DType::kFloat32 && are_few_outputs(c.out_channels / c.groups) &&
-         c.window.stride[1] == 1 && c.out_width >= kernels().lanes && !suits_depthwise(c);
+  return dtype == DType::kFloat32 &&
+         fills_more_lanes_by_pixels(c.out_channels / c.groups, c.out_width) &&
+         c.window.stride[1] == 1 && !suits_depthwise(c);
 }
 
 const Kernel& prepare_planar(const Convolution& c, prims::Formula activation, Operands inputs,
