@@ -10,6 +10,7 @@ option(RUSHLIGHT_INSTALL "Add the rules for `cmake --install` and CPack" ${PROJE
 
 include(cmake/compiler.cmake)
 include(cmake/embed.cmake)
+include(cmake/libtorch.cmake)
 add_subdirectory(src)
 if(RUSHLIGHT_BUILD_PYTHON)
   add_subdirectory(python)

@@ -7,6 +7,7 @@ if(RUSHLIGHT_BUILD_COMMAND)
   install(TARGETS rushlight)
 endif()
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/ TYPE INCLUDE)
+install_libtorch_layout()
 install(FILES ${PROJECT_SOURCE_DIR}/LICENSE TYPE DOC)
 
 set(config_folder ${CMAKE_INSTALL_LIBDIR}/cmake/rushlight)

@@ -124,6 +124,41 @@ class Twin(nn.Module):
         return path
 
 
+class Keeper(nn.Module):
+    """The model of programs/drop_in/habits.cpp."""
+
+    log: list[int]
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.layers = nn.Sequential(nn.Linear(2, 1))
+        self.names = ["a name that is too long to be kept inside its string", "b"]
+        self.pair = (1, "two")
+        self.log = []
+
+    def forward(self, x: Tensor) -> Tensor:
+        return self.layers(x)
+
+    @torch.jit.export
+    def record(self, seen: list[int], table: dict[str, float]) -> None:
+        seen.append(self.log[0])
+        self.log.append(6)
+        table["size"] = len(self.log) / 4
+
+    @torch.jit.export
+    def sum(self) -> int:
+        return sum(self.log)
+
+    @torch.jit.export
+    def restart(self) -> None:
+        self.log = [0]
+
+    @staticmethod
+    def saved_in(folder: Path) -> Path:
+        torch.jit.script(Keeper()).save(folder / "keeper.pt")
+        return folder / "keeper.pt"
+
+
 def classifier_case(folder: Path) -> tuple[Path, Path, str]:
     """A model and an image for examples/libtorch, and the output to expect."""
     layers = nn.Conv2d(3, 8, 7, 4), nn.ReLU(), nn.AdaptiveMaxPool2d(2), nn.Flatten()

@@ -28,7 +28,8 @@ class RUSHLIGHT_API Device {
   /// Empty for `Device("cuda")`. The device of a tensor on a GPU always has one.
   std::optional<int> index() const;
   std::string to_string() const;
-  bool operator==(const Device&) const = default;
+  bool operator==(const Device& other) const { return code_ == other.code_; }
+  bool operator!=(const Device& other) const { return code_ != other.code_; }
 
  private:
   friend detail::Access;

@@ -36,7 +36,7 @@ RUSHLIGHT_API size_t item_size(DType dtype);
 
 /// The dtype whose elements are `T`.
 template <typename T>
-consteval DType dtype_of() {
+constexpr DType dtype_of() {
   if constexpr (std::is_same_v<T, bool>) {
     return DType::kBool;
   } else if constexpr (std::is_same_v<T, uint8_t>) {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <span>
 #include <string>
 #include <vector>
 
@@ -65,8 +64,8 @@ RUSHLIGHT_API std::string graph_text(const Method& method);
 RUSHLIGHT_API std::string graph_dot(const Method& method);
 
 /// Calls the method, and gives the plans that it ran: their kernels, fused loops and arenas.
-RUSHLIGHT_API std::string plan_text(const Method& method, std::span<const Value> arguments,
-                                    std::span<const Keyword> keywords = {});
+RUSHLIGHT_API std::string plan_text(const Method& method, Span<Value> arguments,
+                                    Span<Keyword> keywords = {});
 
 /// The cost of one operator or fused kernel, as an average over calls of the method.
 struct OperatorTime {
@@ -98,8 +97,7 @@ struct ProfileOptions {
 
 /// Calls the method at least three times.
 RUSHLIGHT_API Profile profile(const Method& method, const ProfileOptions& options,
-                              std::span<const Value> arguments,
-                              std::span<const Keyword> keywords = {});
+                              Span<Value> arguments, Span<Keyword> keywords = {});
 
 /// The copies between two devices that one line of code makes.
 struct Transfer {
@@ -142,7 +140,7 @@ struct CheckReport {
 
 /// Runs a method of a model that was loaded `without_data`, to find errors of shape, dtype and
 /// device. Throws only if the arguments do not suit the method, or a limit is passed.
-RUSHLIGHT_API CheckReport check(const Method& method, std::span<const Value> arguments,
-                                std::span<const Keyword> keywords = {});
+RUSHLIGHT_API CheckReport check(const Method& method, Span<Value> arguments,
+                                Span<Keyword> keywords = {});
 
 }  // namespace rushlight

@@ -3,7 +3,6 @@
 #include <map>
 #include <memory>
 #include <optional>
-#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -59,6 +58,12 @@ class RUSHLIGHT_API Method {
   std::string signature() const;
   /// Without `self`.
   std::vector<std::string> argument_names() const;
+  /// The same arguments' types, and the result's: "List[int]".
+  std::vector<std::string> argument_types() const;
+  std::string result_type() const;
+  /// `value` as a call converts it for the argument at `position`. A call takes that as it is, so
+  /// what the method writes to a list or a dict shows in it.
+  Value as_argument(size_t position, const Value& value) const;
   /// The example that an exported program was made from, if its file holds one.
   std::optional<Arguments> sample_arguments() const;
 
@@ -99,7 +104,11 @@ class RUSHLIGHT_API Model {
 
   /// Parameters, buffers, submodules, other attributes, and then constants.
   std::vector<std::string> attribute_names(std::string_view submodule = {}) const;
+  /// The same without the constants.
+  std::vector<std::string> field_names(std::string_view submodule = {}) const;
   Value attribute(std::string_view name) const;
+  /// The model's own list or dict, not a copy, to compare with `is`. None for a constant.
+  Value shared_attribute(std::string_view name) const;
   /// Converts `value` as a call would, and moves it to the model's device.
   void set_attribute(std::string_view name, const Value& value) const;
   /// Sets `training` in the module and all below it, as PyTorch's `train` and `eval` do.

@@ -21,7 +21,8 @@ class RUSHLIGHT_API Precision {
 
   /// It is followed by a zero byte, and lasts for ever.
   std::string_view name() const;
-  bool operator==(const Precision&) const = default;
+  friend bool operator==(Precision a, Precision b) { return a.code_ == b.code_; }
+  friend bool operator!=(Precision a, Precision b) { return a.code_ != b.code_; }
 
  private:
   friend detail::Access;

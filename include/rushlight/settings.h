@@ -38,6 +38,7 @@ struct PoolAllocator {
   T* allocate(size_t count) { return static_cast<T*>(take_from_pool(count * sizeof(T))); }
   void deallocate(T* block, size_t count) { return_to_pool(block, count * sizeof(T)); }
   bool operator==(const PoolAllocator&) const { return true; }
+  bool operator!=(const PoolAllocator&) const { return false; }
 };
 
 // Each class below is a local variable, and governs what its own thread asks of rushlight.
@@ -74,6 +75,8 @@ class RUSHLIGHT_API GradMode {
   ~GradMode();
 
   static bool is_enabled();
+  /// Until the innermost of these variables ends, if there is one.
+  static void set_enabled(bool enabled);
 
  private:
   bool outer_;

@@ -3,7 +3,6 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
-#include <span>
 #include <vector>
 
 #include "rushlight/value.h"
@@ -45,9 +44,9 @@ class RUSHLIGHT_API Tensor {
 
   DType dtype() const;
   Device device() const;
-  std::span<const int64_t> sizes() const;
+  Span<int64_t> sizes() const;
   /// In elements.
-  std::span<const int64_t> strides() const;
+  Span<int64_t> strides() const;
   int64_t numel() const;
   bool is_contiguous() const;
   /// Equal for the handles of one tensor, as Python's `id` is.
@@ -99,6 +98,8 @@ class RUSHLIGHT_API Tensor {
   void backward(const std::optional<Tensor>& gradient = {}, bool retain_graph = false,
                 bool create_graph = false) const;
   std::optional<Tensor> grad() const;
+  /// Replaces it, or with nothing clears it.
+  void set_grad(const std::optional<Tensor>& gradient) const;
 
  private:
   friend Value;

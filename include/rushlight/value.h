@@ -1,6 +1,5 @@
 #pragma once
 
-#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <string>
@@ -42,10 +41,9 @@ class RUSHLIGHT_API Value {
 
   /// None.
   Value();
-  Value(std::same_as<bool> auto value) : Value(from_bool(value)) {}
   Value(int64_t value);
-  template <std::integral T>
-  requires(!std::same_as<T, bool>) Value(T value) : Value(static_cast<int64_t>(value)) {}
+  template <typename T, typename = std::enable_if_t<std::is_integral_v<T>>>
+  Value(T value) : Value(from_integral(value)) {}
   Value(double value);
   Value(std::complex<double> value);
   Value(std::string text);
@@ -75,6 +73,9 @@ class RUSHLIGHT_API Value {
   /// Writes .npy or .safetensors if the name says so, and otherwise what
   /// `torch.load(weights_only=True)` reads. A failure leaves the file that was there.
   void save(const std::string& path) const;
+  /// The same in memory, where it is always the format of torch.save that is written.
+  static Value load_bytes(const void* data, size_t size);
+  std::string save_bytes() const;
   /// Throws, as `save` would, if the name is that of another format, such as .csv.
   static void check_file_name(const std::string& path);
 
@@ -82,6 +83,8 @@ class RUSHLIGHT_API Value {
   bool is_none() const { return kind() == Kind::kNone; }
   bool is_tensor() const { return kind() == Kind::kTensor; }
   bool is_sequence() const { return kind() == Kind::kList || kind() == Kind::kTuple; }
+  /// Whether both are the very same tensor, container or object.
+  bool is(const Value& other) const;
   /// "List[int]", or the qualified name of a class.
   std::string type_name() const;
 
@@ -117,6 +120,14 @@ class RUSHLIGHT_API Value {
  private:
   friend detail::Access;
   static Value from_bool(bool value);
+  template <typename T>
+  static Value from_integral(T value) {
+    if constexpr (std::is_same_v<T, bool>) {
+      return from_bool(value);
+    } else {
+      return static_cast<int64_t>(value);
+    }
+  }
 
   alignas(8) std::byte storage_[16];
 };

@@ -62,6 +62,8 @@ GradMode::GradMode(bool enabled)
 
 GradMode::~GradMode() { rl::prims::call_state().grad_enabled = outer_; }
 
+void GradMode::set_enabled(bool enabled) { rl::prims::call_state().grad_enabled = enabled; }
+
 bool GradMode::is_enabled() { return rl::prims::call_state().grad_enabled; }
 
 }  // namespace rushlight

@@ -11,6 +11,7 @@ from embedding_support import (
     BUILD,
     EXAMPLES,
     PROGRAMS,
+    Keeper,
     Twin,
     assert_same_text,
     build_project,
@@ -85,6 +86,44 @@ def test_the_libtorch_example(examples, tmp_path):
 def test_the_twin_prints_what_libtorch_does(programs, tmp_path):
     printed = run(programs / "twin", Twin.saved_in(tmp_path))
     assert_same_text(printed, (PROGRAMS / "twin.txt").read_text())
+
+
+def libtorch_in(prefix):
+    return library_in(prefix).parent / "rushlight" / "libtorch"
+
+
+def test_a_libtorch_project_switches_by_its_path(prefix, tmp_path):
+    source = PROGRAMS / "drop_in"
+    built = build_project(source, tmp_path, f"-DCMAKE_PREFIX_PATH={libtorch_in(prefix)}")
+    printed = run(built / "habits", Keeper.saved_in(tmp_path))
+    assert_same_text(printed, (source / "habits.txt").read_text())
+
+
+def test_libtorchs_flags_serve_clang(prefix, tmp_path):
+    root, program = libtorch_in(prefix), tmp_path / "classify"
+    flags = ["-std=c++17", "-Wall", "-Wextra", "-Wpedantic", "-Werror", f"-I{root}/include"]
+    flags += [f"-L{root}/lib", f"-Wl,-rpath,{root}/lib", "-ltorch", "-ltorch_cpu", "-lc10"]
+    run("clang++", EXAMPLES / "libtorch" / "classify.cpp", "-o", program, *flags)
+    model, image, expected = classifier_case(tmp_path)
+    assert_same_text(run(program, model, image), expected)
+
+
+def test_the_prefix_alone_does_not_stand_in_for_libtorch(prefix, tmp_path):
+    (tmp_path / "CMakeLists.txt").write_text(
+        "cmake_minimum_required(VERSION 3.18)\nproject(search NONE)\n"
+        f"find_package(Torch QUIET PATHS {prefix} NO_DEFAULT_PATH)\n"
+        "message(STATUS ${Torch_DIR})\n"
+    )
+    assert "Torch_DIR-NOTFOUND" in run("cmake", "-S", tmp_path, "-B", tmp_path / "build")
+    assert not (prefix / "include" / "torch").exists()
+    assert not list(library_in(prefix).parent.glob("libtorch*"))
+
+
+@pytest.mark.parametrize("part", ["functions", "methods"])
+def test_the_generated_headers_are_current(part):
+    header = f"include/rushlight/libtorch/torch/rushlight/generated/{part}.h"
+    is_current = run(BUILD / "torch_operators", part) == (EXAMPLES.parent / header).read_text()
+    assert is_current, f"run: build/torch_operators {part} > {header}"
 
 
 @pytest.mark.parametrize("linking", ["shared", "static"])

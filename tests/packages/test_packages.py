@@ -14,6 +14,7 @@ from embedding_support import (
     BUILD,
     EXAMPLES,
     PROGRAMS,
+    Keeper,
     Twin,
     assert_same_text,
     build_project,
@@ -110,6 +111,12 @@ def against_libtorch(source, folder):
 def test_libtorch_prints_what_the_twin_expects(tmp_path):
     printed = run(against_libtorch(PROGRAMS / "twin.cpp", tmp_path), Twin.saved_in(tmp_path))
     assert_same_text(printed, (PROGRAMS / "twin.txt").read_text())
+
+
+def test_libtorch_prints_what_the_drop_in_expects(tmp_path):
+    source = PROGRAMS / "drop_in" / "habits.cpp"
+    printed = run(against_libtorch(source, tmp_path), Keeper.saved_in(tmp_path))
+    assert_same_text(printed, source.with_suffix(".txt").read_text())
 
 
 def test_the_libtorch_example_builds_against_libtorch(tmp_path):

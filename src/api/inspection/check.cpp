@@ -122,8 +122,7 @@ class Watcher final : public rl::vm::Tracer, public rl::prims::Observer {
 
 }  // namespace
 
-CheckReport check(const Method& method, std::span<const Value> arguments,
-                  std::span<const Keyword> keywords) {
+CheckReport check(const Method& method, Span<Value> arguments, Span<Keyword> keywords) {
   return detail::guarded([&] {
     const detail::MethodState& state = Access::unwrap(method);
     RL_CHECK(state.code.options.without_data, "check needs a model that was loaded without_data");

@@ -198,8 +198,7 @@ class Profiler final : public PlanTracer, public rl::prims::Observer {
 
 }  // namespace
 
-std::string plan_text(const Method& method, std::span<const Value> arguments,
-                      std::span<const Keyword> keywords) {
+std::string plan_text(const Method& method, Span<Value> arguments, Span<Keyword> keywords) {
   return detail::guarded([&] {
     const detail::MethodState& state = detail::Access::unwrap(method);
     PlanPrinter printer;
@@ -208,8 +207,8 @@ std::string plan_text(const Method& method, std::span<const Value> arguments,
   });
 }
 
-Profile profile(const Method& method, const ProfileOptions& options,
-                std::span<const Value> arguments, std::span<const Keyword> keywords) {
+Profile profile(const Method& method, const ProfileOptions& options, Span<Value> arguments,
+                Span<Keyword> keywords) {
   return detail::guarded([&] {
     const detail::MethodState& state = detail::Access::unwrap(method);
     Profiler profiler;

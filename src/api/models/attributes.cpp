@@ -65,6 +65,15 @@ std::vector<std::string> Model::attribute_names(std::string_view submodule) cons
   });
 }
 
+std::vector<std::string> Model::field_names(std::string_view submodule) const {
+  return detail::guarded([&] {
+    detail::ModelState& model = Access::unwrap(*this);
+    if (!model.code->is_archive() && submodule.empty()) return std::vector<std::string>();
+    const std::shared_lock lock(model.turns);
+    return Access::wrap(model.object_at(submodule)).field_names();
+  });
+}
+
 Value Model::attribute(std::string_view name) const {
   return detail::guarded([&] {
     detail::ModelState& model = Access::unwrap(*this);
@@ -80,6 +89,18 @@ Value Model::attribute(std::string_view name) const {
     const rl::Value& slot = owner.as<rl::Object>().slots[detail::slot_of(*model.code, type, name)];
     ++model.generation;
     return Access::wrap(rl::with_own_containers(slot));
+  });
+}
+
+Value Model::shared_attribute(std::string_view name) const {
+  return detail::guarded([&] {
+    detail::ModelState& model = Access::unwrap(*this);
+    const std::shared_lock lock(model.turns);
+    const auto [path, leaf] = detail::split_last_name(name);
+    const rl::Value owner = model.object_at(path);
+    const rl::Object& object = owner.as<rl::Object>();
+    const std::optional<size_t> slot = object.type->find_field(leaf);
+    return slot ? Access::wrap(object.slots[*slot]) : Value();
   });
 }
 

@@ -171,6 +171,33 @@ std::string Method::signature() const {
   return detail::guarded([&] { return Access::unwrap(*this).signature(); });
 }
 
+std::vector<std::string> Method::argument_types() const {
+  return detail::guarded([&] {
+    std::vector<std::string> types;
+    for (const rl::ops::Argument& each : Access::unwrap(*this).parameters()) {
+      types.push_back(to_string(*each.type));
+    }
+    return types;
+  });
+}
+
+std::string Method::result_type() const {
+  return detail::guarded([&] {
+    const std::vector<rl::ops::Argument>& results = Access::unwrap(*this).function.schema.results;
+    return to_string(results.empty() ? *rl::none_type() : *results[0].type);
+  });
+}
+
+Value Method::as_argument(size_t position, const Value& value) const {
+  return detail::guarded([&] {
+    const detail::MethodState& state = Access::unwrap(*this);
+    if (state.program != nullptr || position >= state.parameters().size()) return value;
+    std::optional<rl::formats::Conformer> conformer;
+    return Access::wrap(
+        detail::convert(&Access::unwrap(value), state.parameters()[position], conformer));
+  });
+}
+
 std::optional<Arguments> Method::sample_arguments() const {
   return detail::guarded([&]() -> std::optional<Arguments> {
     const rl::exported::Method* program = Access::unwrap(*this).program;

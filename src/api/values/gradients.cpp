@@ -39,6 +39,21 @@ std::optional<Tensor> Tensor::grad() const {
   return gradient.is_none() ? std::nullopt : std::optional(gradient.as_tensor());
 }
 
+void Tensor::set_grad(const std::optional<Tensor>& gradient) const {
+  guarded([&] {
+    const rl::Tensor& tensor = Access::unwrap(*this);
+    if (!gradient && !rl::prims::kept_gradient(tensor).defined()) return;
+    const rl::Tensor given =
+        gradient ? rl::prims::detached(Access::unwrap(*gradient)) : rl::Tensor();
+    RL_CHECK(requires_grad(), "the tensor requires no gradient");
+    RL_CHECK(!gradient || (given.sizes() == tensor.sizes() && given.dtype() == tensor.dtype() &&
+                           given.device() == tensor.device()),
+             "{} cannot be the gradient of {}", rl::describe(given), rl::describe(tensor));
+    rl::prims::keep_gradient(tensor);
+    *rl::prims::history_of(tensor)->gradient.lock() = given;
+  });
+}
+
 std::vector<Tensor> gradients(Span<Tensor> outputs, Span<Tensor> inputs,
                               const GradientOptions& options) {
   return guarded([&] {

@@ -44,12 +44,12 @@ DType Tensor::dtype() const { return static_cast<DType>(Access::unwrap(*this).dt
 
 Device Tensor::device() const { return Access::wrap(Access::unwrap(*this).device()); }
 
-std::span<const int64_t> Tensor::sizes() const {
+Span<int64_t> Tensor::sizes() const {
   const rl::Ints sizes = Access::unwrap(*this).sizes();
   return {sizes.data(), sizes.size()};
 }
 
-std::span<const int64_t> Tensor::strides() const {
+Span<int64_t> Tensor::strides() const {
   const rl::Ints strides = Access::unwrap(*this).strides();
   return {strides.data(), strides.size()};
 }

@@ -7,6 +7,7 @@
 #include "formats/conform.h"
 #include "formats/tensors/literal.h"
 #include "formats/tensors/output_names.h"
+#include "formats/tensors/torch_save.h"
 #include "formats/tensors/value_file.h"
 #include "values/compare.h"
 #include "values/format.h"
@@ -149,10 +150,31 @@ void Value::save(const std::string& path) const {
   guarded([&] { rl::formats::write_value_file(Access::unwrap(*this), path); });
 }
 
+Value Value::load_bytes(const void* data, size_t size) {
+  return guarded([&] {
+    RL_CHECK(data != nullptr || size == 0, "the bytes of the value are a null pointer");
+    detail::initialize();
+    return Access::wrap(rl::formats::read_value_bytes(data, size));
+  });
+}
+
+std::string Value::save_bytes() const {
+  return guarded([&] {
+    rl::formats::OutputFile file;
+    rl::formats::write_torch_save(Access::unwrap(*this), file);
+    return file.take();
+  });
+}
+
 void Value::check_file_name(const std::string& path) {
   guarded([&] {
     rl::formats::with_file_context("write", path, [&] { rl::formats::value_format_of(path); });
   });
+}
+
+bool Value::is(const Value& other) const {
+  const void* held = Access::unwrap(*this).counted();
+  return held != nullptr && held == Access::unwrap(other).counted();
 }
 
 Value::Kind Value::kind() const {

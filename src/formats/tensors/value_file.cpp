@@ -63,6 +63,12 @@ Value read_value_file(const std::string& path) {
   return value;
 }
 
+Value read_value_bytes(const void* data, size_t size) {
+  Value value;
+  with_file_context("read", "<bytes>", [&] { value = read_value(IdentifiedFile(data, size)); });
+  return value;
+}
+
 void write_value_file(const Value& value, const std::string& path) {
   with_file_context("write", path, [&] {
     const ValueFormat format = value_format_of(path);

@@ -11,6 +11,7 @@ namespace rl::formats {
 /// Reads a .npy file, a torch.save file or a .safetensors file of one tensor, whatever its name.
 Value read_value(const IdentifiedFile& input);
 Value read_value_file(const std::string& path);
+Value read_value_bytes(const void* data, size_t size);
 
 /// Writes the format that `value_format_of` gives. A failure leaves the file that was there.
 void write_value_file(const Value& value, const std::string& path);

@@ -24,9 +24,8 @@ struct Slice {
 struct TensorIndex {
   enum class Kind : uint8_t { kInteger, kSlice, kNone, kEllipsis, kTensor };
 
-  template <std::integral T>
-  requires(!std::same_as<T, bool>) TensorIndex(T index)
-      : kind(Kind::kInteger), integer(static_cast<int64_t>(index)) {}
+  template <typename T, If<std::is_integral_v<T> && !std::is_same_v<T, bool>> = 0>
+  TensorIndex(T index) : kind(Kind::kInteger), integer(static_cast<int64_t>(index)) {}
   TensorIndex(Slice slice) : kind(Kind::kSlice), slice(slice) {}
   TensorIndex(std::nullopt_t) : kind(Kind::kNone) {}
   TensorIndex(EllipsisIndexType) : kind(Kind::kEllipsis) {}
@@ -49,7 +48,7 @@ struct TensorIndex {
 
 /// The view that the plain indices give, and the tensors that then index it.
 struct Selection {
-  Selection(const Tensor& source, std::initializer_list<TensorIndex> indices) : view(source) {
+  Selection(const Tensor& source, ArrayRef<TensorIndex> indices) : view(source) {
     int64_t unnamed = source.dim();
     for (const TensorIndex& index : indices) unnamed -= index.width();
     if (unnamed < 0) throw Error("too many indices for the tensor");
@@ -83,7 +82,7 @@ struct Selection {
 
 }  // namespace indexing
 
-inline Tensor Tensor::index(std::initializer_list<indexing::TensorIndex> indices) const {
+inline Tensor Tensor::index(Indices indices) const {
   const indexing::Selection selection(*this, indices);
   if (!selection.tensors.empty()) {
     return run_operator("aten::index", selection.view, TensorList(selection.tensors));
@@ -91,8 +90,7 @@ inline Tensor Tensor::index(std::initializer_list<indexing::TensorIndex> indices
   return selection.view.is_same(*this) ? run_operator("aten::alias", *this) : selection.view;
 }
 
-inline Tensor Tensor::index_put_(std::initializer_list<indexing::TensorIndex> indices,
-                                 const Tensor& values) const {
+inline Tensor& Tensor::index_put_(Indices indices, const Tensor& values) const {
   const indexing::Selection selection(*this, indices);
   Tensor source = values;
   while (source.dim() > selection.view.dim() && source.size(0) == 1) source = source[0];
@@ -101,12 +99,23 @@ inline Tensor Tensor::index_put_(std::initializer_list<indexing::TensorIndex> in
   } else {
     run_operator("aten::index_put_", selection.view, TensorList(selection.tensors), source);
   }
-  return *this;
+  return const_cast<Tensor&>(*this);
 }
 
-inline Tensor Tensor::index_put_(std::initializer_list<indexing::TensorIndex> indices,
-                                 const Scalar& value) const {
+inline Tensor& Tensor::index_put_(Indices indices, const Scalar& value) const {
   return index_put_(indices, run_operator("aten::new_full", *this, IntArrayRef(), value));
+}
+
+inline Tensor Tensor::index(std::initializer_list<indexing::TensorIndex> indices) const {
+  return index(Indices(indices));
+}
+inline Tensor& Tensor::index_put_(std::initializer_list<indexing::TensorIndex> indices,
+                                  const Tensor& values) const {
+  return index_put_(Indices(indices), values);
+}
+inline Tensor& Tensor::index_put_(std::initializer_list<indexing::TensorIndex> indices,
+                                  const Scalar& value) const {
+  return index_put_(Indices(indices), value);
 }
 
 }  // namespace rushlight::libtorch

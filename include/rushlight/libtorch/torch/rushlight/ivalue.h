@@ -2,211 +2,246 @@
 
 #include <any>
 #include <atomic>
-#include <mutex>
 #include <unordered_map>
 
-#include "torch/rushlight/tensor.h"
+#include "torch/rushlight/printing.h"
+#include "torch/rushlight/types.h"
 
-// Containers here are the host's own, and are copied into a call and out of it.
 namespace rushlight::libtorch {
 
 class IValue;
+template <typename Key, typename Item>
+class Dict;
+template <typename T>
+using intrusive_ptr = std::shared_ptr<T>;
 namespace jit {
 class Module;
 }
-
-/// Copies share their items.
-template <typename T>
-class List {
- public:
-  List() = default;
-  List(std::initializer_list<T> items) : List(std::vector<T>(items)) {}
-  explicit List(std::vector<T> items) { *items_ = std::move(items); }
-
-  size_t size() const { return items_->size(); }
-  bool empty() const { return items_->empty(); }
-  auto begin() const { return items_->begin(); }
-  auto end() const { return items_->end(); }
-  T get(size_t index) const { return (*this)[index]; }
-  decltype(auto) operator[](size_t index) const {
-    if (index >= size()) throw Error("the index is past the end of the list");
-    return (*items_)[index];
-  }
-  void push_back(T item) const { items_->push_back(std::move(item)); }
-  void reserve(size_t count) const { items_->reserve(count); }
-  const std::vector<T>& vec() const& { return *items_; }
-  std::vector<T> vec() && { return *items_; }
-
- private:
-  std::shared_ptr<std::vector<T>> items_ = std::make_shared<std::vector<T>>();
-};
-
-/// In order of insertion, and searched from end to end. Copies share their entries.
-template <typename Key, typename Item>
-class Dict {
- public:
-  struct Entry {
-    const Key& key() const { return first; }
-    const Item& value() const { return second; }
-
-    Key first;
-    Item second;
-  };
-  using iterator = typename std::vector<Entry>::iterator;
-
-  size_t size() const { return entries_.size(); }
-  bool empty() const { return entries_.empty(); }
-  iterator begin() const { return entries_.begin(); }
-  iterator end() const { return entries_.end(); }
-  iterator find(const Key& key) const;
-  bool contains(const Key& key) const { return find(key) != end(); }
-  Item at(const Key& key) const {
-    const auto found = find(key);
-    if (found == end()) throw Error("the dict has no such key");
-    return found->second;
-  }
-  void insert(Key key, Item item) const {
-    if (!contains(key)) entries_.push_back({std::move(key), std::move(item)});
-  }
-  void insert_or_assign(Key key, Item item) const {
-    if (const auto found = find(key); found != end()) {
-      found->second = std::move(item);
-    } else {
-      entries_.push_back({std::move(key), std::move(item)});
-    }
-  }
-
- private:
-  friend IValue;
-
-  List<Entry> entries_;
-};
+class Contents;
 
 namespace ivalue {
 
 class Tuple {
  public:
-  static std::shared_ptr<Tuple> create(std::vector<IValue> elements);
+  static intrusive_ptr<Tuple> create(std::vector<IValue> elements);
   template <typename... Items>
-  static std::shared_ptr<Tuple> create(const Items&... items) {
+  static intrusive_ptr<Tuple> create(const Items&... items) {
     return create(std::vector<IValue>{IValue(items)...});
   }
 
-  const std::vector<IValue>& elements() const { return elements_; }
+  const std::vector<IValue>& elements() const;
   size_t size() const;
 
  private:
-  std::vector<IValue> elements_;
+  friend Contents;
+  friend IValue;
+  explicit Tuple(Contents* contents) : contents_(contents) {}
+
+  Contents* contents_;
 };
 
 }  // namespace ivalue
 
+/// The attribute of a module that a container is, or is a part of.
+struct Home {
+  virtual ~Home() = default;
+  /// Brings in what the model has written since.
+  virtual void fetch() = 0;
+  /// Gives the model what the host has written.
+  virtual void store() = 0;
+};
+
+/// What the handles of one list, tuple or dict share. A dict has its keys and values in turn.
+class Contents {
+ public:
+  Contents();
+  explicit Contents(std::vector<IValue> items);
+  /// It is taken apart when the host first looks into it, so that a call does not reach the heap.
+  explicit Contents(Value returned);
+
+  std::vector<IValue>& items() {
+    if (const auto attribute = home.lock()) attribute->fetch();
+    return own_items();
+  }
+  std::vector<IValue>& own_items();
+  /// Null once it has been taken apart.
+  const Value* unopened() const { return is_open_ ? nullptr : &returned_; }
+  template <typename Change>
+  void change(const Change& work) {
+    work(items());
+    if (const auto attribute = home.lock()) attribute->store();
+  }
+
+  std::weak_ptr<Home> home;
+  ivalue::Tuple as_tuple{this};
+  /// Of a list, where its items may not tell: "List[int]".
+  std::string type_name;
+
+ private:
+  std::vector<IValue> items_;
+  Value returned_;
+  std::once_flag once_;
+  std::atomic<bool> is_open_;
+};
+using SharedContents = std::shared_ptr<Contents>;
+
 class IValue {
  public:
   IValue() = default;
-  IValue(std::nullopt_t) {}
-  template <typename T>
-  requires std::is_arithmetic_v<T> IValue(T number) : IValue(Scalar(number).native()) {}
+  IValue(nullopt_t) {}
+  template <typename T, If<kIsNumber<T>> = 0>
+  IValue(T number) : IValue(Scalar(number)) {}
   IValue(const Scalar& number) : IValue(number.native()) {}
   IValue(std::string text) : IValue(Value(std::move(text))) {}
   IValue(const char* text) : IValue(std::string(text)) {}
+  IValue(std::string_view text) : IValue(std::string(text)) {}
   IValue(Device device) : IValue(Value(device.native())) {}
   IValue(ScalarType dtype) : IValue(static_cast<int64_t>(dtype)) {}
-  IValue(Tensor tensor)
-      : kind_(tensor.defined() ? Kind::kTensor : Kind::kNone), tensor_(std::move(tensor)) {}
+  IValue(TypeMeta dtype) : IValue(dtype.toScalarType()) {}
+  IValue(Tensor tensor) : kind_(Kind::kTensor), tensor_(std::move(tensor)) {}
   template <typename T>
   IValue(const optional<T>& maybe) : IValue(maybe ? IValue(*maybe) : IValue()) {}
-  IValue(std::shared_ptr<ivalue::Tuple> tuple) : kind_(Kind::kTuple), held_(std::move(tuple)) {}
+  IValue(const intrusive_ptr<ivalue::Tuple>& tuple);
   template <typename... Items>
   IValue(const std::tuple<Items...>& items)
-      : IValue(std::apply([](const auto&... each) { return ivalue::Tuple::create(each...); },
+      : IValue(Kind::kTuple,
+               std::apply([](const auto&... each) { return std::vector<IValue>{IValue(each)...}; },
                           items)) {}
   template <typename T>
-  IValue(const List<T>& items) : IValue(items.vec()) {}
+  IValue(const List<T>& items) : kind_(Kind::kList), contents_(items.contents_) {}
   template <typename T>
-  IValue(ArrayRef<T> items) : IValue(items.vec()) {}
+  IValue(ArrayRef<T> items) : IValue(List<T>(items)) {}
   template <typename T>
-  IValue(const std::vector<T>& items)
-      : kind_(Kind::kList), held_(List<IValue>(std::vector<IValue>(items.begin(), items.end()))) {}
+  IValue(const std::vector<T>& items) : IValue(List<T>(items)) {}
   template <typename Key, typename Item>
-  IValue(const Dict<Key, Item>& entries) {
-    take_entries(entries);
-  }
+  IValue(const Dict<Key, Item>& entries) : kind_(Kind::kDict), contents_(entries.contents_) {}
   template <typename Key, typename Item>
-  IValue(const std::unordered_map<Key, Item>& entries) {
-    take_entries(entries);
+  IValue(const std::unordered_map<Key, Item>& entries) : IValue(Kind::kDict, {}) {
+    for (const auto& entry : entries) {
+      contents_->own_items().emplace_back(entry.first);
+      contents_->own_items().emplace_back(entry.second);
+    }
   }
-  explicit IValue(const Value& native);
+  explicit IValue(const Value& native) : kind_(native.kind()), leaf_(native) {
+    if (isTensor()) tensor_ = native.as_tensor();
+    if (isGenericDict() || native.is_sequence())
+      contents_ = std::allocate_shared<Contents>(PoolAllocator<Contents>(), native);
+  }
 
   Value native() const;
+  /// Takes in what has been written to `native`, which was made from this.
+  void follow(const Value& native) const;
+  /// Whether it has the same numbers, the same texts and the very same tensors.
+  bool mirrors(const Value& native) const;
+  /// Makes each container in it a part of an attribute.
+  void settle_in(const std::weak_ptr<Home>& home) const;
+  bool is_container() const { return contents_ != nullptr; }
+  /// Tells the attribute that it is a part of, if any, of a change.
+  void store() const {
+    if (const auto attribute = contents_->home.lock()) attribute->store();
+  }
 
   bool isNone() const { return kind_ == Kind::kNone; }
   bool isBool() const { return kind_ == Kind::kBool; }
   bool isInt() const { return kind_ == Kind::kInt; }
   bool isDouble() const { return kind_ == Kind::kFloat; }
+  bool isComplexDouble() const { return kind_ == Kind::kComplex; }
+  bool isScalar() const { return isBool() || isInt() || isDouble() || isComplexDouble(); }
   bool isString() const { return kind_ == Kind::kString; }
   bool isDevice() const { return kind_ == Kind::kDevice; }
   bool isTensor() const { return kind_ == Kind::kTensor; }
   bool isTuple() const { return kind_ == Kind::kTuple; }
   bool isList() const { return kind_ == Kind::kList; }
-  bool isTensorList() const {
-    return isList() && (leaf_.is_none() ? native() : leaf_).type_name() == "List[Tensor]";
-  }
+  bool isTensorList() const { return isList() && type_name() == "List[Tensor]"; }
+  bool isIntList() const { return isList() && type_name() == "List[int]"; }
+  bool isDoubleList() const { return isList() && type_name() == "List[float]"; }
+  bool isBoolList() const { return isList() && type_name() == "List[bool]"; }
   bool isGenericDict() const { return kind_ == Kind::kDict; }
   bool isModule() const { return kind_ == Kind::kModule; }
+  bool isObject() const { return isModule() || kind_ == Kind::kObject; }
+  TypePtr type() const { return Type::spelled(type_name()); }
+  std::string tagKind() const {
+    // In the order of Value::Kind.
+    static constexpr const char* kTags[] = {"None",          "Bool",   "Int",         "Double",
+                                            "ComplexDouble", "String", "Device",      "Tensor",
+                                            "GenericList",   "Tuple",  "GenericDict", "Object",
+                                            "Object",        "Enum",   "Future"};
+    return kTags[static_cast<size_t>(kind_)];
+  }
 
   bool toBool() const { return expect(Kind::kBool, "a bool").leaf_.as_bool(); }
   int64_t toInt() const { return expect(Kind::kInt, "an int").leaf_.as_int(); }
   double toDouble() const { return expect(Kind::kFloat, "a float").leaf_.as_float(); }
+  Scalar toScalar() const {
+    return Scalar((isScalar() ? *this : expect(Kind::kInt, "a number")).leaf_);
+  }
+  ScalarType toScalarType() const { return static_cast<ScalarType>(toInt()); }
   const std::string& toStringRef() const {
     return expect(Kind::kString, "a string").leaf_.as_string();
   }
+  std::string_view toStringView() const { return toStringRef(); }
+  /// Stands for the pointer that libtorch gives.
+  struct Text {
+    const Text* operator->() const { return this; }
+    const std::string& operator*() const { return string(); }
+    const std::string& string() const { return value.as_string(); }
+
+    Value value;
+  };
+  Text toString() const { return {expect(Kind::kString, "a string").leaf_}; }
   Device toDevice() const { return expect(Kind::kDevice, "a device").leaf_.as_device(); }
   const Tensor& toTensor() const& { return expect(Kind::kTensor, "a tensor").tensor_; }
-  Tensor toTensor() && { return expect(Kind::kTensor, "a tensor").tensor_; }
-  std::shared_ptr<ivalue::Tuple> toTuple() const {
-    return held<std::shared_ptr<ivalue::Tuple>>(Kind::kTuple, "a tuple");
-  }
-  const ivalue::Tuple& toTupleRef() const { return *toTuple(); }
-  List<IValue> toList() const { return held<List<IValue>>(Kind::kList, "a list"); }
-  ArrayRef<IValue> toListRef() const { return held<List<IValue>>(Kind::kList, "a list").vec(); }
-  Dict<IValue, IValue> toGenericDict() const {
-    return held<Dict<IValue, IValue>>(Kind::kDict, "a dict");
-  }
-  std::vector<Tensor> toTensorVector() const { return vector_of<Tensor>(); }
-  std::vector<int64_t> toIntVector() const { return vector_of<int64_t>(); }
-  std::vector<double> toDoubleVector() const { return vector_of<double>(); }
-  List<Tensor> toTensorList() const { return List<Tensor>(toTensorVector()); }
-  List<int64_t> toIntList() const { return List<int64_t>(toIntVector()); }
-  List<double> toDoubleList() const { return List<double>(toDoubleVector()); }
+  Tensor& toTensor() & { return const_cast<Tensor&>(std::as_const(*this).toTensor()); }
+  Tensor toTensor() && { return std::as_const(*this).toTensor(); }
+  intrusive_ptr<ivalue::Tuple> toTuple() const;
+  const ivalue::Tuple& toTupleRef() const;
+  ArrayRef<IValue> toListRef() const { return list_contents()->items(); }
+  List<IValue> toList() const;
+  List<Tensor> toTensorList() const;
+  List<int64_t> toIntList() const;
+  List<double> toDoubleList() const;
+  List<bool> toBoolList() const;
+  Dict<IValue, IValue> toGenericDict() const;
+  std::vector<Tensor> toTensorVector() const { return to<std::vector<Tensor>>(); }
+  std::vector<int64_t> toIntVector() const { return to<std::vector<int64_t>>(); }
+  std::vector<double> toDoubleVector() const { return to<std::vector<double>>(); }
   jit::Module toModule() const;
 
   template <typename T>
   T to() const {
-    if constexpr (std::is_same_v<T, Tensor>) {
+    if constexpr (std::is_same_v<T, IValue>) {
+      return *this;
+    } else if constexpr (std::is_same_v<T, Tensor>) {
       return toTensor();
     } else if constexpr (std::is_same_v<T, bool>) {
       return toBool();
-    } else if constexpr (std::is_integral_v<T>) {
+    } else if constexpr (std::is_integral_v<T> || std::is_enum_v<T>) {
       return static_cast<T>(toInt());
     } else if constexpr (std::is_floating_point_v<T>) {
       return static_cast<T>(toDouble());
     } else if constexpr (std::is_same_v<T, std::string>) {
       return toStringRef();
+    } else if constexpr (std::is_same_v<T, Device>) {
+      return toDevice();
+    } else if constexpr (std::is_same_v<T, Scalar>) {
+      return toScalar();
     } else {
-      return vector_of<typename T::value_type>();
+      return as(static_cast<T*>(nullptr));
     }
+  }
+  template <typename T>
+  optional<T> toOptional() const {
+    return to<optional<T>>();
   }
 
   /// As keys of a dict: strings and numbers by value, tensors by identity.
   bool is_same_key(const IValue& other) const {
-    if (kind_ != other.kind_) return false;
-    return isTensor()   ? tensor_.is_same(other.tensor_)
-           : isString() ? toStringRef() == other.toStringRef()
-                        : native().to_string() == other.native().to_string();
+    return isTensor() ? other.isTensor() && tensor_.is_same(other.tensor_)
+                      : mirrors(other.native());
   }
 
   friend std::ostream& operator<<(std::ostream& stream, const IValue& value) {
+    if (value.isTensor()) return stream << value.tensor_;
     return stream << (value.isString() ? value.toStringRef() : value.native().to_string());
   }
 
@@ -214,104 +249,141 @@ class IValue {
   friend jit::Module;
   using Kind = Value::Kind;
 
-  /// A container that a call returned. It is taken apart when the host first looks into it, so
-  /// that the call itself does not reach the heap.
-  struct Returned {
-    std::once_flag once;
-    std::atomic<bool> is_open{false};
-    std::any contents;
-  };
+  IValue(Kind kind, std::vector<IValue> items)
+      : kind_(kind), contents_(std::make_shared<Contents>(std::move(items))) {}
 
-  const std::any& contents() const;
-
+  std::string type_name() const {
+    if (isTensor()) return "Tensor";
+    if (isList() && !contents_->type_name.empty()) return contents_->type_name;
+    return (leaf_.is_none() ? native() : leaf_).type_name();
+  }
   const IValue& expect(Kind wanted, const char* description) const {
-    if (kind_ == wanted) return *this;
-    throw Error(std::string("expected ") + description + ", but got " + native().type_name());
+    TORCH_CHECK(kind_ == wanted, "expected ", description, ", but got ", type_name());
+    return *this;
+  }
+  const SharedContents& list_contents() const { return expect(Kind::kList, "a list").contents_; }
+
+  template <typename T>
+  optional<T> as(optional<T>*) const {
+    return isNone() ? nullopt : optional<T>(to<T>());
   }
   template <typename T>
-  const T& held(Kind wanted, const char* description) const {
-    const T* contents = std::any_cast<T>(&expect(wanted, description).contents());
-    if (contents == nullptr) throw Error("only `attr` can give a submodule");
-    return *contents;
+  List<T> as(List<T>*) const {
+    // Looking at an item checks the type.
+    if (!toListRef().empty()) toListRef().front().to<T>();
+    return List<T>(list_contents());
   }
   template <typename T>
-  std::vector<T> vector_of() const {
-    std::vector<T> items;
-    for (const IValue& item : toListRef()) items.push_back(item.to<T>());
-    return items;
+  std::vector<T> as(std::vector<T>*) const {
+    return to<List<T>>().vec();
   }
-  template <typename Entries>
-  void take_entries(const Entries& entries) {
-    const Dict<IValue, IValue> dict;
-    for (const auto& entry : entries) {
-      dict.entries_.push_back({IValue(entry.first), IValue(entry.second)});
-    }
-    kind_ = Kind::kDict;
-    held_ = dict;
+  template <typename Key, typename Item>
+  Dict<Key, Item> as(Dict<Key, Item>*) const {
+    return Dict<Key, Item>(expect(Kind::kDict, "a dict").contents_);
+  }
+  template <typename... Items>
+  std::tuple<Items...> as(std::tuple<Items...>*) const {
+    const std::vector<IValue>& items = expect(Kind::kTuple, "a tuple").contents_->items();
+    TORCH_CHECK(items.size() == sizeof...(Items), "the tuple has ", items.size(), " items");
+    const IValue* next = items.data();
+    const auto take = [&]() -> const IValue& { return *next++; };
+    return std::tuple<Items...>{take().template to<Items>()...};
   }
 
   Kind kind_ = Kind::kNone;
   Value leaf_;
   Tensor tensor_;
-  /// A container, or a module.
-  std::any held_;
-  std::shared_ptr<Returned> returned_;
+  SharedContents contents_;
+  /// Of a submodule that `attr` gave.
+  std::any module_;
 };
 
-inline IValue::IValue(const Value& native) : kind_(native.kind()), leaf_(native) {
-  if (isTensor()) tensor_ = native.as_tensor();
-  if (isGenericDict() || native.is_sequence())
-    returned_ = std::allocate_shared<Returned>(PoolAllocator<Returned>());
+inline Contents::Contents() : is_open_(true) {}
+
+inline Contents::Contents(std::vector<IValue> items) : items_(std::move(items)), is_open_(true) {}
+
+inline Contents::Contents(Value returned) : returned_(std::move(returned)), is_open_(false) {}
+
+/// The items of a list or a tuple, or the keys and values of a dict in turn.
+inline std::vector<Value> parts_of(const Value& container) {
+  if (container.is_sequence()) return container.items();
+  std::vector<Value> parts;
+  for (const auto& [key, item] : container.entries()) parts.insert(parts.end(), {key, item});
+  return parts;
 }
 
-inline const std::any& IValue::contents() const {
-  if (!returned_) return held_;
-  std::call_once(returned_->once, [&] {
-    IValue opened;
-    if (isGenericDict()) {
-      opened.take_entries(leaf_.entries());
-    } else {
-      std::vector<IValue> items;
-      for (const Value& item : leaf_.items()) items.emplace_back(item);
-      opened = isList() ? IValue(items) : IValue(ivalue::Tuple::create(std::move(items)));
-    }
-    returned_->contents = std::move(opened.held_);
-    returned_->is_open = true;
+inline std::vector<IValue>& Contents::own_items() {
+  if (is_open_) return items_;
+  std::call_once(once_, [&] {
+    for (const Value& part : parts_of(returned_)) items_.emplace_back(part);
+    is_open_ = true;
   });
-  return returned_->contents;
+  return items_;
 }
 
 inline Value IValue::native() const {
-  if (isTensor()) return tensor_.native();
-  if (returned_ && !returned_->is_open) return leaf_;
+  if (isTensor()) return Operand(tensor_).value;
+  if (!contents_) return leaf_;
+  if (const Value* unopened = contents_->unopened()) return *unopened;
+  const std::vector<IValue>& items = contents_->items();
   if (isGenericDict()) {
     std::vector<std::pair<Value, Value>, PoolAllocator<std::pair<Value, Value>>> entries;
-    for (const auto& entry : toGenericDict()) {
-      entries.emplace_back(entry.key().native(), entry.value().native());
+    for (size_t i = 0; i < items.size(); i += 2) {
+      entries.emplace_back(items[i].native(), items[i + 1].native());
     }
     return Value::dict(entries);
   }
-  if (!isList() && !isTuple()) return leaf_;
-  std::vector<Value, PoolAllocator<Value>> items;
-  for (const IValue& item : isList() ? toListRef() : ArrayRef<IValue>(toTupleRef().elements())) {
-    items.push_back(item.native());
+  PooledValues values;
+  for (const IValue& item : items) values.push_back(item.native());
+  return isList() ? Value::list(values) : Value::tuple(values);
+}
+
+inline bool IValue::mirrors(const Value& native) const {
+  if (isTensor()) return tensor_.defined() ? native.is(tensor_.native()) : native.is_none();
+  if (kind_ != native.kind()) return false;
+  if (isNone() || (!contents_ && leaf_.is(native))) return true;
+  if (isBool()) return toBool() == native.as_bool();
+  if (isInt()) return toInt() == native.as_int();
+  if (isDouble())
+    return toDouble() == native.as_float() ||
+           (std::isnan(toDouble()) && std::isnan(native.as_float()));
+  if (isString()) return toStringRef() == native.as_string();
+  if (isDevice()) return leaf_.as_device() == native.as_device();
+  if (isComplexDouble()) return leaf_.as_complex() == native.as_complex();
+  if (!contents_) return false;
+  if (contents_->unopened() != nullptr && contents_->unopened()->is(native)) return true;
+  const std::vector<IValue>& items = contents_->own_items();
+  const size_t step = isGenericDict() ? 2 : 1;
+  if (items.size() != native.size() * step) return false;
+  try {
+    for (size_t i = 0; i < items.size(); i += step) {
+      if (!items[i + step - 1].mirrors(native.at(step == 2 ? items[i].native() : Value(i))))
+        return false;
+    }
+  } catch (const rushlight::Error&) {
+    return false;  // A key has gone.
   }
-  return isList() ? Value::list(items) : Value::tuple(items);
+  return true;
 }
 
-inline std::shared_ptr<ivalue::Tuple> ivalue::Tuple::create(std::vector<IValue> elements) {
-  auto tuple = std::make_shared<Tuple>();
-  tuple->elements_ = std::move(elements);
-  return tuple;
+inline void IValue::follow(const Value& native) const {
+  if (!contents_ || kind_ != native.kind() || mirrors(native)) return;
+  std::vector<IValue>& items = contents_->own_items();
+  const std::vector<Value> parts = parts_of(native);
+  items.resize(parts.size());
+  for (size_t i = 0; i < parts.size(); ++i) {
+    if (isTuple()) {
+      items[i].follow(parts[i]);
+    } else if (!items[i].mirrors(parts[i])) {
+      items[i] = IValue(parts[i]);
+    }
+  }
 }
 
-inline size_t ivalue::Tuple::size() const { return elements_.size(); }
-
-template <typename Key, typename Item>
-typename Dict<Key, Item>::iterator Dict<Key, Item>::find(const Key& key) const {
-  const IValue wanted(key);
-  return std::find_if(begin(), end(),
-                      [&](const Entry& entry) { return wanted.is_same_key(entry.first); });
+inline void IValue::settle_in(const std::weak_ptr<Home>& home) const {
+  if (!contents_) return;
+  contents_->home = home;
+  for (const IValue& item : contents_->own_items()) item.settle_in(home);
 }
 
 }  // namespace rushlight::libtorch

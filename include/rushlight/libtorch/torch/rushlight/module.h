@@ -4,7 +4,7 @@
 #include <istream>
 #include <iterator>
 
-#include "torch/rushlight/ivalue.h"
+#include "torch/rushlight/module_state.h"
 
 namespace rushlight::libtorch::jit {
 
@@ -13,53 +13,46 @@ using Stack = std::vector<IValue>;
 using Kwargs = std::unordered_map<std::string, IValue>;
 using ExtraFilesMap = std::unordered_map<std::string, std::string>;
 
-/// With no arguments by name, it does not reach the heap.
-inline IValue call(const Model& model, std::string_view method, Span<IValue> arguments,
-                   const Kwargs& by_name = {}) {
-  return translated([&] {
-    std::vector<Value, PoolAllocator<Value>> values;
-    values.reserve(arguments.size());
-    for (const IValue& argument : arguments) values.push_back(argument.native());
-    std::vector<Keyword> keywords;
-    for (const auto& [name, value] : by_name) keywords.push_back({name, value.native()});
-    return IValue(model.method(method).call(values, keywords));
-  });
-}
-
 class Method {
  public:
   /// It is looked up at each call, so that it follows a module that is moved.
-  Method(std::shared_ptr<Model> model, std::string path, std::string name)
-      : model_(std::move(model)), path_(std::move(path)), name_(std::move(name)) {}
+  Method(std::shared_ptr<ModuleState> state, std::string path, std::string name)
+      : state_(std::move(state)), path_(std::move(path)), name_(std::move(name)) {}
 
   const std::string& name() const { return name_; }
   IValue operator()(const Stack& arguments, const Kwargs& by_name = {}) const {
-    return call(*model_, path_, arguments, by_name);
+    return state_->call(path_, arguments, by_name);
   }
+  /// Leaves the result in place of the arguments.
+  void run(Stack& stack) const { stack = {(*this)(stack)}; }
+  const Method& function() const { return *this; }
+  const FunctionSchema& getSchema() const { return state_->schema(path_, name_, "Module"); }
+  size_t num_inputs() const { return getSchema().arguments().size(); }
 
  private:
-  std::shared_ptr<Model> model_;
+  std::shared_ptr<ModuleState> state_;
   std::string path_;
   std::string name_;
 };
 
-struct NameTensor {
+template <typename T>
+struct Named {
   std::string name;
-  Tensor value;
+  T value;
 };
+using NameTensor = Named<Tensor>;
+using NameValue = Named<IValue>;
+using NameModule = Named<Module>;
 
 /// Copies are the same module.
 class Module {
  public:
   /// One to assign to.
   Module() = default;
-  explicit Module(Model native) : model_(std::make_shared<Model>(std::move(native))) {}
+  explicit Module(Model native) : state_(std::make_shared<ModuleState>(std::move(native))) {}
 
   /// The whole model, even for a submodule.
-  Model& native() const {
-    if (!model_) throw Error("no module has been loaded");
-    return *model_;
-  }
+  Model& native() const { return state().model; }
 
   IValue forward(const Stack& arguments, const Kwargs& by_name = {}) const {
     return run("forward", arguments, by_name);
@@ -88,30 +81,62 @@ class Module {
   }
 
   bool hasattr(const std::string& name) const {
-    const auto names = translated([&] { return native().attribute_names(path_); });
+    if (state().is_frozen && name == "training") return false;
+    const std::vector<std::string> names = attribute_names();
     return std::find(names.begin(), names.end(), name) != names.end();
   }
   IValue attr(const std::string& name) const {
-    IValue value(translated([&] { return native().attribute(path_to(name)); }));
-    if (value.isModule()) value.held_ = Module(model_, path_to(name));
+    IValue value = state().attribute(path_to(name));
+    if (value.isModule()) value.module_ = Module(state_, path_to(name));
     return value;
   }
-  void setattr(const std::string& name, const IValue& value) const {
-    translated([&] { native().set_attribute(path_to(name), value.native()); });
+  IValue attr(const std::string& name, const IValue& or_else) const {
+    return hasattr(name) ? attr(name) : or_else;
   }
-  std::vector<NameTensor> named_parameters() const { return weights(&ModelSummary::parameters); }
-  std::vector<NameTensor> named_buffers() const { return weights(&ModelSummary::buffers); }
-  std::vector<Tensor> parameters() const {
-    std::vector<Tensor> tensors;
-    for (const NameTensor& each : named_parameters()) tensors.push_back(each.value);
-    return tensors;
+  void setattr(const std::string& name, const IValue& value) const {
+    state().set_attribute(path_to(name), value);
+  }
+
+  std::vector<NameValue> named_attributes(bool recurse = true) const {
+    std::vector<NameValue> found;
+    for (const std::string& name : field_names()) {
+      const IValue value = attr(name);
+      found.push_back({name, value});
+      if (!recurse || !value.isModule()) continue;
+      for (const NameValue& inner : value.toModule().named_attributes()) {
+        found.push_back({name + "." + inner.name, inner.value});
+      }
+    }
+    return found;
+  }
+  std::vector<NameModule> named_children() const;
+  std::vector<NameModule> named_modules() const;
+  std::vector<NameTensor> named_parameters(bool recurse = true) const {
+    return weights(&ModelSummary::parameters, recurse);
+  }
+  std::vector<NameTensor> named_buffers(bool recurse = true) const {
+    return weights(&ModelSummary::buffers, recurse);
+  }
+  std::vector<IValue> attributes(bool recurse = true) const {
+    return values_of(named_attributes(recurse));
+  }
+  std::vector<Module> children() const { return values_of(named_children()); }
+  std::vector<Module> modules() const { return values_of(named_modules()); }
+  std::vector<Tensor> parameters(bool recurse = true) const {
+    return values_of(named_parameters(recurse));
+  }
+  std::vector<Tensor> buffers(bool recurse = true) const {
+    return values_of(named_buffers(recurse));
   }
 
   void train(bool on = true) const {
     translated([&] { native().set_training(on, path_); });
   }
   void eval() const { train(false); }
-  bool is_training() const { return !hasattr("training") || attr("training").toBool(); }
+  bool is_training() const {
+    if (state().is_frozen) return false;
+    return !hasattr("training") || attr("training").toBool();
+  }
 
   void to(Device device, ScalarType dtype, bool /*non_blocking*/ = false) const {
     move(TensorOptions(dtype).device(device));
@@ -119,29 +144,57 @@ class Module {
   void to(Device device, bool /*non_blocking*/ = false) const { move(device); }
   void to(ScalarType dtype, bool /*non_blocking*/ = false) const { move(dtype); }
   Module clone() const {
-    return {std::make_shared<Model>(translated([&] { return native().clone(); })), path_};
+    return {std::make_shared<ModuleState>(translated([&] { return native().clone(); })), path_};
+  }
+  /// A clone that, once out of training, has no `training` to ask about.
+  Module frozen() const {
+    Module copy = clone();
+    copy.state_->is_frozen = !is_training();
+    return copy;
   }
   Module deepcopy() const { return clone(); }
   void save(const std::string& path, const ExtraFilesMap& extra_files = {}) const {
-    SaveOptions options;
-    options.extra_files.insert(extra_files.begin(), extra_files.end());
-    translated([&] { whole("saved").save(path, options); });
+    translated([&] { whole("saved").save(path, options_with(extra_files)); });
+  }
+  void save(std::ostream& stream, const ExtraFilesMap& extra_files = {}) const {
+    stream << translated([&] { return whole("saved").save_bytes(options_with(extra_files)); });
   }
 
  private:
-  Module(std::shared_ptr<Model> model, std::string path)
-      : model_(std::move(model)), path_(std::move(path)) {}
+  Module(std::shared_ptr<ModuleState> state, std::string path)
+      : state_(std::move(state)), path_(std::move(path)) {}
 
+  static SaveOptions options_with(const ExtraFilesMap& extra_files) {
+    SaveOptions options;
+    options.extra_files.insert(extra_files.begin(), extra_files.end());
+    return options;
+  }
+  template <typename T>
+  static std::vector<T> values_of(const std::vector<Named<T>>& named) {
+    std::vector<T> values;
+    for (const Named<T>& each : named) values.push_back(each.value);
+    return values;
+  }
+  ModuleState& state() const {
+    TORCH_CHECK(state_, "no module has been loaded");
+    return *state_;
+  }
+  std::vector<std::string> attribute_names() const {
+    return translated([&] { return native().attribute_names(path_); });
+  }
+  std::vector<std::string> field_names() const {
+    return translated([&] { return native().field_names(path_); });
+  }
   std::string path_to(const std::string& name) const {
     return path_.empty() ? name : path_ + "." + name;
   }
   IValue run(std::string_view name, Span<IValue> arguments, const Kwargs& by_name = {}) const {
-    return path_.empty() ? call(native(), name, arguments, by_name)
-                         : call(native(), path_to(std::string(name)), arguments, by_name);
+    return path_.empty() ? state().call(name, arguments, by_name)
+                         : state().call(path_to(std::string(name)), arguments, by_name);
   }
   Method bound(const std::string& name) const {
     native();
-    return {model_, path_to(name), name};
+    return {state_, path_to(name), name};
   }
   Model& whole(const std::string& deed) const {
     if (!path_.empty()) throw Error("only a whole model can be " + deed + ", not " + path_);
@@ -151,33 +204,89 @@ class Module {
     Model& model = whole("moved");
     translated([&] {
       if (!model.is_on(options.native_device(), options.native_dtype()))
-        model = model.to(options.native_device(), options.native_dtype());
+        state_->replace(model.to(options.native_device(), options.native_dtype()));
     });
   }
-  std::vector<NameTensor> weights(std::vector<WeightSummary> ModelSummary::*list) const {
+  std::vector<NameTensor> weights(std::vector<WeightSummary> ModelSummary::*list,
+                                  bool recurse) const {
     const ModelSummary summary = translated([&] { return summarize(native()); });
     const std::string prefix = path_to("");
     std::vector<NameTensor> found;
     for (const WeightSummary& each : summary.*list) {
-      if (each.name.starts_with(prefix))
+      if (each.name.rfind(prefix, 0) == 0 &&
+          (recurse || each.name.find('.', prefix.size()) == std::string::npos))
         found.push_back({each.name.substr(prefix.size()), each.tensor});
     }
     return found;
   }
 
-  std::shared_ptr<Model> model_;
+  std::shared_ptr<ModuleState> state_;
   /// Of a submodule.
   std::string path_;
 };
 
+inline std::vector<NameModule> Module::named_children() const {
+  std::vector<NameModule> found;
+  for (const NameValue& each : named_attributes(false)) {
+    if (each.value.isModule()) found.push_back({each.name, each.value.toModule()});
+  }
+  return found;
+}
+
+inline std::vector<NameModule> Module::named_modules() const {
+  std::vector<NameModule> found = {{"", *this}};
+  for (const NameValue& each : named_attributes()) {
+    if (each.value.isModule()) found.push_back({each.name, each.value.toModule()});
+  }
+  return found;
+}
+
+/// The functions of a source text.
+class CompilationUnit {
+ public:
+  explicit CompilationUnit(const std::string& source)
+      : functions_(translated([&] { return Model::compile(kImports + unindented(source)); })) {}
+
+  template <typename... Arguments>
+  IValue run_method(std::string_view name, const Arguments&... arguments) const {
+    return functions_.run_method(name, arguments...);
+  }
+
+ private:
+  static constexpr const char* kImports =
+      "import torch\nfrom torch import Tensor\nfrom typing import Dict, List, Optional, Tuple\n";
+
+  /// Takes the first line's indentation from every line.
+  static std::string unindented(const std::string& source) {
+    std::istringstream lines(source);
+    std::string text;
+    size_t margin = std::string::npos;
+    for (std::string line; std::getline(lines, line);) {
+      const size_t start = line.find_first_not_of(" \t");
+      if (margin == std::string::npos) margin = start;
+      text += (start == std::string::npos ? "" : line.substr(std::min(start, margin))) + "\n";
+    }
+    return text;
+  }
+
+  Module functions_;
+};
+
+inline std::shared_ptr<CompilationUnit> compile(const std::string& source) {
+  return std::make_shared<CompilationUnit>(source);
+}
+
 namespace script {
+using jit::CompilationUnit;
 using jit::ExtraFilesMap;
 using jit::Method;
 using jit::Module;
 }  // namespace script
 
 inline LoadOptions options_for(optional<Device> device) {
-  return {device ? optional(device->native()) : nullopt};
+  LoadOptions options;
+  if (device) options.device = device->native();
+  return options;
 }
 
 inline Module load(const std::string& path, optional<Device> device = {}) {
@@ -201,11 +310,19 @@ Module load(Source&& source, optional<Device> device, ExtraFilesMap& extra_files
 }
 
 // Every method is frozen and optimized at its first call.
-inline Module freeze(const Module& module) { return module.clone(); }
-inline Module optimize_for_inference(const Module& module) { return module.clone(); }
+inline Module freeze(const Module& module, const optional<std::vector<std::string>>& /*kept*/ = {},
+                     bool /*optimize_numerics*/ = true) {
+  return module.frozen();
+}
+inline Module optimize_for_inference(const Module& module,
+                                     const std::vector<std::string>& /*methods*/ = {}) {
+  return module.frozen();
+}
 
 }  // namespace rushlight::libtorch::jit
 
 inline rushlight::libtorch::jit::Module rushlight::libtorch::IValue::toModule() const {
-  return held<jit::Module>(Kind::kModule, "a module");
+  const auto* module = std::any_cast<jit::Module>(&expect(Kind::kModule, "a module").module_);
+  TORCH_CHECK(module != nullptr, "only `attr` can give a submodule");
+  return *module;
 }

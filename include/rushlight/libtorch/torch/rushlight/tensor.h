@@ -1,43 +1,13 @@
 #pragma once
 
-#include <tuple>
-
-#include "torch/rushlight/basics.h"
-#include "torch/rushlight/operator_list.h"
+#include "torch/rushlight/calls.h"
 
 namespace rushlight::libtorch {
-
-class Tensor;
-using TensorPair = std::tuple<Tensor, Tensor>;
-using TensorList = ArrayRef<Tensor>;
 
 namespace indexing {
 struct TensorIndex;
 }
-
-/// Anything that an operator takes.
-struct Argument {
-  template <typename T>
-  requires std::is_arithmetic_v<T> Argument(T number) : value(number) {}
-  Argument(Value given) : value(std::move(given)) {}
-  Argument(const Scalar& number) : value(number.native()) {}
-  Argument(const Tensor& tensor);
-  template <typename T>
-  Argument(const optional<T>& maybe) : value(maybe ? Argument(*maybe).value : Value()) {}
-  Argument(IntArrayRef numbers) : value(Value::ints(numbers)) {}
-  template <typename T>
-  Argument(ArrayRef<T> items) {
-    std::vector<Value, PoolAllocator<Value>> values;
-    values.reserve(items.size());
-    for (const T& item : items) values.push_back(Argument(item).value);
-    value = Value::list(values);
-  }
-
-  Value value;
-};
-
-template <typename Result = Tensor, typename... Arguments>
-Result run_operator(std::string_view name, const Arguments&... arguments);
+class GradientSlot;
 
 template <typename T, size_t kRank>
 class TensorAccessor {
@@ -46,6 +16,8 @@ class TensorAccessor {
       : data_(data), sizes_(sizes), strides_(strides) {}
 
   T* data() const { return data_; }
+  IntArrayRef sizes() const { return {sizes_, kRank}; }
+  IntArrayRef strides() const { return {strides_, kRank}; }
   int64_t size(int64_t dim) const { return sizes_[dim]; }
   int64_t stride(int64_t dim) const { return strides_[dim]; }
   decltype(auto) operator[](int64_t index) const {
@@ -84,39 +56,64 @@ class Tensor {
     return *native_;
   }
   bool defined() const { return native_.has_value(); }
-  bool is_same(const Tensor& other) const { return native().is(other.native()); }
+  void reset() { native_.reset(); }
+  bool is_same(const Tensor& other) const {
+    return defined() && other.defined() ? native_->is(*other.native_)
+                                        : defined() == other.defined();
+  }
 
-  IntArrayRef sizes() const { return native().sizes(); }
+  IntArrayRef sizes() const {
+    static constexpr int64_t kUndefinedSize = 0;
+    return defined() ? IntArrayRef(native_->sizes()) : IntArrayRef(kUndefinedSize);
+  }
   IntArrayRef strides() const { return native().strides(); }
   int64_t dim() const { return static_cast<int64_t>(sizes().size()); }
   int64_t ndimension() const { return dim(); }
   int64_t size(int64_t dim) const { return sizes()[wrapped(dim)]; }
   int64_t stride(int64_t dim) const { return strides()[wrapped(dim)]; }
-  int64_t numel() const { return native().numel(); }
-  int64_t element_size() const { return static_cast<int64_t>(item_size(native().dtype())); }
-  size_t nbytes() const { return static_cast<size_t>(numel() * element_size()); }
-  ScalarType scalar_type() const { return static_cast<ScalarType>(native().dtype()); }
-  ScalarType dtype() const { return scalar_type(); }
+  int64_t numel() const { return defined() ? native_->numel() : 0; }
+  int64_t element_size() const { return static_cast<int64_t>(itemsize()); }
+  size_t itemsize() const { return elementSize(scalar_type()); }
+  size_t nbytes() const { return static_cast<size_t>(numel()) * itemsize(); }
+  ScalarType scalar_type() const {
+    return defined() ? static_cast<ScalarType>(native_->dtype()) : ScalarType::Undefined;
+  }
+  TypeMeta dtype() const { return TypeMeta(scalar_type()); }
   Device device() const { return native().device(); }
+  Layout layout() const { return kStrided; }
   TensorOptions options() const { return TensorOptions(dtype()).device(device()); }
-  bool is_cpu() const { return device().is_cpu(); }
-  bool is_cuda() const { return device().is_cuda(); }
-  bool is_contiguous() const { return native().is_contiguous(); }
+  bool is_cpu() const { return defined() && device().is_cpu(); }
+  bool is_cuda() const { return defined() && device().is_cuda(); }
+  bool is_meta() const { return defined() && device().is_meta(); }
+  bool is_mps() const { return false; }
+  bool is_sparse() const { return false; }
+  bool is_contiguous() const { return !defined() || native_->is_contiguous(); }
+  bool is_contiguous(MemoryFormat format) const {
+    return operate<bool>("aten::is_contiguous", {*this, format});
+  }
 
   void* data_ptr() const {
     return translated([&] { return native().mutable_data(); });
   }
+  void* mutable_data_ptr() const { return data_ptr(); }
+  const void* const_data_ptr() const {
+    return translated([&] { return native().data(); });
+  }
   template <typename T>
   T* data_ptr() const {
-    return translated([&] { return native().mutable_data<T>(); });
+    return static_cast<T*>(holding<T>().data_ptr());
   }
   template <typename T>
   T* mutable_data_ptr() const {
     return data_ptr<T>();
   }
   template <typename T>
+  T* data() const {
+    return data_ptr<T>();
+  }
+  template <typename T>
   const T* const_data_ptr() const {
-    return translated([&] { return native().data<T>(); });
+    return static_cast<const T*>(holding<T>().const_data_ptr());
   }
   template <typename T, size_t kRank>
   TensorAccessor<T, kRank> accessor() const& {
@@ -143,43 +140,76 @@ class Tensor {
   Tensor to(Device device, ScalarType dtype, bool non_blocking = false, bool copy = false) const {
     return to(TensorOptions(dtype).device(device), non_blocking, copy);
   }
-  Tensor to(const Tensor& other) const { return to(other.options()); }
+  Tensor to(TensorOptions options, bool non_blocking, bool copy,
+            optional<MemoryFormat> format) const {
+    return operate<Tensor>("aten::to.device",
+                           {*this, options.has_device() ? options.device() : device(),
+                            (options.has_dtype() ? options.dtype() : dtype()).toScalarType(),
+                            non_blocking, copy, format});
+  }
+  Tensor to(const Tensor& other, bool non_blocking = false, bool copy = false) const {
+    return to(other.options(), non_blocking, copy);
+  }
   Tensor toType(ScalarType dtype) const { return to(dtype); }
   Tensor contiguous() const {
     return translated([&] { return native().contiguous(); });
   }
+  Tensor contiguous(MemoryFormat format) const {
+    return operate<Tensor>("aten::contiguous", {*this, format}, {"memory_format"});
+  }
+  Tensor data() const { return detach(); }
   Tensor detach() const {
     return translated([&] { return native().detach(); });
   }
   Tensor cpu() const { return to(kCPU); }
   Tensor cuda() const { return to(kCUDA); }
 
-  bool requires_grad() const { return native().requires_grad(); }
-  Tensor requires_grad_(bool wanted = true) const {
-    return translated([&] { return native().set_requires_grad(wanted); });
+  bool requires_grad() const { return defined() && native_->requires_grad(); }
+  const Tensor& requires_grad_(bool wanted = true) const {
+    translated([&] { native().set_requires_grad(wanted); });
+    return *this;
   }
-  Tensor set_requires_grad(bool wanted) const { return requires_grad_(wanted); }
+  const Tensor& set_requires_grad(bool wanted) const { return requires_grad_(wanted); }
   void backward(const Tensor& gradient = {}, optional<bool> retain_graph = {},
                 bool create_graph = false) const {
     run_operator<void>("aten::backward", *this, gradient, retain_graph, create_graph);
   }
-  Tensor grad() const { return run_operator("prim::grad", *this); }
+  Tensor grad() const { return defined() ? run_operator("prim::grad", *this) : Tensor(); }
+  GradientSlot mutable_grad() const;
 
-#define RUSHLIGHT_TORCH_METHOD(Result, name, parameters, arguments)                    \
-  Result name parameters const {                                                       \
-    return run_operator<Result>("aten::" #name, *this RUSHLIGHT_TORCH_MORE arguments); \
+#include "torch/rushlight/generated/methods.h"
+
+  // Without these, the number would be taken for `unbiased`.
+  Tensor std(int dim) const { return std(IntArrayRef(dim), true); }
+  Tensor var(int dim) const { return var(IntArrayRef(dim), true); }
+  Tensor view(ScalarType dtype) const { return run_operator("prims::view_of_dtype", *this, dtype); }
+  Tensor where(const Tensor& condition, const Tensor& other) const {
+    return run_operator("aten::where", condition, *this, other);
   }
-  RUSHLIGHT_TORCH_OPERATORS(RUSHLIGHT_TORCH_METHOD)
-#undef RUSHLIGHT_TORCH_METHOD
 
   Tensor operator[](int64_t index) const { return select(0, index); }
+  Tensor operator[](const Tensor& index) const {
+    TORCH_CHECK(index.dim() == 0 && isIntegralType(index.scalar_type(), false),
+                "only a single integer can be in the brackets: use index()");
+    return select(0, index.item<int64_t>());
+  }
+  using Indices = ArrayRef<indexing::TensorIndex>;
+  Tensor index(Indices indices) const;
+  Tensor& index_put_(Indices indices, const Tensor& values) const;
+  Tensor& index_put_(Indices indices, const Scalar& value) const;
   Tensor index(std::initializer_list<indexing::TensorIndex> indices) const;
-  Tensor index_put_(std::initializer_list<indexing::TensorIndex> indices,
-                    const Tensor& values) const;
-  Tensor index_put_(std::initializer_list<indexing::TensorIndex> indices,
-                    const Scalar& value) const;
+  Tensor& index_put_(std::initializer_list<indexing::TensorIndex> indices,
+                     const Tensor& values) const;
+  Tensor& index_put_(std::initializer_list<indexing::TensorIndex> indices,
+                     const Scalar& value) const;
 
  private:
+  template <typename T>
+  const Tensor& holding() const {
+    constexpr ScalarType kWanted = scalar_type_of<std::remove_const_t<T>>();
+    TORCH_CHECK(scalar_type() == kWanted, "the tensor holds ", scalar_type(), ", not ", kWanted);
+    return *this;
+  }
   size_t wrapped(int64_t index) const {
     if (index < -dim() || index >= dim()) {
       throw Error("dimension " + std::to_string(index) + " is out of range for a tensor of " +
@@ -191,34 +221,32 @@ class Tensor {
   optional<rushlight::Tensor> native_;
 };
 
-inline Argument::Argument(const Tensor& tensor)
+inline Operand::Operand(const Tensor& tensor)
     : value(tensor.defined() ? Value(tensor.native()) : Value()) {}
 
-/// Undefined for None.
-inline Tensor tensor_in(Value value) {
-  return value.is_none() ? Tensor() : Tensor(value.take_tensor());
+inline Tensor make_with(const TensorOptions& options, std::string_view name, Operands operands,
+                        OperandNames names) {
+  Tensor made = call_with(name, operands, names, options).take_tensor();
+  if (options.requires_grad()) made.requires_grad_();
+  return made;
 }
 
-template <typename Result, typename... Arguments>
-Result run_operator(std::string_view name, const Arguments&... arguments) {
-  return translated([&]() -> Result {
-    Value result = call_operator(name, {Argument(arguments).value...});
-    if constexpr (std::is_same_v<Result, Tensor>) {
-      return tensor_in(std::move(result));
-    } else if constexpr (std::is_same_v<Result, TensorPair>) {
-      return {tensor_in(result.at(0)), tensor_in(result.at(1))};
-    } else if constexpr (std::is_same_v<Result, bool>) {
-      return result.as_bool();
-    } else if constexpr (!std::is_void_v<Result>) {
-      Result tensors;
-      for (const Value& item : result.items()) tensors.push_back(tensor_in(item));
-      return tensors;
-    }
-  });
-}
+/// A tensor's gradient. To reset it or assign to it, as it is returned, changes the tensor's own.
+class GradientSlot : public Tensor {
+ public:
+  explicit GradientSlot(const Tensor& owner) : Tensor(owner.grad()), owner_(owner) {}
 
-inline std::ostream& operator<<(std::ostream& stream, const Tensor& tensor) {
-  return stream << translated([&] { return Argument(tensor).value.to_string(); });
-}
+  void reset() && { std::move(*this) = Tensor(); }
+  void operator=(const Tensor& gradient) && {
+    translated([&] {
+      owner_.native().set_grad(gradient.defined() ? optional(gradient.native()) : nullopt);
+    });
+  }
+
+ private:
+  Tensor owner_;
+};
+
+inline GradientSlot Tensor::mutable_grad() const { return GradientSlot(*this); }
 
 }  // namespace rushlight::libtorch
