@@ -11,7 +11,7 @@ function(add_public_library target kind name)
   target_include_directories(${target} INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                                                  $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
   # A project that is only C has no C++ compiler to ask this of.
-  target_compile_features(${target} INTERFACE $<$<BOOL:$<CXX_COMPILER_ID>>:cxx_std_17>)
+  target_compile_features(${target} INTERFACE $<$<BOOL:$<CXX_COMPILER_ID>>:cxx_std_20>)
 endfunction()
 
 add_public_library(rushlight_shared SHARED rushlight $<TARGET_OBJECTS:rl_api>)

@@ -22,6 +22,7 @@ set(libtorch_headers
     torch/csrc/autograd/autograd.h torch/csrc/autograd/grad_mode.h torch/csrc/autograd/variable.h
     torch/csrc/autograd/generated/variable_factories.h torch/csrc/jit/runtime/jit_exception.h
     torch/csrc/autograd/profiler.h
+    torch/csrc/jit/passes/freeze_module.h torch/csrc/jit/passes/frozen_graph_optimizations.h
     torch/csrc/jit/api/module.h torch/csrc/jit/passes/tensorexpr_fuser.h
     torch/csrc/jit/python/update_graph_executor_opt.h torch/csrc/jit/runtime/graph_executor.h
     torch/csrc/jit/runtime/profiling_graph_executor_impl.h torch/csrc/jit/serialization/import.h

@@ -200,7 +200,9 @@ class Dict {
   Dict copy() const { return Dict(std::make_shared<Contents>(contents_->items())); }
   bool is(const Dict& other) const { return contents_ == other.contents_; }
 
-  std::pair<iterator, bool> insert(const Key& key, const Item& item) const {
+  template <typename GivenKey>
+  std::pair<iterator, bool> insert(const GivenKey& given, const Item& item) const {
+    const Key key(given);
     const iterator place = find(key);
     if (place != end()) return {place, false};
     contents_->change([&](Items& items) {
@@ -208,7 +210,8 @@ class Dict {
     });
     return {place, true};
   }
-  std::pair<iterator, bool> insert_or_assign(const Key& key, const Item& item) const {
+  template <typename GivenKey>
+  std::pair<iterator, bool> insert_or_assign(const GivenKey& key, const Item& item) const {
     const std::pair<iterator, bool> outcome = insert(key, item);
     if (!outcome.second) outcome.first->setValue(item);
     return outcome;
@@ -249,7 +252,7 @@ inline intrusive_ptr<ivalue::Tuple> ivalue::Tuple::create(std::vector<IValue> el
   const auto contents = std::make_shared<Contents>(std::move(elements));
   return {contents, &contents->as_tuple};
 }
-inline const std::vector<IValue>& ivalue::Tuple::elements() const { return contents_->items(); }
+inline const ivalue::TupleElements& ivalue::Tuple::elements() const { return contents_->items(); }
 inline size_t ivalue::Tuple::size() const { return elements().size(); }
 
 inline IValue::IValue(const intrusive_ptr<ivalue::Tuple>& tuple)

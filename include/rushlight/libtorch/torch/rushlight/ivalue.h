@@ -21,6 +21,10 @@ class Contents;
 
 namespace ivalue {
 
+struct TupleElements : std::vector<IValue> {
+  std::vector<IValue> vec() const;
+};
+
 class Tuple {
  public:
   static intrusive_ptr<Tuple> create(std::vector<IValue> elements);
@@ -29,7 +33,7 @@ class Tuple {
     return create(std::vector<IValue>{IValue(items)...});
   }
 
-  const std::vector<IValue>& elements() const;
+  const TupleElements& elements() const;
   size_t size() const;
 
  private:
@@ -59,11 +63,11 @@ class Contents {
   /// It is taken apart when the host first looks into it, so that a call does not reach the heap.
   explicit Contents(Value returned);
 
-  std::vector<IValue>& items() {
+  ivalue::TupleElements& items() {
     if (const auto attribute = home.lock()) attribute->fetch();
     return own_items();
   }
-  std::vector<IValue>& own_items();
+  ivalue::TupleElements& own_items();
   /// Null once it has been taken apart.
   const Value* unopened() const { return is_open_ ? nullptr : &returned_; }
   template <typename Change>
@@ -78,7 +82,7 @@ class Contents {
   std::string type_name;
 
  private:
-  std::vector<IValue> items_;
+  ivalue::TupleElements items_;
   Value returned_;
   std::once_flag once_;
   std::atomic<bool> is_open_;
@@ -298,9 +302,11 @@ class IValue {
   std::any module_;
 };
 
+inline std::vector<IValue> ivalue::TupleElements::vec() const { return *this; }
+
 inline Contents::Contents() : is_open_(true) {}
 
-inline Contents::Contents(std::vector<IValue> items) : items_(std::move(items)), is_open_(true) {}
+inline Contents::Contents(std::vector<IValue> items) : items_{std::move(items)}, is_open_(true) {}
 
 inline Contents::Contents(Value returned) : returned_(std::move(returned)), is_open_(false) {}
 
@@ -312,7 +318,7 @@ inline std::vector<Value> parts_of(const Value& container) {
   return parts;
 }
 
-inline std::vector<IValue>& Contents::own_items() {
+inline ivalue::TupleElements& Contents::own_items() {
   if (is_open_) return items_;
   std::call_once(once_, [&] {
     for (const Value& part : parts_of(returned_)) items_.emplace_back(part);

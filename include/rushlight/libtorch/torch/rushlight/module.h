@@ -13,6 +13,10 @@ using Stack = std::vector<IValue>;
 using Kwargs = std::unordered_map<std::string, IValue>;
 using ExtraFilesMap = std::unordered_map<std::string, std::string>;
 
+/// Only for passes that tune, which have nothing to do.
+struct Graph {};
+inline void OptimizeFrozenGraph(const std::shared_ptr<Graph>&, bool /*optimize_numerics*/ = true) {}
+
 class Method {
  public:
   /// It is looked up at each call, so that it follows a module that is moved.
@@ -27,6 +31,7 @@ class Method {
   void run(Stack& stack) const { stack = {(*this)(stack)}; }
   const Method& function() const { return *this; }
   const FunctionSchema& getSchema() const { return state_->schema(path_, name_, "Module"); }
+  std::shared_ptr<Graph> graph() const { return std::make_shared<Graph>(); }
   size_t num_inputs() const { return getSchema().arguments().size(); }
 
  private:
@@ -314,6 +319,11 @@ inline Module freeze(const Module& module, const optional<std::vector<std::strin
                      bool /*optimize_numerics*/ = true) {
   return module.frozen();
 }
+inline Module freeze_module(const Module& module, const std::vector<std::string>& /*kept*/ = {}) {
+  return module.frozen();
+}
+inline void freeze_module_inplace(Module* /*module*/,
+                                  const std::vector<std::string>& /*kept*/ = {}) {}
 inline Module optimize_for_inference(const Module& module,
                                      const std::vector<std::string>& /*methods*/ = {}) {
   return module.frozen();
