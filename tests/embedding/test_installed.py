@@ -99,6 +99,7 @@ def test_a_libtorch_project_switches_by_its_path(prefix, tmp_path):
     assert_same_text(printed, (source / "habits.txt").read_text())
 
 
+@pytest.mark.skipif(not shutil.which("clang++"), reason="needs Clang")
 def test_libtorchs_flags_serve_clang(prefix, tmp_path):
     root, program = libtorch_in(prefix), tmp_path / "classify"
     flags = ["-std=c++17", "-Wall", "-Wextra", "-Wpedantic", "-Werror", f"-I{root}/include"]
