@@ -32,7 +32,7 @@ class ModuleState {
     });
   }
 
-  /// A container is kept here, so that references into it last until the attribute changes.
+  /// A container or a string is kept here, so that references last until the attribute changes.
   IValue attribute(const std::string& path) {
     return translated([&] {
       const std::lock_guard<std::recursive_mutex> lock(mutex_);
@@ -42,7 +42,7 @@ class ModuleState {
         kept_.erase(known);
       }
       IValue value(model.attribute(path));
-      if (!value.is_container()) return value;
+      if (!value.is_container() && !value.isString()) return value;
       const auto home = kept_[path] = std::make_shared<Kept>(*this, path, value);
       value.settle_in(home);
       return value;
