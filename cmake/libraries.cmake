@@ -45,5 +45,6 @@ add_library(rushlight::torch ALIAS rushlight_torch)
 set_target_properties(rushlight_torch PROPERTIES EXPORT_NAME torch)
 target_include_directories(
   rushlight_torch INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include/rushlight/libtorch>
+                            $<BUILD_INTERFACE:${libtorch_folder}/include>
                             $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/rushlight/libtorch>)
 target_link_libraries(rushlight_torch INTERFACE rushlight_shared)
