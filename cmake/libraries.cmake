@@ -24,6 +24,8 @@ target_link_libraries(rushlight_shared PRIVATE rl_api)
 # never unloaded, since its worker threads never end.
 target_link_options(rushlight_shared PRIVATE -Wl,--version-script=${exports} -Wl,-Bsymbolic
                     -Wl,-z,nodelete -Wl,--as-needed)
+# The names of its private functions would add a fifth to its size.
+target_link_options(rushlight_shared PRIVATE $<$<CONFIG:Release>:-Wl,--strip-all>)
 
 get_directory_property(layers BUILDSYSTEM_TARGETS)
 list(FILTER layers INCLUDE REGEX "^rl_")
