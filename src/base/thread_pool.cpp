@@ -60,11 +60,13 @@ class Job {
     try {
       for (int i = 0; i < share_count_; ++i) {
         Share& share = shares_[(number + i) % share_count_];
-        for (int64_t begin = 0; share.next.load(std::memory_order_relaxed) < share.end &&
-                                !failed_.test() &&
-                                (begin = share.next.fetch_add(step_)) < share.end;) {
+        int64_t begin = share.next.load(std::memory_order_relaxed);
+        while (begin < share.end && !failed_.test()) {
+          const int64_t end = begin + length_of_next(share.end - begin);
+          if (!share.next.compare_exchange_weak(begin, end)) continue;
           Deadline::check();
-          body_(begin, std::min(begin + step_, share.end));
+          body_(begin, end);
+          begin = share.next.load(std::memory_order_relaxed);
         }
       }
     } catch (...) {
@@ -90,6 +92,12 @@ class Job {
     std::atomic<int64_t> next;
     int64_t end;
   };
+
+  /// The last ranges of a share are shorter, so that the threads end together.
+  int64_t length_of_next(int64_t left) const {
+    return std::min(left,
+                    share_count_ == 1 ? step_ : std::clamp(left / 2, ceil_div(step_, 8), step_));
+  }
 
   void record_failure() {
     if (!failed_.test_and_set()) failure_ = std::current_exception();

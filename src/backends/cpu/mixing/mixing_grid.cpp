@@ -41,18 +41,29 @@ class GridKernel final : public Kernel {
     const Staged coordinates(coordinates_, operands[1]);
     const Staged result(result_, operands[2]);
     const int64_t points = job_.out_stride;
-    // Threads share a few images one at a time.
-    parallel_for(batch_, batch_ < 4 ? 0 : points * point_work_, [&](int64_t begin, int64_t end) {
-      const Scratch<T> interleaved(checked_mul(pixels_, interleaved_channels_));
-      for (int64_t i = begin; i < end; ++i) {
-        Sampling<T> job = job_;
-        job.image = images.data<T>() + i * pixels_ * job.channels;
-        job.coordinates = coordinates.data<T>() + i * points * job.rank;
-        job.out = result.data<T>() + i * points * job.channels;
-        if (interleaved_channels_ != 0) interleave(job, interleaved.data());
-        sample(job);
-      }
-    });
+    // Threads share a few images one at a time. Each copies a small one for itself, which is
+    // quicker than reading what another core has just written.
+    constexpr int64_t kMostPrivateBytes = 1 << 20;
+    const int64_t copied = checked_mul(pixels_, interleaved_channels_);
+    const bool is_private =
+        batch_ < 4 && copied != 0 && copied <= kMostPrivateBytes / int64_t{sizeof(T)};
+    const int64_t pieces = ceil_div(points, kPiece);
+    const int64_t parts =
+        is_private ? std::min<int64_t>(threads_for(points * point_work_), pieces) : 1;
+    parallel_for(batch_ * parts, batch_ < 4 && parts == 1 ? 0 : points * point_work_ / parts,
+                 [&](int64_t begin, int64_t end) {
+                   const Scratch<T> interleaved(copied);
+                   for (int64_t task = begin; task < end; ++task) {
+                     const int64_t i = task / parts;
+                     Sampling<T> job = job_;
+                     job.image = images.data<T>() + i * pixels_ * job.channels;
+                     job.coordinates = coordinates.data<T>() + i * points * job.rank;
+                     job.out = result.data<T>() + i * points * job.channels;
+                     if (interleaved_channels_ != 0) interleave(job, interleaved.data());
+                     sample(job, task % parts * pieces / parts,
+                            (task % parts + 1) * pieces / parts);
+                   }
+                 });
     result.deliver();
   }
 
@@ -99,9 +110,11 @@ class GridKernel final : public Kernel {
     job.channel_stride = 1;
   }
 
-  void sample(const Sampling<T>& whole) const {
+  void sample(const Sampling<T>& whole, int64_t first_piece, int64_t end_piece) const {
     const int64_t points = whole.out_stride;
-    parallel_for(ceil_div(points, kPiece), kPiece * point_work_, [&](int64_t begin, int64_t end) {
+    parallel_for(end_piece - first_piece, kPiece * point_work_, [&](int64_t begin, int64_t end) {
+      begin += first_piece;
+      end += first_piece;
       Pacer pacer;
       Sampling<T> job = whole;
       for (int64_t first = begin * kPiece; first < end * kPiece; first += kPiece) {

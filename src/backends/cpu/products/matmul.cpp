@@ -266,11 +266,11 @@ class PanelwiseMatmul final : public MatmulKernel {
     const int64_t width = kernels().panel_width / words;
     const int64_t panels = ceil_div(matrix.columns, width);
     // Rows are shared out too, as far as it takes for the threads to end together.
-    constexpr int64_t kTasksPerThread = 16;
+    constexpr int64_t kTasksPerThread = 32;
     const int threads = threads_for(checked_mul(rows * depth, matrix.columns * words));
     const int64_t height =
         round_up(ceil_div(rows, threads == 1 ? 1 : ceil_div(threads * kTasksPerThread, panels)),
-                 8 * kTileRows);
+                 2 * kTileRows);
     const int64_t parts = ceil_div(rows, height);
     parallel_for(panels * parts, std::min(rows, height) * depth * kernels().panel_width,
                  [&](int64_t begin, int64_t end) {
