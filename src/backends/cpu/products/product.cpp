@@ -215,10 +215,6 @@ int64_t depth_of(const Rows& rows) {
   return static_cast<int64_t>(rows.segments.size()) * rows.segment_length;
 }
 
-int64_t columns_of(const Product& product) {
-  return product.columns >= 0 ? product.columns : product.right.columns;
-}
-
 /// Windows overlap, so a row brings in little more than its step.
 int64_t fresh_words(const Rows& rows) {
   return std::clamp<int64_t>(rows.step * 2, 1, depth_of(rows));
@@ -250,7 +246,7 @@ struct Partition {
     constexpr int64_t kTasksPerThread = 4;
     constexpr int64_t kFewestRows = 2 * kTileRows;
     const Rows& left = product.left;
-    const int64_t columns = columns_of(product);
+    const int64_t columns = product.right.columns;
     const int64_t width = std::max(kernels().panel_width, kMarkedVectors * kernels().lanes);
     const int64_t panels = ceil_div(columns, width);
     const int64_t tasks = threads * kTasksPerThread;
@@ -292,12 +288,12 @@ void multiply_alone(const Product& product) {
   BlockMultiplier multiplier(product);
   for (int64_t row = 0; row < product.left.count; row += rows) {
     if (row > 0) Deadline::check();
-    multiplier.run(row, std::min(rows, product.left.count - row), 0, columns_of(product));
+    multiplier.run(row, std::min(rows, product.left.count - row), 0, product.right.columns);
   }
 }
 
 void multiply(const Product& product) {
-  const int64_t columns = columns_of(product);
+  const int64_t columns = product.right.columns;
   const int64_t count = product.left.count;
   if (count < kTileRows) {
     // Each thread has one slice, the same each time, which may then fit its cache.

@@ -68,8 +68,6 @@ struct Product {
   float* out;
   int64_t out_stride;
   Ending ending = {};
-  /// Only the first so many columns, if not negative. It must end a panel or the matrix.
-  int64_t columns = -1;
   /// The weights of the product that follows, to be fetched during the end of this one.
   Span<float> upcoming = {};
   /// For integer sums, which have no `out`: takes each block while it is in L1.
