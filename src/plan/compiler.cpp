@@ -230,7 +230,9 @@ class PlanCompiler {
       const Span<View> views = graph_.steps[entry.step].views;
       for (size_t i = 0; i < views.size(); ++i) {
         if (entry.rows.steps[i] * band.rows < kLeastBytes) continue;
-        const Plan::Address address = address_of(views[i]);
+        View row = views[i];
+        row.offset -= row.offset % (entry.rows.steps[i] / int64_t(item_size(row.dtype)));
+        const Plan::Address address = address_of(row);
         const auto is_same = [&](const Plan::Stream& other) {
           return other.address.base == address.base && other.address.offset == address.offset;
         };
@@ -255,6 +257,7 @@ Plan::Plan(Graph& graph) {
   stay_on_codes(graph);
   grow_in_place(graph);
   chain_convolutions(graph);
+  put_rows_in_lanes(graph);
   PlanCompiler(*this, graph).run();
 }
 

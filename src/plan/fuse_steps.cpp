@@ -20,6 +20,8 @@ bool is_fill(Formula formula) {
 }
 bool is_copy(Formula formula) { return formula.size() == 1 && formula[0].op == ScalarOp::kInput; }
 
+bool can_take_in(const Step& step) { return step.as<op::Map>() != nullptr && !step.changes_layout; }
+
 /// How many inputs of a loop are read against the order in which its result is written.
 int count_across(Span<View> inputs, const View& result) {
   int64_t inner = -1;
@@ -86,7 +88,7 @@ class StepFuser {
   void run() {
     for (uint32_t position = 0; position < graph_.steps.size(); ++position) {
       Step& step = graph_.steps[position];
-      for (uint32_t i = 0; step.as<op::Map>() != nullptr && i < step.input_count;) {
+      for (uint32_t i = 0; can_take_in(step) && i < step.input_count;) {
         i = take_in_loop(step, i) ? 0 : i + 1;
       }
       for (const View& result : step.results()) note_write(result.buffer, position);
@@ -96,8 +98,7 @@ class StepFuser {
     exposed_written_before_ = 0;
     for (uint32_t position = 0; position < graph_.steps.size(); ++position) {
       Step& step = graph_.steps[position];
-      for (uint32_t i = 0; step.as<op::Map>() != nullptr && i < step.input_count; ++i)
-        take_in_kernel(step, i);
+      for (uint32_t i = 0; can_take_in(step) && i < step.input_count; ++i) take_in_kernel(step, i);
       for (const View& result : step.results()) note_write(result.buffer, position);
     }
   }
@@ -120,7 +121,7 @@ class StepFuser {
       Facts& facts = buffers_[input.buffer];
       facts.reads += sign;
       facts.elements_read += sign * std::min<int64_t>(input.numel, int64_t{1} << 40);
-      facts.has_other_reader |= step.as<op::Map>() == nullptr;
+      facts.has_other_reader |= !can_take_in(step);
     }
   }
 
@@ -140,7 +141,7 @@ class StepFuser {
     const Buffer& buffer = graph_.buffers[number];
     if (!buffer.is_own() || facts.writers != 1 || facts.written_before == 0) return nullptr;
     Step& producer = graph_.steps[facts.written_before - 1];
-    if (producer.may_fail || producer.results().size() != 1 ||
+    if (producer.may_fail || producer.changes_layout || producer.results().size() != 1 ||
         producer.as<op::RandomBits>() != nullptr || !covers(producer.result(), buffer.bytes)) {
       return nullptr;
     }
@@ -218,9 +219,10 @@ class StepFuser {
     const Buffer& buffer = graph_.buffers[read.buffer];
     if (!buffer.is_temporary() || buffers_[read.buffer].reads != 1) return;
     Step* const producer = movable_producer(read.buffer);
-    if (producer == nullptr || producer->as<op::Map>() != nullptr ||
-        producer->backend != step.backend || step.result().dtype != read.dtype ||
-        !covers(read, buffer.bytes)) {
+    const bool is_to_planes = graph_.buffers[step.result().buffer].pitch != 0;
+    if (producer == nullptr || producer->backend != step.backend ||
+        step.result().dtype != read.dtype || !covers(read, buffer.bytes) ||
+        (is_to_planes && buffer.pitch == 0)) {
       return;
     }
     const std::optional<View> result =
@@ -231,7 +233,11 @@ class StepFuser {
     fused.result() = *result;
     if (!is_copy(step.as<op::Map>()->formula) && !take_epilogue(fused, *producer, step, position))
       return;
-    if (!lie_alike(*result, producer->result()) && !writes_as_fast(fused, buffer.device)) return;
+    const bool keeps_order = (is_to_planes || producer->as<op::Map>() != nullptr) &&
+                             count_across({producer->result()}, *result) == 0;
+    if (!lie_alike(*result, producer->result()) && !keeps_order &&
+        !writes_as_fast(fused, buffer.device))
+      return;
     for (const View& input : fused.inputs()) {
       if (input.defined() && may_overlap(input, *result)) return;
     }

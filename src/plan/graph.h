@@ -52,6 +52,8 @@ struct Buffer {
   uint32_t literal = kNone;
   /// A view that covers it, if one was written.
   const View* form = nullptr;
+  /// For a temporary that lies in planes: the elements from one to the next.
+  int64_t pitch = 0;
 };
 
 struct Step {
@@ -78,6 +80,8 @@ struct Step {
   Origin origin;
   /// If the graph is described: those of the steps that it took in.
   Span<Origin> merged_origins = {};
+  /// A copy between rows and planes, which is done once and whole.
+  bool changes_layout = false;
 };
 
 struct Graph {

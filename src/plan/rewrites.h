@@ -27,4 +27,8 @@ void grow_in_place(Graph& graph);
 /// around it.
 void chain_convolutions(Graph& graph);
 
+/// On the CPU, has steps over many short rows work on planes, with a row in each lane of a vector.
+/// It comes last, since planes have gaps between them.
+void put_rows_in_lanes(Graph& graph);
+
 }  // namespace rl::plan

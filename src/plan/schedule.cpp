@@ -1,8 +1,10 @@
 #include "plan/schedule.h"
 
 #include <algorithm>
+#include <bit>
 
 #include "base/checked.h"
+#include "plan/planes.h"
 #include "tensor/geometry.h"
 
 namespace rl::plan {
@@ -19,6 +21,8 @@ constexpr int64_t kFewestRows = 64;
 /// Whole tiles of any product, and whole vectors for a kernel that gives each row a lane.
 constexpr int64_t kProductGrain = 12;
 constexpr int64_t kLaneGrain = 16;
+/// A block's part of each plane has so many bytes, however wide that makes the block.
+constexpr int64_t kLeastPlaneBytes = 256;
 
 int64_t bytes_of(const View& view) {
   return view.defined()
@@ -123,6 +127,8 @@ class Scheduler {
   }
 
  private:
+  static constexpr int64_t kNoPlanes = INT64_MAX;
+
   /// What the open band does to a buffer.
   struct Use {
     uint32_t band = kNone;
@@ -173,12 +179,8 @@ class Scheduler {
   }
 
   /// Zero unless the view keeps within each row's own bytes.
-  static int64_t own_row_bytes(const View& view, const Rows& rows, size_t position) {
-    const int64_t extent =
-        storage_extent(view.sizes().drop_front(std::min<size_t>(rows.dims, view.rank)),
-                       view.strides().drop_front(std::min<size_t>(rows.dims, view.rank)));
-    const int64_t step = rows.steps[position];
-    return (view.offset + extent) * int64_t(item_size(view.dtype)) <= step ? step : 0;
+  int64_t own_row_bytes(const View& view, const Rows& rows, size_t position) const {
+    return plan::own_row_bytes(view, rows, position, graph_.buffers[view.buffer].pitch);
   }
 
   std::optional<Rows> rows_of(const Step& step, int64_t count) const {
@@ -195,7 +197,8 @@ class Scheduler {
       if (!view.defined() || (independence.whole_tensors >> i & 1) != 0) continue;
       const std::optional<int64_t> stride = row_stride(view, dims);
       // A block of what lies across the rows would be spread over the whole.
-      const bool is_across = stride && *stride != 0 && *stride * count < view.numel / 2 &&
+      const bool is_across = graph_.buffers[view.buffer].pitch == 0 && stride && *stride != 0 &&
+                             *stride * count < view.numel / 2 &&
                              bytes_of(view) >= kLeastStepBytes / 2 &&
                              storage_extent(view.sizes().drop_front(dims),
                                             view.strides().drop_front(dims)) > *stride * 2;
@@ -212,6 +215,7 @@ class Scheduler {
     uses_.resize(graph_.buffers.size());
     bool passes_on = false;
     int64_t width = 0;
+    int64_t in_plane = row_bytes_in_plane_;
     for (size_t i = 0; i < step.views.size(); ++i) {
       const View& view = step.views[i];
       if (!view.defined()) continue;
@@ -222,7 +226,11 @@ class Scheduler {
           std::any_of(step.inputs().begin(), step.inputs().end(),
                       [&](const View& input) { return input.buffer == view.buffer; }))
         return false;
-      width += std::max<int64_t>(rows->steps[i], 0);
+      const int64_t bytes = std::max<int64_t>(rows->steps[i], 0);
+      const Buffer& buffer = graph_.buffers[view.buffer];
+      width += bytes * plane_count(buffer, view.dtype);
+      if (buffer.pitch != 0 && bytes != 0)
+        in_plane = std::min(in_plane, std::max<int64_t>(bytes, 4));
       const Use& use = uses_[view.buffer];
       if (use.band != band_ || !(use.is_written || writes)) continue;
       if (own == 0 || own != use.row_bytes) return false;
@@ -239,27 +247,42 @@ class Scheduler {
     members_.push_back({index, *rows});
     rows_ = count;
     widest_ = std::max(widest_, width);
+    row_bytes_in_plane_ = in_plane;
     passes_on_ |= passes_on;
     has_product_ |= step.as<op::Linear>() != nullptr || step.as<op::Matmul>() != nullptr;
     is_of_images_ |= convolves(step);
     return true;
   }
 
+  Band open_band() const {
+    Band band{0, 0, rows_, 0, 0, is_of_images_, row_bytes_in_plane_ != kNoPlanes};
+    int64_t grain = 1;
+    if (is_of_images_) {
+      band.block_rows = std::max(kImageBlockBytes / widest_, int64_t{1});
+    } else if (band.has_planes) {
+      band.block_rows =
+          std::max(kBlockBytes / widest_, ceil_div(kLeastPlaneBytes, row_bytes_in_plane_));
+      if (row_bytes_in_plane_ < kLeastPlaneBytes)
+        band.block_rows = std::bit_floor(uint64_t(band.block_rows));
+    } else {
+      grain = has_product_ ? kProductGrain : kLaneGrain;
+      band.block_rows = std::max(kBlockBytes / widest_ / grain, int64_t{2}) * grain;
+    }
+    // A short remainder goes with the last block.
+    band.blocks = (rows_ + band.block_rows - grain) / band.block_rows;
+    return band;
+  }
+
   void close_band() {
     if (members_.empty()) return;
-    const int64_t grain = is_of_images_ ? 1 : has_product_ ? kProductGrain : kLaneGrain;
-    const int64_t block = is_of_images_
-                              ? std::max(kImageBlockBytes / widest_, int64_t{1})
-                              : std::max(kBlockBytes / widest_ / grain, int64_t{2}) * grain;
-    // A short remainder goes with the last block.
-    const int64_t blocks = (rows_ + block - grain) / block;
-    const auto begin = static_cast<uint32_t>(result_.entries.size());
-    const bool pays = passes_on_ && blocks > 2;
+    Band band = open_band();
+    band.begin = result_.entries.size();
+    const bool pays = passes_on_ && band.blocks > 2;
     for (const Schedule::Entry& member : members_)
       result_.entries.push_back({member.step, pays ? member.rows : Rows()});
-    if (pays)
-      result_.bands.push_back({begin, static_cast<uint32_t>(result_.entries.size()), rows_, block,
-                               blocks, is_of_images_});
+    band.end = result_.entries.size();
+    if (pays) result_.bands.push_back(band);
+    row_bytes_in_plane_ = kNoPlanes;
     members_.clear();
     ++band_;
     widest_ = 1;
@@ -274,6 +297,8 @@ class Scheduler {
   PooledVector<Schedule::Entry> members_;
   int64_t rows_ = 0;
   int64_t widest_ = 1;
+  /// The fewest bytes that a row has in a plane.
+  int64_t row_bytes_in_plane_ = kNoPlanes;
   bool passes_on_ = false;
   bool has_product_ = false;
   bool is_of_images_ = false;
@@ -281,7 +306,18 @@ class Scheduler {
 
 }  // namespace
 
-Schedule schedule(Graph& graph) { return Scheduler(graph).run(); }
+Schedule schedule(Graph& graph) {
+  Schedule made = Scheduler(graph).run();
+  cut_planes_into_blocks(graph, made);
+  return made;
+}
+
+int64_t own_row_bytes(const View& view, const Rows& rows, size_t position, int64_t pitch) {
+  const auto item = static_cast<int64_t>(item_size(view.dtype));
+  const int64_t step = rows.steps[position];
+  if (pitch != 0 && step >= pitch * item) return 0;
+  return reach_in_plane(view, rows.dims, pitch != 0 ? pitch : INT64_MAX) * item <= step ? step : 0;
+}
 
 View block_of(const View& view, const Rows& rows, size_t position, int64_t count, Region& notes) {
   if (rows.steps[position] == Rows::kWhole) return view;

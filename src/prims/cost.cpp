@@ -2,16 +2,15 @@
 
 #include <algorithm>
 
-#include "tensor/geometry.h"
-
 namespace rl::prims {
 namespace {
 
 /// What is broadcast counts once.
 double bytes_in(const Tensor& tensor) {
   if (!tensor.defined()) return 0;
-  const int64_t elements =
-      std::min(tensor.numel(), storage_extent(tensor.sizes(), tensor.strides()));
+  int64_t elements = 1;
+  for (int64_t dim = 0; dim < tensor.dim(); ++dim)
+    elements *= tensor.stride(dim) != 0 ? tensor.size(dim) : std::min<int64_t>(tensor.size(dim), 1);
   return double(elements) * double(item_size(tensor.dtype()));
 }
 

@@ -36,6 +36,11 @@ int64_t Walk::take_columns() {
   return taken;
 }
 
+void Walk::add_single_column() {
+  sizes_.insert_at(0, 1);
+  for (size_t i = 0; i < operands_; ++i) strides_.insert_at(0, 1);
+}
+
 bool Walk::is_still_from(size_t dim, size_t operand) const {
   for (; dim < sizes_.size(); ++dim) {
     if (stride(dim, operand) != 0) return false;

@@ -14,6 +14,8 @@ class Walk : MergedDims {
 
   /// Drops the innermost dimension, so that the rows become the columns. Returns its size.
   int64_t take_columns();
+  /// Makes the columns the rows, each of one element.
+  void add_single_column();
 
   using MergedDims::operand_count;
   /// Whether `operand` moves only along the columns.

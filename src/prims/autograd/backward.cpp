@@ -77,7 +77,7 @@ class Backpropagation {
     }
     for (size_t i = order_.size(); i-- > 0;) {
       Visit& visit = *order_[i];
-      if (visit.leads_to_target) propagate(visit.step, visit.gradient);
+      if (visit.leads_to_target && visit.gradient.defined()) propagate(visit.step, visit.gradient);
       if (!visit.is_target) visit.gradient = {};
     }
   }
@@ -100,16 +100,24 @@ class Backpropagation {
     visit.owns_gradient = false;
   }
 
-  /// So that many slices of one tensor do not each cost all of it.
-  static void add_part(Visit& visit, const Derivative& derivative, const Tensor& gradient,
-                       Span<Tensor> saved) {
-    if (!visit.gradient.defined()) {
-      visit.gradient = derivative.rule(gradient, 0, saved);
+  /// So that many slices of one tensor do not each cost all of it, even if each is taken from a
+  /// reshaping of its own.
+  void add_part(const Step& step, const Tensor& gradient, Span<Tensor> saved) {
+    SmallVector<const Derivative*, 4> reshapings;
+    Visit* visit = find(step.inputs[0]);
+    for (; visit->step->derivative.only_reshapes && !visit->is_target;
+         visit = find(visit->step->inputs[0]))
+      reshapings.push_back(&visit->step->derivative);
+    if (!visit->gradient.defined()) {
+      visit->gradient = step.derivative.rule(gradient, 0, saved);
+      for (const Derivative* each : reshapings)
+        visit->gradient = each->rule(visit->gradient, 0, {});
     } else {
-      if (!visit.owns_gradient) visit.gradient = clone(visit.gradient, MemoryFormat::kContiguous);
-      derivative.accumulate(visit.gradient, gradient, saved);
+      if (!visit->owns_gradient)
+        visit->gradient = clone(visit->gradient, MemoryFormat::kContiguous);
+      step.derivative.accumulate(visit->gradient, gradient, saved);
     }
-    visit.owns_gradient = true;
+    visit->owns_gradient = true;
   }
 
   void propagate(const Ref<Step>& history, const Tensor& gradient) {
@@ -130,7 +138,7 @@ class Backpropagation {
     for (size_t i = 0; i < step.inputs.size(); ++i) {
       if (!is_wanted(step.inputs[i])) continue;
       if (i == 0 && step.derivative.accumulate && !pass_.create_graph) {
-        add_part(*find(step.inputs[0]), step.derivative, gradient, saved);
+        add_part(step, gradient, saved);
       } else {
         add_to(step.inputs[i], step.derivative.rule(gradient, i, saved));
       }

@@ -26,6 +26,9 @@ struct Derivative {
   /// a contiguous `total`, and touches no more of it than was read.
   SharedFunction<void(const Tensor& total, const Tensor& gradient, Span<Tensor> saved)> accumulate =
       {};
+  /// The result has the elements of the one input in their row-major order, so the rule only views
+  /// a contiguous gradient.
+  bool only_reshapes = false;
 };
 
 /// The history of a tensor: one primitive, or a leaf, which has no rule.

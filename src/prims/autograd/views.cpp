@@ -52,6 +52,14 @@ struct Footprint {
   int64_t offset;
 };
 
+bool is_row_major(const Footprint& footprint) {
+  const Dims dense = contiguous_strides(footprint.sizes);
+  for (size_t dim = 0; dim < dense.size(); ++dim) {
+    if (footprint.sizes[dim] != 1 && footprint.strides[dim] != dense[dim]) return false;
+  }
+  return true;
+}
+
 /// For a view that has each element of its source once, in any order.
 Tensor rearranged_back(const Tensor& gradient, const Footprint& source, const Footprint& viewed) {
   const auto in = [&](const Tensor& values) -> Tensor {
@@ -162,9 +170,11 @@ Derivative view_derivative(const Tensor& source, const Tensor& viewed) {
         return part_derivative(TensorForm(source), to.sizes, *part);
       Footprint whole = from;
       whole.strides = dense;
-      return {[whole, once](const Tensor& gradient, size_t, Span<Tensor>) {
+      Derivative derivative{[whole, once](const Tensor& gradient, size_t, Span<Tensor>) {
         return rearranged_back(gradient, whole, once);
       }};
+      derivative.only_reshapes = is_row_major(once);
+      return derivative;
     }
   }
   return {[from, to](const Tensor& gradient, size_t, Span<Tensor>) {

@@ -49,22 +49,22 @@ class FlatLoop final : public Kernel {
 
 /// The planes of a walk, cut into tiles. Its first operand is the result.
 struct Tiling {
-  explicit Tiling(Walk given) : walk(std::move(given)) {
+  explicit Tiling(Walk given, int64_t most = TileProgram::kTile) : walk(std::move(given)) {
     // An input that lies the other way is read in squares, which use the whole of each cache line.
     constexpr int64_t kTransposedColumns = 32;
-    int64_t widest = TileProgram::kTile;
-    for (size_t i = 1; i < walk.operand_count() && widest == TileProgram::kTile; ++i) {
+    int64_t widest = most;
+    for (size_t i = 1; i < walk.operand_count() && widest == most; ++i) {
       if (walk.column_stride(i) < kTransposedColumns / 2) continue;
       walk.tile_for(i);
       if (walk.row_stride(i) == 1) widest = kTransposedColumns;
     }
     // A tile is several rows where they are short, so that the cost of a tile is spread over many.
     columns = std::min(walk.columns(), widest);
-    rows = std::min(walk.rows(), TileProgram::kTile / columns);
+    rows = std::min(walk.rows(), most / columns);
     across = ceil_div(walk.columns(), columns);
     down = ceil_div(walk.rows(), rows);
     // And several planes where they are small.
-    if (across * down == 1) layers = std::min(walk.layers(), TileProgram::kTile / (rows * columns));
+    if (across * down == 1) layers = std::min(walk.layers(), most / (rows * columns));
   }
 
   int64_t elements() const { return layers * rows * columns; }
@@ -82,7 +82,7 @@ struct Tiling {
       access = TileOperand::kPacked;
     } else if (stride == 0 && down_stride == 0 && layer_stride == 0 && i > 0) {
       access = TileOperand::kNumber;
-    } else if (across == 1 && i > 0 && is_steady) {
+    } else if (across == 1 && i > 0 && is_steady && elements() <= TileProgram::kTile) {
       access = TileOperand::kSteady;
     }
     return {dtype, access, down_stride, stride, layer_stride, columns <= 4};
@@ -98,12 +98,16 @@ struct Tiling {
 
 class StridedLoop final : public Kernel {
  public:
-  StridedLoop(prims::Formula formula, Span<Strided> operands, Walk walk, Region& region)
-      : tiling_(std::move(walk)),
+  /// Tiles of more than the usual size are for a program that turns out to need no workspace.
+  StridedLoop(prims::Formula formula, Span<Strided> operands, Walk walk, int64_t tile,
+              Region& region)
+      : tiling_(std::move(walk), tile),
         program_(formula, tile_operands(operands), tiling_.elements(), region),
         work_(work_of(formula) * tiling_.elements()) {
     for (const Strided& operand : operands) item_bytes_.push_back(item_size(operand.dtype));
   }
+
+  bool needs_workspace() const { return program_.needs_workspace(); }
 
   void run(Addresses operands) const override {
     if (tiling_.layers > 1) {
@@ -173,6 +177,18 @@ class StridedLoop final : public Kernel {
   SmallVector<uint8_t, 16> item_bytes_;
 };
 
+const Kernel& prepare_strided_loop(prims::Formula formula, Span<Strided> operands, Walk walk,
+                                   Region& region) {
+  constexpr int64_t kLargeTile = 16 * TileProgram::kTile;
+  constexpr int64_t kLongRow = 16;
+  if (formula.size() == 3 && walk.columns() >= kLongRow &&
+      walk.columns() * walk.rows() * walk.planes() > TileProgram::kTile) {
+    const auto& direct = region.make<StridedLoop>(formula, operands, walk, kLargeTile, region);
+    if (!direct.needs_workspace()) return direct;
+  }
+  return region.make<StridedLoop>(formula, operands, std::move(walk), TileProgram::kTile, region);
+}
+
 /// Whether the formula is an input, or a conversion of it that takes one step.
 bool is_copy(prims::Formula formula) {
   return formula[0].op == prims::ScalarOp::kInput &&
@@ -219,7 +235,7 @@ const Kernel& prepare_loop(prims::Formula formula, Ints sizes, Span<Strided> ope
     is_flat = walk.column_stride(i) <= 1;
     flat.push_back(flat_operand(operands[i - 1].dtype, walk.column_stride(i)));
   }
-  if (!is_flat) return region.make<StridedLoop>(formula, operands, std::move(walk), region);
+  if (!is_flat) return prepare_strided_loop(formula, operands, std::move(walk), region);
   flat.push_back(flat_operand(operands.back().dtype, 1));
   return region.make<FlatLoop>(formula, flat, walk.columns(), region);
 }

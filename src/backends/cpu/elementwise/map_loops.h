@@ -12,9 +12,23 @@ using MapKernel = void (*)(void* out, const void* a, const void* b, const void* 
 /// Which operand of a MapKernel is one number, and not a run of them.
 enum class NumberAt : uint8_t { kNeither, kFirst, kSecond };
 
-/// The same over packed rows, where that operand has one number for each row, `step` apart.
-using RowMapKernel = void (*)(void* out, const void* rows, const void* numbers, int64_t step,
-                              int64_t count, int64_t width);
+/// A binary primitive over layers of dense rows. Steps count elements.
+struct RowMap {
+  struct Rows {
+    std::byte* data;
+    int64_t row_step;
+    int64_t layer_step;
+  };
+
+  Rows out;
+  Rows first;
+  Rows second;
+  int64_t layers;
+  int64_t rows;
+  int64_t width;
+};
+/// Its NumberAt says which operand has only one number for each row.
+using RowMapKernel = void (*)(const RowMap& map);
 
 /// One step of a chain, which acts on the result of the step before it.
 struct ChainLink {

@@ -88,8 +88,10 @@ class TileCompiler {
     bool is_single = false;
     /// Its place is a buffer that can be used again.
     bool is_passing = false;
-    /// An input with one number for each row, which no step has needed as a whole tile yet.
+    /// An input in rows that lie apart, which no step has needed as a whole tile yet.
     bool is_by_rows = false;
+    /// Such a one with one number for each row.
+    bool is_of_numbers = false;
     uint32_t uses = 0;
   };
 
@@ -193,15 +195,15 @@ class TileCompiler {
     locate(node);
     value.is_single = input.access == TileOperand::kNumber;
     const bool has_its_type = input_of(node).dtype == type_of(node);
-    value.is_by_rows = has_its_type && input.access == TileOperand::kStrided &&
-                       input.column_stride == 0 && !input.has_short_rows && node != root_;
+    value.is_by_rows = has_its_type && input.has_long_rows() && node != root_;
+    value.is_of_numbers = value.is_by_rows && input.column_stride == 0;
     if (!value.is_by_rows && !(has_its_type && input.access <= TileOperand::kNumber)) copy_in(node);
   }
 
   void copy_in(size_t node) {
     const TileOperand& input = operands_[input_of(node).operands[0]];
     Value& value = values_[node];
-    value.is_by_rows = false;
+    value.is_by_rows = value.is_of_numbers = false;
     value.is_passing = input.access != TileOperand::kSteady;
     const Place buffer = value.is_passing ? take_buffer() : new_buffer();
     (value.is_passing ? body_ : prologue_)
@@ -246,19 +248,33 @@ class TileCompiler {
     return buffer;
   }
 
+  /// It reads rows where they lie, and may write them so.
   std::optional<Step> step_by_rows(size_t node, Span<uint16_t> operands) {
-    if (values_[node].known != nullptr || operands.size() != 2) return std::nullopt;
-    const size_t at = values_[operands[1]].is_by_rows ? 1 : 0;
-    const Value& numbers = values_[operands[at]];
-    const Value& other = values_[operands[1 - at]];
-    if (!numbers.is_by_rows || other.is_single || &numbers == &other) return std::nullopt;
-    const RowMapKernel kernel = kernels().maps->row_map(
-        nodes_[node].op, type_of(operands[at]), at == 0 ? NumberAt::kFirst : NumberAt::kSecond);
-    if (kernel == nullptr) return std::nullopt;
-    if (other.is_by_rows) copy_in(operands[1 - at]);
-    const auto bytes = static_cast<uint8_t>(item_size(type_of(node)));
-    return Step{{.map_rows = kernel}, {},    {other.place, numbers.place},
-                Step::kMapRows,       false, bytes};
+    if (values_[node].known != nullptr || values_[node].is_single || operands.size() != 2)
+      return std::nullopt;
+    const Value& first = values_[operands[0]];
+    const Value& second = values_[operands[1]];
+    const TileOperand& result = operands_.back();
+    const bool writes_rows = node == root_ && result.has_long_rows() && result.column_stride == 1 &&
+                             result.dtype == type_of(node);
+    const auto row_map = [&](NumberAt number) {
+      return kernels().maps->row_map(nodes_[node].op, type_of(operands[0]), number);
+    };
+    if (!(first.is_by_rows || second.is_by_rows || writes_rows) ||
+        row_map(NumberAt::kNeither) == nullptr)
+      return std::nullopt;
+    const auto has_numbers = [](const Value& each) { return each.is_single || each.is_of_numbers; };
+    if (has_numbers(first) && has_numbers(second)) copy_in(operands[first.is_single ? 1 : 0]);
+    const RowMapKernel kernel = row_map(has_numbers(first)    ? NumberAt::kFirst
+                                        : has_numbers(second) ? NumberAt::kSecond
+                                                              : NumberAt::kNeither);
+    is_stored_ |= writes_rows;
+    return Step{
+        .map_rows = kernel,
+        .in = {first.place, second.place},
+        .kind = Step::kMapRows,
+        .is_single = false,
+        .singles = static_cast<uint8_t>((first.is_single ? 1 : 0) | (second.is_single ? 2 : 0))};
   }
 
   Step step_over_tile(size_t node, Span<uint16_t> operands, SmallVector<Place, 3>& borrowed) {

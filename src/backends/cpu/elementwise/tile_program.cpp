@@ -25,27 +25,36 @@ void TileProgram::Run::execute(Span<Step> steps, int64_t rows, int64_t columns,
     } else if (step.kind <= Step::kSpread) {
       step.copy({at(step.out), 0, 1}, {at(step.in[0]), 0, step.kind == Step::kConvert ? 1 : 0}, 1,
                 count);
+    } else if (step.kind == Step::kMapRows) {
+      execute_by_rows(step, rows, columns, layers);
     } else {
       execute_by_planes(step, rows, columns, layers);
     }
   }
 }
 
+void TileProgram::Run::execute_by_rows(const Step& step, int64_t rows, int64_t columns,
+                                       int64_t layers) const {
+  const auto rows_at = [&](Place place, bool is_single) -> RowMap::Rows {
+    if (is_single) return {at(place), 0, 0};
+    if (place.base < kFirstOperand) return {at(place), columns, rows * columns};
+    const TileOperand& operand = program_.operands_[place.base - kFirstOperand];
+    return {at(place), operand.row_stride, operand.layer_stride};
+  };
+  step.map_rows({rows_at(step.out, false), rows_at(step.in[0], (step.singles & 1) != 0),
+                 rows_at(step.in[1], (step.singles & 2) != 0), layers, rows, columns});
+}
+
 void TileProgram::Run::execute_by_planes(const Step& step, int64_t rows, int64_t columns,
                                          int64_t layers) const {
-  const Place place = step.kind == Step::kMapRows ? step.in[1]
-                      : step.kind == Step::kLoad  ? step.in[0]
-                                                  : step.out;
+  const Place place = step.kind == Step::kLoad ? step.in[0] : step.out;
   const TileOperand& operand = program_.operands_[place.base - kFirstOperand];
   if (operand.layer_stride == rows * operand.row_stride) rows *= std::exchange(layers, 1);
   for (int64_t layer = 0; layer < layers; ++layer) {
     const Plane plane{at(place) + layer * operand.layer_stride * item_size(operand.dtype),
                       operand.row_stride, operand.column_stride};
     const int64_t done = layer * rows * columns * step.item_bytes;
-    if (step.kind == Step::kMapRows) {
-      step.map_rows(at(step.out) + done, at(step.in[0]) + done, plane.data, plane.row_stride, rows,
-                    columns);
-    } else if (step.kind == Step::kLoad) {
+    if (step.kind == Step::kLoad) {
       step.copy({at(step.out) + done, columns, 1}, plane, rows, columns);
     } else if (step.kind == Step::kStore) {
       step.copy(plane, {at(step.in[0]) + done, columns, 1}, rows, columns);

@@ -19,13 +19,18 @@ struct TileOperand {
     kStrided,
   };
 
+  /// Whether each is dense, or one number.
+  bool has_long_rows() const {
+    return access == kStrided && (column_stride == 0 || column_stride == 1) && !has_short_rows;
+  }
+
   DType dtype;
   Access access;
   int64_t row_stride = 0;
   int64_t column_stride = 0;
   /// From one plane to the next, in a tile of several.
   int64_t layer_stride = 0;
-  /// A number for each row is then better spread than given a loop of its own.
+  /// They are then better gathered into a tile than given a loop each.
   bool has_short_rows = false;
 };
 
@@ -53,6 +58,8 @@ class TileProgram {
     bool is_single;
     /// Of an element of the tile, for the steps that follow strides.
     uint8_t item_bytes = 0;
+    /// For a step by rows: a bit for each operand that is one number.
+    uint8_t singles = 0;
     /// For a chain: its part of `links_`.
     uint32_t first_link = 0;
     uint32_t link_count = 0;
@@ -82,7 +89,8 @@ class TileProgram {
     static constexpr size_t kLocalBytes = 16 << 10;
 
     void execute(Span<Step> steps, int64_t rows, int64_t columns, int64_t layers) const;
-    /// For the steps that follow an operand's strides.
+    void execute_by_rows(const Step& step, int64_t rows, int64_t columns, int64_t layers) const;
+    /// For the copies that follow an operand's strides.
     void execute_by_planes(const Step& step, int64_t rows, int64_t columns, int64_t layers) const;
     std::byte* at(Place place) const { return bases_[place.base] + place.offset; }
 
@@ -91,6 +99,8 @@ class TileProgram {
     SmallVector<std::byte*, 20> bases_;
     alignas(kAlignment) std::byte local_[kLocalBytes];
   };
+
+  bool needs_workspace() const { return workspace_bytes_ != 0; }
 
   /// Elements `begin` to `end` of operands that are all packed or numbers.
   void run_flat(Addresses operands, int64_t begin, int64_t end) const;

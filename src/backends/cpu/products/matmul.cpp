@@ -2,6 +2,7 @@
 
 #include "backends/cpu/backend.h"
 #include "backends/cpu/copy.h"
+#include "backends/cpu/products/lane_matmul.h"
 #include "backends/cpu/products/linear.h"
 #include "backends/cpu/products/narrow_weights.h"
 #include "backends/cpu/products/plain_product_loops.h"
@@ -387,6 +388,7 @@ const Kernel& prepare(const op::Matmul& matmul, Operands inputs, const Tensor& r
                          std::fill_n(operands[2], bytes, std::byte{0});
                        });
   }
+  if (const Kernel* in_lanes = prepare_lane_matmul(left, right, result, region)) return *in_lanes;
   if (right.size(-1) == 1 && left.size(-2) >= kernels().lanes &&
       (left.stride(-2) == 1 ||
        (is_floating(left.dtype()) && left.size(-1) >= 2 * kernels().lanes)) &&

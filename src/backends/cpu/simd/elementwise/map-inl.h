@@ -50,34 +50,46 @@ inline constexpr MapKernel map_arithmetic =
     map_lanes<T, arithmetic<kOp, Vector<T>>, kNumber, kCheapUnrolling>;
 
 template <typename T, prims::ScalarOp kOp, NumberAt kNumber>
-void map_by_rows(void* out, const void* rows, const void* numbers, int64_t step, int64_t count,
-                 int64_t width) {
-  for (int64_t row = 0; row < count; ++row) {
-    const auto number = Series<T>::all(static_cast<const T*>(numbers)[row * step]);
-    const T* const from = static_cast<const T*>(rows) + row * width;
-    auto* const to = reinterpret_cast<float*>(static_cast<T*>(out) + row * width);
-    for_each_stretch<kCheapUnrolling>(
-        width * kFloatsIn<T>, [=](auto at) __attribute__((always_inline)) {
-          const auto other = read_as<T>(at, from);
-          const auto value = kNumber == NumberAt::kFirst ? arithmetic<kOp>(number, other)
-                                                         : arithmetic<kOp>(other, number);
-          at.write(__builtin_bit_cast(Vec, value), to);
-        });
+void map_by_rows(const RowMap& given) {
+  const RowMap map = given;
+  for (int64_t layer = 0; layer < map.layers; ++layer) {
+    for (int64_t row = 0; row < map.rows; ++row) {
+      const auto start = [&](const RowMap::Rows& rows) RL_INLINED {
+        return reinterpret_cast<T*>(rows.data) + layer * rows.layer_step + row * rows.row_step;
+      };
+      const T* const first = start(map.first);
+      const T* const second = start(map.second);
+      auto* const to = reinterpret_cast<float*>(start(map.out));
+      const auto number = Series<T>::all(kNumber == NumberAt::kFirst ? *first : *second);
+      for_each_stretch<kCheapUnrolling>(map.width * kFloatsIn<T>, [=](auto at) RL_INLINED {
+        const auto value =
+            arithmetic<kOp>(kNumber == NumberAt::kFirst ? number : read_as<T>(at, first),
+                            kNumber == NumberAt::kSecond ? number : read_as<T>(at, second));
+        at.write(__builtin_bit_cast(Vec, value), to);
+      });
+    }
+  }
+}
+
+template <typename T, NumberAt kNumber>
+RowMapKernel row_map_of(prims::ScalarOp op) {
+  using enum prims::ScalarOp;
+  switch (op) {
+    case kAdd: return map_by_rows<T, kAdd, kNumber>;
+    case kSub: return map_by_rows<T, kSub, kNumber>;
+    case kMul: return map_by_rows<T, kMul, kNumber>;
+    case kDiv: return map_by_rows<T, kDiv, kNumber>;
+    case kMin: return map_by_rows<T, kMin, kNumber>;
+    case kMax: return map_by_rows<T, kMax, kNumber>;
+    default: return nullptr;
   }
 }
 
 template <typename T>
 RowMapKernel row_map_of(prims::ScalarOp op, NumberAt number) {
-  using enum prims::ScalarOp;
   using enum NumberAt;
-  switch (op) {
-    case kAdd: return map_by_rows<T, kAdd, kSecond>;
-    case kMul: return map_by_rows<T, kMul, kSecond>;
-    case kSub:
-      return number == kFirst ? map_by_rows<T, kSub, kFirst> : map_by_rows<T, kSub, kSecond>;
-    case kDiv: return number == kFirst ? nullptr : map_by_rows<T, kDiv, kSecond>;
-    default: return nullptr;
-  }
+  if (number == kNeither) return row_map_of<T, kNeither>(op);
+  return number == kFirst ? row_map_of<T, kFirst>(op) : row_map_of<T, kSecond>(op);
 }
 
 inline RowMapKernel row_map(prims::ScalarOp op, DType type, NumberAt number) {
