@@ -17,6 +17,11 @@ constexpr int64_t kVectorLanes = 16;
 /// For an element that is moved in a whole vector.
 double in_vector(DType dtype) { return item_size(dtype) == 8 ? 0.04 : 0.02; }
 
+/// For an element of a matrix whose shorter side is so long.
+double transposed(int64_t side, double dense) {
+  return dense * (side <= 4 || side >= kVectorLanes ? 6 : 10);
+}
+
 double estimate_loop(Ints sizes, Span<Dims> strides, double dense) {
   constexpr int64_t kTile = 256;
   SmallVector<Dims, 8> result_first{strides.back()};
@@ -24,6 +29,11 @@ double estimate_loop(Ints sizes, Span<Dims> strides, double dense) {
   const MergedDims dims(sizes, result_first);
   const int64_t run = dims.size(0);
   const int64_t matrix = dims.rank() > 2 ? run * dims.size(1) : kTile;
+  for (int64_t dim = 1; strides.size() == 2 && dim < dims.rank(); ++dim) {
+    if (dims.stride(dim, 1) == 1 && dims.stride(0, 1) > 1 &&
+        std::max(run, dims.size(dim)) >= kVectorLanes)
+      return transposed(std::min(run, dims.size(dim)), dense) * double(dims.count());
+  }
   double each = 0;
   for (size_t i = 0; i < dims.operand_count(); ++i) {
     bool is_dense = true;
@@ -83,8 +93,7 @@ double estimate(const Step& step, Span<Dims> strides) {
 }
 
 double estimate_transposition(int64_t rows, int64_t width, DType dtype) {
-  const bool fills_vectors = width <= 4 || width >= kVectorLanes;
-  return kKernel + double(rows * width) * in_vector(dtype) * (fills_vectors ? 6 : 10);
+  return kKernel + double(rows * width) * transposed(width, in_vector(dtype));
 }
 
 }  // namespace rl::plan

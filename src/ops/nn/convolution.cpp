@@ -106,6 +106,20 @@ Tensor composed_transposed(const Convolution& conv, Ints sizes) {
   return with_bias(overlap_add(view(product, spread), conv.window, sizes.drop_front(2)), conv.bias);
 }
 
+bool goes_only_in_depth(const Convolution& conv) {
+  return std::all_of(conv.window.begin() + 1, conv.window.end(), [](const WindowAxis& axis) {
+    return axis.size == 1 && axis.stride == 1 && axis.padding == 0;
+  });
+}
+
+/// For such a window, each slice of the volume is one row of an image.
+Tensor by_rows_of_slices(const Convolution& conv, Ints sizes) {
+  return unflatten(
+      fused::convolution(flatten(conv.input, 3, 4), flatten(conv.weight, 3, 4), conv.bias,
+                         kernel_window({conv.window[0], WindowAxis()}), conv.groups, true),
+      3, sizes.last(2));
+}
+
 /// A volume's windows in depth become a batch of images, with channels for every tap in depth.
 Tensor by_image_kernel(const Convolution& conv, Ints sizes) {
   const Tensor slabs =
@@ -190,8 +204,11 @@ Tensor convolve(const Convolution& conv, bool transposed, Ints sizes, bool chann
     result = convolve(
         {widened(conv.input), widened(conv.weight), widened(conv.bias), conv.window, conv.groups},
         transposed, sizes, channels_last);
+  } else if (fuses && transposed) {
+    result = by_transposed_image_kernel(conv, sizes);
   } else if (fuses) {
-    result = transposed ? by_transposed_image_kernel(conv, sizes) : by_image_kernel(conv, sizes);
+    result =
+        goes_only_in_depth(conv) ? by_rows_of_slices(conv, sizes) : by_image_kernel(conv, sizes);
   } else {
     result = transposed ? composed_transposed(conv, sizes) : composed_convolution(conv, sizes);
   }
