@@ -245,25 +245,32 @@ WinogradChoice choose_line_winograd(const Convolution& c, const KeptWeights* fil
 bool convolve_line_winograd(const Convolution& c, int taps) {
   const LineTiling tiling(c, taps);
   const int64_t weight_count = kLinePoints * tiling.weight_stride;
-  const Scratch<float> weights(weight_count);
-  transform_line_filters(c, tiling, weights.data());
+  const int threads = threads_for(checked_mul(tiling.tiles, weight_count));
+  // A thread makes near weights in less time than they take to come from another core.
+  const bool are_near = weight_count <= kNearLineWeights;
+  const Scratch<float> shared(are_near ? 0 : weight_count);
+  if (!are_near) transform_line_filters(c, tiling, shared.data());
   // A block stays in L1 if it can, and has enough rows to hide the wait for far weights.
   constexpr int64_t kBlockFloats = 8 << 10;
   const int64_t most = std::max(kBlockFloats / (kLinePoints * (tiling.depth + c.out_channels)),
-                                (weight_count > kNearLineWeights ? 8 : 4) * kTileRows);
-  const int64_t block = round_up(ceil_div(tiling.tiles, ceil_div(tiling.tiles, most)), kTileRows);
+                                (are_near ? 4 : 8) * kTileRows);
+  constexpr int64_t kTilesInLargePart = 256;
+  const int64_t parts =
+      threads == 1 ? 1 : threads * std::max<int64_t>(tiling.tiles / threads / kTilesInLargePart, 1);
+  const int64_t part = std::max(ceil_div(tiling.tiles, parts), kTileRows);
+  const int64_t block = round_up(ceil_div(part, ceil_div(part, most)), kTileRows);
   const Scratch<TileDoubts> doubts(tiling.tiles);
   std::atomic<bool> finite = true;
-  parallel_for(ceil_div(tiling.tiles, block), block * weight_count,
-               [&](int64_t begin, int64_t end) {
-                 const LineBlock work(c, tiling, weights.data(), block);
-                 for (int64_t first = begin * block;
-                      first < std::min(tiling.tiles, end * block) && finite; first += block) {
-                   Deadline::check();
-                   if (!work.run(first, std::min(block, tiling.tiles - first), doubts.data()))
-                     finite = false;
-                 }
-               });
+  run_in_parallel(ceil_div(tiling.tiles, part), threads, [&](int64_t begin, int64_t end) {
+    const Scratch<float> own(are_near ? weight_count : 0);
+    if (are_near) transform_line_filters(c, tiling, own.data());
+    const LineBlock work(c, tiling, (are_near ? own : shared).data(), block);
+    const int64_t stop = std::min(tiling.tiles, end * part);
+    for (int64_t first = begin * part; first < stop && finite; first += block) {
+      Deadline::check();
+      if (!work.run(first, std::min(block, stop - first), doubts.data())) finite = false;
+    }
+  });
   if (finite) settle_doubts(c, tiling.grid, {doubts.data(), static_cast<size_t>(tiling.tiles)});
   return finite;
 }
