@@ -94,6 +94,7 @@ target_compile_definitions(rl_api PRIVATE RUSHLIGHT_VERSION="${PROJECT_VERSION}"
 include(${PROJECT_SOURCE_DIR}/cmake/libraries.cmake)
 
 if(RUSHLIGHT_BUILD_COMMAND)
+  add_subdirectory(media)
   add_subdirectory(cli)
 endif()
 

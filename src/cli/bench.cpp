@@ -1,5 +1,3 @@
-#include <unistd.h>
-
 #include <algorithm>
 #include <chrono>
 
@@ -7,6 +5,8 @@
 #include "cli/commands.h"
 #include "cli/inputs.h"
 #include "cli/json.h"
+#include "cli/progress.h"
+#include "media/results.h"
 #include "rushlight/inspection.h"
 #include "rushlight/settings.h"
 
@@ -16,6 +16,7 @@ namespace {
 using Clock = std::chrono::steady_clock;
 
 constexpr uint64_t kFewestCalls = 3;
+constexpr double kSecondsBetweenShows = 0.25;
 constexpr size_t kMostSamples = size_t{1} << 18;
 
 double seconds_since(Clock::time_point start) {
@@ -66,29 +67,6 @@ struct Timings {
   std::optional<Profile> profile;
 };
 
-/// One line on a terminal that is rewritten, between calls and a few times a second.
-class Progress {
- public:
-  Progress() = default;
-  Progress(const Progress&) = delete;
-  Progress& operator=(const Progress&) = delete;
-  ~Progress() { show(""); }
-
-  void show(std::string_view text) const {
-    if (is_visible_) fmt::print(stderr, "\r\033[K{}", text);
-  }
-  void show(const Samples& samples, double seconds) {
-    if (samples.total() < next_) return;
-    next_ = samples.total() + 0.25;
-    show(fmt::format("timing: {:.1f} of {:g} s, {} calls", samples.total(), seconds,
-                     format_count(samples.count())));
-  }
-
- private:
-  const bool is_visible_ = isatty(STDERR_FILENO) != 0;
-  double next_ = 0.25;
-};
-
 /// The time limit holds for each step on its own.
 template <typename Step>
 double timed(const Invocation& invocation, const Step& step) {
@@ -101,7 +79,6 @@ double timed(const Invocation& invocation, const Step& step) {
 Timings measure(const Invocation& invocation, Accuracy& accuracy) {
   Timings timings;
   Progress progress;
-  progress.show("loading");
   const Model* model = nullptr;
   timings.load = timed(invocation, [&] { model = &load_model(invocation); });
   std::optional<Method> method;
@@ -113,12 +90,16 @@ Timings measure(const Invocation& invocation, Accuracy& accuracy) {
                     result = method->call(inputs.arguments, inputs.keywords);
                   });
   accuracy.keep(result);
+  double next_shown = 0;
   while (timings.warm.count() < kFewestCalls || timings.warm.total() < invocation.seconds) {
     timings.warm.add(timed(invocation, [&] {
       result = {};
       result = method->call(inputs.arguments, inputs.keywords);
     }));
-    progress.show(timings.warm, invocation.seconds);
+    if (timings.warm.total() < next_shown) continue;
+    next_shown = timings.warm.total() + kSecondsBetweenShows;
+    progress.show(fmt::format("timing: {:.1f} of {:g} s, {} calls", timings.warm.total(),
+                              invocation.seconds, format_count(timings.warm.count())));
   }
   if (invocation.profile || invocation.trace_file) {
     progress.show("profiling");
@@ -127,7 +108,9 @@ Timings measure(const Invocation& invocation, Accuracy& accuracy) {
                               inputs.arguments, inputs.keywords);
   }
   timed(invocation, [&] { accuracy.compare(); });
-  if (invocation.output) result.save(*invocation.output);
+  if (invocation.output) {
+    media::write_result(after_steps(result, invocation), *invocation.output, invocation.rate);
+  }
   return timings;
 }
 

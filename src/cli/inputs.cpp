@@ -3,118 +3,93 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
-#include <algorithm>
-#include <cctype>
-
+#include "cli/progress.h"
+#include "media/notation/evaluator.h"
 #include "rushlight/error.h"
 
 namespace rushlight::cli {
 namespace {
 
-struct ShortName {
-  std::string_view name;
-  DType dtype;
-};
-
-constexpr ShortName kShortNames[] = {
-    {"f16", DType::kFloat16}, {"bf16", DType::kBFloat16}, {"f32", DType::kFloat32},
-    {"f64", DType::kFloat64}, {"c64", DType::kComplex64}, {"c128", DType::kComplex128},
-    {"u8", DType::kUInt8},    {"i8", DType::kInt8},       {"i16", DType::kInt16},
-    {"i32", DType::kInt32},   {"i64", DType::kInt64},     {"bool", DType::kBool}};
+using media::Data;
 
 bool exists(const std::string& path) { return access(path.c_str(), F_OK) == 0; }
 
-bool is_identifier(std::string_view text) {
-  const auto continues = [](unsigned char c) {
-    return std::isalnum(c) != 0 || c == '_' || c > 127;
+Data read_named_file(const std::string& name) {
+  if (exists(name) || !media::is_identifier(name)) return media::read_data(name);
+  throw Error(fmt::format(
+      "the input {0} is neither a file nor a Python literal\nText needs quotes that the shell "
+      "keeps: \"'{0}'\"",
+      name));
+}
+
+/// A file's whole name needs no care for the notation, unless it is also a value.
+media::Expression parse_word(const std::string& word) {
+  using Kind = media::Expression::Kind;
+  if (!exists(word)) return media::parse_input(word);
+  try {
+    media::Expression value = media::parse_input(word);
+    if (value.steps.empty() && value.kind == Kind::kRandom) return value;
+    return {.value = Value::parse(word)};
+  } catch (const Error&) {
+    return {Kind::kFile, word};
+  }
+}
+
+/// numpy.savez calls the arrays that it is given by position arr_0, arr_1 and so on.
+void add_named(const std::string& name, const Value& value, Inputs& inputs) {
+  if (name == fmt::format("arr_{}", inputs.arguments.size())) {
+    inputs.arguments.push_back(value);
+  } else {
+    inputs.keywords.push_back({name, value});
+  }
+}
+
+Inputs read_arguments_file(const std::string& path) {
+  const Data file = media::read_data(path);
+  const auto finished = [&](const Value& part) {
+    return file.form == Data::Form::kJson ? Data{part, file.form, path}.finished() : part;
   };
-  return !text.empty() && std::isdigit(static_cast<unsigned char>(text[0])) == 0 &&
-         std::all_of(text.begin(), text.end(), continues);
+  Inputs inputs;
+  if (file.value.is_sequence()) {
+    for (const Value& item : file.value.items()) inputs.arguments.push_back(finished(item));
+  } else if (file.value.kind() == Value::Kind::kDict) {
+    for (const auto& [key, item] : file.value.entries()) {
+      add_named(key.as_string(), finished(item), inputs);
+    }
+  } else {
+    throw Error(fmt::format(
+        "--args takes a tuple of arguments or a dict of them, and '{}' holds none\nGive the file "
+        "as an INPUT to pass it as one argument.",
+        path));
+  }
+  return inputs;
 }
-
-DType parse_dtype(std::string_view name) {
-  if (const std::optional<DType> dtype = dtype_named(name)) return *dtype;
-  std::string known;
-  for (const ShortName& entry : kShortNames) known.append(" ").append(entry.name);
-  throw Error(fmt::format("'{}' is not a dtype. These are:{}", name, known));
-}
-
-class Reader {
- public:
-  explicit Reader(const LoadOptions& options)
-      : needs_data_(!options.without_data && options.device != Device("meta")) {}
-
-  Value read(const std::string& word) {
-    try {
-      return parse(word);
-    } catch (const Error& error) {
-      const bool starts_as_value = word.find_first_of("[({'\"") == 0 || is_shaped(word) ||
-                                   word.find_first_not_of("+-0123456789") == word.npos;
-      if (exists(word) || !(starts_as_value || is_identifier(word))) return Value::load(word);
-      if (starts_as_value) throw Error(fmt::format("bad input {:.80}: {}", word, error.what()));
-      throw Error(fmt::format(
-          "the input {0} is neither a file nor a Python literal\nText needs quotes that the shell "
-          "keeps: \"'{0}'\"",
-          word));
-    }
-  }
-
- private:
-  /// "f32[2,3]"
-  static bool is_shaped(std::string_view word) {
-    return word.ends_with(']') && is_identifier(word.substr(0, word.find('[')));
-  }
-
-  Value parse(std::string_view word) {
-    if (constexpr std::string_view kPrefix = "torch."; word.starts_with(kPrefix)) {
-      if (const std::optional<DType> dtype = dtype_named(word.substr(kPrefix.size())))
-        return *dtype;
-    }
-    if (!is_shaped(word)) return Value::parse(word);
-    const size_t bracket = word.find('[');
-    const DType dtype = parse_dtype(word.substr(0, bracket));
-    std::vector<int64_t> sizes;
-    for (const Value& size : Value::parse(word.substr(bracket)).items()) {
-      sizes.push_back(size.as_int());
-    }
-    return needs_data_ ? Tensor::random(dtype, sizes, seed_++) : Tensor::without_data(dtype, sizes);
-  }
-
-  bool needs_data_;
-  uint64_t seed_ = 0;
-};
 
 }  // namespace
 
-std::optional<DType> dtype_named(std::string_view name) {
-  for (const ShortName& entry : kShortNames) {
-    if (name == entry.name || name == to_string(entry.dtype)) return entry.dtype;
-  }
-  return std::nullopt;
-}
-
 Inputs read_inputs(const Invocation& invocation) {
-  Inputs inputs;
-  if (invocation.arguments_file) {
-    const Value saved = Value::load(*invocation.arguments_file);
-    if (!saved.is_sequence()) {
-      throw Error(
-          fmt::format("--args takes a tuple of arguments, and '{}' holds none\nGive the file "
-                      "as an INPUT to pass it as one argument.",
-                      *invocation.arguments_file));
-    }
-    inputs.arguments = saved.items();
-  }
-  Reader reader(invocation.load);
+  const LongWork work("reading the inputs");
+  Inputs inputs =
+      invocation.arguments_file ? read_arguments_file(*invocation.arguments_file) : Inputs();
+  const LoadOptions& options = invocation.load;
+  media::Evaluator evaluator(read_named_file,
+                             !options.without_data && options.device != Device("meta"));
+  const auto read = [&](const std::string& word) {
+    return evaluator.evaluate(parse_word(word)).finished();
+  };
   for (const std::string& word : invocation.inputs) {
     const size_t equals = word.find('=');
-    if (equals != word.npos && is_identifier(word.substr(0, equals)) && !exists(word)) {
-      inputs.keywords.push_back({word.substr(0, equals), reader.read(word.substr(equals + 1))});
+    if (equals != word.npos && media::is_identifier(word.substr(0, equals)) && !exists(word)) {
+      inputs.keywords.push_back({word.substr(0, equals), read(word.substr(equals + 1))});
     } else {
-      inputs.arguments.push_back(reader.read(word));
+      inputs.arguments.push_back(read(word));
     }
   }
   return inputs;
+}
+
+Value after_steps(const Value& result, const Invocation& invocation) {
+  return media::Evaluator(read_named_file, true).apply({result}, invocation.steps).finished();
 }
 
 Inputs inputs_or_samples(const Invocation& invocation, const Model& model) {

@@ -1,8 +1,12 @@
+#include <fmt/format.h>
+
 #include <set>
 
 #include "cli/commands.h"
 #include "cli/inputs.h"
 #include "cli/json.h"
+#include "cli/progress.h"
+#include "rushlight/error.h"
 #include "rushlight/inspection.h"
 
 namespace rushlight::cli {
@@ -181,19 +185,37 @@ void print_plan(const Model& model, const Invocation& invocation) {
   print_json(report);
 }
 
+void print_view(const Model& model, const Invocation& invocation) {
+  if (invocation.view == View::kCode) return print_code(model, invocation.json);
+  if (invocation.view == View::kPlan) return print_plan(model, invocation);
+  print_graph(model.method(invocation.entry), invocation);
+}
+
+ModelSummary compile_all(const Model& model) {
+  const LongWork work("compiling");
+  return summarize(model);
+}
+
+void check_complete(const ModelSummary& summary) {
+  const std::set<std::string> missing = unsupported_operators(summary);
+  if (!missing.empty()) throw Error(fmt::format("rushlight lacks {}", fmt::join(missing, ", ")));
+  for (const MethodSummary& method : summary.methods) {
+    if (!method.error.empty()) throw Error(fmt::format("{} does not compile", method.name));
+  }
+}
+
 }  // namespace
 
 void inspect_command(const Invocation& invocation) {
   const Model& model = load_model(invocation);
-  switch (invocation.view) {
-    case View::kCode: return print_code(model, invocation.json);
-    case View::kGraph:
-    case View::kDot: return print_graph(model.method(invocation.entry), invocation);
-    case View::kPlan: return print_plan(model, invocation);
-    case View::kSummary: break;
+  if (invocation.view != View::kSummary) {
+    print_view(model, invocation);
+    if (invocation.strict) check_complete(compile_all(model));
+    return;
   }
-  const ModelSummary summary = summarize(model);
+  const ModelSummary summary = compile_all(model);
   invocation.json ? print_json(summary_as_json(summary)) : print_summary(invocation.model, summary);
+  if (invocation.strict) check_complete(summary);
 }
 
 }  // namespace rushlight::cli

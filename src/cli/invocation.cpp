@@ -8,8 +8,9 @@
 #include <charconv>
 #include <cmath>
 
-#include "cli/inputs.h"
 #include "cli/output.h"
+#include "media/codecs/wav.h"
+#include "media/results.h"
 #include "rushlight/error.h"
 #include "rushlight/settings.h"
 
@@ -24,6 +25,8 @@ constexpr int kMostThreads = 1024;
 constexpr const char* kMainFooter = R"(Examples:
   rushlight inspect model.pt
   rushlight run model.pt image.npy -o scores.npy
+  rushlight run resnet.pt 'cat.jpg | resize(256) | crop(224) | normalize | batch' \
+      --then 'softmax(-1) | top(5, labels.txt)'
   rushlight bench model.pt 'f32[1,3,224,224]' --profile
   rushlight check model.pt 'f32[8,3,224,224]' --device cuda
   rushlight convert traced_on_gpu.pt --device cpu -o model.pt
@@ -36,10 +39,20 @@ constexpr const char* kModelFooter =
 
 constexpr const char* kInputsFooter = R"(
 Each INPUT is one argument of the method:
-  x.npy  x.pt  x.safetensors    a file from NumPy, torch.save or safetensors
+  x.npy  x.pt  x.safetensors    a file from NumPy, torch.save or safetensors; also .npz and .json
+  cat.jpg  cat.png              float32 [3, height, width], from 0 to 1
+  talk.wav                      float32 [channels, samples], from -1 to 1
+  rows.csv  rows.tsv            float32 [rows, columns]
   16000  0.5  True  "'text'"    a Python literal, lists, tuples and dicts included
   'f32[1,3,224,224]'            random values: f16 bf16 f32 f64 c64 c128 u8 i8 i16 i32 i64 bool
-  name=INPUT                    any of these, passed by keyword)";
+  '[(f32[1,8], x.npy)] * 12'    a list, tuple or dict of any of these
+  'INPUT | STEP | STEP'         an input after some steps
+  name=INPUT                    any of these, passed by keyword
+Each STEP, here and in --then, is one of:
+  resize(256)  resize(H, W)  crop(224)  normalize  normalize(MEAN, STD)  gray  rgba
+  mono  resample(16000)  rate  columns('a', 2)  csv(separator=, decimal=, header=, missing=)
+  batch  raw  load  top(5, labels.txt)  a dtype: i64  an index: [0, :512]
+  any operator: softmax(-1)  permute(1, 2, 0)  clamp(0, 1))";
 
 /// CLI11 would split an INPUT such as "[1,2]" at its commas, so MODEL and the inputs are taken
 /// as leftovers. This puts them back into the usage line.
@@ -71,13 +84,13 @@ double parse_seconds(std::string_view option, std::string_view text) {
   throw UsageError(fmt::format("{} takes a positive number of seconds, not '{}'", option, text));
 }
 
-int parse_threads(std::string_view text) {
+int parse_count(std::string_view option, std::string_view text, int most) {
   std::string_view rest = text;
   const double count = take_number(rest);
-  if (rest.empty() && count >= 1 && count <= kMostThreads && count == std::floor(count)) {
+  if (rest.empty() && count >= 1 && count <= most && count == std::floor(count)) {
     return static_cast<int>(count);
   }
-  throw UsageError(fmt::format("--threads takes 1 to {}, not '{}'", kMostThreads, text));
+  throw UsageError(fmt::format("{} takes 1 to {}, not '{}'", option, most, text));
 }
 
 uint64_t parse_size(const std::string& text) {
@@ -112,12 +125,20 @@ Precision parse_precision(const std::string& text) {
 }
 
 DType parse_float_dtype(const std::string& text) {
-  const std::optional<DType> dtype = dtype_named(text);
+  const std::optional<DType> dtype = media::dtype_named(text);
   if (dtype == DType::kFloat16 || dtype == DType::kBFloat16 || dtype == DType::kFloat32 ||
       dtype == DType::kFloat64) {
     return *dtype;
   }
   throw UsageError(fmt::format("--dtype takes f16, bf16, f32 or f64, not '{}'", text));
+}
+
+std::vector<media::Step> parse_then(const std::string& text) {
+  try {
+    return media::parse_steps(text);
+  } catch (const Error& error) {
+    throw UsageError(fmt::format("--then: {}", error.what()));
+  }
 }
 
 bool parse_level(const std::string& text) {
@@ -173,6 +194,7 @@ class Parser {
     }
     if (separator != last) result_.inputs.insert(result_.inputs.end(), separator + 1, last);
     take_model();
+    check_result_options();
     return result_;
   }
 
@@ -190,6 +212,18 @@ class Parser {
                                    converts ? "convert" : "inspect", result_.inputs[0]));
     }
     if (converts && !result_.output) throw UsageError("convert needs -o and the archive to write");
+  }
+
+  void check_result_options() const {
+    if (result_.command == Command::kConvert) return;
+    const bool writes_sound = result_.output && media::names_sound(*result_.output);
+    if (writes_sound != (result_.rate != 0)) {
+      throw UsageError(writes_sound ? "a .wav file needs --rate, such as --rate 16000"
+                                    : "--rate is for a result that -o writes as a .wav file");
+    }
+    if (result_.command == Command::kRun && result_.json && result_.output) {
+      throw UsageError("run takes --json to print the result, or -o to write it, but not both");
+    }
   }
 
   bool is_command(const std::string& word) const {
@@ -224,7 +258,8 @@ class Parser {
   }
 
   void add_arguments_option() {
-    add_option("--args", "FILE", "A tuple of arguments from torch.save, ahead of any INPUT",
+    add_option("--args", "FILE",
+               "A tuple or dict of arguments (.pt, .npz, .json), before any INPUT",
                [this](const std::string& path) { result_.arguments_file = path; });
   }
 
@@ -243,12 +278,20 @@ class Parser {
   void add_run_options() {
     add_call_options("Move the model and its inputs there: cpu, cuda, cuda:1, meta");
     add_option("--threads", "N", "The most threads to use (default: one for each core)",
-               [this](const std::string& text) { result_.threads = parse_threads(text); });
+               [this](const std::string& text) {
+                 result_.threads = parse_count("--threads", text, kMostThreads);
+               });
     add_option("--precision", "NAME", "Of products: float32 (default), bfloat16, int8-weights",
                [this](const std::string& text) { result_.load.precision = parse_precision(text); });
     add_level_option();
-    add_option("-o,--output", "FILE", "Write the result as .pt, .npy or .safetensors",
+    add_option("--then", "STEPS", "Pass the result through these steps",
+               [this](const std::string& text) { result_.steps = parse_then(text); });
+    add_option("-o,--output", "FILE",
+               "Write it: .pt .npy .npz .safetensors .json .csv .tsv .png .jpg .wav",
                [this](const std::string& path) { result_.output = path; });
+    add_option("--rate", "HZ", "The sample rate of a .wav result", [this](const std::string& text) {
+      result_.rate = parse_count("--rate", text, media::kMostSampleRate);
+    });
   }
 
   void add_json_flag() {
@@ -261,6 +304,7 @@ class Parser {
     add_option("--grad", "INPUT", "Also give the gradient for this argument, by name or position",
                [this](const std::string& input) { result_.gradients.push_back(input); })
         ->take_all();
+    add_flag("--json", "Print the result as JSON", [this] { result_.json = true; });
   }
 
   void add_bench() {
@@ -287,6 +331,8 @@ class Parser {
     add_flag("--plan", "Call the method on INPUT, and print its kernels and their arena", [this] {
       result_.view = View::kPlan;
     })->excludes(code, graph, dot->excludes(code, graph->excludes(code)));
+    add_flag("--strict", "Exit with 1 if an operator is missing or a method does not compile",
+             [this] { result_.strict = true; });
     add_arguments_option();
     add_level_option();
     add_json_flag();

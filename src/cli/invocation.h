@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "media/notation/syntax.h"
 #include "rushlight/model.h"
 
 namespace rushlight::cli {
@@ -29,6 +30,10 @@ struct Invocation {
   std::vector<std::string> inputs;
   std::optional<std::string> arguments_file;
   std::optional<std::string> output;
+  /// What is done to the result before it is printed or written.
+  std::vector<media::Step> steps;
+  /// Of a result that is written as a sound.
+  int rate = 0;
   /// The names or positions of the arguments to take gradients for.
   std::vector<std::string> gradients;
   std::optional<DType> dtype;
@@ -39,6 +44,7 @@ struct Invocation {
   bool profile = false;
   std::optional<std::string> trace_file;
   bool json = false;
+  bool strict = false;
   View view = View::kSummary;
 };
 

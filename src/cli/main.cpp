@@ -9,6 +9,7 @@
 
 #include "cli/commands.h"
 #include "cli/output.h"
+#include "media/results.h"
 #include "rushlight/settings.h"
 
 namespace rushlight::cli {
@@ -50,7 +51,7 @@ void execute(const Invocation& invocation) {
     throw UsageError(fmt::format("-o would overwrite the model, '{}'", invocation.model));
   }
   if (invocation.output && invocation.command != Invocation::Command::kConvert) {
-    Value::check_file_name(*invocation.output);
+    media::check_result_name(*invocation.output);
   }
   set_thread_count(invocation.threads);
   set_memory_limit(invocation.memory_limit);

@@ -3,11 +3,14 @@
 #include "cli/gradients.h"
 #include "cli/inputs.h"
 #include "cli/output.h"
+#include "cli/progress.h"
+#include "media/results.h"
 #include "rushlight/settings.h"
 
 namespace rushlight::cli {
 
 const Model& load_model(const Invocation& invocation) {
+  const LongWork work("loading");
   static const Model model = Model::load(invocation.model, invocation.load);
   return model;
 }
@@ -21,10 +24,11 @@ void run_command(const Invocation& invocation) {
   // Before the output, which may take the place of an input's file.
   accuracy.keep(result);
   accuracy.compare();
+  const Value shown = after_steps(result, invocation);
   if (invocation.output) {
-    result.save(*invocation.output);
+    media::write_result(shown, *invocation.output, invocation.rate);
   } else {
-    print("{}\n", result.to_string());
+    write(stdout, invocation.json ? media::json_text(shown) : shown.to_string() + "\n");
   }
   // Last, so that the first line of an error is still its cause.
   if (const std::string text = accuracy.as_text(); !text.empty())

@@ -32,6 +32,7 @@ Explanation explain(FileKind kind) {
   constexpr std::string_view kFromOriginal =
       "Save the original PyTorch model with torch.export.save, or "
       "torch.jit.script(model).save(path) or torch.jit.trace";
+  constexpr std::string_view kForTheCommand = "The command takes it as an input, after the model";
   switch (kind) {
     case kTorchScript: return {"a TorchScript archive"};
     case kTorchSave:
@@ -59,6 +60,14 @@ Explanation explain(FileKind kind) {
     case kTfLite: return {"a TensorFlow Lite model", kFromOriginal};
     case kFlatbuffer:
       return {"a flatbuffer for the lite interpreter, without its source", kFromOriginal};
+    case kPng: return {"a PNG picture", kForTheCommand, true};
+    case kJpeg: return {"a JPEG picture", kForTheCommand, true};
+    case kWav: return {"a WAV sound", kForTheCommand, true};
+    case kOtherMedia:
+      return {"a picture, sound or video in a format that is not read",
+              "Convert it to PNG, JPEG or WAV, which the command takes as inputs", true};
+    case kSpreadsheet:
+      return {"an Excel workbook", "Save it as CSV, which the command takes as an input", true};
     case kUnknown: break;
   }
   return {"damaged or of an unknown kind",
@@ -76,6 +85,7 @@ FileKind identify_zip(const ZipReader& zip) {
     return has_code ? kTorchScript : kTorchSave;
   }
   if (has("archive_format") || has("serialized_exported_program.json")) return kExportedProgram;
+  if (has("workbook.xml")) return kSpreadsheet;
   if (has("extern_modules")) return kTorchPackage;
   if (has("model.json") && has("version")) return kEarlyTorchScript;
   RL_CHECK(!has("constants.pkl"), "the file is damaged: it has no data.pkl record");
@@ -102,6 +112,19 @@ bool is_onnx(std::string_view head) {
          "\x12\x1A\x22\x28\x32\x3A"sv.find(head[2]) != head.npos;
 }
 
+std::optional<FileKind> identify_media(std::string_view head) {
+  if (head.starts_with("\x89PNG")) return kPng;
+  if (head.starts_with("\xFF\xD8\xFF")) return kJpeg;
+  // The marks below are also words.
+  if (head.find('\0') == head.npos) return std::nullopt;
+  if (has_at(head, 8, "WAVE")) return kWav;
+  for (const std::string_view magic : {"RIFF"sv, "FORM"sv, "GIF8"sv, "BM"sv, "II*\0"sv, "MM\0*"sv,
+                                       "fLaC"sv, "OggS"sv, "ID3"sv, "\xFF\xFB"sv}) {
+    if (head.starts_with(magic)) return kOtherMedia;
+  }
+  return has_at(head, 4, "ftyp") ? std::optional(kOtherMedia) : std::nullopt;
+}
+
 FileKind identify_head(std::string_view head) {
   if (head.empty()) return kEmpty;
   if (head.starts_with(kNpyMagic)) return kNpy;
@@ -113,6 +136,7 @@ FileKind identify_head(std::string_view head) {
   for (const std::string_view magic : {"\x1F\x8B"sv, "\xFD\x37zXZ"sv, "\x28\xB5\x2F\xFD"sv}) {
     if (head.starts_with(magic)) return kCompressed;
   }
+  if (const std::optional<FileKind> kind = identify_media(head)) return *kind;
   if (head.find('\0') == head.npos) return identify_text(std::string(head));
   if (head.starts_with("BZh") || has_at(head, 257, "ustar")) return kCompressed;
   if (head.starts_with("GGUF")) return kGguf;

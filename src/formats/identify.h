@@ -30,6 +30,11 @@ enum class FileKind : uint8_t {
   kHdf5,
   kTfLite,
   kFlatbuffer,
+  kPng,
+  kJpeg,
+  kWav,
+  kOtherMedia,
+  kSpreadsheet,
   kUnknown,
 };
 

@@ -75,9 +75,10 @@ extern "C" size_t LLVMFuzzerCustomMutator(uint8_t* data, size_t size, size_t roo
 int main(int argc, char** argv) {
   using namespace rushlight;
   static const std::map<std::string_view, void (*)(std::string_view)> targets = {
-      {"--source", fuzz::source},   {"--schema", fuzz::schema}, {"--pickle", fuzz::pickle},
-      {"--archive", fuzz::archive}, {"--input", fuzz::input},   {"--program", fuzz::program},
-      {"--exported", fuzz::archive}};
+      {"--source", fuzz::source},    {"--schema", fuzz::schema},    {"--pickle", fuzz::pickle},
+      {"--archive", fuzz::archive},  {"--input", fuzz::input},      {"--program", fuzz::program},
+      {"--exported", fuzz::archive}, {"--media", fuzz::media_file}, {"--text", fuzz::media_file},
+      {"--notation", fuzz::notation}};
   // libFuzzer passes over a flag with two dashes, and hands it to the processes that it starts.
   if (argc < 2 || !targets.contains(argv[1])) {
     fmt::print(stderr, "usage: fuzz --TARGET [libFuzzer's flags and folders]\n");

@@ -15,6 +15,7 @@ from typing import Dict, List, NamedTuple, Optional, Tuple
 
 import numpy as np
 import torch
+from PIL import Image
 from torch import Tensor, nn
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -223,6 +224,48 @@ def input():
     yield rb"{'a': [1, -2.5e3, (None, True)], 'b\n\x41': (inf, 0x1f, 1_0,)}"
 
 
-TARGETS = {
-    make.__name__: make for make in (source, schema, pickle, archive, exported, input, program)
-}
+def media():
+    pixels = np.arange(9 * 7 * 4, dtype="u1").reshape(9, 7, 4)
+    exif = Image.Exif()
+    exif[0x112] = 6
+    kinds = {"PNG": ["1", "L", "LA", "P", "RGB", "RGBA", "I;16"], "JPEG": ["L", "RGB", "CMYK"]}
+    for kind, modes in kinds.items():
+        for mode in modes:
+            for more in ({}, {"exif": exif, "progressive": True}):
+                picture = Image.fromarray(pixels).convert("L" if mode == "I;16" else "RGBA")
+                picture.convert(mode).save(file := io.BytesIO(), kind, **more)
+                yield file.getvalue()
+    for encoding, bits in [(1, 8), (1, 16), (1, 24), (3, 32), (3, 64), (6, 8), (7, 8)]:
+        for name, order, tag in [(b"RIFF", "<", encoding), (b"RIFX", ">", 0xFFFE)]:
+            fields = 40, tag, 2, 8000, 0, bits // 4, bits, 22, bits, 3, encoding, b"data", 48
+            chunks = b"WAVEfmt " + struct.pack(order + "IHHIIHHHHII12x4sI", *fields) + bytes(48)
+            yield name + struct.pack(order + "I", len(chunks)) + chunks
+    yield b"RF64" + bytes(4) + b"WAVEds64" + struct.pack("<IQQ", 16, 0, 48) + chunks[4:]
+    np.savez(file := io.BytesIO(), pixels[0], mask=pixels[0] > 9)
+    yield from list(forms_of(file.getvalue()))[:2]
+
+
+def strings_of(*tests):
+    for test in tests:
+        tree = ast.parse((ROOT / "tests" / "oracle" / test).read_text(encoding="utf-8"))
+        constants = (node.value for node in ast.walk(tree) if isinstance(node, ast.Constant))
+        yield from (each for each in constants if isinstance(each, str))
+
+
+def text():
+    for string in strings_of("test_tables.py"):
+        if "," in string or ";" in string:
+            yield from (string.encode(encoding) for encoding in ("utf-8", "utf-16"))
+
+
+def notation():
+    """The fuzzer has one file of each kind, under any name."""
+    strings = strings_of("test_notation.py", "test_media.py", "test_tables.py")
+    yield from (string.encode() for string in strings if "|" in string or "[" in string)
+    yield b"a.wav | resample(3) | mono | [0] | top(2, ['a', 'b', 'c', 'd', 'e', 'f'])"
+    yield b"[a.png, b.png] | rgba | resize(3, mode='nearest') | crop(2, 5) | batch"
+    yield b"a.csv | csv(';', ',', True, 0) | columns('a', 1) | top(1, a.json)"
+
+
+MAKERS = source, schema, pickle, archive, exported, input, media, text, notation, program
+TARGETS = {make.__name__: make for make in MAKERS}

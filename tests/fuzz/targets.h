@@ -14,6 +14,10 @@ void pickle(std::string_view bytes);
 void archive(std::string_view bytes);
 /// What the command takes as an argument: .npy, .safetensors, torch.save, or a literal.
 void input(std::string_view bytes);
+/// A picture, a sound, a .npz file, JSON or a table, which is read and then written in each format.
+void media_file(std::string_view bytes);
+/// An input with containers and steps, whose files are a few fixed ones.
+void notation(std::string_view bytes);
 /// Calls of any operators, one by one and then as a program, with and without the optimizer.
 void program(std::string_view bytes);
 

@@ -286,7 +286,7 @@ def test_a_profile_counts_work_by_line_and_writes_a_trace(rushlight):
     assert all(a["ts"] + a["dur"] <= b["ts"] for a, b in zip(events, events[1:]))
 
 
-@pytest.mark.parametrize("name", ["r.csv", "r.JSON", "r.png", "r.wav", "r.txt", "r.npz", "r.pkl"])
+@pytest.mark.parametrize("name", ["r.xlsx", "r.YAML", "r.gif", "r.mp3", "r.txt", "r.pkl"])
 def test_a_result_is_not_written_under_the_name_of_another_format(rushlight, name):
     path = rushlight.save("def forward():\n    print('it ran')")
     done = rushlight.command("run", path, "-o", name, status=1)

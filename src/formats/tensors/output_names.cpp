@@ -25,14 +25,19 @@ bool is_foreign(const std::string& extension) {
 
 }  // namespace
 
+bool names_value_file(std::string_view path) {
+  const std::string extension = extension_of(path);
+  return extension == ".npy" || extension == ".safetensors" ||
+         (!is_foreign(extension) && extension != ".pt2");
+}
+
 ValueFormat value_format_of(std::string_view path) {
   const std::string extension = extension_of(path);
-  if (extension == ".npy") return ValueFormat::kNpy;
-  if (extension == ".safetensors") return ValueFormat::kSafetensors;
-  RL_CHECK(!is_foreign(extension) && extension != ".pt2",
+  RL_CHECK(names_value_file(path),
            "rushlight does not write {} files. A result goes in a .pt, .npy or .safetensors file",
            extension);
-  return ValueFormat::kTorchSave;
+  if (extension == ".npy") return ValueFormat::kNpy;
+  return extension == ".safetensors" ? ValueFormat::kSafetensors : ValueFormat::kTorchSave;
 }
 
 void check_archive_name(std::string_view path, bool is_exported) {

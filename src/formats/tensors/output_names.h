@@ -8,7 +8,9 @@ namespace rl::formats {
 
 enum class ValueFormat : uint8_t { kNpy, kSafetensors, kTorchSave };
 
-/// Throws if the name is that of a format that is not written.
+/// False if the name is that of a format that is not written.
+bool names_value_file(std::string_view path);
+/// Throws for such a name.
 ValueFormat value_format_of(std::string_view path);
 /// Throws if the name is that of something other than the archive, which may be an exported
 /// program.

@@ -20,14 +20,15 @@ Tensor only_tensor(const std::vector<NamedTensor>& tensors) {
   return tensors[0].tensor;
 }
 
-/// A tensor, or the tensors of a flat container under their keys, fields or positions.
-std::vector<NamedTensor> named_tensors(const Value& value) {
+}  // namespace
+
+std::vector<NamedTensor> named_tensors(const Value& value, std::string_view extension) {
   std::vector<NamedTensor> tensors;
   const auto add = [&](const Value& name, const Value& item) {
     RL_CHECK(name.is(Tag::kString) && item.is_tensor(),
-             "a .safetensors file holds a tensor, or a list, tuple or dict of tensors by name, but "
+             "a {} file holds a tensor, or a list, tuple or dict of tensors by name, but "
              "the value is {}. Write a .pt file",
-             to_string(*type_of(value)));
+             extension, to_string(*type_of(value)));
     tensors.push_back({name.as_string(), item.as_tensor()});
   };
   if (value.is(Tag::kDict)) {
@@ -44,8 +45,6 @@ std::vector<NamedTensor> named_tensors(const Value& value) {
   }
   return tensors;
 }
-
-}  // namespace
 
 Value read_value(const IdentifiedFile& input) {
   switch (input.kind()) {
@@ -79,7 +78,7 @@ void write_value_file(const Value& value, const std::string& path) {
                to_string(*type_of(value)));
       write_npy(value.as_tensor(), file);
     } else if (format == ValueFormat::kSafetensors) {
-      write_safetensors(named_tensors(value), file);
+      write_safetensors(named_tensors(value, ".safetensors"), file);
     } else {
       write_torch_save(value, file);
     }
