@@ -24,14 +24,13 @@ Data read_named_file(const std::string& name) {
 
 /// A file's whole name needs no care for the notation, unless it is also a value.
 media::Expression parse_word(const std::string& word) {
-  using Kind = media::Expression::Kind;
-  if (!exists(word)) return media::parse_input(word);
   try {
-    media::Expression value = media::parse_input(word);
-    if (value.steps.empty() && value.kind == Kind::kRandom) return value;
     return {.value = Value::parse(word)};
   } catch (const Error&) {
-    return {Kind::kFile, word};
+    const bool is_random =
+        word.ends_with(']') && media::dtype_named(word.substr(0, word.find('[')));
+    if (is_random || !exists(word)) return media::parse_input(word);
+    return {media::Expression::Kind::kFile, word};
   }
 }
 

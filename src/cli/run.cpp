@@ -8,6 +8,19 @@
 #include "rushlight/settings.h"
 
 namespace rushlight::cli {
+namespace {
+
+std::string printed_text(const Value& result, const Invocation& invocation) {
+  if (invocation.json) return media::json_text(result);
+  const bool is_ranking = !invocation.steps.empty() && invocation.steps.back().name == "top";
+  std::string text;
+  for (const Value& line : is_ranking ? result.items() : std::vector{result}) {
+    text.append(line.to_string()) += '\n';
+  }
+  return text;
+}
+
+}  // namespace
 
 const Model& load_model(const Invocation& invocation) {
   const LongWork work("loading");
@@ -28,7 +41,7 @@ void run_command(const Invocation& invocation) {
   if (invocation.output) {
     media::write_result(shown, *invocation.output, invocation.rate);
   } else {
-    write(stdout, invocation.json ? media::json_text(shown) : shown.to_string() + "\n");
+    write(stdout, printed_text(shown, invocation));
   }
   // Last, so that the first line of an error is still its cause.
   if (const std::string text = accuracy.as_text(); !text.empty())

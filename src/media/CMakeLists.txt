@@ -11,7 +11,7 @@ find_package(PNG REQUIRED)
 # Debian keeps this header of libjpeg apart, in a folder for each architecture.
 find_path(JPEG_CONFIG_DIR jconfig.h REQUIRED)
 find_path(UTF8_INCLUDE_DIR utf8.h PATH_SUFFIXES utf8cpp REQUIRED)
-target_link_libraries(rl_media PRIVATE JPEG::JPEG PNG::PNG)
+target_link_libraries(rl_media PRIVATE JPEG::JPEG PNG::PNG nlohmann_json::nlohmann_json)
 target_include_directories(rl_media SYSTEM PRIVATE ${JPEG_CONFIG_DIR} ${UTF8_INCLUDE_DIR}
                                                    ${RAPIDJSON_INCLUDE_DIR})
 target_compile_options(rl_media PRIVATE $<$<CONFIG:Sanitize>:-fsanitize-coverage=trace-cmp>)

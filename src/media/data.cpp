@@ -30,7 +30,8 @@ Tensor luma_of(const Tensor& rgb) {
 /// `(stored - zero) / full`, computed in float32 unless the dtype is wider.
 Tensor scaled(const Tensor& stored, double zero, double full, DType dtype) {
   const DType wide = dtype == DType::kFloat64 ? dtype : DType::kFloat32;
-  Tensor values = stored.contiguous().to({}, wide, true);
+  Tensor values = uninitialized(wide, stored.sizes());
+  aten("copy_", {values, stored});
   if (zero != 0) values = aten("sub_", {values, zero});
   return convert(aten("div_", {values, full}), dtype);
 }

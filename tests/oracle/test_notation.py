@@ -89,6 +89,7 @@ def test_the_top_classes_have_names(echo, tmp_path):
         assert echo(scores, "--then", f"top(2, {labels})") == expected
     echo.run(scores, "--then", "[0] | top(1, a.txt)", "-o", "best.csv")
     assert (tmp_path / "best.csv").read_text() == f'"class","label","score"\n1,"{names[1]}",0.7\n'
+    assert echo.run(scores, "--then", "top(2)").stdout.count("}\n") == 4
     assert "--then" in echo.run(scores, "--then", "top(", status=2).stderr
 
 

@@ -46,18 +46,6 @@ std::string value_cell(const Value& value) {
   }
 }
 
-/// The parts of a dict or a named tuple. Empty for anything else.
-std::vector<std::pair<std::string, Value>> named_parts(const Value& value) {
-  std::vector<std::pair<std::string, Value>> parts;
-  for (const std::string& name : value.field_names()) parts.emplace_back(name, value.at(name));
-  if (value.kind() != Value::Kind::kDict) return parts;
-  for (const auto& [key, item] : value.entries()) {
-    parts.emplace_back(key.kind() == Value::Kind::kString ? key.as_string() : key.to_string(),
-                       item);
-  }
-  return parts;
-}
-
 /// Some columns of a table.
 struct CsvBlock {
   int64_t rows = 0;

@@ -55,14 +55,14 @@ std::string decode_text(std::string bytes) {
 
 void check_utf8(std::string_view text) {
   if (utf8::is_valid(text.begin(), text.end())) return;
-  std::string shown;
-  utf8::replace_invalid(text.begin(), utf8::find_invalid(text.begin(), text.end()),
-                        std::back_inserter(shown));
-  rl::fail("the text that starts with '{:.40}' is not UTF-8", shown);
+  const std::string_view start(text.begin(), utf8::find_invalid(text.begin(), text.end()));
+  rl::fail("the text that starts with '{:.40}' is not UTF-8", start);
 }
 
 std::string_view trimmed(std::string_view text) {
   constexpr std::string_view kSpaces[] = {" ", "\t", "\r", "\n", "\u00A0", "\u202F"};
+  const auto is_visible = [](char c) { return c > ' ' && c <= '~'; };
+  if (!text.empty() && is_visible(text.front()) && is_visible(text.back())) return text;
   for (size_t before = 0; before != text.size();) {
     before = text.size();
     for (const std::string_view space : kSpaces) {
@@ -81,6 +81,18 @@ std::string_view take_line(std::string_view& text) {
 }
 
 std::string float_text(double value) { return with_point(fmt::to_string(value)); }
+
+std::vector<std::pair<std::string, Value>> named_parts(const Value& value) {
+  std::vector<std::pair<std::string, Value>> parts;
+  for (const std::string& name : value.field_names()) parts.emplace_back(name, value.at(name));
+  if (value.kind() != Value::Kind::kDict) return parts;
+  for (const auto& [key, item] : value.entries()) {
+    RL_CHECK(!key.is_tensor(), "a tensor cannot be a name. Write a .pt file");
+    parts.emplace_back(key.kind() == Value::Kind::kString ? key.as_string() : key.to_string(),
+                       item);
+  }
+  return parts;
+}
 
 ElementTexts::ElementTexts(const Tensor& tensor)
     : dtype_(tensor.dtype()), elements_(widened_elements(tensor)) {}

@@ -22,6 +22,9 @@ std::string_view take_line(std::string_view& text);
 /// "nan", "inf" or "-inf".
 std::string float_text(double value);
 
+/// The parts of a dict, a named tuple or an object. Empty for anything else.
+std::vector<std::pair<std::string, Value>> named_parts(const Value& value);
+
 /// The elements of a tensor as text, in row-major order. Bools are "true" and "false".
 class ElementTexts {
  public:

@@ -19,6 +19,7 @@ class RiffReader : public rl::formats::ByteReader {
   RiffReader(std::string_view bytes, bool is_big_endian)
       : ByteReader(bytes, "the WAV sound"), is_big_endian_(is_big_endian) {}
 
+  bool is_big_endian() const { return is_big_endian_; }
   uint64_t number(size_t bytes) {
     const std::string_view field = take(bytes);
     uint64_t value = 0;
@@ -88,6 +89,10 @@ template <typename Word>
 void read_frames(RiffReader data, const WavFormat& format, const Tensor& frames) {
   const bool is_g711 = format.encoding == kALaw || format.encoding == kMuLaw;
   auto* words = static_cast<Word*>(frames.mutable_data());
+  if (format.sample_bytes == sizeof(Word) && !data.is_big_endian()) {
+    data.rest().copy(reinterpret_cast<char*>(words), frames.numel() * sizeof(Word));
+    return;
+  }
   rl::Pacer pacer;
   for (int64_t i = 0, count = frames.numel(); i < count; ++i) {
     pacer.count();

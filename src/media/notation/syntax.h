@@ -22,9 +22,9 @@ struct Expression {
   Value value = {};
   DType dtype = DType::kFloat32;
   /// A dict has keys and values in turn.
-  std::vector<Expression> items = {};
+  std::vector<Expression> items;
   int64_t repeats = 1;
-  std::vector<Step> steps = {};
+  std::vector<Step> steps;
 };
 
 /// One index of a subscript.
