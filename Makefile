@@ -71,8 +71,8 @@ fuzz: packages-build packages-sanitize $(VENV)/test.installed
 	cmake --build --preset sanitize --target fuzz
 	$(PYTHON) tests/fuzz/run.py $(ARGS)
 
-# Downloads about 600 MB of trained models from the Hugging Face Hub.
-test-pretrained: python $(VENV)/test.installed
+# Downloads about 900 MB of trained models from the Hugging Face Hub.
+test-pretrained: packages-pretrained python $(VENV)/test.installed
 	$(PIP) -r requirements/pretrained.txt
 	RUSHLIGHT_BINARY=build/rushlight $(PYTHON) -m pytest tests/pretrained
 

@@ -154,23 +154,30 @@ bool is_option(std::string_view word) {
 
 class Parser {
  public:
-  Parser() : app_("Runs TorchScript and torch.export programs, without PyTorch.", "rushlight") {
+  /// Options take time to declare, so if `word` is a command, that is the only one.
+  explicit Parser(std::string_view word)
+      : app_("Runs TorchScript and torch.export programs, without PyTorch.", "rushlight") {
     app_.formatter(std::make_shared<Help>());
     app_.get_formatter()->column_width(26);
     app_.require_subcommand(0, 1);
     app_.set_version_flag("--version", fmt::format("rushlight {}", version()),
                           "Print the version and exit");
-    add_run();
-    add_bench();
-    add_inspect();
-    add_check();
-    add_convert();
+    constexpr std::pair<std::string_view, void (Parser::*)()> kCommands[] = {
+        {"run", &Parser::add_run},
+        {"bench", &Parser::add_bench},
+        {"inspect", &Parser::add_inspect},
+        {"check", &Parser::add_check},
+        {"convert", &Parser::add_convert}};
+    for (const auto& [name, add] : kCommands) has_command_ |= name == word;
+    for (const auto& [name, add] : kCommands) {
+      if (name == word || !has_command_) (this->*add)();
+    }
     app_.footer(kMainFooter);
   }
 
   std::optional<Invocation> parse(int argc, const char* const* argv) {
     if (argc < 2) throw UsageError("no command was given: run, bench, inspect, check or convert");
-    if (argv[1][0] != '-' && !is_command(argv[1])) {
+    if (argv[1][0] != '-' && !has_command_) {
       throw UsageError(fmt::format(
           "'{}' is not a command: they are run, bench, inspect, check and convert", argv[1]));
     }
@@ -224,11 +231,6 @@ class Parser {
     if (result_.command == Command::kRun && result_.json && result_.output) {
       throw UsageError("run takes --json to print the result, or -o to write it, but not both");
     }
-  }
-
-  bool is_command(const std::string& word) const {
-    return !app_.get_subcommands([&](const CLI::App* app) { return app->check_name(word); })
-                .empty();
   }
 
   CLI::Option* add_option(const char* name, const char* value, const char* description,
@@ -357,13 +359,14 @@ class Parser {
   CLI::App app_;
   /// The command that options are being added to.
   CLI::App* current_ = nullptr;
+  bool has_command_ = false;
   Invocation result_;
 };
 
 }  // namespace
 
 std::optional<Invocation> parse_command_line(int argc, const char* const* argv) {
-  return Parser().parse(argc, argv);
+  return Parser(argc > 1 ? argv[1] : "").parse(argc, argv);
 }
 
 }  // namespace rushlight::cli

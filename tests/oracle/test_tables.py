@@ -120,7 +120,8 @@ def test_json_is_written_as_any_reader_takes_it(echo, tmp_path):
 
 
 def test_json_arrays_of_numbers_are_tensors(echo, tmp_path):
-    text = '{"ids": [[1, 2]], "x": [1, NaN,], // note\n "rows": [[true], [0.5, 1]], "n": 3, "s": ["a"]}'
+    text = '{"ids": [[1, 2]], "x": [1, NaN,], // note\n'
+    text += '"rows": [[true], [0.5, 1]], "n": 3, "s": ["a"]}'
     (tmp_path / "a.json").write_text(text, encoding="utf-16")
     expected = {
         "ids": torch.tensor([[1, 2]]),

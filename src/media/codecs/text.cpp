@@ -22,7 +22,7 @@ std::string from_utf16(std::string_view bytes, bool is_big_endian) {
   }
 }
 
-std::string with_point(std::string text) {
+std::string with_point(const std::string& text) {
   return text.find_first_of(".en") == text.npos ? text + ".0" : text == "-nan" ? "nan" : text;
 }
 

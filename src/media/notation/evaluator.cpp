@@ -23,7 +23,7 @@ Data Evaluator::apply(Data data, Span<Step> steps) {
         data = read_file_(data.finished().as_string());
       } else {
         data = step.name.empty() ? subscript(data, step.indices)
-                                 : run_step(step.name, std::move(data), arguments);
+                                 : run_step(step.name, data, arguments);
       }
     });
   }

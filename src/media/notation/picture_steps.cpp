@@ -75,7 +75,7 @@ int64_t crop_start(int64_t side, int64_t wanted) {
 
 }  // namespace
 
-Data resize_step(Data data, const StepArguments& arguments) {
+Data resize_step(const Data& data, const StepArguments& arguments) {
   const std::vector<Data> given = arguments.bind({"size", "width", "mode"});
   const std::string mode = given[2].value.is_none() ? "bilinear" : given[2].value.as_string();
   RL_CHECK(mode == "bilinear" || mode == "bicubic" || mode == "nearest",
@@ -97,10 +97,10 @@ Data resize_step(Data data, const StepArguments& arguments) {
                              : interpolate(images, height, width, mode);
   std::vector<int64_t> sizes(planes.tensor.sizes().begin(), planes.tensor.sizes().end() - 2);
   sizes.insert(sizes.end(), {height, width});
-  return with_planes(std::move(data), aten("reshape", {resized, Value::ints(sizes)}));
+  return with_planes(data, aten("reshape", {resized, Value::ints(sizes)}));
 }
 
-Data crop_step(Data data, const StepArguments& arguments) {
+Data crop_step(const Data& data, const StepArguments& arguments) {
   const std::vector<Data> given = arguments.bind({"size", "width"});
   const int64_t height = side_of(given[0]);
   const int64_t width = given[1].value.is_none() ? height : side_of(given[1]);
@@ -110,10 +110,10 @@ Data crop_step(Data data, const StepArguments& arguments) {
   const int64_t left = crop_start(planes.width, width);
   const Value padding =
       Value::ints({-left, left + width - planes.width, -top, top + height - planes.height});
-  return with_planes(std::move(data), aten("constant_pad_nd", {planes.tensor, padding}));
+  return with_planes(data, aten("constant_pad_nd", {planes.tensor, padding}));
 }
 
-Data normalize_step(Data data, const StepArguments& arguments) {
+Data normalize_step(const Data& data, const StepArguments& arguments) {
   std::vector<Data> given = arguments.bind({"mean", "std"});
   if (arguments.all.empty()) {
     // ImageNet's.

@@ -77,20 +77,21 @@ Tensor float_samples(const Data& data, size_t least_rank) {
 
 }  // namespace
 
-// NOLINTBEGIN(performance-unnecessary-value-param): all steps have one signature.
-Data mono_step(Data data, const StepArguments& arguments) {
+Data mono_step(const Data& data, const StepArguments& arguments) {
   arguments.bind({});
   return {.value = aten("mean", {float_samples(data, 2), Value::ints({-2}), true}),
           .rate = data.rate};
 }
 
-Data rate_step(Data data, const StepArguments& arguments) {
+Data rate_step(const Data& data, const StepArguments& arguments) {
   arguments.bind({});
   return {rate_of(data)};
 }
 
-Data resample_step(Data data, const StepArguments& arguments) {
-  const int64_t rate = arguments.bind({"rate"})[0].value.as_int();
+Data resample_step(const Data& data, const StepArguments& arguments) {
+  const Value wanted = arguments.bind({"rate"})[0].value;
+  RL_CHECK(!wanted.is_none(), "it needs a rate, as in resample(16000)");
+  const int64_t rate = wanted.as_int();
   RL_CHECK(rate > 0 && rate <= kMostSampleRate, "a rate is 1 to {} Hz", kMostSampleRate);
   const Tensor given = float_samples(data, 1);
   if (rate == rate_of(data) || given.numel() == 0) return {.value = given, .rate = rate};
@@ -106,6 +107,5 @@ Data resample_step(Data data, const StepArguments& arguments) {
   }
   return {.value = result.to(given.dtype()), .rate = rate};
 }
-// NOLINTEND(performance-unnecessary-value-param)
 
 }  // namespace rushlight::media

@@ -4,59 +4,54 @@
 
 #include <algorithm>
 
-#include "media/nested_lists.h"
-#include "rushlight/error.h"
 #include "rushlight/operators.h"
 
 namespace rushlight::media {
 namespace {
 
 template <int64_t kChannels>
-Data channels_step(Data data, const StepArguments& arguments) {
+Data channels_step(const Data& data, const StepArguments& arguments) {
   arguments.bind({});
   RL_CHECK(data.form == Data::Form::kPicture, "it must follow the file of a picture");
-  data.channels = kChannels;
-  data.value = picture_levels(data);
-  return data;
+  Data picture = data;
+  picture.channels = kChannels;
+  picture.value = picture_levels(picture);
+  return picture;
 }
 
-Data raw_step(Data data, const StepArguments& arguments) {
+Data raw_step(const Data& data, const StepArguments& arguments) {
   arguments.bind({});
-  data.value = data.raw();
-  data.form = Data::Form::kValue;
-  return data;
+  return {.value = data.raw(), .rate = data.rate};
 }
 
-Data batch_step(Data data, const StepArguments& arguments) {
+Data batch_step(const Data& data, const StepArguments& arguments) {
   arguments.bind({});
-  const auto batched = [](const Value& item) {
-    return item.is_tensor() ? aten("unsqueeze", {item, 0}) : item;
-  };
   const Value value = data.finished();
-  data.form = Data::Form::kValue;
-  if (value.kind() == Value::Kind::kDict) {
-    std::vector<std::pair<Value, Value>> entries = value.entries();
-    for (auto& [key, item] : entries) item = batched(item);
-    data.value = Value::dict(entries);
-  } else {
-    data.value = value.is_sequence() ? aten("stack", {value}) : batched(value.as_tensor());
+  if (value.is_sequence()) return {.value = aten("stack", {value}), .rate = data.rate};
+  if (value.kind() != Value::Kind::kDict) {
+    return {.value = aten("unsqueeze", {value.as_tensor(), 0}), .rate = data.rate};
   }
+  std::vector<std::pair<Value, Value>> entries = value.entries();
+  for (auto& [key, item] : entries) {
+    if (item.is_tensor()) item = aten("unsqueeze", {item, 0});
+  }
+  return {Value::dict(entries)};
+}
+
+Data as_table(const Data& data) {
+  RL_CHECK(data.form == Data::Form::kText, "it must follow the file of a table");
   return data;
 }
 
-CsvOptions& table_options(Data& data) {
-  RL_CHECK(data.form == Data::Form::kText, "it must follow the file of a table");
-  return data.table;
-}
-
-Data columns_step(Data data, const StepArguments& arguments) {
+Data columns_step(const Data& data, const StepArguments& arguments) {
   RL_CHECK(!arguments.all.empty() && arguments.keywords.empty(),
            "it takes the names or the positions of columns");
-  table_options(data).columns = arguments.positional();
-  return data;
+  Data chosen = as_table(data);
+  chosen.table.columns = arguments.positional();
+  return chosen;
 }
 
-Data csv_step(Data data, const StepArguments& arguments) {
+Data csv_step(const Data& data, const StepArguments& arguments) {
   const std::vector<Data> given = arguments.bind({"separator", "decimal", "header", "missing"});
   const auto mark = [](const Value& text, std::string_view allowed) {
     const std::string& chosen = text.as_string();
@@ -64,19 +59,20 @@ Data csv_step(Data data, const StepArguments& arguments) {
              "'{}' is not one of the marks '{}'", chosen, allowed);
     return chosen[0];
   };
-  CsvOptions& options = table_options(data);
+  Data settled = as_table(data);
+  CsvOptions& options = settled.table;
   if (!given[0].value.is_none()) options.separator = mark(given[0].value, ",;|:\t ");
   if (!given[1].value.is_none()) options.decimal = mark(given[1].value, ".,");
   if (!given[2].value.is_none()) options.header = given[2].value.as_bool();
   if (!given[3].value.is_none()) {
     options.missing = given[3].finished(DType::kFloat64).as_tensor().item().as_float();
   }
-  return data;
+  return settled;
 }
 
 struct NamedStep {
   std::string_view name;
-  Data (*run)(Data data, const StepArguments& arguments);
+  Data (*run)(const Data& data, const StepArguments& arguments);
   /// Whether a list of files takes it one by one.
   bool is_for_each = true;
 };
@@ -147,14 +143,15 @@ std::vector<Value> StepArguments::positional() const {
   return values;
 }
 
-Data run_step(const std::string& name, Data data, const StepArguments& arguments) {
+Data run_step(const std::string& name, const Data& data, const StepArguments& arguments) {
   for (const NamedStep& step : kNamedSteps) {
     if (step.name != name) continue;
     if (!step.is_for_each || data.form != Data::Form::kSeveral) {
-      return step.run(std::move(data), arguments);
+      return step.run(data, arguments);
     }
-    for (Data& item : data.items) item = run_step(name, std::move(item), arguments);
-    return data;
+    Data each = data;
+    for (Data& item : each.items) item = run_step(name, item, arguments);
+    return each;
   }
   if (const std::optional<DType> dtype = dtype_named(name)) {
     arguments.bind({});

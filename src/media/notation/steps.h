@@ -19,18 +19,18 @@ struct StepArguments {
 };
 
 /// A step of those below, a dtype, or else an operator with the data as its first argument.
-Data run_step(const std::string& name, Data data, const StepArguments& arguments);
+Data run_step(const std::string& name, const Data& data, const StepArguments& arguments);
 /// As in Python.
 Data subscript(const Data& data, Span<Index> indices);
 
-Data resize_step(Data data, const StepArguments& arguments);
-Data crop_step(Data data, const StepArguments& arguments);
-Data normalize_step(Data data, const StepArguments& arguments);
+Data resize_step(const Data& data, const StepArguments& arguments);
+Data crop_step(const Data& data, const StepArguments& arguments);
+Data normalize_step(const Data& data, const StepArguments& arguments);
 
-Data mono_step(Data data, const StepArguments& arguments);
-Data rate_step(Data data, const StepArguments& arguments);
-Data resample_step(Data data, const StepArguments& arguments);
+Data mono_step(const Data& data, const StepArguments& arguments);
+Data rate_step(const Data& data, const StepArguments& arguments);
+Data resample_step(const Data& data, const StepArguments& arguments);
 
-Data top_step(Data data, const StepArguments& arguments);
+Data top_step(const Data& data, const StepArguments& arguments);
 
 }  // namespace rushlight::media

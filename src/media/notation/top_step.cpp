@@ -49,8 +49,7 @@ std::vector<Value> labels_in(const Data& source) {
 
 }  // namespace
 
-// NOLINTNEXTLINE(performance-unnecessary-value-param): all steps have one signature.
-Data top_step(Data data, const StepArguments& arguments) {
+Data top_step(const Data& data, const StepArguments& arguments) {
   const std::vector<Data> given = arguments.bind({"count", "labels"});
   const Tensor scores = plain_elements(data.tensor());
   const size_t rank = scores.sizes().size();
