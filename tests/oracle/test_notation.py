@@ -94,15 +94,19 @@ def test_the_top_classes_have_names(echo, tmp_path):
 
 
 def test_strict_inspection_fails_on_what_is_missing(rushlight):
-    def source(body):
-        return rushlight.save(f"import torch\ndef forward(x):\n    return {body}\n")
+    library = torch.library.Library("strictly", "DEF")
+    library.define("blur(Tensor x) -> Tensor")
 
-    rushlight.command("inspect", source("x.relu()"), "--strict")
-    for body, cause in {"torch.ops.acme.blur(x)": "acme::blur", "y": "does not compile"}.items():
-        report = rushlight.command("inspect", source(body), "--json").stdout
-        strict = rushlight.command("inspect", source(body), "--json", "--strict", status=1)
-        assert strict.stdout.count("\n") == report.count("\n")
-        assert cause in strict.stderr or "forward does not compile" in strict.stderr
+    def blur(x: torch.Tensor):
+        return torch.ops.strictly.blur(x)
+
+    rushlight.command("inspect", rushlight.save(torch.nn.ReLU()), "--strict")
+    lacking, broken = rushlight.save(blur), rushlight.save("def forward(x):\n    return y\n")
+    for model, cause in {lacking: "lacks strictly::blur", broken: "does not compile"}.items():
+        strict = rushlight.command("inspect", model, "--json", "--strict", status=1)
+        assert cause in strict.stderr
+        assert strict.stdout == rushlight.command("inspect", model, "--json").stdout
+    rushlight.command("inspect", lacking, "--code", "--strict", status=1)
 
 
 def test_progress_is_shown_only_on_a_terminal(echo):
