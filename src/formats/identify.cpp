@@ -33,6 +33,7 @@ Explanation explain(FileKind kind) {
       "Save the original PyTorch model with torch.export.save, or "
       "torch.jit.script(model).save(path) or torch.jit.trace";
   switch (kind) {
+    case kEarlyTorchScript:
     case kTorchScript: return {"a TorchScript archive"};
     case kTorchSave:
     case kLegacyTorchSave:
@@ -46,7 +47,6 @@ Explanation explain(FileKind kind) {
     case kLfsPointer: return {"a Git LFS pointer", "Fetch the real file with `git lfs pull`", true};
     case kWebPage:
       return {"a web page (HTML)", "Download the raw file, signing in first if need be", true};
-    case kEarlyTorchScript: return {"a model in the model.json layout of 2019", kFromOriginal};
     case kExportedProgram: return {"an ExportedProgram from torch.export"};
     case kTorchPackage: return {"a torch.package archive", kFromOriginal};
     case kNpz: return {"a NumPy .npz archive", "Unzip it, and give its .npy files as inputs", true};

@@ -96,7 +96,9 @@ void Program::define(Class& owner) {
             "only Python can construct the module '{}'; script it and save it with torch.jit.save",
             owner.name);
   }
-  if (owner.form == Form::kPlain && !owner.file->is_saved()) {
+  // The earliest archives declare no attributes either.
+  const bool is_undeclared = names_.archive_version() == 1 && owner.declarations.empty();
+  if (owner.form == Form::kPlain && (!owner.file->is_saved() || is_undeclared)) {
     if (owner.growing == nullptr) owner.growing = &create_type(owner, TypeKind::kClass);
     if (Function* initializer = find_method(*owner.type, "__init__")) {
       compile(*initializer, initializer->definitions.front());

@@ -8,6 +8,7 @@ import json
 import random
 import re
 import struct
+import sys
 import textwrap
 import zipfile
 from pathlib import Path
@@ -114,6 +115,14 @@ def forms_of(file):
         yield b"\n".join(b"@@" + name.encode() + b"\n" + records[name] for name in kept)
 
 
+def early_archives():
+    sys.path.append(str(ROOT / "tests"))
+    from early_archives import VERSIONS, network, with_classes_and_state, zipped
+
+    for records in [*(network(release)[0] for release in VERSIONS), with_classes_and_state()]:
+        yield from forms_of(zipped(records))
+
+
 def archive():
     torch.manual_seed(0)
     image = torch.randn(1, 2, 4, 4)
@@ -127,6 +136,7 @@ def archive():
         file = io.BytesIO()
         torch.jit.save(model, file, _extra_files={"note": "seed"})
         yield from forms_of(file.getvalue())
+    yield from early_archives()
 
 
 class Exportable(nn.Module):

@@ -3,7 +3,9 @@
 #include "api/models/saved_gradients.h"
 #include "base/large_stack.h"
 #include "base/limits.h"
+#include "formats/early/early_archive.h"
 #include "formats/identify.h"
+#include "frontend/diagnostics.h"
 #include "prims/backend.h"
 
 namespace rushlight {
@@ -15,14 +17,15 @@ using rl::formats::FileKind;
 /// Answers the unpickler from the archive's code.
 class Classes final : public rl::formats::ClassResolver {
  public:
-  Classes(ModelCode& code, const rl::formats::TorchZip& archive)
-      : code_(code), unit_(*code.unit), archive_(archive) {}
+  Classes(ModelCode& code, const rl::formats::TorchFolder& archive,
+          std::string_view set_state = "__setstate__")
+      : code_(code), unit_(*code.unit), archive_(archive), set_state_(set_state) {}
 
   rl::TypePtr find_type(std::string_view name) override { return unit_.find_type(name); }
   rl::TypePtr parse_type(std::string_view text) override { return unit_.parse_type(text); }
 
   rl::TypePtr state_type(const rl::Type& type) override {
-    const rl::ir::Function* method = unit_.find_method(type, kSetState);
+    const rl::ir::Function* method = unit_.find_method(type, set_state_);
     if (method == nullptr) return nullptr;
     RL_CHECK(method->schema.arguments.size() == 2, "{} must take one argument",
              method->schema.name);
@@ -34,24 +37,34 @@ class Classes final : public rl::formats::ClassResolver {
     rl::prims::CallState on_host;
     if (code_.call_state.target || archive_.left_cuda()) on_host.target = rl::kCpu;
     const rl::prims::CallScope scope(on_host);
-    const rl::ir::Function& method = *unit_.find_method(*object.as<rl::Object>().type, kSetState);
+    const rl::ir::Function& method = *unit_.find_method(*object.as<rl::Object>().type, set_state_);
     rl::vm::Executable(method, unit_, {.optimize = false}).call({object, state});
   }
 
  private:
-  static constexpr std::string_view kSetState = "__setstate__";
-
   ModelCode& code_;
   rl::frontend::CompilationUnit& unit_;
-  const rl::formats::TorchZip& archive_;
+  const rl::formats::TorchFolder& archive_;
+  std::string_view set_state_;
 };
+
+void begin_archive(ModelCode& code, rl::formats::TorchFolder& archive) {
+  if (!code.options.device && !code.options.without_data) archive.restore_devices();
+  code.version = rl::formats::read_version(archive);
+  code.extra_files = rl::formats::read_extra_files(archive);
+}
+
+void finish_archive(ModelState& model, const rl::formats::TorchFolder& archive) {
+  ModelCode& code = *model.code;
+  code.saved_on_cuda = archive.saw_cuda();
+  if (archive.left_cuda() && !code.call_state.target) code.call_state.target = rl::kCpu;
+  if (code.destination) model.take_moved(model, {.destination = code.destination});
+}
 
 void load_archive(ModelState& model, const rl::formats::ZipReader& zip) {
   ModelCode& code = *model.code;
   rl::formats::TorchZip archive(zip);
-  if (!code.options.device && !code.options.without_data) archive.restore_devices();
-  code.version = rl::formats::read_version(archive);
-  code.extra_files = rl::formats::read_extra_files(archive);
+  begin_archive(code, archive);
   code.saved = std::make_shared<rl::formats::SavedCode>(archive);
   code.make_unit();
   // One switch of stacks serves all the classes that the pickles name.
@@ -61,9 +74,47 @@ void load_archive(ModelState& model, const rl::formats::ZipReader& zip) {
     model.module = rl::formats::read_module(archive, classes);
     rl::api::drop_saved_gradient_flags(model.module, *code.constants, *code.unit);
   });
-  code.saved_on_cuda = archive.saw_cuda();
-  if (archive.left_cuda() && !code.call_state.target) code.call_state.target = rl::kCpu;
-  if (code.destination) model.take_moved(model, {.destination = code.destination});
+  finish_archive(model, archive);
+}
+
+/// Compiles the code as it stands, since only types tell where an operator meant something else.
+void apply_old_tensor_rules(rl::frontend::CompilationUnit& unit,
+                            const rl::formats::EarlyArchive& archive,
+                            rl::formats::CodeTexts& texts) {
+  rl::formats::OldTensorRules rules(archive.compares_to_bytes());
+  for (const std::string& name : archive.classes_to_check()) {
+    const rl::TypePtr type = unit.find_type(name);
+    for (const std::string& method : type ? unit.method_names(*type) : std::vector<std::string>()) {
+      try {
+        if (const rl::ir::Function* function = unit.find_method(*type, method))
+          rules.note(*function);
+      } catch (const rl::frontend::CompileError&) {
+        // The same error comes again if the method is ever called.
+      }
+    }
+  }
+  rules.apply(texts);
+  rl::formats::add_stand_ins(texts);
+}
+
+void load_early_archive(ModelState& model, const rl::formats::ZipReader& zip) {
+  ModelCode& code = *model.code;
+  const auto adopt = [&](const rl::formats::CodeTexts& texts) {
+    code.saved = std::make_shared<rl::formats::SavedCode>(texts);
+    code.make_unit();
+  };
+  rl::run_on_large_stack([&] {
+    rl::formats::EarlyArchive archive(zip);
+    begin_archive(code, archive);
+    rl::formats::CodeTexts texts = archive.read_code();
+    *code.constants = archive.constants();
+    adopt(texts);
+    apply_old_tensor_rules(*code.unit, archive, texts);
+    adopt(texts);
+    Classes classes(code, archive, rl::formats::EarlyArchive::kSetState);
+    model.module = archive.read_module(classes);
+    finish_archive(model, archive);
+  });
 }
 
 void load_package(ModelState& model, const rl::formats::ZipReader& zip) {
@@ -83,9 +134,10 @@ void load_package(ModelState& model, const rl::formats::ZipReader& zip) {
   }
 }
 
-/// False if the file is neither kind of archive.
+/// False if the file is no kind of archive.
 bool load_zip(ModelState& model, const rl::formats::IdentifiedFile& input) {
   if (input.kind() == FileKind::kTorchScript) load_archive(model, input.zip());
+  if (input.kind() == FileKind::kEarlyTorchScript) load_early_archive(model, input.zip());
   if (input.kind() == FileKind::kExportedProgram) load_package(model, input.zip());
   // Nothing has the address of a weight yet, so one that a kernel packs need not be held twice.
   const auto let_rest = [](const rl::Value& each) {

@@ -41,10 +41,11 @@ Device decode_device(Span<Item> arguments) {
 
 class Decoder {
  public:
-  Decoder(const pickle::Document& document, StorageSource storages, ClassResolver* classes)
+  Decoder(const pickle::Document& document, StorageSource storages, ClassResolver* classes,
+          const Values* table)
       : storages_(storages),
         classes_(classes),
-
+        table_(table),
         decoded_(document.nodes.size()),
         budget_(16 * document.bytes + (size_t{16} << 20)) {}
 
@@ -158,6 +159,8 @@ class Decoder {
     if (function == "torch.Size") {
       return conformer_.conform(decode(arguments.as_tuple(1)[0]), int_list_type(), "a torch.Size");
     }
+    if (table_ != nullptr && function == "torch.jit._pickle.build_tensor_from_id")
+      return from_table(arguments.as_tuple(1)[0]);
     if (function == "torch.device") return decode_device(arguments.as_tuple(1));
     if (function == "builtins.complex" || function == "__builtin__.complex") {
       const Span<Item> parts = arguments.as_tuple(2);
@@ -166,6 +169,12 @@ class Decoder {
     if (!is_script_name(function)) fail_global(function);
     return conformer_.conform(decode(arguments), script_type(function, TypeKind::kEnum),
                               "the value of an enum");
+  }
+
+  Value from_table(const Item& number) const {
+    RL_CHECK(static_cast<uint64_t>(number.as_int()) < table_->size(),
+             "the file is damaged: it lists no tensor {}", number.as_int());
+    return (*table_)[number.as_int()];
   }
 
   const TypePtr& tagged_type(const Item& annotation) {
@@ -186,6 +195,9 @@ class Decoder {
 
   Value decode_instance(const std::string& name, const Node& node) {
     if (name == "torch.nn.utils.rnn.PackedSequence") return decode(node.arguments);
+    if (table_ != nullptr && name == "__main__.TensorID" && node.state)
+      return from_table(*node.state);
+    if (table_ != nullptr && name == "__main__.IntList" && node.state) return decode(*node.state);
     if (!is_script_name(name)) fail_global(name);
     RL_CHECK(node.state, "an object of {} was saved without its state", name);
     if (const ops::NativeClass* native = ops::find_native_class(name)) {
@@ -200,11 +212,7 @@ class Decoder {
     } else {
       read_attributes(*object, node.state->as(Kind::kDict).items);
     }
-    for (size_t i = 0; i < object->slots.size(); ++i) {
-      RL_CHECK(!object->slots[i].is_none() || is_instance({}, *type.parts()[i]),
-               "the attribute '{}' of {} must be {}, but was given no value", type.fields()[i],
-               name, to_string(*type.parts()[i]));
-    }
+    check_attributes_are_set(*object);
     return object;
   }
 
@@ -222,6 +230,7 @@ class Decoder {
 
   StorageSource storages_;
   ClassResolver* classes_;
+  const Values* table_;
   Conformer conformer_;
   SmallVector<Decoded, 1> decoded_;
   std::unordered_map<std::string_view, TypePtr> tagged_types_;
@@ -234,10 +243,20 @@ class Decoder {
 
 }  // namespace
 
-Value decode(const pickle::Document& document, StorageSource storages, ClassResolver* classes) {
+void check_attributes_are_set(const Object& object) {
+  const Type& type = *object.type;
+  for (size_t i = 0; i < object.slots.size(); ++i) {
+    RL_CHECK(!object.slots[i].is_none() || is_instance({}, *type.parts()[i]),
+             "the attribute '{}' of {} must be {}, but was given no value", type.fields()[i],
+             type.name(), to_string(*type.parts()[i]));
+  }
+}
+
+Value decode(const pickle::Document& document, StorageSource storages, ClassResolver* classes,
+             const Values* table) {
   Value result;
   run_on_large_stack([&] {
-    Decoder decoder(document, storages, classes);
+    Decoder decoder(document, storages, classes, table);
     try {
       result = decoder.decode(document.root);
     } catch (Error& error) {

@@ -22,7 +22,11 @@ class ClassResolver {
 
 /// The value that a pickle describes. Only a closed list of globals has a meaning, and with a
 /// resolver, the classes of the archive. Every attribute is checked against its declared type.
+/// In the earliest archives, tensors go by their numbers in a `table`.
 Value decode(const pickle::Document& document, StorageSource storages,
-             ClassResolver* classes = nullptr);
+             ClassResolver* classes = nullptr, const Values* table = nullptr);
+
+/// Throws if one holds None, which its type does not allow.
+void check_attributes_are_set(const Object& object);
 
 }  // namespace rl::formats

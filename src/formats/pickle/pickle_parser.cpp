@@ -18,7 +18,8 @@ std::string_view to_string(Kind kind) {
 
 class Parser {
  public:
-  explicit Parser(std::string_view bytes) : size_(bytes.size()), input_(bytes, "the pickle") {}
+  Parser(std::string_view bytes, Dialect dialect)
+      : dialect_(dialect), size_(bytes.size()), input_(bytes, "the pickle") {}
 
   Document run() {
     for (auto opcode = input_.read<Opcode>(); opcode != Opcode::kStop;
@@ -41,7 +42,9 @@ class Parser {
       case kNone: return stack_.push_back({});
       case kTrue: return push_integer(1, Kind::kBool);
       case kFalse: return push_integer(0, Kind::kBool);
-      case kInt1: return push_integer(input_.read<uint8_t>());
+      case kInt1:
+        return push_integer(dialect_ == Dialect::kEarly ? input_.read<int8_t>()
+                                                        : input_.read<uint8_t>());
       case kInt2: return push_integer(input_.read<uint16_t>());
       case kInt4: return push_integer(input_.read<int32_t>());
       case kLong: return push_long(input_.take(input_.read<uint8_t>()));
@@ -182,6 +185,7 @@ class Parser {
     stack_.push_back(*memo_[slot]);
   }
 
+  Dialect dialect_;
   size_t size_;
   ByteReader input_;
   Document document_;
@@ -214,6 +218,8 @@ Span<Item> Item::as_tuple(size_t least) const {
   return items;
 }
 
-Document parse(std::string_view bytes) { return Parser(bytes.substr(0, kMaxRecordBytes)).run(); }
+Document parse(std::string_view bytes, Dialect dialect) {
+  return Parser(bytes.substr(0, kMaxRecordBytes), dialect).run();
+}
 
 }  // namespace rl::formats::pickle

@@ -77,7 +77,13 @@ struct Document {
   size_t bytes = 0;
 };
 
+enum class Dialect : uint8_t {
+  kPython,
+  /// PyTorch 1.1 and 1.2 wrote an int of one byte with a sign.
+  kEarly,
+};
+
 /// Parses the pickle at the start of `bytes`, to which its texts then point. It does not recurse.
-Document parse(std::string_view bytes);
+Document parse(std::string_view bytes, Dialect dialect = Dialect::kPython);
 
 }  // namespace rl::formats::pickle

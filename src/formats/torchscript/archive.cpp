@@ -8,6 +8,14 @@ namespace {
 
 constexpr std::string_view kCodeSuffix = ".py";
 
+/// "__torch__.nets" of "code/__torch__/nets.py".
+std::string prefix_of(std::string_view name) {
+  name.remove_prefix(name.find('/') + 1);
+  std::string prefix(name.substr(0, name.size() - kCodeSuffix.size()));
+  std::replace(prefix.begin(), prefix.end(), '/', '.');
+  return prefix;
+}
+
 std::unique_ptr<SourceMap> read_source_map(const TorchZip& archive, std::string_view code_name) {
   const ZipEntry* entry = archive.find(fmt::format("{}.debug_pkl", code_name));
   if (entry == nullptr) return nullptr;
@@ -25,13 +33,19 @@ std::unique_ptr<SourceMap> read_source_map(const TorchZip& archive, std::string_
 SavedCode::SavedCode(const TorchZip& archive) {
   archive.for_each_in("code/", [&](std::string_view path, const ZipEntry& entry) {
     if (!path.ends_with(kCodeSuffix)) return;
-    std::string prefix(path.substr(0, path.size() - kCodeSuffix.size()));
-    if (prefix.find('.') != prefix.npos) return;  // no module's file: "._model.py" from macOS
-    std::replace(prefix.begin(), prefix.end(), '/', '.');
+    // No module's file: "._model.py" from macOS.
+    if (path.find('.') < path.size() - kCodeSuffix.size()) return;
     const std::string name = fmt::format("code/{}", path);
-    files_.emplace(std::move(prefix),
+    files_.emplace(prefix_of(name),
                    File{name, archive.zip().read_packed(entry), read_source_map(archive, name)});
   });
+}
+
+SavedCode::SavedCode(const std::map<std::string, std::string>& texts) {
+  for (const auto& [name, text] : texts) {
+    const ZipEntry stored{.name = name, .has_checksum = false, .size = text.size()};
+    files_.emplace(prefix_of(name), File{name, {stored, text}, nullptr});
+  }
 }
 
 std::vector<std::string> SavedCode::prefixes() const {
@@ -65,7 +79,7 @@ std::string SavedCode::debug_record(std::string_view prefix) const {
   }
 }
 
-int64_t read_version(const TorchZip& archive) {
+int64_t read_version(const TorchFolder& archive) {
   std::optional<std::string> text = archive.read(".data/version");
   if (!text) text = archive.read("version");
   RL_CHECK(text, "the file is damaged: it has no version record");
@@ -80,7 +94,7 @@ int64_t read_version(const TorchZip& archive) {
   return version;
 }
 
-std::map<std::string, Ref<Storage>> read_extra_files(const TorchZip& archive) {
+std::map<std::string, Ref<Storage>> read_extra_files(const TorchFolder& archive) {
   std::map<std::string, Ref<Storage>> files;
   archive.for_each_in("extra/", [&](std::string_view name, const ZipEntry& entry) {
     files.emplace(name, archive.zip().read_storage(entry));

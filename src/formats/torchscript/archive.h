@@ -17,6 +17,8 @@ inline constexpr int64_t kNewestVersion = 10;
 class SavedCode {
  public:
   explicit SavedCode(const TorchZip& archive);
+  /// From texts, by their names in an archive: "code/__torch__.py".
+  explicit SavedCode(const std::map<std::string, std::string>& texts);
 
   /// Dotted, such as "__torch__.torch.nn.functional", and sorted.
   std::vector<std::string> prefixes() const;
@@ -36,9 +38,9 @@ class SavedCode {
 };
 
 /// The oldest operator set that the archive needs. Throws if it is newer than ours.
-int64_t read_version(const TorchZip& archive);
+int64_t read_version(const TorchFolder& archive);
 /// The files of `_extra_files`, by name.
-std::map<std::string, Ref<Storage>> read_extra_files(const TorchZip& archive);
+std::map<std::string, Ref<Storage>> read_extra_files(const TorchFolder& archive);
 /// The values of `CONSTANTS.c0`, `CONSTANTS.c1`, ...
 Values read_constants(TorchZip& archive, ClassResolver& classes);
 Value read_module(TorchZip& archive, ClassResolver& classes);

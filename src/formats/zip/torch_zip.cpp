@@ -63,6 +63,8 @@ Ref<Storage> TorchFolder::storage_of(const ZipEntry& entry, DType dtype, Device 
   if (saved_on.is_cuda() && restores_devices_ && prims::device_count(DeviceType::kCuda) > 0) {
     storage = prims::storage_on(storage, saved_on);
   }
+  saw_cuda_ |= saved_on.is_cuda();
+  left_cuda_ |= saved_on.is_cuda() && storage->device().is_cpu();
   return storage;
 }
 
@@ -80,10 +82,7 @@ Ref<Storage> TorchZip::read_storage(std::string_view folder, const SavedStorage&
   const ZipEntry* entry = find(fmt::format("{}/{}", folder, saved.key));
   RL_CHECK(entry != nullptr, "the file is damaged: it has no record '{}/{}' for a tensor", folder,
            saved.key);
-  saw_cuda_ |= saved.device.is_cuda();
-  Ref<Storage> storage = storage_of(*entry, saved.dtype, saved.device);
-  left_cuda_ |= saved.device.is_cuda() && storage->device().is_cpu();
-  return storage;
+  return storage_of(*entry, saved.dtype, saved.device);
 }
 
 }  // namespace rl::formats

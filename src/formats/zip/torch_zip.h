@@ -31,12 +31,18 @@ class TorchFolder {
   /// From now on, a tensor that was saved on a GPU goes to that one, if the machine has any.
   void restore_devices() { restores_devices_ = true; }
   bool restores_devices() const { return restores_devices_; }
+  /// Whether a tensor that has been read was saved on a CUDA device.
+  bool saw_cuda() const { return saw_cuda_; }
+  /// Whether such a tensor is on the host now.
+  bool left_cuda() const { return left_cuda_; }
 
  private:
   const ZipReader& zip_;
   std::string root_;
   bool is_big_endian_ = false;
   bool restores_devices_ = false;
+  bool saw_cuda_ = false;
+  bool left_cuda_ = false;
   std::map<const ZipEntry*, Ref<Storage>> storages_;
 };
 
@@ -48,16 +54,9 @@ class TorchZip : public TorchFolder {
 
   /// The value in `name`.pkl, with tensors from the folder `name`.
   Value unpickle(std::string_view name, ClassResolver* classes = nullptr);
-  /// Whether a tensor that has been read was saved on a CUDA device.
-  bool saw_cuda() const { return saw_cuda_; }
-  /// Whether such a tensor is on the host now.
-  bool left_cuda() const { return left_cuda_; }
 
  private:
   Ref<Storage> read_storage(std::string_view folder, const SavedStorage& saved);
-
-  bool saw_cuda_ = false;
-  bool left_cuda_ = false;
 };
 
 }  // namespace rl::formats

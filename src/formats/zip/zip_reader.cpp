@@ -141,7 +141,12 @@ ZipReader::ZipReader(const InputFile& file) : file_(file) {
     const ZipEntry entry = read_entry(directory);
     has_checksums |= entry.checksum != 0;
     if (entry.name.ends_with('/')) continue;
-    if (!entries_.emplace(entry.name, entry).second) fail_damaged(entry, "is there twice");
+    const auto [first, is_new] = entries_.emplace(entry.name, entry);
+    // PyTorch 1.1 wrote a file of classes once for each of them.
+    const bool is_repeat = entry.name.find("libs/") != std::string::npos &&
+                           first->second.checksum == entry.checksum &&
+                           first->second.size == entry.size;
+    if (!is_new && !is_repeat) fail_damaged(entry, "is there twice");
   }
   // Writers without ZIP64 let the count wrap.
   if (static_cast<uint16_t>(count) != static_cast<uint16_t>(place.count)) {
