@@ -97,6 +97,7 @@ bench-scaling: release packages-scaling $(VENV)/test.installed
 
 bench-python: python $(VENV)/test.installed
 	PYTHONPATH=build/python $(PYTHON) benchmarks/python_calls.py $(ARGS)
+	PYTHONPATH=build/python $(PYTHON) benchmarks/python_tensors.py
 
 # For example: make bench-operators ARGS='softmax *_norm --dtype float32'
 bench-operators: python $(VENV)/test.installed

@@ -29,6 +29,13 @@ enum class DType : uint8_t {
   kBFloat16 = 15,
 };
 
+/// In the order of their codes.
+inline constexpr DType kAllDTypes[] = {
+    DType::kUInt8,     DType::kInt8,      DType::kInt16,      DType::kInt32,
+    DType::kInt64,     DType::kFloat16,   DType::kFloat32,    DType::kFloat64,
+    DType::kComplex32, DType::kComplex64, DType::kComplex128, DType::kBool,
+    DType::kQInt8,     DType::kQUInt8,    DType::kQInt32,     DType::kBFloat16};
+
 /// PyTorch's name, without "torch.": "float32".
 RUSHLIGHT_API std::string_view to_string(DType dtype);
 /// The bytes of one element.

@@ -4,11 +4,12 @@ model = rushlight.load("policy.pt")
 action = model(numpy.zeros((1, 48), numpy.float32)).numpy()
 """
 
+import functools
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from rushlight import _native
+from rushlight import _native, _tensor
 from rushlight._module import Module, compile, load
 from rushlight._native import (
     Device,
@@ -26,9 +27,12 @@ from rushlight._native import (
     set_thread_count,
     thread_count,
 )
+from rushlight._tensor import tensor
 from rushlight._values import PackedSequence
 
 __version__ = _native.version()
+_tensor.complete_class()
+from_numpy = from_dlpack
 
 __all__ = [
     "DType",
@@ -44,15 +48,28 @@ __all__ = [
     "compile",
     "cuda_device_count",
     "from_dlpack",
+    "from_numpy",
     "gradients",
     "load",
     "no_grad",
     "register_operator",
     "set_memory_limit",
     "set_thread_count",
+    "tensor",
     "thread_count",
     "time_limit",
 ]
+
+
+@functools.cache
+def __getattr__(name: str) -> Any:
+    """The dtypes, and PyTorch's operators as functions: `rushlight.cat([x, y], dim=1)`."""
+    found = DType.__members__.get(name)
+    if found is None and not name.startswith("__"):
+        found = _native.operator_function(f"aten::{name}")
+    if found is None:
+        raise AttributeError(f"module 'rushlight' has no attribute or operator {name!r}")
+    return found
 
 
 def gradients(

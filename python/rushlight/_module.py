@@ -5,10 +5,11 @@ from __future__ import annotations
 import functools
 import os
 import weakref
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, MutableMapping, Sequence
 from typing import Any, BinaryIO
 
-from rushlight._native import Caller, Device, Error, Model
+from rushlight import _members
+from rushlight._native import Caller, Device, DType, Error, Model, Tensor
 
 Path = str | os.PathLike[str]
 
@@ -97,6 +98,102 @@ class Module(Caller):
     def __copy__(self) -> Module:
         return Module(self._whole, self._path)
 
+    def __getitem__(self, key: int | str) -> Module:
+        """A child, as of a `Sequential`, a `ModuleList` or a `ModuleDict`."""
+        names = _members.of(self._whole.model, self._path).submodules
+        if isinstance(key, str) and key not in names:
+            raise KeyError(key)
+        return Module(self._whole, self._prefix + (key if isinstance(key, str) else names[key]))
+
+    def __iter__(self) -> Iterator[Any]:
+        members = _members.of(self._whole.model, self._path)
+        if members.class_name.endswith(".ModuleDict"):
+            return iter(members.submodules)
+        return (Module(self._whole, self._prefix + name) for name in members.submodules)
+
+    def __len__(self) -> int:
+        return len(_members.of(self._whole.model, self._path).submodules)
+
+    def __contains__(self, name: object) -> bool:
+        return name in _members.of(self._whole.model, self._path).submodules
+
+    def __bool__(self) -> bool:
+        return True
+
+    @property
+    def original_name(self) -> str:
+        """The name of the class that it was made from."""
+        return _members.of(self._whole.model, self._path).class_name.rpartition(".")[2]
+
+    @property
+    def code(self) -> str:
+        """The code of `forward`, or all of a source file."""
+        return _members.code(self._whole.model, self._path)
+
+    def named_modules(
+        self, memo: None = None, prefix: str = "", remove_duplicate: bool = True
+    ) -> Iterator[tuple[str, Module]]:
+        for name, _ in _members.walk(self._whole.model, self._path, remove_duplicate):
+            module = Module(self._whole, self._prefix + name) if name else self
+            yield _members.joined(prefix, name), module
+
+    def named_children(self) -> Iterator[tuple[str, Module]]:
+        for name in _members.distinct_children(self._whole.model, self._path):
+            yield name, Module(self._whole, self._prefix + name)
+
+    def named_parameters(
+        self, prefix: str = "", recurse: bool = True, remove_duplicate: bool = True
+    ) -> Iterator[tuple[str, Tensor]]:
+        model, kinds = self._whole.model, ("parameters",)
+        return _members.tensors(model, self._path, kinds, prefix, recurse, remove_duplicate)
+
+    def named_buffers(
+        self, prefix: str = "", recurse: bool = True, remove_duplicate: bool = True
+    ) -> Iterator[tuple[str, Tensor]]:
+        model, kinds = self._whole.model, ("buffers",)
+        return _members.tensors(model, self._path, kinds, prefix, recurse, remove_duplicate)
+
+    def modules(self) -> Iterator[Module]:
+        return (module for _, module in Module.named_modules(self))
+
+    def children(self) -> Iterator[Module]:
+        return (module for _, module in Module.named_children(self))
+
+    def parameters(self, recurse: bool = True) -> Iterator[Tensor]:
+        return (tensor for _, tensor in Module.named_parameters(self, recurse=recurse))
+
+    def buffers(self, recurse: bool = True) -> Iterator[Tensor]:
+        return (tensor for _, tensor in Module.named_buffers(self, recurse=recurse))
+
+    def get_submodule(self, target: str) -> Module:
+        return _look_up(dict(Module.named_modules(self, None, "", False)), "submodule", target)
+
+    def get_parameter(self, target: str) -> Tensor:
+        return _look_up(dict(Module.named_parameters(self, "", True, False)), "parameter", target)
+
+    def get_buffer(self, target: str) -> Tensor:
+        return _look_up(dict(Module.named_buffers(self, "", True, False)), "buffer", target)
+
+    def state_dict(self, *, prefix: str = "", keep_vars: bool = False) -> dict[str, Tensor]:
+        """The parameters and buffers, on the model's own memory."""
+        state = _members.state(self._whole.model, self._path)
+        return {prefix + key: each if keep_vars else each.detach() for key, each in state.items()}
+
+    def load_state_dict(
+        self, state_dict: Mapping[str, Any], strict: bool = True
+    ) -> _members.IncompatibleKeys:
+        """Copies tensors or arrays into the parameters and buffers. An error changes nothing."""
+        return _members.load_state(self._whole.model, self._path, state_dict, strict)
+
+    def requires_grad_(self, requires_grad: bool = True) -> Module:
+        for parameter in Module.parameters(self):
+            parameter.requires_grad_(requires_grad)
+        return self
+
+    def zero_grad(self) -> None:
+        for parameter in Module.parameters(self):
+            parameter.grad = None
+
     def method_names(self) -> list[str]:
         return self._whole.model.method_names(self._path)
 
@@ -114,9 +211,18 @@ class Module(Caller):
         """A module with its own state, which shares code and weights with this one."""
         return Module(_Whole(self._whole.model.clone(), self._whole.optimize), self._path)
 
-    def to(self, target: Any = None, dtype: Any = None, *, device: Any = None) -> Module:
+    def to(
+        self,
+        target: Any = None,
+        dtype: Any = None,
+        non_blocking: bool = False,
+        *,
+        device: Any = None,
+    ) -> Module:
         """Moves the model to a device, or converts it to a dtype, or both. Returns itself."""
         whole = _whole_of(self, "moved")
+        if isinstance(target, Tensor):
+            target, dtype = target.device, target.dtype
         if device is not None and target is not None:
             target, dtype = device, target
         whole.model = whole.model.to(device if target is None else target, dtype)
@@ -126,8 +232,20 @@ class Module(Caller):
     def cpu(self) -> Module:
         return Module.to(self, "cpu")
 
-    def cuda(self, device: Any = "cuda") -> Module:
-        return Module.to(self, Device(device))
+    def cuda(self, device: Any = None) -> Module:
+        return Module.to(self, Device("cuda" if device is None else device))
+
+    def half(self) -> Module:
+        return Module.to(self, DType.float16)
+
+    def bfloat16(self) -> Module:
+        return Module.to(self, DType.bfloat16)
+
+    def float(self) -> Module:
+        return Module.to(self, DType.float32)
+
+    def double(self) -> Module:
+        return Module.to(self, DType.float64)
 
     def train(self, mode: bool = True) -> Module:
         self._whole.model.set_training(mode, self._path)
@@ -143,10 +261,11 @@ class Module(Caller):
         device: Any = None,
         extra_files: Mapping[str, str | bytes] | None = None,
         functions: Sequence[str] = (),
+        _extra_files: Mapping[str, str | bytes] | None = None,
     ) -> None:
         """Writes an archive that PyTorch loads too, for `device` if that is given."""
         model = _whole_of(self, "saved").model
-        extras = dict(extra_files or {})
+        extras = {**(_extra_files or {}), **(extra_files or {})}
         if isinstance(file, str | os.PathLike):
             model.save(os.fsencode(file), device, extras, list(functions))
         else:
@@ -164,6 +283,12 @@ def _yielding(names: frozenset[str]) -> type[Module]:
         return property(lambda module: Module.__getattr__(module, name))
 
     return type("Module", (Module,), {name: model_member(name) for name in names})
+
+
+def _look_up(members: Mapping[str, Any], kind: str, name: str) -> Any:
+    if name not in members:
+        raise AttributeError(f"the module has no {kind} {name!r}")
+    return members[name]
 
 
 def _whole_of(module: Module, deed: str) -> _Whole:
@@ -188,18 +313,29 @@ def load(
     file: Path | bytes | BinaryIO,
     device: Any = None,
     *,
+    map_location: Any = None,
     optimize: bool = True,
     precision: str = "float32",
+    _extra_files: MutableMapping[str, Any] | None = None,
 ) -> Module:
     """Loads an archive from a path, bytes or an open file, or source from a path ending in .py.
 
     A `precision` of "bfloat16" or "int8-weights" trades accuracy for speed in float32 models.
+    `map_location`, which is `device`, and `_extra_files` are as `torch.jit.load` has them.
     """
+    if map_location is not None and device is not None:
+        raise TypeError("map_location is another name for device: give only one of them")
+    device = device if map_location is None else map_location
+    if isinstance(device, Mapping) or callable(device):
+        raise TypeError("a model goes to one device: name it, as in map_location='cpu'")
     if isinstance(file, str | os.PathLike):
         model = Model.load(os.fsencode(file), device, optimize, precision)
     else:
         data = file if isinstance(file, bytes | bytearray | memoryview) else file.read()
         model = Model.load_bytes(bytes(data), device, optimize, precision)
+    if _extra_files is not None:
+        for name in set(_extra_files) & set(model.extra_file_names()):
+            _extra_files[name] = model.extra_file(name)
     return Module(_Whole(model, optimize))
 
 

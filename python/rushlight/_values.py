@@ -49,7 +49,7 @@ class PackedSequence(NamedTuple):
 
 
 @functools.lru_cache(maxsize=256)
-def _tuple_class(name: str, fields: tuple[str, ...]) -> Any:
+def tuple_class(name: str, fields: tuple[str, ...]) -> Any:
     short = name.rpartition(".")[2]
     if short == "PackedSequence" and fields == PackedSequence._fields:
         return PackedSequence
@@ -63,7 +63,7 @@ def _tuple_class(name: str, fields: tuple[str, ...]) -> Any:
 
 
 def named_tuple(name: str, fields: tuple[str, ...], items: Iterable[Any]) -> Any:
-    return _tuple_class(name, fields)(*items)
+    return tuple_class(name, fields)(*items)
 
 
 def rebuild_tensor(dtype: str, shape: tuple[int, ...], device: str, data: bytes) -> Tensor:

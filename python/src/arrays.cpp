@@ -110,7 +110,11 @@ nb::object export_as(const Tensor& tensor, nb::handle owner) {
   const auto* type =
       std::find_if(std::begin(kDlpackTypes), std::end(kDlpackTypes),
                    [dtype = tensor.dtype()](DlpackType each) { return each.dtype == dtype; });
-  if (type == std::end(kDlpackTypes)) throw Error("a quantized tensor must be dequantized first");
+  if (type == std::end(kDlpackTypes)) {
+    const std::string name(to_string(tensor.dtype()));
+    throw Error("a " + name + " tensor cannot be shared: convert it with " +
+                (name[0] == 'q' ? ".dequantize()" : ".float()"));
+  }
   const auto [device, index] = dlpack_device(tensor.device());
   const std::span<const int64_t> sizes = tensor.sizes();
   return nb::cast(nb::ndarray<Framework>(tensor.mutable_data(), sizes.size(),
@@ -184,8 +188,11 @@ nb::object export_numpy(const Tensor& tensor) {
     throw nb::type_error(
         ("the tensor is on " + tensor.device().to_string() + ": call cpu() first").c_str());
   }
-  if (dtype == DType::kBFloat16 || dtype == DType::kComplex32) {
-    throw nb::type_error(("NumPy has no " + std::string(to_string(dtype))).c_str());
+  if (dtype == DType::kBFloat16 || dtype == DType::kComplex32 ||
+      to_string(dtype).starts_with("float8")) {
+    throw nb::type_error(("NumPy has no " + std::string(to_string(dtype)) + ": convert with " +
+                          (dtype == DType::kComplex32 ? ".cfloat()" : ".float()"))
+                             .c_str());
   }
   return export_as<nb::numpy>(tensor, keeper_of(tensor));
 }

@@ -2,8 +2,7 @@
 
 #include <nanobind/nanobind.h>
 
-#include <array>
-
+#include "rushlight/reflection.h"
 #include "rushlight/rushlight.h"
 
 // The native half of the Python package, written over the C++ API.
@@ -11,11 +10,32 @@ namespace rushlight::python {
 
 namespace nb = nanobind;
 
+void bind_dtypes_and_devices(nb::module_& module);
 void bind_tensors(nb::module_& module);
+void bind_operators(nb::module_& module);
 void bind_models(nb::module_& module);
 void bind_calls(nb::module_& module);
 
+/// What a Python tensor holds. It has no constructor in Python: `tensor_object` makes each.
+struct PythonTensor {
+  explicit PythonTensor(Tensor held) : tensor(std::move(held)) {}
+  PythonTensor(const PythonTensor&) = delete;
+  ~PythonTensor();
+
+  const Tensor tensor;
+};
+
+using Self = const PythonTensor&;
+using TensorClass = nb::class_<PythonTensor>;
+using Values = std::vector<Value, PoolAllocator<Value>>;
+
+void bind_arithmetic(TensorClass& tensors);
+void bind_indexing(TensorClass& tensors);
+
 // In calls.cpp.
+
+/// For a type slot: raises the exception in flight in Python, as nanobind would.
+PyObject* raise_in_python() noexcept;
 
 /// While it lives, other threads have the GIL, and this one has the limits that Python set for it.
 /// Whatever can wait for a model's turn needs one, since a call that holds the turn may ask for the
@@ -56,9 +76,14 @@ decltype(auto) released(const Work& work) {
 
 Value to_value(nb::handle object);
 nb::object to_python(const Value& value);
-/// By their codes.
-using DTypeNames = std::array<std::string_view, static_cast<size_t>(DType::kBFloat16) + 1>;
-const DTypeNames& dtype_names();
+/// Whether it is one of NumPy's scalars, such as `numpy.float32(1)`.
+bool is_numpy_number(nb::handle object);
+std::string_view type_name_of(nb::handle object);
+/// Takes over a new reference, and throws Python's error if there is none.
+nb::object checked(PyObject* result);
+
+// In dtypes.cpp.
+
 /// Each takes ours, PyTorch's or a string, and a dtype may be NumPy's. The first is empty if the
 /// object names no dtype.
 std::optional<DType> dtype_in(nb::handle object);
@@ -73,6 +98,24 @@ std::optional<Device> optional_device(nb::handle object);
 nb::object tensor_object(const Tensor& tensor);
 /// Null if the object is not one of our tensors.
 const Tensor* tensor_in(nb::handle object);
+
+/// One of ours, or an array.
+Tensor tensor_from(nb::handle object);
+std::vector<Tensor> tensors_from(const nb::list& objects);
+
+// In arithmetic.cpp.
+
+/// A bool becomes a tensor. Script would make an int of it, which promotes otherwise.
+Value as_operand(Value value);
+
+// In operators.cpp.
+
+/// The slot that gives a tensor the catalogue's operators as its methods and properties.
+PyObject* tensor_attribute(PyObject* self, PyObject* name) noexcept;
+/// `call_operator`, without the GIL.
+nb::object run_operator(std::string_view name, Span<Value> arguments, Span<Keyword> keywords = {});
+/// The code of PyTorch's object, or of its name: "channels_last".
+int64_t memory_format_in(nb::handle object);
 
 // In arrays.cpp.
 

@@ -29,15 +29,9 @@ struct Inputs {
     }
   }
 
-  std::vector<Value, PoolAllocator<Value>> arguments;
+  Values arguments;
   std::vector<Keyword> keywords;
 };
-
-/// Raises the exception in flight in Python, as nanobind would.
-PyObject* raise_in_python() noexcept {
-  const std::exception_ptr thrown = std::current_exception();
-  return PyObject_CallNoArgs(nb::cpp_function([&] { std::rethrow_exception(thrown); }).ptr());
-}
 
 // A small model's weights push the interpreter out of the cache, so that each step on the way to it
 // counts. These two are type slots, which Python reaches without looking up `__call__`.
@@ -89,6 +83,11 @@ Value run_python_operator(nb::handle function, Span<Value> arguments) {
 
 }  // namespace
 
+PyObject* raise_in_python() noexcept {
+  const std::exception_ptr thrown = std::current_exception();
+  return PyObject_CallNoArgs(nb::cpp_function([&] { std::rethrow_exception(thrown); }).ptr());
+}
+
 Released::Released()
     : outer_signal_(std::exchange(settings.operator_failure, &signal_)),
       limit_(settings.time_limit),
@@ -124,8 +123,7 @@ void bind_calls(nb::module_& module) {
   module.def("call_operator",
              [](std::string_view name, const nb::args& by_position, const nb::kwargs& by_name) {
                const Inputs inputs(by_position, by_name);
-               return to_python(released(
-                   [&] { return call_operator(name, inputs.arguments, inputs.keywords); }));
+               return run_operator(name, inputs.arguments, inputs.keywords);
              });
   module.def("register_operator", [](std::string_view schema, const nb::callable& function) {
     const nb::handle kept = function;

@@ -31,6 +31,26 @@ auto without_gil(Result (Model::*method)(Arguments...) const) {
   };
 }
 
+nb::tuple members(const Model& model, std::string_view submodule) {
+  const ModuleMembers found = released([&] { return members_of(model, submodule); });
+  return nb::make_tuple(found.class_name, found.parameters, found.buffers, found.submodules,
+                        reinterpret_cast<uintptr_t>(found.identity));
+}
+
+void overwrite(const Model& model, const nb::list& destinations, const nb::list& sources) {
+  const std::vector<Tensor> to = tensors_from(destinations);
+  const std::vector<Tensor> from = tensors_from(sources);
+  released([&] { overwrite_tensors(model, to, from); });
+}
+
+nb::dict code_by_file(const Model& model) {
+  nb::dict files;
+  for (const CodeFile& file : released([&] { return code_files(model); })) {
+    files[to_python(file.name)] = to_python(file.text);
+  }
+  return files;
+}
+
 void bind_objects(nb::module_& module) {
   nb::class_<Value>(module, "Object", nb::is_final())
       .def("__getattr__",
@@ -84,6 +104,9 @@ void bind_models(nb::module_& module) {
       .def("device", &Model::device)
       .def("precision", [](const Model& model) { return model.precision().name(); })
       .def("source", &Model::source)
+      .def("members", members)
+      .def("overwrite", overwrite)
+      .def("code_files", code_by_file)
       .def("attribute",
            [](const Model& model, std::string_view name) {
              const Value value = released([&] { return model.attribute(name); });
@@ -107,8 +130,10 @@ void bind_models(nb::module_& module) {
             const std::optional<DType> named = dtype_in(first);
             const std::optional<Device> device = named ? std::nullopt : optional_device(first);
             const std::optional<DType> wanted = named ? named : optional_dtype(dtype);
-            return released(
-                [&] { return model.is_on(device, wanted) ? model : model.to(device, wanted); });
+            return released([&] {
+              if (wanted && !model.is_on({}, wanted)) check_conversion(model, *wanted);
+              return model.is_on(device, wanted) ? model : model.to(device, wanted);
+            });
           },
           "target"_a.none(), "dtype"_a.none())
       .def(

@@ -20,7 +20,9 @@ NB_MODULE(_native, module) {
       module.ptr());
   error.attr("__module__") = "rushlight";
   limit.attr("__module__") = "rushlight";
+  rushlight::python::bind_dtypes_and_devices(module);
   rushlight::python::bind_tensors(module);
+  rushlight::python::bind_operators(module);
   rushlight::python::bind_calls(module);
   rushlight::python::bind_models(module);
 }

@@ -19,29 +19,14 @@ std::unordered_map<const void*, PyObject*>& live_tensors() {
   return *objects;
 }
 
-/// What a Python tensor holds. It has no constructor in Python, so each is in `live_tensors`.
-struct PythonTensor {
-  explicit PythonTensor(Tensor held) : tensor(std::move(held)) {}
-  PythonTensor(const PythonTensor&) = delete;
-  ~PythonTensor() { live_tensors().erase(tensor.identity()); }
-
-  const Tensor tensor;
-};
-
-using Self = const PythonTensor&;
-
 nb::handle tensor_type;
 
 nb::tuple tuple_of(std::span<const int64_t> numbers) {
-  nb::list items;
-  for (const int64_t number : numbers) items.append(number);
-  return nb::tuple(items);
-}
-
-Tensor tensor_from(nb::handle object) {
-  const Value value = to_value(object);
-  if (value.is_tensor()) return value.as_tensor();
-  throw nb::type_error(("expected a tensor or an array, but got " + value.type_name()).c_str());
+  auto items =
+      nb::steal<nb::tuple>(checked(PyTuple_New(static_cast<Py_ssize_t>(numbers.size()))).release());
+  for (size_t i = 0; i < numbers.size(); ++i)
+    PyTuple_SET_ITEM(items.ptr(), i, nb::int_(numbers[i]).release().ptr());
+  return items;
 }
 
 nb::object moved(Self self, std::optional<Device> device, std::optional<DType> dtype = {},
@@ -49,21 +34,50 @@ nb::object moved(Self self, std::optional<Device> device, std::optional<DType> d
   return tensor_object(released([&] { return self.tensor.to(device, dtype, copy); }));
 }
 
-/// `first` may be a device, a dtype, or a tensor that has both.
-nb::object to(Self self, nb::handle first, nb::handle dtype, nb::handle device, bool, bool copy) {
-  if (const Tensor* other = tensor_in(first)) {
-    return moved(self, other->device(), other->dtype(), copy);
+/// `first` may be a device, a dtype, or a tensor or an array that has both.
+nb::object to(Self self, nb::handle first, nb::handle dtype, bool /*non_blocking*/, bool copy,
+              nb::handle device, nb::handle memory_format) {
+  // In `to(dtype, True)` the second is `non_blocking`.
+  std::optional<DType> wanted =
+      PyBool_Check(dtype.ptr()) != 0 ? std::nullopt : optional_dtype(dtype);
+  std::optional<Device> place = optional_device(device);
+  if (!first.is_type() && nb::hasattr(first, "__dlpack__")) {
+    const Tensor other =
+        tensor_from(nb::hasattr(first, "detach") ? first.attr("detach")() : nb::borrow(first));
+    wanted = other.dtype();
+    place = other.device();
+  } else if (const std::optional<DType> named = dtype_in(first)) {
+    wanted = named;
+  } else if (!first.is_none()) {
+    place = device_in(first);
   }
-  if (const std::optional<DType> named = dtype_in(first)) {
-    return moved(self, optional_device(device), named, copy);
-  }
-  return moved(self, optional_device(first.is_none() ? device : first), optional_dtype(dtype),
-               copy);
+  if (memory_format.is_none()) return moved(self, place, wanted, copy);
+  return run_operator("aten::to", {self.tensor, place.value_or(self.tensor.device()),
+                                   wanted.value_or(self.tensor.dtype()), false, copy,
+                                   memory_format_in(memory_format)});
 }
 
 nb::object item(Self self) {
   const auto read = [&] { return self.tensor.item(); };
   return to_python(self.tensor.device() == Device() ? read() : released(read));
+}
+
+bool truth_of(Self self) {
+  if (self.tensor.numel() != 1) {
+    throw Error("a tensor of " + std::to_string(self.tensor.numel()) +
+                " elements is neither true nor false. Use any() or all(), or `is None`");
+  }
+  return static_cast<bool>(nb::bool_(item(self)));
+}
+
+nb::object as_index(Self self) {
+  // NumPy asks this first, and would read a mask of one element as a position.
+  const bool is_mask = self.tensor.dtype() == DType::kBool && !self.tensor.sizes().empty();
+  const nb::object number = self.tensor.numel() == 1 && !is_mask ? item(self) : nb::none();
+  if (PyLong_Check(number.ptr()) == 0) {
+    throw nb::type_error("only a tensor of one integer can stand for an int");
+  }
+  return nb::int_(nb::cast<int64_t>(number));
 }
 
 /// Takes elements in row-major order from `next`, which it moves on.
@@ -87,20 +101,16 @@ nb::object list_of(const Tensor& tensor) {
 }
 
 nb::object to_list(Self self) {
-  switch (self.tensor.dtype()) {
-    case DType::kFloat32: return list_of<float>(self.tensor);
-    case DType::kFloat16:
-    case DType::kBFloat16:
-    case DType::kFloat64: return list_of<double>(self.tensor);
-    case DType::kComplex32:
-    case DType::kComplex64:
-    case DType::kComplex128: return list_of<std::complex<double>>(self.tensor);
-    case DType::kBool: return list_of<bool, uint8_t>(self.tensor);
-    case DType::kQInt8:
-    case DType::kQUInt8:
-    case DType::kQInt32: throw Error("a quantized tensor must be dequantized first");
-    default: return list_of<int64_t>(self.tensor);
-  }
+  const DType dtype = self.tensor.dtype();
+  if (dtype == DType::kFloat32) return list_of<float>(self.tensor);
+  if (dtype == DType::kBool) return list_of<bool, uint8_t>(self.tensor);
+  const std::string_view name = to_string(dtype);
+  if (name.starts_with('q'))
+    throw Error("a quantized tensor has no plain values: call dequantize() first");
+  if (name.starts_with("complex")) return list_of<std::complex<double>>(self.tensor);
+  if (name == "uint64") return list_of<uint64_t, int64_t>(self.tensor);
+  return name.find("float") != name.npos ? list_of<double>(self.tensor)
+                                         : list_of<int64_t>(self.tensor);
 }
 
 nb::object to_array(Self self, nb::handle dtype, nb::handle copy) {
@@ -150,32 +160,95 @@ nb::object from_bytes(nb::handle dtype, const nb::tuple& shape, nb::handle devic
   return tensor_object(Tensor::copy_of(bytes.data(), form.dtype(), sizes).to(device_in(device)));
 }
 
-void bind_dtypes_and_devices(nb::module_& module) {
-  nb::enum_<DType> dtypes(module, "DType");
-  for (size_t code = 0; code < dtype_names().size(); ++code) {
-    dtypes.value(std::string(dtype_names()[code]).c_str(), static_cast<DType>(code));
+/// All of them, or that of one dimension.
+nb::object per_dimension(Span<int64_t> numbers, std::optional<int64_t> dim) {
+  if (!dim) return tuple_of(numbers);
+  const auto rank = static_cast<int64_t>(numbers.size());
+  if (*dim < -rank || *dim >= rank) {
+    throw nb::index_error(("a tensor of " + std::to_string(rank) + " dimensions has no dimension " +
+                           std::to_string(*dim))
+                              .c_str());
   }
-  nb::class_<Device>(module, "Device")
-      .def(
-          "__init__",
-          [](Device* self, nb::handle name, std::optional<int> index) {
-            new (self) Device(index ? Device(nb::str(name).c_str(), *index) : device_in(name));
-          },
-          "name"_a, "index"_a = nb::none())
-      .def_prop_ro("type", &Device::type)
-      .def_prop_ro("index", &Device::index)
-      .def("__str__", &Device::to_string)
-      .def("__repr__", [](Device self) { return "Device('" + self.to_string() + "')"; })
-      .def(
-          "__eq__", [](Device self, Device other) { return self == other; }, nb::is_operator())
-      .def("__hash__", [](Device self) { return nb::hash(nb::cast(self.to_string())); })
-      .def("__reduce__", [](Device self) {
-        return nb::make_tuple(nb::type<Device>(), nb::make_tuple(self.to_string()));
-      });
+  return nb::int_(numbers[*dim < 0 ? *dim + rank : *dim]);
 }
 
-void bind_gradients(nb::module_& module, nb::class_<PythonTensor>& tensors) {
-  tensors.def_prop_ro("requires_grad", [](Self self) { return self.tensor.requires_grad(); })
+/// The catalogue has these too, but they take less time than finding an operator does.
+void bind_geometry(TensorClass& tensors) {
+  tensors.def("dim", [](Self self) { return self.tensor.sizes().size(); })
+      .def("numel", [](Self self) { return self.tensor.numel(); })
+      .def(
+          "size",
+          [](Self self, std::optional<int64_t> dim) {
+            return per_dimension(self.tensor.sizes(), dim);
+          },
+          "dim"_a = nb::none())
+      .def(
+          "stride",
+          [](Self self, std::optional<int64_t> dim) {
+            return per_dimension(self.tensor.strides(), dim);
+          },
+          "dim"_a = nb::none())
+      .def(
+          "is_contiguous",
+          [](Self self, nb::handle format) {
+            return format.is_none() ? nb::bool_(self.tensor.is_contiguous())
+                                    : run_operator("aten::is_contiguous",
+                                                   {self.tensor, memory_format_in(format)});
+          },
+          "memory_format"_a = nb::none())
+      .def(
+          "contiguous",
+          [](Self self, nb::handle format) {
+            if (format.is_none() && self.tensor.is_contiguous()) return tensor_object(self.tensor);
+            return run_operator(
+                "aten::contiguous", {self.tensor},
+                {{"memory_format", format.is_none() ? 0 : memory_format_in(format)}});
+          },
+          "memory_format"_a = nb::none());
+}
+
+void bind_conversions(TensorClass& tensors) {
+  constexpr std::pair<const char*, DType> kShorthands[] = {
+      {"bool", DType::kBool},         {"byte", DType::kUInt8},        {"char", DType::kInt8},
+      {"short", DType::kInt16},       {"int", DType::kInt32},         {"long", DType::kInt64},
+      {"half", DType::kFloat16},      {"bfloat16", DType::kBFloat16}, {"float", DType::kFloat32},
+      {"double", DType::kFloat64},    {"chalf", DType::kComplex32},   {"cfloat", DType::kComplex64},
+      {"cdouble", DType::kComplex128}};
+  for (const auto& [name, dtype] : kShorthands) {
+    tensors.def(name, [wanted = dtype](Self self) { return moved(self, {}, wanted); });
+  }
+  tensors
+      .def("to", to, "target"_a = nb::none(), "dtype"_a = nb::none(), "non_blocking"_a = false,
+           "copy"_a = false, nb::kw_only(), "device"_a = nb::none(), "memory_format"_a = nb::none())
+      .def("cpu", [](Self self) { return moved(self, Device()); })
+      .def(
+          "cuda",
+          [](Self self, nb::handle device, bool) {
+            const Device wanted = optional_device(device).value_or(Device("cuda"));
+            if (wanted.type() != "cuda")
+              throw Error("cuda() needs a cuda device, but got " + wanted.to_string());
+            return moved(self, wanted);
+          },
+          "device"_a = nb::none(), "non_blocking"_a = false)
+      .def(
+          "numpy",
+          [](Self self, bool force) {
+            return export_numpy(force ? released([&] { return self.tensor.cpu(); }) : self.tensor);
+          },
+          nb::kw_only(), "force"_a = false)
+      .def("tolist", to_list)
+      .def("item", item)
+      .def("__float__", [](Self self) { return nb::float_(item(self)); })
+      .def("__int__", [](Self self) { return checked(PyNumber_Long(item(self).ptr())); })
+      .def("__index__", as_index)
+      .def("__bool__", truth_of);
+}
+
+void bind_gradients(nb::module_& module, TensorClass& tensors) {
+  tensors
+      .def_prop_rw(
+          "requires_grad", [](Self self) { return self.tensor.requires_grad(); },
+          [](Self self, bool wanted) { self.tensor.set_requires_grad(wanted); })
       .def(
           "requires_grad_",
           [](Self self, bool wanted) {
@@ -183,11 +256,17 @@ void bind_gradients(nb::module_& module, nb::class_<PythonTensor>& tensors) {
           },
           "requires_grad"_a = true)
       .def("detach", [](Self self) { return tensor_object(self.tensor.detach()); })
-      .def_prop_ro("grad",
-                   [](Self self) {
-                     const std::optional<Tensor> gradient = self.tensor.grad();
-                     return gradient ? tensor_object(*gradient) : nb::none();
-                   })
+      .def_prop_rw(
+          "grad",
+          [](Self self) {
+            const std::optional<Tensor> gradient = self.tensor.grad();
+            return gradient ? tensor_object(*gradient) : nb::none();
+          },
+          [](Self self, nb::handle gradient) {
+            self.tensor.set_grad(gradient.is_none() ? std::nullopt
+                                                    : std::optional(tensor_from(gradient)));
+          },
+          nb::for_setter(nb::arg("gradient").none()))
       .def(
           "backward",
           [](Self self, nb::handle gradient, bool retain_graph, bool create_graph) {
@@ -198,14 +277,9 @@ void bind_gradients(nb::module_& module, nb::class_<PythonTensor>& tensors) {
           "gradient"_a = nb::none(), "retain_graph"_a = false, "create_graph"_a = false);
   module.def("gradients", [](const nb::list& outputs, const nb::list& inputs,
                              const nb::list& weights, bool retain_graph, bool create_graph) {
-    const auto tensors_in = [](const nb::list& objects) {
-      std::vector<Tensor> found;
-      for (const nb::handle object : objects) found.push_back(tensor_from(object));
-      return found;
-    };
-    const std::vector<Tensor> ends = tensors_in(outputs);
-    const std::vector<Tensor> sources = tensors_in(inputs);
-    const GradientOptions options{tensors_in(weights), retain_graph, create_graph};
+    const std::vector<Tensor> ends = tensors_from(outputs);
+    const std::vector<Tensor> sources = tensors_from(inputs);
+    const GradientOptions options{tensors_from(weights), retain_graph, create_graph};
     nb::list results;
     for (const Tensor& each : released([&] { return gradients(ends, sources, options); })) {
       results.append(tensor_object(each));
@@ -215,6 +289,20 @@ void bind_gradients(nb::module_& module, nb::class_<PythonTensor>& tensors) {
 }
 
 }  // namespace
+
+PythonTensor::~PythonTensor() { live_tensors().erase(tensor.identity()); }
+
+Tensor tensor_from(nb::handle object) {
+  const Value value = to_value(object);
+  if (value.is_tensor()) return value.as_tensor();
+  throw nb::type_error(("expected a tensor or an array, but got " + value.type_name()).c_str());
+}
+
+std::vector<Tensor> tensors_from(const nb::list& objects) {
+  std::vector<Tensor> found;
+  for (const nb::handle object : objects) found.push_back(tensor_from(object));
+  return found;
+}
 
 nb::object tensor_object(const Tensor& tensor) {
   if (const auto found = live_tensors().find(tensor.identity()); found != live_tensors().end()) {
@@ -233,45 +321,21 @@ const Tensor* tensor_in(nb::handle object) {
 }
 
 void bind_tensors(nb::module_& module) {
-  bind_dtypes_and_devices(module);
-  nb::class_<PythonTensor> tensors(module, "Tensor", nb::is_final());
+  static const PyType_Slot slots[] = {{Py_tp_getattro, reinterpret_cast<void*>(tensor_attribute)},
+                                      {}};
+  TensorClass tensors(module, "Tensor", nb::is_final(), nb::is_weak_referenceable(),
+                      nb::type_slots(slots));
   tensor_type = tensors;
   tensors.def_prop_ro("shape", [](Self self) { return tuple_of(self.tensor.sizes()); })
       .def_prop_ro("ndim", [](Self self) { return self.tensor.sizes().size(); })
       .def_prop_ro("dtype", [](Self self) { return self.tensor.dtype(); })
       .def_prop_ro("device", [](Self self) { return self.tensor.device(); })
       .def_prop_ro("is_cuda", [](Self self) { return self.tensor.device().type() == "cuda"; })
-      .def("stride", [](Self self) { return tuple_of(self.tensor.strides()); })
-      .def("numel", [](Self self) { return self.tensor.numel(); })
-      .def("is_contiguous", [](Self self) { return self.tensor.is_contiguous(); })
       .def("data_ptr",
            [](Self self) {
              if (self.tensor.device().type() == "meta") return uintptr_t{0};
              return reinterpret_cast<uintptr_t>(self.tensor.mutable_data());
            })
-      .def("to", to, "target"_a = nb::none(), "dtype"_a = nb::none(), nb::kw_only(),
-           "device"_a = nb::none(), "non_blocking"_a = false, "copy"_a = false)
-      .def("cpu", [](Self self) { return moved(self, Device()); })
-      .def(
-          "cuda",
-          [](Self self, nb::handle device, bool) {
-            const Device wanted = optional_device(device).value_or(Device("cuda"));
-            if (wanted.type() != "cuda")
-              throw Error("cuda() needs a cuda device, but got " + wanted.to_string());
-            return moved(self, wanted);
-          },
-          "device"_a = nb::none(), "non_blocking"_a = false)
-      .def("clone", [](Self self) { return moved(self, {}, {}, true); })
-      .def("contiguous",
-           [](Self self) {
-             return tensor_object(released([&] { return self.tensor.contiguous(); }));
-           })
-      .def("numpy", [](Self self) { return export_numpy(self.tensor); })
-      .def("tolist", to_list)
-      .def("item", item)
-      .def("__float__", [](Self self) { return nb::float_(item(self)); })
-      .def("__int__", [](Self self) { return nb::int_(item(self)); })
-      .def("__bool__", [](Self self) { return nb::bool_(item(self)); })
       .def("__repr__",
            [](Self self) { return released([&] { return Value(self.tensor).to_string(); }); })
       .def("__array__", to_array, "dtype"_a = nb::none(), "copy"_a = nb::none())
@@ -281,7 +345,11 @@ void bind_tensors(nb::module_& module) {
       .def("__reduce__", reduce);
   module.def("from_dlpack", [](nb::handle array) { return tensor_object(tensor_from(array)); });
   module.def("tensor_from_bytes", from_bytes);
+  bind_geometry(tensors);
+  bind_conversions(tensors);
   bind_gradients(module, tensors);
+  bind_arithmetic(tensors);
+  bind_indexing(tensors);
 }
 
 }  // namespace rushlight::python

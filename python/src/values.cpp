@@ -2,8 +2,6 @@
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
 
-#include <algorithm>
-
 #include "bindings.h"
 
 namespace rushlight::python {
@@ -19,26 +17,12 @@ class Deeper {
   ~Deeper() { Py_LeaveRecursiveCall(); }
 };
 
-std::string text_of(nb::handle object) { return nb::str(object).c_str(); }
-
-std::string_view type_name_of(nb::handle object) { return Py_TYPE(object.ptr())->tp_name; }
-
 bool is_numpy_array(nb::handle object) {
   static const PyTypeObject* array_type = nullptr;
   if (array_type == nullptr && type_name_of(object) == "numpy.ndarray") {
     array_type = Py_TYPE(object.ptr());
   }
   return Py_TYPE(object.ptr()) == array_type;
-}
-
-bool is_numpy_number(nb::handle object) {
-  return type_name_of(object).starts_with("numpy.") && !is_numpy_array(object) &&
-         nb::hasattr(object, "item");
-}
-
-nb::object checked(PyObject* result) {
-  if (result == nullptr) nb::raise_python_error();
-  return nb::steal(result);
 }
 
 Value container_value(nb::handle object) {
@@ -50,7 +34,7 @@ Value container_value(nb::handle object) {
     }
     return Value::dict(entries);
   }
-  std::vector<Value, PoolAllocator<Value>> items;
+  Values items;
   items.reserve(nb::len(object));
   for (const nb::handle item : object) items.push_back(to_value(item));
   return PyList_Check(object.ptr()) != 0 ? Value::list(items) : Value::tuple(items);
@@ -62,7 +46,9 @@ Value unusual_value(nb::handle object) {
   if (nb::isinstance<DType>(object)) return nb::cast<DType>(object);
   const std::string type(type_name_of(object));
   if (nb::isinstance<Device>(object) || type == "torch.device") return device_in(object);
-  if (type == "torch.dtype") return *optional_dtype(object);
+  if (type == "torch.dtype" || type.starts_with("numpy.dtypes.")) return *optional_dtype(object);
+  if (type == "torch.memory_format") return memory_format_in(object);
+  if (const auto dtype = object.is_type() ? dtype_in(object) : std::nullopt) return *dtype;
   const Deeper deeper;
   if (nb::isinstance(object, nb::module_::import_("enum").attr("Enum"))) {
     return to_value(object.attr("value"));
@@ -88,6 +74,18 @@ nb::object sequence_object(const Value& value) {
 }
 
 }  // namespace
+
+std::string_view type_name_of(nb::handle object) { return Py_TYPE(object.ptr())->tp_name; }
+
+bool is_numpy_number(nb::handle object) {
+  return type_name_of(object).starts_with("numpy.") && !is_numpy_array(object) &&
+         nb::hasattr(object, "item");
+}
+
+nb::object checked(PyObject* result) {
+  if (result == nullptr) nb::raise_python_error();
+  return nb::steal(result);
+}
 
 Value to_value(nb::handle object) {
   PyObject* const raw = object.ptr();
@@ -143,44 +141,6 @@ nb::object to_python(const Value& value) {
   nb::dict dict;
   for (const auto& [key, item] : value.entries()) dict[to_python(key)] = to_python(item);
   return dict;
-}
-
-const DTypeNames& dtype_names() {
-  static const DTypeNames names = [] {
-    DTypeNames all;
-    for (size_t code = 0; code < all.size(); ++code)
-      all[code] = to_string(static_cast<DType>(code));
-    return all;
-  }();
-  return names;
-}
-
-std::optional<DType> dtype_in(nb::handle object) {
-  if (nb::isinstance<DType>(object)) return nb::cast<DType>(object);
-  std::string name =
-      text_of(object.is_type() ? nb::object(object.attr("__name__")) : nb::borrow(object));
-  name.erase(0, name.rfind('.') + 1);
-  const auto found = std::find(dtype_names().begin(), dtype_names().end(), name);
-  if (found == dtype_names().end()) return std::nullopt;
-  return static_cast<DType>(found - dtype_names().begin());
-}
-
-Device device_in(nb::handle object) {
-  if (nb::isinstance<Device>(object)) return nb::cast<Device>(object);
-  if (int index = 0; PyLong_CheckExact(object.ptr()) && nb::try_cast(object, index)) {
-    return {"cuda", index};
-  }
-  return Device(text_of(object));
-}
-
-std::optional<DType> optional_dtype(nb::handle object) {
-  if (object.is_none()) return std::nullopt;
-  if (const std::optional<DType> dtype = dtype_in(object)) return dtype;
-  throw nb::type_error((text_of(object) + " is not a dtype that rushlight has").c_str());
-}
-
-std::optional<Device> optional_device(nb::handle object) {
-  return object.is_none() ? std::nullopt : std::optional(device_in(object));
 }
 
 }  // namespace rushlight::python

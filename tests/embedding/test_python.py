@@ -433,9 +433,8 @@ def test_the_stubs_name_what_the_module_has():
     stub = (BUILD / "python" / "rushlight" / "_native.pyi").read_text()
     owners = [rl._native, rl.Tensor, rl.Method, rl.Device, rl._native.Model]
     names = {name for owner in owners for name in vars(owner) if not name.startswith("_")}
-    assert [
-        name for name in names if f"def {name}(" not in stub and f"class {name}" not in stub
-    ] == []
+    forms = ("def {}(", "class {}", "    {}: ")
+    assert [name for name in names if not any(form.format(name) in stub for form in forms)] == []
 
 
 def test_memory_is_flat_over_a_million_calls(speech):
