@@ -27,7 +27,24 @@ enum class DType : uint8_t {
   kQUInt8 = 13,
   kQInt32 = 14,
   kBFloat16 = 15,
+  kFloat8E5M2 = 23,
+  kFloat8E4M3FN = 24,
+  kFloat8E5M2FNUZ = 25,
+  kFloat8E4M3FNUZ = 26,
+  kUInt16 = 27,
+  kUInt32 = 28,
+  kUInt64 = 29,
+  kFloat8E8M0FNU = 44,
 };
+
+/// In the order of their codes.
+inline constexpr DType kAllDTypes[] = {
+    DType::kUInt8,      DType::kInt8,         DType::kInt16,          DType::kInt32,
+    DType::kInt64,      DType::kFloat16,      DType::kFloat32,        DType::kFloat64,
+    DType::kComplex32,  DType::kComplex64,    DType::kComplex128,     DType::kBool,
+    DType::kQInt8,      DType::kQUInt8,       DType::kQInt32,         DType::kBFloat16,
+    DType::kFloat8E5M2, DType::kFloat8E4M3FN, DType::kFloat8E5M2FNUZ, DType::kFloat8E4M3FNUZ,
+    DType::kUInt16,     DType::kUInt32,       DType::kUInt64,         DType::kFloat8E8M0FNU};
 
 /// PyTorch's name, without "torch.": "float32".
 RUSHLIGHT_API std::string_view to_string(DType dtype);
@@ -39,8 +56,11 @@ template <typename T>
 constexpr DType dtype_of() {
   if constexpr (std::is_same_v<T, bool>) {
     return DType::kBool;
-  } else if constexpr (std::is_same_v<T, uint8_t>) {
-    return DType::kUInt8;
+  } else if constexpr (std::is_unsigned_v<T> && !std::is_same_v<T, char>) {
+    return sizeof(T) == 1   ? DType::kUInt8
+           : sizeof(T) == 2 ? DType::kUInt16
+           : sizeof(T) == 4 ? DType::kUInt32
+                            : DType::kUInt64;
   } else if constexpr (std::is_integral_v<T> && std::is_signed_v<T>) {
     return sizeof(T) == 1   ? DType::kInt8
            : sizeof(T) == 2 ? DType::kInt16

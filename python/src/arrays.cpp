@@ -21,7 +21,11 @@ constexpr DlpackType kDlpackTypes[] = {
     {DType::kUInt8, Code::UInt},        {DType::kBool, Code::Bool},
     {DType::kFloat16, Code::Float},     {DType::kBFloat16, Code::Bfloat},
     {DType::kComplex64, Code::Complex}, {DType::kComplex128, Code::Complex},
-    {DType::kComplex32, Code::Complex}};
+    {DType::kComplex32, Code::Complex}, {DType::kUInt16, Code::UInt},
+    {DType::kUInt32, Code::UInt},       {DType::kUInt64, Code::UInt},
+    {DType::kFloat8E4M3FN, Code{10}},   {DType::kFloat8E4M3FNUZ, Code{11}},
+    {DType::kFloat8E5M2, Code{12}},     {DType::kFloat8E5M2FNUZ, Code{13}},
+    {DType::kFloat8E8M0FNU, Code{14}}};
 
 nb::dlpack::dtype described(DlpackType type) {
   return {static_cast<uint8_t>(type.code), static_cast<uint8_t>(8 * item_size(type.dtype)), 1};
@@ -32,10 +36,7 @@ DType dtype_from_dlpack(nb::dlpack::dtype given) {
     if (described(type) == given) return type.dtype;
   }
   const std::string bits = std::to_string(given.bits);
-  const std::string name =
-      given.code == static_cast<uint8_t>(Code::UInt)
-          ? "uint" + bits
-          : "DLPack's type " + std::to_string(given.code) + " of " + bits + " bits";
+  const std::string name = "DLPack's type " + std::to_string(given.code) + " of " + bits + " bits";
   throw nb::type_error(("arrays of " + name + " are not supported").c_str());
 }
 
@@ -184,7 +185,8 @@ nb::object export_numpy(const Tensor& tensor) {
     throw nb::type_error(
         ("the tensor is on " + tensor.device().to_string() + ": call cpu() first").c_str());
   }
-  if (dtype == DType::kBFloat16 || dtype == DType::kComplex32) {
+  if (dtype == DType::kBFloat16 || dtype == DType::kComplex32 ||
+      to_string(dtype).starts_with("float8")) {
     throw nb::type_error(("NumPy has no " + std::string(to_string(dtype))).c_str());
   }
   return export_as<nb::numpy>(tensor, keeper_of(tensor));

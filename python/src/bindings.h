@@ -56,9 +56,6 @@ decltype(auto) released(const Work& work) {
 
 Value to_value(nb::handle object);
 nb::object to_python(const Value& value);
-/// By their codes.
-using DTypeNames = std::array<std::string_view, static_cast<size_t>(DType::kBFloat16) + 1>;
-const DTypeNames& dtype_names();
 /// Each takes ours, PyTorch's or a string, and a dtype may be NumPy's. The first is empty if the
 /// object names no dtype.
 std::optional<DType> dtype_in(nb::handle object);

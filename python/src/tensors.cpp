@@ -88,6 +88,12 @@ nb::object list_of(const Tensor& tensor) {
 
 nb::object to_list(Self self) {
   switch (self.tensor.dtype()) {
+    case DType::kUInt64: return list_of<uint64_t>(self.tensor);
+    case DType::kFloat8E5M2:
+    case DType::kFloat8E4M3FN:
+    case DType::kFloat8E5M2FNUZ:
+    case DType::kFloat8E4M3FNUZ:
+    case DType::kFloat8E8M0FNU:
     case DType::kFloat32: return list_of<float>(self.tensor);
     case DType::kFloat16:
     case DType::kBFloat16:
@@ -152,9 +158,7 @@ nb::object from_bytes(nb::handle dtype, const nb::tuple& shape, nb::handle devic
 
 void bind_dtypes_and_devices(nb::module_& module) {
   nb::enum_<DType> dtypes(module, "DType");
-  for (size_t code = 0; code < dtype_names().size(); ++code) {
-    dtypes.value(std::string(dtype_names()[code]).c_str(), static_cast<DType>(code));
-  }
+  for (const DType dtype : kAllDTypes) dtypes.value(std::string(to_string(dtype)).c_str(), dtype);
   nb::class_<Device>(module, "Device")
       .def(
           "__init__",

@@ -145,24 +145,15 @@ nb::object to_python(const Value& value) {
   return dict;
 }
 
-const DTypeNames& dtype_names() {
-  static const DTypeNames names = [] {
-    DTypeNames all;
-    for (size_t code = 0; code < all.size(); ++code)
-      all[code] = to_string(static_cast<DType>(code));
-    return all;
-  }();
-  return names;
-}
-
 std::optional<DType> dtype_in(nb::handle object) {
   if (nb::isinstance<DType>(object)) return nb::cast<DType>(object);
   std::string name =
       text_of(object.is_type() ? nb::object(object.attr("__name__")) : nb::borrow(object));
   name.erase(0, name.rfind('.') + 1);
-  const auto found = std::find(dtype_names().begin(), dtype_names().end(), name);
-  if (found == dtype_names().end()) return std::nullopt;
-  return static_cast<DType>(found - dtype_names().begin());
+  for (const DType dtype : kAllDTypes) {
+    if (to_string(dtype) == name) return dtype;
+  }
+  return std::nullopt;
 }
 
 Device device_in(nb::handle object) {

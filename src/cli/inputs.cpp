@@ -17,10 +17,12 @@ struct ShortName {
 };
 
 constexpr ShortName kShortNames[] = {
-    {"f16", DType::kFloat16}, {"bf16", DType::kBFloat16}, {"f32", DType::kFloat32},
-    {"f64", DType::kFloat64}, {"c64", DType::kComplex64}, {"c128", DType::kComplex128},
-    {"u8", DType::kUInt8},    {"i8", DType::kInt8},       {"i16", DType::kInt16},
-    {"i32", DType::kInt32},   {"i64", DType::kInt64},     {"bool", DType::kBool}};
+    {"f16", DType::kFloat16},       {"bf16", DType::kBFloat16},  {"f32", DType::kFloat32},
+    {"f64", DType::kFloat64},       {"c64", DType::kComplex64},  {"c128", DType::kComplex128},
+    {"u8", DType::kUInt8},          {"i8", DType::kInt8},        {"i16", DType::kInt16},
+    {"i32", DType::kInt32},         {"i64", DType::kInt64},      {"bool", DType::kBool},
+    {"u16", DType::kUInt16},        {"u32", DType::kUInt32},     {"u64", DType::kUInt64},
+    {"e4m3", DType::kFloat8E4M3FN}, {"e5m2", DType::kFloat8E5M2}};
 
 bool exists(const std::string& path) { return access(path.c_str(), F_OK) == 0; }
 

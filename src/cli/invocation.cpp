@@ -39,6 +39,7 @@ Each INPUT is one argument of the method:
   x.npy  x.pt  x.safetensors    a file from NumPy, torch.save or safetensors
   16000  0.5  True  "'text'"    a Python literal, lists, tuples and dicts included
   'f32[1,3,224,224]'            random values: f16 bf16 f32 f64 c64 c128 u8 i8 i16 i32 i64 bool
+                                u16 u32 u64 e4m3 e5m2
   name=INPUT                    any of these, passed by keyword)";
 
 /// CLI11 would split an INPUT such as "[1,2]" at its commas, so MODEL and the inputs are taken

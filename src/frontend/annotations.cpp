@@ -41,7 +41,9 @@ constexpr std::pair<std::string_view, std::string_view> kGenericSpellings[] = {
     {"collections.OrderedDict", "Dict"},
     {"torch.jit.Final", "Final"},
     {"torch.jit.Future", "Future"},
-    {"torch.futures.Future", "Future"}};
+    {"torch.futures.Future", "Future"},
+    {"torch._awaits._Await", "Await"},
+    {"torch.jit._Await", "Await"}};
 
 std::string_view generic_name(std::string_view path) {
   for (const auto& [spelling, name] : kGenericSpellings) {
@@ -149,6 +151,7 @@ TypePtr Program::generic_type(File& file, const Expr& subscript) {
   if (name == "Tuple") return Type::tuple(parts);
   if (name == "Union") return Type::union_of(parts);
   if (name == "Future") return Type::future(exactly(1));
+  if (name == "Await") return await_type(exactly(1));
   if (name == "Final") return exactly(1);
   RL_CHECK(name == "Dict", "the type '{}' is not supported in TorchScript", written);
   RL_CHECK(can_be_key(*exactly(2)), "{} cannot be the key of a dict", to_string(*parts[0]));

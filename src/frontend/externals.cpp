@@ -16,7 +16,7 @@ constexpr std::string_view kBuiltins[] = {
     "Tensor",  "int",     "float",    "bool", "str",    "complex", "Optional",  "List",
     "Tuple",   "Dict",    "Union",    "Any",  "Future", "Final",   "NoneType",  "Device",
     "number",  "list",    "tuple",    "dict", "range",  "len",     "enumerate", "isinstance",
-    "hasattr", "getattr", "reversed", "zip",  "object", "slice",   "torch"};
+    "hasattr", "getattr", "reversed", "zip",  "object", "slice",   "torch",     "Await"};
 
 constexpr Renaming kSavedBuiltins[] = {{"torch", "torch.ops.aten"},
                                        {"ops", "torch.ops"},
@@ -26,6 +26,7 @@ constexpr Renaming kSavedBuiltins[] = {{"torch", "torch.ops.aten"},
                                        {"unchecked_cast", "unchecked_cast"},
                                        {"uninitialized", "uninitialized"},
                                        {"fork", "torch.jit.fork"},
+                                       {"awaitable", "torch.jit._awaitable"},
                                        {"inf", "math.inf"},
                                        {"nan", "math.nan"},
                                        {"infj", "cmath.infj"},
@@ -236,7 +237,7 @@ std::vector<std::string> builtins_in(std::string_view module) {
   for (const Renaming& entry : kOperatorModules) add_path(entry.first);
   for (const auto& entry : kTorchNumbers) add_constant(entry.first);
   for (const auto& entry : kRealNumbers) add_constant(entry.first);
-  for (int code = 0; code < kDTypeCount; ++code) add_constant(to_string(static_cast<DType>(code)));
+  for (const DType dtype : kAllDTypes) add_constant(to_string(dtype));
   return names;
 }
 
@@ -244,9 +245,7 @@ std::optional<Value> constant_named(std::string_view path) {
   const auto [module, name] = split_last(path);
   if (module == "torch") {
     if (const int* number = look_up(kTorchNumbers, name)) return *number;
-    for (int code = 0; code < kDTypeCount; ++code) {
-      if (to_string(static_cast<DType>(code)) == name) return code;
-    }
+    if (const std::optional<DType> dtype = dtype_named(name)) return *dtype;
   }
   if (module == "torch" || module == "math" || module == "cmath") {
     if (const double* number = look_up(kRealNumbers, name)) return *number;

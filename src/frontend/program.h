@@ -29,6 +29,15 @@ class Program {
   /// Why `type` does not implement `interface`, or nothing if it does.
   std::string shortfall(const Type& type, const Type& interface);
 
+  // In awaits.cpp.
+  /// `Await[result]`: an interface, whose method `wait` gives the result.
+  const TypePtr& await_type(const TypePtr& result);
+  /// Null unless `type` is one of those.
+  TypePtr awaited_by(const Type& type) const;
+  /// A class with that interface, whose first `wait` calls the closure. Its attributes are the
+  /// closure's captures, whether that call is still to come, and its result.
+  const TypePtr& await_class(const Closure& closure, Location location);
+
   // In program.cpp.
   /// The definition, with its schema.
   Definition& declare(Function& function, Definition& definition);
@@ -63,6 +72,8 @@ class Program {
   Names names_;
   std::unordered_map<const Type*, Class*> classes_;
   std::unordered_map<const Entity*, TypePtr> native_types_;
+  /// Each Await, and the type of its result.
+  std::map<std::string, std::pair<TypePtr, TypePtr>> awaits_;
 
   std::vector<Class*> implementers_;
   std::vector<Class*> interfaces_;

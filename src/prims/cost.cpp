@@ -18,7 +18,8 @@ double bytes_in(const Tensor& tensor) {
 double multiply_adds(const Operation& operation, Operands inputs, const Tensor& result) {
   const std::string_view name = name_of(operation);
   const auto outputs = static_cast<double>(result.numel());
-  if (name == "matmul" || name == "linear") return outputs * double(inputs[0]->size(-1));
+  if (name == "matmul" || name == "linear" || name == "coded product")
+    return outputs * double(inputs[0]->size(-1));
   if (name == "convolution" || name == "int8 layer") {
     const auto* convolution = std::get_if<op::Convolution>(&operation);
     const bool is_transposed = convolution != nullptr && convolution->is_transposed;

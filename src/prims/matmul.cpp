@@ -6,6 +6,7 @@
 #include "prims/call_state.h"
 #include "prims/complex.h"
 #include "prims/expression/elementwise.h"
+#include "prims/memory.h"
 #include "prims/primitive.h"
 
 namespace rl::prims {
@@ -36,6 +37,11 @@ class Matmul final : public Primitive {
 }  // namespace
 
 Tensor matmul(const Tensor& left, const Tensor& right) {
+  if (is_float8(left.dtype()) && left.dtype() == right.dtype()) [[unlikely]] {
+    const Tensor product = matmul(convert_element_type(left, DType::kFloat32),
+                                  convert_element_type(right, DType::kFloat32));
+    return convert_element_type(product, left.dtype());
+  }
   if (!is_complex(left.dtype()) || left.dtype() != right.dtype()) [[likely]] {
     return dispatch(Matmul(), {left, right});
   }

@@ -28,6 +28,7 @@ class OfferedStep final : public Primitive {
 
 bool offered(Offer offer, Operands tensors) {
   const Tensor& first = tensors[0];
+  if (is_shell(first.dtype())) return false;
   bool has_data = true;
   for (const Operand tensor : tensors) {
     if (!tensor->defined()) continue;

@@ -184,6 +184,14 @@ struct Int8Layer {
   const int8::Recoding* then = nullptr;
 };
 
+/// Float32 rows, the codes of a weight, and their scales, as prims/coded.h describes them.
+struct CodedProduct {
+  static constexpr std::string_view kName = "coded product";
+  /// Zero for codes of 8 bits.
+  int64_t group;
+  int64_t block;
+};
+
 }  // namespace op
 
 /// A class, so that the headers of operators need only its name. An operation may have besides:
@@ -196,7 +204,7 @@ struct Operation
                    op::Convolution, op::ConvolutionChain, op::Pool, op::Softmax, op::LayerNorm,
                    op::Moments, op::Distances, op::Attention, op::Lstm, op::Quantize,
                    op::Dequantize, op::Recode, op::CodeMeans, op::Int8Layer, op::Fourier,
-                   op::Decompose> {
+                   op::Decompose, op::CodedProduct> {
   using variant::variant;
 };
 

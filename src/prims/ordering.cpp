@@ -1,5 +1,6 @@
 #include "prims/ordering.h"
 
+#include "prims/expression/elementwise.h"
 #include "prims/operation.h"
 #include "tensor/geometry.h"
 
@@ -8,6 +9,12 @@ namespace {
 
 Tensor contiguous_result(const Operation& operation, Operands inputs, Ints sizes, DType dtype) {
   return dispatch_offered(operation, inputs, {sizes, contiguous_strides(sizes), dtype});
+}
+
+/// Wide unsigned integers as int64 ones in the same order.
+Tensor sort_keys(const Tensor& input) {
+  if (!is_wide_unsigned(input.dtype())) return input;
+  return map([](Term x) { return x ^ INT64_MIN; }, input);
 }
 
 }  // namespace
@@ -22,7 +29,7 @@ Tensor leading_positions(const Tensor& input, int64_t dim, bool descending, int6
   dim = wrap_dim(dim, input.dim());
   Dims sizes(input.sizes());
   sizes[dim] = count;
-  return contiguous_result(op::Argsort{dim, descending}, {input}, sizes, DType::kInt64);
+  return contiguous_result(op::Argsort{dim, descending}, {sort_keys(input)}, sizes, DType::kInt64);
 }
 
 Tensor positions_of_ranks(const Tensor& input, int64_t dim, const Tensor& ranks) {

@@ -57,6 +57,25 @@ bool dispatch_moved(const Primitive& primitive, Operands inputs, Device device,
   return true;
 }
 
+bool only_moves_or_converts(const Operation& operation) {
+  if (const auto* scatter = std::get_if<op::Scatter>(&operation)) {
+    return scatter->combine == Combine::kReplace;
+  }
+  return std::holds_alternative<op::Nothing>(operation) ||
+         std::holds_alternative<op::Map>(operation) ||
+         std::holds_alternative<op::Concatenate>(operation) ||
+         std::holds_alternative<op::Transfer>(operation) ||
+         std::holds_alternative<op::Gather>(operation);
+}
+
+void check_shell_dtypes(const Operation& operation, Operands inputs) {
+  for (const Operand input : inputs) {
+    RL_CHECK(!input->defined() || !is_shell(input->dtype()) || only_moves_or_converts(operation),
+             "{} is not supported on {} tensors: convert them first", name_of(operation),
+             to_string(input->dtype()));
+  }
+}
+
 /// Null if no result can have a gradient.
 Ref<Step> step_for(const Primitive& primitive, Operands inputs, const Tensor& result) {
   if (!is_floating(result.dtype()) && !is_complex(result.dtype())) return nullptr;
@@ -147,6 +166,7 @@ void dispatch(const Primitive& primitive, Operands inputs, std::span<Tensor> res
     results[0].storage().note_write();
   }
   const Operation operation = primitive.operation();
+  check_shell_dtypes(operation, inputs);
   const Work work{operation, placement.backend, inputs.drop_front(writes ? 1 : 0), results};
   const CallState& state = call_state();
   bool is_recorded = false;

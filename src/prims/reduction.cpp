@@ -78,6 +78,12 @@ void check_has_order(Reduction reduction, const Tensor& input) {
            "complex numbers have no order, but got {}", describe(input));
 }
 
+/// Sums and products of wide unsigned integers wrap as those of int64 do.
+Tensor summable(Reduction reduction, const Tensor& input) {
+  const bool widens = is_wide_unsigned(input.dtype()) && reduction < Reduction::kMin;
+  return widens ? convert_element_type(input, DType::kInt64) : input;
+}
+
 Tensor complex_scan(Reduction reduction, const Tensor& input, int64_t dim) {
   check_has_order(reduction, input);
   if (reduction == Reduction::kSum && input.dim() > 0) {
@@ -115,7 +121,7 @@ Tensor complex_reduce(Reduction reduction, const Tensor& input, uint64_t dims) {
 
 Tensor reduce(Reduction reduction, const Tensor& input, uint64_t dims) {
   if (is_complex(input.dtype())) return complex_reduce(reduction, input, dims);
-  return dispatch(Reduce(reduction, dims), {input});
+  return dispatch(Reduce(reduction, dims), {summable(reduction, input)});
 }
 
 Tensor arg_reduce(Reduction reduction, const Tensor& input, int64_t dim) {
@@ -126,7 +132,7 @@ Tensor arg_reduce(Reduction reduction, const Tensor& input, int64_t dim) {
 Tensor scan(Reduction reduction, const Tensor& input, int64_t dim) {
   dim = wrap_dim(dim, input.dim());
   if (is_complex(input.dtype())) return complex_scan(reduction, input, dim);
-  return dispatch(Scan(reduction, dim), {input});
+  return dispatch(Scan(reduction, dim), {summable(reduction, input)});
 }
 
 }  // namespace rl::prims

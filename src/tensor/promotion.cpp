@@ -14,8 +14,14 @@ Kind kind_of(DType dtype) {
 }
 
 DType complex_of(DType real) {
+  RL_CHECK(!is_float8(real), "there is no complex dtype for {}", to_string(real));
   if (real == DType::kFloat16) return DType::kComplex32;
   return real == DType::kFloat64 ? DType::kComplex128 : DType::kComplex64;
+}
+
+bool promotes_with(DType dtype, DType other) {
+  if (is_wide_unsigned(dtype)) return is_floating(other);
+  return !is_quantized(dtype) && !is_float8(dtype);
 }
 
 void include(std::optional<DType>& tier, DType dtype) {
@@ -25,14 +31,15 @@ void include(std::optional<DType>& tier, DType dtype) {
 std::optional<DType> outrank(std::optional<DType> upper, std::optional<DType> lower) {
   if (!upper || !lower) return upper ? upper : lower;
   if (kind_of(*lower) <= kind_of(*upper)) return upper;
-  return is_floating(*upper) ? complex_of(*upper) : lower;
+  if (is_floating(*upper)) return complex_of(*upper);
+  return is_complex(*lower) ? lower : promote_types(*upper, *lower);
 }
 
 }  // namespace
 
 DType promote_types(DType a, DType b) {
   if (a == b) return a;
-  RL_CHECK(!is_quantized(a) && !is_quantized(b), "there is no promotion between {} and {}",
+  RL_CHECK(promotes_with(a, b) && promotes_with(b, a), "there is no promotion between {} and {}",
            to_string(a), to_string(b));
   if (kind_of(a) < kind_of(b)) std::swap(a, b);
   if (is_complex(a) && is_floating(b)) return std::max(a, complex_of(b));

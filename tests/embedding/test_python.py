@@ -141,7 +141,7 @@ def test_bad_arguments_are_explained(functions):
         (object(), TypeError, "no type for object"),
         (2**64, OverflowError, "too"),
         (endless, (RecursionError, rl.Error), "convert|nested"),
-        (np.ones(2, np.uint32), TypeError, "uint32"),
+        (np.ones(2, np.longdouble), TypeError, "not supported|no type"),
         (torch.ones(2, requires_grad=True), BufferError, "detach"),
     ]
     for value, kind, words in cases:

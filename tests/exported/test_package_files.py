@@ -106,7 +106,7 @@ def graph_of(model):
         (WEIGHTS, lambda c: weight_of(c)["sizes"][0].update(as_int=2**40), ["storage"]),
         (WEIGHTS, lambda c: weight_of(c)["strides"][0].update(as_int=-3), ["stride"]),
         (WEIGHTS, lambda c: weight_of(c)["storage_offset"].update(as_int=1), ["storage"]),
-        (WEIGHTS, lambda c: weight_of(c).update(dtype=29), ["float8_e4m3fn"]),
+        (WEIGHTS, lambda c: weight_of(c).update(dtype=99), ["code 99"]),
         (WEIGHTS, lambda c: weight_of(c).update(layout=1), ["sparse"]),
     ],
     ids=lambda each: each[-1] if isinstance(each, list) else "",

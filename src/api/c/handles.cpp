@@ -1,5 +1,7 @@
 #include "api/c/handles.h"
 
+#include <algorithm>
+
 #include "base/error.h"
 
 namespace rushlight::c_api {
@@ -56,7 +58,8 @@ std::optional<Device> device_named(const char* name) {
 }
 
 DType dtype_numbered(rushlight_dtype dtype) {
-  if (dtype < RUSHLIGHT_UINT8 || dtype > RUSHLIGHT_BFLOAT16) {
+  if (std::ranges::none_of(kAllDTypes,
+                           [&](DType each) { return static_cast<int>(each) == dtype; })) {
     throw Error(std::to_string(dtype) + " is not the number of a dtype");
   }
   return static_cast<DType>(dtype);

@@ -106,6 +106,9 @@ Tensor Tensor::random(DType dtype, Span<int64_t> sizes, uint64_t seed) {
           static_cast<int>(DType::kComplex64) - static_cast<int>(DType::kFloat32);
       const auto part = static_cast<rl::DType>(static_cast<int>(dtype) - kToReal);
       fill_randomly(tensor.data(), 2 * tensor.numel(), part, seed);
+    } else if (rl::is_shell(tensor.dtype())) {
+      const auto wide = static_cast<DType>(rl::compute_dtype(tensor.dtype()));
+      rl::prims::copy_into(tensor, Access::unwrap(random(wide, sizes, seed)));
     } else {
       fill_randomly(tensor.data(), tensor.numel(), tensor.dtype(), seed);
     }

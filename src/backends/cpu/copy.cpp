@@ -97,7 +97,8 @@ Staging staging_between(Ints sizes, const Strided& from, const Strided& to, DTyp
 }  // namespace
 
 PlaneCopy plane_copy(DType to, DType from) {
-  if (to != from && (is_complex(to) || is_complex(from))) return complex_conversion(to, from);
+  if (to != from && (is_complex(to) || is_complex(from)) && !is_shell(to) && !is_shell(from))
+    return complex_conversion(to, from);
   return kernels().maps->elements->plane_copy(to, from);
 }
 

@@ -25,6 +25,14 @@ std::string_view element_type(DType dtype) {
     case DType::kComplex64: return "Complex<float>";
     case DType::kComplex128: return "Complex<double>";
     case DType::kBool: return "Bool8";
+    case DType::kUInt16: return "unsigned short";
+    case DType::kUInt32: return "unsigned";
+    case DType::kUInt64: return "Bits";
+    case DType::kFloat8E5M2: return "Float8<2, 15, 0x7B, 0x7C, 0x7F>";
+    case DType::kFloat8E4M3FN: return "Float8<3, 7, 0x7E, 0x7E, 0x7F>";
+    case DType::kFloat8E5M2FNUZ: return "Float8<2, 16, 0x7F, 0x80, 0x80>";
+    case DType::kFloat8E4M3FNUZ: return "Float8<3, 8, 0x7F, 0x80, 0x80>";
+    case DType::kFloat8E8M0FNU: return "Exponent8";
     default: fail("computing with {} tensors is not supported", to_string(dtype));
   }
 }

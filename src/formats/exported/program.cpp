@@ -23,9 +23,9 @@ constexpr DType kDTypes[] = {
     DType::kFloat16,    DType::kFloat32, DType::kFloat64, DType::kComplex32, DType::kComplex64,
     DType::kComplex128, DType::kBool,    DType::kBFloat16};
 constexpr int64_t kFirstRareDType = 28;
-constexpr std::string_view kRareDTypes[] = {"uint16",          "float8_e4m3fn",   "float8_e5m2",
-                                            "float8_e4m3fnuz", "float8_e5m2fnuz", "float8_e8m0fnu",
-                                            "uint32",          "uint64"};
+constexpr DType kRareDTypes[] = {
+    DType::kUInt16,         DType::kFloat8E4M3FN,  DType::kFloat8E5M2, DType::kFloat8E4M3FNUZ,
+    DType::kFloat8E5M2FNUZ, DType::kFloat8E8M0FNU, DType::kUInt32,     DType::kUInt64};
 
 Argument unsupported(std::string_view what) { return {.kind = Kind::kUnsupported, .name = what}; }
 
@@ -205,10 +205,11 @@ DType dtype_of_code(int64_t code) {
   if (code >= 1 && code <= std::ssize(kDTypes)) return kDTypes[code - 1];
   RL_CHECK(code >= kFirstRareDType && code - kFirstRareDType < std::ssize(kRareDTypes),
            "the dtype with the code {} is not supported", code);
-  fail("the dtype {} is not supported", kRareDTypes[code - kFirstRareDType]);
+  return kRareDTypes[code - kFirstRareDType];
 }
 
 int64_t code_of_dtype(DType dtype) {
+  if (is_shell(dtype)) return std::ranges::find(kRareDTypes, dtype) - kRareDTypes + kFirstRareDType;
   const DType* found = std::ranges::find(kDTypes, dtype);
   RL_CHECK(found != std::end(kDTypes), "an exported program cannot hold {}", to_string(dtype));
   return found - kDTypes + 1;

@@ -241,7 +241,9 @@ class Writer {
         write_geometry(tensor);
       });
     }
-    const bool is_typed = !storage_class(tensor.dtype()).empty();
+    // Only libtorch has storage classes for the shell dtypes.
+    const bool is_typed =
+        is_shell(tensor.dtype()) ? saver_ != nullptr : !storage_class(tensor.dtype()).empty();
     const char* rebuild = is_typed ? "_rebuild_tensor_v2" : "_rebuild_tensor_v3";
     write_call("torch._utils", is_quantized(tensor.dtype()) ? "_rebuild_qtensor" : rebuild, [&] {
       write_storage(tensor, is_typed);

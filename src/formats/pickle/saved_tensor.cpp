@@ -16,23 +16,14 @@ constexpr std::string_view kRebuilder = "torch._utils._rebuild_";
 /// Two codes of four bits to a byte, which are read as quint8.
 constexpr std::string_view kNibbleStorage = "torch.QUInt4x2Storage";
 
-// In the order of DType.
-constexpr std::string_view kStorageClasses[kDTypeCount] = {
-    "ByteStorage",         "CharStorage",          "ShortStorage",
-    "IntStorage",          "LongStorage",          "HalfStorage",
-    "FloatStorage",        "DoubleStorage",        "",
-    "ComplexFloatStorage", "ComplexDoubleStorage", "BoolStorage",
-    "QInt8Storage",        "QUInt8Storage",        "QInt32Storage",
-    "BFloat16Storage"};
-
 DType storage_dtype(const std::string& global) {
   if (global == "torch.storage.UntypedStorage") return DType::kUInt8;
   if (global == kNibbleStorage) return DType::kQUInt8;
   const std::string_view name = std::string_view(global).substr(global.rfind('.') + 1);
-  const auto* found = std::find(std::begin(kStorageClasses), std::end(kStorageClasses), name);
-  RL_CHECK(global.starts_with(kTorch) && !name.empty() && found != std::end(kStorageClasses),
+  const DType* found = std::ranges::find(kAllDTypes, name, storage_class);
+  RL_CHECK(global.starts_with(kTorch) && !name.empty() && found != std::end(kAllDTypes),
            "tensors of the storage type {} are not supported", global);
-  return static_cast<DType>(found - std::begin(kStorageClasses));
+  return *found;
 }
 
 DType read_dtype(const Item& item) {
@@ -162,13 +153,11 @@ Tensor rebuild_tensor(std::string_view function, const Item& arguments, StorageS
 
 std::optional<DType> dtype_of_global(std::string_view global) {
   if (!global.starts_with(kTorch)) return std::nullopt;
-  for (int code = 0; code < kDTypeCount; ++code) {
-    const auto dtype = static_cast<DType>(code);
-    if (global.substr(kTorch.size()) == to_string(dtype)) return dtype;
-  }
-  return std::nullopt;
+  return dtype_named(global.substr(kTorch.size()));
 }
 
-std::string_view storage_class(DType dtype) { return kStorageClasses[static_cast<int>(dtype)]; }
+std::string storage_class(DType dtype) {
+  return dtype == DType::kComplex32 ? "" : fmt::format("{}Storage", scalar_type_name(dtype));
+}
 
 }  // namespace rl::formats

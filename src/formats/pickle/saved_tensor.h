@@ -31,6 +31,6 @@ Tensor rebuild_tensor(std::string_view function, const pickle::Item& arguments,
 std::optional<DType> dtype_of_global(std::string_view global);
 
 /// "FloatStorage". Empty if the dtype has no such class.
-std::string_view storage_class(DType dtype);
+std::string storage_class(DType dtype);
 
 }  // namespace rl::formats

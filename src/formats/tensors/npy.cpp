@@ -11,9 +11,9 @@
 namespace rl::formats {
 namespace {
 
-// In the order of DType.
-constexpr std::string_view kTypeCodes[kDTypeCount] = {"u1", "i1", "i2", "i4", "i8",  "f2",
-                                                      "f4", "f8", "",   "c8", "c16", "b1"};
+constexpr DTypeNames kTypeCodes = {"u1", "i1", "i2",  "i4", "i8", "f2", "f4", "f8",
+                                   "",   "c8", "c16", "b1", "",   "",   "",   "",
+                                   "",   "",   "",    "",   "u2", "u4", "u8"};
 
 struct Header {
   DType dtype;
@@ -24,12 +24,12 @@ struct Header {
 
 DType parse_dtype(std::string_view description) {
   const std::string_view code = description.substr(description.find_first_of("<>|=") == 0 ? 1 : 0);
-  const auto* found = std::find(std::begin(kTypeCodes), std::end(kTypeCodes), code);
-  RL_CHECK(!code.empty() && found != std::end(kTypeCodes),
-           "NumPy's dtype '{}' is not supported. Convert the array with astype() to bool, uint8, "
-           "or a signed integer, float or complex type",
+  const std::optional<DType> dtype = dtype_in(kTypeCodes, code);
+  RL_CHECK(dtype,
+           "NumPy's dtype '{}' is not supported. Convert the array with astype() to bool, or an "
+           "integer, float or complex type",
            description);
-  return static_cast<DType>(found - std::begin(kTypeCodes));
+  return *dtype;
 }
 
 Header parse_header(std::string_view text) {
@@ -76,7 +76,7 @@ Tensor read_npy(const InputFile& file) {
 }
 
 void write_npy(const Tensor& tensor, OutputFile& file) {
-  const std::string_view code = kTypeCodes[static_cast<int>(tensor.dtype())];
+  const std::string_view code = name_in(kTypeCodes, tensor.dtype());
   RL_CHECK(!code.empty(), "NumPy has no {} dtype. Write a .pt or .safetensors file",
            to_string(tensor.dtype()));
   std::string shape;

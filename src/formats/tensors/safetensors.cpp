@@ -13,10 +13,30 @@ using nlohmann::json;
 
 constexpr uint64_t kLengthBytes = 8;
 constexpr std::string_view kMetadata = "__metadata__";
-// In the order of DType.
-constexpr std::string_view kTypeNames[kDTypeCount] = {"U8",  "I8",  "I16", "I32", "I64", "F16",
-                                                      "F32", "F64", "",    "C64", "",    "BOOL",
-                                                      "",    "",    "",    "BF16"};
+constexpr DTypeNames kTypeNames = {"U8",
+                                   "I8",
+                                   "I16",
+                                   "I32",
+                                   "I64",
+                                   "F16",
+                                   "F32",
+                                   "F64",
+                                   "",
+                                   "C64",
+                                   "",
+                                   "BOOL",
+                                   "",
+                                   "",
+                                   "",
+                                   "BF16",
+                                   "F8_E5M2",
+                                   "F8_E4M3",
+                                   "F8_E5M2FNUZ",
+                                   "F8_E4M3FNUZ",
+                                   "U16",
+                                   "U32",
+                                   "U64",
+                                   "F8_E8M0"};
 
 uint64_t header_length(std::string_view head) {
   return ByteReader(head, "the header").read<uint64_t>();
@@ -30,10 +50,9 @@ int64_t read_count(const json& number) {
 
 Tensor read_tensor(const InputFile& file, uint64_t data_offset, const json& entry) {
   const auto& type_name = entry.at("dtype").get_ref<const std::string&>();
-  const auto* found = std::find(std::begin(kTypeNames), std::end(kTypeNames), type_name);
-  RL_CHECK(!type_name.empty() && found != std::end(kTypeNames),
-           "tensors of dtype {} are not supported", type_name);
-  const auto dtype = static_cast<DType>(found - std::begin(kTypeNames));
+  const std::optional<DType> named = dtype_in(kTypeNames, type_name);
+  RL_CHECK(named, "tensors of dtype {} are not supported", type_name);
+  const DType dtype = *named;
   Dims sizes;
   for (const json& size : entry.at("shape").get_ref<const json::array_t&>()) {
     sizes.push_back(read_count(size));
@@ -75,7 +94,7 @@ void write_safetensors(std::vector<NamedTensor> tensors, OutputFile& file) {
   json header = json::object();
   uint64_t offset = 0;
   for (const auto& [name, tensor] : tensors) {
-    const std::string_view type_name = kTypeNames[static_cast<int>(tensor.dtype())];
+    const std::string_view type_name = name_in(kTypeNames, tensor.dtype());
     RL_CHECK(!type_name.empty(), "safetensors has no {} dtype. Write a .pt file",
              to_string(tensor.dtype()));
     RL_CHECK(name != kMetadata, "safetensors reserves the name {}. Write a .pt file", name);

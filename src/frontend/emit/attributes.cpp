@@ -37,6 +37,7 @@ Symbol Emitter::attribute(Symbol base, std::string_view name) {
     }
   }
   Var* value = value_of(base);
+  if (Var* result = try_wait(value)) value = result;
   if (const std::optional<Symbol> found = find_attribute(value, name)) return *found;
   if (is_saved() && value->type->is(kClass) && program_.class_of(*value->type) == nullptr) {
     throw Unsupported{fmt::format("{}.{}", value->type->name(), name), builder_.location()};

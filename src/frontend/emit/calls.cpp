@@ -36,6 +36,10 @@ bool has_tensor(const Arguments& arguments) {
                      [](const Operand& operand) { return operand.value->type->is(kTensor); });
 }
 
+bool has_tensor_first(const Arguments& arguments) {
+  return !arguments.operands.empty() && arguments.operands[0].value->type->is(kTensor);
+}
+
 /// A dtype is an int, so `x.view(6)` could mean either. As in PyTorch, it means a size.
 bool mistakes_size(const ops::Schema& schema, const Arguments& arguments) {
   return schema.overload == "dtype" && schema.name == "aten::view" &&
@@ -296,7 +300,10 @@ Var* Emitter::call_operator(std::string_view name, const Arguments& arguments,
       is_list_of_objects(*arguments.operands[0].value->type)) {
     return call_function(*stand_in(kSupport, name), arguments);
   }
+  if (name == "aten::einsum" && has_tensor_first(arguments))
+    return call_einsum_with_lists(arguments);
   if (Var* result = try_overloads(name, arguments, hint)) return result;
+  if (Var* result = try_writing_out(name, arguments)) return result;
   if (is_saved() || (defers_missing() && !has_operator(name))) {
     throw Unsupported{std::string(name) + (has_operator(name) ? to_string(arguments) : ""),
                       builder_.location()};
@@ -307,6 +314,36 @@ Var* Emitter::call_operator(std::string_view name, const Arguments& arguments,
   if (candidates.empty())
     fail_here("the operator {} is not supported for {}", name, to_string(arguments));
   fail_to_match(name, candidates, arguments, builder_.location());
+}
+
+/// Each tensor is followed by its subscripts, and those of the result may come last.
+Var* Emitter::call_einsum_with_lists(const Arguments& arguments) {
+  Vars tensors;
+  Vars subscripts;
+  for (const Operand& operand : arguments.operands) {
+    const bool is_tensor =
+        tensors.size() == subscripts.size() && &operand != &arguments.operands.back();
+    Var* value = convert(operand.value, is_tensor ? tensor_type() : int_list_type());
+    if (value == nullptr || !operand.keyword.empty()) {
+      fail_at(operand.location,
+              "einsum takes an equation first, or a list of ints after each tensor");
+    }
+    (is_tensor ? tensors : subscripts).push_back(value);
+  }
+  return call_function(*stand_in(kSupport, "einsum"),
+                       positional({builder_.list(tensors, tensor_type()),
+                                   builder_.list(subscripts, int_list_type())}));
+}
+
+/// For an operator that has no form with `out=` of its own.
+Var* Emitter::try_writing_out(std::string_view name, Arguments arguments) {
+  auto& operands = arguments.operands;
+  if (operands.empty() || operands.back().keyword != "out") return nullptr;
+  Var* out = operands.back().value;
+  operands.pop_back();
+  Var* result = out->type->is(kTensor) ? try_overloads(name, arguments, nullptr) : nullptr;
+  if (result == nullptr || !result->type->is(kTensor)) return nullptr;
+  return call_function(*stand_in(kSupport, "write_out"), positional({out, result}));
 }
 
 Var* Emitter::try_overloads(std::string_view name, const Arguments& arguments, const TypePtr& hint,

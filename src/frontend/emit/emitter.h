@@ -279,6 +279,8 @@ class Emitter final : ir::Writer {
   Var* try_overloads(std::string_view name, const Arguments& arguments, const TypePtr& hint,
                      std::optional<std::string_view> overload = {});
   Function* stand_in(std::string_view module, std::string_view operator_name);
+  Var* call_einsum_with_lists(const Arguments& arguments);
+  Var* try_writing_out(std::string_view name, Arguments arguments);
   Var* try_saved_meaning(std::string_view name, Arguments& arguments);
 
   // conversions.cpp
@@ -286,6 +288,16 @@ class Emitter final : ir::Writer {
   /// Null if it cannot be done.
   Var* convert(Var* value, const TypePtr& type);
   std::string why_not(const Type& from, const Type& to);
+
+  // deferred_calls.cpp
+  const Closure& deferred_call(const Expr& call, std::string_view name);
+  Var* emit_fork(const Expr& call, const TypePtr& hint);
+  Var* make_await(const Closure& closure);
+  Var* emit_awaitable(const Expr& call, const TypePtr& hint);
+  Var* emit_awaitable_nowait(const Expr& call, const TypePtr& hint);
+  Var* emit_awaitable_wait(const Expr& call, const TypePtr& hint);
+  /// Null unless `value` is an Await.
+  Var* try_wait(Var* value);
 
   // intrinsics.cpp
   static Intrinsic find_intrinsic(std::string_view path);
@@ -295,7 +307,7 @@ class Emitter final : ir::Writer {
   Var* emit_unchecked_cast(const Expr& call, const TypePtr& hint);
   Var* emit_uninitialized(const Expr& call, const TypePtr& hint);
   Var* emit_raise_exception(const Expr& call, const TypePtr& hint);
-  Var* emit_fork(const Expr& call, const TypePtr& hint);
+  Var* emit_legacy_constructor(const Expr& call, const TypePtr& hint);
   Var* emit_getattr(const Expr& call, const TypePtr& hint);
   Var* emit_test(const Expr& call, const TypePtr& hint);
   Var* emit_len(const Expr& call, const TypePtr& hint);

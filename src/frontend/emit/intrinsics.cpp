@@ -20,6 +20,21 @@ constexpr ScalarCast kScalarCasts[] = {{"int", kInt, "aten::Int"},
                                        {"str", kString, "aten::str"},
                                        {"bool", kBool, "aten::Bool"}};
 
+/// For a constructor such as "torch.LongTensor".
+std::optional<DType> legacy_dtype(std::string_view path) {
+  if (!path.ends_with("Tensor")) return std::nullopt;
+  for (const DType dtype : kAllDTypes) {
+    const bool has_one = dtype <= DType::kFloat64 || dtype == DType::kBool;
+    if (has_one && path == fmt::format("torch.{}Tensor", scalar_type_name(dtype))) return dtype;
+  }
+  return std::nullopt;
+}
+
+/// Its items would be taken for tensors.
+bool is_empty_list(const Expr& expression) {
+  return expression.is(ExprKind::kList) && expression.items.empty();
+}
+
 }  // namespace
 
 Emitter::Intrinsic Emitter::find_intrinsic(std::string_view path) {
@@ -30,6 +45,11 @@ Emitter::Intrinsic Emitter::find_intrinsic(std::string_view path) {
       {"torch.ops.prim.RaiseException", &Emitter::emit_raise_exception},
       {"torch.jit.fork", &Emitter::emit_fork},
       {"torch.jit._fork", &Emitter::emit_fork},
+      {"torch.jit._awaitable", &Emitter::emit_awaitable},
+      {"torch.jit._awaitable_nowait", &Emitter::emit_awaitable_nowait},
+      {"torch.ops.prim.awaitable_nowait", &Emitter::emit_awaitable_nowait},
+      {"torch.jit._awaitable_wait", &Emitter::emit_awaitable_wait},
+      {"torch.ops.prim.awaitable_wait", &Emitter::emit_awaitable_wait},
       {"getattr", &Emitter::emit_getattr},
       {"object.__new__", &Emitter::emit_new},
       {"len", &Emitter::emit_len},
@@ -51,6 +71,7 @@ Emitter::Intrinsic Emitter::find_intrinsic(std::string_view path) {
   for (const auto& [name, intrinsic] : kIntrinsics) {
     if (path == name) return intrinsic;
   }
+  if (legacy_dtype(path)) return &Emitter::emit_legacy_constructor;
   return is_test(path) ? &Emitter::emit_test : nullptr;
 }
 
@@ -129,30 +150,17 @@ Var* Emitter::emit_raise_exception(const Expr& call, const TypePtr&) {
   return builder_.none();
 }
 
-Var* Emitter::emit_fork(const Expr& call_expression, const TypePtr&) {
-  if (call_expression.items.size() < 2) fail_here("'fork' needs a function to call");
-  Symbol callee = emit_symbol(call_expression[1]);
-  Arguments arguments = emit_arguments(call_expression.items.drop_front(2), callee);
-  const Closure* closure = callee.entity != nullptr ? callee.entity->as<Closure>() : nullptr;
-  if (closure != nullptr && !arguments.operands.empty())
-    fail_here("a nested function takes no arguments");
-  if (closure == nullptr) {
-    closure = &make_closure("<fork>", [&](Emitter& inner) {
-      if (callee.value != nullptr) callee.value = inner.capture(callee.value);
-      for (Operand& operand : arguments.operands) {
-        const Value* constant = ir::constant_of(operand.value);
-        operand.value =
-            constant != nullptr ? inner.builder_.constant(*constant) : inner.capture(operand.value);
-        operand.is_display = false;
-      }
-      inner.finish(inner.call(callee, arguments));
-    });
+Var* Emitter::emit_legacy_constructor(const Expr& call, const TypePtr&) {
+  Arguments arguments = emit_arguments(call.items.drop_front(1));
+  auto& operands = arguments.operands;
+  if (operands.empty() || !operands[0].keyword.empty()) {
+    operands.insert_at(0, {builder_.constant(0), builder_.location()});
   }
-  const ir::Function& function = *closure->function;
-  ir::Node& node =
-      builder_.add(Kind::kFork, closure->captures, {Type::future(function.schema.results[0].type)});
-  node.function = &function;
-  return node.output();
+  const Type& first = *operands[0].value->type;
+  const bool has_values = first.is(kList) || first.is(kTuple);
+  operands.push_back(
+      {builder_.constant(*legacy_dtype(callee_path(call))), builder_.location(), "dtype"});
+  return call_operator(has_values ? "aten::tensor" : "aten::empty", arguments);
 }
 
 Var* Emitter::emit_getattr(const Expr& call, const TypePtr& hint) {
@@ -214,7 +222,8 @@ Var* Emitter::emit_iterator(const Expr& call, const TypePtr& hint) {
 Var* Emitter::emit_list_call(const Expr& call, const TypePtr& hint) {
   expect_arguments(call, 0, 1);
   const TypePtr& wanted = callee_path(call) == "torch.Size" ? int_list_type() : hint;
-  if (call.items.size() == 1) return collect(kList, wanted, [](Collector) {});
+  if (call.items.size() == 1 || is_empty_list(call[1]))
+    return collect(kList, wanted, [](Collector) {});
   const Iterable items = iterable(call[1], true);
   const bool is_list = items.form == Iterable::Form::kIndexed && items.source->type->is(kList);
   if (is_list && (!wanted || items.source->type->is_subtype_of(*wanted))) {
@@ -236,6 +245,7 @@ Var* Emitter::emit_tuple_call(const Expr& call, const TypePtr&) {
 
 Var* Emitter::emit_dict_call(const Expr& call, const TypePtr& hint) {
   Exprs arguments = call.items.drop_front(1);
+  if (arguments.size() == 1 && is_empty_list(*arguments[0])) arguments = {};
   return collect(kDict, hint, [&](Collector add) {
     if (!arguments.empty() && !arguments[0]->is(ExprKind::kKeyword)) {
       Var* source = emit_value(*arguments[0]);

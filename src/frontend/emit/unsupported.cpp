@@ -7,7 +7,7 @@ namespace {
 
 /// The name, and what to do where no release of rushlight could have the operator.
 std::string with_advice(const std::string& name) {
-  if (name != "prim::ConstantMKLDNNTensor" && name != "aten::to_mkldnn") return name;
+  if (name != "prim::ConstantMKLDNNTensor") return name;
   return name +
          " (optimize_for_inference saves such a model without its weights: use torch.jit.freeze)";
 }

@@ -24,6 +24,26 @@ def around_ellipsis(
     return before + gap * covered + after
 
 
+def einsum(tensors: List[Tensor], subscripts: List[List[int]]) -> Tensor:
+    """A list beyond those of the tensors is for the result."""
+    letters = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
+    equation = ""
+    for position, labels in enumerate(subscripts):
+        if position > 0:
+            equation += "," if position < len(tensors) else "->"
+        for label in labels:
+            if label < 0 or label >= len(letters):
+                raise RuntimeError(f"a subscript of einsum must be from 0 to 51, not {label}")
+            equation += letters[label]
+    return torch.einsum(equation, tensors)
+
+
+def write_out(out: Tensor, result: Tensor) -> Tensor:
+    if out.dtype != result.dtype or out.device != result.device:
+        raise RuntimeError("the tensor given as out= must have the dtype and device of the result")
+    return (out if out.shape == result.shape else out.resize_(result.shape)).copy_(result)
+
+
 def sort(self: List[T], reverse: bool = False) -> None:
     """A stable merge sort, for objects with __lt__."""
     width = 1

@@ -40,6 +40,7 @@ Term is_minus_infinity(Term x) {
   return is_floating(x.dtype()) ? equal(x, -HUGE_VAL) : is_infinite(x);
 }
 Term has_sign_bit(Term x) {
+  if (is_wide_unsigned(x.dtype())) return x.expression().constant(false, DType::kBool);
   return (is_floating(x.dtype()) ? apply(ScalarOp::kCopySign, 1, x) : x) < 0;
 }
 

@@ -137,7 +137,8 @@ Tensor number_to_tensor(const Scalar& number) {
 }  // namespace
 
 void declare_host_values(Registry& registry) {
-  for (const std::string_view type : {"bool", "int", "float", "complex"}) {
+  // As in PyTorch, the result of `item()` is taken for a float.
+  for (const std::string_view type : {"bool", "float", "int", "complex"}) {
     registry.add("aten::tensor.{0}({0} t, " RL_PLACE ", bool requires_grad=False) -> Tensor",
                  {type}, make_tensor);
     registry.add("aten::as_tensor.{0}({0} t, " RL_PLACE ") -> Tensor", {type}, as_tensor);

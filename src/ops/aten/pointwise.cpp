@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "prims/memory.h"
+#include "tensor/float8.h"
 #include "tensor/geometry.h"
 #include "tensor/promotion.h"
 
@@ -67,6 +68,10 @@ Tensor laid_out_like(Tensor result, const Tensor& self) {
 }
 
 std::pair<Scalar, Scalar> finite_range(DType dtype) {
+  if (is_float8(dtype)) {
+    const double largest = from_float8(float8_format(dtype).largest, float8_format(dtype));
+    return {-largest, largest};
+  }
   switch (dtype) {
     case DType::kBool: return {false, true};
     case DType::kUInt8: return {0, UINT8_MAX};
@@ -74,6 +79,9 @@ std::pair<Scalar, Scalar> finite_range(DType dtype) {
     case DType::kInt16: return {INT16_MIN, INT16_MAX};
     case DType::kInt32: return {INT32_MIN, INT32_MAX};
     case DType::kInt64: return {INT64_MIN, INT64_MAX};
+    case DType::kUInt16: return {0, UINT16_MAX};
+    case DType::kUInt32: return {0, UINT32_MAX};
+    case DType::kUInt64: return {0, 0x1p64};
     case DType::kFloat16: return {-65504.0, 65504.0};
     case DType::kBFloat16: return {-0x1.FEp127, 0x1.FEp127};
     case DType::kFloat32: return {double{-FLT_MAX}, double{FLT_MAX}};
@@ -87,8 +95,9 @@ void check_fits(const Scalar& value, DType dtype) {
   const double number = value.to_double();
   if (dtype == DType::kBool || (!is_integer(dtype) && !std::isfinite(number))) return;
   const auto [lowest, highest] = finite_range(dtype);
-  // A small negative int wraps around in uint8.
-  const double least = dtype == DType::kUInt8 && value.is_int() ? -UINT8_MAX : lowest.to_double();
+  // A small negative int wraps around in an unsigned type.
+  const bool wraps = lowest.to_double() == 0 && value.is_int();
+  const double least = wraps ? -highest.to_double() : lowest.to_double();
   RL_CHECK(number >= least && number <= highest.to_double(),
            "the value {} cannot be converted to {} without overflow",
            value.is_float() ? float_repr(number) : std::to_string(value.to_int()),

@@ -3,6 +3,7 @@
 #include "ops/aten/pointwise.h"
 #include "prims/memory.h"
 #include "prims/recorder.h"
+#include "tensor/geometry.h"
 #include "tensor/promotion.h"
 
 // What a program can ask about a tensor without reading its elements.
@@ -60,6 +61,11 @@ void declare_geometry(Registry& registry) {
                [](const Tensor& self) { return self.is_contiguous(); });
   registry.add("aten::is_contiguous.memory_format(Tensor self, MemoryFormat memory_format) -> bool",
                [](const Tensor& self, MemoryFormat format) { return self.is_contiguous(format); });
+  registry.add("aten::is_non_overlapping_and_dense(Tensor self) -> bool",
+               [](const Tensor& self) { return is_dense(self); });
+  // No tensor has one.
+  registry.add(
+      "prim::name(Tensor a) -> str?", [](const Tensor&) { return Value(); }, kShapeProperty);
 }
 
 void declare_dtypes(Registry& registry) {
@@ -79,7 +85,8 @@ void declare_dtypes(Registry& registry) {
   registry.add(
       "aten::is_signed(Tensor self) -> bool",
       [](const Tensor& self) {
-        return self.dtype() != DType::kUInt8 && self.dtype() != DType::kBool;
+        return self.dtype() != DType::kUInt8 && self.dtype() != DType::kBool &&
+               !is_wide_unsigned(self.dtype()) && self.dtype() != DType::kFloat8E8M0FNU;
       },
       kReadsShapeOnly);
   registry.add(

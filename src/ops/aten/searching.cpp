@@ -54,8 +54,8 @@ struct Slots {
   /// Empty unless `values` are such integers, for a table that `uses` elements will meet.
   static std::optional<Slots> of(const Tensor& values, int64_t uses) {
     constexpr uint64_t kFreeSlots = 1024;
-    if (!is_integer(values.dtype()) || values.numel() == 0 || !values.has_data() ||
-        !values.device().is_cpu()) {
+    if (!is_integer(values.dtype()) || is_shell(values.dtype()) || values.numel() == 0 ||
+        !values.has_data() || !values.device().is_cpu()) {
       return std::nullopt;
     }
     const int64_t least = prims::item(amin(values)).to_int();

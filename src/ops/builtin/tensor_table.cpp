@@ -16,12 +16,6 @@ namespace {
 
 constexpr int64_t kLineWidth = 80;
 
-// In the order of DType.
-constexpr std::string_view kTypeNames[kDTypeCount] = {
-    "Byte",  "Char",   "Short",       "Int",          "Long",          "Half",
-    "Float", "Double", "ComplexHalf", "ComplexFloat", "ComplexDouble", "Bool",
-    "QInt8", "QUInt8", "QInt32",      "BFloat16"};
-
 /// How all the numbers of one vector or matrix are written.
 struct Notation {
   explicit Notation(Span<double> numbers) {
@@ -135,13 +129,12 @@ std::string tensor_as_table(const Tensor& tensor) {
   if (tensor.has_data() && tensor.numel() > 0) write_elements(text, tensor);
   const bool has_codes = is_quantized(tensor.dtype());
   const Device device = tensor.device();
-  append(text,
-         fmt::format("[ {}{}{}Type{{{}}}{} ]", has_codes ? "Quantized" : "",
-                     device.is_cpu()    ? "CPU"
-                     : device.is_cuda() ? "CUDA"
-                                        : "Meta",
-                     kTypeNames[static_cast<int>(tensor.dtype())], fmt::join(tensor.sizes(), ","),
-                     has_codes ? quantizer_text(quantizer_of(tensor)) : ""));
+  append(text, fmt::format("[ {}{}{}Type{{{}}}{} ]", has_codes ? "Quantized" : "",
+                           device.is_cpu()    ? "CPU"
+                           : device.is_cuda() ? "CUDA"
+                                              : "Meta",
+                           scalar_type_name(tensor.dtype()), fmt::join(tensor.sizes(), ","),
+                           has_codes ? quantizer_text(quantizer_of(tensor)) : ""));
   return text;
 }
 

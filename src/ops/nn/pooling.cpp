@@ -20,6 +20,11 @@
 namespace rl::ops::nn {
 namespace {
 
+void check_poolable(const Tensor& input) {
+  RL_CHECK(!is_shell(input.dtype()), "pooling is not supported on {} tensors",
+           to_string(input.dtype()));
+}
+
 namespace fused = prims::fused;
 using prims::Reduction;
 using prims::mixing::Blend;
@@ -78,6 +83,7 @@ Term divide_by_count(Term sum, Term count) { return sum / count.to(sum.dtype());
 
 Pool::Pool(const Tensor& input, Ints output_size, size_t rank)
     : input_(input), first_dim_(input.dim() - static_cast<int64_t>(rank)) {
+  check_poolable(input);
   RL_CHECK(output_size.size() == rank, "expected an output size of {} values, but got {}", rank,
            to_string(output_size));
   const bool is_global = std::count(output_size.begin(), output_size.end(), 1) == int64_t(rank);
@@ -389,6 +395,7 @@ Window pooling_window(size_t rank, Ints size, Ints stride, Ints padding, Ints di
 }
 
 Dims pooled_sizes(const Tensor& input, const Window& window, bool ceil_mode) {
+  check_poolable(input);
   const bool is_batched = has_batch(input, window.size(), "pool");
   RL_CHECK(element_count(input.sizes().drop_front(is_batched)) > 0,
            "only the batch of a pooled input may be empty, but got {}", describe(input));

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "ops/aten/views.h"
 #include "ops/nn/support.h"
 #include "ops/quantized/conversions.h"
 #include "ops/quantized/families.h"
@@ -103,7 +104,8 @@ Tensor as_codes(const Tensor& result, const Tensor& lead, Route route) {
   const DType dtype = lead.dtype();
   if (result.dtype() == DType::kFloat64) return from_wide_values(result, quantizer);
   if (route == Route::kValues) return quantize(result, quantizer, dtype);
-  if (route == Route::kWindowMeans && !lead.is_contiguous() && is_channels_last(lead)) {
+  if (route == Route::kWindowMeans && !lead.is_contiguous() &&
+      is_channels_last(lead.dim() == 3 ? unsqueeze(lead, 2) : lead)) {
     const auto nearest = [](prims::Term x) { return apply(prims::ScalarOp::kRound, x); };
     return from_centered_codes(prims::map(nearest, result), quantizer, dtype);
   }

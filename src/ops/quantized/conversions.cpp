@@ -256,6 +256,13 @@ Tensor from_centered_codes(const Tensor& steps, const Quantizer& quantizer, DTyp
   return with_quantizer(codes_of(quantize(steps, *unit, dtype, relu)), quantizer);
 }
 
+Tensor write_codes(const Tensor& out, const Tensor& result) {
+  RL_CHECK(out.sizes() == result.sizes() && out.dtype() == result.dtype(),
+           "expected an output like {}, but got {}", describe(result), describe(out));
+  prims::copy_into(out, result);
+  return out;
+}
+
 prims::int8::Choice choose_quantization(const Tensor& real, DType dtype, bool reduce_range) {
   RL_CHECK(real.dtype() == DType::kFloat32 && item_size(code_dtype(dtype)) == 1,
            "dynamic quantization goes from float32 to 8 bits, not from {} to {}",
@@ -268,6 +275,8 @@ prims::int8::Choice choose_quantization(const Tensor& real, DType dtype, bool re
 void declare_conversions(Registry& registry) {
   declare_quantizing(registry);
   declare_reading(registry);
+  registry.add("rushlight::write_codes(Tensor(a!) out, Tensor result) -> Tensor(a!)", write_codes,
+               kChangesMetadata);
 }
 
 }  // namespace rl::ops::quantized

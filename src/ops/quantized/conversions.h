@@ -18,6 +18,9 @@ Tensor centered_codes(const Tensor& tensor);
 Tensor from_centered_codes(const Tensor& steps, const Quantizer& quantizer, DType dtype,
                            bool relu = false);
 
+/// Gives `out` the codes and the quantizer of `result`, and returns it.
+Tensor write_codes(const Tensor& out, const Tensor& result);
+
 /// The quantizer of a tensor that has one scale. Throws if it has channels.
 const Quantizer& per_tensor_quantizer(const Tensor& tensor);
 /// Throws unless it is a code of `dtype`.

@@ -2,6 +2,7 @@
 #include "ops/quantized/families.h"
 #include "ops/quantized/layers.h"
 #include "ops/quantized/packed.h"
+#include "prims/expression/elementwise.h"
 #include "prims/memory.h"
 
 namespace rl::ops::quantized {
@@ -161,6 +162,20 @@ Tensor run_static_convolution(const Tensor& input, const Value& object, double s
   return run_packed_convolution(kRank, input, object, Mode::with_output(scale, zero_point, kRelu));
 }
 
+/// As in PyTorch, a channels-last addend becomes the result.
+template <bool kRelu>
+Tensor run_added_convolution(const Tensor& input, const Tensor& addend, const Value& object,
+                             double scale, int64_t zero_point) {
+  const Tensor real = run_packed_convolution(2, input, object, Mode::to_float(false));
+  RL_CHECK(real.sizes() == addend.sizes(), "cannot add {} to a convolution that gives {}",
+           describe(addend), describe(real));
+  const Tensor sum =
+      prims::map([](prims::Term a, prims::Term b) { return a + b; }, real, dequantize(addend));
+  const Tensor result =
+      quantize(sum, *make_ref<Quantizer>(scale, zero_point), input.dtype(), kRelu);
+  return addend.is_contiguous(MemoryFormat::kChannelsLast) ? write_codes(addend, result) : result;
+}
+
 /// Archives before PyTorch 1.6 repeat what the packed weights say.
 template <int64_t kRank, bool kRelu>
 Tensor run_old_convolution(const Tensor& input, const Value& object, Ints, Ints, Ints, int64_t,
@@ -242,6 +257,10 @@ void declare_convolutions(Registry& registry) {
   add_convolutions<3>(registry, "Conv3d");
   registry.add(kPrepackSchema, {"conv", "Conv2d", ""}, prepack_convolution<2>);
   registry.add(kUnpackSchema, {"conv_unpack", "Conv2d"}, unpack_convolution<2>);
+  constexpr std::string_view kAdded = "quantized::{0}(Tensor qx, Tensor(a!) qaccum, " RL_PACKED(
+      "Conv2d") " packed_weight, " RL_QCONV_OUTPUT ") -> Tensor(a|b)";
+  registry.add(kAdded, {"conv2d_add"}, run_added_convolution<false>, kChangesMetadata);
+  registry.add(kAdded, {"conv2d_add_relu"}, run_added_convolution<true>, kChangesMetadata);
 }
 
 }  // namespace rl::ops::quantized

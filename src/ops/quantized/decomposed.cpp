@@ -13,6 +13,8 @@ namespace {
 
 using prims::Term;
 
+bool holds_codes(DType dtype) { return is_integer(dtype) || is_float8(dtype); }
+
 /// Empty unless the int8 kernels can convert `tensor`, and keep its layout.
 std::optional<prims::int8::Affine> kernel_affine(const Tensor& tensor, double scale,
                                                  int64_t zero_point) {
@@ -32,7 +34,7 @@ Tensor to_codes(const Tensor& input, double scale, int64_t zero_point, int64_t l
       most == UINT8_MAX) {
     return prims::int8::quantize(real, *affine, false, real.strides());
   }
-  RL_CHECK(is_floating(real.dtype()) && is_integer(dtype), "{} cannot be quantized to {}",
+  RL_CHECK(is_floating(real.dtype()) && holds_codes(dtype), "{} cannot be quantized to {}",
            describe(real), to_string(dtype));
   const auto code = [&](Term x) {
     const Term steps =
@@ -49,7 +51,7 @@ Tensor from_codes(const Tensor& codes, double scale, int64_t zero_point, int64_t
   if (affine && codes.dtype() == DType::kUInt8 && dtype == DType::kFloat32) {
     return prims::int8::dequantize(codes, *affine, codes.strides());
   }
-  RL_CHECK(is_integer(codes.dtype()) && is_floating(dtype), "{} cannot be dequantized to {}",
+  RL_CHECK(holds_codes(codes.dtype()) && is_floating(dtype), "{} cannot be dequantized to {}",
            describe(codes), to_string(dtype));
   return prims::map(
       [&](Term code) { return ((code.to(compute_dtype(dtype)) - zero_point) * scale).to(dtype); },

@@ -8,6 +8,7 @@ void declare_quantized(Registry& registry) {
   quantized::declare_decomposed(registry);
   quantized::declare_embeddings(registry);
   quantized::declare_linear(registry);
+  quantized::declare_products(registry);
   quantized::declare_recurrent(registry);
 }
 

@@ -9,6 +9,7 @@ void declare_convolutions(Registry& registry);
 void declare_decomposed(Registry& registry);
 void declare_embeddings(Registry& registry);
 void declare_linear(Registry& registry);
+void declare_products(Registry& registry);
 void declare_recurrent(Registry& registry);
 
 /// For an ATen operator that PyTorch also runs on quantized tensors, one that does so and leaves

@@ -65,6 +65,23 @@ Tensor run_half_linear(const Tensor& input, const Value& object) {
   return run_dynamic_linear<kRelu>(input, object, false);
 }
 
+/// The activation comes before the result is rounded to codes.
+template <typename Activation>
+Tensor run_activated_linear(const Tensor& input, const Value& object, double scale,
+                            int64_t zero_point, const Activation& activation) {
+  const PackedLinear packed(object);
+  const Tensor real = int8_linear(input, packed.weight, packed.bias, Mode::to_float(false));
+  return quantize_per_tensor(prims::map(activation, real), scale, zero_point, input.dtype());
+}
+
+template <bool kRelu>
+Tensor run_linear_on_floats(const Tensor& input, double scale, int64_t zero_point,
+                            const Value& object) {
+  const PackedLinear packed(object);
+  return int8_linear(quantize_per_tensor(input, scale, zero_point, DType::kQUInt8), packed.weight,
+                     packed.bias, Mode::to_float(kRelu));
+}
+
 #define RL_LINEAR_CALL "(Tensor X, " RL_PACKED("Linear") " W_prepack"
 
 template <bool kRelu>
@@ -75,6 +92,28 @@ void add_linear_layers(Registry& registry, std::string_view name) {
                {name}, run_dynamic_linear<kRelu>, kKeepsRank);
   registry.add("quantized::{0}_dynamic_fp16" RL_LINEAR_CALL ") -> Tensor", {name},
                run_half_linear<kRelu>, kKeepsRank);
+  registry.add(
+      "quantized::linear_with_input_q_dq_qweight_dq{0}_output_fp32(Tensor X, "
+      "float X_scale, int X_zero_point, " RL_PACKED("Linear") " W_prepack) -> Tensor",
+      {kRelu ? "_relu" : ""}, run_linear_on_floats<kRelu>, kKeepsRank);
+}
+
+void add_activated_layers(Registry& registry) {
+  registry.add(
+      "quantized::linear_tanh" RL_LINEAR_CALL ", float Y_scale_i, int Y_zero_point_i) -> Tensor",
+      [](const Tensor& input, const Value& object, double scale, int64_t zero_point) {
+        return run_activated_linear(input, object, scale, zero_point,
+                                    [](Term x) { return tanh(x); });
+      },
+      kKeepsRank);
+  registry.add(
+      "quantized::linear_leaky_relu" RL_LINEAR_CALL
+      ", float Y_scale_i, int Y_zero_point_i, float negative_slope) -> Tensor",
+      [](const Tensor& input, const Value& object, double scale, int64_t zero_point, double slope) {
+        return run_activated_linear(input, object, scale, zero_point,
+                                    [slope](Term x) { return select(x > 0, x, x * slope); });
+      },
+      kKeepsRank);
 }
 
 }  // namespace
@@ -97,6 +136,7 @@ void declare_linear(Registry& registry) {
   }
   add_linear_layers<false>(registry, "linear");
   add_linear_layers<true>(registry, "linear_relu");
+  add_activated_layers(registry);
 }
 
 }  // namespace rl::ops::quantized

@@ -8,6 +8,18 @@ from torch.ops import aten
 from torch.types import Number
 
 as_strided = aten.as_strided
+as_strided_scatter = aten.as_strided_scatter
+bessel_i0 = aten.i0
+bessel_i0e = aten.special_i0e
+bessel_i1 = aten.special_i1
+bessel_i1e = aten.special_i1e
+bessel_j0 = aten.special_bessel_j0
+bessel_j1 = aten.special_bessel_j1
+conj = aten.conj
+conj_physical = aten.conj_physical
+digamma = aten.digamma
+erf_inv = aten.erfinv
+erfcx = aten.special_erfcx
 exp2 = aten.exp2
 fill = aten.fill
 fmax = aten.fmax
@@ -15,11 +27,18 @@ fmin = aten.fmin
 frexp = aten.frexp
 gcd = aten.gcd
 hypot = aten.hypot
+igamma = aten.igamma
+igammac = aten.igammac
 imag = aten.imag
 isfinite = aten.isfinite
+lgamma = aten.lgamma
+ndtri = aten.special_ndtri
+nextafter = aten.nextafter
 real = aten.real
 sign = aten.sign
 signbit = aten.signbit
+spherical_bessel_j0 = aten.special_spherical_bessel_j0
+zeta = aten.special_zeta
 
 
 def iota(

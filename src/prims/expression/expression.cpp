@@ -23,6 +23,39 @@ bool is_defined_on(ScalarOp op, DType type) {
   return !among(kShiftLeft, kShiftRight) || is_integer(type);
 }
 
+/// What PyTorch computes on them. The order of a uint64 is not that of the int64 that holds it.
+bool is_defined_on_shell(ScalarOp op, DType dtype) {
+  using enum ScalarOp;
+  if (op == kMul || op == kEq || op == kNe || op == kSelect) return true;
+  return is_float8(dtype) ? op == kAbs : op >= kAnd && op <= kXor;
+}
+
+/// A number from 2^63 on is halved first. Its last bit stays, since it may decide the rounding.
+Term uint64_to_float(Term value, DType dtype) {
+  const Term bits = value.to(DType::kInt64);
+  const Term half = (apply(ScalarOp::kShiftRight, bits, 1) & INT64_MAX) | (bits & 1);
+  return select(bits < 0, half.to(dtype) * 2, bits.to(dtype));
+}
+
+Term float_to_uint64_bits(Term value) {
+  constexpr double kSignBit = 0x1p63;
+  return select(value >= kSignBit, (value - kSignBit).to(DType::kInt64) ^ INT64_MIN,
+                value.to(DType::kInt64));
+}
+
+/// A step on the way from or to a shell dtype, which a backend converts only with its compute type.
+Term toward(Term operand, DType dtype) {
+  const DType from = operand.dtype();
+  const bool is_inexact = is_floating(dtype) || is_complex(dtype);
+  if (from == DType::kUInt64 && is_inexact) {
+    return uint64_to_float(operand, real_dtype(compute_dtype(dtype)));
+  }
+  if (is_shell(from)) return operand.to(compute_dtype(from));
+  if (dtype == DType::kUInt64 && is_complex(from)) return operand.to(real_dtype(from));
+  if (dtype == DType::kUInt64 && is_floating(from)) return float_to_uint64_bits(operand);
+  return operand.to(compute_dtype(dtype));
+}
+
 std::string node_text(const Expression::Node& node, Span<std::string> earlier) {
   if (node.op == ScalarOp::kInput) return fmt::format("x{}", node.operands[0]);
   if (node.op == ScalarOp::kConstant) {
@@ -67,7 +100,7 @@ Term Expression::input(size_t position, DType dtype) {
 Term Expression::constant(const Scalar& value, DType dtype) {
   Node node{ScalarOp::kConstant, dtype, {}, {}};
   value.store(dtype, node.constant);
-  if (dtype != compute_dtype(dtype)) {
+  if (dtype != compute_dtype(dtype) && dtype != DType::kUInt64) {
     Scalar::load(dtype, node.constant).store(compute_dtype(dtype), node.constant);
   }
   return add(node);
@@ -75,6 +108,11 @@ Term Expression::constant(const Scalar& value, DType dtype) {
 
 Term Expression::convert(Term operand, DType dtype) {
   if (operand.dtype() == dtype) return operand;
+  const DType from = operand.dtype();
+  if ((is_shell(from) && dtype != compute_dtype(from)) ||
+      (is_shell(dtype) && from != compute_dtype(dtype))) [[unlikely]] {
+    return convert(toward(operand, dtype), dtype);
+  }
   const Node& source = nodes_[operand.index()];
   if (source.op == ScalarOp::kConstant) return constant(source.value(), dtype);
   return add({ScalarOp::kConvert, dtype, {operand.index()}, {}});
@@ -90,6 +128,9 @@ Term Expression::apply(ScalarOp op, Span<Term> operands) {
     const DType wanted = op == ScalarOp::kSelect && i == 0 ? DType::kBool : type;
     RL_CHECK(compute_dtype(operands[i].dtype()) == wanted, "{} expected {}, but got {}",
              to_string(op), to_string(wanted), to_string(operands[i].dtype()));
+    RL_CHECK(!is_shell(operands[i].dtype()) || is_defined_on_shell(op, operands[i].dtype()),
+             "{} is not supported on {} tensors: convert them first", to_string(op),
+             to_string(operands[i].dtype()));
     node.operands[i] = operands[i].index();
   }
   return add(node);

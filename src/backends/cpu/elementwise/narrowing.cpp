@@ -66,8 +66,8 @@ bool can_compute_in(DType narrow, prims::Formula formula) {
 DType integer_type_for(prims::Formula formula) {
   for (const prims::Expression::Node& node : formula) {
     if (node.op == prims::ScalarOp::kInput && is_integer(node.dtype))
-      return node.dtype != DType::kInt64 && can_compute_in(node.dtype, formula) ? node.dtype
-                                                                                : DType::kInt64;
+      return node.dtype < DType::kInt64 && can_compute_in(node.dtype, formula) ? node.dtype
+                                                                               : DType::kInt64;
   }
   return DType::kInt64;
 }

@@ -97,8 +97,9 @@ class TileCompiler {
   MapKernel loop_on_halves() const {
     const DType dtype = operands_.back().dtype;
     const Value& root = values_[root_];
-    if (!is_floating(dtype) || dtype == compute_dtype(dtype) || root.operand_count == 0 ||
-        root.known != nullptr || operands_.back().access != TileOperand::kPacked)
+    if (!is_floating(dtype) || dtype == compute_dtype(dtype) || is_shell(dtype) ||
+        root.operand_count == 0 || root.known != nullptr ||
+        operands_.back().access != TileOperand::kPacked)
       return nullptr;
     const auto is_run = [&](size_t node) {
       return nodes_[node].op == ScalarOp::kInput && nodes_[node].dtype == dtype &&

@@ -14,6 +14,8 @@ const Kernel& prepare(const op::Recode& recode, Operands inputs, const Tensor& r
                       Region& region);
 const Kernel& prepare(const op::Int8Layer& layer, Operands inputs, const Tensor& result,
                       Region& region);
+const Kernel& prepare(const op::CodedProduct& product, Operands inputs, const Tensor& result,
+                      Region& region);
 prims::int8::Range range_of(const Tensor& input);
 
 /// With a table of its own, which `region` holds.

@@ -147,6 +147,24 @@ struct WindowMean {
   uint8_t* out;
 };
 
+/// Packed float rows times some outputs of a weight that is stored as codes.
+struct CodedBlock {
+  const float* left;
+  int64_t rows;
+  int64_t depth;
+  const uint8_t* codes;
+  int64_t columns;
+  const void* scales;
+  float* out;
+  /// Also the outputs between two groups' scales.
+  int64_t out_stride;
+  /// The rest is for codes of four bits, whose scales come in pairs with their offsets.
+  int64_t group = 0;
+  /// Of each row's elements in each group.
+  const float* group_sums = nullptr;
+  bool has_bfloat_scales = false;
+};
+
 struct Int8Loops {
   Multiplier pairs;
   /// Null unless the processor has the instruction.
@@ -168,6 +186,8 @@ struct Int8Loops {
   /// From one patch's products to so many lines of a tile, of which `out` is the first.
   void (*finish_patch)(const float* products, const CodeRows& out, int64_t lines,
                        int64_t line_stride);
+  void (*multiply_by_bytes)(const CodedBlock& block);
+  void (*multiply_by_nibbles)(const CodedBlock& block);
 };
 
 inline Rounding rounding_for(prims::int8::Affine affine, bool relu) {

@@ -206,6 +206,12 @@ RL_VECTOR_INLINE Vec widen_signed_bytes(const float* from) {
   return hn::ConvertTo(Floats(), hn::PromoteTo(Words(), bytes));
 }
 
+/// A byte in each lane, as an integer.
+RL_VECTOR_INLINE Vec octets_as_words(const uint8_t* from) {
+  return hn::BitCast(Floats(),
+                     hn::PromoteTo(Words(), hn::LoadU(hn::Rebind<uint8_t, Floats>(), from)));
+}
+
 /// Both vectors, rounded to bfloat16. Only with `has_bfloat_dots`.
 RL_VECTOR_INLINE Vec as_bfloat_pairs(Vec first, [[maybe_unused]] Vec second) {
 #if HWY_TARGET == HWY_AVX3

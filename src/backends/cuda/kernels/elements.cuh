@@ -13,6 +13,49 @@ struct Float16 {
 struct BFloat16 {
   unsigned short bits;
 };
+/// The parameters are those of tensor/float8.h.
+template <unsigned kMantissa, unsigned kBias, unsigned kLargest, unsigned kOverflow, unsigned kNan>
+struct Float8 {
+  static constexpr unsigned kDropped = 23 - kMantissa;
+  /// The float whose last bit is worth the least subnormal number.
+  static constexpr unsigned kBase = (151 - kBias - kMantissa) << 23;
+
+  static Float8 nearest(float value) {
+    const unsigned magnitude = __float_as_uint(value) & 0x7FFFFFFF;
+    const unsigned rebiased = magnitude - ((127 - kBias) << 23);
+    unsigned code =
+        (rebiased + (1U << (kDropped - 1)) - 1 + (rebiased >> kDropped & 1)) >> kDropped;
+    if (magnitude < (128 - kBias) << 23)
+      code = __float_as_uint(fabsf(value) + __uint_as_float(kBase)) - kBase;
+    if (code > kLargest) code = value != value ? kNan : kOverflow;
+    if (code != 0 || kNan != 0x80) code |= __float_as_uint(value) >> 24 & 0x80;
+    return {static_cast<unsigned char>(code)};
+  }
+  float widened() const {
+    if (bits == kNan) return __uint_as_float(0x7FC00000);
+    const unsigned magnitude = bits & 0x7F;
+    unsigned word = (magnitude << kDropped) + ((127 - kBias) << 23);
+    if (magnitude >> kMantissa == 0)
+      word = __float_as_uint(__uint_as_float(kBase + magnitude) - __uint_as_float(kBase));
+    if (magnitude > kLargest) word = magnitude == kOverflow ? 0x7F800000 : 0x7FC00000;
+    return __uint_as_float(word | unsigned(bits & 0x80) << 24);
+  }
+
+  unsigned char bits;
+};
+/// float8_e8m0fnu
+struct Exponent8 {
+  static Exponent8 nearest(float value) {
+    const unsigned magnitude = __float_as_uint(value) & 0x7FFFFFFF;
+    const unsigned code = magnitude == 1U << 22 ? 0 : (magnitude + (1U << 22)) >> 23;
+    return {static_cast<unsigned char>(code > 0xFF ? 0xFF : code)};
+  }
+  float widened() const {
+    return __uint_as_float(bits == 0xFF ? 0x7FC00000 : bits == 0 ? 1U << 22 : unsigned(bits) << 23);
+  }
+
+  unsigned char bits;
+};
 template <typename T>
 struct Complex {
   using Part = T;
@@ -28,6 +71,10 @@ template <typename T>
 constexpr bool kIsFloat = kSame<T, float> || kSame<T, double>;
 template <typename T>
 constexpr bool kIsComplex = kSame<T, Complex<float>> || kSame<T, Complex<double>>;
+template <typename T>
+constexpr bool kIsFloat8 = kSame<T, Exponent8>;
+template <unsigned kMantissa, unsigned kBias, unsigned kLargest, unsigned kOverflow, unsigned kNan>
+constexpr bool kIsFloat8<Float8<kMantissa, kBias, kLargest, kOverflow, kNan>> = true;
 
 /// A stored element in its compute type.
 template <typename T>
@@ -43,6 +90,8 @@ auto widen(T stored) {
                               ? magnitude | 0x70000000
                               : __float_as_uint(__uint_as_float(magnitude) * 0x1p112F);
     return __uint_as_float(word | unsigned(stored.bits & 0x8000) << 16);
+  } else if constexpr (kIsFloat8<T>) {
+    return stored.widened();
   } else if constexpr (kIsFloat<T> || kIsComplex<T>) {
     return stored;
   } else {
@@ -85,6 +134,8 @@ To narrow(From value) {
     return round_to_float16(float(value));
   } else if constexpr (kSame<To, BFloat16>) {
     return round_to_bfloat16(float(value));
+  } else if constexpr (kIsFloat8<To>) {
+    return To::nearest(float(value));
   } else if constexpr (kIsFloat<To> || !kIsFloat<From>) {
     return To(value);
   } else if constexpr (sizeof(To) == 8 || kSame<To, unsigned char>) {

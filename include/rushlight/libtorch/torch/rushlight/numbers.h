@@ -68,6 +68,14 @@ enum class ScalarType : int8_t {
   QUInt8,
   QInt32,
   BFloat16,
+  Float8_e5m2 = 23,
+  Float8_e4m3fn,
+  Float8_e5m2fnuz,
+  Float8_e4m3fnuz,
+  UInt16,
+  UInt32,
+  UInt64,
+  Float8_e8m0fnu = 44,
   Undefined = 46,
 };
 using Dtype = ScalarType;
@@ -85,6 +93,14 @@ inline constexpr ScalarType kComplexDouble = ScalarType::ComplexDouble;
 inline constexpr ScalarType kBool = ScalarType::Bool, kBFloat16 = ScalarType::BFloat16;
 inline constexpr ScalarType kComplexHalf = ScalarType::ComplexHalf, kQInt8 = ScalarType::QInt8;
 inline constexpr ScalarType kQUInt8 = ScalarType::QUInt8, kQInt32 = ScalarType::QInt32;
+inline constexpr ScalarType kUInt16 = ScalarType::UInt16, kU16 = kUInt16;
+inline constexpr ScalarType kUInt32 = ScalarType::UInt32, kU32 = kUInt32;
+inline constexpr ScalarType kUInt64 = ScalarType::UInt64, kU64 = kUInt64;
+inline constexpr ScalarType kFloat8_e5m2 = ScalarType::Float8_e5m2;
+inline constexpr ScalarType kFloat8_e4m3fn = ScalarType::Float8_e4m3fn;
+inline constexpr ScalarType kFloat8_e5m2fnuz = ScalarType::Float8_e5m2fnuz;
+inline constexpr ScalarType kFloat8_e4m3fnuz = ScalarType::Float8_e4m3fnuz;
+inline constexpr ScalarType kFloat8_e8m0fnu = ScalarType::Float8_e8m0fnu;
 
 template <typename T>
 constexpr ScalarType scalar_type_of() {
@@ -97,12 +113,24 @@ constexpr ScalarType scalar_type_of() {
 template <typename T>
 struct CppTypeToScalarType : std::integral_constant<ScalarType, scalar_type_of<T>()> {};
 
+/// `names` are in the order of kAllDTypes.
+inline const char* name_among(const char* const* names, ScalarType type, const char* otherwise) {
+  for (const DType dtype : kAllDTypes) {
+    if (dtype == static_cast<DType>(type)) return *names;
+    ++names;
+  }
+  return otherwise;
+}
+
 inline const char* toString(ScalarType type) {
   static constexpr const char* kNames[] = {
-      "Byte",  "Char",   "Short",       "Int",          "Long",          "Half",
-      "Float", "Double", "ComplexHalf", "ComplexFloat", "ComplexDouble", "Bool",
-      "QInt8", "QUInt8", "QInt32",      "BFloat16"};
-  return type <= kBFloat16 ? kNames[static_cast<size_t>(type)] : "UNKNOWN_SCALAR";
+      "Byte",        "Char",          "Short",           "Int",
+      "Long",        "Half",          "Float",           "Double",
+      "ComplexHalf", "ComplexFloat",  "ComplexDouble",   "Bool",
+      "QInt8",       "QUInt8",        "QInt32",          "BFloat16",
+      "Float8_e5m2", "Float8_e4m3fn", "Float8_e5m2fnuz", "Float8_e4m3fnuz",
+      "UInt16",      "UInt32",        "UInt64",          "Float8_e8m0fnu"};
+  return name_among(kNames, type, "UNKNOWN_SCALAR");
 }
 inline std::ostream& operator<<(std::ostream& stream, ScalarType type) {
   return stream << toString(type);
@@ -110,14 +138,17 @@ inline std::ostream& operator<<(std::ostream& stream, ScalarType type) {
 inline size_t elementSize(ScalarType type) {
   return translated([&] { return item_size(static_cast<DType>(type)); });
 }
+inline bool isFloat8Type(ScalarType type) {
+  return (type >= kFloat8_e5m2 && type <= kFloat8_e4m3fnuz) || type == kFloat8_e8m0fnu;
+}
 inline bool isFloatingType(ScalarType type) {
-  return (type >= kHalf && type <= kDouble) || type == kBFloat16;
+  return (type >= kHalf && type <= kDouble) || type == kBFloat16 || isFloat8Type(type);
 }
 inline bool isComplexType(ScalarType type) {
   return type >= kComplexHalf && type <= kComplexDouble;
 }
 inline bool isIntegralType(ScalarType type, bool includeBool) {
-  return type <= kLong || (includeBool && type == kBool);
+  return type <= kLong || (type >= kUInt16 && type <= kUInt64) || (includeBool && type == kBool);
 }
 
 /// A dtype that prints as the C++ type of its elements.
@@ -153,8 +184,16 @@ class TypeMeta {
                                              "c10::qint8",
                                              "c10::quint8",
                                              "c10::qint32",
-                                             "c10::BFloat16"};
-    return type_ <= kBFloat16 ? kNames[static_cast<size_t>(type_)] : "nullptr (uninitialized)";
+                                             "c10::BFloat16",
+                                             "c10::Float8_e5m2",
+                                             "c10::Float8_e4m3fn",
+                                             "c10::Float8_e5m2fnuz",
+                                             "c10::Float8_e4m3fnuz",
+                                             "short unsigned int",
+                                             "unsigned int",
+                                             "long unsigned int",
+                                             "c10::Float8_e8m0fnu"};
+    return name_among(kNames, type_, "nullptr (uninitialized)");
   }
   friend std::ostream& operator<<(std::ostream& stream, TypeMeta type) {
     return stream << type.name();

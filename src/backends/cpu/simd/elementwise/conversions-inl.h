@@ -133,9 +133,9 @@ struct ConvertedSide {
   }
 }
 
-template <typename To, typename From>
+template <typename To, typename From, MapKernel kRun = convert_run<To, From>>
 void convert_plane(const Plane& to, const Plane& from, int64_t rows, int64_t columns) {
-  const MapKernel run = convert_run<To, From>;
+  const MapKernel run = kRun;
   if (is_packed(to, rows, columns) && is_packed(from, rows, columns))
     return run(to.data, from.data, nullptr, nullptr, rows * columns);
   convert_in_blocks(run, {to, sizeof(To), Copies<sizeof(To)>::plane},
@@ -157,7 +157,10 @@ struct ConversionsFrom {
   }
 };
 
+#include "backends/cpu/simd/elementwise/shell_conversions-inl.h"
+
 inline PlaneCopy plane_copy_of(DType to, DType from) {
+  if (to != from && (is_shell(to) || is_shell(from))) return shell_conversion(to, from);
   if (to != from) {
     return visit_dtype(
         from, [to]<typename From>(From) { return visit_dtype(to, ConversionsFrom<From>()); });
@@ -188,6 +191,7 @@ void round_run(void* out, const void* a, const void*, const void*, int64_t count
 }
 
 inline MapKernel rounding_to(DType dtype) {
+  if (is_shell(dtype)) return shell_loops(dtype).round;
   return visit_dtype(dtype, []<typename Narrow>(Narrow) -> MapKernel {
     if constexpr (!std::is_same_v<Narrow, Compute<Narrow>>) return round_run<Narrow>;
     return nullptr;

@@ -10,6 +10,7 @@ namespace {
 #include "backends/cpu/simd/products/int8_codes-inl.h"
 #include "backends/cpu/simd/products/int8_tiles-inl.h"
 
+#include "backends/cpu/simd/products/coded_product-inl.h"
 #include "backends/cpu/simd/products/int8_patches-inl.h"
 
 template <bool kMayHave = kMayHaveByteDots>
@@ -40,4 +41,6 @@ extern constexpr Int8Loops kInt8Loops = {
     .transform_patch = transform_patch,
     .multiply_patches = multiply_patches<add_pair_products>,
     .finish_patch = finish_patch,
+    .multiply_by_bytes = multiply_by_bytes,
+    .multiply_by_nibbles = multiply_by_nibbles,
 };

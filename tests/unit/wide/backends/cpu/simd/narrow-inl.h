@@ -90,6 +90,12 @@ inline Vec widen_signed_bytes(const float* from) {
   return floats;
 }
 
+inline Vec octets_as_words(const uint8_t* from) {
+  std::array<int32_t, kLanes> words{};
+  std::copy_n(from, kLanes, words.begin());
+  return __builtin_bit_cast(Vec, words);
+}
+
 inline Vec as_bfloat_pairs(Vec first, Vec second) {
   std::array<uint16_t, 2 * kLanes> halves{};
   for (int i = 0; i < 2 * kLanes; ++i) {
