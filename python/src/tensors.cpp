@@ -101,16 +101,27 @@ nb::object list_of(const Tensor& tensor) {
 }
 
 nb::object to_list(Self self) {
-  const DType dtype = self.tensor.dtype();
-  if (dtype == DType::kFloat32) return list_of<float>(self.tensor);
-  if (dtype == DType::kBool) return list_of<bool, uint8_t>(self.tensor);
-  const std::string_view name = to_string(dtype);
-  if (name.starts_with('q'))
-    throw Error("a quantized tensor has no plain values: call dequantize() first");
-  if (name.starts_with("complex")) return list_of<std::complex<double>>(self.tensor);
-  if (name == "uint64") return list_of<uint64_t, int64_t>(self.tensor);
-  return name.find("float") != name.npos ? list_of<double>(self.tensor)
-                                         : list_of<int64_t>(self.tensor);
+  switch (self.tensor.dtype()) {
+    case DType::kUInt64: return list_of<uint64_t>(self.tensor);
+    case DType::kFloat8E5M2:
+    case DType::kFloat8E4M3FN:
+    case DType::kFloat8E5M2FNUZ:
+    case DType::kFloat8E4M3FNUZ:
+    case DType::kFloat8E8M0FNU:
+    case DType::kFloat32: return list_of<float>(self.tensor);
+    case DType::kFloat16:
+    case DType::kBFloat16:
+    case DType::kFloat64: return list_of<double>(self.tensor);
+    case DType::kComplex32:
+    case DType::kComplex64:
+    case DType::kComplex128: return list_of<std::complex<double>>(self.tensor);
+    case DType::kBool: return list_of<bool, uint8_t>(self.tensor);
+    case DType::kQInt8:
+    case DType::kQUInt8:
+    case DType::kQInt32:
+      throw Error("a quantized tensor has no plain values: call dequantize() first");
+    default: return list_of<int64_t>(self.tensor);
+  }
 }
 
 nb::object to_array(Self self, nb::handle dtype, nb::handle copy) {

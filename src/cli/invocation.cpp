@@ -45,6 +45,7 @@ Each INPUT is one argument of the method:
   rows.csv  rows.tsv            float32 [rows, columns]
   16000  0.5  True  "'text'"    a Python literal, lists, tuples and dicts included
   'f32[1,3,224,224]'            random values: f16 bf16 f32 f64 c64 c128 u8 i8 i16 i32 i64 bool
+                                u16 u32 u64 e4m3 e5m2
   '[(f32[1,8], x.npy)] * 12'    a list, tuple or dict of any of these
   'INPUT | STEP | STEP'         an input after some steps
   name=INPUT                    any of these, passed by keyword
