@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ops/schema.h"
+#include "tensor/sparsity.h"
 
 namespace rl::ops {
 
@@ -47,6 +48,10 @@ enum Traits : uint32_t {
   /// An `out` that has to be resized becomes contiguous, and not laid out as the result is. That is
   /// so where PyTorch's form with `out` only copies the result.
   kContiguousOut = 1U << 16,
+  /// Its own function knows sparse tensors. Any other is kept from them (sparse/routing.cpp).
+  kTakesSparse = 1U << 17,
+  /// It stands in for a package's operator, and gives way to a host's of the same name.
+  kReplaceable = 1U << 18,
 };
 
 constexpr Traits operator|(Traits a, Traits b) {
@@ -69,6 +74,9 @@ struct Call {
   const Type* result_type;
 };
 
+/// Runs an operator, or its sparse form if an argument is sparse. Throws if it has no such form.
+void route_by_layout(const Operator& op, const Call& call);
+
 /// One overload of one operator.
 class Operator {
  public:
@@ -76,7 +84,9 @@ class Operator {
   using Boxed = void (*)(const Operator&, const Call&);
 
   bool has(Traits wanted) const { return (traits & wanted) != 0; }
-  void operator()(const Call& call) const { boxed(*this, call); }
+  void operator()(const Call& call) const {
+    (sparse_tensors_exist() ? route_by_layout : boxed)(*this, call);
+  }
   /// For callers that have no register file. Every argument must be given.
   SmallVector<Value, 4> call(Span<Value> arguments, const Type* result_type = nullptr) const;
 

@@ -6,12 +6,15 @@
 #include <mutex>
 #include <unordered_map>
 
+#include "ops/audio/families.h"
 #include "ops/custom.h"
 #include "ops/derived_forms.h"
 #include "ops/fft/families.h"
+#include "ops/geometric/families.h"
 #include "ops/mobile/contexts.h"
 #include "ops/quantized/families.h"
 #include "ops/random/families.h"
+#include "ops/sparse/families.h"
 #include "ops/vision/families.h"
 
 namespace rl::ops {
@@ -67,12 +70,16 @@ Registry all_declarations() {
   fourier::declare_fft(registry);
   fourier::declare_spectral(registry);
   sampling::declare_random(registry);
+  sampling::declare_samplers(registry);
   declare_special(registry);
   declare_builtins(registry);
   declare_quantized(registry);
   vision::declare_boxes(registry);
   vision::declare_regions(registry);
   mobile::declare_contexts(registry);
+  sparse::declare_sparse(registry);
+  geometric::declare_geometric(registry);
+  audio::declare_audio(registry);
   return registry;
 }
 
@@ -89,11 +96,12 @@ class Catalogue {
   void add(const Operator& op) {
     const std::lock_guard lock(mutex_);
     const Span<const Operator*> known = find_locked(op.schema.name);
-    for (const Operator* each : known) {
+    std::vector<const Operator*> overloads(known.begin(), known.end());
+    std::erase_if(overloads, [](const Operator* each) { return each->has(kReplaceable); });
+    for (const Operator* each : overloads) {
       RL_CHECK(each->schema.overload != op.schema.overload, "there is already an operator {}",
                op.schema.full_name());
     }
-    std::vector<const Operator*> overloads(known.begin(), known.end());
     overloads.push_back(&op);
     outdated_.push_back(std::exchange(parsed_[op.schema.name], std::move(overloads)));
   }

@@ -25,6 +25,8 @@ class FrozenArguments {
     for (size_t i = 0; i < call.inputs.size(); ++i) {
       const Value* constant = ir::constant_of(call.inputs[i]);
       complete_ &= i == input_position || (constant != nullptr && assumptions.is_frozen(*constant));
+      complete_ &=
+          constant == nullptr || !constant->is_tensor() || !is_sparse(constant->as_tensor());
     }
   }
 

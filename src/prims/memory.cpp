@@ -17,6 +17,7 @@
 #include "prims/transfer.h"
 #include "tensor/geometry.h"
 #include "tensor/quantizer.h"
+#include "tensor/sparsity.h"
 
 namespace rl::prims {
 namespace {
@@ -303,6 +304,8 @@ Tensor concatenate(Operands parts, int64_t dim, MemoryFormat format) {
 }
 
 Tensor read_on_host(const Tensor& tensor, std::string_view purpose) {
+  RL_CHECK(!is_sparse(tensor), "cannot {}: {} is sparse, so call to_dense() first", purpose,
+           describe(tensor));
   if (!tensor.has_data()) throw MissingData(purpose, tensor.device());
   await_downloads({tensor});
   Tensor values = contiguous(resolved(device_put(tensor, kCpu)));

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "prims/backend.h"
 #include "prims/primitive.h"
+#include "tensor/sparsity.h"
 
 namespace rl::prims {
 namespace {
@@ -32,7 +33,7 @@ bool offered(Offer offer, Operands tensors) {
   for (const Operand tensor : tensors) {
     if (!tensor->defined()) continue;
     if (tensor->dtype() != first.dtype() || tensor->device() != first.device()) return false;
-    if (tensor->numel() == 0 || tensor->signs() != 0) return false;
+    if (tensor->numel() == 0 || tensor->signs() != 0 || is_sparse(tensor)) return false;
     has_data &= tensor->has_data();
   }
   if (needs_history(tensors)) return false;

@@ -12,6 +12,7 @@
 #include "prims/signs.h"
 #include "prims/transfer.h"
 #include "tensor/geometry.h"
+#include "tensor/sparsity.h"
 
 namespace rl::prims {
 namespace {
@@ -127,6 +128,9 @@ bool needs_history(Operands tensors) {
 }
 
 void dispatch(const Primitive& primitive, Operands inputs, std::span<Tensor> results) {
+  if (sparse_tensors_exist()) [[unlikely]] {
+    for (const Operand input : inputs) check_not_sparse(input, "this operation");
+  }
   if (has_signs(inputs) && primitive.reads_elements()) [[unlikely]] {
     return dispatch_resolved(primitive, inputs, results);
   }

@@ -35,11 +35,16 @@ static_assert(std::is_trivially_copyable_v<Generator>);
 class GeneratorTurn {
  public:
   void lock() {
+    if (depth_++ > 0) return;
     while (is_taken_.exchange(true, std::memory_order_acquire)) std::this_thread::yield();
   }
-  void unlock() { is_taken_.store(false, std::memory_order_release); }
+  void unlock() {
+    if (--depth_ == 0) is_taken_.store(false, std::memory_order_release);
+  }
 
  private:
+  /// A thread that has the turn may take it again.
+  static inline constinit thread_local int depth_ = 0;
   std::atomic<bool> is_taken_{false};
 };
 

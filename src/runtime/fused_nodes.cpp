@@ -166,6 +166,9 @@ Tensor compute(const ir::OneFrame& form, const ops::Call& call) {
 }  // namespace
 
 bool try_fusion(const ir::Fusion& fusion, const ops::Call& call) {
+  for (uint32_t i = 0; sparse_tensors_exist() && i < call.input_count; ++i) {
+    if (call.input(i).is_tensor() && is_sparse(call.input(i).as_tensor())) return false;
+  }
   try {
     call.output(0) = std::visit([&](const auto& form) { return compute(form, call); }, fusion.form);
     return !call.output(0).is_none();

@@ -4,6 +4,7 @@
 #include "base/limits.h"
 #include "base/text.h"
 #include "tensor/geometry.h"
+#include "tensor/pattern.h"
 
 namespace rl {
 namespace {
@@ -61,6 +62,9 @@ Tensor::Tensor(Ref<Storage> storage, DType dtype, Ints sizes, Ints strides, int6
 }
 
 Tensor Tensor::on_storage(Ref<Storage> storage, DType dtype) const {
+  if (is_sparse(*this)) [[unlikely]] {
+    return sparse_on(std::move(storage), dtype, sizes(), strides(), offset(), pattern_of(*this));
+  }
   Tensor copy(std::move(storage), dtype, sizes(), strides(), offset());
   copy.state_->is_wrapped_number = is_wrapped_number();
   copy.state_->signs = signs();
@@ -69,6 +73,7 @@ Tensor Tensor::on_storage(Ref<Storage> storage, DType dtype) const {
 }
 
 void Tensor::set_geometry(Ints sizes, Ints strides, int64_t offset) const {
+  check_not_sparse(*this, "a change of strides");
   // The arguments may point into the vectors that they replace.
   assign_geometry(*state_, Dims(sizes), Dims(strides), offset);
   storage().note_write();
@@ -78,7 +83,8 @@ bool Tensor::is_contiguous(MemoryFormat format) const {
   if (format == MemoryFormat::kContiguous || format == MemoryFormat::kPreserve) {
     return is_contiguous();
   }
-  return dim() == (format == MemoryFormat::kChannelsLast ? 4 : 5) && is_channels_last(*this);
+  return !is_sparse(*this) && dim() == (format == MemoryFormat::kChannelsLast ? 4 : 5) &&
+         is_channels_last(*this);
 }
 
 void Tensor::fail_dim(int64_t dim) const {
@@ -88,6 +94,8 @@ void Tensor::fail_dim(int64_t dim) const {
 
 std::string describe(const Tensor& tensor) {
   std::string text = fmt::format("{}{}", to_string(tensor.dtype()), to_string(tensor.sizes()));
+  if (is_sparse(tensor))
+    text = fmt::format("{} {}", to_string(pattern_of(tensor).form.layout), text);
   return tensor.device().is_cpu() ? text : text + " on " + to_string(tensor.device());
 }
 

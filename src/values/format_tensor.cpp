@@ -4,6 +4,7 @@
 #include <cmath>
 #include <vector>
 
+#include "tensor/pattern.h"
 #include "tensor/scalar.h"
 
 namespace rl {
@@ -52,7 +53,7 @@ class FloatStyle {
 
 class ElementPrinter {
  public:
-  explicit ElementPrinter(const Tensor& tensor) : tensor_(tensor) {
+  ElementPrinter(const Tensor& tensor, size_t margin) : tensor_(tensor), margin_(margin) {
     gather(0, 0);
     write_cells();
   }
@@ -112,7 +113,7 @@ class ElementPrinter {
   }
 
   std::string print_block(int64_t dim) {
-    const size_t indent = kOpening.size() + dim;
+    const size_t indent = margin_ + dim;
     const size_t levels = tensor_.dim() - dim - 1;
     const size_t room = kLineWidth - std::min(indent, kLineWidth);
     const size_t per_line = levels > 0 ? 1 : std::max<size_t>(1, room / (width_ + 2));
@@ -133,6 +134,7 @@ class ElementPrinter {
   }
 
   const Tensor& tensor_;
+  size_t margin_;
   std::vector<Scalar> elements_;
   std::vector<std::string> cells_;
   size_t width_ = 1;
@@ -168,25 +170,58 @@ std::vector<std::string> notes_on(const Tensor& tensor, Device device, bool show
   return notes;
 }
 
+std::string closed(std::string text, const std::vector<std::string>& notes, bool starts_a_line) {
+  size_t column = text.size() - (text.rfind('\n') + 1) + 2;
+  for (const std::string& note : notes) {
+    const bool fits =
+        !std::exchange(starts_a_line, false) && column + note.size() + 2 <= kLineWidth;
+    text += (fits ? ", " : ",\n" + std::string(kOpening.size(), ' ')) + note;
+    column = (fits ? column + 2 : kOpening.size()) + note.size();
+  }
+  return text + ")";
+}
+
+std::string format_part(std::string_view name, const Tensor& part) {
+  const std::string opening = fmt::format("{}={}", name, kOpening);
+  if (part.numel() > 0 && can_show_elements(part))
+    return opening + ElementPrinter(part, kOpening.size() + opening.size()).print() + ")";
+  return fmt::format("{}{}, {})", opening, part.numel() > 0 ? "..." : "[]",
+                     size_note(part.sizes()));
+}
+
+std::string format_sparse(const Tensor& sparse, Device device) {
+  const Pattern& pattern = pattern_of(sparse);
+  const SmallVector<Tensor, 2> indices = pattern.index_tensors();
+  constexpr std::string_view kNames[] = {"indices", "crow_indices", "col_indices", "ccol_indices",
+                                         "row_indices"};
+  const size_t first_name = pattern.is_compressed() ? 1 + 2 * pattern.compressed_dim() : 0;
+  std::string text(kOpening);
+  for (size_t i = 0; i < indices.size(); ++i)
+    text +=
+        format_part(kNames[first_name + i], indices[i]) + ",\n" + std::string(kOpening.size(), ' ');
+  text += format_part("values", stored_values(sparse));
+  std::vector<std::string> notes = notes_on(sparse, device, true);
+  notes.insert(notes.begin() + (device.is_cpu() ? 0 : 1),
+               {size_note(sparse.sizes()), fmt::format("nnz={}", pattern.count())});
+  notes.insert(notes.end() - (sparse.requires_grad() ? 1 : 0),
+               fmt::format("layout=torch.{}", to_string(pattern.form.layout)));
+  return closed(std::move(text), notes, !pattern.is_compressed());
+}
+
 }  // namespace
 
 std::string format_tensor(const Tensor& tensor) { return format_tensor(tensor, tensor.device()); }
 
 std::string format_tensor(const Tensor& host_copy, Device device) {
+  if (is_sparse(host_copy)) return format_sparse(host_copy, device);
   const bool shows_elements = host_copy.numel() > 0 && can_show_elements(host_copy);
   std::string text(kOpening);
   if (shows_elements) {
-    text += ElementPrinter(host_copy).print();
+    text += ElementPrinter(host_copy, kOpening.size()).print();
   } else {
     text += host_copy.numel() == 0 && !device.is_meta() ? "[]" : "...";
   }
-  size_t column = text.size() - (text.rfind('\n') + 1) + 2;
-  for (const std::string& note : notes_on(host_copy, device, shows_elements)) {
-    const bool fits = column + note.size() + 2 <= kLineWidth;
-    text += (fits ? ", " : ",\n" + std::string(kOpening.size(), ' ')) + note;
-    column = (fits ? column + 2 : kOpening.size()) + note.size();
-  }
-  return text + ")";
+  return closed(std::move(text), notes_on(host_copy, device, shows_elements), false);
 }
 
 }  // namespace rl

@@ -5,6 +5,7 @@
 #include "base/deadline.h"
 #include "base/large_stack.h"
 #include "base/limits.h"
+#include "ops/sparse/conversions.h"
 #include "prims/memory.h"
 #include "values/dict.h"
 #include "values/format.h"
@@ -64,6 +65,7 @@ class Printer {
  private:
   std::string print_tensor(const Tensor& tensor) const {
     if (elements_ == Elements::kHidden || !tensor.has_data()) return describe(tensor);
+    if (is_sparse(tensor)) return ops::sparse::printed(tensor);
     if (tensor.device().is_cpu()) return format_tensor(tensor);
     return format_tensor(prims::read_on_host(tensor, "print a tensor"), tensor.device());
   }

@@ -68,13 +68,16 @@ const Tensor& Tensor::expect(DType wanted) const {
 const void* Tensor::data() const {
   const rl::Tensor& tensor = Access::unwrap(*this);
   if (!tensor.has_data()) throw Error(fmt::format("{} has no data", rl::describe(tensor)));
+  if (rl::is_sparse(tensor))
+    guarded([&] { rl::check_not_sparse(tensor, "a pointer to elements"); });
   if (tensor.signs() != 0) guarded([&] { apply_signs(tensor); });
   return tensor.data();
 }
 
 void* Tensor::mutable_data() const {
   const rl::Tensor& tensor = Access::unwrap(*this);
-  if (tensor.storage().is_exposed() && tensor.has_data() && tensor.signs() == 0)
+  if (tensor.storage().is_exposed() && tensor.has_data() && tensor.signs() == 0 &&
+      !rl::is_sparse(tensor))
     return tensor.data();
   data();
   if (tensor.storage().origin() != nullptr) {

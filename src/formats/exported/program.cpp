@@ -74,7 +74,11 @@ Argument read_argument(std::string_view kind, const Json& json) {
   if (kind == "graph")
     return {.kind = Kind::kGraph, .graph = std::make_shared<Graph>(json["graph"])};
   if (kind == "layout") {
-    return json.as_int() == kStridedLayout ? Argument::of(0) : unsupported("a sparse layout");
+    // TorchScript's numbers for none, COO, CSR, CSC, BSR, BSC, MKL-DNN and strided.
+    constexpr int kLayouts[] = {-1, 1, 2, 4, 5, 6, 3, 0};
+    const int64_t code = json.as_int();
+    return code > 0 && code <= kStridedLayout ? Argument::of(kLayouts[code])
+                                              : unsupported("an unknown layout");
   }
   if (kind == "complex") {
     return Argument::of(Scalar::complex(json["real"].as_float(), json["imag"].as_float()));
@@ -236,7 +240,7 @@ TensorMeta::TensorMeta(const Json& json)
       sizes(read_extents(json["sizes"])),
       strides(read_extents(json["strides"])),
       offset(json["storage_offset"]) {
-  RL_CHECK(json["layout"].as_int() == kStridedLayout, "sparse tensors are not supported");
+  RL_CHECK(json["layout"].as_int() == kStridedLayout, "its weights must be dense");
 }
 
 Argument Argument::of(Value constant) { return {.constant = std::move(constant)}; }
@@ -274,7 +278,10 @@ Graph::Graph(const Json& json)
 
 std::optional<TensorMeta> Graph::meta_of(const Argument& tensor) const {
   const auto found = tensor.is_tensor() ? tensors.find(tensor.name) : tensors.end();
-  return found != tensors.end() ? std::optional(TensorMeta(*found->second)) : std::nullopt;
+  // The rewrites that ask are for dense tensors.
+  const bool is_dense =
+      found != tensors.end() && (*found->second)["layout"].as_int() == kStridedLayout;
+  return is_dense ? std::optional(TensorMeta(*found->second)) : std::nullopt;
 }
 
 void for_each_node(const Graph& graph, FunctionRef<void(const Node&)> visit) {

@@ -11,6 +11,7 @@
 #include "formats/pickle/saved_quantizer.h"
 #include "formats/pickle/saved_tensor.h"
 #include "ops/quantized/conversions.h"
+#include "ops/sparse/entries.h"
 #include "prims/pending_work.h"
 #include "prims/transfer.h"
 #include "values/dict.h"
@@ -200,12 +201,15 @@ class Writer {
     });
   }
 
+  void write_dims(Ints dims) {
+    write_marked(kTuple, [&] {
+      for (const int64_t dim : dims) write_int(dim);
+    });
+  }
+
   void write_geometry(const Tensor& tensor) {
-    for (const Ints dims : {tensor.sizes(), tensor.strides()}) {
-      write_marked(kTuple, [&] {
-        for (const int64_t dim : dims) write_int(dim);
-      });
-    }
+    write_dims(tensor.sizes());
+    write_dims(tensor.strides());
     if (is_quantized(tensor.dtype())) write_quantizer(quantizer_of(tensor));
     put(saver_ != nullptr && tensor.requires_grad() ? kTrue : kFalse);
   }
@@ -232,7 +236,36 @@ class Writer {
     });
   }
 
+  void write_sparse_parts(const Tensor& tensor) {
+    for (const Tensor& indices : pattern_of(tensor).index_tensors())
+      write_tensor(tensor.has_data() ? indices : ops::sparse::placed_beside(indices, tensor));
+    write_tensor(stored_values(tensor));
+  }
+
+  void write_sparse_arguments(const Tensor& tensor) {
+    const Pattern::Form& form = pattern_of(tensor).form;
+    if (saver_ != nullptr) {
+      RL_CHECK(form.layout != SparseLayout::kCsc, "an archive cannot hold {}", describe(tensor));
+      write_int(static_cast<int64_t>(form.layout));
+      write_dims(tensor.sizes());
+      put(tensor.requires_grad() ? kTrue : kFalse);
+      write_sparse_parts(tensor);
+      return write_call("collections", "OrderedDict", [] {});
+    }
+    write_call("torch.serialization", "_get_layout",
+               [&] { write_text(fmt::format("torch.{}", to_string(form.layout))); });
+    write_marked(kTuple, [&] {
+      write_sparse_parts(tensor);
+      write_call("torch", "Size", [&] { write_dims(tensor.sizes()); });
+      if (form.layout == SparseLayout::kCoo) put(form.is_coalesced ? kTrue : kFalse);
+    });
+  }
+
   void write_tensor(const Tensor& tensor) {
+    if (is_sparse(tensor)) {
+      return write_call("torch._utils", "_rebuild_sparse_tensor",
+                        [&] { write_sparse_arguments(tensor); });
+    }
     if (!tensor.has_data()) {
       RL_CHECK(saver_ == nullptr, "an archive cannot hold {}, which has no data", describe(tensor));
       RL_CHECK(!is_quantized(tensor.dtype()), "PyTorch has no quantized tensors without data");

@@ -2,6 +2,7 @@
 
 #include "base/checked.h"
 #include "formats/pickle/saved_quantizer.h"
+#include "formats/pickle/saved_sparse.h"
 #include "prims/transfer.h"
 #include "tensor/geometry.h"
 
@@ -156,7 +157,7 @@ Tensor rebuild_tensor(std::string_view function, const Item& arguments, StorageS
   if (function == "tensor_v3") return rebuild_view(arguments.as_tuple(7), true, storages);
   if (function == "meta_tensor_no_storage") return rebuild_meta(arguments.as_tuple(4));
   if (function == "qtensor") return rebuild_quantized(arguments.as_tuple(5), storages);
-  RL_CHECK(function != "sparse_tensor", "sparse tensors are not supported");
+  if (function == "sparse_tensor") return rebuild_sparse(arguments.as_tuple(2), storages);
   return {};
 }
 

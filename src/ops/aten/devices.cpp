@@ -4,6 +4,7 @@
 #include "ops/aten/forms.h"
 #include "prims/backend.h"
 #include "prims/call_state.h"
+#include "prims/sparse.h"
 #include "prims/transfer.h"
 #include "tensor/geometry.h"
 
@@ -219,6 +220,11 @@ void declare_device_values(Registry& registry) {
 }  // namespace
 
 Tensor to(const Tensor& self, MaybeDevice device, MaybeDType dtype, bool copy, Format format) {
+  if (is_sparse(self)) [[unlikely]] {
+    const Tensor values = prims::values_of(self);
+    const Tensor moved = to(values, device, dtype, copy, format);
+    return moved.is(values) ? self : prims::sparse_from(pattern_of(self), moved);
+  }
   const bool stays = !device || (device->type == self.device().type &&
                                  (device->index == Device::kNoIndex || *device == self.device()));
   // As in PyTorch, "cpu:0" is not the device of a CPU tensor, though its copy is on "cpu" again.

@@ -23,7 +23,6 @@ int64_t length_of(const Tensor& self) {
 
 /// Kinds of tensor that PyTorch has, and that no tensor here can be.
 constexpr std::string_view kAbsentKinds[] = {
-    "prim::is_sparse(Tensor a) -> bool", "prim::is_sparse_csr(Tensor a) -> bool",
     "prim::is_mkldnn(Tensor a) -> bool", "prim::is_mps(Tensor a) -> bool",
     "prim::is_xpu(Tensor a) -> bool",    "prim::is_xla(Tensor a) -> bool",
     "prim::is_vulkan(Tensor a) -> bool", "prim::is_ipu(Tensor a) -> bool",
@@ -122,9 +121,6 @@ void declare_placement(Registry& registry) {
     registry.add(
         schema, [](const Tensor&) { return false; }, kShapeProperty);
   }
-  // The number of torch.strided.
-  registry.add(
-      "prim::layout(Tensor a) -> Layout", [](const Tensor&) { return 0; }, kShapeProperty);
 }
 
 }  // namespace

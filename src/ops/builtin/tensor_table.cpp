@@ -8,6 +8,7 @@
 #include "base/pacer.h"
 #include "ops/builtin/sequences.h"
 #include "ops/quantized/conversions.h"
+#include "ops/sparse/conversions.h"
 #include "prims/autograd/tape.h"
 #include "prims/memory.h"
 
@@ -131,6 +132,7 @@ std::string quantizer_text(const Quantizer& quantizer) {
 }  // namespace
 
 std::string tensor_as_table(const Tensor& tensor) {
+  if (is_sparse(tensor)) return sparse::printed(tensor);
   std::string text;
   if (tensor.has_data() && tensor.numel() > 0) write_elements(text, tensor);
   const bool has_codes = is_quantized(tensor.dtype());

@@ -5,5 +5,6 @@
 namespace rl::ops::sampling {
 
 void declare_random(Registry& registry);
+void declare_samplers(Registry& registry);
 
 }  // namespace rl::ops::sampling

@@ -12,27 +12,14 @@
 #include "ops/nn/support.h"
 #include "ops/random/distributions.h"
 #include "ops/random/families.h"
+#include "ops/random/generator.h"
 #include "prims/memory.h"
 #include "prims/reduction.h"
 #include "tensor/element.h"
 #include "tensor/geometry.h"
 
-namespace rl::ops {
-
-template <>
-struct Unbox<prims::GeneratorScope> {
-  static prims::GeneratorScope from(const Value& value) {
-    return prims::GeneratorScope(Unbox<OptionalTensor>::from(value));
-  }
-};
-
-}  // namespace rl::ops
-
 namespace rl::ops::sampling {
 namespace {
-
-/// A `Generator?` argument, which the operator draws from just by having it.
-using Generator = const prims::GeneratorScope&;
 
 /// The end of the unbroken run of integers that `dtype` holds.
 int64_t largest_integer(DType dtype) {

@@ -8,6 +8,7 @@
 #include "prims/call_state.h"
 #include "prims/expression/elementwise.h"
 #include "prims/memory.h"
+#include "prims/sparse.h"
 
 namespace rl::prims {
 namespace {
@@ -18,6 +19,7 @@ Tensor sum_of_gradients(const Tensor& total, const Tensor& more) {
 }
 
 Tensor seed_for(const Tensor& output, const Tensor& given) {
+  for (const Tensor& each : {output, given}) check_not_sparse(each, "the start of a backward pass");
   if (!given.defined()) {
     RL_CHECK(!is_complex(output.dtype()), "a complex output needs grad_outputs");
     RL_CHECK(output.numel() == 1, "an output of shape {} is not a scalar, so it needs grad_outputs",
@@ -165,7 +167,7 @@ PooledVector<Tensor> gradients_of(const BackwardPass& pass, Span<Tensor> inputs)
   PooledVector<Tensor> gradients(inputs.size());
   for (size_t i = 0; i < inputs.size(); ++i) {
     // A copy, since one gradient may have reached several inputs, or be the caller's own.
-    if (targets[i] != nullptr) gradients[i] = clone(targets[i]->gradient);
+    if (targets[i] != nullptr) gradients[i] = gradient_like(inputs[i], clone(targets[i]->gradient));
   }
   return gradients;
 }

@@ -5,6 +5,7 @@
 #include "base/pooled.h"
 #include "prims/autograd/rules.h"
 #include "prims/primitive.h"
+#include "prims/sparse.h"
 
 namespace rl::prims {
 namespace {
@@ -77,7 +78,8 @@ void keep_gradient(const Tensor& tensor) {
 }
 
 Tensor kept_gradient(const Tensor& tensor) {
-  return tensor.state().keeps_gradient ? *keeper_of(tensor.state()).gradient : Tensor();
+  if (!tensor.state().keeps_gradient) return {};
+  return gradient_like(tensor, *keeper_of(tensor.state()).gradient);
 }
 
 void set_requires_grad(const Tensor& tensor, bool wanted) {

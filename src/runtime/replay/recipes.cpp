@@ -1,6 +1,7 @@
 #include "runtime/replay/recipes.h"
 
 #include "prims/autograd/tape.h"
+#include "tensor/pattern.h"
 #include "values/parts.h"
 #include "values/rebuilder.h"
 
@@ -16,6 +17,9 @@ Tensor Recipes::make_tensor(const Form& form, const Conditions::Match& match,
   } else if (form.port != plan::kNone) {
     storage = made.storages[form.port - match.inputs.size()];
   }
+  if (const auto* pattern =
+          form.encoding ? dynamic_cast<const Pattern*>(form.encoding.get()) : nullptr)
+    return sparse_on(std::move(storage), form.dtype, form.sizes, form.strides, offset, *pattern);
   Tensor tensor(std::move(storage), form.dtype, form.sizes, form.strides, offset);
   TensorState& state = tensor.state();
   state.signs = form.signs;

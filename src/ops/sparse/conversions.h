@@ -1,0 +1,23 @@
+#pragma once
+
+#include "ops/sparse/entries.h"
+
+namespace rl::ops::sparse {
+
+/// A dense tensor is returned as it is.
+Tensor to_dense(const Tensor& self);
+/// As Python prints it, on any device.
+std::string printed(const Tensor& sparse);
+Entries in_layout(const Entries& entries, SparseLayout layout);
+
+/// Adds the entries to a dense tensor of the same sizes and dtype.
+void add_entries(const Tensor& dense, const Entries& entries);
+/// The elements of `dense`, broadcast to `sizes`, at each entry of the pattern.
+Tensor elements_at(const Tensor& dense, const Pattern& pattern, Ints sizes);
+/// For each entry of `pattern`, the number of the one at its place in `sorted`, or else their
+/// count.
+Positions matches_in(const Pattern& sorted, const Pattern& pattern);
+/// The values of a sparse tensor at each entry of the pattern, and zeros where it has none.
+Tensor values_at(const Entries& source, const Pattern& pattern);
+
+}  // namespace rl::ops::sparse

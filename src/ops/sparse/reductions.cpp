@@ -1,0 +1,138 @@
+// Sums and softmax over the entries of a sparse tensor.
+#include "ops/aten/reductions.h"
+
+#include <limits>
+
+#include "ops/aten/elementwise.h"
+#include "ops/aten/selectors.h"
+#include "ops/aten/views.h"
+#include "ops/nn/softmax.h"
+#include "ops/sparse/conversions.h"
+#include "ops/sparse/families.h"
+#include "prims/autograd/tape.h"
+#include "prims/memory.h"
+
+namespace rl::ops::sparse {
+namespace {
+
+/// The pattern with the dimensions of `mask` brought to size one, or else left out.
+PatternRef collapsed(const Pattern& pattern, uint64_t mask, bool keeps_dims) {
+  const Positions zeros(pattern.count());
+  SmallVector<Ints, 4> rows;
+  Dims extents;
+  for (int64_t dim = 0; dim < pattern.rank(); ++dim) {
+    const bool is_summed = (mask >> dim & 1) != 0;
+    if (is_summed && !keeps_dims) continue;
+    rows.push_back(is_summed ? Ints(zeros) : pattern.along(dim));
+    extents.push_back(is_summed ? 1 : pattern.extents[dim]);
+  }
+  return make_pattern({}, extents, rows);
+}
+
+Tensor sum_of_all(const Tensor& self, std::optional<DType> dtype) {
+  return sum(prims::values_of(self), {}, false, dtype);
+}
+
+Tensor sum_along(const Tensor& self, std::optional<Ints> dims, bool keeps_dims,
+                 std::optional<DType> dtype) {
+  const Entries entries(self);
+  const Pattern& pattern = *entries.pattern;
+  RL_CHECK(keeps_dims || !pattern.is_compressed(),
+           "a sum along dimensions of {} needs keepdim=True", describe(self));
+  const uint64_t mask = dims && !dims->empty() ? dim_mask(*dims, self.dim()) : ~uint64_t{0};
+  Dims value_dims;
+  for (int64_t dim = pattern.rank(); dim < self.dim(); ++dim) {
+    if ((mask >> dim & 1) != 0) value_dims.push_back(dim - pattern.rank() + 1);
+  }
+  Tensor values = as_summand(entries.values, dtype);
+  if (!value_dims.empty()) values = sum(values, value_dims, keeps_dims, values.dtype());
+  if (std::countr_one(mask) >= pattern.rank() && !pattern.is_compressed()) {
+    Tensor total = sum(values, {0}, false, values.dtype());
+    for (int64_t dim = 0; keeps_dims && dim < pattern.rank(); ++dim) total = unsqueeze(total, 0);
+    return total;
+  }
+  const Entries sums = merged({collapsed(pattern, mask, keeps_dims), values});
+  // PyTorch puts the dimensions back with `unsqueeze`, which forgets that it is coalesced.
+  const Pattern::Form form{pattern.form.layout, !keeps_dims, pattern.form.index_dtype};
+  RL_CHECK(form.layout != SparseLayout::kCsc, "a sum along dimensions of {} is not supported",
+           describe(self));
+  return prims::sparse_from(
+      *make_ref<Pattern>(form, sums.pattern->extents, sums.pattern->coordinates), sums.values);
+}
+
+Tensor sparse_sum(const Tensor& self, Ints dims, std::optional<DType> dtype) {
+  check_layout(self, SparseLayout::kCoo, "torch.sparse.sum");
+  return sum_along(self, dims, false, dtype);
+}
+
+/// Elements that are not stored count as minus infinity.
+template <bool kTakesLog>
+Tensor sparse_softmax(const Tensor& self, int64_t dim, std::optional<DType> dtype) {
+  check_layout(self, SparseLayout::kCoo, "torch.sparse.softmax");
+  const Entries entries = coalesced(Entries(self));
+  const Pattern& pattern = *entries.pattern;
+  const Tensor values = prims::convert_element_type(entries.values, dtype.value_or(self.dtype()));
+  check_floating(values, "torch.sparse.softmax");
+  dim = wrap_dim(dim, self.dim());
+  if (dim >= pattern.rank()) {
+    return entries.with_values(
+        (kTakesLog ? nn::log_softmax : nn::softmax)(values, dim - pattern.rank() + 1, {}));
+  }
+  const KeyGroups groups(keys_of(*collapsed(pattern, uint64_t{1} << dim, true)));
+  const int64_t count = std::ssize(groups.firsts);
+  Dims sizes(values.sizes());
+  sizes[0] = count;
+  const Tensor greatest =
+      prims::full(sizes, -std::numeric_limits<double>::infinity(), values.dtype(), values.device());
+  const Tensor slots = along_dim(placed_beside(groups.slots, values), 0, values.dim());
+  prims::scatter_into(greatest, selectors_along(values.dim(), 0, slots),
+                      prims::NegativeIndices::kRefuse, prims::detached(values),
+                      prims::Combine::kMax);
+  const Tensor shifted = sub(values, rows_at(greatest, groups.slots));
+  const Tensor powers = exp(shifted);
+  const Tensor totals = summed_into(powers, groups.slots, count);
+  return entries.with_values(kTakesLog ? sub(shifted, rows_at(log(totals), groups.slots))
+                                       : div(powers, rows_at(totals, groups.slots)));
+}
+
+}  // namespace
+
+void declare_reductions(Registry& operators) {
+  operators.add(
+      "aten::_sparse_sum(Tensor self) -> Tensor",
+      [](const Tensor& self) { return sparse_sum(self, {}, {}); }, kTakesSparse);
+  operators.add(
+      "aten::_sparse_sum.dtype(Tensor self, *, ScalarType dtype) -> Tensor",
+      [](const Tensor& self, std::optional<DType> dtype) { return sparse_sum(self, {}, dtype); },
+      kTakesSparse);
+  operators.add(
+      "aten::_sparse_sum.dim(Tensor self, int[1] dim) -> Tensor",
+      [](const Tensor& self, Ints dims) { return sparse_sum(self, dims, {}); }, kTakesSparse);
+  operators.add(
+      "aten::_sparse_sum.dim_dtype(Tensor self, int[1] dim, *, ScalarType dtype) -> Tensor",
+      sparse_sum, kTakesSparse);
+  operators.add(
+      "aten::_sparse_csr_sum.dim_dtype(Tensor self, int[1] dim, bool keepdim=False, *, "
+      "ScalarType? dtype=None) -> Tensor",
+      sum_along, kTakesSparse);
+  for (const std::string_view kind : {"", "log_"}) {
+    const auto function = kind.empty() ? sparse_softmax<false> : sparse_softmax<true>;
+    operators.add(
+        "aten::_sparse_{0}softmax.int(Tensor self, int dim, ScalarType? dtype=None) -> Tensor",
+        {kind}, function, kTakesSparse);
+    operators.add(
+        "aten::_sparse_{0}softmax(Tensor self, int dim, bool half_to_float) -> Tensor", {kind},
+        [function](const Tensor& self, int64_t dim, bool widens) {
+          return function(self, dim, widens ? DType::kFloat32 : self.dtype());
+        },
+        kTakesSparse);
+  }
+}
+
+void add_reduction_forms(Registry& forms) {
+  forms.add("aten::sum", sum_of_all);
+  forms.add("aten::sum.dim_IntList", sum_along);
+  forms.add("aten::any", [](const Tensor& self) { return any(coalesced(Entries(self)).values); });
+}
+
+}  // namespace rl::ops::sparse

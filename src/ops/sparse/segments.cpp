@@ -1,0 +1,86 @@
+#include "ops/sparse/segments.h"
+
+#include "ops/aten/elementwise.h"
+#include "ops/aten/indexing.h"
+#include "ops/aten/reductions.h"
+#include "ops/aten/selectors.h"
+#include "ops/aten/views.h"
+#include "ops/nn/support.h"
+#include "prims/autograd/tape.h"
+#include "prims/mixing.h"
+
+namespace rl::ops::sparse {
+
+Tensor owners_of(const Tensor& offsets, int64_t count) {
+  RL_CHECK(offsets.dim() > 0 && offsets.size(-1) > 0 && offsets.dtype() == DType::kInt64,
+           "offsets must be int64, and at least one, but got {}", describe(offsets));
+  const int64_t dim = offsets.dim() - 1;
+  const int64_t segments = offsets.size(dim) - 1;
+  const auto is_fit = [&](Term start, Term end) {
+    return (start >= 0) & (start <= end) & (end <= count);
+  };
+  nn::check_all(
+      prims::map(is_fit, narrow(offsets, dim, 0, segments), narrow(offsets, dim, 1, segments)),
+      fmt::format("offsets must not decrease, and must lie within the {} elements", count));
+  Dims sizes(offsets.sizes());
+  sizes[dim] = count + 1;
+  const Tensor starts = prims::full(sizes, 0, DType::kInt64, offsets.device());
+  const Tensor one = prims::full({}, 1, DType::kInt64, offsets.device());
+  meet_along(starts, dim, offsets, expand(one, offsets.sizes()), prims::Combine::kAdd);
+  return prims::map(
+      [&](Term begun) { return select(begun > 0, begun - 1, begun.constant(segments)); },
+      cumsum(narrow(starts, dim, 0, count), dim));
+}
+
+bool has_row_kernel(const Tensor& table, const Tensor& weights, const Tensor& indices) {
+  return table.dim() == 2 && indices.numel() > 0 && indices.device() == table.device() &&
+         prims::mixing::takes_table(prims::detached(table),
+                                    weights.defined() ? prims::detached(weights) : weights);
+}
+
+Tensor row_sums(const Tensor& table, const Tensor& offsets, const Tensor& indices,
+                const Tensor& weights) {
+  using prims::mixing::Bags;
+  const Tensor sums = prims::mixing::bag(prims::detached(table), indices, offsets,
+                                         weights.defined() ? prims::detached(weights) : weights,
+                                         {Bags::kSum, Bags::kValues, offsets.numel() - 1, -1});
+  return prims::convert_element_type(sums, table.dtype());
+}
+
+void meet_along(const Tensor& destination, int64_t dim, const Tensor& index, const Tensor& source,
+                prims::Combine combine) {
+  write_selected(destination, selectors_along(source.dim(), dim, index),
+                 prims::NegativeIndices::kRefuse, source, combine);
+}
+
+std::tuple<Tensor, Tensor> extremes_along(const Tensor& initial, int64_t dim, const Tensor& index,
+                                          const Tensor& source, prims::Combine combine) {
+  const Tensor values = prims::detached(source);
+  const int64_t count = values.size(dim);
+  const Tensor extremes = prims::clone(prims::detached(initial), MemoryFormat::kContiguous);
+  meet_along(extremes, dim, index, values, combine);
+  const Tensor reached = prims::gather(extremes, selectors_along(values.dim(), dim, index),
+                                       prims::NegativeIndices::kRefuse, values.sizes(),
+                                       contiguous_strides(values.sizes()));
+  // Half the bytes to write and read back.
+  const DType narrow_type = count < INT32_MAX ? DType::kInt32 : DType::kInt64;
+  const auto if_extreme = [&](Term x, Term extreme, Term position) {
+    return select(equal(x, extreme) | is_nan(x), position, position.constant(count))
+        .to(narrow_type);
+  };
+  const Tensor places = along_dim(prims::iota(count, values.device()), dim, values.dim());
+  const Tensor firsts = prims::full(extremes.sizes(), count, narrow_type, extremes.device());
+  meet_along(firsts, dim, index, prims::map(if_extreme, values, reached, places),
+             prims::Combine::kMin);
+  return {extremes, prims::convert_element_type(firsts, DType::kInt64)};
+}
+
+Tensor picked_along(const Tensor& source, int64_t dim, const Tensor& positions,
+                    const Tensor& otherwise) {
+  const int64_t count = source.size(dim);
+  if (count == 0)
+    return prims::clone(expand(otherwise, positions.sizes()), MemoryFormat::kContiguous);
+  return where(lt(positions, count), gather(source, dim, minimum(positions, count - 1)), otherwise);
+}
+
+}  // namespace rl::ops::sparse
