@@ -55,10 +55,12 @@ Guards::Guards(const Program& program, Span<Leaf> leaves, Finder find, bool floa
     Expected& expected = inputs_.emplace_back(Expected{name});
     if (input->is(Argument::Kind::kConstant)) expected.fixed = input->constant;
     if (input->is_tensor()) {
-      const std::optional<TensorMeta> meta = program.graph.meta_of(*input);
-      RL_CHECK(meta, "the file is damaged: it does not describe the input '{}'", name);
-      expected.dtype = meta->dtype;
-      for (const Extent& size : meta->sizes) {
+      const auto described = program.graph.tensors.find(input->name);
+      RL_CHECK(described != program.graph.tensors.end(),
+               "the file is damaged: it does not describe the input '{}'", name);
+      const TensorMeta meta(*described->second);
+      expected.dtype = meta.dtype;
+      for (const Extent& size : meta.sizes) {
         add(size, {index, Measure::Kind::kSize, std::ssize(expected.sizes)});
       }
     } else if (input->type && input->type->is(TypeKind::kInt) && ints.contains(input->name)) {

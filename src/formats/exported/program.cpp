@@ -239,9 +239,7 @@ TensorMeta::TensorMeta(const Json& json)
       device(device_of(json["device"])),
       sizes(read_extents(json["sizes"])),
       strides(read_extents(json["strides"])),
-      offset(json["storage_offset"]) {
-  RL_CHECK(json["layout"].as_int() == kStridedLayout, "its weights must be dense");
-}
+      offset(json["storage_offset"]) {}
 
 Argument Argument::of(Value constant) { return {.constant = std::move(constant)}; }
 

@@ -52,9 +52,8 @@ Tensor coalesce(const Tensor& self) {
 
 Tensor mark_coalesced(const Tensor& self, bool is_coalesced) {
   check_layout(self, kCoo, "_coalesced_");
-  const Pattern& old = pattern_of(self);
-  self.state().encoding =
-      make_ref<Pattern>(Pattern::Form{.is_coalesced = is_coalesced}, old.extents, old.coordinates);
+
+  self.state().encoding = with_form(pattern_of(self), {.is_coalesced = is_coalesced});
   return self;
 }
 

@@ -142,7 +142,10 @@ Tensor sum_of(const Tensor& self, const Tensor& other, const Scalar& alpha, bool
   if (is_sparse(self) && is_sparse(other)) {
     const Entries right = as_coo(other);
     const Entries sum = united(as_coo(self), {right.pattern, term(right.values)});
-    return in_layout(sum, pattern_of(self).form.layout).tensor();
+    const Pattern::Form& form = pattern_of(self).form;
+    if (form.layout == SparseLayout::kCoo) return sum.tensor();
+    const Entries compressed = in_layout(sum, form.layout);
+    return prims::sparse_from(*with_form(*compressed.pattern, form), compressed.values);
   }
   RL_CHECK(!is_sparse(self) || pattern_of(self).is_compressed(),
            "a sparse_coo tensor plus a dense one is not supported: put the dense one first");
@@ -155,26 +158,15 @@ Tensor sum_of(const Tensor& self, const Tensor& other, const Scalar& alpha, bool
   return total;
 }
 
-Entries intersected(const Entries& a, const Entries& b) {
-  const Entries sorted = merged(b);
-  const Positions matches = matches_in(*sorted.pattern, *a.pattern);
-  Positions in_a;
-  Positions in_b;
-  for (size_t entry = 0; entry < matches.size(); ++entry) {
-    if (matches[entry] == sorted.pattern->count()) continue;
-    in_a.push_back(static_cast<int64_t>(entry));
-    in_b.push_back(matches[entry]);
-  }
-  return {subset(*a.pattern, in_a, a.pattern->form),
-          mul(rows_at(a.values, constant_positions(in_a)),
-              rows_at(sorted.values, constant_positions(in_b)))};
-}
-
 /// Unless both are coalesced, the result has all the entries of one that is not, or of the smaller.
 Tensor product_of_sparse(const Entries& a, const Entries& b) {
   const bool is_a_coalesced = a.pattern->form.is_coalesced;
   const bool is_b_coalesced = b.pattern->form.is_coalesced;
-  if (is_a_coalesced && is_b_coalesced) return intersected(a, b).tensor();
+  if (is_a_coalesced && is_b_coalesced) {
+    const SharedEntries shared = shared_entries(*a.pattern, b);
+    return shared.entries.with_values(
+        mul(rows_at(a.values, shared.numbers), shared.entries.values));
+  }
   const bool keeps_a =
       is_a_coalesced != is_b_coalesced ? is_b_coalesced : a.pattern->count() < b.pattern->count();
   const Entries& kept = keeps_a ? a : b;
@@ -183,10 +175,11 @@ Tensor product_of_sparse(const Entries& a, const Entries& b) {
 
 Tensor product_of(const Tensor& self, const TensorOrNumber& other) {
   if (!is_sparse(self)) return product_of(other.tensor(), self);
-  const Entries entries(self);
+  Entries entries(self);
   if (!other.is_tensor() || other.tensor().dim() == 0)
     return entries.with_values(mul(entries.values, other));
   const Tensor& factor = other.tensor();
+  entries.pattern = with_long_indices(*entries.pattern);
   if (is_sparse(factor)) {
     check_alike(self, factor, "mul");
     return product_of_sparse(entries, Entries(factor));

@@ -31,6 +31,18 @@ Selectors selectors_for(const Pattern& pattern, int64_t rank, const Tensor& mode
   return selectors;
 }
 
+/// For each entry of `pattern`, the number of the one at its place in `sorted`, or else their
+/// count.
+Positions matches_in(const Pattern& sorted, const Pattern& pattern) {
+  const Positions known = keys_of(sorted);
+  Positions matches = keys_of(pattern);
+  for (int64_t& each : matches) {
+    const auto found = std::lower_bound(known.begin(), known.end(), each);
+    each = found != known.end() && *found == each ? found - known.begin() : sorted.count();
+  }
+  return matches;
+}
+
 Entries nonzero_entries(const Tensor& dense, int64_t rank) {
   RL_CHECK(rank >= (dense.dim() > 0 ? 1 : 0) && rank <= dense.dim(),
            "{} cannot have {} sparse dimensions", describe(dense), rank);
@@ -76,10 +88,13 @@ Tensor to_dense_as(const Tensor& self, std::optional<DType> dtype) {
 }
 
 Tensor sparse_mask(const Tensor& self, const Tensor& mask) {
-  const Pattern& pattern = pattern_of(mask);
+  const PatternRef kept = with_long_indices(pattern_of(mask));
+  const Pattern& pattern = *kept;
   RL_CHECK(self.sizes() == mask.sizes() &&
                (!is_sparse(self) || pattern_of(self).rank() == pattern.rank()),
            "sparse_mask cannot mask {} with {}", describe(self), describe(mask));
+  if (is_sparse(self) && pattern.is_compressed())
+    return shared_entries(pattern, Entries(self)).entries.tensor();
   return prims::sparse_from(pattern, is_sparse(self) ? values_at(Entries(self), pattern)
                                                      : elements_at(self, pattern, mask.sizes()));
 }
@@ -112,8 +127,7 @@ Entries in_layout(const Entries& entries, SparseLayout layout) {
   const bool is_reordered = layout != SparseLayout::kCoo && pattern.rank() == 2;
   const Tensor order =
       is_reordered ? lines_of(pattern, layout == SparseLayout::kCsc ? 1 : 0).order : Tensor();
-  if (!order.defined())
-    return {make_ref<Pattern>(form, pattern.extents, pattern.coordinates), source.values};
+  if (!order.defined()) return {with_form(pattern, form), source.values};
   return {subset(pattern, ints_of(order), form), rows_at(source.values, order)};
 }
 
@@ -129,14 +143,19 @@ Tensor elements_at(const Tensor& dense, const Pattern& pattern, Ints sizes) {
                        prims::NegativeIndices::kRefuse, rows, contiguous_strides(rows));
 }
 
-Positions matches_in(const Pattern& sorted, const Pattern& pattern) {
-  const Positions known = keys_of(sorted);
-  Positions matches = keys_of(pattern);
-  for (int64_t& each : matches) {
-    const auto found = std::lower_bound(known.begin(), known.end(), each);
-    each = found != known.end() && *found == each ? found - known.begin() : sorted.count();
+SharedEntries shared_entries(const Pattern& pattern, const Entries& source) {
+  const Entries sorted = merged(source);
+  const Positions matches = matches_in(*sorted.pattern, pattern);
+  Positions in_pattern;
+  Positions in_source;
+  for (size_t entry = 0; entry < matches.size(); ++entry) {
+    if (matches[entry] == sorted.pattern->count()) continue;
+    in_pattern.push_back(static_cast<int64_t>(entry));
+    in_source.push_back(matches[entry]);
   }
-  return matches;
+  return {{subset(pattern, in_pattern, pattern.form),
+           rows_at(sorted.values, constant_positions(in_source))},
+          constant_positions(in_pattern)};
 }
 
 Tensor values_at(const Entries& source, const Pattern& pattern) {

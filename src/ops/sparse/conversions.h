@@ -14,10 +14,16 @@ Entries in_layout(const Entries& entries, SparseLayout layout);
 void add_entries(const Tensor& dense, const Entries& entries);
 /// The elements of `dense`, broadcast to `sizes`, at each entry of the pattern.
 Tensor elements_at(const Tensor& dense, const Pattern& pattern, Ints sizes);
-/// For each entry of `pattern`, the number of the one at its place in `sorted`, or else their
-/// count.
-Positions matches_in(const Pattern& sorted, const Pattern& pattern);
 /// The values of a sparse tensor at each entry of the pattern, and zeros where it has none.
 Tensor values_at(const Entries& source, const Pattern& pattern);
+
+struct SharedEntries {
+  Entries entries;
+  /// Their numbers in the pattern.
+  Tensor numbers;
+};
+
+/// The same, but only where it has one.
+SharedEntries shared_entries(const Pattern& pattern, const Entries& source);
 
 }  // namespace rl::ops::sparse

@@ -123,7 +123,9 @@ Tensor rows_at(const Tensor& values, const Tensor& positions) {
 Tensor summed_into(const Tensor& values, const Tensor& slots, int64_t count) {
   Dims sizes(values.sizes());
   sizes[0] = count;
-  return index_add_(new_zeros(values, sizes), 0, placed_beside(slots, values), values);
+  // This zero keeps the sign of any other that is added to it.
+  return index_add_(full(sizes, -0.0, values.dtype(), values.device()), 0,
+                    placed_beside(slots, values), values);
 }
 
 PatternRef make_pattern(Pattern::Form form, Ints extents, Span<Ints> rows) {
@@ -132,6 +134,15 @@ PatternRef make_pattern(Pattern::Form form, Ints extents, Span<Ints> rows) {
   auto* next = coordinates.data<int64_t>();
   for (const Ints row : rows) next = std::copy(row.begin(), row.end(), next);
   return make_ref<Pattern>(form, extents, coordinates);
+}
+
+PatternRef with_form(const Pattern& pattern, Pattern::Form form) {
+  return make_ref<Pattern>(form, pattern.extents, pattern.coordinates);
+}
+
+PatternRef with_long_indices(const Pattern& pattern) {
+  if (pattern.form.index_dtype == DType::kInt64) return PatternRef(&pattern);
+  return with_form(pattern, {.layout = pattern.form.layout});
 }
 
 PatternRef subset(const Pattern& pattern, Ints numbers, Pattern::Form form) {

@@ -49,11 +49,14 @@ Tensor constant_positions(Ints positions);
 Tensor placed_beside(const Tensor& positions, const Tensor& model);
 /// The rows of `values` at host positions.
 Tensor rows_at(const Tensor& values, const Tensor& positions);
-/// `count` rows, each the sum of those of `values` that `slots` sends there.
+/// `count` rows, each the sum of the one or more rows of `values` that `slots` sends there.
 Tensor summed_into(const Tensor& values, const Tensor& slots, int64_t count);
 
 /// A pattern with these rows of coordinates.
 PatternRef make_pattern(Pattern::Form form, Ints extents, Span<Ints> rows);
+PatternRef with_form(const Pattern& pattern, Pattern::Form form);
+/// What PyTorch makes of a compressed pattern by way of COO.
+PatternRef with_long_indices(const Pattern& pattern);
 /// The entries of `pattern` with these numbers.
 PatternRef subset(const Pattern& pattern, Ints numbers, Pattern::Form form);
 SmallVector<Ints, 4> rows_of(const Pattern& pattern);

@@ -50,7 +50,8 @@ Tensor times_dense(const Entries& matrix, int64_t dim, const Tensor& dense) {
   if (!has_row_kernel(table, matrix.values, matrix.indices(0))) {
     const Tensor terms =
         mul(nn::widened(rows_at(table, pattern.row(1 - dim))), unsqueeze(matrix.values, 1));
-    return prims::convert_element_type(summed_into(terms, pattern.row(dim), pattern.extents[dim]),
+    const Tensor sums = new_zeros(terms, {pattern.extents[dim], dense.size(1)});
+    return prims::convert_element_type(index_add_(sums, 0, matrix.indices(dim), terms),
                                        dense.dtype());
   }
   const Lines& lines = lines_of(pattern, dim);
@@ -262,7 +263,8 @@ Tensor sampled_addmm(const Tensor& self, const Tensor& left, const Tensor& right
   const Entries entries(self);
   const Tensor dots = sampled_dots(*entries.pattern, with_adjacent_columns(left),
                                    with_adjacent_columns(transpose(right, 0, 1)));
-  return entries.with_values(with_term(dots, entries.values, beta, alpha));
+  return prims::sparse_from(*with_long_indices(*entries.pattern),
+                            with_term(dots, entries.values, beta, alpha));
 }
 
 /// The rows of the product that have an entry, as a tensor with one sparse dimension.

@@ -33,31 +33,46 @@ Tensor sum_of_all(const Tensor& self, std::optional<DType> dtype) {
   return sum(prims::values_of(self), {}, false, dtype);
 }
 
+Tensor sum_compressed(const Entries& entries, uint64_t mask) {
+  const Pattern::Form& form = entries.pattern->form;
+  const Entries sums = merged({collapsed(*entries.pattern, mask, true), entries.values});
+  return prims::sparse_from(*with_form(*sums.pattern, form), sums.values);
+}
+
+/// Dense if no sparse dimension is left.
+Tensor sum_coo(const Entries& entries, uint64_t mask) {
+  const int64_t rank = entries.pattern->rank();
+  const bool leaves_none = std::countr_one(mask) >= rank;
+  Dims value_dims(leaves_none ? 1 : 0, 0);
+  for (int64_t dim = 1; dim < entries.values.dim(); ++dim) {
+    if ((mask >> (rank + dim - 1) & 1) != 0) value_dims.push_back(dim);
+  }
+  Tensor values = value_dims.empty()
+                      ? entries.values
+                      : sum(entries.values, value_dims, false, entries.values.dtype());
+  if (leaves_none) return values;
+  return merged({collapsed(*entries.pattern, mask, false), values}).tensor();
+}
+
 Tensor sum_along(const Tensor& self, std::optional<Ints> dims, bool keeps_dims,
                  std::optional<DType> dtype) {
-  const Entries entries(self);
-  const Pattern& pattern = *entries.pattern;
-  RL_CHECK(keeps_dims || !pattern.is_compressed(),
-           "a sum along dimensions of {} needs keepdim=True", describe(self));
+  Entries entries(self);
+  const Tensor& values = entries.values;
+  entries.values = prims::convert_element_type(
+      values, dtype.value_or(is_inexact(values.dtype()) ? values.dtype() : DType::kInt64));
   const uint64_t mask = dims && !dims->empty() ? dim_mask(*dims, self.dim()) : ~uint64_t{0};
-  Dims value_dims;
-  for (int64_t dim = pattern.rank(); dim < self.dim(); ++dim) {
-    if ((mask >> dim & 1) != 0) value_dims.push_back(dim - pattern.rank() + 1);
+  if (entries.pattern->is_compressed()) {
+    check_layout(self, SparseLayout::kCsr, "a sum along dimensions");
+    RL_CHECK(keeps_dims && self.dim() == 2,
+             "a sum along dimensions of {} needs a matrix, and keepdim=True", describe(self));
+    return sum_compressed(entries, mask);
   }
-  Tensor values = as_summand(entries.values, dtype);
-  if (!value_dims.empty()) values = sum(values, value_dims, keeps_dims, values.dtype());
-  if (std::countr_one(mask) >= pattern.rank() && !pattern.is_compressed()) {
-    Tensor total = sum(values, {0}, false, values.dtype());
-    for (int64_t dim = 0; keeps_dims && dim < pattern.rank(); ++dim) total = unsqueeze(total, 0);
-    return total;
+  Tensor total = sum_coo(entries, mask);
+  for (int64_t dim = 0; keeps_dims && dim < self.dim(); ++dim) {
+    if ((mask >> dim & 1) != 0)
+      total = find_operator("aten::unsqueeze").call({total, dim})[0].as_tensor();
   }
-  const Entries sums = merged({collapsed(pattern, mask, keeps_dims), values});
-  // PyTorch puts the dimensions back with `unsqueeze`, which forgets that it is coalesced.
-  const Pattern::Form form{pattern.form.layout, !keeps_dims, pattern.form.index_dtype};
-  RL_CHECK(form.layout != SparseLayout::kCsc, "a sum along dimensions of {} is not supported",
-           describe(self));
-  return prims::sparse_from(
-      *make_ref<Pattern>(form, sums.pattern->extents, sums.pattern->coordinates), sums.values);
+  return total;
 }
 
 Tensor sparse_sum(const Tensor& self, Ints dims, std::optional<DType> dtype) {
