@@ -14,7 +14,16 @@ class Draws {
   Draws& operator=(const Draws&) = delete;
 
   /// In [0, 1), from 64 bits.
-  double uniform() { return unit(bits()); }
+  double uniform() {
+    if (next_ == end_) [[unlikely]] {
+      refill();
+    }
+    return *next_++;
+  }
+  /// Some of the uniform numbers to come, perhaps none. `skip` takes them.
+  Span<double> ahead() const { return {next_, static_cast<size_t>(end_ - next_)}; }
+  void skip(int64_t count) { next_ += count; }
+
   /// Shares its pairs of draws with Draw::kSharedPair.
   double normal();
 
@@ -22,25 +31,15 @@ class Draws {
   explicit Draws(CpuStream& stream);
   ~Draws();
 
-  static double unit(int64_t bits) {
-    return static_cast<double>(bits & ((int64_t{1} << 53) - 1)) * 0x1p-53;
-  }
-  int64_t word() {
-    if (next_ == end_) [[unlikely]] {
-      refill();
-    }
-    return *next_++;
-  }
-  int64_t bits() {
-    const int64_t upper = word();
-    return upper << 32 | word();
-  }
   void refill();
 
   CpuStream& stream_;
-  Tensor words_;
-  const int64_t* next_ = nullptr;
-  const int64_t* end_ = nullptr;
+  Tensor numbers_;
+  double uniforms_[Twister::kWords / 2];
+  const double* next_ = nullptr;
+  const double* end_ = nullptr;
+  /// It doubles at each refill, so that a few samples do not pay for many draws.
+  int64_t batch_ = 32;
   /// The second sample of the stream's spare pair, if the first was made here.
   std::optional<double> spare_normal_;
 };

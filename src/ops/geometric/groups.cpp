@@ -52,17 +52,19 @@ Folded extremes_of(Combine combine, const Tensor& source, const Groups& groups,
   };
   const Tensor contenders =
       is_floating(source.dtype()) ? prims::map(or_loser, prims::detached(source)) : source;
-  const auto [extremes, firsts] =
+  const Tensor extremes =
       sparse::extremes_along(expand(start, grouped_sizes(source.sizes(), groups)), groups.dim,
                              groups.index, contenders, combine);
+  const Tensor firsts =
+      sparse::first_positions(extremes, groups.dim, groups.index, contenders, false);
   const Tensor positions = prims::map(
       [&](Term first, Term extreme, Term old) {
         return select(equal(extreme, old), first.constant(source.size(groups.dim)), first);
       },
       firsts, extremes, start);
-  return {sparse::picked_along(source, groups.dim, positions,
-                               initial.defined() ? start : new_zeros(source, {})),
-          positions};
+  const Tensor values =
+      initial.defined() ? extremes : where(eq(extremes, start), new_zeros(source, {}), extremes);
+  return {sparse::traced_to(values, source, groups.dim, positions), positions};
 }
 
 }  // namespace

@@ -71,14 +71,29 @@ double poisson_by_rejection(Draws& draws, double rate) {
   }
 }
 
-template <typename T>
-double binomial_by_waiting(Draws& draws, T trials, T chance) {
-  const double log_of_failure = std::log1p(-chance);
-  double successes = 0;
-  for (double used = 0;; ++successes) {
-    used += std::ceil(std::log(draws.uniform()) / log_of_failure);
-    if (used > trials) return successes;
+/// It looks at eight at once, since the end of a loop over single ones is never predicted.
+double poisson_by_products(Draws& draws, double limit) {
+  int64_t count = 0;
+  double product = 1;
+  while (draws.ahead().size() >= 8) {
+    const double* const u = draws.ahead().data();
+    const double two = product * (u[0] * u[1]);
+    const double four = two * (u[2] * u[3]);
+    const double six = four * (u[4] * u[5]);
+    const double eight = six * (u[6] * u[7]);
+    const auto above = [&](double a, double b) { return int64_t{a > limit} + int64_t{b > limit}; };
+    const int64_t more = (above(product * u[0], two) + above(two * u[2], four)) +
+                         (above(four * u[4], six) + above(six * u[6], eight));
+    count += more;
+    if (more < 8) {
+      draws.skip(more + 1);
+      return static_cast<double>(count);
+    }
+    draws.skip(8);
+    product = eight;
   }
+  while ((product *= draws.uniform()) > limit) ++count;
+  return static_cast<double>(count);
 }
 
 template <typename T>
@@ -129,30 +144,37 @@ double GammaSampler::operator()(Draws& draws, double shape) {
   }
 }
 
-double PoissonSampler::operator()(Draws& draws, double rate) {
+double sample_poisson(Draws& draws, double rate, double chance_of_none) {
   RL_CHECK(rate >= 0, "a Poisson rate must not be negative, but got {}", rate);
   if (rate >= kLeastMeanForRejection) return poisson_by_rejection(draws, rate);
-  if (rate == 0) return 0;
-  if (std::exchange(rate_, rate) != rate) chance_of_none_ = std::exp(-rate);
-  int64_t count = 0;
-  double product = draws.uniform();
-  for (; product > chance_of_none_; ++count) product *= draws.uniform();
-  return static_cast<double>(count);
+  return rate == 0 ? 0 : poisson_by_products(draws, chance_of_none);
 }
 
 template <typename T>
-double sample_binomial(Draws& draws, T trials, T chance) {
+double BinomialSampler<T>::by_waiting(Draws& draws, T trials, T chance) {
+  if (std::exchange(chance_, chance) != chance) mean_wait_ = -1 / double{std::log1p(-chance)};
+  // The waits are whole numbers, so the one that passes the end needs no rounding.
+  double left = std::floor(trials);
+  for (int64_t successes = 0;; ++successes) {
+    const double wait = -std::log(draws.uniform()) * mean_wait_;
+    if (wait > left) return static_cast<double>(successes);
+    left -= std::ceil(wait);
+  }
+}
+
+template <typename T>
+double BinomialSampler<T>::operator()(Draws& draws, T trials, T chance) {
   if (trials <= 0 || chance <= 0) return 0;
   if (chance >= 1) return trials;
   if (std::isnan(chance) || !std::isfinite(trials)) return trials * chance;
   const T rarer = chance <= 0.5 ? chance : 1 - chance;
   const double count = trials * rarer >= kLeastMeanForRejection
                            ? binomial_by_rejection(draws, trials, rarer)
-                           : binomial_by_waiting(draws, trials, rarer);
+                           : by_waiting(draws, trials, rarer);
   return chance <= 0.5 ? count : trials - count;
 }
 
-template double sample_binomial(Draws&, float, float);
-template double sample_binomial(Draws&, double, double);
+template class BinomialSampler<float>;
+template class BinomialSampler<double>;
 
 }  // namespace rl::ops::sampling

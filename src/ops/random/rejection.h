@@ -3,7 +3,7 @@
 #include "prims/draws.h"
 
 // Samplers that draw until a candidate is accepted. Each takes the draws that PyTorch's takes on
-// the CPU, and keeps what it works out from its parameters while those stay the same.
+// the CPU. A class keeps what it works out from a parameter while that stays the same.
 namespace rl::ops::sampling {
 
 /// Marsaglia and Tsang's method (2000).
@@ -17,19 +17,22 @@ class GammaSampler {
   double spread_ = 0;
 };
 
-/// Products of uniform numbers for small rates, and Hörmann's PTRS (1993) for the others.
-class PoissonSampler {
- public:
-  double operator()(prims::Draws& draws, double rate);
-
- private:
-  double rate_ = -1;
-  double chance_of_none_ = 0;
-};
+/// Products of uniform numbers for small rates, and Hörmann's PTRS (1993) for the others. The last
+/// argument is exp(-rate).
+double sample_poisson(prims::Draws& draws, double rate, double chance_of_none);
 
 /// Waiting times where few successes are expected, and Hörmann's BTRS (1993) otherwise. `T` is the
 /// type that PyTorch rounds its parameters' products to.
 template <typename T>
-double sample_binomial(prims::Draws& draws, T trials, T chance);
+class BinomialSampler {
+ public:
+  double operator()(prims::Draws& draws, T trials, T chance);
+
+ private:
+  double by_waiting(prims::Draws& draws, T trials, T chance);
+
+  T chance_ = 0;
+  double mean_wait_ = 0;
+};
 
 }  // namespace rl::ops::sampling

@@ -81,9 +81,13 @@ Tensor sample_dirichlet(const Tensor& shapes, Generator) {
 Tensor poisson(const Tensor& rates, Generator) {
   check_floating(rates, "poisson");
   const HostWork host({rates});
-  PoissonSampler sampler;
-  const Tensor counts = sampled(
-      host, rates, [&](Draws& draws, int64_t, double rate) { return sampler(draws, rate); });
+  const Tensor limits =
+      host.copy_in(exp(neg(prims::convert_element_type(prims::detached(rates), DType::kFloat64))),
+                   DType::kFloat64);
+  const double* const limit = host.has_data() ? limits.data<double>() : nullptr;
+  const Tensor counts = sampled(host, rates, [&](Draws& draws, int64_t i, double rate) {
+    return sample_poisson(draws, rate, limit[i]);
+  });
   return with_zero_gradient(host.result(counts, rates.dtype()), {rates});
 }
 
@@ -94,12 +98,13 @@ Tensor binomial(const Tensor& trials, const Tensor& chances, Generator) {
   const Tensor spread = host.copy_in(
       expand(chances, broadcast_sizes(trials.sizes(), chances.sizes())), DType::kFloat64);
   const double* const chance = host.has_data() ? spread.data<double>() : nullptr;
+  BinomialSampler<double> wide;
+  BinomialSampler<float> narrow;
   const bool is_double = trials.dtype() == DType::kFloat64;
   const Tensor counts =
       sampled(host, expand(trials, spread.sizes()), [&](Draws& draws, int64_t i, double count) {
-        return is_double ? sample_binomial(draws, count, chance[i])
-                         : sample_binomial(draws, static_cast<float>(count),
-                                           static_cast<float>(chance[i]));
+        return is_double ? wide(draws, count, chance[i])
+                         : narrow(draws, static_cast<float>(count), static_cast<float>(chance[i]));
       });
   return prims::with_derivative(host.result(counts, trials.dtype()), {trials, chances},
                                 prims::Derivative::missing("binomial"));

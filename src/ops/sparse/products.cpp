@@ -66,7 +66,7 @@ Tensor times_dense(const Entries& matrix, int64_t dim, const Tensor& dense) {
 
 /// The pairs of entries that meet in a product of two patterns, and the entry that each goes to.
 struct Meetings {
-  Meetings(const Pattern& left, const Pattern& right) {
+  Meetings(const Pattern& left, const Pattern& right) : marks(right.extents[1] / 64 + 1) {
     const Lines& left_lines = lines_of(left, 0);
     const Lines& right_lines = lines_of(right, 0);
     const Ints left_offsets = ints_of(left_lines.offsets);
@@ -80,7 +80,9 @@ struct Meetings {
     auto* next_left = in_left.data<int64_t>();
     auto* next_right = in_right.data<int64_t>();
     auto* next_slot = slots.data<int64_t>();
-    Positions slot_of_column(right.extents[1], -1);
+    Positions slot_of_column(right.extents[1]);
+    rows.reserve(count);
+    columns.reserve(count);
     Pacer pacer;
     for (int64_t row = 0; row < left.extents[0]; ++row) {
       int64_t* const first_slot = next_slot;
@@ -99,18 +101,29 @@ struct Meetings {
   /// Turns the columns that a row reaches into the numbers of its entries.
   void add_row(int64_t row, std::span<int64_t> reached, Positions& slot_of_column) {
     const int64_t first = std::ssize(columns);
-    for (const int64_t column : reached) {
-      if (slot_of_column[column] >= first) continue;
-      slot_of_column[column] = first;
-      columns.push_back(column);
+    if (marks.size() <= 4 * reached.size()) {
+      add_marked(reached);
+    } else {
+      columns.insert(columns.end(), reached.begin(), reached.end());
+      std::sort(columns.begin() + first, columns.end());
+      columns.erase(std::unique(columns.begin() + first, columns.end()), columns.end());
     }
-    std::sort(columns.begin() + first, columns.end());
     for (int64_t slot = first; slot < std::ssize(columns); ++slot)
       slot_of_column[columns[slot]] = slot;
     for (int64_t& each : reached) each = slot_of_column[each];
     rows.resize(columns.size(), row);
   }
 
+  /// Sorts by way of a bit for each column.
+  void add_marked(std::span<int64_t> reached) {
+    for (const uint64_t column : reached) marks[column / 64] |= uint64_t{1} << column % 64;
+    for (int64_t word = 0; word < std::ssize(marks); ++word) {
+      for (uint64_t& bits = marks[word]; bits != 0; bits &= bits - 1)
+        columns.push_back(64 * word + std::countr_zero(bits));
+    }
+  }
+
+  PooledVector<uint64_t> marks;
   /// These two count the entries row by row.
   Tensor in_left;
   Tensor in_right;
@@ -236,20 +249,21 @@ Tensor reduced_product(const Tensor& left, const Tensor& right, std::string_view
   const Entries matrix(left);
   const int64_t rows = left.size(0);
   if (reduction == "sum") return times_dense(matrix, 0, right);
-  if (reduction == "mean") {
-    const Tensor offsets = placed_beside(lines_of(*matrix.pattern, 0).offsets, right);
-    const Tensor counts = sub(narrow(offsets, 0, 1, rows), narrow(offsets, 0, 0, rows));
-    return div(times_dense(matrix, 0, right), unsqueeze(maximum(counts, 1), 1));
-  }
+  const Tensor offsets = placed_beside(lines_of(*matrix.pattern, 0).offsets, right);
+  const Tensor counts = unsqueeze(sub(narrow(offsets, 0, 1, rows), narrow(offsets, 0, 0, rows)), 1);
+  if (reduction == "mean") return div(times_dense(matrix, 0, right), maximum(counts, 1));
   const bool is_max = reduction == "amax" || reduction == "max";
   RL_CHECK(is_max || reduction == "amin" || reduction == "min",
            "reduce must be sum, mean, amax or amin, but got '{}'", reduction);
   const Tensor terms = mul(rows_at(right, matrix.pattern->row(1)), unsqueeze(matrix.values, 1));
   const double start = (is_max ? -1 : 1) * std::numeric_limits<double>::infinity();
-  const auto [extremes, positions] = extremes_along(
-      prims::full({rows, right.size(1)}, start, right.dtype(), right.device()), 0,
-      unsqueeze(matrix.indices(0), 1), terms, is_max ? prims::Combine::kMax : prims::Combine::kMin);
-  return picked_along(terms, 0, positions, new_zeros(terms, {}));
+  const Tensor index = unsqueeze(matrix.indices(0), 1);
+  Tensor extremes =
+      extremes_along(prims::full({rows, right.size(1)}, start, right.dtype(), right.device()), 0,
+                     index, terms, is_max ? prims::Combine::kMax : prims::Combine::kMin);
+  if (prims::needs_history({terms}))
+    extremes = traced_to(extremes, terms, 0, first_positions(extremes, 0, index, terms, true));
+  return where(gt(counts, 0), extremes, 0);
 }
 
 Tensor sampled_addmm(const Tensor& self, const Tensor& left, const Tensor& right,

@@ -53,34 +53,39 @@ void meet_along(const Tensor& destination, int64_t dim, const Tensor& index, con
                  prims::NegativeIndices::kRefuse, source, combine);
 }
 
-std::tuple<Tensor, Tensor> extremes_along(const Tensor& initial, int64_t dim, const Tensor& index,
-                                          const Tensor& source, prims::Combine combine) {
+Tensor extremes_along(const Tensor& initial, int64_t dim, const Tensor& index, const Tensor& source,
+                      prims::Combine combine) {
+  Tensor extremes = prims::clone(prims::detached(initial), MemoryFormat::kContiguous);
+  meet_along(extremes, dim, index, prims::detached(source), combine);
+  return extremes;
+}
+
+Tensor first_positions(const Tensor& extremes, int64_t dim, const Tensor& index,
+                       const Tensor& source, bool may_be_nan) {
   const Tensor values = prims::detached(source);
   const int64_t count = values.size(dim);
-  const Tensor extremes = prims::clone(prims::detached(initial), MemoryFormat::kContiguous);
-  meet_along(extremes, dim, index, values, combine);
   const Tensor reached = prims::gather(extremes, selectors_along(values.dim(), dim, index),
                                        prims::NegativeIndices::kRefuse, values.sizes(),
                                        contiguous_strides(values.sizes()));
-  // Half the bytes to write and read back.
-  const DType narrow_type = count < INT32_MAX ? DType::kInt32 : DType::kInt64;
+  // Where it holds them all, the loop then has one type throughout.
+  const DType counter = count < 1 << 24 ? DType::kFloat32 : DType::kInt64;
   const auto if_extreme = [&](Term x, Term extreme, Term position) {
-    return select(equal(x, extreme) | is_nan(x), position, position.constant(count))
-        .to(narrow_type);
+    return select(may_be_nan ? equal(x, extreme) | is_nan(x) : equal(x, extreme), position,
+                  position.constant(count));
   };
-  const Tensor places = along_dim(prims::iota(count, values.device()), dim, values.dim());
-  const Tensor firsts = prims::full(extremes.sizes(), count, narrow_type, extremes.device());
-  meet_along(firsts, dim, index, prims::map(if_extreme, values, reached, places),
+  const Tensor places = prims::convert_element_type(prims::iota(count, values.device()), counter);
+  const Tensor firsts = prims::full(extremes.sizes(), count, counter, extremes.device());
+  meet_along(firsts, dim, index,
+             prims::map(if_extreme, values, reached, along_dim(places, dim, values.dim())),
              prims::Combine::kMin);
-  return {extremes, prims::convert_element_type(firsts, DType::kInt64)};
+  return prims::convert_element_type(firsts, DType::kInt64);
 }
 
-Tensor picked_along(const Tensor& source, int64_t dim, const Tensor& positions,
-                    const Tensor& otherwise) {
+Tensor traced_to(const Tensor& extremes, const Tensor& source, int64_t dim,
+                 const Tensor& positions) {
   const int64_t count = source.size(dim);
-  if (count == 0)
-    return prims::clone(expand(otherwise, positions.sizes()), MemoryFormat::kContiguous);
-  return where(lt(positions, count), gather(source, dim, minimum(positions, count - 1)), otherwise);
+  if (count == 0 || !prims::needs_history({source})) return extremes;
+  return where(lt(positions, count), gather(source, dim, minimum(positions, count - 1)), extremes);
 }
 
 }  // namespace rl::ops::sparse

@@ -21,12 +21,14 @@ Tensor row_sums(const Tensor& table, const Tensor& offsets, const Tensor& indice
 /// Each position along `dim` of `source` meets the one that `index` names in `destination`.
 void meet_along(const Tensor& destination, int64_t dim, const Tensor& index, const Tensor& source,
                 prims::Combine combine);
-/// A copy of `initial` that `source` has met by kMin or kMax, and the first position in `source`
-/// that gave each element, or else its size. Neither has a history.
-std::tuple<Tensor, Tensor> extremes_along(const Tensor& initial, int64_t dim, const Tensor& index,
-                                          const Tensor& source, prims::Combine combine);
-/// The elements of `source` at such positions, and `otherwise` at the others.
-Tensor picked_along(const Tensor& source, int64_t dim, const Tensor& positions,
-                    const Tensor& otherwise);
+/// A copy of `initial` that `source` has met by kMin or kMax. It has no history.
+Tensor extremes_along(const Tensor& initial, int64_t dim, const Tensor& index, const Tensor& source,
+                      prims::Combine combine);
+/// For each of those, the first position in `source` that has it, or else the size of `source`.
+Tensor first_positions(const Tensor& extremes, int64_t dim, const Tensor& index,
+                       const Tensor& source, bool may_be_nan);
+/// The extremes with the history of those elements of `source`, if it has one.
+Tensor traced_to(const Tensor& extremes, const Tensor& source, int64_t dim,
+                 const Tensor& positions);
 
 }  // namespace rl::ops::sparse

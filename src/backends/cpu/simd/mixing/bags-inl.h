@@ -19,6 +19,9 @@ class BagFiller {
   RL_VECTOR_INLINE explicit BagFiller(const Bagging<T>& bagging) : job_(bagging) {}
 
   RL_VECTOR_INLINE const int64_t* fill() {
+    if constexpr (kIsCommon) {
+      if (is_narrow_product()) return fill_narrow_product();
+    }
     for (int64_t bag = job_.begin; bag < job_.end; ++bag) {
       first_ = job_.offsets[bag];
       end_ = bag + 1 < job_.offset_count ? job_.offsets[bag + 1] : job_.index_count;
@@ -34,6 +37,32 @@ class BagFiller {
   static constexpr bool kIsCommon = std::is_same_v<Stored, float> && !kTakesMaxima;
 
   RL_VECTOR_INLINE const Stored* table() const { return static_cast<const Stored*>(job_.table); }
+
+  /// As a sparse matrix times a few columns that stay in cache, where each instruction counts.
+  RL_VECTOR_INLINE bool is_narrow_product() const {
+    constexpr int64_t kCachedElements = 1 << 18;
+    return job_.width <= kWidth && job_.weights != nullptr && job_.bags.skipped < 0 &&
+           job_.bags.mode == prims::mixing::Bags::kSum && job_.end < job_.offset_count &&
+           job_.entries * job_.row_stride <= kCachedElements;
+  }
+
+  RL_VECTOR_INLINE const int64_t* fill_narrow_product() const {
+    const int64_t width = job_.width;
+    int64_t position = job_.offsets[job_.begin];
+    for (int64_t bag = job_.begin; bag < job_.end; ++bag) {
+      Vector<T> total = {};
+      for (const int64_t end = job_.offsets[bag + 1]; position < end; ++position) {
+        const int64_t index = job_.indices[position];
+        if (!is_inside(index, job_.entries)) [[unlikely]] {
+          return job_.indices + position;
+        }
+        total = Lanes<T>::fused(Lanes<T>::read_part(table() + index * job_.row_stride, width),
+                                Lanes<T>::all(job_.weights[position]), total);
+      }
+      Lanes<T>::write_part(total, job_.out + bag * width, width);
+    }
+    return nullptr;
+  }
 
   RL_VECTOR_INLINE bool fill_bag() {
     const int64_t width = job_.width;
