@@ -47,6 +47,9 @@ class Pattern final : public RefCounted {
   const Form form;
   const Dims extents;
   const Tensor coordinates;
+  /// It was built in a call from indices that are not constants, so the next call will have
+  /// another. Only its maker may set this.
+  mutable bool is_fleeting = false;
 };
 
 /// An int64 host tensor for the caller to fill at once. To a plan it is then a constant.

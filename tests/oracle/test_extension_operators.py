@@ -96,6 +96,18 @@ def test_sparse_matrices(rushlight):
     rushlight.check(source, row, col, p, v, x, expected=tuple(cases.values()), meta=True)
 
 
+def test_products_of_sparse_matrices(rushlight):
+    a = torch.tensor([[1.0, 0, 1], [0, 0, 0], [-1, 2, 1]])
+    left, product, reach = (each.to_sparse_csr() for each in (a, a @ a, a.abs() @ a.abs()))
+    calls = [f"torch.ops.torch_sparse.spspmm_sum(p, c, {v}, p, c, {v}, 3)" for v in ("v", None)]
+    expected = (
+        (product.crow_indices(), product.col_indices(), product.values()),
+        (reach.crow_indices(), reach.col_indices(), None),
+    )
+    parts = left.crow_indices(), left.col_indices(), left.values()
+    rushlight.check(program("p c v", *calls), *parts, expected=expected)
+
+
 @pytest.mark.parametrize("width", [1, 3, 20])
 def test_neighbours(rushlight, width):
     x, y = torch.rand(700, width, dtype=torch.float64), torch.rand(300, width, dtype=torch.float64)

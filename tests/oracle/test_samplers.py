@@ -85,3 +85,8 @@ def test_refusals(rushlight):
 
     rushlight.fails(count, torch.tensor([1.0, -1.0]), words=["rate", "negative"])
     rushlight.fails(count, torch.tensor([1]), words=["poisson", "int64"])
+
+    def hopeless(shapes: Tensor):
+        return torch._standard_gamma(shapes)
+
+    assert rushlight.run(hopeless, torch.tensor([-2.0, torch.nan])).isnan().all()

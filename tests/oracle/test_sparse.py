@@ -325,3 +325,77 @@ def test_refusals(rushlight, expression, words):
 def test_indices_in_files_are_checked(rushlight):
     damaged = torch.sparse_coo_tensor([[0, 7]], [1.0, 2.0], (3,), check_invariants=False)
     rushlight.fails("def forward(s):\n    return s\n", damaged, words=["index 7", "size 3"])
+
+
+class Attention(nn.Module):
+    """Its pattern is a constant, and its values are not."""
+
+    def __init__(self):
+        super().__init__()
+        self.register_buffer("edges", torch.randint(300, (2, 900)))
+
+    def forward(self, x: Tensor):
+        scores = (x[self.edges[0]] * x[self.edges[1]]).sum(1)
+        links = torch.sparse.softmax(torch.sparse_coo_tensor(self.edges, scores, [300, 300]), 1)
+        return torch.sparse.mm(links, x)
+
+
+def test_constant_indices_make_one_plan(rushlight):
+    path, x = rushlight.save(Attention()), torch.randn(300, 4)
+    rushlight.check(path, x, reshapes=False)
+    assert rushlight.plan(path, x).count("plan of") == 1
+
+
+class Fusable(nn.Module):
+    """What the optimizer would fuse or fold if all were dense."""
+
+    def __init__(self):
+        super().__init__()
+        self.register_buffer("weight", matrix(4, 4).to_sparse_csr())
+        self.layer, self.norm = nn.Linear(4, 4), nn.BatchNorm1d(4)
+        self.norm.running_mean.normal_()
+
+    def forward(self, x: Tensor):
+        first = self.norm(nn.functional.linear(x, self.weight, self.layer.bias))
+        second = self.norm(torch.mm(x, self.weight))
+        scores = torch.matmul(x.to_sparse(), x.t()) / 2
+        return (
+            first,
+            second,
+            self.norm(self.layer(x.to_sparse())),
+            torch.matmul(scores.softmax(-1), x),
+        )
+
+
+@pytest.mark.parametrize("freezes", [False, True])
+def test_the_optimizer_tells_sparse_from_dense(rushlight, freezes):
+    module, x = Fusable().eval().requires_grad_(False), matrix(4, 4)
+    scripted = torch.jit.script(module)
+    saved = torch.jit.freeze(scripted, optimize_numerics=False) if freezes else scripted
+    rushlight.check(saved, x, expected=module(x))
+
+
+GRADIENTS = """s + u; s - s.t(); s * u; s * x; x + s; s / 3; s.relu(); s @ u; x @ s; s[1]; s @ x[0]
+    torch.cat([s, u], 1); s.index_select(0, i[0]); s.sum(0); s.to_sparse_csc(); x.sparse_mask(s)
+    s.clone().mul_(2); x.to_sparse(); torch.bmm(torch.stack([s, u]), torch.stack([x, x]))"""
+
+
+def test_gradients_are_those_of_dense_tensors(rushlight):
+    expressions = GRADIENTS.replace("\n   ", ";").split("; ")
+    start = "s, u = torch.sparse_coo_tensor(i, v, [4, 4]), torch.sparse_coo_tensor(i.flip(0), v * v, [4, 4])"
+    slopes = "torch.autograd.grad([({}).to_dense().sin().sum() + 0 * (v.sum() + x.sum())], [v, x], retain_graph=True)"
+    source = f"{HEADER}def forward(i, v, x):\n    v.requires_grad_()\n    x.requires_grad_()\n    {start}\n"
+    source += f"    return [{', '.join(map(slopes.format, expressions))}]\n"
+    i, v, x = torch.randint(4, (2, 9)), torch.randn(9).double(), torch.randn(4, 4).double()
+    names = {
+        "torch": torch,
+        "i": i,
+        "v": v.clone().requires_grad_(),
+        "x": x.clone().requires_grad_(),
+    }
+    names["s"] = torch.zeros_like(x).index_put(tuple(i), names["v"], accumulate=True)
+    names["u"] = torch.zeros_like(x).index_put(tuple(i.flip(0)), names["v"] ** 2, accumulate=True)
+    names["counts"] = torch.zeros_like(x).index_put(tuple(i), torch.ones_like(v), accumulate=True)
+    dense = {"s.to_sparse_csc()": "s", "x.sparse_mask(s)": "x * counts", "x.to_sparse()": "x"}
+    expected = [list(eval(slopes.format(dense.get(each, each)), names)) for each in expressions]
+    rushlight.check(source, i, v, x, expected=expected, strides=False)

@@ -115,7 +115,8 @@ void register_operator(std::string_view schema, OperatorFunction function) {
     RL_CHECK(function, "the operator has no function");
     // Nothing is known of what the host does, so its calls are never folded, merged or dropped.
     auto op = std::make_unique<HostOperator>(
-        HostOperator{{run_host_operator, nullptr, rl::ops::kSideEffect | rl::ops::kReadsState,
+        HostOperator{{run_host_operator, nullptr,
+                      rl::ops::kSideEffect | rl::ops::kReadsState | rl::ops::kTakesSparse,
                       rl::ops::parse_schema(schema)},
                      std::move(function)});
     const std::string& name = op->schema.name;

@@ -174,7 +174,7 @@ class PackageReader {
     if (listed["use_pickle"].as_bool()) return read_pickled(entry);
     const TensorMeta meta(listed["tensor_meta"]);
     RL_CHECK(listed["tensor_meta"]["layout"].as_int() == kStridedLayout,
-             "its weights must be dense");
+             "sparse weights are not supported");
     const Dims sizes = numbers_of(meta.sizes);
     const Dims strides = numbers_of(meta.strides);
     if (meta.device.is_meta()) return prims::empty(sizes, meta.dtype, kMeta);

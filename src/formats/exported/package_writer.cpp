@@ -102,6 +102,7 @@ class PackageWriter {
     for (const std::string& name : part == Part::kWeights ? member.weights : member.constants) {
       const Tensor tensor =
           prims::resolved(attribute_at(request_.module, member.prefix + name).as_tensor());
+      check_not_sparse(tensor, "an exported program's file");
       RL_CHECK(tensor.has_data(), "an archive cannot hold {}, which has no data", describe(tensor));
       const bool is_parameter = method.role_of(name) == Role::Kind::kParameter;
       notes.device = request_.device.value_or(tensor.device());

@@ -9,7 +9,10 @@
 #include "ops/geometric/families.h"
 #include "ops/geometric/groups.h"
 #include "ops/nn/support.h"
+#include "ops/sparse/construction.h"
+#include "ops/sparse/entries.h"
 #include "ops/sparse/segments.h"
+#include "prims/autograd/tape.h"
 
 namespace rl::ops::geometric {
 namespace {
@@ -54,6 +57,31 @@ Tensor ind2ptr(const Tensor& lines, int64_t count) {
   return offsets;
 }
 
+/// Sums of zero are left out, and there are values only if a factor has some.
+std::tuple<Tensor, Tensor, Tensor> spspmm(const Tensor& left_offsets, const Tensor& left_columns,
+                                          const OptionalTensor& left_values,
+                                          const Tensor& right_offsets, const Tensor& right_columns,
+                                          const OptionalTensor& right_values, int64_t width) {
+  const Tensor& model = left_values.defined() ? left_values : right_values;
+  const auto matrix = [&](const Tensor& offsets, const Tensor& columns, const Tensor& values,
+                          int64_t size) {
+    if (!columns.has_data()) throw prims::MissingData("multiply sparse matrices", columns.device());
+    const DType dtype = model.defined() ? model.dtype() : kDefaultFloat;
+    return sparse::compressed_tensor(SparseLayout::kCsr, offsets, columns,
+                                     values.defined()
+                                         ? prims::detached(values)
+                                         : full(columns.sizes(), 1, dtype, columns.device()),
+                                     Ints({offsets.numel() - 1, size}));
+  };
+  const Values factors{matrix(left_offsets, left_columns, left_values, right_offsets.numel() - 1),
+                       matrix(right_offsets, right_columns, right_values, width)};
+  const sparse::Entries product(find_operator("aten::mm").call(factors)[0].as_tensor());
+  const Tensor kept = flatten(prims::nonzero(ne(product.values, 0)));
+  const Tensor rows = index_select(product.indices(0), 0, kept);
+  return {ind2ptr(rows, left_offsets.numel() - 1), index_select(product.indices(1), 0, kept),
+          model.defined() ? index_select(product.values, 0, kept) : Tensor()};
+}
+
 Tensor ptr2ind(const Tensor& offsets, int64_t count) {
   check_long_vector(offsets, "ptr");
   return sparse::owners_of(offsets, count);
@@ -92,6 +120,10 @@ void declare_sparse_matrices(Registry& registry) {
         "Tensor)",
         {fold}, call_spmm, kReplaceable);
   }
+  registry.add(
+      "torch_sparse::spspmm_sum(Tensor rowptrA, Tensor colA, Tensor? valueA, Tensor rowptrB, "
+      "Tensor colB, Tensor? valueB, int K) -> (Tensor, Tensor, Tensor?)",
+      spspmm, kReplaceable);
   registry.add("torch_sparse::ind2ptr(Tensor ind, int M) -> Tensor", ind2ptr, kReplaceable);
   registry.add("torch_sparse::ptr2ind(Tensor ptr, int E) -> Tensor", ptr2ind, kReplaceable);
   registry.add("torch_sparse::non_diag_mask(Tensor row, Tensor col, int M, int N, int k) -> Tensor",

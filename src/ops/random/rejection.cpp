@@ -123,6 +123,8 @@ double binomial_by_rejection(Draws& draws, T trials, T chance) {
 
 double GammaSampler::operator()(Draws& draws, double shape) {
   if (shape == 0) return 0;
+  // No candidate would ever be accepted.
+  if (!(shape > 0)) return NAN;
   const double scale = shape < 1 ? std::pow(1 - draws.uniform(), 1 / shape) : 1;
   if (shape != shape_) {
     shape_ = shape;

@@ -45,7 +45,7 @@ double greatest_below_one(DType dtype) {
 Tensor gamma_samples(const HostWork& host, const Tensor& shapes, double least) {
   GammaSampler sampler;
   return sampled(host, shapes, [&](Draws& draws, int64_t, double shape) {
-    return std::max(least, sampler(draws, shape));
+    return std::max(sampler(draws, shape), least);
   });
 }
 

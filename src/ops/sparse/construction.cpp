@@ -59,6 +59,15 @@ Tensor without_entries(Pattern::Form form, int64_t rank, const Tensor& indices,
       narrow(values, 0, 0, 0));
 }
 
+Tensor built(Pattern::Form form, Ints extents, const Tensor& coordinates, Operands given,
+             const Tensor& values) {
+  const Ref<Pattern> pattern = make_ref<Pattern>(form, extents, coordinates);
+  pattern->is_fleeting =
+      prims::call_state().recorder != nullptr &&
+      std::ranges::any_of(given, [](Operand indices) { return !indices->storage().is_constant(); });
+  return prims::sparse_from(*pattern, values);
+}
+
 void expand_offsets(Ints offsets, int64_t count, int64_t* lines) {
   RL_CHECK(offsets.front() == 0 && offsets.back() == count &&
                std::is_sorted(offsets.begin(), offsets.end()),
@@ -148,9 +157,7 @@ Tensor coo_tensor(const Tensor& indices, const Tensor& given, std::optional<Ints
     const int64_t count = values.size(0);
     extents.push_back(least_extent(ints_of(coordinates).drop_front(dim * count).first(count)));
   }
-  return prims::sparse_from(
-      *make_ref<Pattern>(Pattern::Form{.is_coalesced = is_coalesced}, extents, coordinates),
-      values);
+  return built({.is_coalesced = is_coalesced}, extents, coordinates, {indices}, values);
 }
 
 Tensor compressed_tensor(SparseLayout layout, const Tensor& compressed, const Tensor& plain,
@@ -183,7 +190,7 @@ Tensor compressed_tensor(SparseLayout layout, const Tensor& compressed, const Te
   }
   RL_CHECK(extents[dim] == lines, "{} compressed indices do not suit the size {}", lines + 1,
            to_string(extents));
-  return prims::sparse_from(*make_ref<Pattern>(form, extents, coordinates), values);
+  return built(form, extents, coordinates, {compressed, plain}, values);
 }
 
 void declare_construction(Registry& operators) {

@@ -6,12 +6,13 @@
 #include "ops/sparse/families.h"
 #include "prims/autograd/tape.h"
 #include "prims/memory.h"
+#include "prims/recorder.h"
 
 namespace rl::ops {
 namespace sparse {
 namespace {
 
-/// Those that read no element, or reach them only through other operators.
+/// They deal only with a tensor's flags and history.
 constexpr std::string_view kIndifferent[] = {
     "aten::detach",         "aten::detach_",     "prim::data",         "prim::requires_grad",
     "aten::requires_grad_", "aten::is_leaf",     "prim::grad",         "aten::grad",
@@ -38,27 +39,27 @@ class FormTable {
   std::unordered_map<std::string_view, const Registry::Declaration*> named_;
 };
 
-const Tensor* sparse_within(const Value& value) {
-  if (value.is_tensor()) return is_sparse(value.as_tensor()) ? &value.as_tensor() : nullptr;
-  if (!value.is(Value::Tag::kList)) return nullptr;
-  for (const Value& item : value.as<List>().items) {
+using SparseArguments = SmallVector<const Tensor*, 4>;
+
+void add_sparse_within(const Value& value, SparseArguments& found) {
+  for (const Value& item :
+       value.is_tensor() ? Span<Value>(&value, 1) : Span<Value>(value.as<List>().items)) {
     if (!item.is_tensor() && !item.is_none()) break;
-    if (const Tensor* found = sparse_within(item)) return found;
+    if (item.is_tensor() && is_sparse(item.as_tensor())) found.push_back(&item.as_tensor());
   }
-  return nullptr;
 }
 
 /// An argument of any type is only held, compared or printed.
-const Tensor* sparse_argument(const Operator& op, const Call& call) {
+SparseArguments sparse_arguments(const Operator& op, const Call& call) {
+  SparseArguments found;
   const size_t count = std::min<size_t>(op.schema.arguments.size(), call.input_count);
   for (size_t i = 0; i < count; ++i) {
     const Value& value = call.input(i);
     if (value.is_tensor() ? !is_sparse(value.as_tensor()) : !value.is(Value::Tag::kList)) continue;
     const Type& declared = *op.schema.arguments[i].type;
-    if (declared.has_variables() || declared.is(TypeKind::kAny)) continue;
-    if (const Tensor* found = sparse_within(value)) return found;
+    if (!declared.has_variables() && !declared.is(TypeKind::kAny)) add_sparse_within(value, found);
   }
-  return nullptr;
+  return found;
 }
 
 bool is_indifferent(const Operator& op) {
@@ -98,21 +99,34 @@ void call_sparse_in_place(const Operator& op, const Call& call) {
   call.output(0) = self;
 }
 
+void call_sparse(const Operator& op, const Call& call, const Tensor& argument) {
+  if (op.has(kTakesSparse) || is_indifferent(op)) return op.boxed(op, call);
+  if (op.has(kDerived)) {
+    if (op.schema.arguments[0].aliasing.is_written) return call_sparse_in_place(op, call);
+    check_not_sparse(argument, op.schema.full_name());
+  }
+  // Never destroyed, as the catalogue is not.
+  static const auto* const table = new FormTable;
+  const Registry::Declaration* const form = table->find(op.schema);
+  if (form == nullptr) return check_not_sparse(argument, op.schema.name);
+  form->boxed({form->boxed, form->function, op.traits, {}, &op}, call);
+}
+
 }  // namespace
 }  // namespace sparse
 
 void route_by_layout(const Operator& op, const Call& call) {
-  const Tensor* const argument = op.has(kTakesSparse) ? nullptr : sparse::sparse_argument(op, call);
-  if (argument == nullptr || sparse::is_indifferent(op)) return op.boxed(op, call);
-  if (op.has(kDerived)) {
-    if (op.schema.arguments[0].aliasing.is_written) return sparse::call_sparse_in_place(op, call);
-    check_not_sparse(*argument, op.schema.full_name());
-  }
-  // Never destroyed, as the catalogue is not.
-  static const auto* const table = new sparse::FormTable;
-  const Registry::Declaration* const form = table->find(op.schema);
-  if (form == nullptr) return check_not_sparse(*argument, op.schema.name);
-  form->boxed({form->boxed, form->function, op.traits, {}, &op}, call);
+  const sparse::SparseArguments arguments = sparse::sparse_arguments(op, call);
+  if (arguments.empty()) return op.boxed(op, call);
+  const bool is_fleeting = std::ranges::any_of(
+      arguments, [](const Tensor* each) { return pattern_of(*each).is_fleeting; });
+  // No plan for it would be replayed. Standing between two, it lets the dense work keep its own.
+  if (is_fleeting) prims::interrupt_recording();
+  sparse::call_sparse(op, call, *arguments[0]);
+  if (!is_fleeting || op.schema.results.empty() || !call.output(0).is_tensor()) return;
+  const Tensor& result = call.output(0).as_tensor();
+  if (is_sparse(result) && result.state().is_unique() && pattern_of(result).is_unique())
+    pattern_of(result).is_fleeting = true;
 }
 
 }  // namespace rl::ops

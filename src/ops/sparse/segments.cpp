@@ -1,5 +1,6 @@
 #include "ops/sparse/segments.h"
 
+#include "base/checked.h"
 #include "ops/aten/elementwise.h"
 #include "ops/aten/indexing.h"
 #include "ops/aten/reductions.h"
@@ -23,7 +24,7 @@ Tensor owners_of(const Tensor& offsets, int64_t count) {
       prims::map(is_fit, narrow(offsets, dim, 0, segments), narrow(offsets, dim, 1, segments)),
       fmt::format("offsets must not decrease, and must lie within the {} elements", count));
   Dims sizes(offsets.sizes());
-  sizes[dim] = count + 1;
+  sizes[dim] = checked_add(count, 1);
   const Tensor starts = prims::full(sizes, 0, DType::kInt64, offsets.device());
   const Tensor one = prims::full({}, 1, DType::kInt64, offsets.device());
   meet_along(starts, dim, offsets, expand(one, offsets.sizes()), prims::Combine::kAdd);
