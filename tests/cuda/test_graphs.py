@@ -20,7 +20,7 @@ class Graph(nn.Module):
 @pytest.mark.filterwarnings("ignore:Sparse")
 def test_sparse_products(gpu):
     path, args = gpu.save(Graph()), (torch.randint(5, (2, 9)), torch.randn(9), torch.randn(5, 3))
-    assert_same(gpu.run(path, *args, device="cuda"), pytorch_result(path, args))
+    assert_same(gpu.run(path, *args, device="cuda"), pytorch_result(path, args), strides=False)
 
 
 def test_extension_operators_and_samplers(gpu):

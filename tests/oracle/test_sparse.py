@@ -108,6 +108,7 @@ ANY_RANK = [
     s.index_select(0, torch.tensor([4, 0, 4])).coalesce(); torch.cat([s, u]); torch.cat([s, u], -1)
     s.index_select(1, torch.tensor([2, 1, 5, 1])).coalesce(); torch.stack([s, u], 1)
     s.clone().mul_(3).coalesce(); s.clone().add_(u); d.clone().add_(s); d.clone().mul_(s); s.clone().neg_()
+    s.clone().zero_(); s.clone().copy_(u); s.norm(1); torch.norm(s)
     s.clone().div_(2); s.coalesce().clone().relu_()""".replace("\n   ", ";").split("; "),
 ]
 PRODUCTS = """s @ x; torch.mm(s, x); torch.spmm(s, x); torch.sparse.mm(s, x); s @ x[:, 0]
@@ -120,7 +121,9 @@ PRODUCTS = """s @ x; torch.mm(s, x); torch.spmm(s, x); torch.sparse.mm(s, x); s 
     torch.smm(s, x).coalesce(); torch.bmm(torch.stack([s, u]), torch.stack([x, x + 1]))
     torch.sparse.mm(s, x, "sum"); torch.sparse.mm(s, x, "mean"); torch.sparse.mm(s, x, "amax")
     torch.sparse.mm(s, x, "amin"); torch.sparse.sampled_addmm(s, y.t(), x[:, :3].t(), beta=2)
-    s.T; s.permute(1, 0)""".replace("\n   ", ";").split("; ")
+    s.T; s.permute(1, 0); torch.sspaddmm(x[:5].to_sparse(), s, x, beta=2, alpha=3).to_dense()""".replace(
+    "\n   ", ";"
+).split("; ")
 
 
 @pytest.mark.parametrize("kind", KINDS)

@@ -1,6 +1,7 @@
 #include "ops/geometric/groups.h"
 
-#include "base/checked.h"
+#include <cmath>
+
 #include "ops/aten/elementwise.h"
 #include "ops/aten/factories.h"
 #include "ops/aten/views.h"

@@ -1,6 +1,7 @@
 // Elementwise operators, and those that copy or move a sparse tensor.
 #include <algorithm>
 
+#include "ops/aten/devices.h"
 #include "ops/aten/elementwise.h"
 #include "ops/aten/factories.h"
 #include "ops/aten/joining.h"
@@ -96,6 +97,21 @@ void call_zeros_like(const Operator& form, const Call& call) {
   call.output(0) = form.functional->call(arguments)[0];
 }
 
+Tensor copy_sparse_(const Tensor& self, const Tensor& source) {
+  RL_CHECK(is_sparse(self) && is_sparse(source) &&
+               pattern_of(self).form.layout == pattern_of(source).form.layout,
+           "aten::copy_ cannot copy {} to {}, which has another layout", describe(source),
+           describe(self));
+  write_in_place(self, to(source, self.device(), self.dtype(), true));
+  return self;
+}
+
+Tensor zero_sparse_(const Tensor& self) {
+  const Entries none = no_entries(self);
+  write_in_place(self, none.with_values(prims::clone(none.values)));
+  return self;
+}
+
 void check_alike(const Tensor& a, const Tensor& b, std::string_view name) {
   const bool are_sparse = is_sparse(a) && is_sparse(b);
   RL_CHECK(a.sizes() == b.sizes() && (!are_sparse || pattern_of(a).rank() == pattern_of(b).rank()),
@@ -135,7 +151,7 @@ Tensor sum_of(const Tensor& self, const Tensor& other, const Scalar& alpha, bool
   check_alike(self, other, "a sum");
   const DType dtype = promoted_dtype(Promotion::kCommon, {self, other});
   const auto term = [&](const Tensor& values) {
-    const Tensor plain = prims::convert_element_type(values, dtype);
+    Tensor plain = prims::convert_element_type(values, dtype);
     if (is_one(alpha) && !subtracts) return plain;
     return (subtracts ? sub : add)(new_zeros(plain, {}), plain, alpha);
   };
@@ -202,6 +218,8 @@ void add_arithmetic_forms(Registry& forms) {
   forms.add("aten::divide.*", call_on_values<false>);
   forms.add("aten::pow.Tensor_Scalar", call_power);
   forms.add("aten::zeros_like", call_zeros_like);
+  forms.add("aten::copy_", copy_sparse_);
+  forms.add("aten::zero_", zero_sparse_);
   forms.add("aten::add.Tensor", [](const Tensor& self, const Tensor& other, const Scalar& alpha) {
     return sum_of(self, other, alpha, false);
   });

@@ -12,6 +12,7 @@
 #include "ops/aten/views.h"
 #include "ops/sparse/construction.h"
 #include "ops/sparse/families.h"
+#include "prims/autograd/tape.h"
 #include "prims/memory.h"
 #include "values/format_tensor.h"
 
@@ -99,6 +100,18 @@ Tensor sparse_mask(const Tensor& self, const Tensor& mask) {
                                                      : elements_at(self, pattern, mask.sizes()));
 }
 
+void rebind(const Tensor& self, const Tensor& result) {
+  const Ref<prims::Step> history = prims::history_of(result);
+  if (history) prims::check_rewritable(self);
+  if (self.storage().may_be_frozen()) note_frozen_change();
+  TensorState& state = self.state();
+  state.storage = result.state().storage;
+  state.offset = result.offset();
+  state.strides = result.strides();
+  state.encoding = result.state().encoding;
+  if (history) prims::set_history(self, history);
+}
+
 }  // namespace
 
 Tensor to_dense(const Tensor& self) {
@@ -129,6 +142,16 @@ Entries in_layout(const Entries& entries, SparseLayout layout) {
       is_reordered ? lines_of(pattern, layout == SparseLayout::kCsc ? 1 : 0).order : Tensor();
   if (!order.defined()) return {with_form(pattern, form), source.values};
   return {subset(pattern, ints_of(order), form), rows_at(source.values, order)};
+}
+
+void write_in_place(const Tensor& self, const Tensor& result) {
+  RL_CHECK(self.sizes() == result.sizes() && self.dtype() == result.dtype() &&
+               (is_sparse(result) || !is_sparse(self)),
+           "the result {} cannot be written to {}", describe(result), describe(self));
+  if (!is_sparse(self)) return prims::copy_into(self, to_dense(result));
+  const bool keeps_pattern = &pattern_of(self) == &pattern_of(result);
+  if (!keeps_pattern || prims::needs_history({result})) return rebind(self, result);
+  prims::copy_into(stored_values(self), stored_values(result));
 }
 
 void add_entries(const Tensor& dense, const Entries& entries) {

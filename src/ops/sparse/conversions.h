@@ -10,6 +10,9 @@ Tensor to_dense(const Tensor& self);
 std::string printed(const Tensor& sparse);
 Entries in_layout(const Entries& entries, SparseLayout layout);
 
+/// Gives `self`, sparse or dense, the contents of a fresh `result` with its sizes and dtype.
+void write_in_place(const Tensor& self, const Tensor& result);
+
 /// Adds the entries to a dense tensor of the same sizes and dtype.
 void add_entries(const Tensor& dense, const Entries& entries);
 /// The elements of `dense`, broadcast to `sizes`, at each entry of the pattern.

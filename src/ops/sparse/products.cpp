@@ -56,7 +56,7 @@ Tensor times_dense(const Entries& matrix, int64_t dim, const Tensor& dense) {
   }
   const Lines& lines = lines_of(pattern, dim);
   const Tensor values = prims::detached(matrix.values);
-  const Tensor product =
+  Tensor product =
       row_sums(table, placed_beside(lines.offsets, table), placed_beside(lines.others, table),
                lines.order.defined() ? rows_at(values, lines.order) : values);
   if (!prims::needs_history({matrix.values, dense})) return product;
@@ -308,6 +308,15 @@ Tensor entrywise_product(const Tensor& left, const Tensor& right) {
   return prims::sparse_from(*pattern_from_keys({}, extents, std::move(keys)), flatten(rows.values));
 }
 
+Tensor add_entrywise_product(const Tensor& self, const Tensor& left, const Tensor& right,
+                             const Scalar& beta, const Scalar& alpha) {
+  check_layout(self, SparseLayout::kCoo, "sspaddmm");
+  const Entries term(self);
+  return find_operator("aten::add.Tensor")
+      .call({term.with_values(mul(term.values, beta)), entrywise_product(left, right), alpha})[0]
+      .as_tensor();
+}
+
 }  // namespace
 
 void declare_products(Registry& operators) {
@@ -322,6 +331,7 @@ void declare_products(Registry& operators) {
       "Tensor";
   operators.add(kAdding, {"_sparse_addmm"}, add_product<masked_product>, kTakesSparse);
   operators.add(kAdding, {"sparse_sampled_addmm"}, sampled_addmm, kTakesSparse);
+  operators.add(kAdding, {"sspaddmm"}, add_entrywise_product, kTakesSparse);
   operators.add("aten::hspmm(Tensor mat1, Tensor mat2) -> Tensor", hybrid_product, kTakesSparse);
   operators.add("aten::smm(Tensor self, Tensor mat2) -> Tensor", entrywise_product, kTakesSparse);
 }

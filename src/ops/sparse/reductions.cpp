@@ -80,6 +80,22 @@ Tensor sparse_sum(const Tensor& self, Ints dims, std::optional<DType> dtype) {
   return sum_along(self, dims, false, dtype);
 }
 
+void call_norm(const Operator& form, const Call& call) {
+  const Operator& dense = *form.functional;
+  const Tensor& self = call.input(0).as_tensor();
+  check_layout(self, SparseLayout::kCoo, "norm");
+  Values arguments = arguments_of(call);
+  if (const std::optional<size_t> at = dense.schema.find_argument("dim")) {
+    const Dims dims = arguments[*at].is_none() ? Dims() : Dims(Unbox<Ints>::from(arguments[*at]));
+    RL_CHECK((dims.empty() || std::popcount(dim_mask(dims, self.dim())) == self.dim()) &&
+                 !arguments[*at + 1].as_bool(),
+             "the norm of {} must be over every dimension, and keep none", describe(self));
+    arguments[*at] = make_int_list({0});
+  }
+  arguments[0] = flatten(coalesced(Entries(self)).values);
+  call.output(0) = dense.call(arguments)[0];
+}
+
 /// Elements that are not stored count as minus infinity.
 template <bool kTakesLog>
 Tensor sparse_softmax(const Tensor& self, int64_t dim, std::optional<DType> dtype) {
@@ -146,6 +162,8 @@ void declare_reductions(Registry& operators) {
 
 void add_reduction_forms(Registry& forms) {
   forms.add("aten::sum", sum_of_all);
+  for (const std::string_view name : {"norm", "frobenius_norm", "linalg_vector_norm"})
+    forms.add("aten::{0}.*", {name}, call_norm);
   forms.add("aten::sum.dim_IntList", sum_along);
   forms.add("aten::any", [](const Tensor& self) { return any(coalesced(Entries(self)).values); });
 }

@@ -4,7 +4,6 @@
 
 #include "ops/sparse/conversions.h"
 #include "ops/sparse/families.h"
-#include "prims/autograd/tape.h"
 #include "prims/memory.h"
 #include "prims/recorder.h"
 
@@ -66,28 +65,6 @@ bool is_indifferent(const Operator& op) {
   const auto is_tensor = [](const Argument& result) { return result.type->is(TypeKind::kTensor); };
   return (op.has(kReadsShapeOnly) && std::ranges::none_of(op.schema.results, is_tensor)) ||
          std::ranges::find(kIndifferent, op.schema.name) != std::end(kIndifferent);
-}
-
-void rebind(const Tensor& self, const Tensor& result) {
-  const Ref<prims::Step> history = prims::history_of(result);
-  if (history) prims::check_rewritable(self);
-  if (self.storage().may_be_frozen()) note_frozen_change();
-  TensorState& state = self.state();
-  state.storage = result.state().storage;
-  state.offset = result.offset();
-  state.strides = result.strides();
-  state.encoding = result.state().encoding;
-  if (history) prims::set_history(self, history);
-}
-
-void write_in_place(const Tensor& self, const Tensor& result) {
-  RL_CHECK(self.sizes() == result.sizes() && self.dtype() == result.dtype() &&
-               (is_sparse(result) || !is_sparse(self)),
-           "the result {} cannot be written to {}", describe(result), describe(self));
-  if (!is_sparse(self)) return prims::copy_into(self, to_dense(result));
-  const bool keeps_pattern = &pattern_of(self) == &pattern_of(result);
-  if (!keeps_pattern || prims::needs_history({result})) return rebind(self, result);
-  prims::copy_into(stored_values(self), stored_values(result));
 }
 
 void call_sparse_in_place(const Operator& op, const Call& call) {

@@ -2,7 +2,9 @@
 
 #include "base/checked.h"
 #include "ops/aten/elementwise.h"
+#include "ops/aten/factories.h"
 #include "ops/aten/indexing.h"
+#include "ops/aten/joining.h"
 #include "ops/aten/reductions.h"
 #include "ops/aten/selectors.h"
 #include "ops/aten/views.h"
@@ -11,10 +13,20 @@
 #include "prims/mixing.h"
 
 namespace rl::ops::sparse {
+namespace {
 
-Tensor owners_of(const Tensor& offsets, int64_t count) {
-  RL_CHECK(offsets.dim() > 0 && offsets.size(-1) > 0 && offsets.dtype() == DType::kInt64,
-           "offsets must be int64, and at least one, but got {}", describe(offsets));
+using prims::mixing::Bags;
+
+// These two count, for each position, the offsets that are no greater.
+
+/// The kernel of bags checks the offsets itself, so a plan need not stop for that.
+Tensor count_by_bags(const Tensor& offsets, int64_t count, const Tensor& table) {
+  return prims::mixing::bag(table, prims::iota(count, offsets.device()),
+                            cat({new_zeros(offsets, {1}), offsets}), {},
+                            {Bags::kSum, Bags::kOwners, offsets.numel(), -1});
+}
+
+Tensor count_by_sums(const Tensor& offsets, int64_t count) {
   const int64_t dim = offsets.dim() - 1;
   const int64_t segments = offsets.size(dim) - 1;
   const auto is_fit = [&](Term start, Term end) {
@@ -25,12 +37,24 @@ Tensor owners_of(const Tensor& offsets, int64_t count) {
       fmt::format("offsets must not decrease, and must lie within the {} elements", count));
   Dims sizes(offsets.sizes());
   sizes[dim] = checked_add(count, 1);
-  const Tensor starts = prims::full(sizes, 0, DType::kInt64, offsets.device());
+  const Tensor starts = new_zeros(offsets, sizes);
   const Tensor one = prims::full({}, 1, DType::kInt64, offsets.device());
   meet_along(starts, dim, offsets, expand(one, offsets.sizes()), prims::Combine::kAdd);
+  return cumsum(narrow(starts, dim, 0, count), dim);
+}
+
+}  // namespace
+
+Tensor owners_of(const Tensor& offsets, int64_t count) {
+  RL_CHECK(offsets.dim() > 0 && offsets.size(-1) > 0 && offsets.dtype() == DType::kInt64,
+           "offsets must be int64, and at least one, but got {}", describe(offsets));
+  const Tensor table = zeros({1, 1}, DType::kFloat32, offsets.device());
+  const bool has_kernel = offsets.dim() == 1 && count > 0 && has_row_kernel(table, {}, offsets);
   return prims::map(
-      [&](Term begun) { return select(begun > 0, begun - 1, begun.constant(segments)); },
-      cumsum(narrow(starts, dim, 0, count), dim));
+      [&](Term begun) {
+        return select(begun > 0, begun - 1, begun.constant(offsets.size(-1) - 1));
+      },
+      has_kernel ? count_by_bags(offsets, count, table) : count_by_sums(offsets, count));
 }
 
 bool has_row_kernel(const Tensor& table, const Tensor& weights, const Tensor& indices) {
@@ -41,7 +65,6 @@ bool has_row_kernel(const Tensor& table, const Tensor& weights, const Tensor& in
 
 Tensor row_sums(const Tensor& table, const Tensor& offsets, const Tensor& indices,
                 const Tensor& weights) {
-  using prims::mixing::Bags;
   const Tensor sums = prims::mixing::bag(prims::detached(table), indices, offsets,
                                          weights.defined() ? prims::detached(weights) : weights,
                                          {Bags::kSum, Bags::kValues, offsets.numel() - 1, -1});

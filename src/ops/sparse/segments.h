@@ -4,7 +4,7 @@
 #include "prims/indexing.h"
 
 // Reductions over groups of elements, which a vector of offsets or an index gives. Nothing here
-// knows of sparse tensors, and only `owners_of` reads a value on the host.
+// knows of sparse tensors.
 namespace rl::ops::sparse {
 
 /// For each of `count` positions, the segment of the last dimension of `offsets` that holds it, or
