@@ -1,4 +1,4 @@
-"""The operators of torch_scatter, torch_sparse, torch_cluster and torchaudio, beside plain loops."""
+"""torch_scatter, torch_sparse, torch_cluster and torchaudio, beside plain loops."""
 
 import itertools
 import math
@@ -169,7 +169,9 @@ def test_filters(rushlight, order):
         def forward(x, a, b):
             padded = x.new_zeros(2, 3, 16 + a.size(1))
             torch.ops.torchaudio._lfilter_core_loop(x, (a / a[:, :1]).flip(1), padded)
-            y = torch.ops.torchaudio._lfilter(x.requires_grad_(), a.requires_grad_(), b.requires_grad_())
+            for each in [x, a, b]:
+                each.requires_grad_()
+            y = torch.ops.torchaudio._lfilter(x, a, b)
             return padded[..., -17:], y.detach(), torch.autograd.grad([y.square().sum()], [x, a, b])
     """
     leaves = [each.clone().requires_grad_() for each in (x, a, b)]

@@ -31,6 +31,10 @@ def parts(value):
     return [str(value.layout), list(value.shape), *indices, values.contiguous()]
 
 
+def listed(text):
+    return text.replace("\n   ", ";").split("; ")
+
+
 def matrix(rows, columns, dtype=torch.float32):
     return (torch.randn(rows, columns) * 3 * (torch.rand(rows, columns) < 0.4)).to(dtype)
 
@@ -87,14 +91,15 @@ def compare(rushlight, expressions, least, **arguments):
 
 
 LAYOUTS = [torch.sparse_coo, torch.sparse_csr, torch.sparse_csc]
-UNARY = """abs asinh atan ceil deg2rad erf expm1 floor frac isinf isnan isposinf isneginf nan_to_num neg
-    rad2deg relu round sgn sign signbit sin sinh square tanh trunc clone detach double long conj t
-    coalesce to_dense to_sparse to_sparse_csr to_sparse_csc indices values _indices _values _nnz
+UNARY = """abs asinh atan ceil deg2rad erf expm1 floor frac isinf isnan isposinf isneginf nan_to_num
+    neg rad2deg relu round sgn sign signbit sin sinh square tanh trunc clone detach double long conj
+    t coalesce to_dense to_sparse to_sparse_csr to_sparse_csc indices values _indices _values _nnz
     crow_indices col_indices ccol_indices row_indices is_coalesced sparse_dim dense_dim dim numel
     sum any is_contiguous"""
 ANY_RANK = [
     *(f"s.{name}()" for name in UNARY.split()),
-    *"""s.layout; s.is_sparse; s.is_sparse_csr; s.size(1); s.abs().sqrt(); s.abs().log1p(); -s
+    *listed("""s.layout; s.is_sparse; s.is_sparse_csr; s.size(1); s.abs().sqrt()
+    s.abs().log1p(); -s
     s + u; s + s; s - u; torch.add(s, u, alpha=3); s + u.double(); d + s; s + d; d - s
     torch.add(d.double(), s, alpha=2); s * 2; 2.5 * s; s / 4; s // 2; s ** 2; s * u; s * s; s * d
     d * s; s * d[0]; s * d.sum(); s / d.sum(); torch.div(s, 2, rounding_mode="floor")
@@ -107,11 +112,12 @@ ANY_RANK = [
     s[2]; s[-1]; s.select(1, 3); s[1, 2]; s.narrow_copy(0, 1, 3); s.narrow_copy(1, 2, 2)
     s.index_select(0, torch.tensor([4, 0, 4])).coalesce(); torch.cat([s, u]); torch.cat([s, u], -1)
     s.index_select(1, torch.tensor([2, 1, 5, 1])).coalesce(); torch.stack([s, u], 1)
-    s.clone().mul_(3).coalesce(); s.clone().add_(u); d.clone().add_(s); d.clone().mul_(s); s.clone().neg_()
+    s.clone().mul_(3).coalesce(); s.clone().add_(u)
+    d.clone().add_(s); d.clone().mul_(s); s.clone().neg_()
     s.clone().zero_(); s.clone().copy_(u); s.norm(1); torch.norm(s)
-    s.clone().div_(2); s.coalesce().clone().relu_()""".replace("\n   ", ";").split("; "),
+    s.clone().div_(2); s.coalesce().clone().relu_()"""),
 ]
-PRODUCTS = """s @ x; torch.mm(s, x); torch.spmm(s, x); torch.sparse.mm(s, x); s @ x[:, 0]
+PRODUCTS = listed("""s @ x; torch.mm(s, x); torch.spmm(s, x); torch.sparse.mm(s, x); s @ x[:, 0]
     torch.mv(s, x[:, 1]); s @ x.t().contiguous().t(); s @ x[:, :0]; y @ s; y[0] @ s; s.t() @ y.t()
     torch.sparse.mm(y, s); torch.stack([y, y]) @ s; torch.addmm(x[0], s, x, beta=2, alpha=3)
     torch.addmm(x[0], s, x, beta=0); torch.sparse.addmm(x[:5], s, x, alpha=2)
@@ -121,9 +127,8 @@ PRODUCTS = """s @ x; torch.mm(s, x); torch.spmm(s, x); torch.sparse.mm(s, x); s 
     torch.smm(s, x).coalesce(); torch.bmm(torch.stack([s, u]), torch.stack([x, x + 1]))
     torch.sparse.mm(s, x, "sum"); torch.sparse.mm(s, x, "mean"); torch.sparse.mm(s, x, "amax")
     torch.sparse.mm(s, x, "amin"); torch.sparse.sampled_addmm(s, y.t(), x[:, :3].t(), beta=2)
-    s.T; s.permute(1, 0); torch.sspaddmm(x[:5].to_sparse(), s, x, beta=2, alpha=3).to_dense()""".replace(
-    "\n   ", ";"
-).split("; ")
+    torch.sspaddmm(x[:5].to_sparse(), s, x, beta=2, alpha=3).to_dense()
+    s.T; s.permute(1, 0)""")
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -146,6 +151,15 @@ def test_dtypes(rushlight, dtype):
     compare(rushlight, expressions, 7, s=s, u=u, x=matrix(7, 3, dtype))
 
 
+@pytest.mark.parametrize("isa", ["baseline", "avx2", "avx512"])
+def test_narrow_products(rushlight, isa):
+    def forward(s: Tensor, x: Tensor):
+        return [s @ x[:, :width].clone() for width in range(1, 18)] + [s @ x[:, 2:5]]
+
+    s, x = matrix(300, 23).to_sparse_csr(), torch.randn(23, 17)
+    rushlight.check(forward, s, x, expected=forward(s, x), env={"RUSHLIGHT_ISA": isa})
+
+
 def test_constructors(rushlight):
     expressions = """torch.sparse_coo_tensor(i, v); torch.sparse_coo_tensor(i, v, [5, 6])
     torch.sparse_coo_tensor(i.t().contiguous().t(), d[:, 0], [4, 4]); torch.sparse_coo_tensor(i, d)
@@ -154,8 +168,9 @@ def test_constructors(rushlight):
     torch.sparse_csr_tensor(p, i[1], v, [3, 4]); torch.sparse_csc_tensor(p, i[1], v, [4, 3])
     torch.sparse_csr_tensor(p, i[1], v); torch.sparse_csr_tensor(p, i[1], d, [3, 4, 3]).to_dense()
     torch.sparse_compressed_tensor(p, i[1], v, [4, 3], layout=torch.sparse_csc)
-    d.to_sparse(layout=torch.sparse_csr); (d > 0).to_sparse().to_dense(); d.to_dense(); d.is_sparse"""
-    expressions = expressions.replace("\n   ", ";").split("; ")
+    d.to_sparse(layout=torch.sparse_csr); (d > 0).to_sparse().to_dense()
+    d.to_dense(); d.is_sparse"""
+    expressions = listed(expressions)
     i, p = torch.tensor([[3, 0, 3, 1], [1, 2, 1, 3]]), torch.tensor([0, 2, 2, 4])
     compare(rushlight, expressions, len(expressions), i=i, p=p, v=torch.randn(4), d=matrix(4, 3))
 
@@ -384,10 +399,13 @@ GRADIENTS = """s + u; s - s.t(); s * u; s * x; x + s; s / 3; s.relu(); s @ u; x 
 
 
 def test_gradients_are_those_of_dense_tensors(rushlight):
-    expressions = GRADIENTS.replace("\n   ", ";").split("; ")
-    start = "s, u = torch.sparse_coo_tensor(i, v, [4, 4]), torch.sparse_coo_tensor(i.flip(0), v * v, [4, 4])"
-    slopes = "torch.autograd.grad([({}).to_dense().sin().sum() + 0 * (v.sum() + x.sum())], [v, x], retain_graph=True)"
-    source = f"{HEADER}def forward(i, v, x):\n    v.requires_grad_()\n    x.requires_grad_()\n    {start}\n"
+    expressions = listed(GRADIENTS)
+    start = "s = torch.sparse_coo_tensor(i, v, [4, 4])\n"
+    start += "    u = torch.sparse_coo_tensor(i.flip(0), v * v, [4, 4])"
+    loss = "({}).to_dense().sin().sum() + 0 * (v.sum() + x.sum())"
+    slopes = f"torch.autograd.grad([{loss}], [v, x], retain_graph=True)"
+    source = f"{HEADER}def forward(i, v, x):\n    v.requires_grad_()\n    x.requires_grad_()\n"
+    source += f"    {start}\n"
     source += f"    return [{', '.join(map(slopes.format, expressions))}]\n"
     i, v, x = torch.randint(4, (2, 9)), torch.randn(9).double(), torch.randn(4, 4).double()
     names = {

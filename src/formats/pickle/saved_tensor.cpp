@@ -1,5 +1,7 @@
 #include "formats/pickle/saved_tensor.h"
 
+#include <algorithm>
+
 #include "base/checked.h"
 #include "formats/pickle/saved_quantizer.h"
 #include "formats/pickle/saved_sparse.h"

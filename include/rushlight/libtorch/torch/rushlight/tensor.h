@@ -80,13 +80,15 @@ class Tensor {
   }
   TypeMeta dtype() const { return TypeMeta(scalar_type()); }
   Device device() const { return native().device(); }
-  Layout layout() const { return kStrided; }
+  Layout layout() const {
+    return defined() ? static_cast<Layout>(operate<int64_t>("prim::layout", {*this})) : kStrided;
+  }
   TensorOptions options() const { return TensorOptions(dtype()).device(device()); }
   bool is_cpu() const { return defined() && device().is_cpu(); }
   bool is_cuda() const { return defined() && device().is_cuda(); }
   bool is_meta() const { return defined() && device().is_meta(); }
   bool is_mps() const { return false; }
-  bool is_sparse() const { return false; }
+  bool is_sparse() const { return defined() && operate<bool>("prim::is_sparse", {*this}); }
   bool is_contiguous() const { return !defined() || native_->is_contiguous(); }
   bool is_contiguous(MemoryFormat format) const {
     return operate<bool>("aten::is_contiguous", {*this, format});

@@ -20,7 +20,12 @@ class BagFiller {
 
   RL_VECTOR_INLINE const int64_t* fill() {
     if constexpr (kIsCommon) {
-      if (is_narrow_product()) return fill_narrow_product();
+      if (is_narrow_product()) {
+        using HalfRow = typename VectorOf<T, kWidth / 2>::Type;
+        if (job_.width == 1) return fill_narrow_product<T>();
+        return job_.width <= kWidth / 2 ? fill_narrow_product<HalfRow>()
+                                        : fill_narrow_product<Vector<T>>();
+      }
     }
     for (int64_t bag = job_.begin; bag < job_.end; ++bag) {
       first_ = job_.offsets[bag];
@@ -43,23 +48,38 @@ class BagFiller {
     constexpr int64_t kCachedElements = 1 << 18;
     return job_.width <= kWidth && job_.weights != nullptr && job_.bags.skipped < 0 &&
            job_.bags.mode == prims::mixing::Bags::kSum && job_.end < job_.offset_count &&
-           job_.entries * job_.row_stride <= kCachedElements;
+           job_.row_stride > 0 && job_.entries * job_.row_stride <= kCachedElements;
   }
 
+  /// A row is read and written with whatever follows it, since a masked move costs a whole vector.
+  template <typename Row>
   RL_VECTOR_INLINE const int64_t* fill_narrow_product() const {
+    constexpr int64_t kMoved = sizeof(Row) / sizeof(T[1]);
     const int64_t width = job_.width;
+    const int64_t whole_rows = std::max<int64_t>(job_.entries - (kMoved - width), 0);
     int64_t position = job_.offsets[job_.begin];
     for (int64_t bag = job_.begin; bag < job_.end; ++bag) {
-      Vector<T> total = {};
+      Row total = {};
       for (const int64_t end = job_.offsets[bag + 1]; position < end; ++position) {
         const int64_t index = job_.indices[position];
-        if (!is_inside(index, job_.entries)) [[unlikely]] {
+        Row row;
+        if (is_inside(index, whole_rows)) [[likely]] {
+          __builtin_memcpy(&row, table() + index * job_.row_stride, sizeof row);
+        } else if (is_inside(index, job_.entries)) {
+          const Vector<T> last = Lanes<T>::read_part(table() + index * job_.row_stride, width);
+          __builtin_memcpy(&row, &last, sizeof row);
+        } else {
           return job_.indices + position;
         }
-        total = Lanes<T>::fused(Lanes<T>::read_part(table() + index * job_.row_stride, width),
-                                Lanes<T>::all(job_.weights[position]), total);
+        total += row * job_.weights[position];
       }
-      Lanes<T>::write_part(total, job_.out + bag * width, width);
+      if ((job_.end - bag) * width >= kMoved) [[likely]] {
+        __builtin_memcpy(job_.out + bag * width, &total, sizeof total);
+      } else {
+        Vector<T> last = {};
+        __builtin_memcpy(&last, &total, sizeof total);
+        Lanes<T>::write_part(last, job_.out + bag * width, width);
+      }
     }
     return nullptr;
   }
