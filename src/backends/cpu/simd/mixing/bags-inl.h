@@ -19,6 +19,14 @@ class BagFiller {
   RL_VECTOR_INLINE explicit BagFiller(const Bagging<T>& bagging) : job_(bagging) {}
 
   RL_VECTOR_INLINE const int64_t* fill() {
+    if constexpr (kIsCommon) {
+      if (is_narrow_product()) {
+        using HalfRow = typename VectorOf<T, kWidth / 2>::Type;
+        if (job_.width == 1) return fill_narrow_product<T>();
+        return job_.width <= kWidth / 2 ? fill_narrow_product<HalfRow>()
+                                        : fill_narrow_product<Vector<T>>();
+      }
+    }
     for (int64_t bag = job_.begin; bag < job_.end; ++bag) {
       first_ = job_.offsets[bag];
       end_ = bag + 1 < job_.offset_count ? job_.offsets[bag + 1] : job_.index_count;
@@ -34,6 +42,47 @@ class BagFiller {
   static constexpr bool kIsCommon = std::is_same_v<Stored, float> && !kTakesMaxima;
 
   RL_VECTOR_INLINE const Stored* table() const { return static_cast<const Stored*>(job_.table); }
+
+  /// As a sparse matrix times a few columns that stay in cache, where each instruction counts.
+  RL_VECTOR_INLINE bool is_narrow_product() const {
+    constexpr int64_t kCachedElements = 1 << 18;
+    return job_.width <= kWidth && job_.weights != nullptr && job_.bags.skipped < 0 &&
+           job_.bags.mode == prims::mixing::Bags::kSum && job_.end < job_.offset_count &&
+           job_.row_stride > 0 && job_.entries * job_.row_stride <= kCachedElements;
+  }
+
+  /// A row is read and written with whatever follows it, since a masked move costs a whole vector.
+  template <typename Row>
+  RL_VECTOR_INLINE const int64_t* fill_narrow_product() const {
+    constexpr int64_t kMoved = sizeof(Row) / sizeof(T[1]);
+    const int64_t width = job_.width;
+    const int64_t whole_rows = std::max<int64_t>(job_.entries - (kMoved - width), 0);
+    int64_t position = job_.offsets[job_.begin];
+    for (int64_t bag = job_.begin; bag < job_.end; ++bag) {
+      Row total = {};
+      for (const int64_t end = job_.offsets[bag + 1]; position < end; ++position) {
+        const int64_t index = job_.indices[position];
+        Row row;
+        if (is_inside(index, whole_rows)) [[likely]] {
+          __builtin_memcpy(&row, table() + index * job_.row_stride, sizeof row);
+        } else if (is_inside(index, job_.entries)) {
+          const Vector<T> last = Lanes<T>::read_part(table() + index * job_.row_stride, width);
+          __builtin_memcpy(&row, &last, sizeof row);
+        } else {
+          return job_.indices + position;
+        }
+        total += row * job_.weights[position];
+      }
+      if ((job_.end - bag) * width >= kMoved) [[likely]] {
+        __builtin_memcpy(job_.out + bag * width, &total, sizeof total);
+      } else {
+        Vector<T> last = {};
+        __builtin_memcpy(&last, &total, sizeof total);
+        Lanes<T>::write_part(last, job_.out + bag * width, width);
+      }
+    }
+    return nullptr;
+  }
 
   RL_VECTOR_INLINE bool fill_bag() {
     const int64_t width = job_.width;
