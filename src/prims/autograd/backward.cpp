@@ -40,6 +40,8 @@ class Backpropagation {
     Tensor gradient = {};
     /// Nothing else has the memory of the gradient, which is contiguous.
     bool owns_gradient = false;
+    /// In place of `gradient`, for a step with a joint rule.
+    PooledVector<Tensor> result_gradients = {};
   };
 
   explicit Backpropagation(const BackwardPass& pass) : pass_(pass) {
@@ -77,7 +79,9 @@ class Backpropagation {
     }
     for (size_t i = order_.size(); i-- > 0;) {
       Visit& visit = *order_[i];
-      if (visit.leads_to_target) propagate(visit.step, visit.gradient);
+      // A joint rule may give no gradient at all.
+      const bool is_reached = visit.gradient.defined() || !visit.result_gradients.empty();
+      if (visit.leads_to_target && is_reached) propagate(visit);
       if (!visit.is_target) visit.gradient = {};
     }
   }
@@ -112,8 +116,40 @@ class Backpropagation {
     visit.owns_gradient = true;
   }
 
-  void propagate(const Ref<Step>& history, const Tensor& gradient) {
+  static void add_to_result(Visit& work, size_t number, const Tensor& gradient) {
+    PooledVector<Tensor>& totals = work.result_gradients;
+    if (totals.size() <= number) totals.resize(number + 1);
+    totals[number] = sum_of_gradients(totals[number], gradient);
+  }
+
+  void propagate_jointly(Visit& visit, Span<Tensor> saved) {
+    const Step& step = *visit.step;
+    SmallVector<bool, 8> wanted;
+    for (const Ref<Step>& input : step.inputs) wanted.push_back(is_wanted(input));
+    const SmallVector<Tensor, 2> gradients =
+        step.derivative.joint({visit.step, visit.result_gradients, wanted, saved});
+    visit.result_gradients.clear();
+    for (size_t i = 0; i < wanted.size(); ++i) {
+      if (wanted[i] && gradients[i].defined()) add_to(step.inputs[i], gradients[i]);
+    }
+  }
+
+  void propagate_singly(const Step& step, const Tensor& gradient, Span<Tensor> saved) {
+    for (size_t i = 0; i < step.inputs.size(); ++i) {
+      if (!is_wanted(step.inputs[i])) continue;
+      if (step.inputs[i]->derivative.joint) {
+        add_to_result(*find(step.inputs[i]), step.derivative.result_number, gradient);
+      } else if (i == 0 && step.derivative.accumulate && !pass_.create_graph) {
+        add_part(*find(step.inputs[0]), step.derivative, gradient, saved);
+      } else {
+        add_to(step.inputs[i], step.derivative.rule(gradient, i, saved));
+      }
+    }
+  }
+
+  void propagate(Visit& visit) {
     Deadline::check();
+    const Ref<Step>& history = visit.step;
     Step& step = *history;
     SmallVector<Tensor, 2> saved = step.derivative.saved;
     RL_CHECK(saved.size() == step.versions.size(),
@@ -127,13 +163,10 @@ class Backpropagation {
       saved.back() = detached(saved.back());
       set_history(saved.back(), history);
     }
-    for (size_t i = 0; i < step.inputs.size(); ++i) {
-      if (!is_wanted(step.inputs[i])) continue;
-      if (i == 0 && step.derivative.accumulate && !pass_.create_graph) {
-        add_part(*find(step.inputs[0]), step.derivative, gradient, saved);
-      } else {
-        add_to(step.inputs[i], step.derivative.rule(gradient, i, saved));
-      }
+    if (step.derivative.joint) {
+      propagate_jointly(visit, saved);
+    } else {
+      propagate_singly(step, visit.gradient, saved);
     }
     if (!pass_.retain_graph) step.derivative.saved.clear();
   }
@@ -165,7 +198,8 @@ PooledVector<Tensor> gradients_of(const BackwardPass& pass, Span<Tensor> inputs)
   PooledVector<Tensor> gradients(inputs.size());
   for (size_t i = 0; i < inputs.size(); ++i) {
     // A copy, since one gradient may have reached several inputs, or be the caller's own.
-    if (targets[i] != nullptr) gradients[i] = clone(targets[i]->gradient);
+    if (targets[i] != nullptr && targets[i]->gradient.defined())
+      gradients[i] = clone(targets[i]->gradient);
   }
   return gradients;
 }
@@ -178,7 +212,7 @@ void accumulate_gradients(const BackwardPass& pass) {
   propagation.run();
   for (const Backpropagation::Visit* visit : propagation.visits()) {
     const std::shared_ptr<Tensor> place = visit->step->gradient.lock();
-    if (!visit->is_target || !place) continue;
+    if (!visit->is_target || !place || !visit->gradient.defined()) continue;
     Tensor& kept = *place;
     if (!kept.defined()) {
       kept = clone(visit->gradient, MemoryFormat::kContiguous);

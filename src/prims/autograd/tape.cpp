@@ -131,6 +131,14 @@ Ref<Step> make_step(Derivative derivative, Operands inputs) {
   return step;
 }
 
+Ref<Step> result_step(Ref<Step> work, size_t number) {
+  Ref<Step> step = make_ref<Step>();
+  step->inputs.push_back(std::move(work));
+  step->derivative.rule = [](const Tensor& gradient, size_t, Span<Tensor>) { return gradient; };
+  step->derivative.result_number = static_cast<uint32_t>(number);
+  return step;
+}
+
 void check_rewritable(const Tensor& tensor) {
   const Ref<Step> history = history_of(tensor.state().base ? Tensor(tensor.state().base) : tensor);
   RL_CHECK(!history || !history->is_leaf(),

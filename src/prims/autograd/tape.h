@@ -8,6 +8,18 @@
 // The record of how tensors were computed, kept only behind one that asked for a gradient.
 namespace rl::prims {
 
+class Step;
+
+/// What a backward pass has for work that gives the gradients of all its inputs at once.
+struct JointPass {
+  const Ref<Step>& step;
+  /// By result. One that no gradient has reached is undefined, or past the end.
+  Span<Tensor> gradients;
+  /// By input.
+  Span<bool> wanted;
+  Span<Tensor> saved;
+};
+
 /// How the gradient of a primitive's result gives those of its inputs. Rules are written in
 /// primitives, so they have derivatives in their turn.
 struct Derivative {
@@ -26,6 +38,10 @@ struct Derivative {
   /// a contiguous `total`, and touches no more of it than was read.
   SharedFunction<void(const Tensor& total, const Tensor& gradient, Span<Tensor> saved)> accumulate =
       {};
+  /// In place of `rule`: a gradient for each input, which may be undefined. Each result of such
+  /// work has a step of its own, from `result_step`.
+  SharedFunction<SmallVector<Tensor, 2>(const JointPass&)> joint = {};
+  uint32_t result_number = 0;
 };
 
 /// The history of a tensor: one primitive, or a leaf, which has no rule.
@@ -33,7 +49,7 @@ class Step final : public Chained {
  public:
   Step();
 
-  bool is_leaf() const { return !derivative.rule; }
+  bool is_leaf() const { return !derivative.rule && !derivative.joint; }
 
   /// Greater than that of every step that this one leads back to.
   const uint64_t sequence;
@@ -75,6 +91,8 @@ Tensor with_derivative(const Tensor& result, Operands inputs, Derivative derivat
 
 /// The step of a primitive that is about to run on `inputs`.
 Ref<Step> make_step(Derivative derivative, Operands inputs);
+/// The history of one result of a step with a joint rule.
+Ref<Step> result_step(Ref<Step> work, size_t number);
 /// Throws if a tensor's history would be lost by a write to it.
 void check_rewritable(const Tensor& tensor);
 /// Makes `step` the history of a new tensor, or of one whose sizes or strides were changed.
