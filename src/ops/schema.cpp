@@ -19,7 +19,9 @@ constexpr std::pair<std::string_view, TypeKind> kTypeNames[] = {
     {"Layout", TypeKind::kInt},
     {"MemoryFormat", TypeKind::kInt},
     {"float", TypeKind::kFloat},
+    {"SymFloat", TypeKind::kFloat},
     {"bool", TypeKind::kBool},
+    {"SymBool", TypeKind::kBool},
     {"Scalar", TypeKind::kNumber},
     {"complex", TypeKind::kComplex},
     {"str", TypeKind::kString},
@@ -56,6 +58,7 @@ class SchemaParser {
     });
     expect("->");
     parse_results(schema);
+    skip_spaces();
     if (!rest_.empty()) fail_here("the end");
     return schema;
   }
@@ -84,6 +87,8 @@ class SchemaParser {
     for (;;) {
       if (accept("(")) {
         annotation(argument.aliasing);
+      } else if (accept("!")) {
+        argument.aliasing.is_written = true;
       } else if (accept("?")) {
         result = Type::optional(result);
       } else if (accept("[")) {
@@ -163,7 +168,7 @@ class SchemaParser {
     if (accept("True")) return true;
     if (accept("False")) return false;
     if (rest_.starts_with('"') || rest_.starts_with('\'')) return string_literal();
-    const std::string_view token = rest_.substr(0, rest_.find_first_of(",)] "));
+    const std::string_view token = rest_.substr(0, rest_.find_first_of(",)] \n"));
     rest_.remove_prefix(token.size());
     for (const auto& [name, value] : kNamedIntegers) {
       if (token == name) return value;
@@ -197,7 +202,8 @@ class SchemaParser {
   }
 
   void skip_spaces() {
-    while (rest_.starts_with(' ')) rest_.remove_prefix(1);
+    while (!rest_.empty() && std::isspace(static_cast<unsigned char>(rest_[0])) != 0)
+      rest_.remove_prefix(1);
   }
 
   bool accept(std::string_view token) {
