@@ -16,6 +16,8 @@ endfunction()
 
 add_public_library(rushlight_shared SHARED rushlight $<TARGET_OBJECTS:rl_api>)
 set(exports ${PROJECT_SOURCE_DIR}/cmake/exports.map)
+set_source_files_properties(api/operators/libraries.cpp PROPERTIES COMPILE_DEFINITIONS
+                            RUSHLIGHT_SONAME="${rushlight_soname}")
 set_target_properties(rushlight_shared PROPERTIES VERSION ${PROJECT_VERSION}
                       SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
                       LINK_DEPENDS ${exports})
@@ -26,6 +28,22 @@ target_link_options(rushlight_shared PRIVATE -Wl,--version-script=${exports} -Wl
                     -Wl,-z,nodelete -Wl,--as-needed)
 # The names of its private functions would add a fifth to its size.
 target_link_options(rushlight_shared PRIVATE $<$<CONFIG:Release>:-Wl,--strip-all>)
+
+# For a program or a module that holds the layers itself. It takes the library's soname and exports,
+# so the operator libraries that it loads bind to it, and need no librushlight.so.
+function(stand_in_for_library target)
+  target_sources(${target} PRIVATE $<TARGET_OBJECTS:rl_api>)
+  set_target_properties(${target} PROPERTIES NO_SONAME ON)
+  target_link_options(${target} PRIVATE -Wl,-soname,${rushlight_soname})
+  get_target_property(kind ${target} TYPE)
+  if(kind STREQUAL "EXECUTABLE")
+    set(api _ZN9rushlight* _ZNK9rushlight* _ZT?N9rushlight* rushlight_*)
+    list(TRANSFORM api PREPEND -Wl,--export-dynamic-symbol=)
+    target_link_options(${target} PRIVATE ${api})
+  else()
+    target_link_options(${target} PRIVATE -Wl,-Bsymbolic -Wl,-z,nodelete)
+  endif()
+endfunction()
 
 get_directory_property(layers BUILDSYSTEM_TARGETS)
 list(FILTER layers INCLUDE REGEX "^rl_")

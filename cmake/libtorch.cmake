@@ -1,6 +1,7 @@
 # What makes rushlight look like libtorch: the paths that its users include, and an installed folder
 # in its layout.
 set(libtorch_version 2.13.0)
+set(rushlight_soname librushlight.so.${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 set(libtorch_folder ${PROJECT_BINARY_DIR}/libtorch)
 
 # Each of these gives all of <torch/script.h>.
@@ -26,7 +27,17 @@ set(libtorch_headers
     torch/csrc/jit/api/module.h torch/csrc/jit/passes/tensorexpr_fuser.h
     torch/csrc/jit/python/update_graph_executor_opt.h torch/csrc/jit/runtime/graph_executor.h
     torch/csrc/jit/runtime/profiling_graph_executor_impl.h torch/csrc/jit/serialization/import.h
-    torch/csrc/jit/serialization/pickle.h)
+    torch/csrc/jit/serialization/pickle.h
+    ATen/AccumulateType.h ATen/CPUGeneratorImpl.h ATen/Dispatch.h ATen/OpMathType.h ATen/Operators.h
+    ATen/TensorOperators.h ATen/TensorUtils.h ATen/core/Generator.h ATen/core/LegacyTypeDispatch.h
+    ATen/core/TensorAccessor.h ATen/core/dispatch/Dispatcher.h
+    ATen/core/op_registration/op_registration.h ATen/core/stack.h
+    c10/core/DispatchKey.h c10/core/Layout.h c10/core/MemoryFormat.h c10/core/SymInt.h
+    c10/macros/Export.h c10/macros/Macros.h c10/util/Logging.h c10/util/OptionalArrayRef.h
+    c10/util/complex.h c10/util/intrusive_ptr.h c10/util/irange.h c10/util/string_view.h
+    caffe2/serialize/inline_container.h
+    torch/csrc/autograd/autograd_not_implemented_fallback.h torch/csrc/autograd/custom_function.h
+    torch/csrc/autograd/function.h torch/library.h torch/linalg.h torch/serialize/archive.h)
 foreach(header ${libtorch_headers})
   file(CONFIGURE OUTPUT ${libtorch_folder}/include/${header} CONTENT "#include <torch/script.h>\n")
 endforeach()
@@ -39,10 +50,9 @@ function(install_libtorch_layout)
   install(DIRECTORY ${ours} DESTINATION ${root}/include PATTERN libtorch EXCLUDE)
 
   # A program that links any of them needs the library by its own name, and looks for it here.
-  set(soname librushlight.so.${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
   file(MAKE_DIRECTORY ${libtorch_folder}/lib)
-  foreach(name libtorch.so libtorch_cpu.so libc10.so ${soname})
-    file(CREATE_LINK ../../../${soname} ${libtorch_folder}/lib/${name} SYMBOLIC)
+  foreach(name libtorch.so libtorch_cpu.so libc10.so ${rushlight_soname})
+    file(CREATE_LINK ../../../${rushlight_soname} ${libtorch_folder}/lib/${name} SYMBOLIC)
   endforeach()
   install(DIRECTORY ${libtorch_folder}/lib DESTINATION ${root})
 

@@ -140,6 +140,8 @@ typedef const char* (*rushlight_operator)(void* context, rushlight_value* const*
 RUSHLIGHT_API rushlight_status rushlight_register_operator(const char* schema,
                                                            rushlight_operator function,
                                                            void* context);
+/// Loads a shared library of operators that was built against rushlight. It stays for good.
+RUSHLIGHT_API rushlight_status rushlight_load_library(const char* path);
 
 // Values. A call converts them to the types that it declares: a string to a device, for one.
 

@@ -102,6 +102,8 @@ class RUSHLIGHT_API Model {
     return method("forward").call(arguments, keywords);
   }
 
+  /// "__torch__.torch.nn.modules.linear.Linear"
+  std::string class_name(std::string_view submodule = {}) const;
   /// Parameters, buffers, submodules, other attributes, and then constants.
   std::vector<std::string> attribute_names(std::string_view submodule = {}) const;
   /// The same without the constants.

@@ -6,6 +6,8 @@
 //   const auto observation = rushlight::Tensor::wrap(readings, {1, 48});
 //   const auto action = model.forward({observation}).as_tensor().to_vector<float>();
 
+#include "rushlight/archives.h"
+#include "rushlight/custom_gradient.h"
 #include "rushlight/error.h"
 #include "rushlight/inspection.h"
 #include "rushlight/model.h"

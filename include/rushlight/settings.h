@@ -19,6 +19,10 @@ RUSHLIGHT_API std::string_view instruction_set();
 RUSHLIGHT_API void set_thread_count(int count);
 RUSHLIGHT_API int thread_count();
 
+/// Calls `task` with each number below `count`, on the threads that operators use, and waits. What
+/// a task throws reaches the caller. Inside a task, it all runs on that task's thread.
+RUSHLIGHT_API void run_tasks(int count, const std::function<void(int)>& task);
+
 /// Bounds the memory of all models and values together. Zero means the machine's memory.
 RUSHLIGHT_API void set_memory_limit(size_t bytes);
 

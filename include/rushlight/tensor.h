@@ -52,6 +52,8 @@ class RUSHLIGHT_API Tensor {
   /// Equal for the handles of one tensor, as Python's `id` is.
   const void* identity() const;
   bool is(const Tensor& other) const { return identity() == other.identity(); }
+  /// Whether they are on one block of memory, as a tensor and its views are.
+  bool shares_storage(const Tensor& other) const;
 
   /// The first element, on the tensor's device. The others lie as `strides` says.
   const void* data() const;

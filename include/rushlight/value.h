@@ -109,6 +109,9 @@ class RUSHLIGHT_API Value {
   std::vector<Value> items() const;
   /// Of a dict, in order.
   std::vector<std::pair<Value, Value>> entries() const;
+  /// Gives a list or a dict the contents of another, converted to its types. For the arguments of
+  /// an operator: no other thread may be using it.
+  void assign_contents(const Value& other) const;
   /// Of a named tuple, an object or a module. Empty for anything else.
   std::vector<std::string> field_names() const;
 

@@ -23,6 +23,19 @@ int thread_count() {
   return detail::guarded([] { return rl::thread_count(true); });
 }
 
+void run_tasks(int count, const std::function<void(int)>& task) {
+  if (count <= 0) return;
+  // Not guarded: a task may call the API, which waits while anyone halts the running threads.
+  try {
+    const int threads = std::min(count, rl::threads_for(INT64_MAX));
+    rl::run_in_parallel(count, threads, [&](int64_t begin, int64_t end) {
+      for (int64_t i = begin; i < end; ++i) task(static_cast<int>(i));
+    });
+  } catch (const rl::Error&) {
+    detail::rethrow_as_public();
+  }
+}
+
 void* take_from_pool(size_t bytes) {
   try {
     return rl::allocate(bytes);

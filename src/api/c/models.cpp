@@ -166,6 +166,10 @@ RUSHLIGHT_API rushlight_status rushlight_register_operator(const char* schema,
   });
 }
 
+RUSHLIGHT_API rushlight_status rushlight_load_library(const char* path) {
+  return attempt([&] { load_library(required(path, "the path")); });
+}
+
 }  // extern "C"
 
 }  // namespace rushlight::c_api

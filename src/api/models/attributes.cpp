@@ -56,6 +56,14 @@ rl::Value ModelState::object_at(std::string_view path) const {
 
 using detail::Access;
 
+std::string Model::class_name(std::string_view submodule) const {
+  return detail::guarded([&] {
+    detail::ModelState& model = Access::unwrap(*this);
+    const std::shared_lock lock(model.turns);
+    return std::string(model.object_at(submodule).as<rl::Object>().type->name());
+  });
+}
+
 std::vector<std::string> Model::attribute_names(std::string_view submodule) const {
   return detail::guarded([&] {
     detail::ModelState& model = Access::unwrap(*this);

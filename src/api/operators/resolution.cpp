@@ -119,7 +119,9 @@ class TypedOperands {
     static auto* const empty_display = new rl::ir::Node{.kind = rl::ir::Kind::kList};
     const bool is_empty = value.is(rl::Value::Tag::kList) && value.as<rl::List>().items.empty();
     rl::ir::Var& var = vars_[arguments.operands.size()];
-    var.type = rl::type_of(value);
+    // At run time a generator is the tensor that holds its state.
+    const bool is_generator = keyword == "generator" && value.is_tensor();
+    var.type = is_generator ? rl::Type::of(rl::TypeKind::kGenerator) : rl::type_of(value);
     var.producer = is_empty ? empty_display : nullptr;
     arguments.operands.push_back({&var, {}, keyword, is_empty});
   }

@@ -65,6 +65,10 @@ const Tensor& Tensor::expect(DType wanted) const {
   throw Error(fmt::format("the tensor holds {}, not {}", to_string(dtype()), to_string(wanted)));
 }
 
+bool Tensor::shares_storage(const Tensor& other) const {
+  return Access::unwrap(*this).shares_storage(Access::unwrap(other));
+}
+
 const void* Tensor::data() const {
   const rl::Tensor& tensor = Access::unwrap(*this);
   if (!tensor.has_data()) throw Error(fmt::format("{} has no data", rl::describe(tensor)));

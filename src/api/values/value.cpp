@@ -172,6 +172,22 @@ void Value::check_file_name(const std::string& path) {
   });
 }
 
+void Value::assign_contents(const Value& other) const {
+  guarded([&] {
+    const rl::Value& own = Access::unwrap(*this);
+    RL_CHECK(own.is(Tag::kList) || own.is(Tag::kDict), "{} is not a list or a dict", type_name());
+    const rl::Value given =
+        rl::formats::Conformer().conform(Access::unwrap(other), rl::type_of(own), "its contents");
+    if (own.is(Tag::kList)) {
+      own.as<rl::List>().items = rl::Values(given.as<rl::List>().items);
+      return;
+    }
+    const auto entries = given.as<rl::Dict>().entries();
+    own.as<rl::Dict>().clear();
+    for (const rl::Dict::Entry& entry : entries) own.as<rl::Dict>().set(entry.key, entry.value);
+  });
+}
+
 bool Value::is(const Value& other) const {
   const void* held = Access::unwrap(*this).counted();
   return held != nullptr && held == Access::unwrap(other).counted();
