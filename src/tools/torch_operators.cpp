@@ -106,10 +106,26 @@ void print_function(const Signature& each, std::string_view name) {
              each.body("self"));
 }
 
+/// The `_out` form with its outputs last, and no defaults.
+void print_outf(Signature form) {
+  const auto outputs = static_cast<ptrdiff_t>(form.output_count);
+  std::vector<std::string> names;
+  for (Parameter& each : form.parameters) {
+    each.fallback.clear();
+    names.push_back(each.name);
+  }
+  std::ranges::rotate(form.parameters, form.parameters.begin() + outputs);
+  fmt::print("inline {0} {1}f({2}) {{ return {1}({3}); }}\n", form.result, form.name,
+             parameter_list(form.parameters), fmt::join(names, ", "));
+}
+
 void print_functions(const std::vector<Signature>& signatures) {
   fmt::print("#pragma once\n\n#include \"torch/rushlight/tensor.h\"\n\n");
   fmt::print("namespace rushlight::libtorch {{\n");
-  for (const Signature& each : signatures) print_function(each, each.name);
+  for (const Signature& each : signatures) {
+    print_function(each, each.name);
+    if (each.output_count > 0) print_outf(each);
+  }
   for (const std::string_view family : kFamilies) {
     fmt::print("namespace {} {{\n", family);
     for (const Signature& each : signatures) {

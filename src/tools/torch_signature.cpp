@@ -127,7 +127,9 @@ std::optional<Signature> signature_of(const ops::Schema& schema, const std::stri
     const bool is_written = argument.aliasing.is_written;
     (is_written && argument.keyword_only ? outputs : signature.parameters).push_back(parameter);
     signature.operands.push_back(argument.name);
-    if (argument.keyword_only || !signature.options.empty() || !signature.keywords.empty()) {
+    // Only its name tells a generator from a tensor.
+    if (argument.keyword_only || argument.name == "generator" || !signature.options.empty() ||
+        !signature.keywords.empty()) {
       signature.keywords.push_back(argument.name);
     }
   }
@@ -138,6 +140,7 @@ std::optional<Signature> signature_of(const ops::Schema& schema, const std::stri
   if (!gives_tensors && first.type != "const Tensor&") return std::nullopt;
   if (!signature.options.empty() && signature.result != "Tensor") return std::nullopt;
   if (!outputs.empty()) signature.name += "_out";
+  signature.output_count = outputs.size();
   if (signature.result == "Tensor" && (!outputs.empty() || name.ends_with('_'))) {
     signature.result = "Tensor&";
     signature.written = first.name;

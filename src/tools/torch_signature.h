@@ -29,6 +29,8 @@ struct Signature {
   std::string options;
   /// The parameter that is written and returned.
   std::string written;
+  /// Of an `_out` form: how many of the first parameters take the results.
+  size_t output_count = 0;
 };
 
 /// Empty if it is not about tensors, or if C++ has no type for some part of it.

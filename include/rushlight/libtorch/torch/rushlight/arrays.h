@@ -23,6 +23,8 @@ class ArrayRef : public Span<T> {
   ArrayRef(const std::initializer_list<T>& items) : Span<T>(items) {}
 
   std::vector<T> vec() const { return std::vector<T>(this->begin(), this->end()); }
+  auto rbegin() const { return std::make_reverse_iterator(this->end()); }
+  auto rend() const { return std::make_reverse_iterator(this->begin()); }
   const T& at(size_t index) const { return slice(index, 1).front(); }
   ArrayRef slice(size_t start, size_t count) const {
     TORCH_CHECK(start <= this->size() && count <= this->size() - start,
@@ -42,6 +44,9 @@ class ArrayRef : public Span<T> {
   }
 };
 using IntArrayRef = ArrayRef<int64_t>;
+/// No size is symbolic here.
+using SymInt = int64_t;
+using SymIntArrayRef = IntArrayRef;
 
 template <typename T>
 class OptionalArrayRef : public optional<ArrayRef<T>> {
@@ -51,6 +56,7 @@ class OptionalArrayRef : public optional<ArrayRef<T>> {
   OptionalArrayRef() = default;
   OptionalArrayRef(nullopt_t) {}
   OptionalArrayRef(const Base& items) : Base(items) {}
+  OptionalArrayRef(const optional<std::vector<T>>& items) : Base(items) {}
   OptionalArrayRef(const T& item) : Base(ArrayRef<T>(item)) {}
   OptionalArrayRef(const std::initializer_list<T>& items) : Base(ArrayRef<T>(items)) {}
   template <typename Items, If<std::is_convertible_v<const Items&, Span<T>>> = 0>

@@ -2,12 +2,13 @@
 
 #include <tuple>
 
-#include "torch/rushlight/arrays.h"
 #include "torch/rushlight/options.h"
+#include "torch/rushlight/utilities.h"
 
 // How the functions and methods reach the operators.
 namespace rushlight::libtorch {
 
+class Generator;
 class Tensor;
 using TensorList = ArrayRef<Tensor>;
 template <typename T>
@@ -26,7 +27,7 @@ struct Operand {
   Operand(std::string_view text) : value(std::string(text)) {}
   Operand(const char* text) : value(text) {}
   Operand(Device device) : value(device.native()) {}
-  Operand(const Generator&) {}
+  Operand(const Generator& generator);
   template <typename T>
   Operand(const optional<T>& maybe) : value(maybe ? Operand(*maybe).value : Value()) {}
   Operand(IntArrayRef numbers) : value(Value::ints(numbers)) {}
@@ -56,6 +57,11 @@ inline Value call_with(std::string_view name, Operands operands, OperandNames na
     while (next != operands.end() - names.size()) values.push_back(next++->value);
     std::vector<Keyword, PoolAllocator<Keyword>> keywords;
     for (const char* keyword : names) keywords.push_back({keyword, next++->value});
+    if (options.has_memory_format() && !keywords.empty() &&
+        keywords.back().name == "memory_format") {
+      TORCH_CHECK(keywords.back().value.is_none(), "the memory format is given twice");
+      keywords.back().value = Operand(options.memory_format_opt()).value;
+    }
     if (options.has_dtype()) keywords.push_back({"dtype", *options.native_dtype()});
     if (options.has_device()) keywords.push_back({"device", *options.native_device()});
     return call_operator(name, values, keywords);

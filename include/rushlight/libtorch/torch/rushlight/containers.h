@@ -19,6 +19,15 @@ decltype(auto) item_as(const IValue& item) {
   }
 }
 
+/// "int". Empty where only the items can tell.
+template <typename T>
+std::string annotation_of() {
+  if constexpr (std::is_arithmetic_v<T>) {
+    return std::is_same_v<T, bool> ? "bool" : std::is_integral_v<T> ? "int" : "float";
+  }
+  return std::is_same_v<T, Tensor> ? "Tensor" : std::is_same_v<T, std::string> ? "str" : "";
+}
+
 /// A place in a list or a dict, which `Reader::at` reads.
 template <typename Reader, typename T>
 class Position {
@@ -99,12 +108,7 @@ class List {
   explicit List(ArrayRef<T> items) : List(items.vec()) {}
   explicit List(const std::vector<T>& items)
       : contents_(std::make_shared<Contents>(Items(items.begin(), items.end()))) {
-    if constexpr (std::is_same_v<T, Tensor>) contents_->type_name = "List[Tensor]";
-    if constexpr (std::is_arithmetic_v<T>) {
-      contents_->type_name = std::is_same_v<T, bool> ? "List[bool]"
-                             : std::is_integral_v<T> ? "List[int]"
-                                                     : "List[float]";
-    }
+    if (!annotation_of<T>().empty()) contents_->type_name = "List[" + annotation_of<T>() + "]";
   }
   explicit List(const TypePtr& element) : List() {
     contents_->type_name = "List[" + element->annotation_str() + "]";
@@ -121,6 +125,9 @@ class List {
   std::vector<T> vec() const { return std::vector<T>(begin(), end()); }
   List copy() const { return List(vec()); }
   bool is(const List& other) const { return contents_ == other.contents_; }
+  TypePtr elementType() const { return IValue(*this).type()->getElementType(); }
+  friend bool operator==(const List& a, const List& b) { return IValue(a) == IValue(b); }
+  friend bool operator!=(const List& a, const List& b) { return !(a == b); }
 
   void set(size_t index, const T& item) const { (*this)[index] = item; }
   void push_back(const T& item) const { insert(end(), item); }
@@ -139,6 +146,14 @@ class List {
     contents_->change([&](Items& items) { items.erase(items.begin() + (place - begin())); });
     return place;
   }
+  void append(const List& more) const {
+    const Items added = more.contents_->items();
+    contents_->change([&](Items& items) { items.insert(items.end(), added.begin(), added.end()); });
+  }
+  void resize(size_t count, const T& item = T()) const {
+    contents_->change([&](Items& items) { items.resize(count, IValue(item)); });
+  }
+  T extract(size_t index) const { return Reader::at(contents_.get(), index); }
   void pop_back() const { erase(end() - 1); }
   void clear() const {
     contents_->change([](Items& items) { items.clear(); });
@@ -176,8 +191,13 @@ class Dict {
   using mapped_type = Item;
   using iterator = Position<Entry, Entry>;
 
-  Dict() : Dict(std::make_shared<Contents>()) {}
-  Dict(const TypePtr& /*key*/, const TypePtr& /*item*/) : Dict() {}
+  Dict() : Dict(std::make_shared<Contents>()) {
+    if (annotation_of<Key>().empty() || annotation_of<Item>().empty()) return;
+    contents_->type_name = "Dict[" + annotation_of<Key>() + ", " + annotation_of<Item>() + "]";
+  }
+  Dict(const TypePtr& key, const TypePtr& item) : Dict() {
+    contents_->type_name = DictType::create(key, item)->annotation_str();
+  }
   explicit Dict(SharedContents contents) : contents_(std::move(contents)) {}
 
   size_t size() const { return contents_->items().size() / 2; }
@@ -199,6 +219,8 @@ class Dict {
   }
   Dict copy() const { return Dict(std::make_shared<Contents>(contents_->items())); }
   bool is(const Dict& other) const { return contents_ == other.contents_; }
+  TypePtr keyType() const { return IValue(*this).type()->getKeyType(); }
+  TypePtr valueType() const { return IValue(*this).type()->getValueType(); }
 
   template <typename GivenKey>
   std::pair<iterator, bool> insert(const GivenKey& given, const Item& item) const {
@@ -216,6 +238,7 @@ class Dict {
     if (!outcome.second) outcome.first->setValue(item);
     return outcome;
   }
+  void erase(iterator place) const { erase(Key(place->key())); }
   size_t erase(const Key& key) const {
     if (!contains(key)) return 0;
     const ptrdiff_t slot = 2 * (find(key) - begin());
@@ -246,7 +269,45 @@ template <typename Key, typename Item>
 Dict<Key, Item> toTypedDict(const GenericDict& dict) {
   return IValue(dict).to<Dict<Key, Item>>();
 }
+template <typename T>
+GenericList toList(const List<T>& list) {
+  return IValue(list).toList();
+}
+template <typename Key, typename Item>
+GenericDict toGenericDict(const Dict<Key, Item>& dict) {
+  return IValue(dict).toGenericDict();
+}
 }  // namespace impl
+
+inline bool IValue::equals(const IValue& other) const {
+  if (kind_ != other.kind_) return false;
+  if (isTensor()) return tensor_.eq(other.tensor_).is_nonzero();
+  if (isDouble()) return toDouble() == other.toDouble();
+  if (!contents_) return mirrors(other.leaf_);
+  const auto is_like = [](const IValue& a, const IValue& b) {
+    return a.isSameIdentity(b) || a == b;
+  };
+  const std::vector<IValue>& items = contents_->items();
+  const std::vector<IValue>& theirs = other.contents_->items();
+  if (items.size() != theirs.size()) return false;
+  if (!isGenericDict()) return std::equal(items.begin(), items.end(), theirs.begin(), is_like);
+  const impl::GenericDict table = other.toGenericDict();
+  for (size_t i = 0; i < items.size(); i += 2) {
+    if (!table.contains(items[i]) || !is_like(items[i + 1], table.at(items[i]))) return false;
+  }
+  return true;
+}
+
+inline IValue IValue::deepcopy() const {
+  if (isTensor()) return tensor_.clone();
+  TORCH_CHECK(!isObject(), "an object cannot be copied: clone its module");
+  if (!contents_) return *this;
+  IValue copy(kind_, {});
+  copy.contents_->type_name = type_name();
+  for (const IValue& item : contents_->items())
+    copy.contents_->own_items().push_back(item.deepcopy());
+  return copy;
+}
 
 inline intrusive_ptr<ivalue::Tuple> ivalue::Tuple::create(std::vector<IValue> elements) {
   const auto contents = std::make_shared<Contents>(std::move(elements));

@@ -33,6 +33,19 @@ class Error : public jit::JITException {
   const char* what_without_backtrace() const noexcept { return what(); }
 };
 
+struct IndexError : Error {
+  using Error::Error;
+};
+struct ValueError : Error {
+  using Error::Error;
+};
+struct TypeError : Error {
+  using Error::Error;
+};
+struct NotImplementedError : Error {
+  using Error::Error;
+};
+
 /// Runs `work`, and throws its errors as the Error above.
 template <typename Work>
 decltype(auto) translated(const Work& work) {
@@ -50,25 +63,27 @@ std::string str(const Parts&... parts) {
   return text.str();
 }
 
-template <typename... Parts>
+template <typename Kind = Error, typename... Parts>
 [[noreturn]] void fail_check(const char* condition, const Parts&... parts) {
   const std::string message = libtorch::str(parts...);
-  throw Error(message.empty() ? "the check " + std::string(condition) + " failed" : message);
+  throw Kind(message.empty() ? "the check " + std::string(condition) + " failed" : message);
 }
 
 }  // namespace rushlight::libtorch
 
 // The condition is a part of `...`, since C++17 wants at least one argument there.
 #define RUSHLIGHT_TORCH_FIRST(first, ...) first
-#define RUSHLIGHT_TORCH_FAIL(condition, ...) \
-  ::rushlight::libtorch::fail_check(#condition, __VA_ARGS__)
-#define TORCH_CHECK(...)                          \
+#define RUSHLIGHT_TORCH_FAIL(Kind, condition, ...) \
+  ::rushlight::libtorch::fail_check<::rushlight::libtorch::Kind>(#condition, __VA_ARGS__)
+#define TORCH_CHECK_WITH(Kind, ...)               \
   if (!(RUSHLIGHT_TORCH_FIRST(__VA_ARGS__, 0))) { \
-    RUSHLIGHT_TORCH_FAIL(__VA_ARGS__, "");        \
+    RUSHLIGHT_TORCH_FAIL(Kind, __VA_ARGS__, "");  \
   }
-#define TORCH_CHECK_INDEX TORCH_CHECK
-#define TORCH_CHECK_TYPE TORCH_CHECK
-#define TORCH_CHECK_VALUE TORCH_CHECK
+#define TORCH_CHECK(...) TORCH_CHECK_WITH(Error, __VA_ARGS__)
+#define TORCH_CHECK_INDEX(...) TORCH_CHECK_WITH(IndexError, __VA_ARGS__)
+#define TORCH_CHECK_TYPE(...) TORCH_CHECK_WITH(TypeError, __VA_ARGS__)
+#define TORCH_CHECK_VALUE(...) TORCH_CHECK_WITH(ValueError, __VA_ARGS__)
+#define TORCH_CHECK_NOT_IMPLEMENTED(...) TORCH_CHECK_WITH(NotImplementedError, __VA_ARGS__)
 #define TORCH_INTERNAL_ASSERT TORCH_CHECK
 #define AT_ASSERT TORCH_CHECK
 #define AT_ASSERTM TORCH_CHECK

@@ -2,16 +2,30 @@
 
 #include "torch/rushlight/functions.h"
 
-// torch::nn::functional and torch::nn::utils::rnn.
+// torch::nn::functional: what takes modes or windows. layers.h has the rest.
 namespace rushlight::libtorch {
 
 /// A choice that an operator takes by name.
 struct Mode {
+  /// For an operator that takes it by number.
+  int64_t position_in(std::initializer_list<Mode> choices) const {
+    for (const Mode& each : choices) {
+      if (each.name == name) return &each - choices.begin();
+    }
+    AT_ERROR("the mode '", name, "' is not a choice here");
+  }
+
   std::string_view name;
 };
 inline constexpr Mode kConstant{"constant"}, kReflect{"reflect"}, kReplicate{"replicate"},
     kCircular{"circular"}, kNearest{"nearest"}, kNearestExact{"nearest-exact"}, kLinear{"linear"},
-    kBilinear{"bilinear"}, kBicubic{"bicubic"}, kTrilinear{"trilinear"}, kArea{"area"};
+    kBilinear{"bilinear"}, kBicubic{"bicubic"}, kTrilinear{"trilinear"}, kArea{"area"},
+    kZeros{"zeros"}, kBorder{"border"}, kReflection{"reflection"}, kSame{"same"}, kValid{"valid"},
+    kNone{"none"}, kMean{"mean"}, kSum{"sum"};
+
+namespace Reduction {
+enum Reduction : uint8_t { None, Mean, Sum };
+}
 
 /// One number for every dimension, or one for each.
 struct Extents : std::vector<int64_t> {
@@ -20,6 +34,16 @@ struct Extents : std::vector<int64_t> {
   Extents(std::initializer_list<int64_t> all) : vector(all) {}
   Extents(const std::vector<int64_t>& all) : vector(all) {}
   Extents(IntArrayRef all) : vector(all.vec()) {}
+
+  vector of(size_t rank) const { return size() == 1 ? vector(rank, front()) : vector(*this); }
+};
+
+/// Numbers, or kSame or kValid.
+struct Padding : Extents {
+  using Extents::Extents;
+  Padding(Mode named) : mode(named) {}
+
+  Mode mode = {};
 };
 
 #define RUSHLIGHT_TORCH_OPTION(Options, Type, name, ...) \
@@ -88,7 +112,7 @@ inline Tensor interpolate(const Tensor& input, const InterpolateFuncOptions& opt
 struct ConvFuncOptions {
   RUSHLIGHT_TORCH_OPTION(ConvFuncOptions, Tensor, bias, )
   RUSHLIGHT_TORCH_OPTION(ConvFuncOptions, Extents, stride, 1)
-  RUSHLIGHT_TORCH_OPTION(ConvFuncOptions, Extents, padding, 0)
+  RUSHLIGHT_TORCH_OPTION(ConvFuncOptions, Padding, padding, 0)
   RUSHLIGHT_TORCH_OPTION(ConvFuncOptions, Extents, dilation, 1)
   RUSHLIGHT_TORCH_OPTION(ConvFuncOptions, int64_t, groups, 1)
 };
@@ -113,98 +137,91 @@ struct AvgPoolFuncOptions {
   RUSHLIGHT_TORCH_OPTION(AvgPoolFuncOptions, bool, count_include_pad, true)
 };
 
-#define RUSHLIGHT_TORCH_WINDOWS(rank)                                                      \
-  using Conv##rank##FuncOptions = ConvFuncOptions;                                         \
-  using MaxPool##rank##FuncOptions = MaxPoolFuncOptions;                                   \
-  using AvgPool##rank##FuncOptions = AvgPoolFuncOptions;                                   \
-  inline Tensor conv##rank(const Tensor& input, const Tensor& weight,                      \
-                           const ConvFuncOptions& how = {}) {                              \
-    return libtorch::conv##rank(input, weight, how.bias(), how.stride(), how.padding(),    \
-                                how.dilation(), how.groups());                             \
-  }                                                                                        \
-  inline Tensor max_pool##rank(const Tensor& input, const MaxPoolFuncOptions& how) {       \
-    return libtorch::max_pool##rank(input, how.kernel_size(), how.stride(), how.padding(), \
-                                    how.dilation(), how.ceil_mode());                      \
-  }                                                                                        \
-  inline Tensor avg_pool##rank(const Tensor& input, const AvgPoolFuncOptions& how) {       \
-    return libtorch::avg_pool##rank(input, how.kernel_size(), how.stride(), how.padding(), \
-                                    how.ceil_mode(), how.count_include_pad());             \
-  }
-RUSHLIGHT_TORCH_WINDOWS(1d)
-RUSHLIGHT_TORCH_WINDOWS(2d)
-RUSHLIGHT_TORCH_WINDOWS(3d)
-#undef RUSHLIGHT_TORCH_WINDOWS
+struct GridSampleFuncOptions {
+  RUSHLIGHT_TORCH_OPTION(GridSampleFuncOptions, Mode, mode, kBilinear)
+  RUSHLIGHT_TORCH_OPTION(GridSampleFuncOptions, Mode, padding_mode, kZeros)
+  RUSHLIGHT_TORCH_OPTION(GridSampleFuncOptions, optional<bool>, align_corners, )
+};
+inline Tensor grid_sample(const Tensor& input, const Tensor& grid,
+                          const GridSampleFuncOptions& how = {}) {
+  return grid_sampler(input, grid, how.mode().position_in({kBilinear, kNearest, kBicubic}),
+                      how.padding_mode().position_in({kZeros, kBorder, kReflection}),
+                      how.align_corners().value_or(false));
+}
+inline Tensor affine_grid(const Tensor& theta, IntArrayRef size, bool align_corners = false) {
+  return affine_grid_generator(theta, size, align_corners);
+}
 
-// With their default options, these are the operators themselves.
-using libtorch::elu;
-using libtorch::gelu;
-using libtorch::leaky_relu;
-using libtorch::linear;
-using libtorch::mish;
-using libtorch::one_hot;
-using libtorch::relu;
-using libtorch::relu6;
-using libtorch::selu;
-using libtorch::silu;
-using libtorch::softplus;
+struct UnfoldFuncOptions {
+  UnfoldFuncOptions(Extents kernel_size) : kernel_size_(std::move(kernel_size)) {}
+  RUSHLIGHT_TORCH_OPTION(UnfoldFuncOptions, Extents, kernel_size, )
+  RUSHLIGHT_TORCH_OPTION(UnfoldFuncOptions, Extents, dilation, 1)
+  RUSHLIGHT_TORCH_OPTION(UnfoldFuncOptions, Extents, padding, 0)
+  RUSHLIGHT_TORCH_OPTION(UnfoldFuncOptions, Extents, stride, 1)
+};
+inline Tensor unfold(const Tensor& input, const UnfoldFuncOptions& how) {
+  return im2col(input, how.kernel_size().of(2), how.dilation().of(2), how.padding().of(2),
+                how.stride().of(2));
+}
 
-}  // namespace nn::functional
-#undef RUSHLIGHT_TORCH_OPTION
-
-namespace nn::utils::rnn {
-
-using libtorch::pad_sequence;
-
-class PackedSequence {
- public:
-  explicit PackedSequence(Tensor data, Tensor batch_sizes, Tensor sorted_indices = {},
-                          Tensor unsorted_indices = {})
-      : data_(std::move(data)),
-        batch_sizes_(std::move(batch_sizes)),
-        sorted_(std::move(sorted_indices)),
-        unsorted_(unsorted_indices.defined() || !sorted_.defined() ? std::move(unsorted_indices)
-                                                                   : sorted_.argsort()) {}
-
-  const Tensor& data() const { return data_; }
-  const Tensor& batch_sizes() const { return batch_sizes_; }
-  const Tensor& sorted_indices() const { return sorted_; }
-  const Tensor& unsorted_indices() const { return unsorted_; }
-
- private:
-  Tensor data_;
-  Tensor batch_sizes_;
-  Tensor sorted_;
-  Tensor unsorted_;
+struct ConvTransposeFuncOptions {
+  RUSHLIGHT_TORCH_OPTION(ConvTransposeFuncOptions, Tensor, bias, )
+  RUSHLIGHT_TORCH_OPTION(ConvTransposeFuncOptions, Extents, stride, 1)
+  RUSHLIGHT_TORCH_OPTION(ConvTransposeFuncOptions, Extents, padding, 0)
+  RUSHLIGHT_TORCH_OPTION(ConvTransposeFuncOptions, Extents, output_padding, 0)
+  RUSHLIGHT_TORCH_OPTION(ConvTransposeFuncOptions, int64_t, groups, 1)
+  RUSHLIGHT_TORCH_OPTION(ConvTransposeFuncOptions, Extents, dilation, 1)
 };
 
-inline PackedSequence pack_padded_sequence(Tensor input, Tensor lengths, bool batch_first = false,
-                                           bool enforce_sorted = true) {
-  lengths = lengths.to(kLong);
-  Tensor order;
-  if (!enforce_sorted) {
-    std::tie(lengths, order) = lengths.sort(-1, true);
-    order = order.to(input.device());
-    input = input.index_select(batch_first ? 0 : 1, order);
+struct AdaptivePoolFuncOptions {
+  AdaptivePoolFuncOptions(Extents output_size) : output_size_(std::move(output_size)) {}
+  RUSHLIGHT_TORCH_OPTION(AdaptivePoolFuncOptions, Extents, output_size, )
+};
+
+#define RUSHLIGHT_TORCH_WINDOWS(rank)                                                              \
+  using Conv##rank##dFuncOptions = ConvFuncOptions;                                                \
+  using ConvTranspose##rank##dFuncOptions = ConvTransposeFuncOptions;                              \
+  using MaxPool##rank##dFuncOptions = MaxPoolFuncOptions;                                          \
+  using AvgPool##rank##dFuncOptions = AvgPoolFuncOptions;                                          \
+  using AdaptiveMaxPool##rank##dFuncOptions = AdaptivePoolFuncOptions;                             \
+  using AdaptiveAvgPool##rank##dFuncOptions = AdaptivePoolFuncOptions;                             \
+  inline Tensor conv##rank##d(const Tensor& input, const Tensor& weight,                           \
+                              const ConvFuncOptions& how = {}) {                                   \
+    const std::string_view named = how.padding().mode.name;                                        \
+    return named.empty() ? libtorch::conv##rank##d(input, weight, how.bias(), how.stride(),        \
+                                                   how.padding(), how.dilation(), how.groups())    \
+                         : libtorch::conv##rank##d(input, weight, how.bias(), how.stride(), named, \
+                                                   how.dilation(), how.groups());                  \
+  }                                                                                                \
+  inline Tensor conv_transpose##rank##d(const Tensor& input, const Tensor& weight,                 \
+                                        const ConvTransposeFuncOptions& how = {}) {                \
+    return libtorch::conv_transpose##rank##d(input, weight, how.bias(), how.stride(),              \
+                                             how.padding(), how.output_padding(), how.groups(),    \
+                                             how.dilation());                                      \
+  }                                                                                                \
+  inline Tensor max_pool##rank##d(const Tensor& input, const MaxPoolFuncOptions& how) {            \
+    return libtorch::max_pool##rank##d(input, how.kernel_size(), how.stride(), how.padding(),      \
+                                       how.dilation(), how.ceil_mode());                           \
+  }                                                                                                \
+  inline Tensor avg_pool##rank##d(const Tensor& input, const AvgPoolFuncOptions& how) {            \
+    return libtorch::avg_pool##rank##d(input, how.kernel_size(), how.stride(), how.padding(),      \
+                                       how.ceil_mode(), how.count_include_pad());                  \
+  }                                                                                                \
+  inline Tensor adaptive_max_pool##rank##d(const Tensor& input,                                    \
+                                           const AdaptivePoolFuncOptions& how) {                   \
+    return std::get<0>(libtorch::adaptive_max_pool##rank##d(input, how.output_size().of(rank)));   \
+  }                                                                                                \
+  inline Tensor adaptive_avg_pool##rank##d(const Tensor& input,                                    \
+                                           const AdaptivePoolFuncOptions& how) {                   \
+    return libtorch::adaptive_avg_pool##rank##d(input, how.output_size().of(rank));                \
   }
-  auto [data, batch_sizes] = _pack_padded_sequence(input, lengths, batch_first);
-  return PackedSequence(std::move(data), std::move(batch_sizes), std::move(order));
-}
+RUSHLIGHT_TORCH_WINDOWS(1)
+RUSHLIGHT_TORCH_WINDOWS(2)
+RUSHLIGHT_TORCH_WINDOWS(3)
+#undef RUSHLIGHT_TORCH_WINDOWS
 
-inline std::tuple<Tensor, Tensor> pad_packed_sequence(const PackedSequence& sequence,
-                                                      bool batch_first = false,
-                                                      double padding_value = 0,
-                                                      optional<int64_t> total_length = {}) {
-  const int64_t longest = sequence.batch_sizes().size(0);
-  TORCH_CHECK(total_length.value_or(longest) >= longest, "the longest sequence has ", longest,
-              " steps, which is more than total_length");
-  const auto [padded, lengths] =
-      _pad_packed_sequence(sequence.data(), sequence.batch_sizes(), batch_first, padding_value,
-                           total_length.value_or(longest));
-  const Tensor& order = sequence.unsorted_indices();
-  if (!order.defined()) return {padded, lengths};
-  return {padded.index_select(batch_first ? 0 : 1, order), lengths.index_select(0, order.cpu())};
-}
+using libtorch::linear, libtorch::mish, libtorch::one_hot, libtorch::pixel_shuffle, libtorch::silu;
 
-}  // namespace nn::utils::rnn
+}  // namespace nn::functional
 
 }  // namespace rushlight::libtorch

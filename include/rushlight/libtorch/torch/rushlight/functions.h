@@ -14,6 +14,15 @@ inline int64_t numel(const Tensor& self) { return self.numel(); }
 inline int64_t size(const Tensor& self, int64_t dim) { return self.size(dim); }
 inline int64_t stride(const Tensor& self, int64_t dim) { return self.stride(dim); }
 inline void manual_seed(uint64_t seed) { run_operator<void>("aten::manual_seed", seed); }
+inline optional<Device> device_of(const Tensor& self) {
+  return self.defined() ? optional(self.device()) : nullopt;
+}
+inline ScalarType promoteTypes(ScalarType a, ScalarType b) {
+  return run_operator<ScalarType>("aten::promote_types", a, b);
+}
+inline bool canCast(ScalarType from, ScalarType to) {
+  return run_operator<bool>("aten::can_cast", from, to);
+}
 
 // Without these, the number would be taken for `unbiased`.
 inline Tensor std(const Tensor& self, int dim) { return self.std(dim); }
@@ -140,6 +149,18 @@ inline std::vector<Tensor> grad(const std::vector<Tensor>& outputs,
       output_gradients.empty() ? nullopt : optional<TensorList>(output_gradients);
   return run_operator<std::vector<Tensor>>("aten::grad", TensorList(outputs), TensorList(inputs),
                                            given, retain_graph, create_graph, allow_unused);
+}
+
+inline void backward(const std::vector<Tensor>& outputs,
+                     const std::vector<Tensor>& output_gradients = {},
+                     optional<bool> retain_graph = {}, bool create_graph = false) {
+  const optional<TensorList> given =
+      output_gradients.empty() ? nullopt : optional<TensorList>(output_gradients);
+  run_operator<void>("aten::backward", TensorList(outputs), given, retain_graph, create_graph);
+}
+
+inline Tensor make_variable(const Tensor& data, bool requires_grad = false) {
+  return data.detach().requires_grad_(requires_grad);
 }
 
 }  // namespace autograd

@@ -12,8 +12,6 @@ namespace rushlight::libtorch {
 class IValue;
 template <typename Key, typename Item>
 class Dict;
-template <typename T>
-using intrusive_ptr = std::shared_ptr<T>;
 namespace jit {
 class Module;
 }
@@ -78,7 +76,7 @@ class Contents {
 
   std::weak_ptr<Home> home;
   ivalue::Tuple as_tuple{this};
-  /// Of a list, where its items may not tell: "List[int]".
+  /// Of a list or a dict, where its items may not tell: "List[int]".
   std::string type_name;
 
  private:
@@ -101,6 +99,9 @@ class IValue {
   IValue(std::string_view text) : IValue(std::string(text)) {}
   IValue(Device device) : IValue(Value(device.native())) {}
   IValue(ScalarType dtype) : IValue(static_cast<int64_t>(dtype)) {}
+  IValue(Layout layout) : IValue(static_cast<int64_t>(layout)) {}
+  IValue(MemoryFormat format) : IValue(static_cast<int64_t>(format)) {}
+  IValue(const Generator& generator) : IValue(generator.native()) {}
   IValue(TypeMeta dtype) : IValue(dtype.toScalarType()) {}
   IValue(Tensor tensor) : kind_(Kind::kTensor), tensor_(std::move(tensor)) {}
   template <typename T>
@@ -117,6 +118,8 @@ class IValue {
   IValue(ArrayRef<T> items) : IValue(List<T>(items)) {}
   template <typename T>
   IValue(const std::vector<T>& items) : IValue(List<T>(items)) {}
+  template <typename T, size_t kSize>
+  IValue(const std::array<T, kSize>& items) : IValue(std::vector<T>(items.begin(), items.end())) {}
   template <typename Key, typename Item>
   IValue(const Dict<Key, Item>& entries) : kind_(Kind::kDict), contents_(entries.contents_) {}
   template <typename Key, typename Item>
@@ -140,9 +143,16 @@ class IValue {
   /// Makes each container in it a part of an attribute.
   void settle_in(const std::weak_ptr<Home>& home) const;
   bool is_container() const { return contents_ != nullptr; }
-  /// Tells the attribute that it is a part of, if any, of a change.
-  void store() const {
+  bool has_home() const { return contents_ && !contents_->home.expired(); }
+  /// After a call that was given `native`, which was made from this.
+  void take_back(const Value& native) const {
+    if (!contents_ || mirrors(native)) return;
+    follow(native);
     if (const auto attribute = contents_->home.lock()) attribute->store();
+  }
+  /// After a kernel that was given this, which was made from `native`.
+  void write_back(const Value& native) const {
+    if ((isList() || isGenericDict()) && !mirrors(native)) native.assign_contents(this->native());
   }
 
   bool isNone() const { return kind_ == Kind::kNone; }
@@ -162,6 +172,8 @@ class IValue {
   bool isBoolList() const { return isList() && type_name() == "List[bool]"; }
   bool isGenericDict() const { return kind_ == Kind::kDict; }
   bool isModule() const { return kind_ == Kind::kModule; }
+  bool isEnum() const { return kind_ == Kind::kEnum; }
+  bool isFuture() const { return kind_ == Kind::kFuture; }
   bool isObject() const { return isModule() || kind_ == Kind::kObject; }
   TypePtr type() const { return Type::spelled(type_name()); }
   std::string tagKind() const {
@@ -175,6 +187,7 @@ class IValue {
 
   bool toBool() const { return expect(Kind::kBool, "a bool").leaf_.as_bool(); }
   int64_t toInt() const { return expect(Kind::kInt, "an int").leaf_.as_int(); }
+  int64_t toSymInt() const { return toInt(); }
   double toDouble() const { return expect(Kind::kFloat, "a float").leaf_.as_float(); }
   Scalar toScalar() const {
     return Scalar((isScalar() ? *this : expect(Kind::kInt, "a number")).leaf_);
@@ -208,6 +221,7 @@ class IValue {
   Dict<IValue, IValue> toGenericDict() const;
   std::vector<Tensor> toTensorVector() const { return to<std::vector<Tensor>>(); }
   std::vector<int64_t> toIntVector() const { return to<std::vector<int64_t>>(); }
+  DimVector toDimVector() const { return DimVector(IntArrayRef(toIntVector())); }
   std::vector<double> toDoubleVector() const { return to<std::vector<double>>(); }
   jit::Module toModule() const;
 
@@ -223,12 +237,16 @@ class IValue {
       return static_cast<T>(toInt());
     } else if constexpr (std::is_floating_point_v<T>) {
       return static_cast<T>(toDouble());
-    } else if constexpr (std::is_same_v<T, std::string>) {
+    } else if constexpr (std::is_same_v<T, std::string> || std::is_same_v<T, std::string_view>) {
       return toStringRef();
     } else if constexpr (std::is_same_v<T, Device>) {
       return toDevice();
     } else if constexpr (std::is_same_v<T, Scalar>) {
       return toScalar();
+    } else if constexpr (kIsComplex<T>) {
+      return toScalar().to<T>();
+    } else if constexpr (std::is_same_v<T, Generator>) {
+      return Generator(native());
     } else {
       return as(static_cast<T*>(nullptr));
     }
@@ -244,6 +262,15 @@ class IValue {
                       : mirrors(other.native());
   }
 
+  bool isSameIdentity(const IValue& other) const {
+    if (contents_ || other.contents_) return contents_ == other.contents_;
+    return isNone() || isBool() || isTensor() ? is_same_key(other) : leaf_.is(other.leaf_);
+  }
+  /// With its own containers and tensors.
+  IValue deepcopy() const;
+
+  friend bool operator==(const IValue& a, const IValue& b) { return a.equals(b); }
+  friend bool operator!=(const IValue& a, const IValue& b) { return !a.equals(b); }
   friend std::ostream& operator<<(std::ostream& stream, const IValue& value) {
     if (value.isTensor()) return stream << value.tensor_;
     return stream << (value.isString() ? value.toStringRef() : value.native().to_string());
@@ -256,9 +283,10 @@ class IValue {
   IValue(Kind kind, std::vector<IValue> items)
       : kind_(kind), contents_(std::make_shared<Contents>(std::move(items))) {}
 
+  bool equals(const IValue& other) const;
   std::string type_name() const {
     if (isTensor()) return "Tensor";
-    if (isList() && !contents_->type_name.empty()) return contents_->type_name;
+    if (contents_ && !contents_->type_name.empty()) return contents_->type_name;
     return (leaf_.is_none() ? native() : leaf_).type_name();
   }
   const IValue& expect(Kind wanted, const char* description) const {
@@ -280,6 +308,14 @@ class IValue {
   template <typename T>
   std::vector<T> as(std::vector<T>*) const {
     return to<List<T>>().vec();
+  }
+  template <typename T, size_t kSize>
+  std::array<T, kSize> as(std::array<T, kSize>*) const {
+    const ArrayRef<IValue> items = toListRef();
+    TORCH_CHECK(items.size() == kSize, "the list has ", items.size(), " items, not ", kSize);
+    std::array<T, kSize> converted;
+    for (size_t i = 0; i < kSize; ++i) converted[i] = items[i].to<T>();
+    return converted;
   }
   template <typename Key, typename Item>
   Dict<Key, Item> as(Dict<Key, Item>*) const {

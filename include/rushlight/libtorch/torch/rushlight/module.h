@@ -13,6 +13,17 @@ using Stack = std::vector<IValue>;
 using Kwargs = std::unordered_map<std::string, IValue>;
 using ExtraFilesMap = std::unordered_map<std::string, std::string>;
 
+inline IValue pop(Stack& stack) {
+  TORCH_CHECK(!stack.empty(), "the stack is empty");
+  IValue last = std::move(stack.back());
+  stack.pop_back();
+  return last;
+}
+template <typename... Items>
+void push(Stack& stack, Items&&... items) {
+  (stack.emplace_back(std::forward<Items>(items)), ...);
+}
+
 /// Only for passes that tune, which have nothing to do.
 struct Graph {};
 inline void OptimizeFrozenGraph(const std::shared_ptr<Graph>&, bool /*optimize_numerics*/ = true) {}
@@ -30,7 +41,7 @@ class Method {
   /// Leaves the result in place of the arguments.
   void run(Stack& stack) const { stack = {(*this)(stack)}; }
   const Method& function() const { return *this; }
-  const FunctionSchema& getSchema() const { return state_->schema(path_, name_, "Module"); }
+  const FunctionSchema& getSchema() const { return state_->schema(path_, name_); }
   std::shared_ptr<Graph> graph() const { return std::make_shared<Graph>(); }
   size_t num_inputs() const { return getSchema().arguments().size(); }
 
@@ -85,6 +96,8 @@ class Module {
     return methods;
   }
 
+  TypePtr type() const { return Type::spelled(state().class_name(path_)); }
+  size_t num_slots() const { return field_names().size(); }
   bool hasattr(const std::string& name) const {
     if (state().is_frozen && name == "training") return false;
     const std::vector<std::string> names = attribute_names();
@@ -132,6 +145,10 @@ class Module {
   }
   std::vector<Tensor> buffers(bool recurse = true) const {
     return values_of(named_buffers(recurse));
+  }
+
+  void apply(const std::function<void(Module&)>& visit) const {
+    for (Module& each : modules()) visit(each);
   }
 
   void train(bool on = true) const {
@@ -256,6 +273,16 @@ class CompilationUnit {
   IValue run_method(std::string_view name, const Arguments&... arguments) const {
     return functions_.run_method(name, arguments...);
   }
+  /// Null if there is none.
+  Method* find_function(const std::string& name) const {
+    const auto found = std::find_if(methods_.begin(), methods_.end(),
+                                    [&](const Method& each) { return each.name() == name; });
+    return found == methods_.end() ? nullptr : &*found;
+  }
+  Method& get_function(const std::string& name) const {
+    TORCH_CHECK(find_function(name), "there is no function '", name, "'");
+    return *find_function(name);
+  }
 
  private:
   static constexpr const char* kImports =
@@ -275,6 +302,7 @@ class CompilationUnit {
   }
 
   Module functions_;
+  mutable std::vector<Method> methods_ = functions_.get_methods();
 };
 
 inline std::shared_ptr<CompilationUnit> compile(const std::string& source) {

@@ -26,8 +26,8 @@ class ModuleState {
       }
       const Change change{edition_};
       IValue result(callee.call(values, keywords));
-      for (size_t i = 0; i < values.size(); ++i) take_back(arguments[i], values[i]);
-      for (const Keyword& each : keywords) take_back(by_name.at(each.name), each.value);
+      for (size_t i = 0; i < values.size(); ++i) arguments[i].take_back(values[i]);
+      for (const Keyword& each : keywords) by_name.at(each.name).take_back(each.value);
       return result;
     });
   }
@@ -49,9 +49,17 @@ class ModuleState {
     });
   }
 
+  /// A list or a dict becomes the attribute's own, unless it is another's or had to be converted.
   void set_attribute(const std::string& path, const IValue& value) {
     const Change change{edition_};
-    translated([&] { model.set_attribute(path, value.native()); });
+    translated([&] {
+      model.set_attribute(path, value.native());
+      if (!value.is_container()) return;
+      const std::lock_guard<std::recursive_mutex> lock(mutex_);
+      kept_.erase(path);
+      if (value.has_home() || !value.mirrors(model.attribute(path))) return;
+      value.settle_in(kept_[path] = std::make_shared<Kept>(*this, path, value));
+    });
   }
 
   void replace(Model moved) {
@@ -59,17 +67,25 @@ class ModuleState {
     model = std::move(moved);
   }
 
-  const FunctionSchema& schema(const std::string& path, const std::string& name,
-                               const std::string& owner) {
+  std::string class_name(const std::string& path) const {
+    return translated([&] { return model.class_name(path); });
+  }
+
+  const FunctionSchema& schema(const std::string& path, const std::string& name) {
     const std::lock_guard<std::recursive_mutex> lock(mutex_);
     if (const auto known = schemas_.find(path); known != schemas_.end()) return known->second;
     return translated([&]() -> const FunctionSchema& {
       const rushlight::Method method = model.method(path);
       const std::vector<std::string> names = method.argument_names();
       const std::vector<std::string> types = method.argument_types();
-      std::vector<Argument> arguments = {{"self", owner}};
+      std::vector<Argument> arguments;
+      const size_t dot = path.rfind('.');
+      if (!model.source()) {
+        arguments.emplace_back("self", class_name(dot == path.npos ? "" : path.substr(0, dot)));
+      }
       for (size_t i = 0; i < names.size(); ++i) arguments.emplace_back(names[i], types[i]);
-      return schemas_.try_emplace(path, name, arguments, Argument("", method.result_type()))
+      return schemas_
+          .try_emplace(path, name, arguments, std::vector<Argument>{{"", method.result_type()}})
           .first->second;
     });
   }
@@ -135,12 +151,6 @@ class ModuleState {
       // The call gives the fuller message.
       return argument.native();
     }
-  }
-
-  static void take_back(const IValue& argument, const Value& given) {
-    if (!argument.is_container() || argument.mirrors(given)) return;
-    argument.follow(given);
-    argument.store();
   }
 
   std::atomic<uint64_t> edition_{0};

@@ -12,12 +12,22 @@ namespace rushlight::libtorch {
 /// A float of 16 bits, of which `kFractionBits` follow the point. It computes as a float.
 template <int kFractionBits>
 struct ShortFloat {
+  struct from_bits_t {};
+  static constexpr from_bits_t from_bits() { return {}; }
+
   ShortFloat() = default;
+  constexpr ShortFloat(uint16_t bits, from_bits_t) : x(bits) {}
   ShortFloat(float value)
       : x(static_cast<uint16_t>((std::signbit(value) ? kSign : 0) | encoded(std::fabs(value)))) {}
 
   operator float() const {
     const int bits = x & (kSign - 1);
+    if (bits >= kUnit && bits < kInfinity) {
+      const uint32_t wide = static_cast<uint32_t>(x & kSign) << 16 | ((bits + kRebias) << kShift);
+      float normal;
+      std::memcpy(&normal, &wide, sizeof(normal));
+      return normal;
+    }
     const int exponent = bits < kUnit ? 1 : bits / kUnit;
     const auto steps = static_cast<float>(bits - (exponent - 1) * kUnit);
     const float size = bits > kInfinity    ? NAN
@@ -31,8 +41,16 @@ struct ShortFloat {
  private:
   static constexpr int kSign = 1 << 15, kUnit = 1 << kFractionBits, kInfinity = kSign - kUnit;
   static constexpr int kBias = kInfinity / kUnit / 2;
+  /// A normal number has a float's bits, but for these.
+  static constexpr uint32_t kRebias = (127 - kBias) * kUnit, kShift = 23 - kFractionBits;
 
   static int encoded(float size) {
+    uint32_t wide;
+    std::memcpy(&wide, &size, sizeof(wide));
+    if (wide >> kShift >= kRebias + kUnit && wide >> kShift < kRebias + kInfinity) {
+      const uint32_t to_even = (1U << (kShift - 1)) - 1 + (wide >> kShift & 1);
+      return static_cast<int>(((wide + to_even) >> kShift) - kRebias);
+    }
     if (!std::isfinite(size)) return std::isnan(size) ? kInfinity + kUnit / 2 : kInfinity;
     const int exponent = std::ilogb(size) > -kBias ? std::ilogb(size) : 1 - kBias;
     const auto steps = static_cast<int>(std::nearbyint(std::ldexp(size, kFractionBits - exponent)));
@@ -166,6 +184,7 @@ class TypeMeta {
 inline ScalarType typeMetaToScalarType(TypeMeta type) { return type; }
 inline TypeMeta scalarTypeToTypeMeta(ScalarType type) { return TypeMeta(type); }
 inline TypeMeta get_default_dtype() { return TypeMeta(kFloat); }
+inline ScalarType get_default_dtype_as_scalartype() { return kFloat; }
 
 class Scalar {
  public:
@@ -199,6 +218,19 @@ class Scalar {
       TORCH_CHECK(number.imag() == 0, "a complex number cannot be converted to a real one");
       return narrowed<T>(number.real());
     }
+  }
+  ScalarType type() const {
+    return isComplex() ? kComplexDouble : isFloatingPoint() ? kDouble : isBoolean() ? kBool : kLong;
+  }
+  Scalar operator-() const {
+    TORCH_CHECK(!isBoolean(), "a bool cannot be negated");
+    if (isComplex()) return -native_.as_complex();
+    return isFloatingPoint() ? Scalar(-toDouble()) : Scalar(-toLong());
+  }
+  bool equal(const Scalar& other) const {
+    if (isBoolean() != other.isBoolean()) return false;
+    if (isIntegral(true) && other.isIntegral(true)) return toLong() == other.toLong();
+    return to<std::complex<double>>() == other.to<std::complex<double>>();
   }
   bool toBool() const { return to<bool>(); }
   uint8_t toByte() const { return to<uint8_t>(); }

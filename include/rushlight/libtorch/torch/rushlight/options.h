@@ -34,6 +34,12 @@ inline std::ostream& operator<<(std::ostream& stream, DeviceType type) {
   return stream << DeviceTypeName(type, true);
 }
 
+/// The GPU that "cuda" means on this thread, or -1 if no guard has named one.
+RUSHLIGHT_API inline int& guarded_gpu() {
+  thread_local int index = -1;
+  return index;
+}
+
 class Device {
  public:
   using Type = DeviceType;
@@ -51,8 +57,9 @@ class Device {
   rushlight::Device native() const {
     if (is_cpu() && !has_index()) return {};
     const std::string_view name = kDeviceTypeNames[static_cast<size_t>(type_)];
+    const int index = is_cuda() && !has_index() ? guarded_gpu() : index_;
     return translated(
-        [&] { return has_index() ? rushlight::Device(name, index_) : rushlight::Device(name); });
+        [&] { return index >= 0 ? rushlight::Device(name, index) : rushlight::Device(name); });
   }
   DeviceType type() const { return type_; }
   bool is_cpu() const { return type_ == kCPU; }
@@ -83,10 +90,12 @@ inline constexpr Layout kStrided = Layout::Strided;
 
 enum class MemoryFormat : int8_t { Contiguous, Preserve, ChannelsLast, ChannelsLast3d };
 
-/// There is only the default one, so this is always left out.
-struct Generator {
-  explicit Generator() = delete;
-};
+inline std::ostream& operator<<(std::ostream& stream, Layout) { return stream << "Strided"; }
+inline std::ostream& operator<<(std::ostream& stream, MemoryFormat format) {
+  static constexpr const char* kNames[] = {"Contiguous", "Preserve", "ChannelsLast",
+                                           "ChannelsLast3d"};
+  return stream << kNames[static_cast<size_t>(format)];
+}
 
 class TensorOptions {
  public:
@@ -94,6 +103,7 @@ class TensorOptions {
   TensorOptions(ScalarType dtype) : dtype_(dtype) {}
   TensorOptions(TypeMeta dtype) : dtype_(dtype.toScalarType()) {}
   TensorOptions(Layout) {}
+  TensorOptions(MemoryFormat format) : format_(format) {}
   TensorOptions(Device device) : device_(device) {}
   TensorOptions(DeviceType type, int index = -1) : device_(Device(type, index)) {}
   template <typename Text, If<std::is_convertible_v<const Text&, std::string>> = 0>
@@ -114,6 +124,9 @@ class TensorOptions {
     return with(&TensorOptions::requires_grad_, wanted);
   }
   TensorOptions layout(Layout) const { return *this; }
+  TensorOptions memory_format(optional<MemoryFormat> format) const {
+    return with(&TensorOptions::format_, format);
+  }
   TensorOptions pinned_memory(bool) const { return *this; }
 
   TypeMeta dtype() const { return TypeMeta(dtype_.value_or(kFloat)); }
@@ -122,6 +135,8 @@ class TensorOptions {
   bool requires_grad() const { return requires_grad_; }
   bool has_dtype() const { return dtype_.has_value(); }
   bool has_device() const { return device_.has_value(); }
+  bool has_memory_format() const { return format_.has_value(); }
+  optional<MemoryFormat> memory_format_opt() const { return format_; }
 
   optional<DType> native_dtype() const {
     return dtype_ ? optional(static_cast<DType>(*dtype_)) : nullopt;
@@ -140,6 +155,7 @@ class TensorOptions {
 
   optional<ScalarType> dtype_;
   optional<Device> device_;
+  optional<MemoryFormat> format_;
   bool requires_grad_ = false;
 };
 
@@ -154,3 +170,10 @@ inline TensorOptions requires_grad(bool wanted = true) {
 }
 
 }  // namespace rushlight::libtorch
+
+template <>
+struct std::hash<rushlight::libtorch::Device> {
+  size_t operator()(rushlight::libtorch::Device device) const noexcept {
+    return static_cast<size_t>(device.type()) << 16 ^ static_cast<size_t>(device.index());
+  }
+};

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "torch/rushlight/options.h"
+#include "torch/rushlight/calls.h"
 
 // Modes, threads and devices at hand, and the switches that only tune libtorch.
 namespace rushlight::libtorch {
@@ -22,8 +22,21 @@ struct NoGradGuard : AutoGradMode {
   NoGradGuard() : AutoGradMode(false) {}
 };
 
-struct InferenceMode : AutoGradMode {
-  explicit InferenceMode(bool enabled = true) : AutoGradMode(!enabled) {}
+class InferenceMode : AutoGradMode {
+ public:
+  explicit InferenceMode(bool enabled = true)
+      : AutoGradMode(!enabled), outer_(std::exchange(setting(), enabled)) {}
+  ~InferenceMode() { setting() = outer_; }
+
+  static bool is_enabled() { return setting(); }
+
+ private:
+  RUSHLIGHT_API static bool& setting() {
+    thread_local bool is_on = false;
+    return is_on;
+  }
+
+  bool outer_;
 };
 
 namespace autograd {
@@ -44,6 +57,11 @@ namespace cuda {
 inline size_t device_count() { return static_cast<size_t>(cuda_device_count()); }
 inline bool is_available() { return device_count() > 0; }
 inline bool cudnn_is_available() { return false; }
+/// The GPUs share the CPU's seed, so with one of them this seeds the CPU too.
+inline void manual_seed_all(uint64_t seed) {
+  if (is_available()) run_operator<void>("aten::manual_seed", seed);
+}
+inline void manual_seed(uint64_t seed) { manual_seed_all(seed); }
 /// Every call has finished its work on the GPU when it returns.
 inline void synchronize(int64_t = -1) {}
 }  // namespace cuda
@@ -62,18 +80,27 @@ inline bool hasXPU() { return false; }
 inline bool hasMKL() { return false; }
 inline bool hasOpenMP() { return false; }
 
-/// "cuda" always means the first GPU, so a guard for another one is an error.
+/// Makes a GPU the one that "cuda" means in this thread's own code.
 class OptionalDeviceGuard {
  public:
   explicit OptionalDeviceGuard(optional<Device> device = {}) {
     if (device) reset_device(*device);
   }
-  ~OptionalDeviceGuard() {}  // NOLINT(modernize-use-equals-default): so that it counts as used.
+  OptionalDeviceGuard(const OptionalDeviceGuard&) = delete;
+  OptionalDeviceGuard& operator=(const OptionalDeviceGuard&) = delete;
+  ~OptionalDeviceGuard() {
+    if (outer_) guarded_gpu() = *outer_;
+  }
 
   void reset_device(Device device) {
-    TORCH_CHECK(device.index() <= 0, "cannot make ", device,
-                " the current device: name it for each tensor and module");
+    if (!device.is_cuda()) return;
+    TORCH_CHECK(std::max(device.index(), 0) < cuda_device_count(), "there is no ", device);
+    if (!outer_) outer_ = guarded_gpu();
+    if (device.has_index()) guarded_gpu() = device.index();
   }
+
+ private:
+  optional<int> outer_;
 };
 
 struct DeviceGuard : OptionalDeviceGuard {
@@ -81,6 +108,9 @@ struct DeviceGuard : OptionalDeviceGuard {
 };
 
 struct Context {
+  static bool hasCUDA() { return cuda::is_available(); }
+  void setFloat32MatmulPrecision(const std::string&) {}
+  void setDeterministicAlgorithms(bool, bool) {}
   void setAllowTF32CuBLAS(bool) {}
   void setAllowTF32CuDNN(bool) {}
   void setBenchmarkCuDNN(bool) {}
@@ -98,8 +128,6 @@ namespace jit {
 enum class FusionBehavior : uint8_t { STATIC, DYNAMIC };
 using FusionStrategy = std::vector<std::pair<FusionBehavior, size_t>>;
 
-inline FusionStrategy setFusionStrategy(const FusionStrategy& strategy) { return strategy; }
-inline void setGraphExecutorOptimize(bool) {}
 inline void setTensorExprFuserEnabled(bool) {}
 inline void overrideCanFuseOnCPU(bool) {}
 inline void overrideCanFuseOnGPU(bool) {}
@@ -109,15 +137,20 @@ struct GraphOptimizerEnabledGuard {
 };
 
 /// A setting that can be assigned, and that nothing reads.
-template <typename T>
+template <typename T, int kWhich>
 T& unread_setting() {
   thread_local T setting{1};
   return setting;
 }
-inline bool& getProfilingMode() { return unread_setting<bool>(); }
-inline bool& getExecutorMode() { return unread_setting<bool>(); }
-inline size_t& getNumProfiledRuns() { return unread_setting<size_t>(); }
-inline size_t& getBailoutDepth() { return unread_setting<size_t>(); }
+inline bool& getProfilingMode() { return unread_setting<bool, 0>(); }
+inline bool& getExecutorMode() { return unread_setting<bool, 1>(); }
+inline bool getGraphExecutorOptimize() { return unread_setting<bool, 2>(); }
+inline void setGraphExecutorOptimize(bool on) { unread_setting<bool, 2>() = on; }
+inline size_t& getNumProfiledRuns() { return unread_setting<size_t, 0>(); }
+inline size_t& getBailoutDepth() { return unread_setting<size_t, 1>(); }
+
+inline FusionStrategy setFusionStrategy(const FusionStrategy& strategy) { return strategy; }
+inline FusionStrategy getFusionStrategy() { return {{FusionBehavior::STATIC, 1}}; }
 
 }  // namespace jit
 }  // namespace rushlight::libtorch

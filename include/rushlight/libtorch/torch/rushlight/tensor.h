@@ -1,6 +1,6 @@
 #pragma once
 
-#include "torch/rushlight/calls.h"
+#include "torch/rushlight/generator.h"
 
 namespace rushlight::libtorch {
 
@@ -72,6 +72,9 @@ class Tensor {
   int64_t size(int64_t dim) const { return sizes()[wrapped(dim)]; }
   int64_t stride(int64_t dim) const { return strides()[wrapped(dim)]; }
   int64_t numel() const { return defined() ? native_->numel() : 0; }
+  IntArrayRef sym_sizes() const { return sizes(); }
+  int64_t sym_size(int64_t dim) const { return size(dim); }
+  int64_t sym_numel() const { return numel(); }
   int64_t element_size() const { return static_cast<int64_t>(itemsize()); }
   size_t itemsize() const { return elementSize(scalar_type()); }
   size_t nbytes() const { return static_cast<size_t>(numel()) * itemsize(); }
@@ -86,7 +89,22 @@ class Tensor {
   bool is_cuda() const { return defined() && device().is_cuda(); }
   bool is_meta() const { return defined() && device().is_meta(); }
   bool is_mps() const { return false; }
+  bool is_xpu() const { return false; }
+  bool is_mkldnn() const { return false; }
+  bool is_nested() const { return false; }
   bool is_sparse() const { return false; }
+  bool is_quantized() const { return scalar_type() >= kQInt8 && scalar_type() <= kQInt32; }
+  bool has_storage() const { return defined(); }
+  bool is_alias_of(const Tensor& other) const { return native().shares_storage(other.native()); }
+  /// "CPUFloatType"
+  std::string toString() const {
+    if (!defined()) return "UndefinedType";
+    return (is_meta() ? "Meta" : DeviceTypeName(device().type())) +
+           libtorch::toString(scalar_type()) + "Type";
+  }
+  /// The old way to ask for a dtype or a device.
+  struct Kind;
+  Kind type() const;
   bool is_contiguous() const { return !defined() || native_->is_contiguous(); }
   bool is_contiguous(MemoryFormat format) const {
     return operate<bool>("aten::is_contiguous", {*this, format});
@@ -133,7 +151,8 @@ class Tensor {
     return item().to<T>();
   }
 
-  Tensor to(TensorOptions options, bool /*non_blocking*/ = false, bool copy = false) const {
+  Tensor to(TensorOptions options, bool non_blocking = false, bool copy = false) const {
+    if (options.has_memory_format()) return to(options, non_blocking, copy, nullopt);
     return translated(
         [&] { return native().to(options.native_device(), options.native_dtype(), copy); });
   }
@@ -145,7 +164,7 @@ class Tensor {
     return operate<Tensor>("aten::to.device",
                            {*this, options.has_device() ? options.device() : device(),
                             (options.has_dtype() ? options.dtype() : dtype()).toScalarType(),
-                            non_blocking, copy, format});
+                            non_blocking, copy, format ? format : options.memory_format_opt()});
   }
   Tensor to(const Tensor& other, bool non_blocking = false, bool copy = false) const {
     return to(other.options(), non_blocking, copy);
@@ -158,6 +177,12 @@ class Tensor {
     return operate<Tensor>("aten::contiguous", {*this, format}, {"memory_format"});
   }
   Tensor data() const { return detach(); }
+  Tensor variable_data() const { return detach(); }
+  Tensor tensor_data() const { return detach(); }
+  void set_data(const Tensor& source) const {
+    const rushlight::GradMode no_history(false);
+    set_(source);
+  }
   Tensor detach() const {
     return translated([&] { return native().detach(); });
   }
@@ -176,6 +201,10 @@ class Tensor {
   }
   Tensor grad() const { return defined() ? run_operator("prim::grad", *this) : Tensor(); }
   GradientSlot mutable_grad() const;
+  /// Only to be compared with null.
+  const void* grad_fn() const {
+    return requires_grad() && !is_leaf() ? native().identity() : nullptr;
+  }
 
 #include "torch/rushlight/generated/methods.h"
 
@@ -188,6 +217,11 @@ class Tensor {
   }
 
   Tensor operator[](int64_t index) const { return select(0, index); }
+  template <typename T, If<std::is_same_v<T, Scalar>> = 0>
+  Tensor operator[](const T& index) const {
+    TORCH_CHECK(index.isIntegral(false), "only an integer can be in the brackets");
+    return select(0, index.toLong());
+  }
   Tensor operator[](const Tensor& index) const {
     TORCH_CHECK(index.dim() == 0 && isIntegralType(index.scalar_type(), false),
                 "only a single integer can be in the brackets: use index()");
@@ -211,15 +245,18 @@ class Tensor {
     return *this;
   }
   size_t wrapped(int64_t index) const {
-    if (index < -dim() || index >= dim()) {
-      throw Error("dimension " + std::to_string(index) + " is out of range for a tensor of " +
-                  std::to_string(dim()));
-    }
-    return static_cast<size_t>(index < 0 ? index + dim() : index);
+    return static_cast<size_t>(maybe_wrap_dim(index, dim(), false));
   }
 
   optional<rushlight::Tensor> native_;
 };
+
+struct Tensor::Kind : private Tensor {
+  explicit Kind(const Tensor& of) : Tensor(of) {}
+  using Tensor::is_cuda, Tensor::options, Tensor::toString;
+  ScalarType scalarType() const { return scalar_type(); }
+};
+inline Tensor::Kind Tensor::type() const { return Kind(*this); }
 
 inline Operand::Operand(const Tensor& tensor)
     : value(tensor.defined() ? Value(tensor.native()) : Value()) {}

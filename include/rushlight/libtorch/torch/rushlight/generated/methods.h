@@ -634,8 +634,8 @@ Tensor round() const { return operate<Tensor>("aten::round.", {*this}); }
 Tensor round(int64_t decimals) const { return operate<Tensor>("aten::round.decimals", {*this, decimals}, {"decimals"}); }
 Tensor& round_() const { return write_to(*this, "aten::round_.", {*this}); }
 Tensor& round_(int64_t decimals) const { return write_to(*this, "aten::round_.decimals", {*this, decimals}, {"decimals"}); }
-Tensor rrelu(const Scalar& lower = 0.125, const Scalar& upper = 0.3333333333333333, bool training = false, optional<Generator> generator = {}) const { return operate<Tensor>("aten::rrelu", {*this, lower, upper, training, generator}); }
-Tensor& rrelu_(const Scalar& lower = 0.125, const Scalar& upper = 0.3333333333333333, bool training = false, optional<Generator> generator = {}) const { return write_to(*this, "aten::rrelu_", {*this, lower, upper, training, generator}); }
+Tensor rrelu(const Scalar& lower = 0.125, const Scalar& upper = 0.3333333333333333, bool training = false, optional<Generator> generator = {}) const { return operate<Tensor>("aten::rrelu", {*this, lower, upper, training, generator}, {"generator"}); }
+Tensor& rrelu_(const Scalar& lower = 0.125, const Scalar& upper = 0.3333333333333333, bool training = false, optional<Generator> generator = {}) const { return write_to(*this, "aten::rrelu_", {*this, lower, upper, training, generator}, {"generator"}); }
 Tensor rsqrt() const { return operate<Tensor>("aten::rsqrt.", {*this}); }
 Tensor& rsqrt_() const { return write_to(*this, "aten::rsqrt_.", {*this}); }
 Tensor rsub(const Tensor& other, const Scalar& alpha = 1) const { return operate<Tensor>("aten::rsub.Tensor", {*this, other, alpha}, {"alpha"}); }
