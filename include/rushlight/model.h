@@ -53,6 +53,10 @@ class RUSHLIGHT_API Method {
  public:
   /// Any thread may call. Calls that can write the module's state take turns with all others.
   Value call(Span<Value> arguments, Span<Keyword> keywords = {}) const;
+  /// The lists and dicts of a result are copies. `originals` gets the one that was returned, if the
+  /// model or the caller holds it too, or a tuple with those among a tuple's items and None
+  /// elsewhere. They are only for `is` and `attribute_holding`.
+  Value call(Span<Value> arguments, Span<Keyword> keywords, Value& originals) const;
 
   /// "forward(x: Tensor, rate: int = 8000) -> Tensor"
   std::string signature() const;
@@ -111,6 +115,8 @@ class RUSHLIGHT_API Model {
   Value attribute(std::string_view name) const;
   /// The model's own list or dict, not a copy, to compare with `is`. None for a constant.
   Value shared_attribute(std::string_view name) const;
+  /// The name of the attribute that is this very list or dict.
+  std::optional<std::string> attribute_holding(const Value& container) const;
   /// Converts `value` as a call would, and moves it to the model's device.
   void set_attribute(std::string_view name, const Value& value) const;
   /// Sets `training` in the module and all below it, as PyTorch's `train` and `eval` do.

@@ -85,6 +85,8 @@ class RUSHLIGHT_API Value {
   bool is_sequence() const { return kind() == Kind::kList || kind() == Kind::kTuple; }
   /// Whether both are the very same tensor, container or object.
   bool is(const Value& other) const;
+  /// Whether anything else holds this very tensor, container or object.
+  bool is_shared() const;
   /// "List[int]", or the qualified name of a class.
   std::string type_name() const;
 

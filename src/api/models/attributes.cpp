@@ -112,6 +112,29 @@ Value Model::shared_attribute(std::string_view name) const {
   });
 }
 
+std::optional<std::string> Model::attribute_holding(const Value& container) const {
+  return detail::guarded([&]() -> std::optional<std::string> {
+    detail::ModelState& model = Access::unwrap(*this);
+    if (!model.code->is_archive()) return std::nullopt;
+    const std::shared_lock lock(model.turns);
+    rl::PooledSet<const rl::Object*> seen;
+    std::vector<std::pair<std::string, const rl::Object*>> pending{
+        {"", &model.module.as<rl::Object>()}};
+    while (!pending.empty()) {
+      const auto [prefix, object] = std::move(pending.back());
+      pending.pop_back();
+      for (size_t i = 0; i < object->slots.size(); ++i) {
+        const rl::Value& slot = object->slots[i];
+        if (container.is(Access::wrap(slot))) return prefix + object->type->fields()[i];
+        if (slot.is(rl::Value::Tag::kObject) && seen.insert(&slot.as<rl::Object>()).second) {
+          pending.emplace_back(prefix + object->type->fields()[i] + ".", &slot.as<rl::Object>());
+        }
+      }
+    }
+    return std::nullopt;
+  });
+}
+
 void Model::set_attribute(std::string_view name, const Value& value) const {
   detail::guarded([&] {
     detail::ModelState& model = Access::unwrap(*this);

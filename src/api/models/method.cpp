@@ -67,6 +67,20 @@ uint64_t move_arguments(const ModelCode& code, rl::Values& bound) {
   return mover.bytes();
 }
 
+/// The result, if it is a list or a dict that something else holds too, or such items of a tuple.
+rl::Value shared_containers(const rl::Value& result) {
+  const auto is_shared = [](const rl::Value& each) {
+    return (each.is(rl::Value::Tag::kList) || each.is(rl::Value::Tag::kDict)) &&
+           !each.counted()->is_unique();
+  };
+  if (!result.is(rl::Value::Tag::kTuple)) return is_shared(result) ? result : rl::Value();
+  const rl::Values& items = result.as<rl::Tuple>().items;
+  if (std::none_of(items.begin(), items.end(), is_shared)) return {};
+  rl::Values shared;
+  for (const rl::Value& item : items) shared.push_back(is_shared(item) ? item : rl::Value());
+  return rl::make_ref<rl::Tuple>(std::move(shared));
+}
+
 }  // namespace
 
 MethodState::MethodState(ModelState& model, rl::Value self, std::string name,
@@ -118,7 +132,7 @@ rl::Values MethodState::bind(std::span<const Value> arguments, std::span<const K
 }
 
 rl::Value MethodState::run(rl::Span<rl::Value> bound, rl::vm::Tracer* tracer,
-                           rl::prims::Observer* observer) const {
+                           rl::prims::Observer* observer, rl::Value* originals) const {
   rl::prims::CallState state = code.state_for_call();
   state.moves_cpu_operands = entry.moves_cpu_operands;
   state.checks_at_once = !code.options.optimize;
@@ -130,7 +144,11 @@ rl::Value MethodState::run(rl::Span<rl::Value> bound, rl::vm::Tracer* tracer,
   };
   if (!code.is_archive()) return call();
   // The host reads a result while other calls may change the module's lists and dicts.
-  const auto call_for_host = [&] { return rl::with_own_containers(call()); };
+  const auto call_for_host = [&] {
+    rl::Value result = call();
+    if (originals != nullptr) *originals = shared_containers(result);
+    return rl::with_own_containers(std::move(result));
+  };
   if (!writes_state.load(std::memory_order_relaxed)) {
     const std::shared_lock lock(model.turns);
     if (only_reads()) return call_for_host();
@@ -164,6 +182,14 @@ Value Method::call(Span<Value> arguments, Span<Keyword> keywords) const {
   return detail::guarded([&] {
     const detail::MethodState& state = Access::unwrap(*this);
     return Access::wrap(state.run(state.bind(arguments, keywords)));
+  });
+}
+
+Value Method::call(Span<Value> arguments, Span<Keyword> keywords, Value& originals) const {
+  return detail::guarded([&] {
+    const detail::MethodState& state = Access::unwrap(*this);
+    rl::Value& found = Access::unwrap(originals) = rl::Value();
+    return Access::wrap(state.run(state.bind(arguments, keywords), nullptr, nullptr, &found));
   });
 }
 

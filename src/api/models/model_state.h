@@ -26,7 +26,7 @@ struct MethodState {
                   uint64_t* moved_bytes = nullptr) const;
   /// Waits for its turn, and runs with the model's settings.
   rl::Value run(rl::Span<rl::Value> bound, rl::vm::Tracer* tracer = nullptr,
-                rl::prims::Observer* observer = nullptr) const;
+                rl::prims::Observer* observer = nullptr, rl::Value* originals = nullptr) const;
   /// Whether a call leaves the module as it is now. The caller holds a turn.
   bool only_reads() const;
   /// Before a call that writes. The caller holds the turn alone.

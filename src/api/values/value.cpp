@@ -193,6 +193,11 @@ bool Value::is(const Value& other) const {
   return held != nullptr && held == Access::unwrap(other).counted();
 }
 
+bool Value::is_shared() const {
+  const auto* held = Access::unwrap(*this).counted();
+  return held != nullptr && !held->is_unique();
+}
+
 Value::Kind Value::kind() const {
   const rl::Value& value = Access::unwrap(*this);
   switch (value.tag()) {

@@ -287,8 +287,8 @@ inline bool IValue::equals(const IValue& other) const {
   const auto is_like = [](const IValue& a, const IValue& b) {
     return a.isSameIdentity(b) || a == b;
   };
-  const std::vector<IValue>& items = contents_->items();
-  const std::vector<IValue>& theirs = other.contents_->items();
+  const std::vector<IValue>& items = contents()->items();
+  const std::vector<IValue>& theirs = other.contents()->items();
   if (items.size() != theirs.size()) return false;
   if (!isGenericDict()) return std::equal(items.begin(), items.end(), theirs.begin(), is_like);
   const impl::GenericDict table = other.toGenericDict();
@@ -304,7 +304,7 @@ inline IValue IValue::deepcopy() const {
   if (!contents_) return *this;
   IValue copy(kind_, {});
   copy.contents_->type_name = type_name();
-  for (const IValue& item : contents_->items())
+  for (const IValue& item : contents()->items())
     copy.contents_->own_items().push_back(item.deepcopy());
   return copy;
 }

@@ -1,91 +1,19 @@
 #pragma once
 
 #include <any>
-#include <atomic>
 #include <unordered_map>
 
+#include "torch/rushlight/contents.h"
 #include "torch/rushlight/printing.h"
 #include "torch/rushlight/types.h"
 
 namespace rushlight::libtorch {
 
-class IValue;
 template <typename Key, typename Item>
 class Dict;
 namespace jit {
 class Module;
 }
-class Contents;
-
-namespace ivalue {
-
-struct TupleElements : std::vector<IValue> {
-  std::vector<IValue> vec() const;
-};
-
-class Tuple {
- public:
-  static intrusive_ptr<Tuple> create(std::vector<IValue> elements);
-  template <typename... Items>
-  static intrusive_ptr<Tuple> create(const Items&... items) {
-    return create(std::vector<IValue>{IValue(items)...});
-  }
-
-  const TupleElements& elements() const;
-  size_t size() const;
-
- private:
-  friend Contents;
-  friend IValue;
-  explicit Tuple(Contents* contents) : contents_(contents) {}
-
-  Contents* contents_;
-};
-
-}  // namespace ivalue
-
-/// The attribute of a module that a container is, or is a part of.
-struct Home {
-  virtual ~Home() = default;
-  /// Brings in what the model has written since.
-  virtual void fetch() = 0;
-  /// Gives the model what the host has written.
-  virtual void store() = 0;
-};
-
-/// What the handles of one list, tuple or dict share. A dict has its keys and values in turn.
-class Contents {
- public:
-  Contents();
-  explicit Contents(std::vector<IValue> items);
-  /// It is taken apart when the host first looks into it, so that a call does not reach the heap.
-  explicit Contents(Value returned);
-
-  ivalue::TupleElements& items() {
-    if (const auto attribute = home.lock()) attribute->fetch();
-    return own_items();
-  }
-  ivalue::TupleElements& own_items();
-  /// Null once it has been taken apart.
-  const Value* unopened() const { return is_open_ ? nullptr : &returned_; }
-  template <typename Change>
-  void change(const Change& work) {
-    work(items());
-    if (const auto attribute = home.lock()) attribute->store();
-  }
-
-  std::weak_ptr<Home> home;
-  ivalue::Tuple as_tuple{this};
-  /// Of a list or a dict, where its items may not tell: "List[int]".
-  std::string type_name;
-
- private:
-  ivalue::TupleElements items_;
-  Value returned_;
-  std::once_flag once_;
-  std::atomic<bool> is_open_;
-};
-using SharedContents = std::shared_ptr<Contents>;
 
 class IValue {
  public:
@@ -143,12 +71,19 @@ class IValue {
   /// Makes each container in it a part of an attribute.
   void settle_in(const std::weak_ptr<Home>& home) const;
   bool is_container() const { return contents_ != nullptr; }
-  bool has_home() const { return contents_ && !contents_->home.expired(); }
+  void set_original(const Value& original, const std::weak_ptr<Lender>& lender) const {
+    if (!original.is_none()) contents_->set_original(original, lender);
+  }
+  /// For a copy of an attribute that a call returned, those of the attribute.
+  const SharedContents& contents() const {
+    return contents_ && contents_->attribute() ? contents_->attribute() : contents_;
+  }
+  bool has_home() const { return contents_ && !contents()->home.expired(); }
   /// After a call that was given `native`, which was made from this.
   void take_back(const Value& native) const {
     if (!contents_ || mirrors(native)) return;
     follow(native);
-    if (const auto attribute = contents_->home.lock()) attribute->store();
+    if (const auto attribute = contents()->home.lock()) attribute->store();
   }
   /// After a kernel that was given this, which was made from `native`.
   void write_back(const Value& native) const {
@@ -263,7 +198,7 @@ class IValue {
   }
 
   bool isSameIdentity(const IValue& other) const {
-    if (contents_ || other.contents_) return contents_ == other.contents_;
+    if (contents_ || other.contents_) return contents() == other.contents();
     return isNone() || isBool() || isTensor() ? is_same_key(other) : leaf_.is(other.leaf_);
   }
   /// With its own containers and tensors.
@@ -293,7 +228,7 @@ class IValue {
     TORCH_CHECK(kind_ == wanted, "expected ", description, ", but got ", type_name());
     return *this;
   }
-  const SharedContents& list_contents() const { return expect(Kind::kList, "a list").contents_; }
+  const SharedContents& list_contents() const { return expect(Kind::kList, "a list").contents(); }
 
   template <typename T>
   optional<T> as(optional<T>*) const {
@@ -319,7 +254,7 @@ class IValue {
   }
   template <typename Key, typename Item>
   Dict<Key, Item> as(Dict<Key, Item>*) const {
-    return Dict<Key, Item>(expect(Kind::kDict, "a dict").contents_);
+    return Dict<Key, Item>(expect(Kind::kDict, "a dict").contents());
   }
   template <typename... Items>
   std::tuple<Items...> as(std::tuple<Items...>*) const {
@@ -357,7 +292,13 @@ inline std::vector<Value> parts_of(const Value& container) {
 inline ivalue::TupleElements& Contents::own_items() {
   if (is_open_) return items_;
   std::call_once(once_, [&] {
-    for (const Value& part : parts_of(returned_)) items_.emplace_back(part);
+    const bool is_tuple = returned_.kind() == Value::Kind::kTuple;
+    const auto lender = lender_.lock();
+    if (lender && !is_tuple) attribute_ = lender->attribute_contents(original_);
+    for (const Value& part : attribute_ ? std::vector<Value>() : parts_of(returned_)) {
+      items_.emplace_back(part);
+      if (lender && is_tuple) items_.back().set_original(original_.at(items_.size() - 1), lender);
+    }
     is_open_ = true;
   });
   return items_;
@@ -366,8 +307,8 @@ inline ivalue::TupleElements& Contents::own_items() {
 inline Value IValue::native() const {
   if (isTensor()) return Operand(tensor_).value;
   if (!contents_) return leaf_;
-  if (const Value* unopened = contents_->unopened()) return *unopened;
-  const std::vector<IValue>& items = contents_->items();
+  if (const Value* unopened = contents()->unopened()) return *unopened;
+  const std::vector<IValue>& items = contents()->items();
   if (isGenericDict()) {
     std::vector<std::pair<Value, Value>, PoolAllocator<std::pair<Value, Value>>> entries;
     for (size_t i = 0; i < items.size(); i += 2) {
@@ -393,8 +334,8 @@ inline bool IValue::mirrors(const Value& native) const {
   if (isDevice()) return leaf_.as_device() == native.as_device();
   if (isComplexDouble()) return leaf_.as_complex() == native.as_complex();
   if (!contents_) return false;
-  if (contents_->unopened() != nullptr && contents_->unopened()->is(native)) return true;
-  const std::vector<IValue>& items = contents_->own_items();
+  if (contents()->unopened() != nullptr && contents()->unopened()->is(native)) return true;
+  const std::vector<IValue>& items = contents()->own_items();
   const size_t step = isGenericDict() ? 2 : 1;
   if (items.size() != native.size() * step) return false;
   try {
@@ -410,7 +351,7 @@ inline bool IValue::mirrors(const Value& native) const {
 
 inline void IValue::follow(const Value& native) const {
   if (!contents_ || kind_ != native.kind() || mirrors(native)) return;
-  std::vector<IValue>& items = contents_->own_items();
+  std::vector<IValue>& items = contents()->own_items();
   const std::vector<Value> parts = parts_of(native);
   items.resize(parts.size());
   for (size_t i = 0; i < parts.size(); ++i) {
@@ -424,8 +365,8 @@ inline void IValue::follow(const Value& native) const {
 
 inline void IValue::settle_in(const std::weak_ptr<Home>& home) const {
   if (!contents_) return;
-  contents_->home = home;
-  for (const IValue& item : contents_->own_items()) item.settle_in(home);
+  contents()->home = home;
+  for (const IValue& item : contents()->own_items()) item.settle_in(home);
 }
 
 }  // namespace rushlight::libtorch

@@ -1,11 +1,13 @@
 #pragma once
 
+#include <list>
+
 #include "torch/rushlight/containers.h"
 
 namespace rushlight::libtorch::jit {
 
 /// What the handles of one module and of its submodules share.
-class ModuleState {
+class ModuleState : public Lender, public std::enable_shared_from_this<ModuleState> {
  public:
   explicit ModuleState(Model native) : model(std::move(native)) {}
 
@@ -25,11 +27,28 @@ class ModuleState {
         keywords.push_back({name, passed(value, callee, static_cast<size_t>(position))});
       }
       const Change change{edition_};
-      IValue result(callee.call(values, keywords));
+      Value originals;
+      IValue result(callee.call(values, keywords, originals));
       for (size_t i = 0; i < values.size(); ++i) arguments[i].take_back(values[i]);
       for (const Keyword& each : keywords) by_name.at(each.name).take_back(each.value);
+      if (originals.is_none()) return result;
+      for (size_t i = 0; i < values.size(); ++i) {
+        if (originals.is(values[i])) return arguments[i];
+      }
+      result.set_original(originals, weak_from_this());
       return result;
     });
+  }
+
+  SharedContents attribute_contents(const Value& original) override {
+    const std::lock_guard<std::recursive_mutex> lock(mutex_);
+    for (const auto& [name, kept] : kept_) {
+      for (const Value& former : kept->formers) {
+        if (former.is(original)) return kept->value.contents();
+      }
+    }
+    const auto path = translated([&] { return model.attribute_holding(original); });
+    return path ? attribute(*path).contents() : nullptr;
   }
 
   /// A container or a string is kept here, so that references last until the attribute changes.
@@ -128,7 +147,8 @@ class ModuleState {
       if (is_replaced) return;
       seen = state.edition_.load();
       translated([&] { state.model.set_attribute(path, value.native()); });
-      original = state.model.shared_attribute(path);
+      formers.push_back(std::exchange(original, state.model.shared_attribute(path)));
+      formers.remove_if([](const Value& each) { return !each.is_shared(); });
       value.settle_in(weak_from_this());
     }
 
@@ -137,6 +157,8 @@ class ModuleState {
     IValue value;
     /// The model's own container. Once it has another, `value` goes its own way.
     Value original;
+    /// Those that `store` has replaced, while the result of some call may yet stand for one.
+    std::list<Value> formers;
     bool is_replaced = false;
     std::atomic<uint64_t> seen;
   };
