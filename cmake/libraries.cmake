@@ -16,8 +16,7 @@ endfunction()
 
 add_public_library(rushlight_shared SHARED rushlight $<TARGET_OBJECTS:rl_api>)
 set(exports ${PROJECT_SOURCE_DIR}/cmake/exports.map)
-set_source_files_properties(api/operators/libraries.cpp PROPERTIES COMPILE_DEFINITIONS
-                            RUSHLIGHT_SONAME="${rushlight_soname}")
+target_compile_definitions(rl_api PRIVATE RUSHLIGHT_SONAME="${rushlight_soname}")
 set_target_properties(rushlight_shared PROPERTIES VERSION ${PROJECT_VERSION}
                       SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
                       LINK_DEPENDS ${exports})

@@ -37,7 +37,8 @@ set(libtorch_headers
     c10/util/complex.h c10/util/intrusive_ptr.h c10/util/irange.h c10/util/string_view.h
     caffe2/serialize/inline_container.h
     torch/csrc/autograd/autograd_not_implemented_fallback.h torch/csrc/autograd/custom_function.h
-    torch/csrc/autograd/function.h torch/library.h torch/linalg.h torch/serialize/archive.h)
+    torch/csrc/autograd/function.h torch/extension.h torch/library.h
+    torch/serialize/archive.h)
 foreach(header ${libtorch_headers})
   file(CONFIGURE OUTPUT ${libtorch_folder}/include/${header} CONTENT "#include <torch/script.h>\n")
 endforeach()

@@ -114,7 +114,7 @@ void print_outf(Signature form) {
     each.fallback.clear();
     names.push_back(each.name);
   }
-  std::ranges::rotate(form.parameters, form.parameters.begin() + outputs);
+  std::rotate(form.parameters.begin(), form.parameters.begin() + outputs, form.parameters.end());
   fmt::print("inline {0} {1}f({2}) {{ return {1}({3}); }}\n", form.result, form.name,
              parameter_list(form.parameters), fmt::join(names, ", "));
 }

@@ -81,17 +81,17 @@ void check_libraries_bind_here() {
 
 /// The command has an unwinder of its own, and errors pass between it and the library's. Each
 /// aborts on the other's frames unless it has walked a stack before.
-void wake_unwinders(void* library) {
+void wake_unwinders() {
   const auto stop = [](_Unwind_Context*, void*) { return _URC_END_OF_STACK; };
   _Unwind_Backtrace(stop, nullptr);
-  if (void* theirs = dlsym(library, "_Unwind_Backtrace")) {
-    reinterpret_cast<decltype(&_Unwind_Backtrace)>(theirs)(stop, nullptr);
+  void* const shared = dlopen("libgcc_s.so.1", RTLD_NOW);
+  if (void* walk = shared != nullptr ? dlsym(shared, "_Unwind_Backtrace") : nullptr) {
+    reinterpret_cast<decltype(&_Unwind_Backtrace)>(walk)(stop, nullptr);
   }
 }
 
 void open_library(const std::string& path) {
-  // Its registrations may fail, and so throw, while it is being opened.
-  if (void* unwinder = dlopen("libgcc_s.so.1", RTLD_NOW)) wake_unwinders(unwinder);
+  wake_unwinders();
   std::string failure;
   const rl::Override<std::string*> collecting(registration_failure, &failure);
   // Without a slash, the name would be looked for among the system's libraries.

@@ -29,7 +29,8 @@ void for_each_share(int64_t begin, int64_t end, int64_t grain, const Body& body)
     const int64_t first = begin + task * share;
     body(task, first, first + std::min(share, end - first));
   };
-  if (share >= count) return run(0);
+  if (current_task() >= 0) return run(0);
+  if (share >= count) return body(0, begin, end);
   run_tasks(static_cast<int>((count - 1) / share + 1), std::cref(run));
 }
 

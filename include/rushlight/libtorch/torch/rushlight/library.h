@@ -212,7 +212,8 @@ class RegisterOperators {
 
   RegisterOperators() = default;
   template <typename Function>
-  explicit RegisterOperators(const std::string& schema, Function&& function, Options how = {}) {
+  explicit RegisterOperators(const std::string& schema, Function&& function,
+                             Options how = options()) {
     op(schema, std::forward<Function>(function), std::move(how));
   }
   ~RegisterOperators() {}  // NOLINT(modernize-use-equals-default): so that it counts as used.
