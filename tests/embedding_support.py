@@ -150,6 +150,14 @@ class Keeper(nn.Module):
         return sum(self.log)
 
     @torch.jit.export
+    def lend(self) -> tuple[list[int], list[int]]:
+        return self.log, self.log.copy()
+
+    @torch.jit.export
+    def choose(self, other: list[int], own: bool) -> list[int]:
+        return self.log if own else other
+
+    @torch.jit.export
     def restart(self) -> None:
         self.log = [0]
 

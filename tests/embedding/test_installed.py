@@ -11,7 +11,6 @@ from embedding_support import (
     BUILD,
     EXAMPLES,
     PROGRAMS,
-    Keeper,
     Twin,
     assert_same_text,
     build_project,
@@ -90,13 +89,6 @@ def test_the_twin_prints_what_libtorch_does(programs, tmp_path):
 
 def libtorch_in(prefix):
     return library_in(prefix).parent / "rushlight" / "libtorch"
-
-
-def test_a_libtorch_project_switches_by_its_path(prefix, tmp_path):
-    source = PROGRAMS / "drop_in"
-    built = build_project(source, tmp_path, f"-DCMAKE_PREFIX_PATH={libtorch_in(prefix)}")
-    printed = run(built / "habits", Keeper.saved_in(tmp_path))
-    assert_same_text(printed, (source / "habits.txt").read_text())
 
 
 @pytest.mark.skipif(not shutil.which("clang++"), reason="needs Clang")

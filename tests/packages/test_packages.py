@@ -10,11 +10,11 @@ import venv
 
 import pytest
 import torch
+from drop_in_support import files_in
 from embedding_support import (
     BUILD,
     EXAMPLES,
     PROGRAMS,
-    Keeper,
     Twin,
     assert_same_text,
     build_project,
@@ -100,11 +100,11 @@ def test_fetch_content(speech, tmp_path):
     speech.check(built / "streams", "native")
 
 
-def against_libtorch(source, folder):
+def against_libtorch(source, folder, *more):
     root, program = torch.__path__[0], folder / source.stem
     includes = [f"-I{root}/include", f"-I{root}/include/torch/csrc/api/include"]
     libraries = [f"-L{root}/lib", f"-Wl,-rpath,{root}/lib", "-ltorch_cpu", "-lc10"]
-    run("g++", "-std=c++20", source, "-o", program, *includes, *libraries)
+    run("g++", "-std=c++20", source, *more, "-o", program, *includes, *libraries)
     return program
 
 
@@ -113,9 +113,10 @@ def test_libtorch_prints_what_the_twin_expects(tmp_path):
     assert_same_text(printed, (PROGRAMS / "twin.txt").read_text())
 
 
-def test_libtorch_prints_what_the_drop_in_expects(tmp_path):
-    source = PROGRAMS / "drop_in" / "habits.cpp"
-    printed = run(against_libtorch(source, tmp_path), Keeper.saved_in(tmp_path))
+@pytest.mark.parametrize("names", ["habits", "details", "extensions operators"])
+def test_libtorch_prints_what_the_drop_in_expects(tmp_path, names):
+    source, *more = (PROGRAMS / "drop_in" / f"{name}.cpp" for name in names.split())
+    printed = run(against_libtorch(source, tmp_path, *more), files_in(tmp_path))
     assert_same_text(printed, source.with_suffix(".txt").read_text())
 
 

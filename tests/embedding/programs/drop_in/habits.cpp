@@ -178,7 +178,7 @@ void modules(torch::jit::Module& model) {
 int main(int, char** argv) {
   const c10::DeviceGuard guard{torch::Device(torch::kCPU)};
   torch::jit::getProfilingMode() = false;
-  torch::jit::Module model = torch::jit::load(argv[1]);
+  torch::jit::Module model = torch::jit::load(std::string(argv[1]) + "/keeper.pt");
   numbers();
   operators();
   printing();
