@@ -10,6 +10,7 @@ nanobind_add_module(python_module NB_DOMAIN rushlight NB_SUPPRESS_WARNINGS NOMIN
 set_target_properties(nanobind-static PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 target_link_libraries(python_module PRIVATE rl_api Python::NumPy)
 target_link_options(python_module PRIVATE -Wl,--exclude-libs,ALL -Wl,--as-needed)
+stand_in_for_library(python_module)
 set(package ${PROJECT_BINARY_DIR}/python/rushlight)
 set_target_properties(python_module PROPERTIES OUTPUT_NAME _native
                       LIBRARY_OUTPUT_DIRECTORY ${package})

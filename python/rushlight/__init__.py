@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from rushlight import _native
+from rushlight._libraries import load_library
 from rushlight._module import Module, compile, load
 from rushlight._native import (
     Device,
@@ -46,6 +47,7 @@ __all__ = [
     "from_dlpack",
     "gradients",
     "load",
+    "load_library",
     "no_grad",
     "register_operator",
     "set_memory_limit",

@@ -158,6 +158,7 @@ def call_operator(name: str, /, *args: Any, **kwargs: Any) -> Any:
 def register_operator(schema: str, function: Callable[..., Any], /) -> None:
     """Adds an operator for the models that are loaded afterwards."""
 
+def load_library(path: str, /) -> None: ...
 def set_thread_count(count: int, /) -> None:
     """How many threads an operator may use. Zero restores the default."""
 

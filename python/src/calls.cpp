@@ -133,6 +133,7 @@ void bind_calls(nb::module_& module) {
         schema, [kept](Span<Value> arguments) { return run_python_operator(kept, arguments); });
     kept.inc_ref();
   });
+  module.def("load_library", load_library);
   // These two return the setting that they replace.
   module.def("exchange_time_limit",
              [](double seconds) { return std::exchange(settings.time_limit, seconds); });

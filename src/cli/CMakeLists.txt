@@ -5,6 +5,7 @@ add_executable(rushlight ${sources})
 compile_alone(invocation.cpp)
 set_target_properties(rushlight PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_link_libraries(rushlight PRIVATE rl_api CLI11::CLI11 nlohmann_json::nlohmann_json)
+stand_in_for_library(rushlight)
 # Nothing here is hot, and CLI11 and the JSON library are large.
 target_compile_options(rushlight PRIVATE $<$<CONFIG:Release>:-Os>)
 if(CMAKE_BUILD_TYPE STREQUAL "Release")

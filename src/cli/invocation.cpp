@@ -221,6 +221,9 @@ class Parser {
     });
     add_option("--memory-limit", "SIZE", "Fail if it needs more: 500M, 2G",
                [this](const std::string& text) { result_.memory_limit = parse_size(text); });
+    add_option("--library", "PATH", "First load this shared library of operators",
+               [this](const std::string& path) { result_.libraries.push_back(path); })
+        ->take_all();
   }
 
   void add_arguments_option() {

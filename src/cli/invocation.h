@@ -27,6 +27,7 @@ struct Invocation {
   std::string entry{Model::kCall};
   LoadOptions load;
   std::vector<std::string> inputs;
+  std::vector<std::string> libraries;
   std::optional<std::string> arguments_file;
   std::optional<std::string> output;
   /// The names or positions of the arguments to take gradients for.

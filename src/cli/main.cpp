@@ -9,6 +9,7 @@
 
 #include "cli/commands.h"
 #include "cli/output.h"
+#include "rushlight/operators.h"
 #include "rushlight/settings.h"
 
 namespace rushlight::cli {
@@ -54,6 +55,7 @@ void execute(const Invocation& invocation) {
   }
   set_thread_count(invocation.threads);
   set_memory_limit(invocation.memory_limit);
+  for (const std::string& path : invocation.libraries) load_library(path);
   // A benchmark applies it to each call.
   const TimeLimit limit(invocation.command == Invocation::Command::kBench ? 0 : invocation.timeout);
   switch (invocation.command) {
