@@ -85,6 +85,8 @@ class RUSHLIGHT_API Value {
   bool is_sequence() const { return kind() == Kind::kList || kind() == Kind::kTuple; }
   /// Whether both are the very same tensor, container or object.
   bool is(const Value& other) const;
+  /// Whether anything else holds this very tensor, container or object.
+  bool is_shared() const;
   /// "List[int]", or the qualified name of a class.
   std::string type_name() const;
 
@@ -109,6 +111,9 @@ class RUSHLIGHT_API Value {
   std::vector<Value> items() const;
   /// Of a dict, in order.
   std::vector<std::pair<Value, Value>> entries() const;
+  /// Gives a list or a dict the contents of another, converted to its types. For the arguments of
+  /// an operator: no other thread may be using it.
+  void assign_contents(const Value& other) const;
   /// Of a named tuple, an object or a module. Empty for anything else.
   std::vector<std::string> field_names() const;
 

@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from rushlight import _native, _tensor
+from rushlight._libraries import load_library
 from rushlight._module import Module, compile, load
 from rushlight._native import (
     Device,
@@ -51,6 +52,7 @@ __all__ = [
     "from_numpy",
     "gradients",
     "load",
+    "load_library",
     "no_grad",
     "register_operator",
     "set_memory_limit",

@@ -28,6 +28,7 @@ struct Invocation {
   std::string entry{Model::kCall};
   LoadOptions load;
   std::vector<std::string> inputs;
+  std::vector<std::string> libraries;
   std::optional<std::string> arguments_file;
   std::optional<std::string> output;
   /// What is done to the result before it is printed or written.

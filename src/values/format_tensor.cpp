@@ -75,9 +75,12 @@ class ElementPrinter {
     return positions;
   }
 
+  /// A scalar holds only its bits.
+  bool is_unsigned_long() const { return tensor_.dtype() == DType::kUInt64; }
+
   void gather(int64_t dim, int64_t offset) {
     if (dim == tensor_.dim()) {
-      const DType dtype = tensor_.dtype();
+      const DType dtype = is_unsigned_long() ? DType::kInt64 : tensor_.dtype();
       return elements_.push_back(Scalar::load(dtype, tensor_.data() + offset * item_size(dtype)));
     }
     for (const int64_t i : shown_positions(dim)) {
@@ -97,7 +100,9 @@ class ElementPrinter {
     for (const Scalar& element : elements_) {
       if (element.is_bool() || element.is_int()) {
         const char* truth = element.to_bool() ? "True" : "False";
-        cells_.push_back(element.is_bool() ? truth : std::to_string(element.to_int()));
+        cells_.push_back(element.is_bool()    ? truth
+                         : is_unsigned_long() ? std::to_string(uint64_t(element.to_int()))
+                                              : std::to_string(element.to_int()));
         width_ = std::max(width_, cells_.back().size());
         continue;
       }

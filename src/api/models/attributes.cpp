@@ -56,6 +56,14 @@ rl::Value ModelState::object_at(std::string_view path) const {
 
 using detail::Access;
 
+std::string Model::class_name(std::string_view submodule) const {
+  return detail::guarded([&] {
+    detail::ModelState& model = Access::unwrap(*this);
+    const std::shared_lock lock(model.turns);
+    return std::string(model.object_at(submodule).as<rl::Object>().type->name());
+  });
+}
+
 std::vector<std::string> Model::attribute_names(std::string_view submodule) const {
   return detail::guarded([&] {
     detail::ModelState& model = Access::unwrap(*this);
@@ -101,6 +109,29 @@ Value Model::shared_attribute(std::string_view name) const {
     const rl::Object& object = owner.as<rl::Object>();
     const std::optional<size_t> slot = object.type->find_field(leaf);
     return slot ? Access::wrap(object.slots[*slot]) : Value();
+  });
+}
+
+std::optional<std::string> Model::attribute_holding(const Value& container) const {
+  return detail::guarded([&]() -> std::optional<std::string> {
+    detail::ModelState& model = Access::unwrap(*this);
+    if (!model.code->is_archive()) return std::nullopt;
+    const std::shared_lock lock(model.turns);
+    rl::PooledSet<const rl::Object*> seen;
+    std::vector<std::pair<std::string, const rl::Object*>> pending{
+        {"", &model.module.as<rl::Object>()}};
+    while (!pending.empty()) {
+      const auto [prefix, object] = std::move(pending.back());
+      pending.pop_back();
+      for (size_t i = 0; i < object->slots.size(); ++i) {
+        const rl::Value& slot = object->slots[i];
+        if (container.is(Access::wrap(slot))) return prefix + object->type->fields()[i];
+        if (slot.is(rl::Value::Tag::kObject) && seen.insert(&slot.as<rl::Object>()).second) {
+          pending.emplace_back(prefix + object->type->fields()[i] + ".", &slot.as<rl::Object>());
+        }
+      }
+    }
+    return std::nullopt;
   });
 }
 

@@ -19,12 +19,6 @@ def to_mkldnn(self: Tensor, dtype: Optional[int] = None) -> Tensor:
     return aten._to_copy(self, dtype=dtype, memory_format=torch.contiguous_format)
 
 
-def to_dense(
-    self: Tensor, dtype: Optional[int] = None, *, masked_grad: Optional[bool] = None
-) -> Tensor:
-    return self if dtype is None else self.to(dtype)
-
-
 def _mkldnn_transpose(self: Tensor, dim0: int, dim1: int) -> Tensor:
     return self.transpose(dim0, dim1).clone(memory_format=torch.contiguous_format)
 

@@ -183,7 +183,6 @@ from rushlight.mkldnn import (
     mkldnn_max_pool3d,
     mkldnn_reorder_conv2d_weight,
     mkldnn_reorder_conv3d_weight,
-    to_dense,
     to_mkldnn,
 )
 from rushlight.narrow_products import (

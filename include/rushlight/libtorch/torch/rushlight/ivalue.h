@@ -1,93 +1,19 @@
 #pragma once
 
 #include <any>
-#include <atomic>
 #include <unordered_map>
 
+#include "torch/rushlight/contents.h"
 #include "torch/rushlight/printing.h"
 #include "torch/rushlight/types.h"
 
 namespace rushlight::libtorch {
 
-class IValue;
 template <typename Key, typename Item>
 class Dict;
-template <typename T>
-using intrusive_ptr = std::shared_ptr<T>;
 namespace jit {
 class Module;
 }
-class Contents;
-
-namespace ivalue {
-
-struct TupleElements : std::vector<IValue> {
-  std::vector<IValue> vec() const;
-};
-
-class Tuple {
- public:
-  static intrusive_ptr<Tuple> create(std::vector<IValue> elements);
-  template <typename... Items>
-  static intrusive_ptr<Tuple> create(const Items&... items) {
-    return create(std::vector<IValue>{IValue(items)...});
-  }
-
-  const TupleElements& elements() const;
-  size_t size() const;
-
- private:
-  friend Contents;
-  friend IValue;
-  explicit Tuple(Contents* contents) : contents_(contents) {}
-
-  Contents* contents_;
-};
-
-}  // namespace ivalue
-
-/// The attribute of a module that a container is, or is a part of.
-struct Home {
-  virtual ~Home() = default;
-  /// Brings in what the model has written since.
-  virtual void fetch() = 0;
-  /// Gives the model what the host has written.
-  virtual void store() = 0;
-};
-
-/// What the handles of one list, tuple or dict share. A dict has its keys and values in turn.
-class Contents {
- public:
-  Contents();
-  explicit Contents(std::vector<IValue> items);
-  /// It is taken apart when the host first looks into it, so that a call does not reach the heap.
-  explicit Contents(Value returned);
-
-  ivalue::TupleElements& items() {
-    if (const auto attribute = home.lock()) attribute->fetch();
-    return own_items();
-  }
-  ivalue::TupleElements& own_items();
-  /// Null once it has been taken apart.
-  const Value* unopened() const { return is_open_ ? nullptr : &returned_; }
-  template <typename Change>
-  void change(const Change& work) {
-    work(items());
-    if (const auto attribute = home.lock()) attribute->store();
-  }
-
-  std::weak_ptr<Home> home;
-  ivalue::Tuple as_tuple{this};
-  /// Of a list, where its items may not tell: "List[int]".
-  std::string type_name;
-
- private:
-  ivalue::TupleElements items_;
-  Value returned_;
-  std::once_flag once_;
-  std::atomic<bool> is_open_;
-};
-using SharedContents = std::shared_ptr<Contents>;
 
 class IValue {
  public:
@@ -101,6 +27,9 @@ class IValue {
   IValue(std::string_view text) : IValue(std::string(text)) {}
   IValue(Device device) : IValue(Value(device.native())) {}
   IValue(ScalarType dtype) : IValue(static_cast<int64_t>(dtype)) {}
+  IValue(Layout layout) : IValue(static_cast<int64_t>(layout)) {}
+  IValue(MemoryFormat format) : IValue(static_cast<int64_t>(format)) {}
+  IValue(const Generator& generator) : IValue(generator.native()) {}
   IValue(TypeMeta dtype) : IValue(dtype.toScalarType()) {}
   IValue(Tensor tensor) : kind_(Kind::kTensor), tensor_(std::move(tensor)) {}
   template <typename T>
@@ -117,6 +46,8 @@ class IValue {
   IValue(ArrayRef<T> items) : IValue(List<T>(items)) {}
   template <typename T>
   IValue(const std::vector<T>& items) : IValue(List<T>(items)) {}
+  template <typename T, size_t kSize>
+  IValue(const std::array<T, kSize>& items) : IValue(std::vector<T>(items.begin(), items.end())) {}
   template <typename Key, typename Item>
   IValue(const Dict<Key, Item>& entries) : kind_(Kind::kDict), contents_(entries.contents_) {}
   template <typename Key, typename Item>
@@ -140,9 +71,23 @@ class IValue {
   /// Makes each container in it a part of an attribute.
   void settle_in(const std::weak_ptr<Home>& home) const;
   bool is_container() const { return contents_ != nullptr; }
-  /// Tells the attribute that it is a part of, if any, of a change.
-  void store() const {
-    if (const auto attribute = contents_->home.lock()) attribute->store();
+  void set_original(const Value& original, const std::weak_ptr<Lender>& lender) const {
+    if (!original.is_none()) contents_->set_original(original, lender);
+  }
+  /// For a copy of an attribute that a call returned, those of the attribute.
+  const SharedContents& contents() const {
+    return contents_ && contents_->attribute() ? contents_->attribute() : contents_;
+  }
+  bool has_home() const { return contents_ && !contents()->home.expired(); }
+  /// After a call that was given `native`, which was made from this.
+  void take_back(const Value& native) const {
+    if (!contents_ || mirrors(native)) return;
+    follow(native);
+    if (const auto attribute = contents()->home.lock()) attribute->store();
+  }
+  /// After a kernel that was given this, which was made from `native`.
+  void write_back(const Value& native) const {
+    if ((isList() || isGenericDict()) && !mirrors(native)) native.assign_contents(this->native());
   }
 
   bool isNone() const { return kind_ == Kind::kNone; }
@@ -162,6 +107,8 @@ class IValue {
   bool isBoolList() const { return isList() && type_name() == "List[bool]"; }
   bool isGenericDict() const { return kind_ == Kind::kDict; }
   bool isModule() const { return kind_ == Kind::kModule; }
+  bool isEnum() const { return kind_ == Kind::kEnum; }
+  bool isFuture() const { return kind_ == Kind::kFuture; }
   bool isObject() const { return isModule() || kind_ == Kind::kObject; }
   TypePtr type() const { return Type::spelled(type_name()); }
   std::string tagKind() const {
@@ -175,6 +122,7 @@ class IValue {
 
   bool toBool() const { return expect(Kind::kBool, "a bool").leaf_.as_bool(); }
   int64_t toInt() const { return expect(Kind::kInt, "an int").leaf_.as_int(); }
+  int64_t toSymInt() const { return toInt(); }
   double toDouble() const { return expect(Kind::kFloat, "a float").leaf_.as_float(); }
   Scalar toScalar() const {
     return Scalar((isScalar() ? *this : expect(Kind::kInt, "a number")).leaf_);
@@ -208,6 +156,7 @@ class IValue {
   Dict<IValue, IValue> toGenericDict() const;
   std::vector<Tensor> toTensorVector() const { return to<std::vector<Tensor>>(); }
   std::vector<int64_t> toIntVector() const { return to<std::vector<int64_t>>(); }
+  DimVector toDimVector() const { return DimVector(IntArrayRef(toIntVector())); }
   std::vector<double> toDoubleVector() const { return to<std::vector<double>>(); }
   jit::Module toModule() const;
 
@@ -223,12 +172,16 @@ class IValue {
       return static_cast<T>(toInt());
     } else if constexpr (std::is_floating_point_v<T>) {
       return static_cast<T>(toDouble());
-    } else if constexpr (std::is_same_v<T, std::string>) {
+    } else if constexpr (std::is_same_v<T, std::string> || std::is_same_v<T, std::string_view>) {
       return toStringRef();
     } else if constexpr (std::is_same_v<T, Device>) {
       return toDevice();
     } else if constexpr (std::is_same_v<T, Scalar>) {
       return toScalar();
+    } else if constexpr (kIsComplex<T>) {
+      return toScalar().to<T>();
+    } else if constexpr (std::is_same_v<T, Generator>) {
+      return Generator(native());
     } else {
       return as(static_cast<T*>(nullptr));
     }
@@ -244,6 +197,15 @@ class IValue {
                       : mirrors(other.native());
   }
 
+  bool isSameIdentity(const IValue& other) const {
+    if (contents_ || other.contents_) return contents() == other.contents();
+    return isNone() || isBool() || isTensor() ? is_same_key(other) : leaf_.is(other.leaf_);
+  }
+  /// With its own containers and tensors.
+  IValue deepcopy() const;
+
+  friend bool operator==(const IValue& a, const IValue& b) { return a.equals(b); }
+  friend bool operator!=(const IValue& a, const IValue& b) { return !a.equals(b); }
   friend std::ostream& operator<<(std::ostream& stream, const IValue& value) {
     if (value.isTensor()) return stream << value.tensor_;
     return stream << (value.isString() ? value.toStringRef() : value.native().to_string());
@@ -256,16 +218,17 @@ class IValue {
   IValue(Kind kind, std::vector<IValue> items)
       : kind_(kind), contents_(std::make_shared<Contents>(std::move(items))) {}
 
+  bool equals(const IValue& other) const;
   std::string type_name() const {
     if (isTensor()) return "Tensor";
-    if (isList() && !contents_->type_name.empty()) return contents_->type_name;
+    if (contents_ && !contents_->type_name.empty()) return contents_->type_name;
     return (leaf_.is_none() ? native() : leaf_).type_name();
   }
   const IValue& expect(Kind wanted, const char* description) const {
     TORCH_CHECK(kind_ == wanted, "expected ", description, ", but got ", type_name());
     return *this;
   }
-  const SharedContents& list_contents() const { return expect(Kind::kList, "a list").contents_; }
+  const SharedContents& list_contents() const { return expect(Kind::kList, "a list").contents(); }
 
   template <typename T>
   optional<T> as(optional<T>*) const {
@@ -281,9 +244,17 @@ class IValue {
   std::vector<T> as(std::vector<T>*) const {
     return to<List<T>>().vec();
   }
+  template <typename T, size_t kSize>
+  std::array<T, kSize> as(std::array<T, kSize>*) const {
+    const ArrayRef<IValue> items = toListRef();
+    TORCH_CHECK(items.size() == kSize, "the list has ", items.size(), " items, not ", kSize);
+    std::array<T, kSize> converted;
+    for (size_t i = 0; i < kSize; ++i) converted[i] = items[i].to<T>();
+    return converted;
+  }
   template <typename Key, typename Item>
   Dict<Key, Item> as(Dict<Key, Item>*) const {
-    return Dict<Key, Item>(expect(Kind::kDict, "a dict").contents_);
+    return Dict<Key, Item>(expect(Kind::kDict, "a dict").contents());
   }
   template <typename... Items>
   std::tuple<Items...> as(std::tuple<Items...>*) const {
@@ -321,7 +292,13 @@ inline std::vector<Value> parts_of(const Value& container) {
 inline ivalue::TupleElements& Contents::own_items() {
   if (is_open_) return items_;
   std::call_once(once_, [&] {
-    for (const Value& part : parts_of(returned_)) items_.emplace_back(part);
+    const bool is_tuple = returned_.kind() == Value::Kind::kTuple;
+    const auto lender = lender_.lock();
+    if (lender && !is_tuple) attribute_ = lender->attribute_contents(original_);
+    for (const Value& part : attribute_ ? std::vector<Value>() : parts_of(returned_)) {
+      items_.emplace_back(part);
+      if (lender && is_tuple) items_.back().set_original(original_.at(items_.size() - 1), lender);
+    }
     is_open_ = true;
   });
   return items_;
@@ -330,8 +307,8 @@ inline ivalue::TupleElements& Contents::own_items() {
 inline Value IValue::native() const {
   if (isTensor()) return Operand(tensor_).value;
   if (!contents_) return leaf_;
-  if (const Value* unopened = contents_->unopened()) return *unopened;
-  const std::vector<IValue>& items = contents_->items();
+  if (const Value* unopened = contents()->unopened()) return *unopened;
+  const std::vector<IValue>& items = contents()->items();
   if (isGenericDict()) {
     std::vector<std::pair<Value, Value>, PoolAllocator<std::pair<Value, Value>>> entries;
     for (size_t i = 0; i < items.size(); i += 2) {
@@ -357,8 +334,8 @@ inline bool IValue::mirrors(const Value& native) const {
   if (isDevice()) return leaf_.as_device() == native.as_device();
   if (isComplexDouble()) return leaf_.as_complex() == native.as_complex();
   if (!contents_) return false;
-  if (contents_->unopened() != nullptr && contents_->unopened()->is(native)) return true;
-  const std::vector<IValue>& items = contents_->own_items();
+  if (contents()->unopened() != nullptr && contents()->unopened()->is(native)) return true;
+  const std::vector<IValue>& items = contents()->own_items();
   const size_t step = isGenericDict() ? 2 : 1;
   if (items.size() != native.size() * step) return false;
   try {
@@ -374,7 +351,7 @@ inline bool IValue::mirrors(const Value& native) const {
 
 inline void IValue::follow(const Value& native) const {
   if (!contents_ || kind_ != native.kind() || mirrors(native)) return;
-  std::vector<IValue>& items = contents_->own_items();
+  std::vector<IValue>& items = contents()->own_items();
   const std::vector<Value> parts = parts_of(native);
   items.resize(parts.size());
   for (size_t i = 0; i < parts.size(); ++i) {
@@ -388,8 +365,8 @@ inline void IValue::follow(const Value& native) const {
 
 inline void IValue::settle_in(const std::weak_ptr<Home>& home) const {
   if (!contents_) return;
-  contents_->home = home;
-  for (const IValue& item : contents_->own_items()) item.settle_in(home);
+  contents()->home = home;
+  for (const IValue& item : contents()->own_items()) item.settle_in(home);
 }
 
 }  // namespace rushlight::libtorch

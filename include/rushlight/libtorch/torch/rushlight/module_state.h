@@ -1,11 +1,13 @@
 #pragma once
 
+#include <list>
+
 #include "torch/rushlight/containers.h"
 
 namespace rushlight::libtorch::jit {
 
 /// What the handles of one module and of its submodules share.
-class ModuleState {
+class ModuleState : public Lender, public std::enable_shared_from_this<ModuleState> {
  public:
   explicit ModuleState(Model native) : model(std::move(native)) {}
 
@@ -25,11 +27,28 @@ class ModuleState {
         keywords.push_back({name, passed(value, callee, static_cast<size_t>(position))});
       }
       const Change change{edition_};
-      IValue result(callee.call(values, keywords));
-      for (size_t i = 0; i < values.size(); ++i) take_back(arguments[i], values[i]);
-      for (const Keyword& each : keywords) take_back(by_name.at(each.name), each.value);
+      Value originals;
+      IValue result(callee.call(values, keywords, originals));
+      for (size_t i = 0; i < values.size(); ++i) arguments[i].take_back(values[i]);
+      for (const Keyword& each : keywords) by_name.at(each.name).take_back(each.value);
+      if (originals.is_none()) return result;
+      for (size_t i = 0; i < values.size(); ++i) {
+        if (originals.is(values[i])) return arguments[i];
+      }
+      result.set_original(originals, weak_from_this());
       return result;
     });
+  }
+
+  SharedContents attribute_contents(const Value& original) override {
+    const std::lock_guard<std::recursive_mutex> lock(mutex_);
+    for (const auto& [name, kept] : kept_) {
+      for (const Value& former : kept->formers) {
+        if (former.is(original)) return kept->value.contents();
+      }
+    }
+    const auto path = translated([&] { return model.attribute_holding(original); });
+    return path ? attribute(*path).contents() : nullptr;
   }
 
   /// A container or a string is kept here, so that references last until the attribute changes.
@@ -49,9 +68,17 @@ class ModuleState {
     });
   }
 
+  /// A list or a dict becomes the attribute's own, unless it is another's or had to be converted.
   void set_attribute(const std::string& path, const IValue& value) {
     const Change change{edition_};
-    translated([&] { model.set_attribute(path, value.native()); });
+    translated([&] {
+      model.set_attribute(path, value.native());
+      if (!value.is_container()) return;
+      const std::lock_guard<std::recursive_mutex> lock(mutex_);
+      kept_.erase(path);
+      if (value.has_home() || !value.mirrors(model.attribute(path))) return;
+      value.settle_in(kept_[path] = std::make_shared<Kept>(*this, path, value));
+    });
   }
 
   void replace(Model moved) {
@@ -59,17 +86,25 @@ class ModuleState {
     model = std::move(moved);
   }
 
-  const FunctionSchema& schema(const std::string& path, const std::string& name,
-                               const std::string& owner) {
+  std::string class_name(const std::string& path) const {
+    return translated([&] { return model.class_name(path); });
+  }
+
+  const FunctionSchema& schema(const std::string& path, const std::string& name) {
     const std::lock_guard<std::recursive_mutex> lock(mutex_);
     if (const auto known = schemas_.find(path); known != schemas_.end()) return known->second;
     return translated([&]() -> const FunctionSchema& {
       const rushlight::Method method = model.method(path);
       const std::vector<std::string> names = method.argument_names();
       const std::vector<std::string> types = method.argument_types();
-      std::vector<Argument> arguments = {{"self", owner}};
+      std::vector<Argument> arguments;
+      const size_t dot = path.rfind('.');
+      if (!model.source()) {
+        arguments.emplace_back("self", class_name(dot == path.npos ? "" : path.substr(0, dot)));
+      }
       for (size_t i = 0; i < names.size(); ++i) arguments.emplace_back(names[i], types[i]);
-      return schemas_.try_emplace(path, name, arguments, Argument("", method.result_type()))
+      return schemas_
+          .try_emplace(path, name, arguments, std::vector<Argument>{{"", method.result_type()}})
           .first->second;
     });
   }
@@ -112,7 +147,8 @@ class ModuleState {
       if (is_replaced) return;
       seen = state.edition_.load();
       translated([&] { state.model.set_attribute(path, value.native()); });
-      original = state.model.shared_attribute(path);
+      formers.push_back(std::exchange(original, state.model.shared_attribute(path)));
+      formers.remove_if([](const Value& each) { return !each.is_shared(); });
       value.settle_in(weak_from_this());
     }
 
@@ -121,6 +157,8 @@ class ModuleState {
     IValue value;
     /// The model's own container. Once it has another, `value` goes its own way.
     Value original;
+    /// Those that `store` has replaced, while the result of some call may yet stand for one.
+    std::list<Value> formers;
     bool is_replaced = false;
     std::atomic<uint64_t> seen;
   };
@@ -135,12 +173,6 @@ class ModuleState {
       // The call gives the fuller message.
       return argument.native();
     }
-  }
-
-  static void take_back(const IValue& argument, const Value& given) {
-    if (!argument.is_container() || argument.mirrors(given)) return;
-    argument.follow(given);
-    argument.store();
   }
 
   std::atomic<uint64_t> edition_{0};

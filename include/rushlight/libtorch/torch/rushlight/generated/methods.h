@@ -123,10 +123,12 @@ Tensor broadcast_to(IntArrayRef size) const { return operate<Tensor>("aten::broa
 Tensor bucketize(const Tensor& boundaries, bool out_int32 = false, bool right = false) const { return operate<Tensor>("aten::bucketize.Tensor", {*this, boundaries, out_int32, right}, {"out_int32", "right"}); }
 Tensor cauchy(double median = 0.0, double sigma = 1.0, optional<Generator> generator = {}) const { return operate<Tensor>("aten::cauchy.", {*this, median, sigma, generator}, {"generator"}); }
 Tensor& cauchy_(double median = 0.0, double sigma = 1.0, optional<Generator> generator = {}) const { return write_to(*this, "aten::cauchy_.", {*this, median, sigma, generator}, {"generator"}); }
+Tensor ccol_indices() const { return operate<Tensor>("aten::ccol_indices.", {*this}); }
 Tensor ceil() const { return operate<Tensor>("aten::ceil.", {*this}); }
 Tensor& ceil_() const { return write_to(*this, "aten::ceil_.", {*this}); }
 Tensor celu(const Scalar& alpha = 1.0) const { return operate<Tensor>("aten::celu.", {*this, alpha}); }
 Tensor& celu_(const Scalar& alpha = 1.0) const { return write_to(*this, "aten::celu_.", {*this, alpha}); }
+Tensor chalf(optional<MemoryFormat> memory_format = {}) const { return operate<Tensor>("aten::chalf", {*this, memory_format}, {"memory_format"}); }
 Tensor channel_shuffle(int64_t groups) const { return operate<Tensor>("aten::channel_shuffle.", {*this, groups}); }
 Tensor cholesky(bool upper = false) const { return operate<Tensor>("aten::cholesky.", {*this, upper}); }
 Tensor cholesky_inverse(bool upper = false) const { return operate<Tensor>("aten::cholesky_inverse.", {*this, upper}); }
@@ -149,12 +151,16 @@ Tensor clip(const optional<Tensor>& min, const optional<Tensor>& max = {}) const
 Tensor& clip_(const optional<Scalar>& min = {}, const optional<Scalar>& max = {}) const { return write_to(*this, "aten::clip_.", {*this, min, max}); }
 Tensor& clip_(const optional<Tensor>& min, const optional<Tensor>& max = {}) const { return write_to(*this, "aten::clip_.Tensor", {*this, min, max}); }
 Tensor clone(optional<MemoryFormat> memory_format = {}) const { return operate<Tensor>("aten::clone.", {*this, memory_format}, {"memory_format"}); }
+Tensor coalesce() const { return operate<Tensor>("aten::coalesce.", {*this}); }
 Tensor col2im(IntArrayRef output_size, IntArrayRef kernel_size, IntArrayRef dilation, IntArrayRef padding, IntArrayRef stride) const { return operate<Tensor>("aten::col2im.", {*this, output_size, kernel_size, dilation, padding, stride}); }
+Tensor col_indices() const { return operate<Tensor>("aten::col_indices.", {*this}); }
 Tensor combinations(int64_t r = 2, bool with_replacement = false) const { return operate<Tensor>("aten::combinations", {*this, r, with_replacement}); }
 Tensor conj() const { return operate<Tensor>("aten::conj.", {*this}); }
 Tensor conj_physical() const { return operate<Tensor>("aten::conj_physical.", {*this}); }
 Tensor& conj_physical_() const { return write_to(*this, "aten::conj_physical_.", {*this}); }
 Tensor constant_pad_nd(IntArrayRef pad, const Scalar& value = 0) const { return operate<Tensor>("aten::constant_pad_nd.", {*this, pad, value}); }
+Tensor conv_depthwise3d(const Tensor& weight, IntArrayRef kernel_size, const optional<Tensor>& bias, IntArrayRef stride, IntArrayRef padding, IntArrayRef dilation) const { return operate<Tensor>("aten::conv_depthwise3d", {*this, weight, kernel_size, bias, stride, padding, dilation}); }
+Tensor conv_tbc(const Tensor& weight, const Tensor& bias, int64_t pad = 0) const { return operate<Tensor>("aten::conv_tbc", {*this, weight, bias, pad}); }
 Tensor copy(const Tensor& src, bool non_blocking = false) const { return operate<Tensor>("aten::copy.", {*this, src, non_blocking}); }
 Tensor& copy_(const Tensor& src, bool non_blocking = false) const { return write_to(*this, "aten::copy_.", {*this, src, non_blocking}); }
 Tensor& copy_(int64_t other) const { return write_to(*this, "aten::copy_.int", {*this, other}); }
@@ -173,8 +179,13 @@ Tensor count_nonzero(IntArrayRef dim) const { return operate<Tensor>("aten::coun
 Tensor cov(int64_t correction = 1, const optional<Tensor>& fweights = {}, const optional<Tensor>& aweights = {}) const { return operate<Tensor>("aten::cov", {*this, correction, fweights, aweights}, {"correction", "fweights", "aweights"}); }
 Tensor cross(const Tensor& other, optional<int64_t> dim = {}) const { return operate<Tensor>("aten::cross.", {*this, other, dim}); }
 Tensor cross_entropy_loss(const Tensor& target, const optional<Tensor>& weight = {}, int64_t reduction = 1, int64_t ignore_index = -100, double label_smoothing = 0.0) const { return operate<Tensor>("aten::cross_entropy_loss.", {*this, target, weight, reduction, ignore_index, label_smoothing}); }
+Tensor crow_indices() const { return operate<Tensor>("aten::crow_indices.", {*this}); }
+Tensor cudnn_convolution(const Tensor& weight, IntArrayRef padding, IntArrayRef stride, IntArrayRef dilation, int64_t groups, bool benchmark, bool deterministic, bool allow_tf32) const { return operate<Tensor>("aten::cudnn_convolution", {*this, weight, padding, stride, dilation, groups, benchmark, deterministic, allow_tf32}); }
 Tensor cudnn_convolution_add_relu(const Tensor& weight, const Tensor& z, const optional<Scalar>& alpha, const optional<Tensor>& bias, IntArrayRef stride, IntArrayRef padding, IntArrayRef dilation, int64_t groups) const { return operate<Tensor>("aten::cudnn_convolution_add_relu", {*this, weight, z, alpha, bias, stride, padding, dilation, groups}); }
 Tensor cudnn_convolution_relu(const Tensor& weight, const optional<Tensor>& bias, IntArrayRef stride, IntArrayRef padding, IntArrayRef dilation, int64_t groups) const { return operate<Tensor>("aten::cudnn_convolution_relu", {*this, weight, bias, stride, padding, dilation, groups}); }
+Tensor cudnn_convolution_transpose(const Tensor& weight, IntArrayRef padding, IntArrayRef output_padding, IntArrayRef stride, IntArrayRef dilation, int64_t groups, bool benchmark, bool deterministic, bool allow_tf32) const { return operate<Tensor>("aten::cudnn_convolution_transpose", {*this, weight, padding, output_padding, stride, dilation, groups, benchmark, deterministic, allow_tf32}); }
+Tensor cudnn_grid_sampler(const Tensor& grid) const { return operate<Tensor>("aten::cudnn_grid_sampler", {*this, grid}); }
+bool cudnn_is_acceptable() const { return operate<bool>("aten::cudnn_is_acceptable", {*this}); }
 std::tuple<Tensor, Tensor> cummax(int64_t dim) const { return operate<std::tuple<Tensor, Tensor>>("aten::cummax.", {*this, dim}); }
 std::tuple<Tensor, Tensor> cummin(int64_t dim) const { return operate<std::tuple<Tensor, Tensor>>("aten::cummin.", {*this, dim}); }
 Tensor cumprod(int64_t dim, optional<ScalarType> dtype = {}) const { return operate<Tensor>("aten::cumprod.", {*this, dim, dtype}, {"dtype"}); }
@@ -183,6 +194,7 @@ Tensor cumsum(int64_t dim, optional<ScalarType> dtype = {}) const { return opera
 Tensor& cumsum_(int64_t dim, optional<ScalarType> dtype = {}) const { return write_to(*this, "aten::cumsum_.", {*this, dim, dtype}, {"dtype"}); }
 Tensor deg2rad() const { return operate<Tensor>("aten::deg2rad.", {*this}); }
 Tensor& deg2rad_() const { return write_to(*this, "aten::deg2rad_.", {*this}); }
+int64_t dense_dim() const { return operate<int64_t>("aten::dense_dim.", {*this}); }
 Tensor dequantize() const { return operate<Tensor>("aten::dequantize.self", {*this}); }
 Tensor det() const { return operate<Tensor>("aten::det.", {*this}); }
 Tensor& detach_() const { return write_to(*this, "aten::detach_.", {*this}); }
@@ -245,8 +257,10 @@ Tensor& expm1_() const { return write_to(*this, "aten::expm1_.", {*this}); }
 Tensor exponential(double lambd = 1.0, optional<Generator> generator = {}) const { return operate<Tensor>("aten::exponential.", {*this, lambd, generator}, {"generator"}); }
 Tensor& exponential_(double lambd = 1.0, optional<Generator> generator = {}) const { return write_to(*this, "aten::exponential_.", {*this, lambd, generator}, {"generator"}); }
 Tensor fake_quantize_per_channel_affine(const Tensor& scale, const Tensor& zero_point, int64_t axis, int64_t quant_min, int64_t quant_max) const { return operate<Tensor>("aten::fake_quantize_per_channel_affine", {*this, scale, zero_point, axis, quant_min, quant_max}); }
+std::tuple<Tensor, Tensor> fake_quantize_per_channel_affine_cachemask(const Tensor& scale, const Tensor& zero_point, int64_t axis, int64_t quant_min, int64_t quant_max) const { return operate<std::tuple<Tensor, Tensor>>("aten::fake_quantize_per_channel_affine_cachemask", {*this, scale, zero_point, axis, quant_min, quant_max}); }
 Tensor fake_quantize_per_tensor_affine(double scale, int64_t zero_point, int64_t quant_min, int64_t quant_max) const { return operate<Tensor>("aten::fake_quantize_per_tensor_affine", {*this, scale, zero_point, quant_min, quant_max}); }
 Tensor fake_quantize_per_tensor_affine(const Tensor& scale, const Tensor& zero_point, int64_t quant_min, int64_t quant_max) const { return operate<Tensor>("aten::fake_quantize_per_tensor_affine", {*this, scale, zero_point, quant_min, quant_max}); }
+std::tuple<Tensor, Tensor> fake_quantize_per_tensor_affine_cachemask(double scale, int64_t zero_point, int64_t quant_min, int64_t quant_max) const { return operate<std::tuple<Tensor, Tensor>>("aten::fake_quantize_per_tensor_affine_cachemask", {*this, scale, zero_point, quant_min, quant_max}); }
 Tensor& feature_alpha_dropout_(double p, bool train) const { return write_to(*this, "aten::feature_alpha_dropout_.", {*this, p, train}); }
 Tensor& feature_dropout_(double p, bool train) const { return write_to(*this, "aten::feature_dropout_.", {*this, p, train}); }
 Tensor fill(const Tensor& value) const { return operate<Tensor>("aten::fill.Tensor", {*this, value}); }
@@ -283,6 +297,7 @@ std::tuple<Tensor, Tensor> fractional_max_pool3d(IntArrayRef kernel_size, IntArr
 std::tuple<Tensor, Tensor> frexp() const { return operate<std::tuple<Tensor, Tensor>>("aten::frexp.Tensor", {*this}); }
 Tensor frobenius_norm(IntArrayRef dim, bool keepdim = false) const { return operate<Tensor>("aten::frobenius_norm.dim", {*this, dim, keepdim}); }
 Tensor full_like(const Scalar& fill_value, TensorOptions options = {}, optional<MemoryFormat> memory_format = {}) const { return make_with(options, "aten::full_like.", {*this, fill_value, memory_format}, {"memory_format"}); }
+Tensor fused_moving_avg_obs_fake_quant(const Tensor& observer_on, const Tensor& fake_quant_on, const Tensor& running_min, const Tensor& running_max, const Tensor& scale, const Tensor& zero_point, double averaging_const, int64_t quant_min, int64_t quant_max, int64_t ch_axis, bool per_row_fake_quant = false, bool symmetric_quant = false) const { return operate<Tensor>("aten::fused_moving_avg_obs_fake_quant", {*this, observer_on, fake_quant_on, running_min, running_max, scale, zero_point, averaging_const, quant_min, quant_max, ch_axis, per_row_fake_quant, symmetric_quant}); }
 Tensor gather(int64_t dim, const Tensor& index, bool sparse_grad = false) const { return operate<Tensor>("aten::gather.", {*this, dim, index, sparse_grad}, {"sparse_grad"}); }
 Tensor gcd(const Tensor& other) const { return operate<Tensor>("aten::gcd.", {*this, other}); }
 Tensor& gcd_(const Tensor& other) const { return write_to(*this, "aten::gcd_.", {*this, other}); }
@@ -321,6 +336,7 @@ Tensor hardswish() const { return operate<Tensor>("aten::hardswish.", {*this}); 
 Tensor& hardswish_() const { return write_to(*this, "aten::hardswish_.", {*this}); }
 Tensor hardtanh(const Scalar& min_val = -1, const Scalar& max_val = 1) const { return operate<Tensor>("aten::hardtanh.", {*this, min_val, max_val}); }
 Tensor& hardtanh_(const Scalar& min_val = -1, const Scalar& max_val = 1) const { return write_to(*this, "aten::hardtanh_.", {*this, min_val, max_val}); }
+Tensor hash_tensor(OptionalIntArrayRef dim = {}, bool keepdim = false, int64_t mode = 0) const { return operate<Tensor>("aten::hash_tensor", {*this, dim, keepdim, mode}, {"keepdim", "mode"}); }
 Tensor heaviside(const Tensor& values) const { return operate<Tensor>("aten::heaviside.", {*this, values}); }
 Tensor& heaviside_(const Tensor& values) const { return write_to(*this, "aten::heaviside_.", {*this, values}); }
 Tensor hinge_embedding_loss(const Tensor& target, double margin = 1.0, int64_t reduction = 1) const { return operate<Tensor>("aten::hinge_embedding_loss.", {*this, target, margin, reduction}); }
@@ -357,14 +373,19 @@ Tensor& index_put_(const List<optional<Tensor>>& indices, const Tensor& values, 
 Tensor index_reduce(int64_t dim, const Tensor& index, const Tensor& source, std::string_view reduce, bool include_self = true) const { return operate<Tensor>("aten::index_reduce.", {*this, dim, index, source, reduce, include_self}, {"include_self"}); }
 Tensor& index_reduce_(int64_t dim, const Tensor& index, const Tensor& source, std::string_view reduce, bool include_self = true) const { return write_to(*this, "aten::index_reduce_.", {*this, dim, index, source, reduce, include_self}, {"include_self"}); }
 Tensor index_select(int64_t dim, const Tensor& index) const { return operate<Tensor>("aten::index_select.", {*this, dim, index}); }
+Tensor indices() const { return operate<Tensor>("aten::indices.", {*this}); }
 Tensor inner(const Tensor& other) const { return operate<Tensor>("aten::inner.", {*this, other}); }
 Tensor int_repr() const { return operate<Tensor>("aten::int_repr.", {*this}); }
 Tensor inverse() const { return operate<Tensor>("aten::inverse.", {*this}); }
+bool is_coalesced() const { return operate<bool>("aten::is_coalesced.", {*this}); }
 bool is_complex() const { return operate<bool>("aten::is_complex.", {*this}); }
 bool is_conj() const { return operate<bool>("aten::is_conj.", {*this}); }
+bool is_distributed() const { return operate<bool>("aten::is_distributed", {*this}); }
 bool is_floating_point() const { return operate<bool>("aten::is_floating_point.", {*this}); }
+bool is_inference() const { return operate<bool>("aten::is_inference", {*this}); }
 bool is_leaf() const { return operate<bool>("aten::is_leaf.", {*this}); }
 bool is_neg() const { return operate<bool>("aten::is_neg.", {*this}); }
+bool is_non_overlapping_and_dense() const { return operate<bool>("aten::is_non_overlapping_and_dense.", {*this}); }
 bool is_nonzero() const { return operate<bool>("aten::is_nonzero.", {*this}); }
 bool is_pinned(optional<Device> device = {}) const { return operate<bool>("aten::is_pinned", {*this, device}); }
 bool is_same_size(const Tensor& other) const { return operate<bool>("aten::is_same_size.", {*this, other}); }
@@ -406,6 +427,7 @@ Tensor& less_equal_(const Tensor& other) const { return write_to(*this, "aten::l
 Tensor& less_equal_(const Scalar& other) const { return write_to(*this, "aten::less_equal_.Scalar", {*this, other}); }
 Tensor lgamma() const { return operate<Tensor>("aten::lgamma.", {*this}); }
 Tensor& lgamma_() const { return write_to(*this, "aten::lgamma_.", {*this}); }
+Tensor lift() const { return operate<Tensor>("aten::lift", {*this}); }
 Tensor lift_fresh() const { return operate<Tensor>("aten::lift_fresh", {*this}); }
 Tensor lift_fresh_copy() const { return operate<Tensor>("aten::lift_fresh_copy", {*this}); }
 Tensor log() const { return operate<Tensor>("aten::log.", {*this}); }
@@ -476,6 +498,13 @@ std::tuple<Tensor, Tensor> min(int64_t dim, bool keepdim = false) const { return
 Tensor minimum(const Tensor& other) const { return operate<Tensor>("aten::minimum.", {*this, other}); }
 Tensor mish() const { return operate<Tensor>("aten::mish.", {*this}); }
 Tensor& mish_() const { return write_to(*this, "aten::mish_.", {*this}); }
+Tensor mkldnn_adaptive_avg_pool2d(IntArrayRef output_size) const { return operate<Tensor>("aten::mkldnn_adaptive_avg_pool2d.", {*this, output_size}); }
+Tensor mkldnn_convolution(const Tensor& weight, const optional<Tensor>& bias, IntArrayRef padding, IntArrayRef stride, IntArrayRef dilation, int64_t groups) const { return operate<Tensor>("aten::mkldnn_convolution", {*this, weight, bias, padding, stride, dilation, groups}); }
+Tensor mkldnn_linear(const Tensor& weight, const optional<Tensor>& bias = {}) const { return operate<Tensor>("aten::mkldnn_linear", {*this, weight, bias}); }
+Tensor mkldnn_max_pool2d(IntArrayRef kernel_size, IntArrayRef stride = {}, IntArrayRef padding = {0, 0}, IntArrayRef dilation = {1, 1}, bool ceil_mode = false) const { return operate<Tensor>("aten::mkldnn_max_pool2d.", {*this, kernel_size, stride, padding, dilation, ceil_mode}); }
+Tensor mkldnn_max_pool3d(IntArrayRef kernel_size, IntArrayRef stride = {}, IntArrayRef padding = {0, 0, 0}, IntArrayRef dilation = {1, 1, 1}, bool ceil_mode = false) const { return operate<Tensor>("aten::mkldnn_max_pool3d.", {*this, kernel_size, stride, padding, dilation, ceil_mode}); }
+Tensor mkldnn_reorder_conv2d_weight(IntArrayRef padding = {0, 0}, IntArrayRef stride = {1, 1}, IntArrayRef dilation = {1, 1}, int64_t groups = 1, OptionalIntArrayRef input_size = {}) const { return operate<Tensor>("aten::mkldnn_reorder_conv2d_weight", {*this, padding, stride, dilation, groups, input_size}); }
+Tensor mkldnn_reorder_conv3d_weight(IntArrayRef padding = {0, 0, 0}, IntArrayRef stride = {1, 1, 1}, IntArrayRef dilation = {1, 1, 1}, int64_t groups = 1, OptionalIntArrayRef input_size = {}) const { return operate<Tensor>("aten::mkldnn_reorder_conv3d_weight", {*this, padding, stride, dilation, groups, input_size}); }
 Tensor mm(const Tensor& mat2) const { return operate<Tensor>("aten::mm.", {*this, mat2}); }
 std::tuple<Tensor, Tensor> mode(int64_t dim = -1, bool keepdim = false) const { return operate<std::tuple<Tensor, Tensor>>("aten::mode.", {*this, dim, keepdim}); }
 Tensor moveaxis(int64_t source, int64_t destination) const { return operate<Tensor>("aten::moveaxis.int", {*this, source, destination}); }
@@ -509,6 +538,7 @@ Tensor nansum(OptionalIntArrayRef dim = {}, bool keepdim = false, optional<Scala
 Tensor narrow(int64_t dim, int64_t start, int64_t length) const { return operate<Tensor>("aten::narrow.", {*this, dim, start, length}); }
 Tensor narrow(int64_t dim, const Tensor& start, int64_t length) const { return operate<Tensor>("aten::narrow.Tensor", {*this, dim, start, length}); }
 Tensor narrow_copy(int64_t dim, int64_t start, int64_t length) const { return operate<Tensor>("aten::narrow_copy.", {*this, dim, start, length}); }
+Tensor native_channel_shuffle(int64_t groups) const { return operate<Tensor>("aten::native_channel_shuffle.", {*this, groups}); }
 Tensor ne(const Tensor& other) const { return operate<Tensor>("aten::ne.Tensor", {*this, other}); }
 Tensor ne(const Scalar& other) const { return operate<Tensor>("aten::ne.Scalar", {*this, other}); }
 Tensor& ne_(const Tensor& other) const { return write_to(*this, "aten::ne_.Tensor", {*this, other}); }
@@ -558,6 +588,7 @@ Tensor pin_memory(optional<Device> device = {}) const { return operate<Tensor>("
 Tensor pinverse(double rcond = 1e-15) const { return operate<Tensor>("aten::pinverse.", {*this, rcond}); }
 Tensor pixel_shuffle(int64_t upscale_factor) const { return operate<Tensor>("aten::pixel_shuffle.", {*this, upscale_factor}); }
 Tensor pixel_unshuffle(int64_t downscale_factor) const { return operate<Tensor>("aten::pixel_unshuffle.", {*this, downscale_factor}); }
+Tensor poisson(optional<Generator> generator = {}) const { return operate<Tensor>("aten::poisson.", {*this, generator}, {"generator"}); }
 Tensor polygamma(int64_t n) const { return operate<Tensor>("aten::polygamma.method", {*this, n}); }
 Tensor& polygamma_(int64_t n) const { return write_to(*this, "aten::polygamma_.method", {*this, n}); }
 Tensor positive() const { return operate<Tensor>("aten::positive.", {*this}); }
@@ -583,6 +614,9 @@ Tensor quantize_per_channel(const Tensor& scales, const Tensor& zero_points, int
 Tensor quantize_per_tensor(double scale, int64_t zero_point, ScalarType dtype) const { return operate<Tensor>("aten::quantize_per_tensor.", {*this, scale, zero_point, dtype}); }
 Tensor quantize_per_tensor(const Tensor& scale, const Tensor& zero_point, ScalarType dtype) const { return operate<Tensor>("aten::quantize_per_tensor.tensor_qparams", {*this, scale, zero_point, dtype}); }
 Tensor quantize_per_tensor_dynamic(ScalarType dtype, bool reduce_range) const { return operate<Tensor>("aten::quantize_per_tensor_dynamic.", {*this, dtype, reduce_range}); }
+Tensor quantized_max_pool1d(IntArrayRef kernel_size, IntArrayRef stride = {}, IntArrayRef padding = {0}, IntArrayRef dilation = {1}, bool ceil_mode = false) const { return operate<Tensor>("aten::quantized_max_pool1d.", {*this, kernel_size, stride, padding, dilation, ceil_mode}); }
+Tensor quantized_max_pool2d(IntArrayRef kernel_size, IntArrayRef stride = {}, IntArrayRef padding = {0, 0}, IntArrayRef dilation = {1, 1}, bool ceil_mode = false) const { return operate<Tensor>("aten::quantized_max_pool2d.", {*this, kernel_size, stride, padding, dilation, ceil_mode}); }
+Tensor quantized_max_pool3d(IntArrayRef kernel_size, IntArrayRef stride = {}, IntArrayRef padding = {0, 0, 0}, IntArrayRef dilation = {1, 1, 1}, bool ceil_mode = false) const { return operate<Tensor>("aten::quantized_max_pool3d.", {*this, kernel_size, stride, padding, dilation, ceil_mode}); }
 Tensor rad2deg() const { return operate<Tensor>("aten::rad2deg.", {*this}); }
 Tensor& rad2deg_() const { return write_to(*this, "aten::rad2deg_.", {*this}); }
 Tensor rand_like(TensorOptions options = {}, optional<MemoryFormat> memory_format = {}) const { return make_with(options, "aten::rand_like.", {*this, memory_format}, {"memory_format"}); }
@@ -623,7 +657,9 @@ Tensor replication_pad2d(IntArrayRef padding) const { return operate<Tensor>("at
 Tensor replication_pad3d(IntArrayRef padding) const { return operate<Tensor>("aten::replication_pad3d.", {*this, padding}); }
 Tensor reshape(IntArrayRef shape) const { return operate<Tensor>("aten::reshape.", {*this, shape}); }
 Tensor reshape_as(const Tensor& other) const { return operate<Tensor>("aten::reshape_as.", {*this, other}); }
+Tensor resize(IntArrayRef size, optional<MemoryFormat> memory_format = {}) const { return operate<Tensor>("aten::resize", {*this, size, memory_format}, {"memory_format"}); }
 Tensor& resize_(IntArrayRef size, optional<MemoryFormat> memory_format = {}) const { return write_to(*this, "aten::resize_.", {*this, size, memory_format}, {"memory_format"}); }
+Tensor resize_as(const Tensor& the_template, optional<MemoryFormat> memory_format = {}) const { return operate<Tensor>("aten::resize_as", {*this, the_template, memory_format}, {"memory_format"}); }
 Tensor& resize_as_(const Tensor& the_template, optional<MemoryFormat> memory_format = {}) const { return write_to(*this, "aten::resize_as_.", {*this, the_template, memory_format}, {"memory_format"}); }
 Tensor resolve_conj() const { return operate<Tensor>("aten::resolve_conj.", {*this}); }
 Tensor resolve_neg() const { return operate<Tensor>("aten::resolve_neg.", {*this}); }
@@ -634,8 +670,12 @@ Tensor round() const { return operate<Tensor>("aten::round.", {*this}); }
 Tensor round(int64_t decimals) const { return operate<Tensor>("aten::round.decimals", {*this, decimals}, {"decimals"}); }
 Tensor& round_() const { return write_to(*this, "aten::round_.", {*this}); }
 Tensor& round_(int64_t decimals) const { return write_to(*this, "aten::round_.decimals", {*this, decimals}, {"decimals"}); }
-Tensor rrelu(const Scalar& lower = 0.125, const Scalar& upper = 0.3333333333333333, bool training = false, optional<Generator> generator = {}) const { return operate<Tensor>("aten::rrelu", {*this, lower, upper, training, generator}); }
-Tensor& rrelu_(const Scalar& lower = 0.125, const Scalar& upper = 0.3333333333333333, bool training = false, optional<Generator> generator = {}) const { return write_to(*this, "aten::rrelu_", {*this, lower, upper, training, generator}); }
+Tensor row_indices() const { return operate<Tensor>("aten::row_indices.", {*this}); }
+Tensor rrelu(const Scalar& lower = 0.125, const Scalar& upper = 0.3333333333333333, bool training = false, optional<Generator> generator = {}) const { return operate<Tensor>("aten::rrelu", {*this, lower, upper, training, generator}, {"generator"}); }
+Tensor& rrelu_(const Scalar& lower = 0.125, const Scalar& upper = 0.3333333333333333, bool training = false, optional<Generator> generator = {}) const { return write_to(*this, "aten::rrelu_", {*this, lower, upper, training, generator}, {"generator"}); }
+Tensor rrelu_with_noise(const Tensor& noise, const Scalar& lower = 0.125, const Scalar& upper = 0.3333333333333333, bool training = false, optional<Generator> generator = {}) const { return operate<Tensor>("aten::rrelu_with_noise", {*this, noise, lower, upper, training, generator}, {"generator"}); }
+Tensor& rrelu_with_noise_(const Tensor& noise, const Scalar& lower = 0.125, const Scalar& upper = 0.3333333333333333, bool training = false, optional<Generator> generator = {}) const { return write_to(*this, "aten::rrelu_with_noise_", {*this, noise, lower, upper, training, generator}, {"generator"}); }
+std::tuple<Tensor, Tensor> rrelu_with_noise_functional(const Tensor& noise, const Scalar& lower = 0.125, const Scalar& upper = 0.3333333333333333, bool training = false, optional<Generator> generator = {}) const { return operate<std::tuple<Tensor, Tensor>>("aten::rrelu_with_noise_functional", {*this, noise, lower, upper, training, generator}, {"generator"}); }
 Tensor rsqrt() const { return operate<Tensor>("aten::rsqrt.", {*this}); }
 Tensor& rsqrt_() const { return write_to(*this, "aten::rsqrt_.", {*this}); }
 Tensor rsub(const Tensor& other, const Scalar& alpha = 1) const { return operate<Tensor>("aten::rsub.Tensor", {*this, other, alpha}, {"alpha"}); }
@@ -677,8 +717,16 @@ Tensor sinh() const { return operate<Tensor>("aten::sinh.", {*this}); }
 Tensor& sinh_() const { return write_to(*this, "aten::sinh_.", {*this}); }
 Tensor slice(int64_t dim = 0, optional<int64_t> start = {}, optional<int64_t> end = {}, int64_t step = 1) const { return operate<Tensor>("aten::slice.Tensor", {*this, dim, start, end, step}); }
 Tensor slice_copy(int64_t dim = 0, optional<int64_t> start = {}, optional<int64_t> end = {}, int64_t step = 1) const { return operate<Tensor>("aten::slice_copy.Tensor", {*this, dim, start, end, step}); }
+Tensor slice_inverse(const Tensor& src, int64_t dim = 0, optional<int64_t> start = {}, optional<int64_t> end = {}, int64_t step = 1) const { return operate<Tensor>("aten::slice_inverse", {*this, src, dim, start, end, step}); }
 Tensor slice_scatter(const Tensor& src, int64_t dim = 0, optional<int64_t> start = {}, optional<int64_t> end = {}, int64_t step = 1) const { return operate<Tensor>("aten::slice_scatter.", {*this, src, dim, start, end, step}); }
 std::tuple<Tensor, Tensor> slogdet() const { return operate<std::tuple<Tensor, Tensor>>("aten::slogdet.", {*this}); }
+Tensor slow_conv3d(const Tensor& weight, IntArrayRef kernel_size, const optional<Tensor>& bias = {}, IntArrayRef stride = {1, 1, 1}, IntArrayRef padding = {0, 0, 0}, IntArrayRef dilation = {1, 1, 1}) const { return operate<Tensor>("aten::slow_conv3d", {*this, weight, kernel_size, bias, stride, padding, dilation}); }
+Tensor slow_conv3d_forward(const Tensor& weight, IntArrayRef kernel_size, const optional<Tensor>& bias = {}, IntArrayRef stride = {1, 1, 1}, IntArrayRef padding = {0, 0, 0}, IntArrayRef dilation = {1, 1, 1}) const { return operate<Tensor>("aten::slow_conv3d_forward", {*this, weight, kernel_size, bias, stride, padding, dilation}); }
+Tensor slow_conv_dilated2d(const Tensor& weight, IntArrayRef kernel_size, const optional<Tensor>& bias = {}, IntArrayRef stride = {1, 1}, IntArrayRef padding = {0, 0}, IntArrayRef dilation = {1, 1}) const { return operate<Tensor>("aten::slow_conv_dilated2d", {*this, weight, kernel_size, bias, stride, padding, dilation}); }
+Tensor slow_conv_dilated3d(const Tensor& weight, IntArrayRef kernel_size, const optional<Tensor>& bias = {}, IntArrayRef stride = {1, 1, 1}, IntArrayRef padding = {0, 0, 0}, IntArrayRef dilation = {1, 1, 1}) const { return operate<Tensor>("aten::slow_conv_dilated3d", {*this, weight, kernel_size, bias, stride, padding, dilation}); }
+Tensor slow_conv_transpose2d(const Tensor& weight, IntArrayRef kernel_size, const optional<Tensor>& bias = {}, IntArrayRef stride = {1, 1}, IntArrayRef padding = {0, 0}, IntArrayRef output_padding = {0, 0}, IntArrayRef dilation = {1, 1}) const { return operate<Tensor>("aten::slow_conv_transpose2d", {*this, weight, kernel_size, bias, stride, padding, output_padding, dilation}); }
+Tensor slow_conv_transpose3d(const Tensor& weight, IntArrayRef kernel_size, const optional<Tensor>& bias = {}, IntArrayRef stride = {1, 1, 1}, IntArrayRef padding = {0, 0, 0}, IntArrayRef output_padding = {0, 0, 0}, IntArrayRef dilation = {1, 1, 1}) const { return operate<Tensor>("aten::slow_conv_transpose3d", {*this, weight, kernel_size, bias, stride, padding, output_padding, dilation}); }
+Tensor smm(const Tensor& mat2) const { return operate<Tensor>("aten::smm.", {*this, mat2}); }
 Tensor smooth_l1_loss(const Tensor& target, int64_t reduction = 1, double beta = 1.0) const { return operate<Tensor>("aten::smooth_l1_loss.", {*this, target, reduction, beta}); }
 Tensor soft_margin_loss(const Tensor& target, int64_t reduction = 1) const { return operate<Tensor>("aten::soft_margin_loss.", {*this, target, reduction}); }
 Tensor softmax(int64_t dim, optional<ScalarType> dtype = {}) const { return operate<Tensor>("aten::softmax.int", {*this, dim, dtype}); }
@@ -686,8 +734,12 @@ Tensor softplus(const Scalar& beta = 1, const Scalar& threshold = 20) const { re
 Tensor softshrink(const Scalar& lambd = 0.5) const { return operate<Tensor>("aten::softshrink.", {*this, lambd}); }
 std::tuple<Tensor, Tensor> sort(int64_t dim = -1, bool descending = false) const { return operate<std::tuple<Tensor, Tensor>>("aten::sort.", {*this, dim, descending}); }
 std::tuple<Tensor, Tensor> sort(optional<bool> stable, int64_t dim = -1, bool descending = false) const { return operate<std::tuple<Tensor, Tensor>>("aten::sort.stable", {*this, stable, dim, descending}, {"stable", "dim", "descending"}); }
+int64_t sparse_dim() const { return operate<int64_t>("aten::sparse_dim.", {*this}); }
+Tensor sparse_mask(const Tensor& mask) const { return operate<Tensor>("aten::sparse_mask.", {*this, mask}); }
+Tensor sparse_sampled_addmm(const Tensor& mat1, const Tensor& mat2, const Scalar& beta = 1, const Scalar& alpha = 1) const { return operate<Tensor>("aten::sparse_sampled_addmm.", {*this, mat1, mat2, beta, alpha}, {"beta", "alpha"}); }
 std::vector<Tensor> split(int64_t split_size, int64_t dim = 0) const { return operate<std::vector<Tensor>>("aten::split.Tensor", {*this, split_size, dim}); }
 std::vector<Tensor> split(IntArrayRef split_size, int64_t dim = 0) const { return operate<std::vector<Tensor>>("aten::split.sizes", {*this, split_size, dim}); }
+std::vector<Tensor> split_copy(int64_t split_size, int64_t dim = 0) const { return operate<std::vector<Tensor>>("aten::split_copy", {*this, split_size, dim}); }
 std::vector<Tensor> split_with_sizes(IntArrayRef split_sizes, int64_t dim = 0) const { return operate<std::vector<Tensor>>("aten::split_with_sizes.", {*this, split_sizes, dim}); }
 std::vector<Tensor> split_with_sizes_copy(IntArrayRef split_sizes, int64_t dim = 0) const { return operate<std::vector<Tensor>>("aten::split_with_sizes_copy.", {*this, split_sizes, dim}); }
 Tensor sqrt() const { return operate<Tensor>("aten::sqrt.", {*this}); }
@@ -703,6 +755,7 @@ Tensor& squeeze_(IntArrayRef dim) const { return write_to(*this, "aten::squeeze_
 Tensor squeeze_copy() const { return operate<Tensor>("aten::squeeze_copy.", {*this}); }
 Tensor squeeze_copy(int64_t dim) const { return operate<Tensor>("aten::squeeze_copy.dim", {*this, dim}); }
 Tensor squeeze_copy(IntArrayRef dim) const { return operate<Tensor>("aten::squeeze_copy.dims", {*this, dim}); }
+Tensor sspaddmm(const Tensor& mat1, const Tensor& mat2, const Scalar& beta = 1, const Scalar& alpha = 1) const { return operate<Tensor>("aten::sspaddmm.", {*this, mat1, mat2, beta, alpha}, {"beta", "alpha"}); }
 Tensor std(bool unbiased = true) const { return operate<Tensor>("aten::std.", {*this, unbiased}); }
 Tensor std(OptionalIntArrayRef dim, bool unbiased = true, bool keepdim = false) const { return operate<Tensor>("aten::std.dim", {*this, dim, unbiased, keepdim}); }
 Tensor std(OptionalIntArrayRef dim, const optional<Scalar>& correction, bool keepdim = false) const { return operate<Tensor>("aten::std.correction", {*this, dim, correction, keepdim}, {"correction", "keepdim"}); }
@@ -741,10 +794,17 @@ std::vector<Tensor> tensor_split(int64_t sections, int64_t dim = 0) const { retu
 std::vector<Tensor> tensor_split(IntArrayRef indices, int64_t dim = 0) const { return operate<std::vector<Tensor>>("aten::tensor_split.indices", {*this, indices, dim}); }
 std::vector<Tensor> tensor_split(const Tensor& tensor_indices_or_sections, int64_t dim = 0) const { return operate<std::vector<Tensor>>("aten::tensor_split.tensor_indices_or_sections", {*this, tensor_indices_or_sections, dim}); }
 Tensor tensordot(const Tensor& other, IntArrayRef dims_self, IntArrayRef dims_other) const { return operate<Tensor>("aten::tensordot.", {*this, other, dims_self, dims_other}); }
+Tensor thnn_conv2d(const Tensor& weight, IntArrayRef kernel_size, const optional<Tensor>& bias = {}, IntArrayRef stride = {1, 1}, IntArrayRef padding = {0, 0}, IntArrayRef dilation = {1, 1}) const { return operate<Tensor>("aten::thnn_conv2d", {*this, weight, kernel_size, bias, stride, padding, dilation}); }
 Tensor threshold(const Scalar& threshold, const Scalar& value) const { return operate<Tensor>("aten::threshold.", {*this, threshold, value}); }
 Tensor& threshold_(const Scalar& threshold, const Scalar& value) const { return write_to(*this, "aten::threshold_.", {*this, threshold, value}); }
 Tensor tile(IntArrayRef dims) const { return operate<Tensor>("aten::tile.", {*this, dims}); }
+Tensor to_dense(optional<ScalarType> dtype = {}, optional<bool> masked_grad = {}) const { return operate<Tensor>("aten::to_dense.", {*this, dtype, masked_grad}, {"masked_grad"}); }
+Tensor to_mkldnn(optional<ScalarType> dtype = {}) const { return operate<Tensor>("aten::to_mkldnn", {*this, dtype}); }
 Tensor to_padded_tensor(double padding, OptionalIntArrayRef output_size = {}) const { return operate<Tensor>("aten::to_padded_tensor.", {*this, padding, output_size}); }
+Tensor to_sparse(int64_t sparse_dim) const { return operate<Tensor>("aten::to_sparse.sparse_dim", {*this, sparse_dim}); }
+Tensor to_sparse(optional<Layout> layout = {}, OptionalIntArrayRef blocksize = {}, optional<int64_t> dense_dim = {}) const { return operate<Tensor>("aten::to_sparse.", {*this, layout, blocksize, dense_dim}, {"layout", "blocksize", "dense_dim"}); }
+Tensor to_sparse_csc(optional<int64_t> dense_dim = {}) const { return operate<Tensor>("aten::to_sparse_csc.", {*this, dense_dim}); }
+Tensor to_sparse_csr(optional<int64_t> dense_dim = {}) const { return operate<Tensor>("aten::to_sparse_csr.", {*this, dense_dim}); }
 std::tuple<Tensor, Tensor> topk(int64_t k, int64_t dim = -1, bool largest = true, bool sorted = true) const { return operate<std::tuple<Tensor, Tensor>>("aten::topk.", {*this, k, dim, largest, sorted}); }
 Tensor trace() const { return operate<Tensor>("aten::trace.", {*this}); }
 Tensor transpose(int64_t dim0, int64_t dim1) const { return operate<Tensor>("aten::transpose.int", {*this, dim0, dim1}); }
@@ -771,6 +831,7 @@ Tensor uniform(double from = 0.0, double to = 1.0, optional<Generator> generator
 Tensor& uniform_(double from = 0.0, double to = 1.0, optional<Generator> generator = {}) const { return write_to(*this, "aten::uniform_.", {*this, from, to, generator}, {"generator"}); }
 std::tuple<Tensor, Tensor, Tensor> unique_consecutive(bool return_inverse = false, bool return_counts = false, optional<int64_t> dim = {}) const { return operate<std::tuple<Tensor, Tensor, Tensor>>("aten::unique_consecutive.", {*this, return_inverse, return_counts, dim}); }
 std::tuple<Tensor, Tensor, Tensor> unique_dim(int64_t dim, bool sorted = true, bool return_inverse = false, bool return_counts = false) const { return operate<std::tuple<Tensor, Tensor, Tensor>>("aten::unique_dim.", {*this, dim, sorted, return_inverse, return_counts}); }
+std::tuple<Tensor, Tensor, Tensor> unique_dim_consecutive(int64_t dim, bool return_inverse = false, bool return_counts = false) const { return operate<std::tuple<Tensor, Tensor, Tensor>>("aten::unique_dim_consecutive", {*this, dim, return_inverse, return_counts}); }
 std::vector<Tensor> unsafe_chunk(int64_t chunks, int64_t dim = 0) const { return operate<std::vector<Tensor>>("aten::unsafe_chunk.", {*this, chunks, dim}); }
 std::vector<Tensor> unsafe_split(int64_t split_size, int64_t dim = 0) const { return operate<std::vector<Tensor>>("aten::unsafe_split.Tensor", {*this, split_size, dim}); }
 std::vector<Tensor> unsafe_split_with_sizes(IntArrayRef split_sizes, int64_t dim = 0) const { return operate<std::vector<Tensor>>("aten::unsafe_split_with_sizes.", {*this, split_sizes, dim}); }
@@ -784,6 +845,7 @@ Tensor upsample_nearest1d(IntArrayRef output_size, optional<double> scales = {})
 Tensor upsample_nearest2d(IntArrayRef output_size, optional<double> scales_h = {}, optional<double> scales_w = {}) const { return operate<Tensor>("aten::upsample_nearest2d.", {*this, output_size, scales_h, scales_w}); }
 Tensor upsample_nearest3d(IntArrayRef output_size, optional<double> scales_d = {}, optional<double> scales_h = {}, optional<double> scales_w = {}) const { return operate<Tensor>("aten::upsample_nearest3d.", {*this, output_size, scales_d, scales_h, scales_w}); }
 Tensor upsample_trilinear3d(IntArrayRef output_size, bool align_corners, optional<double> scales_d = {}, optional<double> scales_h = {}, optional<double> scales_w = {}) const { return operate<Tensor>("aten::upsample_trilinear3d.", {*this, output_size, align_corners, scales_d, scales_h, scales_w}); }
+Tensor values() const { return operate<Tensor>("aten::values.", {*this}); }
 Tensor var(bool unbiased = true) const { return operate<Tensor>("aten::var.", {*this, unbiased}); }
 Tensor var(OptionalIntArrayRef dim, bool unbiased = true, bool keepdim = false) const { return operate<Tensor>("aten::var.dim", {*this, dim, unbiased, keepdim}); }
 Tensor var(OptionalIntArrayRef dim, const optional<Scalar>& correction, bool keepdim = false) const { return operate<Tensor>("aten::var.correction", {*this, dim, correction, keepdim}, {"correction", "keepdim"}); }
@@ -794,7 +856,9 @@ Tensor vdot(const Tensor& other) const { return operate<Tensor>("aten::vdot.", {
 Tensor view(IntArrayRef size) const { return operate<Tensor>("aten::view.", {*this, size}); }
 Tensor view_as(const Tensor& other) const { return operate<Tensor>("aten::view_as.", {*this, other}); }
 Tensor view_as_complex() const { return operate<Tensor>("aten::view_as_complex.", {*this}); }
+Tensor view_as_complex_copy() const { return operate<Tensor>("aten::view_as_complex_copy", {*this}); }
 Tensor view_as_real() const { return operate<Tensor>("aten::view_as_real.", {*this}); }
+Tensor view_as_real_copy() const { return operate<Tensor>("aten::view_as_real_copy", {*this}); }
 Tensor view_copy(IntArrayRef size) const { return operate<Tensor>("aten::view_copy.", {*this, size}); }
 std::vector<Tensor> vsplit(int64_t sections) const { return operate<std::vector<Tensor>>("aten::vsplit.int", {*this, sections}); }
 std::vector<Tensor> vsplit(IntArrayRef indices) const { return operate<std::vector<Tensor>>("aten::vsplit.array", {*this, indices}); }
@@ -802,6 +866,7 @@ Tensor xlogy(const Tensor& other) const { return operate<Tensor>("aten::xlogy.Te
 Tensor xlogy(const Scalar& other) const { return operate<Tensor>("aten::xlogy.Scalar_Other", {*this, other}); }
 Tensor& xlogy_(const Tensor& other) const { return write_to(*this, "aten::xlogy_.Tensor", {*this, other}); }
 Tensor& xlogy_(const Scalar& other) const { return write_to(*this, "aten::xlogy_.Scalar_Other", {*this, other}); }
+Tensor zero() const { return operate<Tensor>("aten::zero", {*this}); }
 Tensor& zero_() const { return write_to(*this, "aten::zero_.", {*this}); }
 Tensor zeros_like(TensorOptions options = {}, optional<MemoryFormat> memory_format = {}) const { return make_with(options, "aten::zeros_like.", {*this, memory_format}, {"memory_format"}); }
 // NOLINTEND
