@@ -75,6 +75,8 @@ def exportable_array(buffer: Any) -> Any:
     import numpy  # Only here, so that importing rushlight does not take NumPy's time.
 
     array = numpy.asarray(buffer if isinstance(buffer, numpy.ndarray) else memoryview(buffer))
+    if array.dtype.kind not in "biufc" or array.dtype.char in "gG":
+        raise TypeError(f"arrays of {array.dtype} are not supported")
     if array.dtype.isnative and not any(step % (array.itemsize or 1) for step in array.strides):
         return array
     return array.astype(array.dtype.newbyteorder("="), order="C")

@@ -15,6 +15,7 @@
 #include "base/checked.h"
 #include "base/cores.h"
 #include "base/deadline.h"
+#include "base/override.h"
 
 namespace rl {
 namespace {
@@ -252,6 +253,11 @@ int threads_for_reading(int64_t bytes) {
       awake_workers.load(std::memory_order_relaxed) == 0)
     return 1;
   return static_cast<int>(std::min<int64_t>(bytes / kLeastShare, thread_count()));
+}
+
+void run_alone(FunctionRef<void()> body) {
+  const Override<bool> no_more_threads(is_sharing, true);
+  body();
 }
 
 void run_in_parallel(int64_t count, int threads, FunctionRef<void(int64_t, int64_t)> body) {

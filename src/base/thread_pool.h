@@ -32,6 +32,9 @@ int threads_for_reading(int64_t bytes);
 /// step to step, and then helps the others.
 void run_in_parallel(int64_t count, int threads, FunctionRef<void(int64_t, int64_t)> body);
 
+/// Keeps all the work of `body` on this thread.
+void run_alone(FunctionRef<void()> body);
+
 /// Calls `body(begin, end)` on ranges that cover [0, count), where each item costs `item_work`.
 /// A result must not depend on how the range is cut. An exception from `body` reaches the caller.
 template <typename Body>

@@ -217,8 +217,24 @@ class PlanCompiler {
             dynamic_cast<const OnePhaseKernel*>(task.kernel) != nullptr,
         position == band.begin ? &region_.make<Band>(band) : nullptr,
         placement_.block_bytes[number],
-        position == band.begin && !band.is_of_images ? streams_of(band) : Span<Plan::Stream>()});
+        position == band.begin && !band.is_of_images ? streams_of(band) : Span<Plan::Stream>(),
+        position == band.begin && mostly_scatters(band) ? &region_.make<SharingTrial>() : nullptr});
     return task;
+  }
+
+  /// One thread then takes only a few times as long as any number of them.
+  bool mostly_scatters(const Band& band) const {
+    constexpr uint32_t kMostStepsForEach = 8;
+    uint32_t scatters = 0;
+    for (uint32_t position = band.begin; position < band.end; ++position) {
+      const Step& step = graph_.steps[schedule_.entries[position].step];
+      if (step.as<op::Scatter>() != nullptr) {
+        ++scatters;
+      } else if (step.as<op::Map>() == nullptr && step.as<op::Gather>() == nullptr) {
+        return false;
+      }
+    }
+    return scatters * kMostStepsForEach >= band.end - band.begin;
   }
 
   Span<Plan::Stream> streams_of(const Band& band) {

@@ -65,9 +65,13 @@ class Plan::BandRun {
         band_.is_of_images && band_.blocks % threads != 0 && band_.blocks < 8 * threads;
     if (stopwatch_ != nullptr || is_uneven) threads = 1;
     try {
-      threads == 1
-          ? take_blocks(1)
-          : run_in_parallel(threads, threads, [&](int64_t, int64_t) { take_blocks(threads); });
+      const auto take_all = [&](bool is_shared) {
+        if (!is_shared && band_.is_of_images) return take_blocks(1);
+        if (!is_shared) return run_alone([&] { take_blocks(1); });
+        run_in_parallel(threads, threads, [&](int64_t, int64_t) { take_blocks(threads); });
+      };
+      SharingTrial* const trial = tasks_[0].blocked->trial;
+      trial != nullptr&& threads > 1 ? trial->run(take_all) : take_all(threads > 1);
     } catch (...) {
       failed = failed_.load() != nullptr ? failed_.load()->origin : tasks_[0].origin;
       throw;

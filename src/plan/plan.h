@@ -3,6 +3,7 @@
 #include <string>
 
 #include "plan/placement.h"
+#include "plan/sharing_trial.h"
 #include "prims/cost.h"
 
 namespace rl::plan {
@@ -91,6 +92,8 @@ class Plan {
     const Band* band;
     size_t block_bytes;
     Span<Stream> streams;
+    /// Null unless a scatter is a large part of the band's work.
+    SharingTrial* trial;
   };
   /// Tasks that their backend may run as one.
   struct Leg {

@@ -151,3 +151,31 @@ def test_bad_arguments(rushlight):
         "torch._C._nn.pad(x, [1, 1], 'mirror')": "mirror",
     }
     check_refused(rushlight, refusals, x=torch.randn(2, 4, 5, 5), w=torch.randn(6, 4, 3, 3))
+
+
+@pytest.mark.parametrize("dtype", [torch.float32, torch.float64])
+def test_transposed_layers_with_few_outputs(rushlight, dtype):
+    def layers(x, w, b):
+        return [
+            torch.conv_transpose2d(x, w[:, :, :4, :4], b, 2, 1),
+            torch.conv_transpose2d(x, w[:, :, :3, :3], b, 2, 1, 1),
+            torch.conv_transpose2d(x, w, None, [1, 2], [4, 6], [0, 1], 2, [2, 1]),
+            torch.conv_transpose2d(x, w[:, :1, :3], None, 3, [0, 2], [2, 1]),
+            torch.conv_transpose1d(x[:, :, 0], w[:, :, 0], b, 4, 2, 3),
+        ]
+
+    sizes = (2, 32, 5, 37), (32, 3, 5, 7), (3,)
+    rushlight.check(layers, *(torch.randn(each, dtype=dtype) / 4 for each in sizes), meta=True)
+
+
+def test_volumes_whose_window_goes_only_in_depth(rushlight):
+    def layers(x, w, b):
+        last = x.contiguous(memory_format=torch.channels_last_3d)
+        return [
+            torch.conv3d(x, w, b, 1, [1, 0, 0]),
+            torch.conv3d(last, w, None, [2, 1, 1], [3, 0, 0], [2, 1, 1]),
+            torch.conv3d(x[..., 1:], w[:, :3], b, 1, 0, 1, 2),
+        ]
+
+    sizes = (2, 6, 7, 5, 4), (18, 6, 3, 1, 1), (18,)
+    rushlight.check(layers, *(torch.randn(each) / 4 for each in sizes), meta=True)

@@ -2,6 +2,7 @@
 
 import itertools
 import math
+import os
 import subprocess
 import sys
 
@@ -227,4 +228,5 @@ def test_a_hosts_operator_wins(rushlight):
         "rushlight.register_operator('torch_cluster::knn(int k) -> int', lambda k: k + 1)\n"
         "print(rushlight.load(sys.argv[1])())"
     )
-    assert subprocess.check_output([sys.executable, "-c", host, path], text=True) == "5\n"
+    env = {**os.environ, "PYTHONPATH": os.pathsep.join(sys.path)}
+    assert subprocess.check_output([sys.executable, "-c", host, path], text=True, env=env) == "5\n"

@@ -135,3 +135,15 @@ def random_arguments(rng):
 def test_random_programs(rushlight, seed):
     rng = random.Random(seed)
     rushlight.check(random_program(rng), *random_arguments(rng), reshapes=False, strides=False)
+
+
+def test_parts_of_reshapings_share_one_gradient(rushlight):
+    source = f"""{IMPORTS}
+def forward(x: Tensor, i: Tensor):
+    y = x.requires_grad_() * 2
+    kept = y.view(6, 4)
+    parts = [y.view(4, 6)[i], y.view(2, 12)[:, 3:], kept[i, i], y.view(24)[i], y[1], kept[2:]]
+    total = torch.stack([(part * part).sum() for part in parts]).sum()
+    return torch.autograd.grad([total], [x, kept])
+"""
+    rushlight.check(source, torch.randn(2, 3, 4), torch.tensor([3, 0, 3]), reshapes=False)

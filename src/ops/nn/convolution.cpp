@@ -158,6 +158,14 @@ bool has_kernel(const Convolution& conv, bool transposed) {
           std::all_of(conv.window.begin(), conv.window.end(), has_taps_in_each_phase));
 }
 
+/// They would leave most lanes idle, while one product for all the taps fills them.
+bool has_few_outputs(const Convolution& transposed) {
+  constexpr int64_t kMostOutputs = 4;
+  constexpr int64_t kFewestInputs = 16;
+  return transposed.weight.size(1) <= kMostOutputs &&
+         transposed.weight.size(0) >= kFewestInputs * transposed.groups;
+}
+
 Tensor convolve(const Convolution& conv, bool transposed, Ints sizes, bool channels_last);
 
 /// Whether a transposed convolution's result has no more windows than its input has pixels.
@@ -191,7 +199,7 @@ Tensor convolve(const Convolution& conv, bool transposed, Ints sizes, bool chann
     if (has_kernel(plain, transposed))
       return with_input_gradient(plain, conv.input, transposed, sizes, channels_last);
   }
-  const bool fuses = has_kernel(conv, transposed);
+  const bool fuses = has_kernel(conv, transposed) && !(transposed && has_few_outputs(conv));
   if (fuses && conv.window.size() <= 2) {
     const fused::Window window = kernel_window(conv.window);
     return transposed ? fused::transposed_convolution(conv.input, conv.weight, conv.bias, window,

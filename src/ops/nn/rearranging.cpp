@@ -81,15 +81,6 @@ Tensor im2col(const Tensor& input, Ints size, Ints dilation, Ints padding, Ints 
   return is_batched ? columns : squeeze(columns, 0);
 }
 
-Tensor add_windows(const Tensor& windows, const Window& window, Ints lengths) {
-  if (!prims::offered(prims::Offer::kMix, {windows}) || std::min(lengths[0], lengths[1]) <= 0)
-    return overlap_add(windows, window, lengths);
-  const auto rule = [](const WindowAxis& axis) {
-    return prims::rule::Windows{axis.size, axis.stride, axis.padding, axis.dilation};
-  };
-  return prims::mixing::add_overlaps(windows, {rule(window[0]), rule(window[1])}, lengths);
-}
-
 Tensor col2im(const Tensor& input, Ints output_size, Ints size, Ints dilation, Ints padding,
               Ints stride) {
   const bool is_batched = has_batch(input, 1, "fold");
@@ -108,7 +99,7 @@ Tensor col2im(const Tensor& input, Ints output_size, Ints size, Ints dilation, I
            "fold expected a multiple of {} rows and {} x {} sliding blocks, but got {}", taps,
            spread[4], spread[5], describe(input));
   const Tensor image =
-      finished(add_windows(reshape(widened(input), spread), window, output_size), input.dtype());
+      finished(overlap_add(reshape(widened(input), spread), window, output_size), input.dtype());
   return is_batched ? image : squeeze(image, 0);
 }
 

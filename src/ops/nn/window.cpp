@@ -9,6 +9,8 @@
 #include "ops/nn/support.h"
 #include "prims/indexing.h"
 #include "prims/memory.h"
+#include "prims/mixing.h"
+#include "prims/offered.h"
 
 namespace rl::ops::nn {
 
@@ -69,6 +71,13 @@ Tensor slide(const Tensor& input, const Window& window) {
 
 Tensor overlap_add(const Tensor& windows, const Window& window, Ints lengths) {
   const auto rank = static_cast<int64_t>(window.size());
+  if (rank == 2 && prims::offered(prims::Offer::kMix, {windows}) &&
+      std::min(lengths[0], lengths[1]) > 0) {
+    const auto rule = [](const WindowAxis& axis) {
+      return prims::rule::Windows{axis.size, axis.stride, axis.padding, axis.dilation};
+    };
+    return prims::mixing::add_overlaps(windows, {rule(window[0]), rule(window[1])}, lengths);
+  }
   const auto steps = [&](int64_t dim) {
     return placed_at(prims::iota(windows.size(dim), windows.device()), dim, windows.dim());
   };

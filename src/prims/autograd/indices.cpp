@@ -104,9 +104,10 @@ Derivative gather_derivative(const Tensor& source, Span<Selector> selectors,
   };
   return {.rule = rule,
           .saved = SavedSelectors::indices(selectors),
-          .accumulate = [kept = SavedSelectors(selectors), negatives](
+          .accumulate = [sizes = Dims(source.sizes()), kept = SavedSelectors(selectors), negatives](
                             const Tensor& total, const Tensor& gradient, Span<Tensor> saved) {
-            scatter_into(total, kept.with(saved), negatives, gradient, Combine::kAdd);
+            scatter_into(view(total, sizes, contiguous_strides(sizes), 0), kept.with(saved),
+                         negatives, gradient, Combine::kAdd);
           }};
 }
 

@@ -35,7 +35,7 @@ struct Derivative {
   /// Whether the last of them is the result, which gets its history only when the rule runs.
   bool saves_result = false;
   /// Optional, for a primitive that reads a part of its first input: adds that input's gradient to
-  /// a contiguous `total`, and touches no more of it than was read.
+  /// a contiguous `total`, which may be reshaped, and touches no more of it than was read.
   SharedFunction<void(const Tensor& total, const Tensor& gradient, Span<Tensor> saved)> accumulate =
       {};
   /// The result has the elements of the one input in their row-major order, so the rule only views

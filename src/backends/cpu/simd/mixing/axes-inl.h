@@ -274,6 +274,20 @@ template <typename T, Fold kFold>
 inline constexpr PassLoops<T> kPassLoops = {pass_across<T, kFold>, pass_across_rows<T, kFold>,
                                             pass_transposing<T, kFold>, pass_along<T, kFold>};
 
+template <typename T, size_t... kLane>
+RL_VECTOR_INLINE void add_to_every_other(Vector<T> terms, T* to, std::index_sequence<kLane...>) {
+  using L = Lanes<T>;
+  constexpr size_t kWidth = L::kWidth;
+  const Vector<T> nothing = L::all(-0.0);
+  L::write(
+      L::read(to) + __builtin_shufflevector(terms, nothing, (kLane / 2 + kLane % 2 * kWidth)...),
+      to);
+  L::write(
+      L::read(to + kWidth) +
+          __builtin_shufflevector(terms, nothing, ((kWidth + kLane) / 2 + kLane % 2 * kWidth)...),
+      to + kWidth);
+}
+
 template <typename T>
 void add_spread(const T* __restrict in, int64_t in_stride, int64_t rows, int64_t count,
                 T* __restrict out, int64_t out_stride, int64_t step) {
@@ -284,6 +298,8 @@ void add_spread(const T* __restrict in, int64_t in_stride, int64_t rows, int64_t
     int64_t i = 0;
     for (; step == 1 && i + L::kWidth <= count; i += L::kWidth)
       L::write(L::read(to + i) + L::read(from + i), to + i);
+    for (; step == 2 && i + L::kWidth < count; i += L::kWidth)
+      add_to_every_other<T>(L::read(from + i), to + 2 * i, std::make_index_sequence<L::kWidth>());
     for (; i < count; ++i) to[i * step] += from[i];
   }
 }
