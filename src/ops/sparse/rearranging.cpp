@@ -240,8 +240,8 @@ void add_rearranging_forms(Registry& forms) {
     forms.add("aten::{0}", {name}, transpose_sparse);
   forms.add("aten::t", transpose_matrix);
   for (const std::string_view name : {"prim::T", "aten::numpy_T"}) forms.add(name, reverse_dims);
-  
-    forms.add("aten::mT", [](const Tensor& self) { return transpose_sparse(self, -2, -1); });
+
+  forms.add("aten::mT", [](const Tensor& self) { return transpose_sparse(self, -2, -1); });
   forms.add("aten::unsqueeze", unsqueeze_sparse);
   forms.add("aten::narrow_copy", narrow_sparse);
   forms.add("aten::select.int", select_sparse);
