@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "ir/alias_analysis.h"
+#include "tensor/shared_indices.h"
 #include "values/parts.h"
 
 namespace rl::runtime {
@@ -112,6 +113,10 @@ Verdict Guards::check(Span<Value> arguments, passes::ChangeHistory* changes) {
   }
   for (const Frozen::Container& each : frozen_.containers) {
     if (!has_items(each.container, each.items)) changed.push_back(each.key);
+  }
+  // Nor is one of those to the indices of sparse tensors.
+  for (size_t i = 0; sparse_tensors_exist() && i < frozen_.weights.size(); ++i) {
+    if (!indices_are_intact(frozen_.weights[i].tensor)) changed.push_back(frozen_.weights[i].key);
   }
   if (!holds || !changed.empty()) {
     std::sort(changed.begin(), changed.end());

@@ -97,7 +97,7 @@ Tensor Pattern::offsets(int64_t dim) const {
   return result;
 }
 
-SmallVector<Tensor, 2> Pattern::index_tensors() const {
+IndexTensors Pattern::index_tensors() const {
   if (!is_compressed()) return {coordinates};
   return {indices_as(offsets(compressed_dim()), form.index_dtype),
           indices_as(row(1 - compressed_dim()), form.index_dtype)};

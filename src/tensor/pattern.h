@@ -1,5 +1,7 @@
 #pragma once
 
+#include <vector>
+
 #include "tensor/sparsity.h"
 
 // A sparse tensor has the storage, offset and strides of its values, and a pattern for an encoding.
@@ -15,6 +17,9 @@ SparseLayout sparse_layout_from_code(int64_t code);
 /// PyTorch's name, without "torch.": "sparse_coo".
 std::string_view to_string(SparseLayout layout);
 
+/// The indices, or the compressed and the plain ones.
+using IndexTensors = SmallVector<Tensor, 2>;
+
 /// Where the entries of a sparse tensor lie. It never changes, is in range, and stays on the host
 /// whatever the device, so a plan that depends on it need only know that it is the same one.
 class Pattern final : public RefCounted {
@@ -24,6 +29,13 @@ class Pattern final : public RefCounted {
     /// What the program is told. Only sums may depend on it, since the program can claim it.
     bool is_coalesced = false;
     DType index_dtype = DType::kInt64;
+  };
+
+  /// The program's own index tensors for the one sparse tensor that has these values.
+  struct Sharing {
+    Ref<Storage> values;
+    IndexTensors indices;
+    uint64_t writes = 0;
   };
 
   /// Takes `coordinates` from `new_positions`, with a row for each of `extents`. A compressed
@@ -41,8 +53,8 @@ class Pattern final : public RefCounted {
   Tensor row(int64_t dim) const;
   /// For each position along `dim` and for its end, how many entries lie before it.
   Tensor offsets(int64_t dim) const;
-  /// The indices, or the compressed and the plain ones. They must not be written.
-  SmallVector<Tensor, 2> index_tensors() const;
+  /// They must not be written.
+  IndexTensors index_tensors() const;
 
   const Form form;
   const Dims extents;
@@ -50,6 +62,8 @@ class Pattern final : public RefCounted {
   /// It was built in a call from indices that are not constants, so the next call will have
   /// another. Only its maker may set this.
   mutable bool is_fleeting = false;
+  /// For tensor/shared_indices.h alone.
+  mutable std::vector<Sharing> sharings;
 };
 
 /// An int64 host tensor for the caller to fill at once. To a plan it is then a constant.

@@ -6,6 +6,7 @@
 
 #include "tensor/pattern.h"
 #include "tensor/scalar.h"
+#include "tensor/shared_indices.h"
 
 namespace rl {
 namespace {
@@ -196,7 +197,8 @@ std::string format_part(std::string_view name, const Tensor& part) {
 
 std::string format_sparse(const Tensor& sparse, Device device) {
   const Pattern& pattern = pattern_of(sparse);
-  const SmallVector<Tensor, 2> indices = pattern.index_tensors();
+  check_indices_intact(sparse);
+  const IndexTensors indices = pattern.index_tensors();
   constexpr std::string_view kNames[] = {"indices", "crow_indices", "col_indices", "ccol_indices",
                                          "row_indices"};
   const size_t first_name = pattern.is_compressed() ? 1 + 2 * pattern.compressed_dim() : 0;

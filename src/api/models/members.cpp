@@ -6,6 +6,7 @@
 #include "rushlight/operators.h"
 #include "rushlight/reflection.h"
 #include "rushlight/settings.h"
+#include "tensor/sparsity.h"
 
 namespace rushlight {
 namespace {
@@ -37,12 +38,17 @@ std::vector<std::string> tensors_among(const rl::Object& module,
   return found;
 }
 
+int64_t layout_of(const Tensor& tensor) { return call_operator("prim::layout", {tensor}).as_int(); }
+
 /// `source` in a form that can be copied into `destination` without fail.
 Tensor fitted_to(const Tensor& destination, const Tensor& source) {
   const rl::Tensor& inner = Access::unwrap(destination);
   RL_CHECK(std::ranges::equal(destination.sizes(), source.sizes()), "{} cannot be copied into {}",
            rl::describe(Access::unwrap(source)), rl::describe(inner));
-  for (int64_t dim = 0; dim < inner.dim(); ++dim) {
+  const bool is_sparse = rl::is_sparse(inner);
+  RL_CHECK(layout_of(destination) == layout_of(source), "{} cannot be copied into {}",
+           rl::describe(Access::unwrap(source)), rl::describe(inner));
+  for (int64_t dim = 0; !is_sparse && dim < inner.dim(); ++dim) {
     RL_CHECK(inner.sizes()[dim] <= 1 || inner.strides()[dim] != 0,
              "{} cannot be written, since it was expanded and its elements share memory",
              rl::describe(inner));
@@ -52,8 +58,8 @@ Tensor fitted_to(const Tensor& destination, const Tensor& source) {
           !(rl::is_quantized(inner.dtype()) || rl::is_quantized(Access::unwrap(source).dtype())),
       "{} cannot be copied into {}", rl::describe(Access::unwrap(source)), rl::describe(inner));
   // One that shares memory with a destination could change before it is read.
-  const bool may_overlap =
-      inner.storage().is_exposed() || &inner.storage() == &Access::unwrap(source).storage();
+  const bool may_overlap = is_sparse || inner.storage().is_exposed() ||
+                           &inner.storage() == &Access::unwrap(source).storage();
   return source.detach().to(destination.device(), destination.dtype(), may_overlap);
 }
 

@@ -4,6 +4,7 @@
 #include "api/operators/kernel_table.h"
 #include "api/operators/resolution.h"
 #include "formats/conform.h"
+#include "ops/aten/devices.h"
 #include "ops/custom.h"
 #include "prims/autograd/tape.h"
 #include "prims/memory.h"
@@ -38,7 +39,7 @@ class ResultKeeper final : public rl::Rebuilder {
       return input.shares_storage(tensor) ||
              (input.storage().is_exposed() && overlap(input, tensor));
     });
-    rl::Tensor result = is_borrowed && !may_alias_ ? rl::prims::clone(tensor) : tensor;
+    rl::Tensor result = is_borrowed && !may_alias_ ? rl::ops::to(tensor, {}, {}, true) : tensor;
     rl::SmallVector<rl::Operand, 8> operands;
     for (const rl::Tensor& input : inputs_) operands.push_back(input);
     if (has_own_history_ || !rl::is_floating(result.dtype()) || rl::prims::requires_grad(result) ||

@@ -8,6 +8,7 @@
 #include "prims/memory.h"
 #include "prims/recorder.h"
 #include "rushlight/operators.h"
+#include "tensor/sparsity.h"
 
 namespace rushlight {
 namespace detail {
@@ -136,6 +137,15 @@ rl::Ref<rl::prims::Step> step_for(const HostTensors& results, const CustomGradie
   rl::SmallVector<rl::Operand, 8> operands;
   for (const rl::Tensor& input : inputs) operands.push_back(input);
   if (!rl::prims::needs_history(operands)) return nullptr;
+  // The tape has only the gradient of their values, which is not what `backward` deals in.
+  for (const rl::Tensor& input : inputs) {
+    if (input.defined() && rl::prims::requires_grad(input))
+      rl::check_not_sparse(input, gradient.name);
+  }
+  for (const std::optional<Tensor>& result : results) {
+    if (result && takes_gradient(*result, gradient))
+      rl::check_not_sparse(Access::unwrap(*result), gradient.name);
+  }
   rl::prims::Derivative derivative{.joint = HostRule(results, gradient)};
   for (const std::optional<Tensor>& saved : gradient.saved) {
     derivative.saved.push_back(inner_or_undefined(saved));

@@ -14,6 +14,7 @@
 #include "ops/sparse/entries.h"
 #include "prims/pending_work.h"
 #include "prims/transfer.h"
+#include "tensor/shared_indices.h"
 #include "values/dict.h"
 
 namespace rl::formats {
@@ -237,6 +238,7 @@ class Writer {
   }
 
   void write_sparse_parts(const Tensor& tensor) {
+    check_indices_intact(tensor);
     for (const Tensor& indices : pattern_of(tensor).index_tensors())
       write_tensor(tensor.has_data() ? indices : ops::sparse::placed_beside(indices, tensor));
     write_tensor(stored_values(tensor));

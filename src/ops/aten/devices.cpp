@@ -7,6 +7,7 @@
 #include "prims/sparse.h"
 #include "prims/transfer.h"
 #include "tensor/geometry.h"
+#include "tensor/shared_indices.h"
 
 // Moving, converting and copying tensors, and devices as values.
 namespace rl::ops {
@@ -221,6 +222,7 @@ void declare_device_values(Registry& registry) {
 
 Tensor to(const Tensor& self, MaybeDevice device, MaybeDType dtype, bool copy, Format format) {
   if (is_sparse(self)) [[unlikely]] {
+    check_indices_intact(self);
     const Tensor values = prims::values_of(self);
     const Tensor moved = to(values, device, dtype, copy, format);
     return moved.is(values) ? self : prims::sparse_from(pattern_of(self), moved);

@@ -1,7 +1,10 @@
 // What a program can ask of a sparse tensor.
 #include "ops/sparse/entries.h"
 #include "ops/sparse/families.h"
+#include "prims/autograd/tape.h"
 #include "prims/memory.h"
+#include "prims/recorder.h"
+#include "tensor/shared_indices.h"
 
 namespace rl::ops::sparse {
 namespace {
@@ -21,11 +24,20 @@ void check_coalesced(const Tensor& self, std::string_view what) {
            "cannot get the {} of an uncoalesced tensor: call coalesce() first", what);
 }
 
-/// A copy, since a pattern never changes.
+/// Never the pattern's own memory, which must not change.
 template <SparseLayout kLayout, size_t kWhich>
 Tensor index_tensor(const Tensor& self) {
   check_layout(self, kLayout, "getting these indices");
-  return prims::clone(placed_beside(known_pattern(self).index_tensors()[kWhich], self));
+  const Pattern& pattern = known_pattern(self);
+  // A replay would give memory that the sparse tensor does not know of.
+  prims::interrupt_recording();
+  IndexTensors indices = shared_indices(self);
+  if (indices.empty()) {
+    for (const Tensor& own : pattern.index_tensors())
+      indices.push_back(prims::clone(placed_beside(own, self)));
+    indices = share_indices(self, indices);
+  }
+  return prims::detached(indices[kWhich]);
 }
 
 Tensor checked_indices(const Tensor& self) {
@@ -52,8 +64,9 @@ Tensor coalesce(const Tensor& self) {
 
 Tensor mark_coalesced(const Tensor& self, bool is_coalesced) {
   check_layout(self, kCoo, "_coalesced_");
-
+  const IndexTensors indices = shared_indices(self);
   self.state().encoding = with_form(pattern_of(self), {.is_coalesced = is_coalesced});
+  if (!indices.empty()) share_indices(self, indices);
   return self;
 }
 
@@ -98,7 +111,7 @@ void declare_accessors(Registry& operators) {
       },
       kTakesSparse);
   for (const auto& [name, accessor] : kIndexAccessors)
-    operators.add("aten::{0}(Tensor self) -> Tensor", {name}, accessor, kTakesSparse);
+    operators.add("aten::{0}(Tensor(a) self) -> Tensor(a)", {name}, accessor, kTakesSparse);
   operators.add("aten::values(Tensor(a) self) -> Tensor(a)", checked_values, kTakesSparse);
   operators.add("aten::_values(Tensor(a) self) -> Tensor(a)", raw_values, kTakesSparse);
   for (const std::string_view name : {"coalesce", "_coalesce"})

@@ -11,6 +11,7 @@
 #include "ops/sparse/families.h"
 #include "prims/pending_work.h"
 #include "prims/recorder.h"
+#include "tensor/shared_indices.h"
 
 namespace rl::ops::sparse {
 namespace {
@@ -62,10 +63,20 @@ Tensor without_entries(Pattern::Form form, int64_t rank, const Tensor& indices,
 Tensor built(Pattern::Form form, Ints extents, const Tensor& coordinates, Operands given,
              const Tensor& values) {
   const Ref<Pattern> pattern = make_ref<Pattern>(form, extents, coordinates);
-  pattern->is_fleeting =
-      prims::call_state().recorder != nullptr &&
-      std::ranges::any_of(given, [](Operand indices) { return !indices->storage().is_constant(); });
-  return prims::sparse_from(*pattern, values);
+  const bool is_recorded = prims::call_state().recorder != nullptr;
+  pattern->is_fleeting = is_recorded && std::ranges::any_of(given, [](Operand indices) {
+                           return !indices->storage().is_constant();
+                         });
+  Tensor sparse = prims::sparse_from(*pattern, values);
+  // A plan that holds constant indices ends with a write to them.
+  if (is_recorded && !pattern->is_fleeting) return sparse;
+  IndexTensors shared;
+  for (const Operand indices : given) {
+    if (indices->device() != values.device() || indices->signs() != 0) return sparse;
+    shared.push_back(indices);
+  }
+  share_indices(sparse, shared);
+  return sparse;
 }
 
 void expand_offsets(Ints offsets, int64_t count, int64_t* lines) {
@@ -126,7 +137,7 @@ void declare_compressed_factories(Registry& operators) {
       {"csr", "crow_col_value", "crow", "col"},
       {"csc", "ccol_row_value", "ccol", "row"},
       {"compressed", "comp_plain_value", "compressed", "plain"}};
-#define RL_PARTS "(Tensor {2}_indices, Tensor {3}_indices, Tensor(a) values, "
+#define RL_PARTS "(Tensor(a) {2}_indices, Tensor(a) {3}_indices, Tensor(a) values, "
 #define RL_FACTORY_END "*, " RL_OPTIONS ") -> Tensor(a)"
   for (const auto& words : kWords) {
     for (const std::string_view schema :
@@ -197,17 +208,17 @@ void declare_construction(Registry& operators) {
 #define RL_COO_END "*, " RL_OPTIONS ", bool? is_coalesced=None) -> Tensor(a)"
   for (const std::string_view name :
        {"sparse_coo_tensor.indices_size", "_sparse_coo_tensor_unsafe"}) {
-    operators.add("aten::{0}(Tensor indices, Tensor(a) values, int[] size, " RL_COO_END, {name},
+    operators.add("aten::{0}(Tensor(a) indices, Tensor(a) values, int[] size, " RL_COO_END, {name},
                   coo_with_sizes);
   }
-  operators.add("aten::sparse_coo_tensor.indices(Tensor indices, Tensor(a) values, " RL_COO_END,
+  operators.add("aten::sparse_coo_tensor.indices(Tensor(a) indices, Tensor(a) values, " RL_COO_END,
                 [](const Tensor& indices, const Tensor& values, GivenDType, GivenLayout layout,
                    GivenDevice device, GivenFlag, GivenFlag is_coalesced) {
                   return coo_with_sizes(indices, values, {}, {}, layout, device, {}, is_coalesced);
                 });
   operators.add(
       "aten::_sparse_coo_tensor_with_dims_and_tensors(int sparse_dim, int dense_dim, int[] size, "
-      "Tensor indices, Tensor(a) values, " RL_COO_END,
+      "Tensor(a) indices, Tensor(a) values, " RL_COO_END,
       [](int64_t, int64_t, Ints sizes, const Tensor& indices, const Tensor& values, GivenDType,
          GivenLayout layout, GivenDevice device, GivenFlag, GivenFlag is_coalesced) {
         return coo_with_sizes(indices, values, sizes, {}, layout, device, {}, is_coalesced);

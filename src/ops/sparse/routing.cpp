@@ -6,6 +6,7 @@
 #include "ops/sparse/families.h"
 #include "prims/memory.h"
 #include "prims/recorder.h"
+#include "tensor/shared_indices.h"
 
 namespace rl::ops {
 namespace sparse {
@@ -16,6 +17,14 @@ constexpr std::string_view kIndifferent[] = {
     "aten::detach",         "aten::detach_",     "prim::data",         "prim::requires_grad",
     "aten::requires_grad_", "aten::is_leaf",     "prim::grad",         "aten::grad",
     "aten::backward",       "aten::retain_grad", "aten::is_contiguous"};
+
+/// With these a program can rebuild or replace a tensor whose indices it has changed.
+bool reads_pattern(const Operator& op, const Call& call, const Tensor& argument) {
+  const std::string_view name = op.schema.name;
+  if (name == "aten::copy_" || name == "aten::zero_")
+    return &argument != &call.input(0).as_tensor();
+  return !name.ends_with("indices") && !name.ends_with("values") && name != "aten::_nnz";
+}
 
 class FormTable {
  public:
@@ -95,6 +104,10 @@ void call_sparse(const Operator& op, const Call& call, const Tensor& argument) {
 void route_by_layout(const Operator& op, const Call& call) {
   const sparse::SparseArguments arguments = sparse::sparse_arguments(op, call);
   if (arguments.empty()) return op.boxed(op, call);
+  for (const Tensor* each : arguments) {
+    if (!sparse::is_indifferent(op) && sparse::reads_pattern(op, call, *each))
+      check_indices_intact(*each, prims::interrupt_recording);
+  }
   const bool is_fleeting = std::ranges::any_of(
       arguments, [](const Tensor* each) { return pattern_of(*each).is_fleeting; });
   // No plan for it would be replayed. Standing between two, it lets the dense work keep its own.

@@ -4,6 +4,7 @@
 
 #include "ops/native_classes.h"
 #include "prims/autograd/tape.h"
+#include "tensor/shared_indices.h"
 #include "values/dict.h"
 #include "values/parts.h"
 #include "values/rebuilder.h"
@@ -65,7 +66,8 @@ bool Conditions::Form::describes(const Tensor& tensor) const {
          state.requires_grad == requires_grad && state.is_wrapped_number == is_wrapped_number &&
          state.encoding.get() == encoding.get() && is_plannable(tensor) &&
          tensor.storage().is_exposed() == is_exposed &&
-         tensor.storage().is_constant() == (port == plan::kNone);
+         tensor.storage().is_constant() == (port == plan::kNone) &&
+         (!encoding || indices_are_intact(tensor));
 }
 
 bool Conditions::match_tensor(const Condition& condition, const Value& value, Match& match) const {
