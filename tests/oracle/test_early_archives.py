@@ -56,6 +56,11 @@ def test_operators_keep_their_old_meanings(rushlight, release):
         "torch.mul(i, 2.5)": i * 2,
         "torch.add_(torch.clone(i), CONSTANTS.c0, alpha=3)": i + 6,
         "torch.mul(x, CONSTANTS.c0)": x * 2.5,
+        "torch.mul(i, torch.add(torch.sum(torch.zeros_like(x)), 2.5, 1))": i * 2,
+        "torch.div(torch.add(torch.sum(torch.zeros_like(x)), 15.5, 1), i)": torch.tensor(
+            [2, -2, 15]
+        ),
+        "torch.div(i, torch.neg(i))": torch.tensor([-1, -1, -1]),
         "torch.clamp(i, None, 2.5)": i.clamp(max=2),
         "torch.ge(i, 1.5)": (i >= 1).to(truth),
         "torch.add(torch.gt(x, 0), torch.gt(x, 0), alpha=1)": positive + positive,

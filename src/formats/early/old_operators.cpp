@@ -104,8 +104,8 @@ def clamp(self: Tensor, low: Optional[number], high: Optional[number]) -> Tensor
   return torch.type_as(torch.clamp(self, low, high), self)
 )";
 
-// A float took the dtype of the tensor that it met, even an integer one. Tracing saves it as a
-// tensor.
+// A float took the dtype of the tensor that it met, even an integer one. So did a tensor without
+// dimensions, on either side.
 constexpr std::string_view kByNumber =
     R"(def {0}_by_number(self: Tensor, other: float{1}) -> Tensor:
   if torch.is_floating_point(self):
@@ -114,13 +114,22 @@ constexpr std::string_view kByNumber =
     result = torch.{0}(self, int(other){2}{3})
   return result
 )";
-constexpr std::string_view kByConstant =
-    R"(def {0}_by_constant(self: Tensor, other: Tensor{1}) -> Tensor:
-  if torch.is_floating_point(self) or torch.eq(torch.dim(self), 0):
+constexpr std::string_view kByTensor =
+    R"(def {0}_by_tensor(self: Tensor, other: Tensor{1}) -> Tensor:
+  if __torch__.early.gives_way(other, self):
+    result = torch.{0}(self, torch.type_as(other, self){2}{3})
+  elif __torch__.early.gives_way(self, other):
+    result = torch.{0}(torch.type_as(self, other), other{2}{3})
+  elif torch.is_floating_point(self) or torch.is_floating_point(other):
     result = torch.{0}(self, other{2})
   else:
-    result = torch.{0}(self, int(other){2}{3})
+    result = torch.{0}(self, other{2}{3})
   return result
+)";
+constexpr std::string_view kGivesWay =
+    R"(def gives_way(self: Tensor, other: Tensor) -> bool:
+  is_number = torch.is_floating_point(self) and torch.eq(torch.dim(self), 0)
+  return is_number and torch.gt(torch.dim(other), 0) and not torch.is_floating_point(other)
 )";
 
 constexpr std::string_view kScaledArithmetic[] = {"add", "sub", "rsub"};
@@ -182,15 +191,25 @@ bool is_float_operand(const ir::Var* operand) {
   return constant->as_tensor().dim() == 0 && is_floating(constant->as_tensor().dtype());
 }
 
-std::string tensor_pattern(const SavedCall& call, bool has_float, bool compares_to_bytes) {
+OldOperand operand_of(const ir::Node& node) {
+  if (node.inputs.size() < 2) return OldOperand::kOther;
+  const bool is_clamp = node.calls("aten::clamp");
+  if (!is_clamp && node.inputs[1]->type->is(TypeKind::kTensor)) return OldOperand::kTensor;
+  return is_float_operand(node.inputs[1]) || (is_clamp && is_float_operand(node.inputs.back()))
+             ? OldOperand::kFloat
+             : OldOperand::kOther;
+}
+
+std::string tensor_pattern(const SavedCall& call, OldOperand operand, bool compares_to_bytes) {
+  const bool may_be_float = operand != OldOperand::kOther;
   const std::string_view name = operator_of(call);
   std::string pattern;
-  if (has_float && name == "clamp" && call.arguments.size() == 3) {
+  if (may_be_float && name == "clamp" && call.arguments.size() == 3) {
     pattern = fmt::format("{}clamp({{}})", kStandInPrefix);
-  } else if (has_float && takes_float_as_own_dtype(name) &&
+  } else if (may_be_float && takes_float_as_own_dtype(name) &&
              call.arguments.size() == (has_alpha(name) ? 3 : 2)) {
     pattern = fmt::format("{}{}_by_{}({{}})", kStandInPrefix, name,
-                          call.arguments[1].starts_with("CONSTANTS.") ? "constant" : "number");
+                          operand == OldOperand::kTensor ? "tensor" : "number");
   }
   if (!compares_to_bytes || !(has_name(kOldComparisons, name) || has_name(kOldTests, name)))
     return pattern;
@@ -206,7 +225,7 @@ std::string stand_in_named(std::string_view name) {
   const std::string_view base = name.substr(0, name.rfind("_by_"));
   if (!takes_float_as_own_dtype(base)) return {};
   const bool is_scaled = has_alpha(base);
-  return fmt::format(fmt::runtime(name.ends_with("number") ? kByNumber : kByConstant), base,
+  return fmt::format(fmt::runtime(name.ends_with("number") ? kByNumber : kByTensor), base,
                      is_scaled ? ", alpha: number" : "", is_scaled ? ", alpha=alpha" : "",
                      base.starts_with("div") ? ", rounding_mode=\"trunc\"" : "");
 }
@@ -221,7 +240,7 @@ std::string with_old_calls_respelled(std::string_view code, bool is_of_first_rel
 bool OldTensorRules::concern(std::string_view code) {
   bool found = false;
   with_calls_rewritten(code, [&](const SavedCall& call) {
-    found |= !tensor_pattern(call, true, true).empty();
+    found |= !tensor_pattern(call, OldOperand::kFloat, true).empty();
     return std::string();
   });
   return found;
@@ -235,9 +254,7 @@ void OldTensorRules::note(const ir::Function& function) {
         !node.output()->type->is(TypeKind::kTensor)) {
       return;
     }
-    calls_[{node.location.source->name, node.location.begin}] =
-        (node.inputs.size() > 1 && is_float_operand(node.inputs[1])) ||
-        (node.calls("aten::clamp") && is_float_operand(node.inputs.back()));
+    calls_[{node.location.source->name, node.location.begin}] = operand_of(node);
   });
 }
 
@@ -263,7 +280,7 @@ void add_stand_ins(CodeTexts& files) {
   }
   std::string text;
   for (const auto& definition : definitions) text += definition.second;
-  if (!text.empty()) files[std::string(kStandInFile)] = std::move(text);
+  if (!text.empty()) files[std::string(kStandInFile)] = text.append(kGivesWay);
 }
 
 }  // namespace rl::formats

@@ -15,6 +15,9 @@ using CodeTexts = std::map<std::string, std::string>;
 /// Gives operators today's names and arguments. The first release is 1.0.
 std::string with_old_calls_respelled(std::string_view code, bool is_of_first_release);
 
+/// What a call on a tensor takes beside it.
+enum class OldOperand : uint8_t { kOther, kFloat, kTensor };
+
 /// The changes for which the types of a call's arguments must be known.
 class OldTensorRules {
  public:
@@ -29,8 +32,8 @@ class OldTensorRules {
 
  private:
   const bool compares_to_bytes_;
-  /// By file and offset: whether a float is among the call's operands.
-  std::map<std::pair<std::string, size_t>, bool> calls_;
+  /// By file and offset.
+  std::map<std::pair<std::string, size_t>, OldOperand> calls_;
 };
 
 /// Adds a file with the functions that the changed code calls, if there are any.
