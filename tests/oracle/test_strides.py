@@ -152,3 +152,13 @@ def test_gradients_of_distances(rushlight):
     x = torch.randn(2, 9, 5)
     x[:, 1] = x[:, 0]
     rushlight.check(gradient_program([f"{each}.sin()" for each in layers], False), x)
+
+
+@pytest.mark.parametrize("shape", [(1, 4, 1, 1), (2, 4, 1, 1), (1, 1, 3, 3)])
+def test_a_number_orders_single_dimensions_as_a_tensor_does(rushlight, shape):
+    expressions = entries("""
+        x * 3; 3 - x; x + 1; x / 2; x > 0; x % 2; x.fmod(2); x.long() & 3; x.half() * 0.1
+        x.pow(2); x.clamp(min=0); torch.cat([x * 3, x * 2], 2)
+    """)
+    n, c, h, w = shape
+    check_all(rushlight, expressions, x=torch.randn(n, h, w, c).permute(0, 3, 1, 2))

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cmath>
 #include <numbers>
 
@@ -7,6 +8,7 @@
 #include "prims/complex.h"
 #include "prims/expression/complex_terms.h"
 #include "prims/memory.h"
+#include "tensor/geometry.h"
 
 // Arithmetic on two or three operands.
 namespace rl::ops {
@@ -27,11 +29,11 @@ Tensor scale(Promotion rule, Term (*formula)(Term, Term), Either self, Either ot
   if ((dtype == DType::kFloat16 || dtype == DType::kBFloat16) &&
       (!other.is_tensor() || other.tensor().dim() == 0) &&
       promoted_dtype(rule, {self, other}) == dtype) [[unlikely]] {
-    return pointwise(
-        kNone, [&](Term a, Term b) { return formula(a, b.to(DType::kFloat32)).to(dtype); }, self,
-        other);
+    return evaluate_binary(kNone, self, other, [&](Term a, Term b) {
+      return formula(a, b.to(DType::kFloat32)).to(dtype);
+    });
   }
-  return pointwise(rule, formula, self, other);
+  return evaluate_binary(rule, self, other, [&](Term a, Term b) { return formula(a, b); });
 }
 
 /// Whether truncating the quotient went up, where Python's division goes down.
@@ -119,6 +121,15 @@ void add_with_alpha(Registry& registry, std::string_view name,
                function, traits | of_scalar | kKeepsRank);
 }
 
+/// Whether the strides of its dimensions of one element could come out otherwise beside a tensor
+/// without dimensions than alone.
+bool has_loose_strides(const Tensor& tensor) {
+  return tensor.dim() > 1 && std::ranges::count(tensor.sizes(), 1) > 0 &&
+         tensor.strides() != Ints(contiguous_strides(tensor.sizes())) &&
+         Ints(elementwise_strides(tensor.sizes(), {tensor})) !=
+             Ints(elementwise_strides(tensor.sizes(), {tensor, prims::wrap_number(0)}));
+}
+
 void declare_operators(Registry& registry) {
   add_with_alpha(registry, "add", add, kBroadcasting, kContiguousOut);
   add_with_alpha(registry, "sub", sub, kBroadcasting, kContiguousOut);
@@ -198,12 +209,23 @@ void declare_functions(Registry& registry) {
 
 }  // namespace
 
+Tensor evaluate_binary(Promotion rule, Either self, Either other,
+                       FunctionRef<Term(Term, Term)> formula) {
+  if (self.is_tensor() != other.is_tensor() &&
+      has_loose_strides((self.is_tensor() ? self : other).tensor())) [[unlikely]] {
+    const Tensor number = prims::wrap_number((self.is_tensor() ? other : self).number());
+    return self.is_tensor() ? pointwise(rule, formula, self, number)
+                            : pointwise(rule, formula, number, other);
+  }
+  return pointwise(rule, formula, self, other);
+}
+
 Tensor add(Either self, Either other, const Scalar& alpha) {
   const auto formula = [&](Term a, Term b) {
     check_alpha(alpha, a.dtype());
     return a + times(b, alpha);
   };
-  return pointwise(kCommon, formula, self, other);
+  return evaluate_binary(kCommon, self, other, formula);
 }
 
 Tensor sub(Either self, Either other, const Scalar& alpha) {
@@ -213,7 +235,7 @@ Tensor sub(Either self, Either other, const Scalar& alpha) {
     check_alpha(alpha, a.dtype());
     return a - times(b, alpha);
   };
-  return pointwise(kCommon, formula, self, other);
+  return evaluate_binary(kCommon, self, other, formula);
 }
 
 Tensor mul(Either self, Either other) {
@@ -235,7 +257,7 @@ Tensor remainder(Either self, Either other) {
     const Term rest = apply(ScalarOp::kRem, a, b);
     return select(rounded_up(rest, b), rest + b, rest);
   };
-  return pointwise(kCommon, formula, self, other);
+  return evaluate_binary(kCommon, self, other, formula);
 }
 
 Tensor pow(const Tensor& self, const Scalar& exponent) {

@@ -4,6 +4,7 @@
 #include "ops/aten/elementwise.h"
 #include "ops/aten/families.h"
 #include "ops/aten/reductions.h"
+#include "ops/aten/scalar_primitives.h"
 #include "prims/complex.h"
 #include "prims/memory.h"
 
@@ -15,7 +16,7 @@ using enum Promotion;
 using Bound = std::optional<TensorOrNumber>;
 
 Tensor compare(Term (*formula)(Term, Term), Either self, Either other) {
-  return pointwise(kPredicate, formula, self, other);
+  return evaluate_binary(kPredicate, self, other, [&](Term a, Term b) { return formula(a, b); });
 }
 
 template <Term (*kFormula)(Term)>

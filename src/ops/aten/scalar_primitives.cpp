@@ -9,8 +9,7 @@ Tensor apply_unary(Promotion rule, ScalarOp op, const Tensor& self) {
 
 Tensor apply_binary(Promotion rule, ScalarOp op, const TensorOrNumber& self,
                     const TensorOrNumber& other) {
-  return pointwise(
-      rule, [op](Term a, Term b) { return apply(op, a, b); }, self, other);
+  return evaluate_binary(rule, self, other, [op](Term a, Term b) { return apply(op, a, b); });
 }
 
 Tensor apply_rounding(ScalarOp op, const Tensor& self) {

@@ -5,6 +5,10 @@
 // Operators that are one scalar primitive.
 namespace rl::ops {
 
+/// For the operators in which PyTorch makes a tensor of a number, which shows in their strides.
+Tensor evaluate_binary(Promotion rule, const TensorOrNumber& self, const TensorOrNumber& other,
+                       FunctionRef<Term(Term, Term)> formula);
+
 Tensor apply_unary(Promotion rule, ScalarOp op, const Tensor& self);
 Tensor apply_binary(Promotion rule, ScalarOp op, const TensorOrNumber& self,
                     const TensorOrNumber& other);
