@@ -365,3 +365,28 @@ def test_scaled_and_dynamic_products(rushlight):
 def test_products_check_their_shapes(rushlight, call, words):
     source = f"import torch\ndef forward(x):\n    return torch.ops.aten.{call}\n"
     rushlight.fails(source, randn(2, 32), words=words)
+
+
+@pytest.mark.skipif("onednn" not in torch.backends.quantized.supported_engines, reason="no oracle")
+def test_a_convolution_that_adds_its_own_input(rushlight, monkeypatch):
+    def residual(x: Tensor, filters: Tensor, is_shared: bool):
+        conv = quantized.conv2d_prepack(filters, None, [1, 1], [1, 1], [1, 1], 1)
+        return quantized.conv2d_add(x, x if is_shared else x.clone(), conv, 0.11, 64).int_repr()
+
+    monkeypatch.setattr(torch.backends.quantized, "engine", "onednn")
+    x = torch.quantize_per_tensor(randn(2, 9, 9, 8), 0.05, 60, torch.quint8).permute(0, 3, 1, 2)
+    filters = torch.quantize_per_tensor(randn(8, 8, 3, 3) / 9, 0.01, 0, torch.qint8)
+    codes = rushlight.run(rushlight.save(residual), x, filters, True)
+    assert (codes.int() - residual(x, filters, False).int()).abs().max() <= 1
+
+
+@pytest.mark.skipif(
+    torch.backends.cpu.get_cpu_capability() not in ("AVX2", "AVX512"), reason="other kernels"
+)
+@pytest.mark.parametrize("channels", [5, 16, 21])
+def test_ties_in_channels_last_average_pooling(rushlight, channels):
+    def pool(x: Tensor):
+        codes = torch.quantize_per_tensor(x, 0.125, 3, torch.quint8)
+        return torch.nn.functional.avg_pool2d(codes, 2).dequantize()
+
+    rushlight.check(pool, torch.rand(2, 8, 8, channels).permute(0, 3, 1, 2) * 20)

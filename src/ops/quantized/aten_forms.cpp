@@ -8,7 +8,9 @@
 #include "ops/nn/support.h"
 #include "ops/quantized/conversions.h"
 #include "ops/quantized/families.h"
+#include "ops/quantized/pytorch_lanes.h"
 #include "prims/expression/elementwise.h"
+#include "prims/memory.h"
 #include "tensor/geometry.h"
 
 namespace rl::ops::quantized {
@@ -22,7 +24,7 @@ enum class Route : uint8_t {
   /// As kValues, but on centered codes, for an operator that commutes with scaling. A mean of
   /// integers then meets its ties exactly.
   kCodes,
-  /// The same, but ties in channels-last images are rounded before the zero point is added.
+  /// The same, but ties in channels-last images are mostly rounded before the zero point is added.
   kWindowMeans,
   /// On codes if the tensor is contiguous, and else on values, as in PyTorch.
   kMean,
@@ -99,6 +101,19 @@ Value as_floats(const Value& argument, Route route) {
   return (works_on_codes(route) ? centered_codes : dequantize)(argument.as_tensor());
 }
 
+/// Rounds the channels that fill PyTorch's vectors. It rounds the rest with their zero point, which
+/// decides a tie otherwise if that is odd.
+Tensor rounded_in_vectors(const Tensor& means, const Quantizer& quantizer) {
+  const auto nearest = [](prims::Term x) { return apply(prims::ScalarOp::kRound, x); };
+  const int64_t channels = means.size(1);
+  const int64_t rest = pytorch_lanes() == 0 ? channels : channels % pytorch_lanes();
+  if (rest == 0 || std::fmod(quantizer.zero_points[0], 2) == 0) return prims::map(nearest, means);
+  if (rest == channels) return means;
+  const Tensor whole = narrow(means, 1, 0, channels - rest);
+  prims::copy_into(whole, prims::map(nearest, whole));
+  return means;
+}
+
 Tensor as_codes(const Tensor& result, const Tensor& lead, Route route) {
   const Quantizer& quantizer = per_tensor_quantizer(lead);
   const DType dtype = lead.dtype();
@@ -106,8 +121,7 @@ Tensor as_codes(const Tensor& result, const Tensor& lead, Route route) {
   if (route == Route::kValues) return quantize(result, quantizer, dtype);
   if (route == Route::kWindowMeans && !lead.is_contiguous() &&
       is_channels_last(lead.dim() == 3 ? unsqueeze(lead, 2) : lead)) {
-    const auto nearest = [](prims::Term x) { return apply(prims::ScalarOp::kRound, x); };
-    return from_centered_codes(prims::map(nearest, result), quantizer, dtype);
+    return from_centered_codes(rounded_in_vectors(result, quantizer), quantizer, dtype);
   }
   if (works_on_codes(route)) return from_centered_codes(result, quantizer, dtype);
   const auto [lowest, highest] = code_range(dtype);

@@ -6,6 +6,7 @@
 #include "ops/nn/support.h"
 #include "ops/quantized/conversions.h"
 #include "ops/quantized/families.h"
+#include "ops/quantized/pytorch_lanes.h"
 #include "prims/coded.h"
 
 namespace rl::ops::quantized {
@@ -80,14 +81,8 @@ struct NibbleBlocks {
 SmallVector<NibbleBlocks, 2> nibble_layout(int64_t outputs) {
   RL_CHECK(outputs > 0 && outputs % 16 == 0,
            "a 4-bit weight needs a multiple of 16 outputs, but has {}", outputs);
-  int64_t width = 32;
-  bool is_split = false;
-#ifdef __x86_64__
-  is_split = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
-  if (__builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512bw") &&
-      __builtin_cpu_supports("avx512dq"))
-    width = 64;
-#endif
+  const int64_t width = pytorch_lanes() == 16 ? 64 : 32;
+  const bool is_split = pytorch_lanes() > 0;
   const int64_t rest = outputs % width;
   SmallVector<NibbleBlocks, 2> layout;
   if (rest < outputs) layout.push_back({0, outputs - rest, width, is_split});
