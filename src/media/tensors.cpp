@@ -24,6 +24,9 @@ constexpr ShortName kShortNames[] = {
 /// Where `converted` is more than a rounding of `tensor`.
 Tensor changed_elements(const Tensor& tensor, const Tensor& converted) {
   const DType dtype = converted.dtype();
+  // It saturates at 448, to which 464 is the last to be rounded.
+  if (dtype == DType::kFloat8E4M3FN)
+    return aten("gt", {aten("abs", {tensor.to(DType::kFloat64)}), 464});
   if (is_float(dtype) || is_complex(dtype)) {
     return aten("ne", {aten("isfinite", {tensor}), aten("isfinite", {converted})});
   }

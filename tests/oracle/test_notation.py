@@ -61,6 +61,7 @@ def test_steps_are_indices_dtypes_and_operators(echo, tmp_path):
         ("f32[2] | [0, 0]", "too many indices"),
         ("f32[2] | [5]", "out of"),
         ("f32[2] | i64", "int64 cannot hold"),
+        ("[1000.0] | e4m3", "float8_e4m3fn cannot hold 1000"),
         ("f32[2] | rate", "WAV"),
         ("f32[2] | crop(1)", "height, width"),
         ("f32[3,4,4] | resize(2, mod='x')", "not 'mod'"),

@@ -229,7 +229,12 @@ class Scalar {
  public:
   Scalar() : Scalar(0) {}
   template <typename T, If<kIsNumber<T>> = 0>
-  Scalar(T number) : native_(static_cast<Widest<T>>(number)) {}
+  Scalar(T number) : native_(static_cast<Widest<T>>(number)) {
+    if constexpr (std::is_unsigned_v<T> && sizeof(T) == sizeof(int64_t)) {
+      TORCH_CHECK(number <= static_cast<T>(INT64_MAX), "a Scalar cannot hold ", number,
+                  ", which is past int64: pass it in a uint64 tensor");
+    }
+  }
   explicit Scalar(Value native) : native_(std::move(native)) {}
 
   const Value& native() const { return native_; }
