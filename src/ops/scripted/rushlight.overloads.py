@@ -195,6 +195,10 @@ from rushlight.narrow_products import (
     mm,
 )
 from rushlight.segments import _grouped_mm, segment_reduce
+from rushlight.sparse_indices import (
+    _convert_indices_from_coo_to_csr,
+    _convert_indices_from_csr_to_coo,
+)
 from rushlight.spellings import (
     ComplexImplicit,
     Size,
