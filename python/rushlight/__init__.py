@@ -28,7 +28,7 @@ from rushlight._native import (
     set_thread_count,
     thread_count,
 )
-from rushlight._tensor import tensor
+from rushlight._tensor import sparse_coo_tensor, tensor
 from rushlight._values import PackedSequence
 
 __version__ = _native.version()
@@ -57,6 +57,7 @@ __all__ = [
     "register_operator",
     "set_memory_limit",
     "set_thread_count",
+    "sparse_coo_tensor",
     "tensor",
     "thread_count",
     "time_limit",
@@ -66,6 +67,8 @@ __all__ = [
 @functools.cache
 def __getattr__(name: str) -> Any:
     """The dtypes, and PyTorch's operators as functions: `rushlight.cat([x, y], dim=1)`."""
+    if name in _tensor.METHODS_AS_FUNCTIONS:
+        return _tensor.as_function(name)
     found = DType.__members__.get(name)
     if found is None and not name.startswith("__"):
         found = _native.operator_function(f"aten::{name}")

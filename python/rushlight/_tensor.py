@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from rushlight import _native
 from rushlight._native import DType, Tensor, call_operator, from_dlpack
+from rushlight._values import Layout
 
 _TYPE_NAMES = {
     DType.bool: "Bool",
@@ -16,6 +17,9 @@ _TYPE_NAMES = {
     DType.int16: "Short",
     DType.int32: "Int",
     DType.int64: "Long",
+    DType.uint16: "UInt16",
+    DType.uint32: "UInt32",
+    DType.uint64: "UInt64",
     DType.float16: "Half",
     DType.bfloat16: "BFloat16",
     DType.float32: "Float",
@@ -25,16 +29,26 @@ _TYPE_NAMES = {
 }
 
 
+# Their functions take what the methods do, which is not what the operators do.
+METHODS_AS_FUNCTIONS = frozenset({"nonzero", "norm", "stft", "unique", "unique_consecutive"})
+
+
+def numbers_in(data: Any, dtype: Any) -> Any:
+    """As a NumPy array. Left to itself, that would round large integers on their way to `dtype`."""
+    import numpy  # Only here, so that importing rushlight does not take NumPy's time.
+
+    name = "" if dtype is None else _native.dtype_of(dtype).name
+    return numpy.asarray(data, name if name.startswith(("int", "uint")) else None)
+
+
 def tensor(
     data: Any, *, dtype: Any = None, device: Any = None, requires_grad: bool = False
 ) -> Tensor:
     """A copy of an array, or of numbers in nested lists, where Python's floats become float32."""
-    import numpy  # Only here, so that importing rushlight does not take NumPy's time.
-
     if hasattr(data, "__dlpack__"):
         source = from_dlpack(data.detach() if hasattr(data, "detach") else data)
     else:
-        source = from_dlpack(numpy.asarray(data))
+        source = from_dlpack(numbers_in(data, dtype))
         first = data
         while isinstance(first, list | tuple) and first:
             first = first[0]
@@ -42,6 +56,34 @@ def tensor(
             narrower = {DType.float64: DType.float32, DType.complex128: DType.complex64}
             dtype = narrower.get(source.dtype)
     return source.to(device=device, dtype=dtype, copy=True).requires_grad_(requires_grad)
+
+
+def sparse_coo_tensor(
+    indices: Any,
+    values: Any,
+    size: Sequence[int] | None = None,
+    *,
+    dtype: Any = None,
+    device: Any = None,
+    requires_grad: bool = False,
+    is_coalesced: bool | None = None,
+) -> Tensor:
+    """Unlike the operator, it takes lists and converts the values."""
+
+    def converted(data: Any, wanted: Any) -> Tensor:
+        if hasattr(data, "__dlpack__"):
+            return from_dlpack(data).to(device=device, dtype=wanted)
+        return tensor(data, dtype=wanted, device=device)
+
+    parts = [converted(indices, DType.int64), converted(values, dtype)]
+    sizes = [] if size is None else [size]
+    made = call_operator("aten::sparse_coo_tensor", *parts, *sizes, is_coalesced=is_coalesced)
+    return made.requires_grad_() if requires_grad else made
+
+
+def as_function(name: str) -> Callable[..., Any]:
+    method = getattr(Tensor, name)
+    return lambda input, *args, **kwargs: method(from_dlpack(input), *args, **kwargs)
 
 
 def _wanted(results: tuple[Tensor, Tensor, Tensor], inverse: bool, counts: bool) -> Any:
@@ -87,7 +129,15 @@ class _Members:
                 "data takes only values of the tensor's own shape, dtype and device. To change "
                 "those, set the module's attribute"
             )
-        self.detach().copy_(source.detach())
+        outer = _native.exchange_no_grad(True)
+        try:
+            self.set_(source.detach())
+        finally:
+            _native.exchange_no_grad(outer)
+
+    @property
+    def layout(self: Any) -> Layout:
+        return Layout(call_operator("prim::layout", self))
 
     def nelement(self: Any) -> int:
         return self.numel()
@@ -98,7 +148,7 @@ class _Members:
     def type(self: Any, dtype: Any = None, non_blocking: bool = False) -> Any:
         if dtype is None:
             name = _TYPE_NAMES.get(self.dtype, self.dtype.name.capitalize())
-            return f"torch.{'cuda.' * self.is_cuda}{name}Tensor"
+            return f"torch.{'cuda.' * self.is_cuda}{'sparse.' * self.is_sparse}{name}Tensor"
         spelled = str(dtype)
         for each, name in _TYPE_NAMES.items():
             if f".{name}Tensor" in spelled:
@@ -159,6 +209,12 @@ class _Members:
     ) -> Any:
         wanted = return_inverse, return_counts
         return _wanted(call_operator("aten::unique_consecutive", self, *wanted, dim), *wanted)
+
+    def __copy__(self: Any) -> Tensor:
+        return self.detach().requires_grad_(self.requires_grad)
+
+    def __deepcopy__(self: Any, memo: Any) -> Tensor:
+        return self.detach().clone().requires_grad_(self.requires_grad)
 
     def __reversed__(self: Any) -> Tensor:
         return self.flip(0) if self.ndim > 0 else self

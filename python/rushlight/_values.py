@@ -3,12 +3,31 @@
 from __future__ import annotations
 
 import collections
+import enum
 import functools
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from rushlight import _native
 from rushlight._native import Tensor
+
+
+class Layout(enum.IntEnum):
+    """TorchScript's numbers for the layouts, which also equal PyTorch's objects."""
+
+    strided = 0
+    sparse_coo = 1
+    sparse_csr = 2
+    sparse_csc = 4
+
+    def __eq__(self, other: object) -> bool:
+        return int(self) == other if isinstance(other, int) else str(other) == f"torch.{self.name}"
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    def __hash__(self) -> int:
+        return int(self)
 
 
 class PackedSequence(NamedTuple):
@@ -68,6 +87,37 @@ def named_tuple(name: str, fields: tuple[str, ...], items: Iterable[Any]) -> Any
 
 def rebuild_tensor(dtype: str, shape: tuple[int, ...], device: str, data: bytes) -> Tensor:
     return _native.tensor_from_bytes(dtype, shape, device, data)
+
+
+def rebuild_saved(saved: bytes, device: str, requires_grad: bool) -> Tensor:
+    return _native.load_saved(saved).to(device).requires_grad_(requires_grad)
+
+
+def layout_named(layout: Any) -> int:
+    found = Layout.__members__.get(str(layout).removeprefix("torch."))
+    if found is None:
+        raise _native.Error(f"the layout {layout} is not supported")
+    return found
+
+
+def sparse_from_pytorch(given: Any) -> Tensor | None:
+    """On the same memory. None unless it is a sparse tensor that needs no gradient."""
+    layout = getattr(given, "layout", None)
+    if not str(layout).startswith("torch.sparse") or given.requires_grad:
+        return None
+    code = layout_named(layout)
+    if code == Layout.sparse_coo:
+        parts = given._indices(), given._values(), given.shape
+        return _native.call_operator(
+            "aten::sparse_coo_tensor", *parts, is_coalesced=given.is_coalesced()
+        )
+    if code == Layout.sparse_csr:
+        indices = given.crow_indices(), given.col_indices()
+    else:
+        indices = given.ccol_indices(), given.row_indices()
+    return _native.call_operator(
+        "aten::sparse_compressed_tensor", *indices, given.values(), given.shape, layout=code
+    )
 
 
 def exportable_array(buffer: Any) -> Any:

@@ -85,6 +85,7 @@ void bind_dtypes_and_devices(nb::module_& module) {
           "is_floating_point",
           [](DType self) { return to_string(self).find("float") != std::string_view::npos; })
       .def_prop_ro("is_complex", [](DType self) { return to_string(self).starts_with("complex"); });
+  module.def("dtype_of", optional_dtype);
   nb::class_<Device>(module, "Device")
       .def(
           "__init__",

@@ -228,8 +228,11 @@ void assign(const Selection& selection, const Value& given) {
 
 void set_item(Self self, nb::handle key, nb::handle object) {
   const Indices indices = indices_in(key);
+  if (!self.tensor.is_contiguous() && call_operator("prim::layout", {self.tensor}).as_int() != 0)
+    throw nb::type_error("cannot assign to a sparse tensor: write to its values()");
   const Value given =
-      to_value(is_plain_sequence(object) ? nb::module_::import_("numpy").attr("asarray")(object)
+      to_value(is_plain_sequence(object) ? nb::module_::import_("rushlight._tensor")
+                                               .attr("numbers_in")(object, self.tensor.dtype())
                                          : nb::borrow(object));
   if (given.is_none() || (given.kind() > Value::Kind::kComplex && !given.is_tensor())) {
     throw nb::type_error(("cannot assign " + given.type_name() + " to a tensor").c_str());

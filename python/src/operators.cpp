@@ -31,7 +31,9 @@ class Parameter {
     takes_none_ |= has("Optional");
     takes_float_ |= has("float");
     takes_int_ |= has("int") || has("number");
-    is_operand_ |= (argument.name == "other" || argument.name == "self") && has("Tensor");
+    is_operand_ |=
+        (argument.name == "other" || argument.name == "self" || argument.name == "exponent") &&
+        has("Tensor");
   }
 
   /// Otherwise None, given by name, asks for the default.
@@ -76,6 +78,25 @@ std::optional<size_t> receiver_among(const std::vector<OperatorOverload>& overlo
     return !each.arguments.empty() && each.arguments[0].type == "Tensor";
   };
   return !first && std::ranges::any_of(overloads, starts_with_tensor) ? 0 : first;
+}
+
+/// With the names that Python has for the results, where the catalogue has others or none.
+std::vector<OperatorOverload> python_overloads(std::string_view name) {
+  constexpr std::string_view kNames[][3] = {
+      {"aten::histogram", "hist", "bin_edges"},
+      {"aten::histogramdd", "hist", "bin_edges"},
+      {"aten::linalg_eigh", "eigenvalues", "eigenvectors"},
+      {"aten::triangular_solve", "solution", "cloned_coefficient"}};
+  std::vector<OperatorOverload> overloads = operator_overloads(name);
+  for (const auto& names : kNames) {
+    if (names[0] != name) continue;
+    for (OperatorOverload& each : overloads) {
+      // One that is written in TorchScript has a tuple for its only result.
+      if (each.results.size() == 1) each.results.assign(2, {.name = "", .type = "Tensor"});
+      for (size_t i = 0; i < 2; ++i) each.results[i].name = names[i + 1];
+    }
+  }
+  return overloads;
 }
 
 /// An operator as Python calls it. It lives as long as the process.
@@ -124,8 +145,10 @@ class PythonOperator {
     if (const std::optional<DType> dtype = viewed_dtype(given, names)) {
       return run_operator("prims::view_of_dtype", {tensor_from(given[0]), *dtype});
     }
-    Values arguments = read_positional(given);
+    Values arguments =
+        has_alpha_first(given) ? read_positional({given[0], given[2]}) : read_positional(given);
     Keywords keywords;
+    if (has_alpha_first(given)) keywords.push_back({"alpha", to_value(given[1])});
     bool wants_gradient = false;
     for (Py_ssize_t i = 0; names != nullptr && i < PyTuple_GET_SIZE(names); ++i) {
       const auto name = nb::cast<std::string_view>(nb::handle(PyTuple_GET_ITEM(names, i)));
@@ -141,6 +164,12 @@ class PythonOperator {
     const Value result = released([&] { return call_or_explain(arguments, keywords); });
     if (wants_gradient) result.as_tensor().set_requires_grad();
     return result.is_sequence() ? tuple_from(result) : to_python(result);
+  }
+
+  /// Python's old `x.add(alpha, other)`. Script has them the other way round.
+  bool has_alpha_first(Span<PyObject*> given) const {
+    constexpr std::string_view kScaled[] = {"aten::add", "aten::add_", "aten::sub", "aten::sub_"};
+    return given.size() == 3 && std::ranges::count(kScaled, name_) > 0;
   }
 
   Values read_positional(Span<PyObject*> given) const {
@@ -251,7 +280,7 @@ bool learn_attribute(nb::handle name) {
     return true;
   if (nb::hasattr(nb::type<PythonTensor>(), name)) return false;
   for (const std::string space : {"aten::", "prim::"}) {
-    const std::vector<OperatorOverload> overloads = operator_overloads(space + text);
+    const std::vector<OperatorOverload> overloads = python_overloads(space + text);
     const std::optional<size_t> receiver = receiver_among(overloads);
     const bool is_property = std::ranges::any_of(overloads, &OperatorOverload::is_property);
     if (!receiver || (!is_property && space == "prim::")) continue;
@@ -311,14 +340,14 @@ void bind_operators(nb::module_& module) {
   module.def("is_tensor_member", learn_attribute);
   module.def("operator_overloads", [](std::string_view name) {
     nb::list rows;
-    for (const OperatorOverload& each : operator_overloads(name)) {
+    for (const OperatorOverload& each : python_overloads(name)) {
       rows.append(
           nb::make_tuple(described(each.arguments), described(each.results), each.is_property));
     }
     return rows;
   });
   module.def("operator_function", [](const std::string& name) -> nb::object {
-    const std::vector<OperatorOverload> overloads = operator_overloads(name);
+    const std::vector<OperatorOverload> overloads = python_overloads(name);
     return overloads.empty() ? nb::none() : python_function(name, overloads, {});
   });
 }

@@ -57,7 +57,15 @@ nb::object to(Self self, nb::handle first, nb::handle dtype, bool /*non_blocking
                                    memory_format_in(memory_format)});
 }
 
+nb::object to_list(Self self);
+
 nb::object item(Self self) {
+  // Script's ints cannot hold all of these.
+  if (self.tensor.dtype() == DType::kUInt64 && self.tensor.numel() == 1) {
+    nb::object number = to_list(self);
+    while (PyList_Check(number.ptr()) != 0) number = nb::object(number[0]);
+    return number;
+  }
   const auto read = [&] { return self.tensor.item(); };
   return to_python(self.tensor.device() == Device() ? read() : released(read));
 }
@@ -77,7 +85,7 @@ nb::object as_index(Self self) {
   if (PyLong_Check(number.ptr()) == 0) {
     throw nb::type_error("only a tensor of one integer can stand for an int");
   }
-  return nb::int_(nb::cast<int64_t>(number));
+  return checked(PyNumber_Long(number.ptr()));
 }
 
 /// Takes elements in row-major order from `next`, which it moves on.
@@ -145,9 +153,25 @@ nb::object to_dlpack(Self self, nb::handle /*stream*/, nb::handle max_version, n
                                                   "dl_device"_a = dl_device);
 }
 
-/// Its dtype, shape, device and bytes.
+/// Whether its dtype, shape, device and bytes say all about it.
+bool is_plain(const Tensor& tensor) {
+  const bool is_quantized = call_operator("prim::is_quantized", {tensor}).as_bool();
+  return tensor.is_contiguous() && !tensor.requires_grad() && !is_quantized;
+}
+
 nb::tuple reduce(Self self) {
   const Tensor& tensor = self.tensor;
+  if (!is_plain(tensor)) {
+    // A view's copy leaves the rest of its storage behind.
+    const std::string saved = released([&] {
+      return Value(tensor.detach().clone().to(tensor.device().type() == "meta" ? tensor.device()
+                                                                               : Device()))
+          .save_bytes();
+    });
+    return nb::make_tuple(nb::module_::import_("rushlight._values").attr("rebuild_saved"),
+                          nb::make_tuple(nb::bytes(saved.data(), saved.size()),
+                                         tensor.device().to_string(), tensor.requires_grad()));
+  }
   std::string bytes;
   if (tensor.device().type() != "meta") {
     bytes.resize(tensor.numel() * item_size(tensor.dtype()));
@@ -356,6 +380,9 @@ void bind_tensors(nb::module_& module) {
       .def("__reduce__", reduce);
   module.def("from_dlpack", [](nb::handle array) { return tensor_object(tensor_from(array)); });
   module.def("tensor_from_bytes", from_bytes);
+  module.def("load_saved", [](const nb::bytes& saved) {
+    return to_python(Value::load_bytes(saved.data(), saved.size()));
+  });
   bind_geometry(tensors);
   bind_conversions(tensors);
   bind_gradients(module, tensors);

@@ -40,6 +40,22 @@ Value container_value(nb::handle object) {
   return PyList_Check(object.ptr()) != 0 ? Value::list(items) : Value::tuple(items);
 }
 
+nb::object values_function(const char* name) {
+  return nb::module_::import_("rushlight._values").attr(name);
+}
+
+/// DLPack cannot carry PyTorch's sparse tensors, so they come in parts.
+Value exported_value(nb::handle object) {
+  try {
+    if (const std::optional<Tensor> tensor = import_array(object)) return *tensor;
+  } catch (const std::exception&) {
+    const nb::object sparse = values_function("sparse_from_pytorch")(object);
+    if (sparse.is_none()) throw;
+    return to_value(sparse);
+  }
+  throw nb::type_error("the array's __dlpack__ gave nothing that can be read");
+}
+
 Value unusual_value(nb::handle object) {
   if (PyComplex_Check(object.ptr()) != 0) return nb::cast<std::complex<double>>(object);
   if (nb::isinstance<Value>(object)) return nb::cast<const Value&>(object);
@@ -47,6 +63,7 @@ Value unusual_value(nb::handle object) {
   const std::string type(type_name_of(object));
   if (nb::isinstance<Device>(object) || type == "torch.device") return device_in(object);
   if (type == "torch.dtype" || type.starts_with("numpy.dtypes.")) return *optional_dtype(object);
+  if (type == "torch.layout") return to_value(values_function("layout_named")(object));
   if (type == "torch.memory_format") return memory_format_in(object);
   if (const auto dtype = object.is_type() ? dtype_in(object) : std::nullopt) return *dtype;
   const Deeper deeper;
@@ -68,8 +85,7 @@ nb::object sequence_object(const Value& value) {
   if (value.kind() == Value::Kind::kList) return items;
   const std::vector<std::string> fields = value.field_names();
   if (fields.empty()) return nb::tuple(items);
-  static const nb::handle make =
-      nb::object(nb::module_::import_("rushlight._values").attr("named_tuple")).release();
+  static const nb::handle make = values_function("named_tuple").release();
   return make(value.type_name(), nb::tuple(nb::cast(fields)), items);
 }
 
@@ -109,10 +125,7 @@ Value to_value(nb::handle object) {
     return container_value(object);
   }
   static const nb::handle dlpack = PyUnicode_InternFromString("__dlpack__");
-  if (nb::hasattr(object.type(), dlpack) && !is_numpy_number(object)) {
-    if (const std::optional<Tensor> tensor = import_array(object)) return *tensor;
-    throw nb::type_error("the array's __dlpack__ gave nothing that can be read");
-  }
+  if (nb::hasattr(object.type(), dlpack) && !is_numpy_number(object)) return exported_value(object);
   return unusual_value(object);
 }
 

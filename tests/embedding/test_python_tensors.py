@@ -33,7 +33,7 @@ def variables(library):
     }
     if library is rl:
         tensors = {name: rl.from_dlpack(each) for name, each in tensors.items()}
-    return {**tensors, "np": np, "torch": torch, "lib": library, "copy": copy}
+    return {**tensors, "np": np, "torch": torch, "lib": library, "copy": copy, "pickle": pickle}
 
 
 def as_torch(value):
@@ -76,6 +76,9 @@ x[b] = -1.5; x | x[[0, 1], [1, 2]] = 7; x | x[:, k] = s; x | x[True] = 3; x | x[
 i[0] = 2.7; i | i[k // 2] = 2.7; i | b[1] = True; b | i[0] = v * 9; i | x[0] += 1; x | x[k] *= 2; x
 x[one] = 0; x | y = x[1]; y[0] = 5; x | y = x[k]; y[0] = 5; x | z[0] = 1j; z
 x[0, 0, 0] = np.float64(3); x | m[k] = v[None, None]; m | m.data[0] = 1; m | m.data.mul_(2); m
+old = m.data; m.data = m * 3; old, m | y = m * 2; m.data = y; y += 1; m
+y = copy.copy(m); y += 1; m
+w = lib.zeros(2, dtype=lib.uint64); w[:] = lib.tensor([2**64 - 1, 1], dtype=lib.uint64); w[0].item()
 m.data = m * 3; m | m.T[0] = 0; m | z.real[0] = 0; z | y = x; y += 1; y is x, x | m -= v; m
 m *= 2; m | m /= v; m | i //= 2; i | i %= 3; i | m **= 2; m | i &= 6; i | i ^= i; i | i <<= 1; i
 i >>= 1; i | b |= ~b; b | m @= m; m | x.add_(1) is x | x.zero_(); x | x.clamp_(min=0); x
@@ -131,7 +134,18 @@ lib.stack((v, v)) | lib.zeros(2, 3) | lib.arange(4) | lib.where(b, 1.0, 0.0) | l
 lib.ones(2, dtype=lib.int8) | x.uniform_(1, 1) | v.quantile(1) | lib.full((2,), True)
 lib.where(b, False, True) | lib.histogram(v, 2, range=(-3, 3))[0] | lib.tensor([[1, 2.5]])
 lib.tensor(3) | lib.tensor([True]) | lib.tensor(np.ones(2)) | lib.tensor([])
-lib.tensor([0.1], dtype=torch.float64)
+lib.tensor([0.1], dtype=torch.float64) | lib.tensor([2**53 + 1, 0.5], dtype=torch.int64)
+b.add(1, True) | x.add(2, x) | i.sub_(2, i.clone()) | x.pow(True) | v.histogram(2).bin_edges
+m.triangular_solve(m).solution
+(-u.float()).polygamma(1) | (-u.double()).polygamma(1) | lib.unique_consecutive(u) | lib.unique(u)
+lib.stft(x.flatten(), 8, return_complex=True) | lib.norm(x, dim=1) | lib.nonzero(i, as_tuple=True)
+x.layout == torch.strided | m.to_sparse().layout != torch.sparse_coo | m.to_sparse().type()
+m.to_sparse(layout=torch.sparse_csr).col_indices().tolist() | u.to(lib.uint16).type()
+lib.sparse_coo_tensor([[0, 2]], v[:2], (3,), dtype=torch.float64).to_dense()
+copy.deepcopy(m.T) | pickle.loads(pickle.dumps(m.T))
+copy.deepcopy(v.requires_grad_()).requires_grad
+pickle.loads(pickle.dumps(v.requires_grad_())).requires_grad
+pickle.loads(pickle.dumps(m.to_sparse_csr())).to_dense()
 v.requires_grad = True; (v[1:] ** 2 * 3).sum().backward(); v.grad
 y = x.new_ones(2, requires_grad=True); y.sum().backward(); y.grad = None; y.grad
 """
@@ -168,6 +182,7 @@ def test_lines_give_what_they_give_in_pytorch(lines):
         ("x[::-1]", ValueError, "flip"),
         ("x[0] = 'a'; x", TypeError, "str"),
         ("x[0] = v; x", RuntimeError, "4"),
+        ("m.to_sparse()[0] = 1; m", TypeError, "sparse"),
         ("len(s)", TypeError, "item"),
         ("list(s)", TypeError, "item"),
         ("bool(v)", RuntimeError, "any"),
@@ -202,6 +217,18 @@ def test_arrays_and_lists_are_converted_when_assigned():
     x = rl.zeros(2, 2)
     x[0], x[[1]] = [1, 2], np.array([3.0, 4.0])
     assert x.tolist() == [[1, 2], [3, 4]] and x.dtype == "float32"
+
+
+def test_large_integers_and_codes_lose_nothing():
+    wide = rl.zeros(2, dtype="uint64")
+    wide[:] = [2**64 - 1, 1]
+    assert wide.tolist() == [2**64 - 1, 1]
+    with pytest.raises(OverflowError):
+        rl.tensor([300], dtype="uint8")
+    with pytest.raises(rl.Error, match="bool"):
+        rl.tensor([True]).pow(True)
+    codes = rl.tensor([1.0, 2.5]).quantize_per_tensor(0.5, 3, rl.quint8)
+    assert pickle.loads(pickle.dumps(codes)).dequantize().tolist() == [1, 2.5]
 
 
 def test_numpy_still_sees_an_array():

@@ -46,10 +46,20 @@ Tensor without_slope(const Tensor& x) {
                                 prims::Derivative::missing("this special function"));
 }
 
+/// PyTorch's is finite, since it reflects with the sine of a rounded multiple of pi.
+template <typename Real>
+double trigamma_at_pole(Real x) {
+  const Real pi = std::numbers::pi_v<Real>;
+  const Real sine = std::sin(pi * x);
+  return pi * pi / (sine * sine) - scalar::polygamma(1, 1 - double{x});
+}
+
 Tensor polygamma(int64_t order, const Tensor& x) {
   RL_CHECK(order >= 0 && order < INT64_MAX,
            "polygamma needs an order that is not negative, but got {}", order);
-  const auto function = [order](double value, double) {
+  const auto function = [order, is_double = x.dtype() == DType::kFloat64](double value, double) {
+    if (order == 1 && value < 0 && value == std::floor(value))
+      return is_double ? trigamma_at_pole(value) : trigamma_at_pole(static_cast<float>(value));
     return scalar::polygamma(static_cast<double>(order), value);
   };
   return with_slope(order == 0 ? approximate(digamma_of, x) : host_map(function, x, 0), x,
