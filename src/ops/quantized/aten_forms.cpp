@@ -101,17 +101,9 @@ Value as_floats(const Value& argument, Route route) {
   return (works_on_codes(route) ? centered_codes : dequantize)(argument.as_tensor());
 }
 
-/// Rounds the channels that fill PyTorch's vectors. It rounds the rest with their zero point, which
-/// decides a tie otherwise if that is odd.
-Tensor rounded_in_vectors(const Tensor& means, const Quantizer& quantizer) {
-  const auto nearest = [](prims::Term x) { return apply(prims::ScalarOp::kRound, x); };
-  const int64_t channels = means.size(1);
-  const int64_t rest = pytorch_lanes() == 0 ? channels : channels % pytorch_lanes();
-  if (rest == 0 || std::fmod(quantizer.zero_points[0], 2) == 0) return prims::map(nearest, means);
-  if (rest == channels) return means;
-  const Tensor whole = narrow(means, 1, 0, channels - rest);
-  prims::copy_into(whole, prims::map(nearest, whole));
-  return means;
+/// Whether PyTorch pools it in vectors of channels.
+bool is_pooled_in_vectors(const Tensor& lead) {
+  return !lead.is_contiguous() && is_channels_last(lead.dim() == 3 ? unsqueeze(lead, 2) : lead);
 }
 
 Tensor as_codes(const Tensor& result, const Tensor& lead, Route route) {
@@ -119,9 +111,9 @@ Tensor as_codes(const Tensor& result, const Tensor& lead, Route route) {
   const DType dtype = lead.dtype();
   if (result.dtype() == DType::kFloat64) return from_wide_values(result, quantizer);
   if (route == Route::kValues) return quantize(result, quantizer, dtype);
-  if (route == Route::kWindowMeans && !lead.is_contiguous() &&
-      is_channels_last(lead.dim() == 3 ? unsqueeze(lead, 2) : lead)) {
-    return from_centered_codes(rounded_in_vectors(result, quantizer), quantizer, dtype);
+  if (route == Route::kWindowMeans && is_pooled_in_vectors(lead)) {
+    const auto nearest = [](prims::Term x) { return apply(prims::ScalarOp::kRound, x); };
+    return from_centered_codes(prims::map(nearest, result), quantizer, dtype);
   }
   if (works_on_codes(route)) return from_centered_codes(result, quantizer, dtype);
   const auto [lowest, highest] = code_range(dtype);
@@ -151,6 +143,32 @@ void call_either_form(const Operator& op, const Call& call) {
     return call_on_floats(*op.functional, call, *lead, kRoute == Route::kMean ? of_mean : kRoute);
   }
   (*op.functional)(call);
+}
+
+/// PyTorch rounds the channels past its last full vector with their zero point, which decides a tie
+/// otherwise if that is odd. They are pooled again, so that a plan keeps both parts on codes.
+void call_average_pool(const Operator& op, const Call& call) {
+  const Tensor* const lead = quantized_lead(call.input(0));
+  const bool is_batch =
+      lead != nullptr && op.schema.name.ends_with(fmt::format("{}d", lead->dim() - 2));
+  if (!is_batch || !is_pooled_in_vectors(*lead) ||
+      std::fmod(per_tensor_quantizer(*lead).zero_points[0], 2) == 0) {
+    return call_either_form<Route::kWindowMeans>(op, call);
+  }
+  const Tensor input = *lead;
+  const int64_t channels = input.size(1);
+  const int64_t rest = pytorch_lanes() == 0 ? channels : channels % pytorch_lanes();
+  if (rest == channels) return call_on_floats(*op.functional, call, input, Route::kCodes);
+  Values arguments;
+  for (uint32_t i = 0; i < call.input_count; ++i) arguments.push_back(call.input(i));
+  call_on_floats(*op.functional, call, input, Route::kWindowMeans);
+  if (rest == 0) return;
+  const auto last_of = [&](const Tensor& all) { return narrow(all, 1, channels - rest, rest); };
+  arguments[0] = prims::clone(last_of(input));
+  // A plan sees through a conversion only if nothing else writes its result.
+  const Tensor result = prims::clone(call.output(0).as_tensor());
+  prims::copy_into(last_of(codes_of(result)), codes_of(op.call(arguments)[0].as_tensor()));
+  call.output(0) = result;
 }
 
 /// `tensor` between two real bounds, which 8-bit codes can be compared with as they are.
@@ -198,7 +216,7 @@ Operator::Boxed router_for(std::string_view name) {
   if (name == "relu6") return call_clamp<6>;
   if (name == "tanh") return call_either_form<Route::kSignedUnitRange>;
   if (name == "mean") return call_either_form<Route::kMean>;
-  if (name.starts_with("avg_pool")) return call_either_form<Route::kWindowMeans>;
+  if (name.starts_with("avg_pool")) return call_average_pool;
   if (is_listed(name, {kReaders, std::size(kReaders)})) return call_either_form<Route::kReading>;
   if (is_listed(name, {kOnValues, std::size(kOnValues)})) return call_either_form<Route::kValues>;
   return is_listed(name, {kOnCodes, std::size(kOnCodes)}) ? call_either_form<Route::kCodes>
