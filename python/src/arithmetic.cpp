@@ -11,6 +11,8 @@ enum class Reflection : uint8_t {
   kCommutes,
   /// The operator takes a number first.
   kDirect,
+  /// `rsub` takes the number second.
+  kReversed,
   /// The number becomes a tensor.
   kWrapped,
 };
@@ -25,7 +27,7 @@ struct BinaryOperator {
 
 constexpr BinaryOperator kBinaryOperators[] = {
     {"add", "aten::add", Reflection::kCommutes, "aten::add_"},
-    {"sub", "aten::sub", Reflection::kDirect, "aten::sub_"},
+    {"sub", "aten::sub", Reflection::kReversed, "aten::sub_"},
     {"mul", "aten::mul", Reflection::kCommutes, "aten::mul_"},
     {"truediv", "aten::div", Reflection::kDirect, "aten::div_"},
     {"floordiv", "aten::floor_divide", Reflection::kWrapped, "aten::floor_divide_"},
@@ -64,6 +66,8 @@ Value operand_in(nb::handle object) {
 nb::object reflected(const BinaryOperator& op, const Tensor& self, Value other) {
   if (!other.is_tensor() && op.reflection == Reflection::kCommutes)
     return run_operator(op.name, {self, other});
+  if (!other.is_tensor() && op.reflection == Reflection::kReversed)
+    return run_operator("aten::rsub", {self, other});
   if (!other.is_tensor() && op.reflection == Reflection::kWrapped) {
     other = call_operator("aten::scalar_tensor", {other},
                           {{"dtype", call_operator("aten::result_type", {self, other})}});

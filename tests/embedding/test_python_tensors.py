@@ -91,6 +91,7 @@ abs(i) | ~i | ~b | i & 3 | 3 & i | b ^ b | i << 2 | 1 << u | 64 >> u | b + True 
 x * True | h * 2.5 | 2 / h | 1 - h | h * s | x * 1j | i + s | x * np.float32(2) | u + np.int64(1)
 sum([x, x]) | x > 0 | 0 > x | x <= x | i == 2 | 2 != i | i >= 2.5 | b == True | x == None | x != "a"
 m == m.T | m + np.ones(4, "f") | bool(s) | int(s) | float(one) | complex(s) | int(b[0])
+3 - m[:1, None, None].permute(0, 3, 1, 2)
 [5, 6][one] | list(range(one)) | f"{s:.2f}" | f"{one}" | not one | len({x, x, m})
 """
 METHODS = """
