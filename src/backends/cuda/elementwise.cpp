@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "backends/cuda/backend.h"
 #include "backends/cuda/launch.h"
 #include "backends/cuda/operands.h"
@@ -30,6 +32,41 @@ std::optional<int64_t> repeated_inputs(const MergedDims& dims, Operands tensors)
   return repeated;
 }
 
+/// The bytes that a tensor spans through those of its steps that are shorter than `period`. Nothing
+/// if another is no multiple of that.
+std::optional<int64_t> span_within(const Tensor& tensor, int64_t period) {
+  const auto item = static_cast<int64_t>(item_size(tensor.dtype()));
+  int64_t span = item;
+  for (int64_t dim = 0; dim < tensor.dim(); ++dim) {
+    const int64_t step = tensor.size(dim) > 1 ? tensor.stride(dim) * item : 0;
+    if (step >= period && step % period != 0) return std::nullopt;
+    if (step < period) span += step * (tensor.size(dim) - 1);
+  }
+  return span;
+}
+
+/// Whether one thread may write what another reads. A plan's tensors share memory without sharing
+/// a storage, so this goes by addresses.
+bool may_race(const Tensor& input, const Tensor& result) {
+  if (input.device() != result.device() || input.numel() == 0) return false;
+  const int64_t ahead =
+      reinterpret_cast<intptr_t>(input.data()) - reinterpret_cast<intptr_t>(result.data());
+  if (ahead >= span_within(result, INT64_MAX) || -ahead >= span_within(input, INT64_MAX))
+    return false;
+  if (ahead == 0 && item_size(input.dtype()) == item_size(result.dtype()) &&
+      has_strides(result, broadcast_strides(input, result.sizes()))) {
+    return false;
+  }
+  // Different columns of one matrix interleave, and never meet.
+  return std::none_of(result.strides().begin(), result.strides().end(), [&](int64_t stride) {
+    const int64_t period =
+        std::max<int64_t>(stride, 1) * static_cast<int64_t>(item_size(result.dtype()));
+    const int64_t start = (ahead % period + period) % period;
+    return span_within(result, period).value_or(period) <= start &&
+           span_within(input, period).value_or(period) <= period - start;
+  });
+}
+
 void launch_map(const prims::Expression& expression, Operands inputs, const Tensor& result) {
   const Tensor on_host;
   SmallVector<Operand, 8> tensors{result};
@@ -51,18 +88,32 @@ void launch_map(const prims::Expression& expression, Operands inputs, const Tens
       .run(dims.count());
 }
 
+/// As if every input were read before the result is written.
+void map_safely(const prims::Expression& expression, Operands inputs, const Tensor& result) {
+  const auto races = [&](Operand input) { return may_race(input, result); };
+  if (std::none_of(inputs.begin(), inputs.end(), races))
+    return launch_map(expression, inputs, result);
+  SmallVector<Tensor, 8> apart;
+  for (const Operand input : inputs) {
+    apart.push_back(races(input) ? scratch(input->device(), input->dtype(), input->sizes())
+                                 : *input);
+    if (!apart.back().is(input)) copy_on_gpu(apart.back(), input);
+  }
+  launch_map(expression, operands_of(apart), result);
+}
+
 }  // namespace
 
 void evaluate_on_gpu(const prims::Expression& expression, Operands inputs, const Tensor& result) {
   const prims::Expression::Node& last = expression.nodes().back();
   if (last.op == prims::ScalarOp::kInput) return copy_on_gpu(result, inputs[last.operands[0]]);
-  launch_map(expression, inputs, result);
+  map_safely(expression, inputs, result);
 }
 
 void copy_on_gpu(const Tensor& result, const Tensor& source) {
   prims::Expression identity;
   identity.input(0, carrier_of(result.dtype()));
-  launch_map(identity, {on_gpu(source, result.device())}, result);
+  map_safely(identity, {on_gpu(source, result.device())}, result);
 }
 
 void Backend::iota(const Tensor& result) {

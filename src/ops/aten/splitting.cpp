@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "ops/aten/families.h"
 #include "ops/aten/views.h"
+#include "ops/host_operand.h"
 #include "prims/memory.h"
 
 // Operators that cut a tensor into views.
@@ -35,7 +36,7 @@ Tensors split_at(const Tensor& self, Ints cuts, int64_t dim) {
 }
 
 Tensors split_by_tensor(const Tensor& self, const Tensor& cuts, int64_t dim) {
-  RL_CHECK(cuts.device().is_cpu(), "tensor_split needs its indices on the cpu, but they are on {}",
+  RL_CHECK(counts_as_on_cpu(cuts), "tensor_split needs its indices on the cpu, but they are on {}",
            to_string(cuts.device()));
   RL_CHECK(cuts.dtype() == DType::kInt64, "tensor_split needs int64 (long) indices, but got {}",
            to_string(cuts.dtype()));

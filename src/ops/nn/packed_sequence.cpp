@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "ops/aten/joining.h"
 #include "ops/aten/views.h"
+#include "ops/host_operand.h"
 #include "ops/nn/families.h"
 #include "ops/nn/support.h"
 #include "prims/memory.h"
@@ -16,7 +17,7 @@ namespace {
 
 /// Lengths or batch sizes.
 PooledVector<int64_t> read_counts(const Tensor& counts, std::string_view what) {
-  RL_CHECK(counts.dim() == 1 && counts.device().is_cpu() && counts.dtype() == DType::kInt64,
+  RL_CHECK(counts.dim() == 1 && counts_as_on_cpu(counts) && counts.dtype() == DType::kInt64,
            "{} must be a 1D int64 tensor on the cpu, but got {}", what, describe(counts));
   PooledVector<int64_t> values = prims::to_ints(counts);
   RL_CHECK(!values.empty() && *std::min_element(values.begin(), values.end()) > 0,
