@@ -42,6 +42,13 @@ set(libtorch_headers
 foreach(header ${libtorch_headers})
   file(CONFIGURE OUTPUT ${libtorch_folder}/include/${header} CONTENT "#include <torch/script.h>\n")
 endforeach()
+# Programs count on these to bring the CUDA runtime too.
+foreach(header ATen/cuda/CUDAContext.h c10/cuda/CUDACachingAllocator.h c10/cuda/CUDAFunctions.h
+               c10/cuda/CUDAGuard.h c10/cuda/CUDAStream.h)
+  file(CONFIGURE OUTPUT ${libtorch_folder}/include/${header} CONTENT
+       "#if __has_include(<cuda_runtime_api.h>)\n#include <cuda_runtime_api.h>\n#endif\n\
+#include <torch/script.h>\n")
+endforeach()
 
 function(install_libtorch_layout)
   set(root ${CMAKE_INSTALL_LIBDIR}/rushlight/libtorch)

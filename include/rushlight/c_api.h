@@ -239,6 +239,20 @@ RUSHLIGHT_API rushlight_status rushlight_gradients(const rushlight_value* output
                                                    rushlight_value* const* inputs, size_t count,
                                                    rushlight_value** gradients);
 
+// Beside other CUDA code. A stream is a cudaStream_t or a CUstream, and NULL is the default one.
+
+/// This thread's later calls on that GPU come after the work that the stream has been given. It
+/// must exist until another is set.
+RUSHLIGHT_API rushlight_status rushlight_set_cuda_stream(void* stream, int32_t gpu);
+RUSHLIGHT_API rushlight_status rushlight_cuda_stream(int32_t gpu, void** stream);
+/// Lets another stream use a tensor, even with work that is not done when the tensor is freed.
+RUSHLIGHT_API rushlight_status
+rushlight_tensor_share_with_cuda_stream(const rushlight_value* tensor, void* stream);
+/// Waits for all the work that the process has begun on a GPU.
+RUSHLIGHT_API rushlight_status rushlight_cuda_synchronize(int32_t gpu);
+/// Gives the GPUs' memory that no tensor or model holds back to the driver.
+RUSHLIGHT_API rushlight_status rushlight_cuda_empty_cache(void);
+
 #ifdef __cplusplus
 }
 #endif

@@ -7,6 +7,7 @@
 //   const auto action = model.forward({observation}).as_tensor().to_vector<float>();
 
 #include "rushlight/archives.h"
+#include "rushlight/cuda.h"
 #include "rushlight/custom_gradient.h"
 #include "rushlight/error.h"
 #include "rushlight/inspection.h"

@@ -23,7 +23,8 @@ struct WrapOptions {
 class RUSHLIGHT_API Tensor {
  public:
   /// A tensor on the host's own memory, which a model may read and write. Nothing is copied. For
-  /// memory on a GPU, this waits for the work that the process has begun there.
+  /// memory on a GPU, this waits for the work that the process has begun there, unless the
+  /// thread has named its stream.
   static Tensor wrap(void* data, DType dtype, Span<int64_t> sizes, WrapOptions options = {});
   template <typename T>
   static Tensor wrap(T* data, Span<int64_t> sizes, WrapOptions options = {}) {

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from rushlight import _native, _tensor
+from rushlight import _native, _tensor, cuda
 from rushlight._libraries import load_library
 from rushlight._module import Module, compile, load
 from rushlight._native import (
@@ -47,6 +47,7 @@ __all__ = [
     "Tensor",
     "call_operator",
     "compile",
+    "cuda",
     "cuda_device_count",
     "from_dlpack",
     "from_numpy",

@@ -89,21 +89,39 @@ Tensor wrap_array(Array array) {
     }
     return Array::ReadOnly ? tensor.clone() : tensor;
   };
-  return options.device == Device() ? wrap() : released(wrap);
+  if (options.device == Device()) return wrap();
+  // The producer has ordered its work before this stream, so no other need be waited for.
+  const CudaStreamScope scope(cuda_stream(array.device_id()), array.device_id());
+  return released(wrap);
+}
+
+/// The GPU that an array says it is on.
+std::optional<int> gpu_of(nb::handle array) {
+  static const nb::handle name = PyUnicode_InternFromString("__dlpack_device__");
+  const nb::object ask = nb::getattr(array, name, nb::handle());
+  if (!ask.is_valid()) return std::nullopt;
+  const nb::object place = ask();
+  const int type = nb::cast<int>(nb::int_(place[0]));
+  if (type != nb::device::cuda::value && type != nb::device::cuda_managed::value)
+    return std::nullopt;
+  return nb::cast<int>(place[1]);
 }
 
 /// Asked for here, so that the array's own reason for refusing reaches the user.
-nb::object capsule_from(nb::handle export_method) {
-  static const nb::handle names =
-      nb::make_tuple(nb::steal(PyUnicode_InternFromString("max_version"))).release();
+nb::object capsule_from(nb::handle export_method, std::optional<int> gpu) {
+  static const nb::handle version_name = PyUnicode_InternFromString("max_version");
+  static const nb::handle names = nb::make_tuple(version_name).release();
+  static const nb::handle names_for_gpu = nb::make_tuple(version_name, "stream").release();
   static const nb::handle version = nb::make_tuple(1, 1).release();
-  PyObject* const arguments[] = {version.ptr()};
-  if (PyObject* capsule = PyObject_Vectorcall(export_method.ptr(), arguments, 0, names.ptr())) {
+  const nb::object stream = gpu ? dlpack_stream(*gpu) : nb::object();
+  PyObject* const arguments[] = {version.ptr(), stream.ptr()};
+  if (PyObject* capsule = PyObject_Vectorcall(export_method.ptr(), arguments, 0,
+                                              (gpu ? names_for_gpu : names).ptr())) {
     return nb::steal(capsule);
   }
   if (PyErr_ExceptionMatches(PyExc_TypeError) == 0) nb::raise_python_error();
   PyErr_Clear();
-  return export_method();
+  return gpu ? export_method(nb::arg("stream") = stream) : export_method();
 }
 
 template <typename Framework>
@@ -131,8 +149,8 @@ nb::capsule keeper_of(const Tensor& tensor) {
           [](void* kept) noexcept { delete static_cast<Tensor*>(kept); }};
 }
 
-std::optional<Tensor> import_capsule(nb::handle export_method) {
-  const nb::object capsule = capsule_from(export_method);
+std::optional<Tensor> import_capsule(nb::handle export_method, std::optional<int> gpu = {}) {
+  const nb::object capsule = capsule_from(export_method, gpu);
   if (nb::ndarray<> array; nb::try_cast(capsule, array, false)) return wrap_array(std::move(array));
   if (nb::ndarray<nb::ro> array; nb::try_cast(capsule, array, false)) {
     return wrap_array(std::move(array));
@@ -154,7 +172,11 @@ std::optional<Tensor> import_torch_tensor(nb::handle tensor) {
   if (tensor.attr("is_neg")().is(Py_True))
     return flipped(tensor.attr("_neg_view")(), "aten::_neg_view");
   if (tensor.attr("is_conj")().is(Py_True)) return flipped(tensor.attr("conj")(), "aten::conj");
-  return import_capsule(tensor.attr(dlpack_name()));
+  // Its `__dlpack_device__` is written in Python, and would slow each call on the CPU.
+  static const nb::handle is_cuda = PyUnicode_InternFromString("is_cuda");
+  return import_capsule(
+      tensor.attr(dlpack_name()),
+      nb::getattr(tensor, is_cuda, Py_True).is(Py_True) ? gpu_of(tensor) : std::nullopt);
 }
 
 }  // namespace
@@ -168,7 +190,7 @@ std::optional<Tensor> import_array(nb::handle object) {
   const bool is_buffer = PyObject_CheckBuffer(object.ptr()) != 0;
   if (export_method.is_valid()) {
     try {
-      return import_capsule(export_method);
+      return import_capsule(export_method, gpu_of(object));
     } catch (const nb::python_error& error) {
       if (!is_buffer || !error.matches(PyExc_BufferError)) throw;
     }

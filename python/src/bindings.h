@@ -15,6 +15,7 @@ void bind_tensors(nb::module_& module);
 void bind_operators(nb::module_& module);
 void bind_models(nb::module_& module);
 void bind_calls(nb::module_& module);
+void bind_streams(nb::module_& module);
 
 /// What a Python tensor holds. It has no constructor in Python: `tensor_object` makes each.
 struct PythonTensor {
@@ -125,6 +126,13 @@ std::optional<Tensor> import_array(nb::handle object);
 nb::object export_dlpack(const Tensor& tensor);
 nb::object export_numpy(const Tensor& tensor);
 std::pair<int, int> dlpack_device(Device device);
+
+// In streams.cpp.
+
+/// This thread's stream, as `__dlpack__` takes it.
+nb::object dlpack_stream(int gpu);
+/// Does what the `stream` of `__dlpack__` asks.
+void order_for_consumer(const Tensor& tensor, nb::handle stream);
 
 // In numpy_arrays.cpp.
 

@@ -25,4 +25,5 @@ NB_MODULE(_native, module) {
   rushlight::python::bind_operators(module);
   rushlight::python::bind_calls(module);
   rushlight::python::bind_models(module);
+  rushlight::python::bind_streams(module);
 }

@@ -132,15 +132,15 @@ nb::object to_array(Self self, nb::handle dtype, nb::handle copy) {
       array, dtype, "copy"_a = copy.is(Py_False) ? copy : nb::none());
 }
 
-nb::object to_dlpack(Self self, nb::handle /*stream*/, nb::handle max_version, nb::handle dl_device,
+nb::object to_dlpack(Self self, nb::handle stream, nb::handle max_version, nb::handle dl_device,
                      nb::handle copy) {
-  // No work on the tensor is ever pending, so the consumer's stream has nothing to wait for.
   const bool to_host = !dl_device.is_none() && dl_device.equal(nb::cast(dlpack_device(Device())));
   if (to_host && self.tensor.device() != Device() && copy.is(Py_False)) {
     throw nb::buffer_error("the tensor cannot reach the CPU without a copy");
   }
   const Tensor source = self.tensor.detach().to(to_host ? std::optional(Device()) : std::nullopt,
                                                 {}, copy.is(Py_True));
+  order_for_consumer(source, stream);
   return export_dlpack(source).attr("__dlpack__")("max_version"_a = max_version,
                                                   "dl_device"_a = dl_device);
 }

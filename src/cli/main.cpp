@@ -96,6 +96,8 @@ int main(int argc, char** argv) {
   // Failed writes are reported as errors.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
+  // No other thread of this process uses CUDA.
+  setenv("RUSHLIGHT_CUDA_GRAPHS", "capture", 0);
   rushlight::cli::start_heap_on_huge_pages();
   const int status = rushlight::cli::exit_status(argc, argv);
 #ifdef RL_SANITIZE

@@ -16,6 +16,10 @@ template <typename Ours, typename Theirs>
 constexpr bool passes_as() {
   if constexpr (std::is_same_v<Ours, Handle> && std::is_pointer_v<Theirs>) {
     return true;
+  } else if constexpr (std::is_same_v<Ours, const Handle>) {
+    return std::is_pointer_v<Theirs> && std::is_const_v<Theirs>;
+  } else if constexpr (std::is_same_v<Ours, const cu::KernelNode>) {
+    return std::is_same_v<Theirs, const CUDA_KERNEL_NODE_PARAMS>;
   } else if constexpr (std::is_same_v<Ours, dnn::Candidate>) {
     return std::is_same_v<Theirs, cudnnConvolutionFwdAlgoPerf_t>;
   } else if constexpr (std::is_pointer_v<Ours> && std::is_pointer_v<Theirs>) {
@@ -62,6 +66,16 @@ static_assert(cu::kStreamNonBlocking == CU_STREAM_NON_BLOCKING);
 static_assert(cu::kHostAllocPortable == CU_MEMHOSTALLOC_PORTABLE);
 static_assert(cu::kHostAllocDeviceMap == CU_MEMHOSTALLOC_DEVICEMAP);
 static_assert(cu::kCaptureThreadLocal == CU_STREAM_CAPTURE_MODE_THREAD_LOCAL);
+static_assert(cu::kCaptureRelaxed == CU_STREAM_CAPTURE_MODE_RELAXED);
+static_assert(cu::kStubLibrary == CUDA_ERROR_STUB_LIBRARY && cu::kNotReady == CUDA_ERROR_NOT_READY);
+static_assert(cu::kCaptureImplicit == CUDA_ERROR_STREAM_CAPTURE_IMPLICIT);
+static_assert(cu::kEventDisableTiming == CU_EVENT_DISABLE_TIMING);
+static_assert(CU_STREAM_CAPTURE_STATUS_NONE == 0);
+static_assert(sizeof(cu::KernelNode) == sizeof(CUDA_KERNEL_NODE_PARAMS));
+static_assert(offsetof(cu::KernelNode, grid) == offsetof(CUDA_KERNEL_NODE_PARAMS, gridDimX));
+static_assert(offsetof(cu::KernelNode, block) == offsetof(CUDA_KERNEL_NODE_PARAMS, blockDimX));
+static_assert(offsetof(cu::KernelNode, parameters) ==
+              offsetof(CUDA_KERNEL_NODE_PARAMS, kernelParams));
 
 static_assert(blas::kAsItIs == CUBLAS_OP_N && blas::kTransposed == CUBLAS_OP_T);
 static_assert(blas::kFloat32 == CUDA_R_32F && blas::kFloat64 == CUDA_R_64F);

@@ -149,6 +149,8 @@ def test_the_library_exports_its_api_and_nothing_else(prefix):
 def test_the_headers_need_only_the_standard_library(prefix):
     for header in (prefix / "include").rglob("*.h"):
         for name in re.findall(r'#include [<"](.+)[>"]', header.read_text()):
+            if f"#if __has_include(<{name}>)" in header.read_text():
+                continue
             is_standard = "/" not in name and (not name.endswith(".h") or name.startswith("std"))
             assert is_standard or name.startswith(("rushlight/", "torch/")), (header, name)
 

@@ -50,9 +50,27 @@ struct MethodState {
   mutable uint64_t unshared_at = 0;
 };
 
+/// Empties the GPUs' caches when it goes, if memory has gone into them since it was armed.
+class GpuMemoryReturn {
+ public:
+  GpuMemoryReturn() = default;
+  GpuMemoryReturn(const GpuMemoryReturn&) = delete;
+  GpuMemoryReturn& operator=(const GpuMemoryReturn&) = delete;
+  ~GpuMemoryReturn();
+
+  void arm();
+
+ private:
+  std::optional<uint64_t> blocks_before_;
+};
+
 /// What one model has that its clones do not.
 struct ModelState {
   explicit ModelState(std::shared_ptr<ModelCode> code) : code(std::move(code)) {}
+  /// Clones come and go with requests, so only the last of them returns memory.
+  ~ModelState() {
+    if (code.use_count() == 1) memory_return.arm();
+  }
 
   /// Takes the module and the constants of `source`, which may be this, with `changes`.
   void take_moved(const ModelState& source, const rl::api::Mover::Changes& changes);
@@ -60,6 +78,8 @@ struct ModelState {
   rl::Value object_at(std::string_view path) const;
   const MethodState& method(std::string_view name);
 
+  /// First, so that it goes last.
+  GpuMemoryReturn memory_return;
   const std::shared_ptr<ModelCode> code;
   /// None for a source file. Once the model is loaded, it is always the same object.
   rl::Value module;

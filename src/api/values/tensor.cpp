@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "api/boundary.h"
+#include "backends/cuda/host_streams.h"
 #include "ops/aten/devices.h"
 #include "prims/autograd/tape.h"
 #include "prims/memory.h"
@@ -75,17 +76,20 @@ const void* Tensor::data() const {
   if (rl::is_sparse(tensor))
     guarded([&] { rl::check_not_sparse(tensor, "a pointer to elements"); });
   if (tensor.signs() != 0) guarded([&] { apply_signs(tensor); });
+  if (tensor.device().is_cuda()) guarded([&] { rl::cuda::note_host_use(tensor.storage()); });
   return tensor.data();
 }
 
 void* Tensor::mutable_data() const {
   const rl::Tensor& tensor = Access::unwrap(*this);
   if (tensor.storage().is_exposed() && tensor.has_data() && tensor.signs() == 0 &&
-      !rl::is_sparse(tensor))
+      !rl::is_sparse(tensor) && tensor.device().is_cpu())
     return tensor.data();
   data();
   if (tensor.storage().origin() != nullptr) {
     guarded([&] { rl::prims::prepare_to_write(tensor.storage()); });
+    // It now has other memory.
+    data();
   }
   tensor.storage().expose();
   return tensor.data();

@@ -2,7 +2,7 @@
 #include <random>
 
 #include "api/boundary.h"
-#include "backends/cuda/cuda_backend.h"
+#include "backends/cuda/host_streams.h"
 #include "base/checked.h"
 #include "prims/memory.h"
 #include "rushlight/tensor.h"
@@ -16,13 +16,17 @@ using detail::Access;
 using detail::guarded;
 
 struct HostOwner final : rl::RefCounted {
-  explicit HostOwner(std::shared_ptr<const void> owner) : owner(std::move(owner)) {}
+  HostOwner(std::shared_ptr<const void> owner, rl::Device device)
+      : owner(std::move(owner)), device(device) {}
   ~HostOwner() override {
+    // A model may drop its state in the middle of a call.
+    if (device.is_cuda()) rl::cuda::finish_reading(device);
     const rl::ActivityScope releasing(rl::Activity::kInHost);
     owner.reset();
   }
 
   std::shared_ptr<const void> owner;
+  rl::Device device;
 };
 
 /// `dtype` is a real one.
@@ -68,11 +72,12 @@ Tensor Tensor::wrap(void* data, DType dtype, Span<int64_t> sizes, WrapOptions op
     const rl::Device device = Access::unwrap(options.device).placed();
     RL_CHECK(device.is_cpu() || device.is_cuda(), "there is no memory to wrap on {}",
              rl::to_string(device));
-    if (device.is_cuda()) rl::cuda::wait_for_other_work(device);
+    if (device.is_cuda()) rl::cuda::follow_writers(device);
     const int64_t bytes = rl::checked_mul(rl::storage_extent(sizes, strides),
                                           static_cast<int64_t>(rl::item_size(element)));
     rl::Ref<HostOwner> owner;
-    if (options.owner.use_count() > 0) owner = rl::make_ref<HostOwner>(std::move(options.owner));
+    if (options.owner.use_count() > 0)
+      owner = rl::make_ref<HostOwner>(std::move(options.owner), device);
     rl::Ref<rl::Storage> storage =
         rl::Storage::borrowed(is_empty ? nullptr : data, bytes, device, std::move(owner));
     storage->expose();

@@ -23,6 +23,7 @@ size_t block_size(size_t bytes) {
 }  // namespace
 
 Address Allocator::take(size_t bytes) {
+  await_lost_readers();
   const size_t size = block_size(bytes);
   SizeClass& sized = (serves_graph_ ? graph_classes_ : classes_)[size];
   if (serves_graph_) graph_blocks_.reserve(graph_blocks_.size() + 1);
@@ -62,10 +63,38 @@ Address Allocator::take_from_driver(size_t bytes) {
                     device_index_, bytes, free, total, used_bytes_));
   }
   api.check(status, "allocate memory");
+  readers_.try_emplace(block);
   return block;
 }
 
-void Allocator::give_back(Address block, size_t bytes) noexcept {
+void Allocator::note_reader(Address block, Handle stream) {
+  const auto found = readers_.find(block);
+  if (found == readers_.end()) return;
+  std::vector<Handle>& readers = found->second;
+  if (std::count(readers.begin(), readers.end(), stream) == 0) readers.push_back(stream);
+}
+
+void Allocator::await_lost_readers() {
+  if (!has_lost_readers_) return;
+  stream_.wait_for_device();
+  has_lost_readers_ = false;
+}
+
+void Allocator::give_back(Address block, size_t bytes,
+                          FunctionRef<bool(Handle)> is_sure_to_exist) noexcept {
+  std::vector<Handle>& readers = readers_.find(block)->second;
+  try {
+    for (Handle reader : readers) {
+      has_lost_readers_ |= !is_sure_to_exist(reader);
+      if (has_lost_readers_) break;
+      // The block may next go straight to the host, whose call must then wait.
+      stream_.open();
+      stream_.order(reader, stream_.handle());
+    }
+  } catch (const std::exception&) {
+    has_lost_readers_ = true;
+  }
+  readers.clear();
   const size_t size = block_size(bytes);
   const bool is_for_graphs = std::erase(graph_blocks_, block) > 0;
   std::vector<Address>& kept = (is_for_graphs ? graph_classes_ : classes_).find(size)->second.kept;
@@ -95,12 +124,17 @@ void Allocator::with_graph_scratch(FunctionRef<void()> work) {
 }
 
 void Allocator::release_kept() {
+  if (kept_bytes_ == 0) return;
+  await_lost_readers();
   stream_.wait();
   stream_.forget_graphs();
   const ContextScope scope(context_);
   for (Classes* classes : {&classes_, &graph_classes_}) {
     for (auto& [size, sized] : *classes) {
-      for (const Address block : sized.kept) driver().cuMemFree_v2(block);
+      for (const Address block : sized.kept) {
+        driver().cuMemFree_v2(block);
+        readers_.erase(block);
+      }
       sized.blocks -= sized.kept.size();
       sized.kept.clear();
     }

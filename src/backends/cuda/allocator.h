@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <unordered_map>
 #include <vector>
 
 #include "backends/cuda/stream.h"
@@ -18,7 +19,13 @@ class Allocator {
 
   /// Throws a LimitError if the GPU is full even without the kept blocks.
   Address take(size_t bytes);
-  void give_back(Address block, size_t bytes) noexcept;
+  /// Later work waits for the block's readers. Only the whole device can be waited for in place of
+  /// one that the host may have destroyed.
+  void give_back(Address block, size_t bytes, FunctionRef<bool(Handle)> is_sure_to_exist) noexcept;
+  /// Says that a stream of the host's may use a block. Does nothing for any other address.
+  void note_reader(Address block, Handle stream);
+  /// Gives the kept blocks back to the driver.
+  void release_kept();
   /// Makes a call that may need memory of its own, and may recurse deeply. If it fails, the kept
   /// blocks go back to the driver and it is made once more.
   Status with_room(FunctionRef<Status()> call);
@@ -35,7 +42,7 @@ class Allocator {
   using Classes = std::map<size_t, SizeClass>;
 
   Address take_from_driver(size_t bytes);
-  void release_kept();
+  void await_lost_readers();
 
   Handle context_;
   Stream& stream_;
@@ -44,6 +51,9 @@ class Allocator {
   Classes graph_classes_;
   /// Those of `graph_classes_` that are in use.
   std::vector<Address> graph_blocks_;
+  /// Of every block, kept or not.
+  std::unordered_map<Address, std::vector<Handle>> readers_;
+  bool has_lost_readers_ = false;
   bool serves_graph_ = false;
   size_t used_bytes_ = 0;
   size_t peak_bytes_ = 0;

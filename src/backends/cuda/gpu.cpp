@@ -4,19 +4,18 @@
 
 #include "backends/cuda/blas.h"
 #include "backends/cuda/context.h"
-#include "backends/cuda/cuda_backend.h"
 #include "backends/cuda/dnn.h"
+#include "backends/cuda/host_streams.h"
 #include "prims/backend.h"
 #include "prims/pending_work.h"
 
 namespace rl::cuda {
 namespace {
 
-constexpr size_t kMostGpus = INT8_MAX + 1;
-
 constinit std::atomic<Gpu*> started[kMostGpus] = {};
 constinit std::mutex starting;
 constinit thread_local std::bitset<kMostGpus> used_by_thread;
+constinit thread_local uint64_t given_up_by_thread = 0;
 
 int ordinal_of(int index) {
   const Driver& api = driver();
@@ -33,22 +32,6 @@ Handle primary_context(int ordinal) {
   return context;
 }
 
-Gpu& gpu_at(Device device) {
-  RL_CHECK(!is_forked(),
-           "CUDA cannot be used in a process that was forked after its parent had used it. Start "
-           "the process anew, or fork earlier");
-  std::atomic<Gpu*>& slot = started[device.index];
-  if (slot.load() == nullptr) [[unlikely]] {
-    const std::lock_guard lock(starting);
-    try {
-      if (slot.load() == nullptr) slot.store(new Gpu(device.index));
-    } catch (const Error& error) {
-      fail("device {} is not available: {}", to_string(device), error.what());
-    }
-  }
-  return *slot.load();
-}
-
 /// Gives a storage's memory back.
 class Block final : public RefCounted {
  public:
@@ -56,7 +39,9 @@ class Block final : public RefCounted {
   ~Block() override {
     if (is_forked()) return;
     const std::lock_guard lock(gpu_.mutex);
-    gpu_.allocator.give_back(address_, bytes_);
+    gpu_.allocator.give_back(address_, bytes_,
+                             [&](Handle reader) { return gpu_.is_sure_to_exist(reader); });
+    ++given_up_by_thread;
   }
 
   // NOLINTNEXTLINE(performance-no-int-to-ptr): the driver gives addresses as integers
@@ -81,7 +66,28 @@ Gpu::Gpu(int index)
 
 Gpu::~Gpu() = default;
 
+Gpu& gpu_at(Device device) {
+  RL_CHECK(!is_forked(),
+           "CUDA cannot be used in a process that was forked after its parent had used it. Start "
+           "the process anew, or fork earlier");
+  std::atomic<Gpu*>& slot = started[device.index];
+  if (slot.load() == nullptr) [[unlikely]] {
+    const std::lock_guard lock(starting);
+    try {
+      if (slot.load() == nullptr) slot.store(new Gpu(device.index));
+    } catch (const Error& error) {
+      fail("device {} is not available: {}", to_string(device), error.what());
+    }
+  }
+  return *slot.load();
+}
+
+Gpu* gpu_if_started(size_t index) { return started[index].load(); }
+
+uint64_t blocks_given_up() { return given_up_by_thread; }
+
 GpuLock::GpuLock(Device device) : gpu_(gpu_at(device)), lock_(gpu_.mutex) {
+  if (!used_by_thread[device.index]) gpu_.stream.order(gpu_.host_stream(), gpu_.stream.handle());
   used_by_thread.set(device.index);
   prims::pending_work().backend = &prims::backend_for(device);
 }
@@ -91,12 +97,6 @@ Ref<Storage> allocate_on(Device device, size_t bytes) {
   if (bytes == 0) return Storage::borrowed(nullptr, 0, device, nullptr);
   const Ref<Block> block = make_ref<Block>(*gpu, bytes);
   return Storage::borrowed(block->data(), bytes, device, block);
-}
-
-void wait_for_other_work(Device device) {
-  const GpuLock gpu(device);
-  const ContextScope scope(gpu->context);
-  driver().check(driver().cuCtxSynchronize(), "wait for the host's work on a GPU");
 }
 
 void wait_for_used_gpus() {

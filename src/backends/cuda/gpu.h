@@ -12,11 +12,18 @@ namespace rl::cuda {
 class Blas;
 class Dnn;
 
+inline constexpr size_t kMostGpus = INT8_MAX + 1;
+
 /// One device. It is never destroyed, since the driver may be gone by the time that statics are.
 struct Gpu {
   /// Of the device that the driver numbers so.
   explicit Gpu(int index);
   ~Gpu();
+
+  /// The stream of the host's that this thread's work comes after.
+  Handle host_stream() const;
+  /// Of a stream of the host's.
+  bool is_sure_to_exist(Handle other) const;
 
   const Device device;
   const int ordinal;
@@ -28,15 +35,21 @@ struct Gpu {
   Allocator allocator;
   Staging staging;
   KernelLibrary kernels;
+  /// For hosts. The one that was handed out last is last.
+  std::vector<Handle> stream_pool;
   /// Made on first use.
   std::unique_ptr<Blas> blas;
   std::unique_ptr<Dnn> dnn;
 };
 
-/// Holds a GPU for this thread, and notes that the thread's call must wait for it before it ends.
+/// Starts the GPU if need be. Throws, saying why, if there is no such device.
+Gpu& gpu_at(Device device);
+Gpu* gpu_if_started(size_t index);
+
+/// Holds a GPU for this thread, whose call comes after the host's stream, and must wait for the GPU
+/// before it ends.
 class GpuLock {
  public:
-  /// Starts the GPU if need be. Throws, saying why, if there is no such device.
   explicit GpuLock(Device device);
 
   Gpu* operator->() const { return &gpu_; }

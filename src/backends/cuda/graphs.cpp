@@ -15,9 +15,9 @@ constexpr int64_t kCapturedRun = 3;
 /// A result that is fed back, or that the host keeps for a call, alternates among a few addresses.
 constexpr size_t kMostVariants = 8;
 
-bool graphs_are_allowed() {
+bool graph_setting_is(std::string_view value) {
   static const char* const setting = std::getenv("RUSHLIGHT_CUDA_GRAPHS");
-  return setting == nullptr || std::string_view(setting) != "0";
+  return setting != nullptr && setting == value;
 }
 
 class GraphSequence final : public prims::Sequence {
@@ -35,9 +35,10 @@ class GraphSequence final : public prims::Sequence {
     if (prims::call_state().checks_at_once) return run_kernels();
     const GpuLock gpu(gpu_.device);
     Variant& variant = variant_for(addresses);
-    if (variant.graph != nullptr) return gpu->stream.launch(variant.graph);
+    if (!variant.replay.parts.empty()) return gpu->stream.launch(variant.replay);
     if (++variant.runs != kCapturedRun) return run_kernels();
-    variant.graph = gpu->stream.capture([&] { gpu->allocator.with_graph_scratch(run_kernels); });
+    variant.replay = gpu->stream.record([&] { gpu->allocator.with_graph_scratch(run_kernels); },
+                                        graph_setting_is("capture"));
   }
 
  private:
@@ -46,7 +47,7 @@ class GraphSequence final : public prims::Sequence {
     SmallVector<uintptr_t, 8> addresses;
     void* faults;
     int64_t runs = 0;
-    Handle graph = nullptr;
+    Replay replay = {};
   };
 
   Variant& variant_for(Span<uintptr_t> addresses) {
@@ -67,7 +68,7 @@ class GraphSequence final : public prims::Sequence {
   }
 
   void drop_oldest() {
-    if (variants_.front().graph != nullptr) gpu_.stream.destroy(variants_.front().graph);
+    gpu_.stream.destroy(variants_.front().replay);
     variants_.erase(variants_.begin());
   }
 
@@ -80,7 +81,7 @@ class GraphSequence final : public prims::Sequence {
 }  // namespace
 
 prims::Sequence* Backend::make_sequence(Device device, Region& region) {
-  return graphs_are_allowed() ? &region.make<GraphSequence>(*GpuLock(device)) : nullptr;
+  return graph_setting_is("0") ? nullptr : &region.make<GraphSequence>(*GpuLock(device));
 }
 
 }  // namespace rl::cuda

@@ -1,6 +1,5 @@
 #include "backends/cuda/kernel_library.h"
 
-#include <algorithm>
 #include <memory>
 #include <vector>
 
@@ -15,26 +14,11 @@ namespace {
 constexpr const char* kOptions[] = {"--std=c++17", "--device-as-default-execution-space",
                                     "--fmad=false", "--modify-stack-limit=false"};
 
-/// The newest that NVRTC knows and the GPU can run.
-int usable_architecture(int of_gpu) {
-  const Nvrtc& api = nvrtc();
-  int count = 0;
-  api.check(api.nvrtcGetNumSupportedArchs(&count), "list its targets");
-  std::vector<int> known(count);
-  api.check(api.nvrtcGetSupportedArchs(known.data()), "list its targets");
-  std::erase_if(known, [&](int each) { return each > of_gpu; });
-  RL_CHECK(!known.empty(), "this NVRTC no longer compiles for compute capability {}.{}",
-           of_gpu / 10, of_gpu % 10);
-  return *std::max_element(known.begin(), known.end());
-}
-
 /// Machine code, or PTX for the driver to finish if the GPU is newer than NVRTC.
-std::string compile(const std::string& source, int architecture) {
-  const Nvrtc& api = nvrtc();
-  const int usable = usable_architecture(architecture);
-  const bool is_native = usable == architecture;
+std::string compile(const Nvrtc& api, const std::string& source, int architecture) {
+  const bool is_native = api.target == architecture;
   const std::string target =
-      fmt::format("--gpu-architecture={}_{}", is_native ? "sm" : "compute", usable);
+      fmt::format("--gpu-architecture={}_{}", is_native ? "sm" : "compute", api.target);
   std::vector<const char*> options(std::begin(kOptions), std::end(kOptions));
   options.push_back(target.c_str());
 
@@ -61,13 +45,7 @@ std::string compile(const std::string& source, int architecture) {
 KernelLibrary::KernelLibrary(Handle context, int device, Allocator& allocator)
     : context_(context), allocator_(allocator) {
   const Driver& api = driver();
-  const auto attribute = [&](int which) {
-    int value = 0;
-    api.check(api.cuDeviceGetAttribute(&value, which, device), "describe a GPU");
-    return value;
-  };
-  architecture_ =
-      10 * attribute(cu::kComputeCapabilityMajor) + attribute(cu::kComputeCapabilityMinor);
+  architecture_ = api.architecture_of(device);
   char name[256] = {};
   api.check(api.cuDeviceGetName(name, sizeof(name) - 1, device), "name a GPU");
   target_ = fmt::format("{}, sm_{}, driver {}", name, architecture_, api.version);
@@ -82,7 +60,7 @@ Handle KernelLibrary::function_for(const KernelSpec& spec) {
   return function;
 }
 
-Handle KernelLibrary::load(const KernelSpec& spec) const {
+Handle KernelLibrary::load(const KernelSpec& spec) {
   const Driver& api = driver();
   const ContextScope scope(context_);
   const std::string source = spec.source();
@@ -91,7 +69,8 @@ Handle KernelLibrary::load(const KernelSpec& spec) const {
   std::optional<std::string> image = disk_cache::find(key);
   const auto load_image = [&] { return api.cuModuleLoadData(&module, image->c_str()); };
   if (!image || allocator_.with_room(load_image) != 0) {
-    image = compile(source, architecture_);
+    if (!compiler_) compiler_ = load_nvrtc(architecture_);
+    image = compile(*compiler_, source, architecture_);
     api.check(allocator_.with_room(load_image), "load a kernel");
     disk_cache::keep(key, *image);
   }

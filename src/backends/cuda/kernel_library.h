@@ -15,7 +15,7 @@ class KernelLibrary {
   Handle function_for(const KernelSpec& spec);
 
  private:
-  Handle load(const KernelSpec& spec) const;
+  Handle load(const KernelSpec& spec);
 
   Handle context_;
   Allocator& allocator_;
@@ -23,6 +23,7 @@ class KernelLibrary {
   int architecture_;
   /// What a compiled kernel depends on, other than its source.
   std::string target_;
+  std::optional<Nvrtc> compiler_;
   std::string key_;
   std::unordered_map<std::string, Handle> functions_;
 };

@@ -13,20 +13,6 @@ namespace {
 
 constexpr size_t kMostArgumentBytes = 4096;
 
-struct KernelCommand {
-  void issue(Handle stream, Ints arguments) const {
-    // A kernel has one parameter, which the driver copies.
-    void* parameters[] = {const_cast<int64_t*>(arguments.data())};
-    const Driver& api = driver();
-    api.check(
-        api.cuLaunchKernel(function, blocks, 1, 1, kBlock, 1, 1, 0, stream, parameters, nullptr),
-        "launch a kernel");
-  }
-
-  Handle function;
-  int64_t blocks;
-};
-
 }  // namespace
 
 Launch& Launch::type(const char* name, DType dtype) {
@@ -112,7 +98,9 @@ void Launch::run(int64_t threads) {
            "bytes",
            kMostArgumentBytes);
   spec_.argument_words = arguments_.size();
-  gpu_->stream.add(KernelCommand{gpu_->kernels.function_for(spec_), blocks}, arguments_);
+  gpu_->stream.add(
+      KernelCommand{gpu_->kernels.function_for(spec_), static_cast<unsigned>(blocks), kBlock},
+      arguments_);
   if (may_fault_ && prims::call_state().checks_at_once) {
     gpu_->stream.wait();
     take_faults();

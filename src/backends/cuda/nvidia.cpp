@@ -1,12 +1,13 @@
 #include "backends/cuda/nvidia.h"
 
-#include <dlfcn.h>
 #include <pthread.h>
 
+#include <algorithm>
 #include <string>
 #include <variant>
 #include <vector>
 
+#include "backends/cuda/library.h"
 #include "base/error.h"
 #include "base/large_stack.h"
 
@@ -14,53 +15,33 @@ namespace rl::cuda {
 namespace {
 
 constexpr int kOldestRelease = 12;
+/// Later releases have no code for GPUs before this one.
+constexpr int kTuring = 75;
+
+constexpr LibraryName kNvrtc{.title = "NVRTC",
+                             .stem = "nvrtc",
+                             .package = "cuda_nvrtc",
+                             .parts = "libnvrtc-builtins.so.{}.*"};
+constexpr LibraryName kCublas{.title = "cuBLAS", .stem = "cublas", .package = "cublas"};
+constexpr LibraryName kCublasLt{
+    .title = "the cuBLAS that cuDNN needs", .stem = "cublasLt", .package = "cublas"};
+constexpr LibraryName kCudnn{.title = "cuDNN",
+                             .stem = "cudnn",
+                             .package = "cudnn",
+                             .version = 9,
+                             .parts = "libcudnn_*.so.{}"};
 
 bool forked = false;
 
-/// A shared library that stays loaded.
-class Library {
- public:
-  /// Takes the first of `files` that the dynamic linker finds.
-  Library(std::string_view title, const std::vector<std::string>& files) : title_(title) {
-    std::string reasons;
-    for (const std::string& file : files) {
-      handle_ = dlopen(file.c_str(), RTLD_LAZY | RTLD_LOCAL);
-      file_ = file;
-      if (handle_ != nullptr) return;
-      reasons += fmt::format("\n  {}", dlerror());
-    }
-    fail("cannot load {} ({}). Install it, or add its folder to LD_LIBRARY_PATH{}", title, files[0],
-         reasons);
-  }
-
-  template <typename Function>
-  void bind(Function*& function, const char* symbol) const {
-    function = reinterpret_cast<Function*>(dlsym(handle_, symbol));
-    RL_CHECK(function != nullptr, "{} ({}) is too old: it lacks {}", title_, file_, symbol);
-  }
-
- private:
-  std::string_view title_;
-  std::string file_;
-  void* handle_ = nullptr;
-};
-
 #define RL_BIND(symbol, ...) library.bind(table.symbol, #symbol);
 
-/// The toolkit's libraries, newest first. One from a later release than the driver's would not run.
-std::vector<std::string> toolkit_files(std::string_view name) {
-  std::vector<std::string> files;
-  for (int release = driver().version / 1000; release >= kOldestRelease; --release) {
-    files.push_back(fmt::format("lib{}.so.{}", name, release));
-  }
-  return files;
-}
-
 Driver start_driver() {
-  const Library library("the NVIDIA driver", {"libcuda.so.1"});
+  const Library library("the NVIDIA driver", "libcuda.so.1");
   Driver table;
   library.bind(table.cuDriverGetVersion, "cuDriverGetVersion");
-  table.cuDriverGetVersion(&table.version);
+  RL_CHECK(table.cuDriverGetVersion(&table.version) != cu::kStubLibrary,
+           "libcuda.so.1 is the toolkit's stub, which is only for linking, and not the NVIDIA "
+           "driver. Take its folder off LD_LIBRARY_PATH, or install the driver");
   RL_CHECK(table.version >= kOldestRelease * 1000,
            "the NVIDIA driver (libcuda.so.1) is too old: it is for CUDA {}.{}, and {}.0 is needed",
            table.version / 1000, table.version % 1000 / 10, kOldestRelease);
@@ -88,19 +69,39 @@ const Driver& driver() {
   return std::get<Driver>(*outcome);
 }
 
-const Nvrtc& nvrtc() {
-  static const Nvrtc loaded = [] {
-    const Library library("NVRTC", toolkit_files("nvrtc"));
-    Nvrtc table;
+Releases usable_releases() {
+  const Driver& api = driver();
+  for (int index = 0; index < api.device_count; ++index) {
+    int device = 0;
+    api.check(api.cuDeviceGet(&device, index), "find a GPU");
+    if (const int architecture = api.architecture_of(device); architecture < kTuring) {
+      return {kOldestRelease, kOldestRelease,
+              fmt::format("cuda:{} has compute capability {}.{}", index, architecture / 10,
+                          architecture % 10)};
+    }
+  }
+  return {api.version / 1000, kOldestRelease, "the driver runs no later one"};
+}
+
+Nvrtc load_nvrtc(int architecture) {
+  Nvrtc table;
+  const Library chosen(kNvrtc, usable_releases(), [&](const Library& library) {
     RL_NVRTC_FUNCTIONS(RL_BIND)
-    return table;
-  }();
-  return loaded;
+    int count = 0;
+    table.check(table.nvrtcGetNumSupportedArchs(&count), "list its targets");
+    std::vector<int> known(count);
+    table.check(table.nvrtcGetSupportedArchs(known.data()), "list its targets");
+    std::erase_if(known, [&](int each) { return each > architecture; });
+    RL_CHECK(!known.empty(), "{} does not compile for compute capability {}.{}", library.file(),
+             architecture / 10, architecture % 10);
+    table.target = *std::max_element(known.begin(), known.end());
+  });
+  return table;
 }
 
 const Cublas& cublas() {
   static const Cublas loaded = [] {
-    const Library library("cuBLAS", toolkit_files("cublas"));
+    const Library library(kCublas, usable_releases());
     Cublas table;
     RL_CUBLAS_FUNCTIONS(RL_BIND)
     return table;
@@ -110,19 +111,16 @@ const Cublas& cublas() {
 
 const Cudnn& cudnn() {
   static const Cudnn loaded = [] {
-    const Library library("cuDNN", {"libcudnn.so.9"});
+    const Releases releases = usable_releases();
+    const Library library(kCudnn, releases);
     Cudnn table;
     RL_CUDNN_FUNCTIONS(RL_BIND)
-    // It loads its parts itself, and ends the process if it cannot.
-    for (const char* part :
-         {"graph", "ops", "cnn", "heuristic", "engines_precompiled", "engines_runtime_compiled"}) {
-      const Library loaded_part("a part of cuDNN", {fmt::format("libcudnn_{}.so.9", part)});
-    }
     const auto release = static_cast<int>(table.cudnnGetCudartVersion() / 1000);
-    RL_CHECK(release <= driver().version / 1000,
-             "cuDNN (libcudnn.so.9) is built for CUDA {}, for which the driver is too old",
-             release);
-    const Library blas("the cuBLAS that cuDNN needs", {fmt::format("libcublasLt.so.{}", release)});
+    RL_CHECK(release <= releases.newest,
+             "cuDNN ({}) is built for CUDA {}, and must be for {} since {}", library.file(),
+             release, releases.newest, releases.limit);
+    // It would open this by its bare name, and end the process if it could not.
+    const Library blas(kCublasLt, {release, release, "cuDNN is built for that"});
     return table;
   }();
   return loaded;
@@ -135,6 +133,15 @@ void Driver::check(Status status, std::string_view action) const {
   const char* text = nullptr;
   cuGetErrorString(status, &text);
   fail("CUDA cannot {}: {} (error {})", action, text != nullptr ? text : "no reason given", status);
+}
+
+int Driver::architecture_of(int device) const {
+  const auto attribute = [&](int which) {
+    int value = 0;
+    check(cuDeviceGetAttribute(&value, which, device), "describe a GPU");
+    return value;
+  };
+  return 10 * attribute(cu::kComputeCapabilityMajor) + attribute(cu::kComputeCapabilityMinor);
 }
 
 void Nvrtc::check(Status status, std::string_view action) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
@@ -7,6 +8,8 @@
 // The parts of NVIDIA's libraries that the backend calls. They are declared here so that it builds
 // without the toolkit; tests/cuda/declarations.cpp checks them against NVIDIA's own headers.
 namespace rl::cuda {
+
+struct Releases;
 
 /// What every function returns. Zero is success.
 using Status = int;
@@ -16,12 +19,31 @@ using Address = unsigned long long;
 
 namespace cu {
 inline constexpr Status kOutOfMemory = 2;
+inline constexpr Status kStubLibrary = 34;
+inline constexpr Status kNotReady = 600;
+inline constexpr Status kCaptureImplicit = 906;
 inline constexpr int kComputeCapabilityMajor = 75;
 inline constexpr int kComputeCapabilityMinor = 76;
 inline constexpr unsigned kStreamNonBlocking = 1;
 inline constexpr unsigned kHostAllocPortable = 1;
 inline constexpr unsigned kHostAllocDeviceMap = 2;
+inline constexpr unsigned kEventDisableTiming = 2;
 inline constexpr int kCaptureThreadLocal = 1;
+inline constexpr int kCaptureRelaxed = 2;
+
+inline Handle legacy_stream() { return std::bit_cast<Handle>(uintptr_t{1}); }
+inline Handle per_thread_stream() { return std::bit_cast<Handle>(uintptr_t{2}); }
+
+struct KernelNode {
+  Handle function;
+  unsigned grid[3];
+  unsigned block[3];
+  unsigned shared_bytes = 0;
+  void** parameters;
+  void** extra = nullptr;
+  Handle kernel = nullptr;
+  Handle context = nullptr;
+};
 }  // namespace cu
 
 namespace blas {
@@ -85,8 +107,17 @@ struct Candidate {
   X(cuMemcpyPeerAsync, Status, Address, Handle, Address, Handle, size_t, Handle)                \
   X(cuStreamCreate, Status, Handle*, unsigned)                                                  \
   X(cuStreamSynchronize, Status, Handle)                                                        \
+  X(cuStreamQuery, Status, Handle)                                                              \
+  X(cuStreamWaitEvent, Status, Handle, Handle, unsigned)                                        \
+  X(cuEventCreate, Status, Handle*, unsigned)                                                   \
+  X(cuEventRecord, Status, Handle, Handle)                                                      \
+  X(cuThreadExchangeStreamCaptureMode, Status, int*)                                            \
+  X(cuStreamIsCapturing, Status, Handle, int*)                                                  \
   X(cuStreamBeginCapture_v2, Status, Handle, int)                                               \
   X(cuStreamEndCapture, Status, Handle, Handle*)                                                \
+  X(cuGraphCreate, Status, Handle*, unsigned)                                                   \
+  X(cuGraphAddKernelNode_v2, Status, Handle*, Handle, const Handle*, size_t,                    \
+    const cu::KernelNode*)                                                                      \
   X(cuGraphInstantiateWithFlags, Status, Handle*, Handle, unsigned long long)                   \
   X(cuGraphLaunch, Status, Handle, Handle)                                                      \
   X(cuGraphDestroy, Status, Handle)                                                             \
@@ -148,6 +179,9 @@ struct Candidate {
 struct Driver {
   void check(Status status, std::string_view action) const;
 
+  /// 90 for compute capability 9.0.
+  int architecture_of(int device) const;
+
   /// 12040 for CUDA 12.4.
   int version = 0;
   int device_count = 0;
@@ -156,6 +190,9 @@ struct Driver {
 
 struct Nvrtc {
   void check(Status status, std::string_view action) const;
+
+  /// The newest architecture that it knows and the GPU can run.
+  int target = 0;
   RL_NVRTC_FUNCTIONS(RL_FUNCTION_POINTER)
 };
 
@@ -173,9 +210,13 @@ struct Cudnn {
 
 // Each loads its library on first use, and throws an error that names it if it is missing or old.
 const Driver& driver();
-const Nvrtc& nvrtc();
+/// One that compiles for a GPU of this architecture.
+Nvrtc load_nvrtc(int architecture);
 const Cublas& cublas();
 const Cudnn& cudnn();
+
+/// Those that the driver and every GPU can run.
+Releases usable_releases();
 
 /// Whether this process was forked from one that had started the driver, which does not survive it.
 bool is_forked();

@@ -6,7 +6,6 @@
 #include "base/deadline.h"
 #include "base/error.h"
 #include "base/override.h"
-#include "base/small_vector.h"
 
 namespace rl::cuda {
 namespace {
@@ -21,48 +20,12 @@ constexpr int kFirstBatchCommands = 24;
 Stream::Stream(Handle context) : context_(context) {
   const ContextScope scope(context_);
   driver().check(driver().cuStreamCreate(&handle_, cu::kStreamNonBlocking), "create a stream");
+  driver().check(driver().cuEventCreate(&event_, cu::kEventDisableTiming), "create an event");
 }
 
-void Stream::add(const Header& header, const void* command, Ints extra) {
-  // One reservation, so that a failed allocation leaves no half of a command.
-  pending_.reserve(pending_.size() + sizeof(header) + header.command_bytes + 8 * extra.size());
-  pending_.append(reinterpret_cast<const char*>(&header), sizeof(header));
-  pending_.append(static_cast<const char*>(command), header.command_bytes);
-  if (!extra.empty())
-    pending_.append(reinterpret_cast<const char*>(extra.data()), 8 * extra.size());
-  if (++pending_count_ >= (is_busy_ ? kBatchCommands : kFirstBatchCommands) && !is_capturing_)
+void Stream::submit_if_full() {
+  if (pending_.count() >= (is_busy_ ? kBatchCommands : kFirstBatchCommands) && !is_recording_)
     submit();
-}
-
-void Stream::issue_pending() const {
-  SmallVector<int64_t, 128> extra;
-  for (const char* next = pending_.data(); next != pending_.data() + pending_.size();) {
-    Header header{};
-    std::memcpy(&header, next, sizeof(header));
-    const char* command = next + sizeof(header);
-    extra.resize(header.extra_words);
-    std::memcpy(extra.data(), command + header.command_bytes, 8 * extra.size());
-    header.issue(command, handle_, extra);
-    next = command + header.command_bytes + 8 * extra.size();
-  }
-}
-
-Handle Stream::capture_pending() const {
-  const Driver& api = driver();
-  // In this mode the host's other threads may go on using CUDA, short of waiting for the device.
-  if (api.cuStreamBeginCapture_v2(handle_, cu::kCaptureThreadLocal) != 0) return nullptr;
-  bool is_whole = true;
-  try {
-    issue_pending();
-  } catch (const std::exception&) {
-    is_whole = false;
-  }
-  Handle graph = nullptr;
-  is_whole &= api.cuStreamEndCapture(handle_, &graph) == 0;
-  Handle executable = nullptr;
-  is_whole = is_whole && api.cuGraphInstantiateWithFlags(&executable, graph, 0) == 0;
-  if (graph != nullptr) api.cuGraphDestroy(graph);
-  return is_whole ? executable : nullptr;
 }
 
 template <typename Step>
@@ -76,7 +39,6 @@ void Stream::unless_broken(const Step& step) {
     }
   }
   pending_.clear();
-  pending_count_ = 0;
   if (failure_) throw Error(*failure_);
 }
 
@@ -86,41 +48,81 @@ void Stream::keep_pace() {
 
 void Stream::submit() {
   spoil_capture();
-  if (pending_count_ == 0) return;
+  if (pending_.count() == 0) return;
   unless_broken([&] {
     keep_pace();
-    issue_pending();
+    pending_.issue(handle_);
   });
 }
 
-Handle Stream::capture(FunctionRef<void()> gather) {
+void Stream::order(Handle earlier, Handle later) const {
+  const Driver& api = driver();
+  const ContextScope scope(context_);
+  for (Handle stream : {earlier, later}) {
+    if (stream == handle_) continue;
+    int is_captured = 0;
+    const Status status = api.cuStreamIsCapturing(stream, &is_captured);
+    RL_CHECK(
+        status != cu::kCaptureImplicit,
+        "the default stream cannot be used while the host captures a blocking stream as a CUDA "
+        "graph: name another stream for this thread");
+    api.check(status, "use the host's stream");
+    RL_CHECK(
+        is_captured == 0,
+        "the host is capturing its stream as a CUDA graph, which cannot hold a call of rushlight");
+  }
+  // A wait is for the record that the event has now, so one event serves them all.
+  api.check(api.cuEventRecord(event_, earlier), "use the host's stream, which must be on this GPU");
+  api.check(api.cuStreamWaitEvent(later, event_, 0), "order two streams");
+}
+
+void Stream::wait_for_device() {
   submit();
-  const Override capturing(is_capturing_, true);
+  const ContextScope scope(context_);
+  driver().check(driver().cuCtxSynchronize(), "wait for the host's work on a GPU");
+}
+
+Replay Stream::record(FunctionRef<void()> gather, bool captures) {
+  submit();
+  const Override recording(is_recording_, true);
   gather();
-  Handle graph = nullptr;
-  if (!is_capturing_) return graph;
+  Replay replay;
+  if (!is_recording_) return replay;
   unless_broken([&] {
     keep_pace();
-    graph = capture_pending();
-    if (graph == nullptr) return issue_pending();
-    driver().check(driver().cuGraphLaunch(graph, handle_), "launch a graph");
+    for (Commands& run : captures ? std::vector{pending_} : pending_.runs()) {
+      Handle graph = captures          ? run.capture_graph(handle_)
+                     : run.count() > 1 ? run.build_graph()
+                                       : nullptr;
+      replay.parts.push_back({graph, graph != nullptr ? Commands() : std::move(run)});
+    }
+    issue(replay);
   });
-  return graph;
+  return replay;
 }
 
-void Stream::launch(Handle graph) {
+void Stream::issue(const Replay& replay) const {
+  for (const auto& [graph, commands] : replay.parts) {
+    if (graph != nullptr) driver().check(driver().cuGraphLaunch(graph, handle_), "launch a graph");
+    commands.issue(handle_);
+  }
+}
+
+void Stream::launch(const Replay& replay) {
   submit();
   unless_broken([&] {
     keep_pace();
-    driver().check(driver().cuGraphLaunch(graph, handle_), "launch a graph");
+    issue(replay);
   });
 }
 
-void Stream::destroy(Handle graph) const noexcept {
+void Stream::destroy(const Replay& replay) const noexcept {
   const Driver& api = driver();
   Handle left = nullptr;
-  if (api.cuCtxPushCurrent_v2(context_) != 0) return;
-  api.cuGraphExecDestroy(graph);
+  if (replay.parts.empty() || api.cuCtxPushCurrent_v2(context_) != 0) return;
+  for (const Replay::Part& part : replay.parts) {
+    if (part.graph != nullptr) api.cuGraphExecDestroy(part.graph);
+  }
   api.cuCtxPopCurrent_v2(&left);
 }
 

@@ -1,35 +1,34 @@
 #pragma once
 
-#include <cstring>
 #include <optional>
-#include <string>
-#include <type_traits>
 
-#include "backends/cuda/nvidia.h"
-#include "base/function_ref.h"
-#include "base/span.h"
+#include "backends/cuda/commands.h"
 
 namespace rl::cuda {
 
-/// The work of one GPU, in order. Commands gather in batches, as bytes that hold every address,
-/// size and constant, and a batch can be made a CUDA graph.
+/// Commands that can be run again at little cost.
+struct Replay {
+  struct Part {
+    /// If it is null, the commands are issued one by one.
+    Handle graph;
+    Commands commands;
+  };
+
+  std::vector<Part> parts;
+};
+
+/// The work of one GPU, in order. Commands gather in batches, and a batch can be made a Replay.
 class Stream {
  public:
   explicit Stream(Handle context);
 
   Handle handle() const { return handle_; }
 
-  /// `command.issue(stream, extra)` will be called later, if no graph stands in for it. It may only
-  /// put work on the stream, and that work must depend on nothing but those bytes.
+  /// As Commands::add.
   template <typename Command>
   void add(const Command& command, Ints extra = {}) {
-    static_assert(std::is_trivially_copyable_v<Command>);
-    const Issue issue = [](const char* bytes, Handle stream, Ints words) {
-      Command copy;
-      std::memcpy(&copy, bytes, sizeof(Command));
-      copy.issue(stream, words);
-    };
-    add({issue, sizeof(Command), extra.size()}, &command, extra);
+    pending_.add(command, extra);
+    submit_if_full();
   }
 
   /// Hands what has gathered to the GPU.
@@ -39,32 +38,28 @@ class Stream {
   /// Returns when it is all done.
   void wait();
 
-  /// Gathers the commands that `gather` adds, and runs them as a new graph, which it returns. If
-  /// they were submitted meanwhile or cannot be captured, they run as usual, and it returns null.
-  Handle capture(FunctionRef<void()> gather);
-  void launch(Handle graph);
-  void destroy(Handle graph) const noexcept;
-  /// Says that the commands being gathered need more of the host than their own bytes.
-  void spoil_capture() { is_capturing_ = false; }
+  /// Makes the work that `later` is given from now on wait for what `earlier` has been given so
+  /// far. Either may be the host's. The CPU does not wait.
+  void order(Handle earlier, Handle later) const;
+  /// Returns when every stream of the device is done, the host's too.
+  void wait_for_device();
 
-  /// A graph is good until this changes, as it does when memory goes back to the driver.
+  /// Gathers the commands that `gather` adds, runs them, and returns their replay, which is empty
+  /// if they were submitted meanwhile. With `captures`, calls of libraries are part of its graph.
+  Replay record(FunctionRef<void()> gather, bool captures);
+  void launch(const Replay& replay);
+  void destroy(const Replay& replay) const noexcept;
+  /// Says that the commands being gathered need more of the host than their own bytes.
+  void spoil_capture() { is_recording_ = false; }
+
+  /// A replay is good until this changes, as it does when memory goes back to the driver.
   uint64_t epoch() const { return epoch_; }
   void forget_graphs() { ++epoch_; }
 
  private:
-  using Issue = void (*)(const char* command, Handle stream, Ints extra);
-
-  struct Header {
-    Issue issue;
-    size_t command_bytes;
-    size_t extra_words;
-  };
-
-  void add(const Header& header, const void* command, Ints extra);
-  void issue_pending() const;
+  void submit_if_full();
+  void issue(const Replay& replay) const;
   void synchronize() const;
-  /// Null if it cannot be done.
-  Handle capture_pending() const;
   /// The time limit is checked on the host, which must then not run far ahead.
   void keep_pace();
   /// Once work has been lost, nothing that follows it can be trusted.
@@ -73,10 +68,10 @@ class Stream {
 
   Handle context_;
   Handle handle_ = nullptr;
-  std::string pending_;
-  int pending_count_ = 0;
+  Handle event_ = nullptr;
+  Commands pending_;
   bool is_busy_ = false;
-  bool is_capturing_ = false;
+  bool is_recording_ = false;
   uint64_t epoch_ = 0;
   std::optional<std::string> failure_;
 };

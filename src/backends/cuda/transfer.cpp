@@ -37,6 +37,8 @@ void copy_between_gpus(const Tensor& source, const Tensor& result) {
   Handle source_context = nullptr;
   {
     const GpuLock gpu(source.device());
+    // Even with no work of its own, it waits for the host's stream.
+    gpu->stream.open();
     gpu->stream.wait();
     source_context = gpu->context;
   }

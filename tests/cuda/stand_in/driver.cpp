@@ -12,6 +12,7 @@ namespace {
 
 constexpr Status kNoDevice = 100;
 constexpr Status kInvalidDevice = 101;
+constexpr Status kUnsupported = 801;
 
 std::recursive_mutex machine_mutex;
 pid_t started_in = 0;
@@ -65,7 +66,12 @@ Status cuInit(unsigned flags) {
 
 Status cuDriverGetVersion(int* version) {
   *version = static_cast<int>(setting("VERSION", 13000));
-  return 0;
+  return setting("IS_STUB", 0) != 0 ? cu::kStubLibrary : 0;
+}
+
+// The real NVRTC asks for the driver's private functions, and does without them.
+[[gnu::visibility("default")]] Status cuGetExportTable(const void**, const void*) {
+  return kUnsupported;
 }
 
 Status cuGetErrorString(Status status, const char** text) {
@@ -92,7 +98,6 @@ Status cuDeviceGetName(char* name, int room, int device) {
 }
 
 Status cuDeviceGetAttribute(int* value, int attribute, int device) {
-  namespace cu = rl::cuda::cu;
   require(device >= kFirstHandle, "a device must come from cuDeviceGet");
   require(attribute == cu::kComputeCapabilityMajor || attribute == cu::kComputeCapabilityMinor,
           "this attribute is not modelled");

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <functional>
 #include <map>
 #include <mutex>
@@ -13,6 +14,7 @@
 // a real one, so that a mistake fails every time: see docs/cuda.md.
 namespace stand_in {
 
+namespace cu = rl::cuda::cu;
 namespace dnn = rl::cuda::dnn;
 using rl::cuda::Address;
 using rl::cuda::Handle;
@@ -28,18 +30,40 @@ RL_CUDNN_FUNCTIONS(RL_EXPORT)
 
 using Work = std::function<void()>;
 
+struct Stream;
+
 /// A device and its primary context.
 struct Gpu {
   /// The sizes of its allocations, by address.
   std::map<Address, size_t> blocks;
   size_t used_bytes = 0;
+  std::vector<Stream*> streams;
+  /// How many Access objects it has.
+  int accesses = 0;
+};
+
+/// The point at which a stream has done so many tasks.
+struct Position {
+  Stream* stream;
+  size_t count;
 };
 
 struct Stream {
+  struct Task {
+    Work work;
+    std::vector<Position> after;
+  };
+
   Gpu* gpu;
-  /// Runs only when something waits for it.
-  std::vector<Work> queue;
-  std::optional<std::vector<Work>> capture;
+  /// Whether it and the legacy default stream wait for each other.
+  bool is_blocking;
+  /// A task runs only when the host waits for it, or for one that is ordered after it.
+  std::deque<Task> queue = {};
+  size_t done = 0;
+  bool is_destroyed = false;
+  std::optional<std::vector<Work>> capture = {};
+  bool is_capture_global = false;
+  bool is_capture_spoiled = false;
 };
 
 /// Ends the process, as a use that NVIDIA forbids may do anything on a real GPU.
@@ -57,6 +81,8 @@ Gpu& current_gpu();
 void require_no_capture();
 /// `stream` must belong to the current context.
 void enqueue(Handle stream, Work work);
+/// Checks a launch, and copies its parameters.
+Work kernel_work(const cu::KernelNode& launch);
 
 /// Whether these bytes lie within one of the GPU's allocations.
 bool holds(const Gpu& gpu, const void* first, size_t bytes);

@@ -57,8 +57,13 @@ bool points_elsewhere(const Gpu& gpu, Address word) {
          mincore(first_page(word), 1, &resident) == 0;
 }
 
-Access::Access(Gpu& gpu) : gpu_(gpu) { protect(gpu_, PROT_READ | PROT_WRITE); }
-Access::~Access() { protect(gpu_, PROT_NONE); }
+Access::Access(Gpu& gpu) : gpu_(gpu) {
+  if (gpu_.accesses++ == 0) protect(gpu_, PROT_READ | PROT_WRITE);
+}
+
+Access::~Access() {
+  if (--gpu_.accesses == 0) protect(gpu_, PROT_NONE);
+}
 
 extern "C" {
 
@@ -67,12 +72,12 @@ Status cuMemAlloc_v2(Address* address, size_t bytes) {
   require_no_capture();
   require(bytes > 0, "an allocation cannot be empty");
   Gpu& gpu = current_gpu();
-  if (bytes > capacity() - gpu.used_bytes) return rl::cuda::cu::kOutOfMemory;
+  if (bytes > capacity() - gpu.used_bytes) return cu::kOutOfMemory;
   // The block ends at a page that is never readable, and begins as NaNs.
   const size_t span = rounded(bytes, kPage);
   void* pages = mmap(nullptr, span + kPage, PROT_READ | PROT_WRITE,
                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-  if (pages == MAP_FAILED) return rl::cuda::cu::kOutOfMemory;
+  if (pages == MAP_FAILED) return cu::kOutOfMemory;
   std::memset(pages, 0xFF, std::min<size_t>(span, 1 << 20));
   mprotect(pages, span + kPage, PROT_NONE);
   *address = reinterpret_cast<Address>(pages) + span - rounded(bytes, kAllocationAlignment);
@@ -107,7 +112,7 @@ Status cuMemHostAlloc(void** memory, size_t bytes, unsigned) {
   require_no_capture();
   current_gpu();
   *memory = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  if (*memory == MAP_FAILED) return rl::cuda::cu::kOutOfMemory;
+  if (*memory == MAP_FAILED) return cu::kOutOfMemory;
   pinned_blocks()[reinterpret_cast<Address>(*memory)] = bytes;
   return 0;
 }

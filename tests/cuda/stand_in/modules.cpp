@@ -26,12 +26,33 @@ struct Module {
 
 }  // namespace
 
+Work kernel_work(const cu::KernelNode& launch) {
+  const Module& kernel = *static_cast<Module*>(launch.function);
+  const unsigned blocks = launch.grid[0];
+  const unsigned threads = launch.block[0];
+  require(kernel.gpu == &current_gpu(), "the kernel was loaded in another context");
+  require(blocks >= 1 && blocks <= INT32_MAX && threads >= 1 && threads <= 1024,
+          "the grid or the block is out of bounds");
+  require(launch.grid[1] == 1 && launch.grid[2] == 1 && launch.block[1] == 1 &&
+              launch.block[2] == 1 && launch.shared_bytes == 0 && launch.extra == nullptr,
+          "only launches in one dimension are modelled");
+  require(kernel.parameter_bytes <= 4096, "a kernel's parameters may take 4096 bytes");
+  std::vector<Address> words((kernel.parameter_bytes + 7) / 8);
+  std::memcpy(words.data(), launch.parameters[0], kernel.parameter_bytes);
+  require(std::none_of(words.begin(), words.end(),
+                       [&](Address word) { return points_elsewhere(*kernel.gpu, word); }),
+          "a kernel was given a pointer to memory that its GPU cannot reach");
+  return [=, entry = kernel.entry] { run_grid(entry, words.data(), blocks, threads); };
+}
+
 extern "C" {
 
 Status cuModuleLoadData(Handle* module, const void* image) {
   const auto lock = enter();
   require_no_capture();
   ImageHeader header;
+  // The real NVRTC made it.
+  if (std::strncmp(static_cast<const char*>(image), "\177ELF", 4) == 0) log_event("cubin");
   if (std::strcmp(header.magic, static_cast<const char*>(image)) != 0) return kInvalidImage;
   std::memcpy(&header, image, sizeof(header));
   std::string path = std::filesystem::temp_directory_path() / "stand-in-XXXXXX";
@@ -58,22 +79,14 @@ Status cuLaunchKernel(Handle function, unsigned blocks, unsigned blocks_y, unsig
                       unsigned threads, unsigned threads_y, unsigned threads_z,
                       unsigned shared_bytes, Handle stream, void** parameters, void** extra) {
   const auto lock = enter();
-  const Module& kernel = *static_cast<Module*>(function);
-  require(kernel.gpu == &current_gpu(), "the kernel was loaded in another context");
-  require(blocks >= 1 && blocks <= INT32_MAX && threads >= 1 && threads <= 1024,
-          "the grid or the block is out of bounds");
-  require(blocks_y == 1 && blocks_z == 1 && threads_y == 1 && threads_z == 1 && shared_bytes == 0 &&
-              extra == nullptr,
-          "only launches in one dimension are modelled");
-  require(kernel.parameter_bytes <= 4096, "a kernel's parameters may take 4096 bytes");
   if (setting("FAILS_LAUNCHES", 0) != 0) return kLaunchFailed;
-  std::vector<Address> words((kernel.parameter_bytes + 7) / 8);
-  std::memcpy(words.data(), parameters[0], kernel.parameter_bytes);
-  require(std::none_of(words.begin(), words.end(),
-                       [&](Address word) { return points_elsewhere(*kernel.gpu, word); }),
-          "a kernel was given a pointer to memory that its GPU cannot reach");
   log_event("launch");
-  enqueue(stream, [=, entry = kernel.entry] { run_grid(entry, words.data(), blocks, threads); });
+  enqueue(stream, kernel_work({function,
+                               {blocks, blocks_y, blocks_z},
+                               {threads, threads_y, threads_z},
+                               shared_bytes,
+                               parameters,
+                               extra}));
   return 0;
 }
 

@@ -27,6 +27,7 @@
 #include <thread>
 #include <unordered_set>
 
+#include "torch/rushlight/cuda.h"
 #include "torch/rushlight/custom_function.h"
 #include "torch/rushlight/dispatcher.h"
 #include "torch/rushlight/kernels.h"

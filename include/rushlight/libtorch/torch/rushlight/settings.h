@@ -62,8 +62,6 @@ inline void manual_seed_all(uint64_t seed) {
   if (is_available()) run_operator<void>("aten::manual_seed", seed);
 }
 inline void manual_seed(uint64_t seed) { manual_seed_all(seed); }
-/// Every call has finished its work on the GPU when it returns.
-inline void synchronize(int64_t = -1) {}
 }  // namespace cuda
 
 namespace mps {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "rushlight/cuda.h"
 #include "torch/rushlight/generator.h"
 
 namespace rushlight::libtorch {
@@ -190,6 +191,10 @@ class Tensor {
   }
   Tensor cpu() const { return to(kCPU); }
   Tensor cuda() const { return to(kCUDA); }
+  template <typename Stream>
+  void record_stream(const Stream& stream) const {
+    translated([&] { share_with_cuda_stream(native(), stream.stream()); });
+  }
 
   bool requires_grad() const { return defined() && native_->requires_grad(); }
   const Tensor& requires_grad_(bool wanted = true) const {

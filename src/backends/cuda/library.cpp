@@ -1,0 +1,215 @@
+#include "backends/cuda/library.h"
+
+#include <dlfcn.h>
+#include <glob.h>
+#include <link.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <filesystem>
+#include <fstream>
+#include <mutex>
+#include <sstream>
+#include <vector>
+
+#include "base/error.h"
+
+namespace rl::cuda {
+namespace {
+
+namespace fs = std::filesystem;
+using Names = std::vector<std::string>;
+
+constexpr int kLoadFlags = RTLD_LAZY | RTLD_LOCAL;
+
+constinit std::mutex added_folders_mutex;
+
+Names& added_folders() {
+  static auto* const folders = new Names;
+  return *folders;
+}
+
+bool is_file(const fs::path& path) {
+  std::error_code ignored;
+  return fs::is_regular_file(path, ignored);
+}
+
+Names matches_in(const std::string& folder, const std::string& pattern) {
+  std::string escaped;
+  for (const char letter : folder) {
+    if (std::string_view("*?[\\").find(letter) != std::string_view::npos) escaped += '\\';
+    escaped += letter;
+  }
+  glob_t found{};
+  glob((escaped + "/" + pattern).c_str(), 0, nullptr, &found);
+  Names paths(found.gl_pathv, found.gl_pathv + found.gl_pathc);
+  globfree(&found);
+  return paths;
+}
+
+Names package_folders() {
+  Names folders;
+  if (const char* listed = secure_getenv("RUSHLIGHT_SITE_PACKAGES")) {
+    std::istringstream list(listed);
+    for (std::string folder; std::getline(list, folder, ':');) folders.push_back(folder);
+  }
+  {
+    const std::lock_guard lock(added_folders_mutex);
+    folders.insert(folders.end(), added_folders().begin(), added_folders().end());
+  }
+  // pip puts the command in the `bin` of its environment.
+  std::error_code ignored;
+  Names prefixes{fs::read_symlink("/proc/self/exe", ignored).parent_path().parent_path()};
+  if (const char* active = secure_getenv("VIRTUAL_ENV")) prefixes.emplace_back(active);
+  for (const std::string& prefix : prefixes) {
+    for (std::string& folder : matches_in(prefix, "lib*/python3*/*-packages")) {
+      folders.push_back(std::move(folder));
+    }
+  }
+  // No code is loaded from wherever the process happens to be.
+  std::erase_if(folders, [](const std::string& folder) { return !folder.starts_with('/'); });
+  return folders;
+}
+
+/// The libraries that an ELF file links. What a damaged one lacks is left for dlopen to report.
+Names needed_by(const fs::path& path) {
+  std::ifstream file(path, std::ios::binary);
+  const auto read = [&](auto& record, size_t start, size_t index) {
+    file.seekg(static_cast<std::streamoff>(start + index * sizeof(record)));
+    return file.read(reinterpret_cast<char*>(&record), sizeof(record)).good();
+  };
+  ElfW(Ehdr) header{};
+  ElfW(Shdr) dynamic{};
+  ElfW(Shdr) strings{};
+  read(header, 0, 0);
+  for (size_t i = 0; i < header.e_shnum && dynamic.sh_type != SHT_DYNAMIC; ++i) {
+    read(dynamic, header.e_shoff, i);
+  }
+  Names names;
+  if (dynamic.sh_type != SHT_DYNAMIC || !read(strings, header.e_shoff, dynamic.sh_link)) {
+    return names;
+  }
+  ElfW(Dyn) entry{};
+  for (size_t i = 0; read(entry, dynamic.sh_offset, i) && entry.d_tag != DT_NULL; ++i) {
+    if (entry.d_tag != DT_NEEDED) continue;
+    file.seekg(static_cast<std::streamoff>(strings.sh_offset + entry.d_un.d_val));
+    std::getline(file, names.emplace_back(), '\0');
+  }
+  return names;
+}
+
+void* loaded_copy(const std::string& file) {
+  return dlopen(file.c_str(), kLoadFlags | RTLD_NOLOAD);
+}
+
+/// What it links is first loaded from its own folder, since the dynamic linker would prefer another
+/// version on LD_LIBRARY_PATH.
+void* load_with_neighbours(const fs::path& path, int depth = 0) {
+  constexpr int kDeepest = 4;
+  for (const std::string& name : depth < kDeepest ? needed_by(path) : Names()) {
+    const fs::path neighbour = path.parent_path() / name;
+    if (is_file(neighbour) && loaded_copy(name) == nullptr) {
+      load_with_neighbours(neighbour, depth + 1);
+    }
+  }
+  return dlopen(path.c_str(), kLoadFlags);
+}
+
+struct Source {
+  enum Kind : uint8_t { kProcess, kPip, kSystem };
+
+  bool operator==(const Source&) const = default;
+
+  void* open() const {
+    if (kind == kProcess) return loaded_copy(file);
+    return kind == kPip ? load_with_neighbours(file) : dlopen(file.c_str(), kLoadFlags);
+  }
+
+  Kind kind;
+  std::string file;
+  int version;
+};
+
+/// Best first.
+std::vector<Source> sources_of(const LibraryName& name, const Releases& releases) {
+  std::vector<Source> sources;
+  const auto add = [&](const Source& source) {
+    if (std::count(sources.begin(), sources.end(), source) == 0) sources.push_back(source);
+  };
+  const Names folders = package_folders();
+  for (int release = releases.newest; release >= releases.oldest; --release) {
+    const int version = name.version.value_or(release - name.lag);
+    const std::string file = fmt::format("lib{}.so.{}", name.stem, version);
+    add({Source::kProcess, file, version});
+    add({Source::kSystem, file, version});
+    for (const std::string& folder : folders) {
+      for (const std::string& package : {fmt::format("cu{}", release), std::string(name.package)}) {
+        const std::string path = fmt::format("{}/nvidia/{}/lib/{}", folder, package, file);
+        if (is_file(path)) add({Source::kPip, path, version});
+      }
+    }
+  }
+  std::stable_sort(sources.begin(), sources.end(),
+                   [](const Source& a, const Source& b) { return a.kind < b.kind; });
+  return sources;
+}
+
+}  // namespace
+
+Library::Library(const LibraryName& name, const Releases& releases,
+                 FunctionRef<void(const Library&)> vet)
+    : title_(name.title) {
+  const std::vector<Source> sources = sources_of(name, releases);
+  std::string reasons;
+  for (const Source& source : sources) {
+    file_ = source.file;
+    handle_ = source.open();
+    if (handle_ == nullptr) {
+      if (source.kind != Source::kProcess) reasons += fmt::format("\n  {}", dlerror());
+      continue;
+    }
+    try {
+      vet(*this);
+    } catch (const Error& error) {
+      reasons += fmt::format("\n  {}", error.what());
+      continue;
+    }
+    if (!name.parts.empty()) load_parts(fmt::format(fmt::runtime(name.parts), source.version));
+    return;
+  }
+  fail(
+      "cannot load {} ({}), for CUDA {} or earlier since {}. Install it, as `pip install "
+      "'rushlight[cuda{}]'` does, or add its folder to LD_LIBRARY_PATH{}",
+      title_, sources[0].file, releases.newest, releases.limit, releases.newest == 12 ? "12" : "",
+      reasons);
+}
+
+Library::Library(std::string_view title, const std::string& file)
+    : title_(title), file_(file), handle_(dlopen(file.c_str(), kLoadFlags)) {
+  RL_CHECK(handle_ != nullptr,
+           "cannot load {} ({}). Install it, or add its folder to LD_LIBRARY_PATH\n  {}", title,
+           file, dlerror());
+}
+
+void* Library::find(const char* symbol) const {
+  void* const function = dlsym(handle_, symbol);
+  RL_CHECK(function != nullptr, "{} ({}) is too old: it lacks {}", title_, file_, symbol);
+  return function;
+}
+
+void Library::load_parts(const std::string& pattern) const {
+  const link_map* map = nullptr;
+  RL_CHECK(dlinfo(handle_, RTLD_DI_LINKMAP, static_cast<void*>(&map)) == 0, "{}", dlerror());
+  for (const std::string& part : matches_in(fs::path(map->l_name).parent_path(), pattern)) {
+    RL_CHECK(
+        loaded_copy(fs::path(part).filename()) != nullptr || load_with_neighbours(part) != nullptr,
+        "cannot load a part of {}: {}", title_, dlerror());
+  }
+}
+
+void add_package_folder(std::string_view folder) {
+  const std::lock_guard lock(added_folders_mutex);
+  added_folders().emplace_back(folder);
+}
+
+}  // namespace rl::cuda
