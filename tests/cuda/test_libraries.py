@@ -186,3 +186,11 @@ def test_new_sizes_and_constants_compile_nothing(stand_in, events):
     source = "def forward(x):\n    return [x[:size] * size for size in range(2, 9)]"
     stand_in.run(source, torch.randn(9), device="cuda")
     assert events().count("compile") == 1
+
+
+def test_a_refusal_is_remembered(stand_in, events):
+    source = "def forward(x):\n    for _ in range(5):\n        x = x @ x\n    return x"
+    env = {"CUDA_STAND_IN_LACKS_ALGORITHMS": "1"}
+    assert_same(stand_in.run(source, torch.eye(110), device="cuda", env=env), torch.eye(110))
+    # It may be asked once more, with the kept memory given back.
+    assert events().count("refusal") in (1, 2)

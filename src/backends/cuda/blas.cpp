@@ -8,7 +8,7 @@ namespace {
 
 /// With memory of its own, cuBLAS allocates nothing while a graph is being captured.
 constexpr size_t kBlasWorkspace = size_t{32} << 20;
-constexpr size_t kMostProven = 4096;
+constexpr size_t kMostVerdicts = 4096;
 
 int64_t blas_type(DType dtype) {
   switch (dtype) {
@@ -96,16 +96,15 @@ bool Blas::multiply(const Tensor& left, const Tensor& right, const Tensor& resul
                   a.size(2)};
   const std::array kind{gemm.type,    gemm.result_type, gemm.left.operation, gemm.right.operation,
                         gemm.batches, gemm.rows,        gemm.columns,        gemm.depth};
-  auto& proven = gpu->blas->proven_;
-  if (proven.contains(kind)) {
-    gpu->stream.add(gemm);
-    return true;
+  auto& verdicts = gpu->blas->verdicts_;
+  if (const auto found = verdicts.find(kind); found != verdicts.end()) {
+    if (found->second) gpu->stream.add(gemm);
+    return found->second;
   }
   // The first of a kind is not left to a batch, where a refusal could not be made good.
-  if (gpu->allocator.with_room([&] { return gpu->stream.open(), gemm.call(); }) != 0) return false;
-  if (proven.size() == kMostProven) proven.clear();
-  proven.insert(kind);
-  return true;
+  const Status status = gpu->allocator.with_room([&] { return gpu->stream.open(), gemm.call(); });
+  if (verdicts.size() == kMostVerdicts) verdicts.clear();
+  return verdicts[kind] = status == 0;
 }
 
 }  // namespace rl::cuda

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <array>
-#include <set>
+#include <map>
 
 #include "backends/cuda/gpu.h"
 
@@ -20,8 +20,8 @@ class Blas {
  private:
   Handle handle_ = nullptr;
   Ref<Storage> workspace_;
-  /// The types, layouts and sizes that cuBLAS has taken before.
-  std::set<std::array<int64_t, 8>> proven_;
+  /// The types, layouts and sizes that cuBLAS has been given, and whether it took them.
+  std::map<std::array<int64_t, 8>, bool> verdicts_;
 };
 
 }  // namespace rl::cuda

@@ -89,7 +89,7 @@ Status cublasGemmStridedBatchedEx(Handle handle, int a_operation, int b_operatio
                                   int algorithm) {
   const auto lock = enter();
   const LibraryHandle& state = library_handle(handle);
-  if (setting("LACKS_ALGORITHMS", 0) != 0) return kBlasNotSupported;
+  if (setting("LACKS_ALGORITHMS", 0) != 0) return log_event("refusal"), kBlasNotSupported;
   if (!state.has_workspace) require_no_capture();
   const bool is_double = a_type == blas::kFloat64;
   require(a_type == b_type && (c_type == a_type || (!is_double && c_type == blas::kFloat32)) &&
