@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "prims/autograd/tape.h"
+#include "prims/backend.h"
 #include "prims/complex.h"
 #include "prims/expression/elementwise.h"
 #include "prims/memory.h"
@@ -46,9 +47,27 @@ DType widened(DType dtype) {
   return dtype == DType::kComplex64 ? DType::kComplex128 : dtype;
 }
 
+/// Whether the matrices lie on a device other than the CPU that works on them itself.
+bool stays_on_device(const Tensor& a) {
+  if (a.device().is_cpu() || !a.has_data() || a.numel() == 0) return false;
+  const bool is_large = !is_modest(a.size(-2), a.size(-1));
+  return backend_for(a.device())
+      .offers(is_large ? Offer::kLargeDecomposition : Offer::kDecomposition, a.dtype());
+}
+
+bool needs_host(const op::Decompose& operation, Operands inputs) {
+  const Tensor& a = inputs[0];
+  const auto is_empty = [](Operand input) { return input->defined() && input->numel() == 0; };
+  // Without swaps, cuSOLVER divides by a zero pivot.
+  const bool is_unswapped = operation.kind == Kind::kLu && !operation.swaps_rows;
+  return operation.kind > Kind::kSvd || std::any_of(inputs.begin(), inputs.end(), is_empty) ||
+         (is_unswapped && !is_modest(a.size(-2), a.size(-1))) || !stays_on_device(a);
+}
+
 SmallVector<Tensor, 7> decompose(op::Decompose operation, Operands inputs, Span<Item> items) {
   const Placement placement = Placement::of(inputs);
-  const Device worker = placement.backend != nullptr ? kCpu : placement.device;
+  const Device worker =
+      placement.backend != nullptr && needs_host(operation, inputs) ? kCpu : placement.device;
   const bool widens = inputs[0]->dtype() == DType::kComplex64;
   const auto working = [&](DType dtype) { return widens ? widened(dtype) : dtype; };
   std::array<Tensor, 3> moved;
@@ -185,9 +204,9 @@ Two hermitian_eigen(const Tensor& a, bool wants_vectors) {
   const int64_t kept = wants_vectors ? size : 0;
   const Item values{{size}, real_dtype(a.dtype())};
   const Item vectors{{size, kept}, a.dtype()};
-  if (is_small(a, 40)) {
-    const auto results = decompose({.kind = Kind::kSmallEigen, .complaint = complaint}, {a},
-                                   {values, vectors, codes()});
+  if (is_small(a, 40) || stays_on_device(a)) {
+    const auto results =
+        decompose({.kind = Kind::kEigen, .complaint = complaint}, {a}, {values, vectors, codes()});
     return {results[0], wants_vectors ? results[1] : Tensor()};
   }
   const auto reduced = decompose({.kind = Kind::kTridiagonalize, .complaint = complaint}, {a},
@@ -201,10 +220,10 @@ Two hermitian_eigen(const Tensor& a, bool wants_vectors) {
 Three svd(const Tensor& a, std::optional<int64_t> width) {
   const int64_t rows = a.size(-2);
   const int64_t size = a.size(-1);
-  if (is_small(a)) {
+  if (is_small(a) || stays_on_device(a)) {
     const auto results =
-        decompose({.kind = Kind::kSmallSvd, .complaint = {"linalg.svd", kNotFinite}}, {a},
-                  {{{size}, a.dtype()},
+        decompose({.kind = Kind::kSvd, .complaint = {"linalg.svd", kNotFinite}}, {a},
+                  {{{size}, real_dtype(a.dtype())},
                    {{rows, width.value_or(0)}, a.dtype()},
                    {{size, width ? size : 0}, a.dtype(), true},
                    codes()});

@@ -6,8 +6,8 @@
 #include "prims/offered.h"
 
 // Factorizations of matrices, and solving with them. The matrices lie in the last two dimensions of
-// tensors with one batch. The CPU does the work for any device, and results are column-major and
-// have no history. Pivots, reflections and codes are in LAPACK's forms.
+// tensors with one batch. The CPU does what another device does not offer. Results are column-major
+// and have no history. Pivots, reflections and codes are in LAPACK's forms.
 namespace rl::prims {
 
 struct Triangle {
@@ -30,7 +30,8 @@ namespace op {
 struct Decompose {
   static constexpr std::string_view kName = "decompose";
 
-  /// With the inputs, and then the results.
+  /// With the inputs, and then the results. The CPU takes kEigen and kSvd only for small real
+  /// matrices, and it alone takes the kinds after them.
   enum class Kind : uint8_t {
     kCholesky,            // a; the lower factor, codes
     kLu,                  // a; factors, pivots, codes
@@ -38,8 +39,8 @@ struct Decompose {
     kLuSolve,             // factors, pivots, b; x
     kQr,                  // a; packed, taus
     kReflect,             // packed, taus, c; the product
-    kSmallEigen,          // a; values, vectors, codes
-    kSmallSvd,            // a; values, u, v, codes
+    kEigen,               // a; values, vectors, codes
+    kSvd,                 // a; values, u, v, codes
     kTridiagonalize,      // a; values, band, packed, taus, codes
     kBidiagonalize,       // a; values, band, packed and taus for each side, codes
     kTridiagonalVectors,  // band; vectors
@@ -69,6 +70,11 @@ Dims column_major_strides(Ints sizes);
 
 /// Whether a batch of so many real matrices, with no longer side, is worked on a lane to a matrix.
 constexpr bool suits_lanes(int64_t count, int64_t side) { return side <= (count < 4 ? 6 : 16); }
+
+/// Whether a matrix is so small that a few threads of a GPU can factor it.
+constexpr bool is_modest(int64_t rows, int64_t columns) {
+  return double(rows) * double(columns) * double(rows < columns ? rows : columns) <= 1 << 18;
+}
 
 /// The factor, from that triangle of `a`, and the order of the first minor that is not positive.
 Two cholesky(const Tensor& a, bool upper, const Complaint& complaint);

@@ -32,7 +32,7 @@ struct Fourier {
 
 }  // namespace op
 
-/// In the input's precision, with dense `strides`. It has no derivative, and runs only on the CPU.
+/// In the input's precision, with dense `strides`. It has no derivative. For Offer::kFourier.
 Tensor fourier(const Tensor& input, const op::Fourier& transform, Ints strides);
 
 }  // namespace rl::prims

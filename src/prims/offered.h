@@ -25,6 +25,9 @@ enum class Offer : uint8_t {
   kSearch,
   kFourier,
   kDecomposition,
+  /// Of matrices for which linalg::is_modest is false.
+  kLargeDecomposition,
+  kRegions,
 };
 
 /// Whether these tensors, the first of which must be defined, can go to the kernel: they have one

@@ -18,6 +18,7 @@
 #include "prims/precision.h"
 #include "prims/random.h"
 #include "prims/reduction.h"
+#include "prims/regions.h"
 
 // What a primitive asks of a backend, as plain data. Its tensors come beside it, in the order given
 // here, and an optional one may be undefined. The functions of the same names explain each.
@@ -204,7 +205,7 @@ struct Operation
                    op::Convolution, op::ConvolutionChain, op::Pool, op::Softmax, op::LayerNorm,
                    op::Moments, op::Distances, op::Attention, op::Lstm, op::Quantize,
                    op::Dequantize, op::Recode, op::CodeMeans, op::Int8Layer, op::Fourier,
-                   op::Decompose, op::CodedProduct> {
+                   op::Decompose, op::CodedProduct, op::AlignRegions> {
   using variant::variant;
 };
 

@@ -39,7 +39,7 @@ Tensor positions_of_ranks(const Tensor& input, int64_t dim, const Tensor& ranks)
 /// greater. A vector serves all the values. For Offer::kSearch.
 Tensor search(const Tensor& sorted, const Tensor& values, bool right);
 
-/// For float32 or float64 boxes on the CPU, as rows of (left, top, right, bottom): whether each has
+/// For float32 or float64 boxes, as rows of (left, top, right, bottom): whether each has
 /// an intersection over union of no more than `threshold` with every earlier one that survives.
 Tensor surviving_boxes(const Tensor& boxes, double threshold);
 

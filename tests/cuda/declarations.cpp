@@ -1,12 +1,14 @@
-// Compiles only if backends/cuda/nvidia.h agrees with NVIDIA's own headers.
+// Compiles only if backends/cuda/nvidia.h and math_libraries.h agree with NVIDIA's own headers.
 #include <cublas_v2.h>
 #include <cuda.h>
 #include <cudnn.h>
+#include <cufftXt.h>
+#include <cusolverDn.h>
 #include <nvrtc.h>
 
 #include <type_traits>
 
-#include "backends/cuda/nvidia.h"
+#include "backends/cuda/math_libraries.h"
 
 namespace rl::cuda {
 namespace {
@@ -18,6 +20,9 @@ constexpr bool passes_as() {
     return true;
   } else if constexpr (std::is_same_v<Ours, dnn::Candidate>) {
     return std::is_same_v<Theirs, cudnnConvolutionFwdAlgoPerf_t>;
+  } else if constexpr (std::is_same_v<std::remove_const_t<Ours>, blas::Complex>) {
+    return std::is_same_v<Theirs,
+                          std::conditional_t<std::is_const_v<Ours>, const double2, double2>>;
   } else if constexpr (std::is_pointer_v<Ours> && std::is_pointer_v<Theirs>) {
     return passes_as<std::remove_pointer_t<Ours>, std::remove_pointer_t<Theirs>>();
   } else if constexpr (std::is_enum_v<Theirs>) {
@@ -54,6 +59,9 @@ RL_DRIVER_FUNCTIONS(RL_COMPARE)
 RL_NVRTC_FUNCTIONS(RL_COMPARE)
 RL_CUBLAS_FUNCTIONS(RL_COMPARE)
 RL_CUDNN_FUNCTIONS(RL_COMPARE)
+RL_CUFFT_FUNCTIONS(RL_COMPARE)
+RL_CUSOLVER_FUNCTIONS(RL_COMPARE)
+RL_TRIANGULAR_FUNCTIONS(RL_COMPARE)
 
 static_assert(cu::kOutOfMemory == CUDA_ERROR_OUT_OF_MEMORY);
 static_assert(cu::kComputeCapabilityMajor == CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR);
@@ -69,6 +77,17 @@ static_assert(blas::kFloat16 == CUDA_R_16F && blas::kBFloat16 == CUDA_R_16BF);
 static_assert(blas::kCompute32 == CUBLAS_COMPUTE_32F && blas::kCompute64 == CUBLAS_COMPUTE_64F);
 static_assert(blas::kDefaultAlgorithm == CUBLAS_GEMM_DEFAULT);
 static_assert(blas::kNoReducedPrecisionSums == CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION);
+
+static_assert(blas::kComplex64 == CUDA_C_32F && blas::kComplex128 == CUDA_C_64F);
+static_assert(blas::kAdjoint == CUBLAS_OP_C && blas::kLeft == CUBLAS_SIDE_LEFT);
+static_assert(blas::kLower == CUBLAS_FILL_MODE_LOWER && blas::kUpper == CUBLAS_FILL_MODE_UPPER);
+static_assert(blas::kOwnDiagonal == CUBLAS_DIAG_NON_UNIT &&
+              blas::kUnitDiagonal == CUBLAS_DIAG_UNIT);
+static_assert(blas::kOnlyValues == CUSOLVER_EIG_MODE_NOVECTOR);
+static_assert(blas::kWithVectors == CUSOLVER_EIG_MODE_VECTOR);
+static_assert(sizeof(blas::Complex) == sizeof(double2) &&
+              alignof(blas::Complex) == alignof(double2));
+static_assert(fft::kForward == CUFFT_FORWARD && fft::kInverse == CUFFT_INVERSE);
 
 static_assert(dnn::kFloat32 == CUDNN_DATA_FLOAT && dnn::kFloat64 == CUDNN_DATA_DOUBLE);
 static_assert(dnn::kFloat16 == CUDNN_DATA_HALF && dnn::kBFloat16 == CUDNN_DATA_BFLOAT16);

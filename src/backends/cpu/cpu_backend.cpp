@@ -48,7 +48,9 @@ class Backend final : public prims::Backend {
       case kSelection:
       case kSearch: return !is_complex(dtype) && !is_quantized(dtype);
       case kFourier:
-      case kDecomposition: return true;
+      case kDecomposition:
+      case kLargeDecomposition: return true;
+      case kRegions: return false;
       default: return dtype == DType::kFloat32;
     }
   }

@@ -4,6 +4,12 @@
 
 namespace rl::cuda {
 
+struct Sorted {
+  Tensor keys;
+  /// Where in its row each key was.
+  Tensor positions;
+};
+
 /// Each family of kernels has a file of its own.
 class Backend final : public prims::Backend {
  public:
@@ -29,6 +35,15 @@ class Backend final : public prims::Backend {
                   const Tensor& result);
   void scan(prims::Reduction reduction, const Tensor& input, int64_t dim, const Tensor& result);
   void argsort(const Tensor& input, int64_t dim, bool descending, const Tensor& result);
+  /// Sorts each run of `length` elements of a dense tensor, stably. The results are vectors. Long
+  /// runs of integers are ordered by no more bytes than hold their lowest `most_bits`.
+  Sorted sort_rows(const Tensor& keys, int64_t length, bool descending, int64_t most_bits = 64);
+  void search(const Tensor& sorted, const Tensor& values, bool right, const Tensor& result);
+  void suppress(const Tensor& boxes, double threshold, const Tensor& result);
+  void align_regions(const prims::op::AlignRegions& pooling, const Tensor& images,
+                     const Tensor& regions, const Tensor& result);
+  void fourier(const prims::op::Fourier& transform, const Tensor& input, const Tensor& result);
+  void decompose(const prims::op::Decompose& operation, Operands inputs, Span<Tensor> results);
   void gather(const Tensor& source, Span<prims::Selector> selectors,
               prims::NegativeIndices negatives, const Tensor& result);
   void scatter(const Tensor& destination, Span<prims::Selector> selectors,

@@ -1,6 +1,7 @@
 #include "backends/cuda/blas.h"
 
 #include "backends/cuda/context.h"
+#include "backends/cuda/math_libraries.h"
 #include "backends/cuda/operands.h"
 
 namespace rl::cuda {
@@ -9,15 +10,6 @@ namespace {
 /// With memory of its own, cuBLAS allocates nothing while a graph is being captured.
 constexpr size_t kBlasWorkspace = size_t{32} << 20;
 constexpr size_t kMostProven = 4096;
-
-int64_t blas_type(DType dtype) {
-  switch (dtype) {
-    case DType::kFloat16: return blas::kFloat16;
-    case DType::kBFloat16: return blas::kBFloat16;
-    case DType::kFloat32: return blas::kFloat32;
-    default: return blas::kFloat64;
-  }
-}
 
 /// cuBLAS reads columns where we have rows, so it sees each of our matrices transposed.
 struct Matrices {
@@ -43,9 +35,10 @@ struct Matrices {
 
 /// The transpose of the result is the product of the transposes, in the other order.
 struct Gemm {
-  void issue(Handle, Ints) const { cublas().check(call(), "multiply matrices"); }
+  void issue(Handle stream, Ints) const { cublas().check(call(stream), "multiply matrices"); }
 
-  Status call() const {
+  Status call(Handle stream) const {
+    if (const Status status = session.use(stream)) return status;
     static constexpr float kSingles[] = {1, 0};
     static constexpr double kDoubles[] = {1, 0};
     const bool is_double = type == blas::kFloat64;
@@ -53,13 +46,13 @@ struct Gemm {
       return is_double ? static_cast<const void*>(kDoubles + i) : kSingles + i;
     };
     return cublas().cublasGemmStridedBatchedEx(
-        handle, right.operation, left.operation, columns, rows, depth, scalar(0), right.data, type,
-        right.leading, right.batch_step, left.data, type, left.leading, left.batch_step, scalar(1),
-        result, result_type, columns, rows * columns, batches,
+        session.handle, right.operation, left.operation, columns, rows, depth, scalar(0),
+        right.data, type, right.leading, right.batch_step, left.data, type, left.leading,
+        left.batch_step, scalar(1), result, result_type, columns, rows * columns, batches,
         is_double ? blas::kCompute64 : blas::kCompute32, blas::kDefaultAlgorithm);
   }
 
-  Handle handle;
+  BlasSession session;
   Matrices left;
   Matrices right;
   void* result;
@@ -73,26 +66,44 @@ struct Gemm {
 
 }  // namespace
 
+int blas_type(DType dtype) {
+  switch (dtype) {
+    case DType::kFloat16: return blas::kFloat16;
+    case DType::kBFloat16: return blas::kBFloat16;
+    case DType::kFloat32: return blas::kFloat32;
+    case DType::kComplex64: return blas::kComplex64;
+    case DType::kComplex128: return blas::kComplex128;
+    default: return blas::kFloat64;
+  }
+}
+
+// In this order, since a new stream resets the workspace.
+Status BlasSession::use(Handle stream) const {
+  const Status status = cublas().cublasSetStream_v2(handle, stream);
+  return status != 0 ? status : cublas().cublasSetWorkspace_v2(handle, workspace, kBlasWorkspace);
+}
+
+BlasSession Blas::session(Gpu& gpu) {
+  if (!gpu.blas) gpu.blas = std::make_unique<Blas>(gpu);
+  return {gpu.blas->handle_, gpu.blas->workspace_->data()};
+}
+
 Blas::Blas(Gpu& gpu) {
   const Cublas& api = cublas();
   workspace_ = allocate_on(gpu.device, kBlasWorkspace);
   const ContextScope scope(gpu.context);
   api.check(gpu.allocator.with_room([&] { return api.cublasCreate_v2(&handle_); }), "start");
-  // In this order, since a new stream resets the workspace.
-  api.check(api.cublasSetStream_v2(handle_, gpu.stream.handle()), "take a stream");
-  api.check(api.cublasSetWorkspace_v2(handle_, workspace_->data(), kBlasWorkspace), "take memory");
   // The default mode, which never uses TF32, and with float32 sums of halves.
   api.check(api.cublasSetMathMode(handle_, blas::kNoReducedPrecisionSums), "set its precision");
 }
 
 bool Blas::multiply(const Tensor& left, const Tensor& right, const Tensor& result) {
   const GpuLock gpu(result.device());
-  if (!gpu->blas) gpu->blas = std::make_unique<Blas>(*gpu);
   const Tensor a = Matrices::of(left) ? left : row_major(left);
   const Tensor b = Matrices::of(right) ? right : row_major(right);
-  const Gemm gemm{gpu->blas->handle_, *Matrices::of(a),     *Matrices::of(b),
-                  result.data(),      blas_type(a.dtype()), blas_type(result.dtype()),
-                  result.size(0),     result.size(1),       result.size(2),
+  const Gemm gemm{session(*gpu),  *Matrices::of(a),     *Matrices::of(b),
+                  result.data(),  blas_type(a.dtype()), blas_type(result.dtype()),
+                  result.size(0), result.size(1),       result.size(2),
                   a.size(2)};
   const std::array kind{gemm.type,    gemm.result_type, gemm.left.operation, gemm.right.operation,
                         gemm.batches, gemm.rows,        gemm.columns,        gemm.depth};
@@ -102,7 +113,9 @@ bool Blas::multiply(const Tensor& left, const Tensor& right, const Tensor& resul
     return true;
   }
   // The first of a kind is not left to a batch, where a refusal could not be made good.
-  if (gpu->allocator.with_room([&] { return gpu->stream.open(), gemm.call(); }) != 0) return false;
+  if (gpu->allocator.with_room(
+          [&] { return gpu->stream.open(), gemm.call(gpu->stream.handle()); }) != 0)
+    return false;
   if (proven.size() == kMostProven) proven.clear();
   proven.insert(kind);
   return true;

@@ -7,10 +7,24 @@
 
 namespace rl::cuda {
 
-/// cuBLAS, on one GPU's stream.
+/// The number that all of NVIDIA's math libraries have for a float or complex dtype.
+int blas_type(DType dtype);
+
+struct BlasSession {
+  /// Sends the handle's next calls to this stream.
+  Status use(Handle stream) const;
+
+  Handle handle;
+  void* workspace;
+};
+
+/// cuBLAS, on one GPU.
 class Blas {
  public:
   explicit Blas(Gpu& gpu);
+
+  /// Starts cuBLAS if need be.
+  static BlasSession session(Gpu& gpu);
 
   /// result[B, M, N] = left[B, M, K] right[B, K, N], for floats whose sizes are between 1 and
   /// INT32_MAX. The result is contiguous, and has the operands' dtype or its compute type.

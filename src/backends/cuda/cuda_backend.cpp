@@ -2,6 +2,7 @@
 
 #include "backends/cuda/backend.h"
 #include "backends/cuda/faults.h"
+#include "backends/cuda/math_libraries.h"
 #include "backends/cuda/operands.h"
 #include "base/memory_charge.h"
 
@@ -50,6 +51,11 @@ void Backend::run(const prims::Operation& operation, Operands in, Span<Tensor> r
       [&](const op::ArgReduce& step) { arg_reduce(step.reduction, in[0], step.dim, out); },
       [&](const op::Scan& step) { scan(step.reduction, in[0], step.dim, out); },
       [&](const op::Argsort& sort) { argsort(in[0], sort.dim, sort.descending, out); },
+      [&](const op::Search& step) { search(in[0], in[1], step.right, out); },
+      [&](const op::Suppress& step) { suppress(in[0], step.threshold, out); },
+      [&](const op::AlignRegions& step) { align_regions(step, in[0], in[1], out); },
+      [&](const op::Fourier& step) { fourier(step, in[0], out); },
+      [&](const op::Decompose& step) { decompose(step, in, results); },
       [&](const op::Gather& step) { gather(in[0], step.selectors(in), step.negatives, out); },
       [&](const op::Scatter& step) {
         scatter(out, step.selectors(in), step.negatives, in[0], step.combine);
@@ -82,7 +88,15 @@ void Backend::run(const prims::Operation& operation, Operands in, Span<Tensor> r
 }
 
 bool Backend::offers(prims::Offer kernel, DType dtype) const {
-  return kernel <= prims::Offer::kLstm && is_floating(dtype);
+  using enum prims::Offer;
+  switch (kernel) {
+    case kSearch: return !is_complex(dtype) && !is_quantized(dtype);
+    case kFourier: return cufft() != nullptr;
+    case kDecomposition: return true;
+    case kLargeDecomposition: return cusolver() != nullptr;
+    case kRegions: return is_floating(dtype);
+    default: return kernel <= kLstm && is_floating(dtype);
+  }
 }
 
 // Tensor cores want the channels innermost. cuDNN's kernels for exact float32 do not.

@@ -31,9 +31,10 @@ std::array<int, kCount> as_ints(Ints values) {
 }  // namespace
 
 struct Dnn::Command {
-  void issue(Handle, Ints) const { cudnn().check(call(), "convolve"); }
+  void issue(Handle stream, Ints) const { cudnn().check(call(stream), "convolve"); }
 
-  Status call() const {
+  Status call(Handle stream) const {
+    if (const Status status = cudnn().cudnnSetStream(dnn->handle_, stream)) return status;
     static constexpr float kSingleScales[] = {1, 0};
     static constexpr double kDoubleScales[] = {1, 0};
     const auto scale = [&](int i) -> const void* {
@@ -62,8 +63,8 @@ Dnn::Dnn(Gpu& gpu) {
   const ContextScope scope(gpu.context);
   api.check(gpu.allocator.with_room([&] { return api.cudnnCreate(&handle_); }), "start");
   for (const Status status :
-       {api.cudnnSetStream(handle_, gpu.stream.handle()), api.cudnnCreateTensorDescriptor(&input_),
-        api.cudnnCreateTensorDescriptor(&result_), api.cudnnCreateFilterDescriptor(&weight_),
+       {api.cudnnCreateTensorDescriptor(&input_), api.cudnnCreateTensorDescriptor(&result_),
+        api.cudnnCreateFilterDescriptor(&weight_),
         api.cudnnCreateConvolutionDescriptor(&window_)}) {
     api.check(status, "start");
   }
@@ -145,7 +146,8 @@ bool Dnn::convolve(const Tensor& input, const Tensor& weight, const prims::fused
   const auto works = std::find_if(methods.begin(), methods.end(), [&](const Method& method) {
     const Ref<Storage> workspace = allocate_on(gpu->device, method.workspace);
     const Command command = command_for(method, *workspace);
-    return gpu->allocator.with_room([&] { return gpu->stream.open(), command.call(); }) == 0;
+    return gpu->allocator.with_room(
+               [&] { return gpu->stream.open(), command.call(gpu->stream.handle()); }) == 0;
   });
   if (dnn.methods_.size() == kMostMethods) dnn.methods_.clear();
   dnn.methods_[problem] = works != methods.end() ? std::optional(*works) : std::nullopt;

@@ -1,7 +1,8 @@
+#include <bit>
+
 #include "backends/cuda/backend.h"
 #include "backends/cuda/launch.h"
 #include "backends/cuda/operands.h"
-#include "backends/cuda/sorting.h"
 #include "base/limits.h"
 #include "tensor/geometry.h"
 
@@ -101,7 +102,10 @@ void Backend::scatter(const Tensor& destination, Span<Selector> selectors,
   }
   const Tensor targets = scratch(device, DType::kInt64, indexed_sizes);
   addressing.fetch(targets, true);
-  const Sorted sorted = sort_rows(targets, targets.numel(), false);
+  // So many bits tell the offsets apart, and from the -1 of a bad index.
+  const auto extent =
+      static_cast<uint64_t>(storage_extent(destination.sizes(), destination.strides()));
+  const Sorted sorted = sort_rows(targets, targets.numel(), false, std::bit_width(extent | 1));
   const bool replaces = combine == Combine::kReplace;
   Launch(device, "scatter")
       .type("Element", replaces ? carrier_of(source.dtype()) : source.dtype())

@@ -118,6 +118,15 @@ std::string formula_source(Span<Node> nodes) {
       words == 0 ? "" : fmt::format("  Word constants[{}];\n", words));
 }
 
+/// A kernel's first line may include another file of its folder.
+std::string with_inclusion(std::string_view text) {
+  constexpr std::string_view kOpening = "#include \"";
+  if (!text.starts_with(kOpening)) return std::string(text);
+  text.remove_prefix(kOpening.size());
+  return fmt::format("{}{}", kernel_text(text.substr(0, text.find('.'))),
+                     text.substr(text.find('\n')));
+}
+
 template <typename T>
 void append_bytes(std::string& key, const T& value) {
   key.append(reinterpret_cast<const char*>(&value), sizeof(T));
@@ -158,7 +167,8 @@ std::string KernelSpec::source() const {
   }
   if (!formula.empty()) text += formula_source(formula);
   return text + fmt::format("\n{}\n{}\nstatic_assert(sizeof(Arguments) == {} * sizeof(Word));\n",
-                            kernel_text("threads"), kernel_text(file), argument_words);
+                            kernel_text("threads"), with_inclusion(kernel_text(file)),
+                            argument_words);
 }
 
 }  // namespace rl::cuda

@@ -56,18 +56,6 @@ bool suits_cublas(const Tensor& left, const Tensor& result) {
          double(result.numel()) * double(depth) > kSmallProduct;
 }
 
-/// With all but the last `kept` dimensions as one, through a copy if no single stride spans them.
-Tensor with_one_leading_dim(const Tensor& tensor, size_t kept) {
-  const MergedDims leading(tensor.sizes().drop_back(kept), {Dims(tensor.strides().drop_back(kept))},
-                           true);
-  if (leading.rank() > 1) return with_one_leading_dim(row_major(tensor), kept);
-  Dims sizes{leading.count()};
-  Dims strides{leading.stride(0, 0)};
-  sizes.append(tensor.sizes().last(kept));
-  strides.append(tensor.strides().last(kept));
-  return alias(tensor, sizes, strides);
-}
-
 Tensor as_one_batch(const Tensor& matrix) {
   return alias(matrix, {1, matrix.size(0), matrix.size(1)},
                {0, matrix.stride(0), matrix.stride(1)});

@@ -48,10 +48,10 @@ class Library {
 #define RL_BIND(symbol, ...) library.bind(table.symbol, #symbol);
 
 /// The toolkit's libraries, newest first. One from a later release than the driver's would not run.
-std::vector<std::string> toolkit_files(std::string_view name) {
+std::vector<std::string> toolkit_files(std::string_view name, int lag = 0) {
   std::vector<std::string> files;
   for (int release = driver().version / 1000; release >= kOldestRelease; --release) {
-    files.push_back(fmt::format("lib{}.so.{}", name, release));
+    files.push_back(fmt::format("lib{}.so.{}", name, release - lag));
   }
   return files;
 }
@@ -129,6 +129,16 @@ const Cudnn& cudnn() {
 }
 
 #undef RL_BIND
+
+bool load_if_present(std::string_view name, int lag, std::initializer_list<Binding> bindings) {
+  try {
+    const Library library(name, toolkit_files(name, lag));
+    for (const Binding& binding : bindings) library.bind(*binding.function, binding.symbol);
+    return true;
+  } catch (const Error&) {
+    return false;
+  }
+}
 
 void Driver::check(Status status, std::string_view action) const {
   if (status == 0) return;

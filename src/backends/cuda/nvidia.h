@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <initializer_list>
 #include <string_view>
 
 // The parts of NVIDIA's libraries that the backend calls. They are declared here so that it builds
@@ -176,6 +177,14 @@ const Driver& driver();
 const Nvrtc& nvrtc();
 const Cublas& cublas();
 const Cudnn& cudnn();
+
+struct Binding {
+  void** function;
+  const char* symbol;
+};
+/// Whether the toolkit's library of this name is there, with all these functions. The number of its
+/// file is `lag` below the toolkit's.
+bool load_if_present(std::string_view name, int lag, std::initializer_list<Binding> bindings);
 
 /// Whether this process was forked from one that had started the driver, which does not survive it.
 bool is_forked();

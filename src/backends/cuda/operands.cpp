@@ -3,6 +3,7 @@
 #include "backends/cuda/gpu.h"
 #include "base/checked.h"
 #include "tensor/geometry.h"
+#include "tensor/merged_dims.h"
 
 namespace rl::cuda {
 
@@ -40,6 +41,17 @@ Tensor with_strides(const Tensor& tensor, Ints strides) {
 Tensor row_major(const Tensor& tensor) {
   if (!tensor.defined() || tensor.is_contiguous()) return tensor;
   return with_strides(tensor, contiguous_strides(tensor.sizes()));
+}
+
+Tensor with_one_leading_dim(const Tensor& tensor, size_t kept) {
+  const MergedDims leading(tensor.sizes().drop_back(kept), {Dims(tensor.strides().drop_back(kept))},
+                           true);
+  if (leading.rank() > 1) return with_one_leading_dim(row_major(tensor), kept);
+  Dims sizes{leading.count()};
+  Dims strides{leading.stride(0, 0)};
+  sizes.append(tensor.sizes().last(kept));
+  strides.append(tensor.strides().last(kept));
+  return alias(tensor, sizes, strides);
 }
 
 }  // namespace rl::cuda

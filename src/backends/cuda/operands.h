@@ -15,6 +15,9 @@ Tensor alias(const Tensor& tensor, Ints sizes, Ints strides, int64_t skipped = 0
 /// The integer or complex dtype of the same size, for kernels that only move elements.
 DType carrier_of(DType dtype);
 
+/// With all but the last `kept` dimensions as one, through a copy if no single stride spans them.
+Tensor with_one_leading_dim(const Tensor& tensor, size_t kept);
+
 /// `inputs` are on the result's GPU, or are single numbers on the CPU.
 void evaluate_on_gpu(const prims::Expression& expression, Operands inputs, const Tensor& result);
 void copy_on_gpu(const Tensor& result, const Tensor& source);

@@ -119,7 +119,7 @@ Tensor transform_one(const Tensor& self, std::optional<int64_t> length, int64_t 
 
 template <RealSide kReal, bool kInverse>
 void add_transforms(Registry& registry, std::string_view name) {
-  constexpr Traits kTransforms = kKeepsRank | kOut | kOnHost;
+  constexpr Traits kTransforms = kKeepsRank | kOut;
   registry.add("aten::fft_{0}(Tensor self, int? n=None, int dim=-1, str? norm=None) -> Tensor",
                {name}, transform_one<kReal, kInverse>, kTransforms);
   registry.add(

@@ -7,6 +7,7 @@
 #include "ops/nn/padding.h"
 #include "ops/nn/support.h"
 #include "prims/autograd/tape.h"
+#include "prims/backend.h"
 #include "prims/complex.h"
 #include "prims/memory.h"
 
@@ -60,8 +61,9 @@ Dims strides_in_order(Ints sizes, Ints order) {
   return strides;
 }
 
-Tensor transform_on_host(const Tensor& input, const Transform& transform, Ints strides) {
-  if (input.device().is_cpu() || !input.has_data())
+Tensor transform_where_offered(const Tensor& input, const Transform& transform, Ints strides) {
+  if (!input.has_data() ||
+      prims::backend_for(input.device()).offers(prims::Offer::kFourier, input.dtype()))
     return prims::fourier(input, transform, strides);
   return prims::device_put(
       prims::fourier(prims::read_on_host(input, "transform"), transform, strides), input.device());
@@ -76,7 +78,7 @@ Tensor fourier_transform(const Tensor& input, const Transform& transform, Ints o
   Dims sizes(points.sizes());
   const int64_t given = std::exchange(sizes[transform.dim], transform.results());
   const Tensor result =
-      transform_on_host(prims::detached(points), transform, strides_in_order(sizes, order));
+      transform_where_offered(prims::detached(points), transform, strides_in_order(sizes, order));
   const auto rule = [=, dtype = points.dtype()](const Tensor& gradient, size_t, Span<Tensor>) {
     return prims::convert_element_type(
         narrow(adjoint(gradient, transform), transform.dim, 0, given), dtype);

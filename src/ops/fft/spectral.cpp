@@ -144,15 +144,13 @@ void declare_spectral(Registry& registry) {
          bool normalized, Flag onesided, Flag as_complex, Flag aligned) {
         return stft(self, size, hop, width, window, false, "constant", normalized, onesided,
                     as_complex, aligned);
-      },
-      kOnHost);
-  registry.add("aten::stft.center" RL_FRAMES
-               "bool center=True, str pad_mode='reflect', " RL_SPECTRA,
-               stft, kOnHost);
+      });
+  registry.add(
+      "aten::stft.center" RL_FRAMES "bool center=True, str pad_mode='reflect', " RL_SPECTRA, stft);
   registry.add("aten::istft" RL_FRAMES
                "bool center=True, bool normalized=False, bool? onesided=None, int? length=None, "
                "bool return_complex=False) -> Tensor",
-               istft, kOnHost);
+               istft);
 }
 
 }  // namespace rl::ops::fourier

@@ -91,12 +91,12 @@ Tensor determinant(const Tensor& a) {
 
 void declare_determinants(Registry& registry) {
   registry.add("aten::linalg_det(Tensor A) -> Tensor", determinant, kDecomposes);
-  registry.add("aten::det(Tensor self) -> Tensor", determinant, kOnHost);
+  registry.add("aten::det(Tensor self) -> Tensor", determinant);
   registry.add("aten::linalg_slogdet(Tensor A) -> (Tensor sign, Tensor logabsdet)", slogdet,
                kDecomposes);
   registry.add("aten::slogdet(Tensor self) -> (Tensor sign, Tensor logabsdet)", slogdet,
                kDecomposes);
-  registry.add("aten::logdet(Tensor self) -> Tensor", logdet, kOnHost);
+  registry.add("aten::logdet(Tensor self) -> Tensor", logdet);
 }
 
 }  // namespace rl::ops::linalg

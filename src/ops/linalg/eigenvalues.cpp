@@ -118,10 +118,11 @@ void declare_eigenvalues(Registry& registry) {
       kDecomposes);
   registry.add(
       "aten::linalg_eig(Tensor self) -> (Tensor eigenvalues, Tensor eigenvectors)",
-      [](const Tensor& a) { return decompose_general(a, true); }, kDecomposes);
+      [](const Tensor& a) { return decompose_general(a, true); }, kDecomposes | kOnHost);
   registry.add(
       "aten::linalg_eigvals(Tensor self) -> Tensor",
-      [](const Tensor& a) { return std::get<0>(decompose_general(a, false)); }, kDecomposes);
+      [](const Tensor& a) { return std::get<0>(decompose_general(a, false)); },
+      kDecomposes | kOnHost);
 }
 
 }  // namespace rl::ops::linalg

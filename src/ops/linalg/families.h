@@ -19,6 +19,6 @@ void declare_svd(Registry& registry);
 void declare_triangular(Registry& registry);
 
 /// The traits of an operator that needs a decomposition.
-inline constexpr Traits kDecomposes = kOut | kOnHost | kSparesInputs;
+inline constexpr Traits kDecomposes = kOut | kSparesInputs;
 
 }  // namespace rl::ops::linalg

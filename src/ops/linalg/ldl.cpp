@@ -171,18 +171,18 @@ void declare_ldl(Registry& registry) {
       "aten::linalg_ldl_factor_ex(Tensor self, *, bool hermitian=False, bool check_errors=False) "
       "-> "
       "(Tensor LD, Tensor pivots, Tensor info)",
-      ldl_factor_ex, kDecomposes);
+      ldl_factor_ex, kDecomposes | kOnHost);
   registry.add(
       "aten::linalg_ldl_factor(Tensor self, *, bool hermitian=False) -> (Tensor LD, Tensor pivots)",
       [](const Tensor& a, bool hermitian) {
         const Three result = ldl_factor_ex(a, hermitian, true);
         return Two(std::get<0>(result), std::get<1>(result));
       },
-      kDecomposes);
+      kDecomposes | kOnHost);
   registry.add(
       "aten::linalg_ldl_solve(Tensor LD, Tensor pivots, Tensor B, *, bool hermitian=False) -> "
       "Tensor",
-      ldl_solve, kDecomposes);
+      ldl_solve, kDecomposes | kOnHost);
 }
 
 }  // namespace rl::ops::linalg

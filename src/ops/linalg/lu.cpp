@@ -134,7 +134,7 @@ void declare_lu(Registry& registry) {
   registry.add(
       "aten::_lu_with_info(Tensor self, bool pivot=True, bool check_errors=True) -> "
       "(Tensor LU, Tensor pivots, Tensor info)",
-      [](const Tensor& a, bool pivot, bool) { return lu_factor_ex(a, pivot, false); }, kOnHost);
+      [](const Tensor& a, bool pivot, bool) { return lu_factor_ex(a, pivot, false); });
   registry.add(
       "aten::linalg_lu_factor(Tensor A, *, bool pivot=True) -> (Tensor LU, Tensor pivots)",
       [](const Tensor& a, bool pivot) {
@@ -148,11 +148,11 @@ void declare_lu(Registry& registry) {
         const Three result = lu_factor_ex(a, pivot, false);
         return lu_unpack(std::get<0>(result), std::get<1>(result), true, pivot);
       },
-      kDecomposes);
+      kDecomposes | kOnHost);
   registry.add(
       "aten::lu_unpack(Tensor LU_data, Tensor LU_pivots, bool unpack_data=True, "
       "bool unpack_pivots=True) -> (Tensor P, Tensor L, Tensor U)",
-      lu_unpack, kDecomposes);
+      lu_unpack, kDecomposes | kOnHost);
   registry.add(
       "aten::linalg_lu_solve(Tensor LU, Tensor pivots, Tensor B, *, bool left=True, "
       "bool adjoint=False) -> Tensor",

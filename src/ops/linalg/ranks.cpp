@@ -213,9 +213,8 @@ void declare_ranks(Registry& registry) {
       pinv_relative, kDecomposes);
   registry.add("aten::linalg_pinv(Tensor self, float rcond, bool hermitian=False) -> Tensor",
                pinv_relative, kDecomposes);
-  registry.add(
-      "aten::pinverse(Tensor self, float rcond=1e-15) -> Tensor",
-      [](const Tensor& a, double rcond) { return pinv_relative(a, rcond, false); }, kOnHost);
+  registry.add("aten::pinverse(Tensor self, float rcond=1e-15) -> Tensor",
+               [](const Tensor& a, double rcond) { return pinv_relative(a, rcond, false); });
   registry.add(kTolerant, {"matrix_rank.atol_rtol_tensor", "input", "Tensor"}, matrix_rank,
                kDecomposes);
   registry.add(kTolerant, {"matrix_rank.atol_rtol_float", "self", "float"}, matrix_rank,

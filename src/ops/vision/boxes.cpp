@@ -23,10 +23,8 @@ Tensor suppress_non_maxima(const Tensor& boxes, const Tensor& scores, double thr
   const Tensor ranked = index_select(prims::detached(boxes), 0, order);
   if (!ranked.has_data()) throw prims::MissingData("suppress boxes", ranked.device());
   const Tensor survives = prims::surviving_boxes(
-      prims::convert_element_type(prims::device_put(ranked, kCpu), compute_dtype(boxes.dtype())),
-      threshold);
-  return index_select(order, 0,
-                      prims::device_put(nonzero_coordinates(survives)[0], order.device()));
+      prims::convert_element_type(ranked, compute_dtype(boxes.dtype())), threshold);
+  return index_select(order, 0, nonzero_coordinates(survives)[0]);
 }
 
 struct Point {
@@ -118,7 +116,7 @@ Tensor rotated_overlaps(const Tensor& first, const Tensor& second) {
 
 void declare_boxes(Registry& registry) {
   registry.add("torchvision::nms(Tensor dets, Tensor scores, float iou_threshold) -> Tensor",
-               suppress_non_maxima, kOnHost);
+               suppress_non_maxima);
   registry.add("torchvision::box_iou_rotated(Tensor boxes1, Tensor boxes2) -> Tensor",
                rotated_overlaps, kOnHost);
 }

@@ -13,6 +13,7 @@
 #include "ops/nn/support.h"
 #include "ops/vision/families.h"
 #include "prims/autograd/tape.h"
+#include "prims/operation.h"
 #include "tensor/geometry.h"
 
 namespace rl::ops::vision {
@@ -276,6 +277,16 @@ std::tuple<Tensor, Tensor> pool_regions(const Tensor& input, const Tensor& regio
   RL_CHECK(input.size(1) % sharing == 0, "the {} input channels must be a multiple of the {} bins",
            input.size(1), sharing);
 
+  const prims::op::AlignRegions aligning{pooling.scale, pooling.samples, pooling.is_aligned};
+  if (pooling.interpolates && !pooling.is_position_sensitive && input.has_data() &&
+      aligning.samples <= aligning.kMostSamples &&
+      prims::offered(prims::Offer::kRegions, {input, regions})) {
+    const Dims bins{regions.size(0), input.size(1), pooling.height, pooling.width};
+    return {prims::dispatch_offered(aligning, {input, regions},
+                                    {bins, contiguous_strides(bins), input.dtype()}),
+            Tensor()};
+  }
+
   const HostWork host({input, regions});
   const DType dtype = compute_dtype(input.dtype());
   const Dims sizes{regions.size(0), pooling.height, pooling.width, input.size(1) / sharing};
@@ -303,8 +314,7 @@ void declare_regions(Registry& registry) {
          int64_t samples, bool is_aligned) {
         return std::get<0>(pool_regions(
             input, regions, {"roi_align", true, false, scale, height, width, samples, is_aligned}));
-      },
-      kOnHost);
+      });
   registry.add(
       "torchvision::ps_roi_align" RL_REGIONS ", int sampling_ratio) -> (Tensor, Tensor)",
       [](const Tensor& input, const Tensor& regions, double scale, int64_t height, int64_t width,

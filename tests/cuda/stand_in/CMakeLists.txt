@@ -7,7 +7,7 @@ set_target_properties(cuda_stand_in PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${folder
 set(cudnn_parts graph ops cnn heuristic engines_precompiled engines_runtime_compiled)
 list(TRANSFORM cudnn_parts REPLACE "(.+)" "libcudnn_\\1.so.9")
 foreach(name libcuda.so.1 libnvrtc.so.13 libcublas.so.13 libcublasLt.so.13 libcudnn.so.9
-        ${cudnn_parts})
+        libcufft.so.12 libcusolver.so.12 ${cudnn_parts})
   add_custom_command(TARGET cuda_stand_in POST_BUILD COMMAND ${CMAKE_COMMAND} -E create_symlink
                      $<TARGET_FILE_NAME:cuda_stand_in> ${folder}/${name})
 endforeach()

@@ -38,6 +38,18 @@ static T __shfl_xor_sync(unsigned mask, T value, int flipped) {
   return __shfl_sync(mask, value, threadIdx.x % 32 ^ flipped);
 }
 
+static inline void __syncwarp() { __shfl_sync(~0U, 0, 0); }
+
+static inline unsigned __ballot_sync(unsigned mask, bool vote) {
+  // Warps run one at a time.
+  static unsigned votes;
+  votes = (votes & ~(1U << threadIdx.x % 32)) | unsigned(vote) << threadIdx.x % 32;
+  __shfl_sync(mask, 0, 0);
+  return __shfl_sync(mask, votes, 0);
+}
+
+static inline unsigned atomicAdd(unsigned* at, unsigned more) { return (*at += more) - more; }
+
 static inline unsigned long long atomicCAS(unsigned long long* at, unsigned long long expected,
                                            unsigned long long wanted) {
   return __sync_val_compare_and_swap(at, expected, wanted);
@@ -45,6 +57,8 @@ static inline unsigned long long atomicCAS(unsigned long long* at, unsigned long
 
 #define __uint_as_float(x) __builtin_bit_cast(float, static_cast<unsigned>(x))
 #define __float_as_uint(x) __builtin_bit_cast(unsigned, static_cast<float>(x))
+#define __popc __builtin_popcount
+#define __double_as_longlong(x) __builtin_bit_cast(long long, static_cast<double>(x))
 #define __longlong_as_double(x) __builtin_bit_cast(double, static_cast<long long>(x))
 
 #define STAND_IN_UNARY(name)      \

@@ -5,8 +5,6 @@
 namespace stand_in {
 namespace {
 
-namespace blas = rl::cuda::blas;
-
 constexpr Status kBlasNotSupported = 15;
 
 rl::DType dtype_of_blas(int type) {

@@ -7,12 +7,13 @@
 #include <string>
 #include <vector>
 
-#include "backends/cuda/nvidia.h"
+#include "backends/cuda/math_libraries.h"
 
 // A machine with two GPUs, behind the functions that NVIDIA's libraries export. It is stricter than
 // a real one, so that a mistake fails every time: see docs/cuda.md.
 namespace stand_in {
 
+namespace blas = rl::cuda::blas;
 namespace dnn = rl::cuda::dnn;
 using rl::cuda::Address;
 using rl::cuda::Handle;
@@ -24,6 +25,9 @@ RL_DRIVER_FUNCTIONS(RL_EXPORT)
 RL_NVRTC_FUNCTIONS(RL_EXPORT)
 RL_CUBLAS_FUNCTIONS(RL_EXPORT)
 RL_CUDNN_FUNCTIONS(RL_EXPORT)
+RL_CUFFT_FUNCTIONS(RL_EXPORT)
+RL_CUSOLVER_FUNCTIONS(RL_EXPORT)
+RL_TRIANGULAR_FUNCTIONS(RL_EXPORT)
 #undef RL_EXPORT
 
 using Work = std::function<void()>;

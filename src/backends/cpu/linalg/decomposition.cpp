@@ -166,7 +166,7 @@ class Decomposition final : public Kernel {
   }
 
   bool prefers_lanes() const {
-    if (operation_.kind >= Kind::kSmallEigen) return operation_.kind <= Kind::kSmallSvd;
+    if (operation_.kind >= Kind::kEigen) return operation_.kind <= Kind::kSvd;
     // One right side in float64 soon takes less time than its matrix takes to move.
     const bool is_light =
         operation_.kind == Kind::kSubstitute && forms_[1].columns == 1 && dtype_ == DType::kFloat64;
@@ -185,7 +185,7 @@ class Decomposition final : public Kernel {
 
   /// For one matrix, roughly.
   int64_t work() const {
-    const bool iterates = operation_.kind >= Kind::kSmallEigen;
+    const bool iterates = operation_.kind >= Kind::kEigen;
     const int64_t shortest = std::min(forms_[0].rows, forms_[0].columns);
     const int64_t side = std::min<int64_t>(side_, 1 << 16);
     return (iterates ? 16 : 1) * side * side * (std::min(shortest, side) + 64);

@@ -1,54 +1,53 @@
-// One pass of a stable merge sort of rows. Each element counts those that must precede it in its
-// run, and goes straight to its place: by comparing with all of them in the first pass, and by a
-// binary search of the other half after that.
+#include "keys.cuh"
+// A bitonic sort of short rows in shared memory, several to a block. Equal keys are ordered by
+// their positions, which makes it stable and leaves the padding last.
 
 struct Arguments {
   const Element* keys;
-  /// Null in the first pass.
-  const Word* positions;
   Element* sorted_keys;
   Word* sorted_positions;
-  Word count;
+  Word rows;
   Word length;
-  Word run;
+  /// The powers of two that a row is padded to, and that a block takes.
+  Word padded;
+  Word tile;
   Word descending;
 };
 
-/// NaN is the largest.
-inline bool is_less(Compute<Element> a, Compute<Element> b) { return a < b || (b != b && a == a); }
-
 extern "C" __global__ void __launch_bounds__(kBlock) rushlight_sort(const Arguments a) {
-  const Index number = thread_number();
-  if (number >= a.count) return;
-  const Index own = number % Index(a.length);
-  const Index row = number - own;
-  const Element key = a.keys[number];
-  const auto precedes = [&](Index other) {
-    const Compute<Element> mine = widen(key);
-    const Compute<Element> theirs = widen(a.keys[row + other]);
-    const bool is_before = a.descending ? is_less(mine, theirs) : is_less(theirs, mine);
-    const bool is_after = a.descending ? is_less(theirs, mine) : is_less(mine, theirs);
-    return other < own ? !is_after : is_before;
-  };
-  const Index start = own - own % Index(a.run);
-  const Index end = op::min<Index>(start + Index(a.run), a.length);
-  Index place = start;
-  if (a.positions == nullptr) {
-    for (Index other = start; other < end; ++other) place += precedes(other) ? 1 : 0;
-  } else {
-    const Index middle = op::min<Index>(start + Index(a.run) / 2, end);
-    const Index first = own < middle ? middle : start;
-    Index low = first;
-    for (Index high = own < middle ? end : middle; low < high;) {
-      const Index probe = low + (high - low) / 2;
-      if (precedes(probe)) {
-        low = probe + 1;
-      } else {
-        high = probe;
+  __shared__ Key keys[kTile];
+  __shared__ unsigned short positions[kTile];
+  const unsigned padded = a.padded;
+  const unsigned tile = a.tile;
+  const auto row_of = [&](unsigned i) { return Index(blockIdx.x) * (tile / padded) + i / padded; };
+  const auto is_real = [&](unsigned i) { return row_of(i) < a.rows && i % padded < a.length; };
+  for (unsigned i = threadIdx.x; i < tile; i += kBlock) {
+    positions[i] = i % padded;
+    keys[i] = is_real(i) ? key_of(a.keys[row_of(i) * Index(a.length) + i % padded], a.descending)
+                         : ~Key(0);
+  }
+  for (unsigned run = 2; run <= padded; run *= 2) {
+    for (unsigned distance = run / 2; distance > 0; distance /= 2) {
+      __syncthreads();
+      for (unsigned pair = threadIdx.x; pair < tile / 2; pair += kBlock) {
+        const unsigned low = 2 * pair - (pair & (distance - 1));
+        // The first step mirrors the run, so that every comparison points the same way.
+        const unsigned high = low ^ (2 * distance == run ? run - 1 : distance);
+        const Key key = keys[low];
+        const unsigned short position = positions[low];
+        if (key < keys[high] || (key == keys[high] && position < positions[high])) continue;
+        keys[low] = keys[high];
+        positions[low] = positions[high];
+        keys[high] = key;
+        positions[high] = position;
       }
     }
-    place += (own < middle ? own - start : own - middle) + (low - first);
   }
-  a.sorted_keys[row + place] = key;
-  a.sorted_positions[row + place] = a.positions == nullptr ? Word(own) : a.positions[number];
+  __syncthreads();
+  for (unsigned i = threadIdx.x; i < tile; i += kBlock) {
+    if (!is_real(i)) continue;
+    const Index first = row_of(i) * Index(a.length);
+    a.sorted_keys[first + i % padded] = a.keys[first + positions[i]];
+    a.sorted_positions[first + i % padded] = positions[i];
+  }
 }

@@ -146,7 +146,7 @@ void decompose_group(const prims::op::Decompose& operation, const Matrices* oper
   const auto values = group.like(operands[1]);
   const auto spare = group.like(operands[1]);
   const auto vectors = group.like(operands[2]);
-  if (operation.kind == Kind::kSmallEigen) {
+  if (operation.kind == Kind::kEigen) {
     group.write_codes(SmallSpectra<T>::eigen(a, values, vectors, spare), operands[3]);
   } else {
     const auto right = group.like(operands[3]);
