@@ -160,11 +160,43 @@ def test_sorts_and_searches(gpu):
     check(gpu, search, x[:, :99].sort()[0], special.round(), rtol=0, atol=0)
 
 
-def test_scatter_by_radix(gpu):
-    def add(x: Tensor, index: Tensor, values: Tensor):
-        return x.index_add(0, index, values)
+def test_many_values_on_one_target(gpu):
+    def scatter(x: Tensor, index: Tensor, values: Tensor):
+        spread = index.unsqueeze(1).expand_as(values)
+        return x.index_add(0, index, values), x.scatter_reduce(0, spread, values, "amax")
 
-    check(gpu, add, torch.zeros(300), torch.randint(300, (3000,)), torch.randn(3000), atol=1e-5)
+    index = torch.randint(300, (7000,)).where(torch.rand(7000) < 0.3, 256)
+    values = torch.randn(7000, 2).mul(100).round()
+    check(gpu, scatter, torch.ones(300, 2), index, values, rtol=0, atol=0)
+
+
+REPEATS = """
+import torch
+def forward(x, a):
+    for _ in range(12):
+        y = torch.linalg.solve_ex(a, torch.fft.irfft(torch.fft.rfft(x)).sort(1)[0])[0]
+        x.copy_(y.flip(1))
+        if bool(x.isnan().any()):
+            break
+    return x
+"""
+
+
+def test_graphs_hold_transforms_and_small_decompositions(stand_in, events):
+    args = torch.randn(8, 8), torch.eye(8) + torch.randn(8, 8) / 30
+    result = stand_in.run(REPEATS, *args, device="cuda")
+    assert {"replay", "cufft"} <= set(events())
+    assert_same(result, stand_in.run(REPEATS, *args), atol=1e-4)
+
+
+def test_attention_reaches_cublas(stand_in, events):
+    source = """
+        import torch
+        def forward(x):
+            return torch.scaled_dot_product_attention(x, x, x)
+    """
+    stand_in.run(source, torch.randn(1, 2, 128, 64).bfloat16(), device="cuda")
+    assert events().count("cublas") == 2
 
 
 def test_attention_in_half_precision(gpu):

@@ -13,6 +13,9 @@ using prims::Combine;
 using prims::NegativeIndices;
 using prims::Selector;
 
+/// So many values for one element are combined by a thread of their own.
+constexpr int64_t kScatteredSegment = 1024;
+
 /// How selectors lead from the positions of a shape into an indexed tensor.
 class Addressing {
  public:
@@ -107,14 +110,27 @@ void Backend::scatter(const Tensor& destination, Span<Selector> selectors,
       static_cast<uint64_t>(storage_extent(destination.sizes(), destination.strides()));
   const Sorted sorted = sort_rows(targets, targets.numel(), false, std::bit_width(extent | 1));
   const bool replaces = combine == Combine::kReplace;
-  Launch(device, "scatter")
-      .type("Element", replaces ? carrier_of(source.dtype()) : source.dtype())
-      .setting("kReplaces", replaces)
-      .setting("kReduction", static_cast<int64_t>(reduction_for(combine)))
-      .tensors({destination, source, sorted.keys, sorted.positions})
-      .layout("kIndexedDims", MergedDims(indexed_sizes, {Dims(source.strides())}, true))
-      .layout("kSliceDims", MergedDims(slice_sizes, {addressing.steps(), Dims(source.strides())}))
-      .run(source.numel());
+  const int64_t segments = targets.numel() / kScatteredSegment;
+  const int64_t slice = element_count(slice_sizes);
+  // Halves round so coarsely that another order would show.
+  const bool has_partials =
+      segments > 1 &&
+      (replaces || compute_dtype(source.dtype()) == source.dtype() || !is_floating(source.dtype()));
+  const Tensor partials =
+      has_partials ? scratch(device, source.dtype(), {segments, slice}) : Tensor();
+  const auto launch = [&](bool makes_partials, int64_t threads) {
+    Launch(device, "scatter")
+        .type("Element", replaces ? carrier_of(source.dtype()) : source.dtype())
+        .setting("kReplaces", replaces)
+        .setting("kReduction", static_cast<int64_t>(reduction_for(combine)))
+        .tensors({destination, source, sorted.keys, sorted.positions, partials})
+        .words({kScatteredSegment, makes_partials})
+        .layout("kIndexedDims", MergedDims(indexed_sizes, {Dims(source.strides())}, true))
+        .layout("kSliceDims", MergedDims(slice_sizes, {addressing.steps(), Dims(source.strides())}))
+        .run(threads);
+  };
+  if (has_partials) launch(true, partials.numel());
+  launch(false, source.numel());
 }
 
 void Backend::nonzero(const Tensor& mask, const Tensor& result) {

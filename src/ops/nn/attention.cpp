@@ -138,11 +138,16 @@ Tensor scaled_dot_product_attention(const Tensor& query, const Tensor& key, cons
   const bool like_query = follows_query_layout(a);
   RL_CHECK(like_query || !is_causal || !mask.defined(),
            "an explicit attn_mask cannot be combined with is_causal=True");
-  for (Tensor* operand : {&a.query, &a.key, &a.value}) *operand = widened(*operand);
+  const bool suits_kernel = is_regular(a) && (!mask.defined() || mask.dim() <= query.dim());
+  // A kernel that takes halves sums them in float32 itself, and may have tensor cores for them.
+  const Tensor numbers = mask.defined() && mask.dtype() != DType::kBool ? Tensor(mask) : Tensor();
+  if (!suits_kernel || !prims::offered(prims::Offer::kAttention, {query, key, value, numbers})) {
+    for (Tensor* operand : {&a.query, &a.key, &a.value}) *operand = widened(*operand);
+  }
   a.mask = additive(mask, a.query.dtype());
   const double scale = given_scale.value_or(1 / std::sqrt(static_cast<double>(query.size(-1))));
-  const bool fuses = is_regular(a) && (!mask.defined() || mask.dim() <= query.dim()) &&
-                     prims::offered(prims::Offer::kAttention, {a.query, a.key, a.value, a.mask});
+  const bool fuses =
+      suits_kernel && prims::offered(prims::Offer::kAttention, {a.query, a.key, a.value, a.mask});
   const Tensor result = fuses ? by_kernel(a, scale, like_query) : composed_attention(a, scale);
   return finished(result, query.dtype(),
                   like_query ? strides_like(query) : contiguous_strides(result.sizes()));

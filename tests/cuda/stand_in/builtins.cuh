@@ -48,6 +48,8 @@ static inline unsigned __ballot_sync(unsigned mask, bool vote) {
   return __shfl_sync(mask, votes, 0);
 }
 
+static inline int __popc(unsigned bits) { return bits == 0 ? 0 : 1 + __popc(bits & (bits - 1)); }
+
 static inline unsigned atomicAdd(unsigned* at, unsigned more) { return (*at += more) - more; }
 
 static inline unsigned long long atomicCAS(unsigned long long* at, unsigned long long expected,
@@ -57,7 +59,6 @@ static inline unsigned long long atomicCAS(unsigned long long* at, unsigned long
 
 #define __uint_as_float(x) __builtin_bit_cast(float, static_cast<unsigned>(x))
 #define __float_as_uint(x) __builtin_bit_cast(unsigned, static_cast<float>(x))
-#define __popc __builtin_popcount
 #define __double_as_longlong(x) __builtin_bit_cast(long long, static_cast<double>(x))
 #define __longlong_as_double(x) __builtin_bit_cast(double, static_cast<long long>(x))
 

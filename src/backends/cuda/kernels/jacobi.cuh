@@ -87,8 +87,8 @@ inline double unit_of(Matrix<Element> a, Index rows, Index size) {
   for (Index place = member(); place < rows * size; place += kTeam) {
     largest = op::max(largest, larger_part(element(a, place % rows, place / rows)));
   }
-  return __longlong_as_double(__double_as_longlong(across_team<kMax, kTeam>(largest)) & 0x7FFLL
-                                                                                            << 52);
+  largest = across_team<kMax, kTeam>(largest);
+  return __longlong_as_double(__double_as_longlong(largest) & 0x7FF0000000000000);
 }
 
 inline void start(Matrix<Element> a, double unit, Matrix<Wide> w, Matrix<Wide> v, Index rows,
