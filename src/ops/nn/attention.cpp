@@ -75,7 +75,8 @@ Tensor additive(const Tensor& mask, DType dtype) {
   }
   const auto bias = [&](Term keeps) {
     prims::Expression& expression = keeps.expression();
-    return select(keeps, expression.constant(0, dtype), expression.constant(kMasked, dtype));
+    return select(keeps, expression.constant(0, dtype), expression.constant(kMasked, dtype))
+        .to(dtype);
   };
   return expand(prims::map(bias, prims::view(mask, sizes, mask.strides(), mask.offset())),
                 mask.sizes());
