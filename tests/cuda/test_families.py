@@ -1,8 +1,10 @@
 """Transforms, decompositions, sorts and boxes on a GPU, against PyTorch on the CPU."""
 
+from pathlib import Path
+
 import pytest
 import torch
-from conftest import STAND_IN
+import torchvision
 from harness import assert_same, pytorch_result
 from torch import Tensor
 
@@ -116,6 +118,19 @@ def test_failed_decompositions_are_errors(gpu, size):
         gpu.fails(path, a, which, words=["batch element 1", problem], device="cuda")
 
 
+def test_a_bad_pivot_or_image_is_an_error(gpu):
+    def solve(a: Tensor, pivots: Tensor):
+        return torch.linalg.lu_solve(a, pivots, a)
+
+    def align(images: Tensor, regions: Tensor):
+        return torchvision.ops.roi_align(images, regions, 2)
+
+    how = {"words": ["out of range"], "device": "cuda"}
+    gpu.fails(solve, torch.eye(3), torch.tensor([1, 4, 3]).int(), **how)
+    for region in [[1.0, 0, 0, 2, 2], [NAN, 0, 0, 2, 2], [0, 0, 0, INF, 2]]:
+        gpu.fails(align, torch.ones(1, 1, 4, 4), torch.tensor([region]), **how)
+
+
 def both_libraries(x: Tensor):
     return torch.fft.rfft(x), torch.linalg.solve(x, x.flip(0)), torch.linalg.svdvals(x)
 
@@ -126,7 +141,7 @@ def test_the_host_does_the_work_of_a_missing_library(stand_in, events, tmp_path)
     assert {"cufft", "cusolver"} <= set(events())
     folder = tmp_path / "libraries"
     folder.mkdir()
-    for file in STAND_IN.iterdir():
+    for file in Path(stand_in.env["LD_LIBRARY_PATH"]).iterdir():
         # The C library has none of their functions, and hides those that the machine may have.
         is_missing = file.name.startswith(("libcufft", "libcusolver"))
         (folder / file.name).symlink_to(c_library() if is_missing else file)
@@ -151,6 +166,10 @@ def test_sorts_and_searches(gpu):
     def search(sequence: Tensor, x: Tensor):
         return torch.searchsorted(sequence, x), torch.bucketize(x, sequence[0], right=True)
 
+    def best(x: Tensor):
+        return x.topk(5), x.topk(9, largest=False), x[:, :300].topk(2)
+
+    check(gpu, best, torch.randperm(5000).view(2, -1).float())
     x = (torch.randn(2, 2500) * 30).round()
     special = x / 7
     special[:, 5:2400:400] = torch.tensor([NAN, -0.0, INF, -INF, -NAN, 1e-7])

@@ -20,7 +20,8 @@ enum class Survey : uint8_t { kCheckAll, kCheckHermitian, kFinishFactor };
 
 int64_t team_for_matrix(const Tensor& a) {
   const int64_t elements = a.size(1) * a.size(2);
-  return elements <= 64 ? 1 : elements <= 32 * kWarp ? kWarp : kBlock;
+  // A thread for each is best only where there are enough to fill the GPU.
+  return elements <= (a.size(0) >= 1024 ? 64 : 16) ? 1 : elements <= 32 * kWarp ? kWarp : kBlock;
 }
 
 int64_t team_for_column(const Tensor& a) { return a.size(1) <= 16 ? 1 : kWarp; }

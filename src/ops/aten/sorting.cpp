@@ -75,8 +75,9 @@ Tensor leading_candidates(const Tensor& rows, int64_t k, bool largest) {
 
 /// Begins with the first `k` positions of `sorting_order`.
 Tensor leading_order(const Tensor& self, int64_t k, int64_t dim, bool largest) {
-  constexpr int64_t kLeastElements = 256;
-  if (k == 0 || self.numel() < kLeastElements || self.size(dim) / k < 16) {
+  // A GPU sorts lines up to this length in one launch.
+  constexpr int64_t kShortLine = 2048;
+  if (k == 0 || self.numel() == 0 || self.size(dim) <= kShortLine || self.size(dim) / k < 16) {
     return sorting_order(self, dim, largest);
   }
   const Tensor rows = transpose(prims::detached(self), dim, -1);

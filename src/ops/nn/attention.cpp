@@ -139,7 +139,9 @@ Tensor scaled_dot_product_attention(const Tensor& query, const Tensor& key, cons
   const bool like_query = follows_query_layout(a);
   RL_CHECK(like_query || !is_causal || !mask.defined(),
            "an explicit attn_mask cannot be combined with is_causal=True");
-  const bool suits_kernel = is_regular(a) && (!mask.defined() || mask.dim() <= query.dim());
+  const bool suits_kernel =
+      is_regular(a) &&
+      (!mask.defined() || (mask.dim() <= query.dim() && mask.device() == query.device()));
   // A kernel that takes halves sums them in float32 itself, and may have tensor cores for them.
   const Tensor numbers = mask.defined() && mask.dtype() != DType::kBool ? Tensor(mask) : Tensor();
   if (!suits_kernel || !prims::offered(prims::Offer::kAttention, {query, key, value, numbers})) {
