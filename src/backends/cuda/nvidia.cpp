@@ -128,6 +128,17 @@ const Cudnn& cudnn() {
 
 #undef RL_BIND
 
+bool load_if_present(std::string_view name, int lag, std::initializer_list<Binding> bindings) {
+  try {
+    const Library library({.title = name, .stem = name, .package = name, .lag = lag},
+                          usable_releases());
+    for (const Binding& binding : bindings) library.bind(*binding.function, binding.symbol);
+    return true;
+  } catch (const Error&) {
+    return false;
+  }
+}
+
 void Driver::check(Status status, std::string_view action) const {
   if (status == 0) return;
   const char* text = nullptr;

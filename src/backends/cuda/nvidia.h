@@ -3,6 +3,7 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <initializer_list>
 #include <string_view>
 
 // The parts of NVIDIA's libraries that the backend calls. They are declared here so that it builds
@@ -217,6 +218,14 @@ const Cudnn& cudnn();
 
 /// Those that the driver and every GPU can run.
 Releases usable_releases();
+
+struct Binding {
+  void** function;
+  const char* symbol;
+};
+/// Whether the toolkit's library of this name is there, with all these functions. The number of its
+/// file is `lag` below the toolkit's.
+bool load_if_present(std::string_view name, int lag, std::initializer_list<Binding> bindings);
 
 /// Whether this process was forked from one that had started the driver, which does not survive it.
 bool is_forked();
