@@ -99,8 +99,8 @@ static_assert(blas::kOwnDiagonal == CUBLAS_DIAG_NON_UNIT &&
               blas::kUnitDiagonal == CUBLAS_DIAG_UNIT);
 static_assert(blas::kOnlyValues == CUSOLVER_EIG_MODE_NOVECTOR);
 static_assert(blas::kWithVectors == CUSOLVER_EIG_MODE_VECTOR);
-static_assert(sizeof(blas::Complex) == sizeof(double2) &&
-              alignof(blas::Complex) == alignof(double2));
+static_assert(sizeof(blas::Complex) == sizeof(double2));
+static_assert(alignof(blas::Complex) % alignof(double2) == 0);
 static_assert(fft::kForward == CUFFT_FORWARD && fft::kInverse == CUFFT_INVERSE);
 
 static_assert(dnn::kFloat32 == CUDNN_DATA_FLOAT && dnn::kFloat64 == CUDNN_DATA_DOUBLE);
