@@ -116,3 +116,29 @@ def test_layers_with_batch_norms_are_replayed(rushlight):
     )
     # An operator that is recorded takes time and runs no kernel.
     assert all(row["runs"] > 0 for row in json.loads(report.stdout)["profile"])
+
+
+class Beside(nn.Module):
+    def __init__(self, inputs, outputs, size):
+        super().__init__()
+        self.first, self.second = (
+            nn.Conv2d(inputs, outputs, size, padding="same") for _ in range(2)
+        )
+
+    def forward(self, x):
+        y = self.first(x).relu()
+        return torch.cat([y, (self.second(x) + y).relu()], 1)
+
+
+@pytest.mark.parametrize(
+    ("inputs", "outputs", "size", "side"),
+    [(48, 72, 3, 45), (96, 200, 3, 14), (160, 144, 3, 7), (32, 32, (1, 7), 30)],
+)
+def test_threads_share_winograd_tiles_and_filters(rushlight, inputs, outputs, size, side):
+    x = torch.randn(1, inputs, side, side)
+    x[..., : side // 3] = 0
+    x[..., -2, :] *= 1e-6
+    path = rushlight.save(Beside(inputs, outputs, size).eval())
+    alone = rushlight.check(path, x, env={"OMP_NUM_THREADS": "1"})
+    for threads in ["2", "5", "16"]:
+        assert torch.equal(rushlight.run(path, x, env={"OMP_NUM_THREADS": threads}), alone)
