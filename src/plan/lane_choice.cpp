@@ -6,6 +6,7 @@
 #include "base/checked.h"
 #include "plan/estimates.h"
 #include "plan/planes.h"
+#include "tensor/geometry.h"
 
 namespace rl::plan {
 namespace {
@@ -71,7 +72,7 @@ class LaneChooser {
     choice_.planes.resize(graph.buffers.size());
     for (const Step& step : graph.steps) {
       for (const View& view : step.views) {
-        if (view.defined()) ++facts_[view.buffer].uses;
+        if (view.defined()) note_use(view);
       }
       for (const View& result : step.results()) {
         ++facts_[result.buffer].writes;
@@ -94,12 +95,32 @@ class LaneChooser {
     int32_t uses = 0;
     int32_t writes = 0;
     int32_t uses_in_planes = 0;
+    bool is_first_byte_used = false;
+    bool is_last_byte_used = false;
   };
   struct Candidate {
     LaneChoice::Member member;
     double gain;
     bool is_chosen = false;
   };
+
+  void note_use(const View& view) {
+    Facts& facts = facts_[view.buffer];
+    ++facts.uses;
+    if (view.numel == 0) return;
+    facts.is_first_byte_used |= view.offset == 0;
+    facts.is_last_byte_used |=
+        (view.offset + storage_extent(view.sizes(), view.strides())) * item_size(view.dtype) ==
+        graph_.buffers[view.buffer].bytes;
+  }
+
+  bool can_be_copied_whole(uint32_t number) const {
+    const Buffer& buffer = graph_.buffers[number];
+    const Facts& facts = facts_[number];
+    // A replay may be given the same slice of a smaller storage, or at another offset.
+    return buffer.is_own() || (facts.is_first_byte_used && facts.is_last_byte_used &&
+                               facts.writes == 0 && !(buffer.is_exposed && writes_exposed_));
+  }
 
   /// Whether the view can be of planes that make the innermost of its first `dims` dimensions
   /// dense.
@@ -110,10 +131,8 @@ class LaneChooser {
     LaneChoice::Planes& planes = choice_.planes[view.buffer];
     if (planes.width != 0) return planes.width == width && planes.dtype == view.dtype;
     const Buffer& buffer = graph_.buffers[view.buffer];
-    const bool may_change =
-        facts_[view.buffer].writes > 0 || (buffer.is_exposed && writes_exposed_);
     const size_t row_bytes = width * item_size(view.dtype);
-    if ((!buffer.is_own() && may_change) || buffer.bytes % row_bytes != 0) return false;
+    if (!can_be_copied_whole(view.buffer) || buffer.bytes % row_bytes != 0) return false;
     const auto rows = static_cast<int64_t>(buffer.bytes / row_bytes);
     planes = {width, rows, view.dtype};
     return true;

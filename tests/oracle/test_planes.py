@@ -147,3 +147,11 @@ def forward(x: Tensor, i: Tensor):
     return torch.autograd.grad([total], [x, kept])
 """
     rushlight.check(source, torch.randn(2, 3, 4), torch.tensor([3, 0, 3]), reshapes=False)
+
+
+def test_a_slice_is_read_without_the_rest_of_its_storage(rushlight):
+    args = torch.randn(4000, 4), torch.randn(7001, 3)[500:4500]
+    rushlight.check(ROTATION, *args)
+    plan = rushlight.plan(ROTATION, *args)
+    assert has_planes(plan)
+    assert "7001" not in plan
