@@ -9,6 +9,7 @@ option(RUSHLIGHT_BUILD_TESTS "Add the CUDA stand-ins, and the targets of the tes
 option(RUSHLIGHT_INSTALL "Add the rules for `cmake --install` and CPack" ${PROJECT_IS_TOP_LEVEL})
 
 include(cmake/compiler.cmake)
+include(cmake/dependencies.cmake)
 include(cmake/embed.cmake)
 include(cmake/libtorch.cmake)
 add_subdirectory(src)

@@ -1,4 +1,3 @@
-find_package(fmt REQUIRED)
 find_package(Threads REQUIRED)
 
 # A folder is a library, which links only to layers below it.
@@ -14,15 +13,15 @@ file(GLOB loop_tables CONFIGURE_DEPENDS backends/cpu/simd/tables/*.cpp)
 compile_alone(base/fmt_library.cpp ${loop_tables} formats/tensors/safetensors.cpp
               formats/trace_file.cpp formats/exported/json.cpp)
 
-add_layer(base base fmt::fmt Threads::Threads)
+add_layer(base base rl::fmt Threads::Threads)
+target_link_libraries(rl_base PRIVATE rl::fast_float)
 add_layer(tensor tensor rl_base)
 add_layer(prims prims rl_tensor)
 add_layer(plan plan rl_prims)
 
-# Highway's headers only, and no -march: the kernels choose their instruction set at run time.
-find_path(HIGHWAY_INCLUDE_DIR hwy/highway.h REQUIRED)
+# No -march: the kernels choose their instruction set at run time.
 add_layer(cpu backends/cpu rl_prims)
-target_include_directories(rl_cpu SYSTEM PRIVATE ${HIGHWAY_INCLUDE_DIR})
+target_link_libraries(rl_cpu PRIVATE rl::highway)
 target_compile_options(rl_cpu PRIVATE $<$<CONFIG:Release,>:-O3>)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   target_compile_definitions(rl_cpu PRIVATE HWY_WANT_SSSE3 HWY_DISABLE_PCLMUL_AES
@@ -54,12 +53,12 @@ embed_texts(rl_cuda backends/cuda/kernels/*.cuh backends/cuda/kernel_source.h rl
 add_layer(values values rl_tensor)
 
 # Eigen is slow to compile, so one file holds all of it.
-find_path(EIGEN3_INCLUDE_DIR Eigen/Core PATH_SUFFIXES eigen3 REQUIRED)
 set(host_solvers ops/linalg/ldl.cpp ops/linalg/schur.cpp ops/linalg/solvers.cpp)
 compile_alone(ops/special/scalars.cpp ${host_solvers})
 add_layer(ops ops rl_values rl_prims)
+target_link_libraries(rl_ops PRIVATE rl::eigen)
 set_source_files_properties(ops/special/scalars.cpp PROPERTIES COMPILE_OPTIONS
-                            "-isystem;${EIGEN3_INCLUDE_DIR};-DEIGEN_DONT_VECTORIZE;-DEIGEN_NO_DEBUG")
+                            "-DEIGEN_DONT_VECTORIZE;-DEIGEN_NO_DEBUG")
 # Their loops are worth vectorizing.
 set_source_files_properties(${host_solvers} PROPERTIES
                             COMPILE_OPTIONS $<$<CONFIG:Release,>:-ftree-vectorize>)
@@ -72,17 +71,8 @@ embed_texts(rl_frontend "frontend/prelude/*.py;ops/scripted/*.py" frontend/prelu
 add_layer(passes passes rl_ir)
 add_layer(runtime runtime rl_passes rl_plan)
 
-find_package(nlohmann_json REQUIRED)
-find_path(DEFLATE_INCLUDE_DIR libdeflate.h REQUIRED)
-# Linked statically where possible: each shared library costs every run its start-up time.
-find_library(DEFLATE_LIBRARY NAMES libdeflate.a deflate REQUIRED)
-# Only its headers. An exported program is megabytes of JSON, which it reads in place.
-find_path(RAPIDJSON_INCLUDE_DIR rapidjson/reader.h REQUIRED)
-set_source_files_properties(formats/exported/json.cpp PROPERTIES
-                            COMPILE_OPTIONS "-idirafter;${RAPIDJSON_INCLUDE_DIR}")
 add_layer(formats formats rl_ir)
-target_include_directories(rl_formats SYSTEM PRIVATE ${DEFLATE_INCLUDE_DIR})
-target_link_libraries(rl_formats PRIVATE ${DEFLATE_LIBRARY} nlohmann_json::nlohmann_json)
+target_link_libraries(rl_formats PRIVATE rl::deflate rl::json rl::rapidjson)
 
 # What the readers compare tells the fuzzers their magic numbers.
 target_compile_options(rl_formats PRIVATE $<$<CONFIG:Sanitize>:-fsanitize-coverage=trace-cmp>)

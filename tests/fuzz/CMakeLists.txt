@@ -6,5 +6,4 @@ execute_process(COMMAND ${CMAKE_CXX_COMPILER}
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(fuzz ${sources})
 set_target_properties(fuzz PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-find_package(nlohmann_json REQUIRED)
-target_link_libraries(fuzz PRIVATE rl_media rl_api nlohmann_json::nlohmann_json ${driver})
+target_link_libraries(fuzz PRIVATE rl_media rl_api rl::json ${driver})
