@@ -3,12 +3,16 @@ include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 
 install(TARGETS rushlight_shared rushlight_static rushlight_torch EXPORT rushlight)
+set(licences_file ${PROJECT_BINARY_DIR}/THIRD-PARTY-LICENSES)
 if(RUSHLIGHT_BUILD_COMMAND)
   install(TARGETS rushlight)
+  write_licences(${licences_file} WITH_COMMAND)
+else()
+  write_licences(${licences_file})
 endif()
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/ TYPE INCLUDE)
 install_libtorch_layout()
-install(FILES ${PROJECT_SOURCE_DIR}/LICENSE TYPE DOC)
+install(FILES ${PROJECT_SOURCE_DIR}/LICENSE ${licences_file} TYPE DOC)
 
 set(config_folder ${CMAKE_INSTALL_LIBDIR}/cmake/rushlight)
 install(EXPORT rushlight NAMESPACE rushlight:: FILE rushlight-config.cmake

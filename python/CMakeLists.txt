@@ -18,6 +18,9 @@ set_target_properties(python_module PROPERTIES OUTPUT_NAME _native
 if(SKBUILD)
   install(TARGETS python_module DESTINATION rushlight)
   install(TARGETS rushlight DESTINATION ${SKBUILD_SCRIPTS_DIR})
+  set(licences_file ${CMAKE_CURRENT_BINARY_DIR}/THIRD-PARTY-LICENSES)
+  write_licences(${licences_file} WITH_COMMAND WITH_PYTHON)
+  install(FILES ${licences_file} DESTINATION ${SKBUILD_METADATA_DIR}/licenses)
 else()
   # With build/python on PYTHONPATH, the package runs from the checkout.
   file(MAKE_DIRECTORY ${package})
