@@ -9,8 +9,10 @@ option(RUSHLIGHT_BUILD_TESTS "Add the CUDA stand-ins, and the targets of the tes
 option(RUSHLIGHT_INSTALL "Add the rules for `cmake --install` and CPack" ${PROJECT_IS_TOP_LEVEL})
 
 include(cmake/compiler.cmake)
+include(cmake/dependencies.cmake)
 include(cmake/embed.cmake)
 include(cmake/libtorch.cmake)
+include(cmake/licences.cmake)
 add_subdirectory(src)
 if(RUSHLIGHT_BUILD_PYTHON)
   add_subdirectory(python)
