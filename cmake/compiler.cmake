@@ -19,8 +19,7 @@ add_compile_options("$<$<CONFIG:>:-O2;-DNDEBUG>")
 
 # Contraction is off so that a result does not depend on what the compiler chose to fuse.
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -ffp-contract=off -fno-math-errno
-                    -fno-semantic-interposition -ffunction-sections -fdata-sections)
-add_link_options(-Wl,--gc-sections)
+                    -ffunction-sections -fdata-sections)
 
 # The standard headers cost more than most files do, so a preset compiles files in batches.
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 10)

@@ -15,40 +15,17 @@ function(add_public_library target kind name)
 endfunction()
 
 add_public_library(rushlight_shared SHARED rushlight $<TARGET_OBJECTS:rl_api>)
-set(exports ${PROJECT_SOURCE_DIR}/cmake/exports.map)
-target_compile_definitions(rl_api PRIVATE RUSHLIGHT_SONAME="${rushlight_soname}")
 set_target_properties(rushlight_shared PROPERTIES VERSION ${PROJECT_VERSION}
-                      SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
-                      LINK_DEPENDS ${exports})
+                      SOVERSION ${minor_version} RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
+                      LINK_DEPENDS ${PROJECT_SOURCE_DIR}/cmake/exports.map)
 target_link_libraries(rushlight_shared PRIVATE rl_api)
-# It binds to its own symbols, so a second copy in the process cannot take them over, and it is
-# never unloaded, since its worker threads never end.
-target_link_options(rushlight_shared PRIVATE -Wl,--version-script=${exports} -Wl,-Bsymbolic
-                    -Wl,-z,nodelete -Wl,--as-needed)
-# The names of its private functions would add a fifth to its size.
-target_link_options(rushlight_shared PRIVATE $<$<CONFIG:Release>:-Wl,--strip-all>)
-
-# For a program or a module that holds the layers itself. It takes the library's soname and exports,
-# so the operator libraries that it loads bind to it, and need no librushlight.so.
-function(stand_in_for_library target)
-  target_sources(${target} PRIVATE $<TARGET_OBJECTS:rl_api>)
-  set_target_properties(${target} PROPERTIES NO_SONAME ON)
-  target_link_options(${target} PRIVATE -Wl,-soname,${rushlight_soname})
-  get_target_property(kind ${target} TYPE)
-  if(kind STREQUAL "EXECUTABLE")
-    set(api _ZN9rushlight* _ZNK9rushlight* _ZT?N9rushlight* rushlight_*)
-    list(TRANSFORM api PREPEND -Wl,--export-dynamic-symbol=)
-    target_link_options(${target} PRIVATE ${api})
-  else()
-    target_link_options(${target} PRIVATE -Wl,-Bsymbolic -Wl,-z,nodelete)
-  endif()
-endfunction()
+target_link_options(rushlight_shared PRIVATE ${shared_link_options})
 
 get_directory_property(layers BUILDSYSTEM_TARGETS)
 list(FILTER layers INCLUDE REGEX "^rl_")
 list(TRANSFORM layers REPLACE ".+" "$<TARGET_OBJECTS:\\0>" OUTPUT_VARIABLE objects)
 add_public_library(rushlight_static STATIC static ${objects})
-set(needed pthread ${CMAKE_DL_LIBS} m stdc++)
+set(needed ${platform_libraries})
 if(TARGET rushlight_builds_deflate)
   target_sources(rushlight_static PRIVATE $<TARGET_OBJECTS:rushlight_builds_deflate>)
 else()
@@ -61,9 +38,7 @@ if(fmt_version AND fmt_version VERSION_GREATER_EQUAL 10)
 endif()
 list(TRANSFORM needed PREPEND -l)
 target_link_libraries(rushlight_static INTERFACE ${needed})
-# The same for a plug-in that holds it.
-target_link_options(rushlight_static INTERFACE -Wl,--exclude-libs,librushlight.a -Wl,-z,nodelete
-                    -Wl,--gc-sections)
+target_link_options(rushlight_static INTERFACE ${static_host_options})
 
 add_library(rushlight_torch INTERFACE)
 add_library(rushlight::torch ALIAS rushlight_torch)

@@ -1,7 +1,6 @@
 # What makes rushlight look like libtorch: the paths that its users include, and an installed folder
 # in its layout.
 set(libtorch_version 2.13.0)
-set(rushlight_soname librushlight.so.${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 set(libtorch_folder ${PROJECT_BINARY_DIR}/libtorch)
 
 # Each of these gives all of <torch/script.h>.

@@ -1,8 +1,7 @@
-find_package(Threads REQUIRED)
-
 # A folder is a library, which links only to layers below it.
 function(add_layer name folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  list(FILTER sources EXCLUDE REGEX "/src/base/platform/[a-z]+/[a-z0-9_]+.cpp$")
   add_library(rl_${name} STATIC ${sources})
   target_include_directories(rl_${name} PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
   target_link_libraries(rl_${name} PUBLIC ${ARGN})
@@ -13,7 +12,12 @@ file(GLOB loop_tables CONFIGURE_DEPENDS backends/cpu/simd/tables/*.cpp)
 compile_alone(base/fmt_library.cpp ${loop_tables} formats/tensors/safetensors.cpp
               formats/trace_file.cpp formats/exported/json.cpp)
 
-add_layer(base base rl::fmt Threads::Threads)
+add_layer(base base rl::fmt ${platform_libraries})
+list(TRANSFORM platform_sources PREPEND base/platform/)
+file(GLOB platform_sources CONFIGURE_DEPENDS ${platform_sources})
+target_sources(rl_base PRIVATE ${platform_sources})
+# So that the system's macros reach no other file.
+compile_alone(${platform_sources})
 target_link_libraries(rl_base PRIVATE rl::fast_float)
 add_layer(tensor tensor rl_base)
 add_layer(prims prims rl_tensor)
@@ -22,7 +26,12 @@ add_layer(plan plan rl_prims)
 # No -march: the kernels choose their instruction set at run time.
 add_layer(cpu backends/cpu rl_prims)
 target_link_libraries(rl_cpu PRIVATE rl::highway)
-target_compile_options(rl_cpu PRIVATE $<$<CONFIG:Release,>:-O3>)
+if(EMSCRIPTEN)
+  target_compile_options(rl_cpu PRIVATE $<$<CONFIG:Release>:-Os>)
+  set_property(SOURCE ${loop_tables} PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
+else()
+  target_compile_options(rl_cpu PRIVATE $<$<CONFIG:Release,>:-O3>)
+endif()
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   target_compile_definitions(rl_cpu PRIVATE HWY_WANT_SSSE3 HWY_DISABLE_PCLMUL_AES
                                             HWY_DISABLED_TARGETS=HWY_SSE4)
@@ -47,8 +56,11 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
                -fno-trapping-math)
 endif()
 
-add_layer(cuda backends/cuda rl_prims ${CMAKE_DL_LIBS})
-embed_texts(rl_cuda backends/cuda/kernels/*.cuh backends/cuda/kernel_source.h rl::cuda::kernel_text)
+add_layer(cuda ${cuda_folder} rl_prims)
+if(cuda_folder STREQUAL "backends/cuda")
+  embed_texts(rl_cuda backends/cuda/kernels/*.cuh backends/cuda/kernel_source.h
+              rl::cuda::kernel_text)
+endif()
 
 add_layer(values values rl_tensor)
 
@@ -79,9 +91,20 @@ target_compile_options(rl_formats PRIVATE $<$<CONFIG:Sanitize>:-fsanitize-covera
 
 add_layer(api api rl_formats rl_runtime rl_cpu rl_cuda rl_frontend)
 target_include_directories(rl_api PUBLIC ${PROJECT_SOURCE_DIR}/include)
-target_compile_definitions(rl_api PRIVATE RUSHLIGHT_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(rl_api PRIVATE RUSHLIGHT_VERSION="${PROJECT_VERSION}"
+                                          RUSHLIGHT_SONAME="${rushlight_soname}")
 
-include(${PROJECT_SOURCE_DIR}/cmake/libraries.cmake)
+if(EMSCRIPTEN)
+  # It is downloaded, so all but the kernels and what runs between them is made small.
+  foreach(layer ops ir frontend passes formats api)
+    target_compile_options(rl_${layer} PRIVATE $<$<CONFIG:Release>:-Oz>)
+  endforeach()
+  foreach(layer base tensor prims plan values runtime)
+    target_compile_options(rl_${layer} PRIVATE $<$<CONFIG:Release>:-Os>)
+  endforeach()
+else()
+  include(${PROJECT_SOURCE_DIR}/cmake/libraries.cmake)
+endif()
 
 if(RUSHLIGHT_BUILD_COMMAND)
   add_subdirectory(media)

@@ -1,12 +1,11 @@
 #include "base/activity.h"
 
-#include <pthread.h>
-
 #include <chrono>
 #include <new>
 #include <thread>
 
 #include "base/memory.h"
+#include "base/platform/platform.h"
 
 namespace rl {
 namespace {
@@ -101,7 +100,8 @@ void in_child() {
   ForkAware::notify_all();
 }
 
-[[maybe_unused]] const int registered = pthread_atfork(before_fork, after_fork, in_child);
+[[maybe_unused]] const bool registered =
+    (platform::on_fork(before_fork, after_fork, in_child), true);
 
 }  // namespace
 

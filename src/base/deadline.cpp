@@ -1,9 +1,8 @@
 #include "base/deadline.h"
 
-#include <ctime>
-
 #include "base/activity.h"
 #include "base/error.h"
+#include "base/platform/platform.h"
 
 namespace rl {
 namespace {
@@ -21,18 +20,11 @@ struct Watch {
 
 constinit thread_local Watch watch{};
 
-/// The coarse clock is read in a few nanoseconds, and its tick of milliseconds is fine enough.
-double now() {
-  timespec time{};
-  clock_gettime(CLOCK_MONOTONIC_COARSE, &time);
-  return static_cast<double>(time.tv_sec) + 1e-9 * static_cast<double>(time.tv_nsec);
-}
-
 }  // namespace
 
 Deadline::Deadline(double seconds) : outer_(watch.nearest), seconds_(seconds) {
   if (seconds <= 0) return;
-  end_ = now() + seconds;
+  end_ = platform::coarse_seconds() + seconds;
   if (outer_ == nullptr || end_ < outer_->end_) watch.nearest = this;
 }
 
@@ -45,7 +37,7 @@ bool Deadline::has_time_limit() { return watch.nearest != nullptr; }
 void Deadline::check() {
   auto& [nearest, innermost, checks] = watch;
   if (nearest == nullptr && (innermost == nullptr || ++checks % kChecksPerReading != 0)) return;
-  const double time = now();
+  const double time = platform::coarse_seconds();
   if (nearest != nullptr && time > nearest->end_) {
     throw LimitError(fmt::format("timeout: the time limit of {} s has passed", nearest->seconds_));
   }

@@ -1,8 +1,7 @@
 #pragma once
 
-#include <csignal>
-
 #include "base/deadline.h"
+#include "base/platform/platform.h"
 
 namespace rl {
 
@@ -11,16 +10,16 @@ namespace rl {
 /// whatever is cleaned up on the way.
 class DeferredSignals {
  public:
-  DeferredSignals();
+  DeferredSignals() = default;
   DeferredSignals(const DeferredSignals&) = delete;
   DeferredSignals& operator=(const DeferredSignals&) = delete;
-  ~DeferredSignals();
+  ~DeferredSignals() { platform::release_signals(held_); }
 
   /// Whether one has come.
-  bool operator()() const;
+  bool operator()() const { return platform::is_any_pending(held_); }
 
  private:
-  sigset_t deferred_{};
+  const platform::Signals held_ = platform::hold_fatal_signals();
   StopPoll poll_{*this};
 };
 

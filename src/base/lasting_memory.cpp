@@ -1,44 +1,32 @@
 #include "base/lasting_memory.h"
 
-#include <sys/mman.h>
-#include <unistd.h>
-
 #include <algorithm>
-#include <memory>
 
 #include "base/checked.h"
+#include "base/platform/platform.h"
+#include "base/platform/sanitizers.h"
 
 namespace rl {
 namespace {
 
-constexpr size_t kRegionAlignment = size_t{2} << 20;
 constexpr size_t kRegionBytes = size_t{16} << 20;
 
-bool goes_in_a_region([[maybe_unused]] size_t bytes) {
-#ifdef RL_SANITIZE
-  return false;
-#else
+bool goes_in_a_region(uint64_t bytes) {
   // A model of smaller blocks alone should not pay for a huge page.
-  return bytes >= size_t{32} << 10;
-#endif
+  return !platform::kChecksAddresses && platform::has_huge_pages() && bytes >= size_t{32} << 10;
 }
 
 /// Address space, which gets pages as it is written.
 class HugeRegion final : public RefCounted {
  public:
   explicit HugeRegion(size_t bytes)
-      : mapped_bytes_(bytes + kRegionAlignment),
-        mapping_(mmap(nullptr, mapped_bytes_, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS,
-                      -1, 0)),
+      : mapped_bytes_(round_up(static_cast<int64_t>(bytes), platform::kHugePage)),
+        mapping_(platform::map_huge_pages(mapped_bytes_)),
         next_(mapping_),
         room_(mapped_bytes_) {
-    if (mapping_ == MAP_FAILED) {
-      throw LimitError(fmt::format("out of memory: the system refused {} bytes", bytes));
-    }
-    madvise(mapping_, mapped_bytes_, MADV_HUGEPAGE);
-    std::align(kRegionAlignment, bytes, next_, room_);
+    if (mapping_ == nullptr) refuse_memory(bytes);
   }
-  ~HugeRegion() override { munmap(mapping_, mapped_bytes_); }
+  ~HugeRegion() override { platform::unmap_huge_pages(mapping_, mapped_bytes_); }
 
   bool has_room(size_t bytes) const { return bytes <= room_; }
   void* take(size_t bytes) {
@@ -53,11 +41,13 @@ class HugeRegion final : public RefCounted {
   size_t room_;
 };
 
-size_t in_whole_pages(size_t bytes) { return round_up(static_cast<int64_t>(bytes), getpagesize()); }
+size_t in_whole_pages(size_t bytes) {
+  return round_up(static_cast<int64_t>(bytes), static_cast<int64_t>(platform::page_size()));
+}
 
 }  // namespace
 
-LastingMemory::LastingMemory(size_t bytes)
+LastingMemory::LastingMemory(uint64_t bytes)
     : bytes_(bytes), charge_(goes_in_a_region(bytes) ? bytes : 0) {
   if (!goes_in_a_region(bytes)) {
     data_ = allocate(bytes);
@@ -73,7 +63,7 @@ LastingMemory::LastingMemory(size_t bytes)
 
 LastingMemory::~LastingMemory() {
   if (region_) {
-    madvise(data_, in_whole_pages(bytes_), MADV_DONTNEED);
+    platform::discard_pages(data_, in_whole_pages(bytes_));
   } else {
     deallocate(data_, bytes_);
   }

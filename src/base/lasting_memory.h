@@ -12,7 +12,7 @@ namespace rl {
 /// TLB.
 class LastingMemory {
  public:
-  explicit LastingMemory(size_t bytes);
+  explicit LastingMemory(uint64_t bytes);
   LastingMemory(const LastingMemory&) = delete;
   LastingMemory& operator=(const LastingMemory&) = delete;
   ~LastingMemory();

@@ -1,30 +1,24 @@
 #include "base/memory.h"
 
-#include <sys/mman.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <atomic>
 #include <bit>
 #include <cstdint>
-#include <cstdlib>
-#include <memory>
+#include <utility>
 
 #include "base/activity.h"
 #include "base/checked.h"
 #include "base/error.h"
 #include "base/memory_charge.h"
+#include "base/platform/platform.h"
+#include "base/platform/sanitizers.h"
 #include "base/process_locks.h"
 
 namespace rl {
 namespace {
 
 // A recycled block would hide a use after free from AddressSanitizer, and a rounded one an overrun.
-#ifdef RL_SANITIZE
-constexpr bool kRecycle = false;
-#else
-constexpr bool kRecycle = true;
-#endif
+constexpr bool kRecycle = !platform::kChecksAddresses;
 
 constexpr size_t kSmallBytes = 1024;
 constexpr size_t kLargestRecycled = size_t{64} << 20;
@@ -36,7 +30,6 @@ constexpr size_t kRoomForFrequent = size_t{1} << 20;
 /// Bounds on the shared cache: the least, and the most for each call in progress.
 constexpr size_t kLeastSharedBytes = size_t{32} << 20;
 constexpr size_t kSharedBytesForEachCall = size_t{256} << 20;
-constexpr size_t kHugePage = size_t{2} << 20;
 
 struct SizeClass {
   size_t index;
@@ -158,7 +151,7 @@ constinit thread_local bool is_in_warm_call = false;
 constinit thread_local Cache cache;
 constinit SharedLists shared_cache;
 constinit Roster thread_caches;
-constinit thread_local size_t largest_block = SIZE_MAX;
+constinit thread_local uint64_t largest_block = UINT64_MAX;
 /// Cached blocks included.
 std::atomic<size_t> held_bytes{0};
 std::atomic<size_t> peak_bytes_in_use{0};
@@ -166,34 +159,14 @@ std::atomic<size_t> limit_bytes{0};
 
 /// Huge pages spare large blocks their page faults and TLB misses. They are kept from malloc, which
 /// would go on to put small blocks on them, in an arena for each thread.
-bool is_mapped(size_t bytes) { return kRecycle && bytes >= kHugePage; }
-
-/// Null if the system refuses.
-void* map_huge_pages(size_t bytes) {
-  size_t room = bytes + kHugePage;
-  void* const mapping =
-      mmap(nullptr, room, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  if (mapping == MAP_FAILED) return nullptr;
-  void* block = mapping;
-  std::align(kHugePage, bytes, block, room);
-  const size_t used = round_up(static_cast<int64_t>(bytes), getpagesize());
-  if (block != mapping) munmap(mapping, bytes + kHugePage - room);
-  if (room > used) munmap(static_cast<std::byte*>(block) + used, room - used);
-  madvise(block, bytes, MADV_HUGEPAGE);
-  return block;
-}
+bool is_mapped(size_t bytes) { return kRecycle && bytes >= platform::kHugePage; }
 
 void return_to_system(void* block, size_t bytes) {
   held_bytes.fetch_sub(bytes, std::memory_order_relaxed);
-  if (is_mapped(bytes)) return static_cast<void>(munmap(block, bytes));
+  if (is_mapped(bytes)) return platform::unmap_huge_pages(block, bytes);
   // Otherwise malloc keeps its pages, in an arena that only this thread may use.
-  if (bytes > kLargestFrequent) {
-    const auto page = static_cast<size_t>(getpagesize());
-    void* first = block;
-    size_t rest = bytes;
-    if (std::align(page, page, first, rest)) madvise(first, rest / page * page, MADV_DONTNEED);
-  }
-  reserve.holds(block) ? reserve.give_back(block, bytes) : std::free(block);
+  if (bytes > kLargestFrequent) platform::discard_pages(block, bytes);
+  reserve.holds(block) ? reserve.give_back(block, bytes) : platform::free_aligned(block);
 }
 
 void empty_shared_cache() {
@@ -228,22 +201,21 @@ struct CacheLease {
 };
 
 size_t limit() {
-  static const size_t machine = static_cast<size_t>(sysconf(_SC_PHYS_PAGES)) * getpagesize();
+  static const size_t machine = at_most_size_max(platform::machine_memory());
   const size_t chosen = limit_bytes.load(std::memory_order_relaxed);
   return chosen != 0 ? chosen : machine;
 }
 
-bool fits(size_t bytes, size_t not_counted = 0) {
-  return bytes <= limit() &&
-         held_bytes.load(std::memory_order_relaxed) <= limit() - bytes + not_counted;
+bool fits(uint64_t bytes, size_t not_counted = 0) {
+  const size_t held = held_bytes.load(std::memory_order_relaxed);
+  return bytes <= limit() && held - std::min(held, not_counted) <= limit() - bytes;
 }
 
-[[gnu::noinline]] void* take_from_system(size_t bytes) {
+[[gnu::noinline]] void* take_from_system(uint64_t bytes) {
   check_memory(bytes);
-  void* block = is_mapped(bytes) ? map_huge_pages(bytes) : nullptr;
-  if (is_mapped(bytes) ? block == nullptr : posix_memalign(&block, kAlignment, bytes) != 0) {
-    throw LimitError(fmt::format("out of memory: the system refused {} bytes", bytes));
-  }
+  void* const block = is_mapped(bytes) ? platform::map_huge_pages(bytes)
+                                       : platform::allocate_aligned(bytes, kAlignment);
+  if (block == nullptr) refuse_memory(bytes);
   held_bytes.fetch_add(bytes, std::memory_order_relaxed);
   if (const size_t in_use = memory_in_use(); in_use > peak_bytes_in_use) peak_bytes_in_use = in_use;
   return block;
@@ -283,11 +255,11 @@ BlockLimit::BlockLimit(size_t bytes) : outer_(std::exchange(largest_block, bytes
 
 BlockLimit::~BlockLimit() { largest_block = outer_; }
 
-void check_block_limit(size_t bytes) {
+void check_block_limit(uint64_t bytes) {
   if (bytes > largest_block) throw LimitError(fmt::format("{} bytes are too many here", bytes));
 }
 
-void check_memory(size_t bytes) {
+void check_memory(uint64_t bytes) {
   check_block_limit(bytes);
   if (fits(bytes)) return;
   cache.drain(return_to_system);
@@ -300,7 +272,11 @@ void check_memory(size_t bytes) {
                                bytes, limit()));
 }
 
-void MemoryCharge::take(size_t bytes) {
+void refuse_memory(uint64_t bytes) {
+  throw LimitError(fmt::format("out of memory: the system refused {} bytes", bytes));
+}
+
+void MemoryCharge::take(uint64_t bytes) {
   check_memory(bytes);
   held_bytes.fetch_add(bytes, std::memory_order_relaxed);
 }
@@ -309,16 +285,16 @@ void MemoryCharge::give_back(size_t bytes) {
   held_bytes.fetch_sub(bytes, std::memory_order_relaxed);
 }
 
-void* allocate(size_t bytes) {
+void* allocate(uint64_t bytes) {
   if (!kRecycle || bytes > kLargestRecycled) return take_from_system(bytes);
   const SizeClass size = size_class(bytes);
   void* const block = cache.take(size.index);
   return block != nullptr ? block : take_from_others(size);
 }
 
-void* allocate_array(size_t count, size_t item_bytes) {
-  size_t bytes = 0;
-  return allocate(__builtin_mul_overflow(count, item_bytes, &bytes) ? SIZE_MAX : bytes);
+void* allocate_array(uint64_t count, size_t item_bytes) {
+  uint64_t bytes = 0;
+  return allocate(__builtin_mul_overflow(count, item_bytes, &bytes) ? UINT64_MAX : bytes);
 }
 
 void release(void* block, size_t bytes) noexcept {

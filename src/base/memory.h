@@ -1,15 +1,17 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 
+// What is asked for is counted in 64 bits, so that too much is refused where size_t would wrap.
 namespace rl {
 
 inline constexpr size_t kAlignment = 64;
 
 /// Memory aligned to kAlignment. Freed blocks are kept, up to a bound, so a warm call does not
 /// reach malloc. Throws a LimitError past the memory limit.
-void* allocate(size_t bytes);
-void* allocate_array(size_t count, size_t item_bytes);
+void* allocate(uint64_t bytes);
+void* allocate_array(uint64_t count, size_t item_bytes);
 /// `bytes` is what was asked for. Any thread may free a block.
 void deallocate(void* block, size_t bytes) noexcept;
 
@@ -32,7 +34,13 @@ class WarmScope {
 /// Bounds what `allocate` holds across the process. Zero means the machine's memory.
 void set_memory_limit(size_t bytes);
 /// Throws the error of `allocate` if `bytes` more cannot be had. For memory taken by other means.
-void check_memory(size_t bytes);
+void check_memory(uint64_t bytes);
+[[noreturn]] void refuse_memory(uint64_t bytes);
+/// For a size that is added up, or given to the standard library, before its memory is asked for.
+inline size_t addressable(uint64_t bytes) {
+  if (bytes > PTRDIFF_MAX) refuse_memory(bytes);
+  return bytes;
+}
 
 /// All that counts against the limit, give or take a few megabytes for each other thread.
 size_t memory_in_use();
@@ -48,14 +56,14 @@ class BlockLimit {
   ~BlockLimit();
 
  private:
-  size_t outer_;
+  uint64_t outer_;
 };
 
 /// Uninitialized working memory for the length of a scope.
 template <typename T>
 class Scratch {
  public:
-  explicit Scratch(size_t count)
+  explicit Scratch(uint64_t count)
       : data_(count == 0 ? nullptr : static_cast<T*>(allocate_array(count, sizeof(T)))),
         count_(count) {}
   Scratch(const Scratch&) = delete;

@@ -1,18 +1,19 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <utility>
 
 namespace rl {
 
 /// Throws if a BlockLimit forbids a block of this size. For memory on another device.
-void check_block_limit(size_t bytes);
+void check_block_limit(uint64_t bytes);
 
 /// Counts memory that did not come from `allocate` against the limit, while the object lives.
 class MemoryCharge {
  public:
-  explicit MemoryCharge(size_t bytes) : bytes_(bytes) {
-    if (bytes_ != 0) take(bytes_);
+  explicit MemoryCharge(uint64_t bytes) : bytes_(bytes) {
+    if (bytes != 0) take(bytes);
   }
   MemoryCharge(const MemoryCharge&) = delete;
   MemoryCharge& operator=(const MemoryCharge&) = delete;
@@ -23,7 +24,7 @@ class MemoryCharge {
   void swap(MemoryCharge& other) { std::swap(bytes_, other.bytes_); }
 
  private:
-  static void take(size_t bytes);
+  static void take(uint64_t bytes);
   static void give_back(size_t bytes);
 
   size_t bytes_;

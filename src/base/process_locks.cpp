@@ -5,7 +5,7 @@
 namespace rl {
 
 std::mutex& mutex_of(Shared what) {
-  static constinit std::mutex mutexes[static_cast<int>(Shared::kCount)];
+  static std::mutex mutexes[static_cast<int>(Shared::kCount)];
   return mutexes[static_cast<int>(what)];
 }
 

@@ -7,6 +7,7 @@
 #include <type_traits>
 #include <utility>
 
+#include "base/memory.h"
 #include "base/span.h"
 
 namespace rl {
@@ -39,9 +40,9 @@ class Region {
 
   /// Uninitialized.
   template <typename T>
-  std::span<T> array(size_t count) {
+  std::span<T> array(uint64_t count) {
     static_assert(std::is_trivially_destructible_v<T> && alignof(T) <= kGrain);
-    return {static_cast<T*>(take(count * sizeof(T[1]))), count};
+    return {static_cast<T*>(take(addressable(count * sizeof(T[1])))), static_cast<size_t>(count)};
   }
 
   template <typename T>

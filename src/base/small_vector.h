@@ -15,7 +15,7 @@ class SmallVector {
   using value_type = T;
 
   SmallVector() {}  // NOLINT(modernize-use-equals-default): `= default` would zero the buffer
-  explicit SmallVector(size_t count, const T& value = T()) { resize(count, value); }
+  explicit SmallVector(uint64_t count, const T& value = T()) { resize(count, value); }
   SmallVector(std::initializer_list<T> items) { append(items); }
   SmallVector(Span<T> items) { append(items); }
   SmallVector(const SmallVector& other) { append(other); }
@@ -52,7 +52,7 @@ class SmallVector {
   T& back() { return data_[size_ - 1]; }
   const T& back() const { return data_[size_ - 1]; }
 
-  void reserve(size_t capacity) {
+  void reserve(uint64_t capacity) {
     if (capacity > capacity_) [[unlikely]] {
       grow(capacity);
     }
@@ -69,7 +69,7 @@ class SmallVector {
     for (const T& item : items) new (next++) T(item);
     size_ += items.size();
   }
-  void resize(size_t count, const T& value = T()) {
+  void resize(uint64_t count, const T& value = T()) {
     reserve(count);
     for (size_t i = count; i < size_; ++i) data_[i].~T();
     for (size_t i = size_; i < count; ++i) new (data_ + i) T(value);
@@ -108,8 +108,8 @@ class SmallVector {
   T* inline_data() { return reinterpret_cast<T*>(inline_); }
   bool is_on_heap() { return data_ != inline_data(); }
 
-  [[gnu::noinline]] void grow(size_t least) {
-    const size_t capacity = least > 2 * capacity_ ? least : 2 * capacity_;
+  [[gnu::noinline]] void grow(uint64_t least) {
+    const uint64_t capacity = least > 2 * capacity_ ? least : 2 * capacity_;
     const size_t count = size_;
     T* larger = static_cast<T*>(allocate_array(capacity, kItemBytes));
     for (size_t i = 0; i < count; ++i) new (larger + i) T(std::move(data_[i]));

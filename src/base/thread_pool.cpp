@@ -1,14 +1,10 @@
 #include "base/thread_pool.h"
 
-#include <pthread.h>
-
 #include <algorithm>
 #include <atomic>
 #include <chrono>
-#include <csignal>
 #include <exception>
 #include <optional>
-#include <system_error>
 #include <thread>
 #include <utility>
 
@@ -16,6 +12,8 @@
 #include "base/cores.h"
 #include "base/deadline.h"
 #include "base/override.h"
+#include "base/platform/platform.h"
+#include "base/platform/processor.h"
 
 namespace rl {
 namespace {
@@ -26,14 +24,6 @@ constexpr auto kSpinTime = std::chrono::microseconds(200);
 constexpr int kRangesPerThread = 4;
 /// Under a deadline, the clock is read between this many ranges.
 constexpr int kRangesUnderDeadline = 256;
-
-void relax() {
-#if defined(__x86_64__)
-  __builtin_ia32_pause();
-#elif defined(__aarch64__)
-  asm volatile("yield");
-#endif
-}
 
 /// Whether this thread is doing a part of a job that others share.
 constinit thread_local bool is_sharing = false;
@@ -123,7 +113,7 @@ class Pool {
     if (taken_.test_and_set(std::memory_order_acquire)) return job.work(0);
     start_workers(helpers);
     job_ = &job;
-    callers_core_.store(helpers < default_thread_count() ? current_core() : -1,
+    callers_core_.store(helpers < default_thread_count() ? platform::current_core() : -1,
                         std::memory_order_relaxed);
     invited_.store(helpers, std::memory_order_relaxed);
     seats_.store(helpers, std::memory_order_release);
@@ -135,7 +125,7 @@ class Pool {
     // Workers that have not woken by now are not waited for.
     const int seated = helpers - seats_.exchange(0);
     for (int64_t spins = 0; finished_.load(std::memory_order_acquire) != seated; ++spins) {
-      spins < 4096 ? relax() : (job.check_deadline(), std::this_thread::yield());
+      spins < 4096 ? platform::relax() : (job.check_deadline(), std::this_thread::yield());
     }
     finished_.store(0, std::memory_order_relaxed);
     taken_.clear(std::memory_order_release);
@@ -145,31 +135,22 @@ class Pool {
   void start_workers(int wanted) {
     if (workers_ >= wanted) return;
     default_thread_count(true);
-    // Workers inherit this mask, which leaves the host's signals to the host's threads.
-    sigset_t all;
-    sigset_t previous;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &previous);
-    try {
-      for (; workers_ < wanted; ++workers_) {
-        std::thread([this, number = workers_ + 1, seen = round_.load()] {
-          serve(number, seen);
-        }).detach();
-      }
-    } catch (const std::system_error&) {
-      // The job gets done with the threads that there are.
+    // If the system has no more, the job gets done with the threads that there are.
+    while (workers_ < wanted &&
+           platform::start_worker(
+               [this, number = workers_ + 1, seen = round_.load()] { serve(number, seen); })) {
+      ++workers_;
     }
-    pthread_sigmask(SIG_SETMASK, &previous, nullptr);
   }
 
   [[noreturn]] void serve(int number, uint32_t seen) {
-    pthread_setname_np(pthread_self(), "rushlight");
     is_sharing = true;
     ++awake_workers;
     for (;;) {
-      run_on_any_allowed_core();
+      platform::run_on_any_allowed_core();
       const auto sleep_at = std::chrono::steady_clock::now() + kSpinTime;
-      while (round_.load() == seen && std::chrono::steady_clock::now() < sleep_at) relax();
+      while (round_.load() == seen && std::chrono::steady_clock::now() < sleep_at)
+        platform::relax();
       if (round_.load() == seen) {
         --awake_workers;
         round_.wait(seen);
@@ -177,7 +158,7 @@ class Pool {
       }
       seen = round_.load();
       // A new or woken thread is often put on its waker's core, and left there for many calls.
-      move_off_core(callers_core_.load(std::memory_order_relaxed));
+      platform::move_off_core(callers_core_.load(std::memory_order_relaxed));
       if (number <= invited_.load() && take_seat()) {
         job_->work(number);
         finished_.fetch_add(1, std::memory_order_release);
@@ -207,7 +188,7 @@ class Pool {
 Pool& pool() {
   // Never destroyed, since its workers outlive main. A forked child has none of them.
   static Pool* const instance = [] {
-    pthread_atfork(nullptr, nullptr, [] {
+    platform::on_fork(nullptr, nullptr, [] {
       new (&pool()) Pool;
       awake_workers = 0;
     });

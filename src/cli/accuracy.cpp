@@ -1,12 +1,10 @@
 #include "cli/accuracy.h"
 
-#include <fcntl.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <cmath>
 #include <random>
 
+#include "base/platform/platform.h"
 #include "cli/gradients.h"
 #include "cli/inputs.h"
 #include "rushlight/rushlight.h"
@@ -17,23 +15,13 @@ namespace {
 /// Drops what a model prints while it lives.
 class Silence {
  public:
-  Silence() {
-    std::fflush(stdout);
-    const int nowhere = kept_ >= 0 ? open("/dev/null", O_WRONLY | O_CLOEXEC) : -1;
-    if (nowhere < 0) return;
-    dup2(nowhere, STDOUT_FILENO);
-    close(nowhere);
-  }
+  Silence() = default;
   Silence(const Silence&) = delete;
   Silence& operator=(const Silence&) = delete;
-  ~Silence() {
-    if (kept_ < 0) return;
-    dup2(kept_, STDOUT_FILENO);
-    close(kept_);
-  }
+  ~Silence() { rl::platform::restore_output(kept_); }
 
  private:
-  const int kept_ = dup(STDOUT_FILENO);
+  const int kept_ = rl::platform::silence_output();
 };
 
 bool is_one_of(DType dtype, std::initializer_list<DType> dtypes) {

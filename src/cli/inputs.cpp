@@ -1,8 +1,8 @@
 #include "cli/inputs.h"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
+#include "base/platform/platform.h"
 #include "cli/progress.h"
 #include "media/notation/evaluator.h"
 #include "rushlight/error.h"
@@ -12,7 +12,9 @@ namespace {
 
 using media::Data;
 
-bool exists(const std::string& path) { return access(path.c_str(), F_OK) == 0; }
+bool exists(const std::string& path) {
+  return rl::platform::kind_of_file(path) != rl::platform::PathKind::kAbsent;
+}
 
 Data read_named_file(const std::string& name) {
   if (exists(name) || !media::is_identifier(name)) return media::read_data(name);

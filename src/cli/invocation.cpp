@@ -5,9 +5,9 @@
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
-#include <charconv>
 #include <cmath>
 
+#include "base/numerals.h"
 #include "cli/output.h"
 #include "media/codecs/wav.h"
 #include "media/results.h"
@@ -74,7 +74,9 @@ class Help final : public CLI::Formatter {
 /// The number at the start of `text`, which is left with what follows it. NaN if there is none.
 double take_number(std::string_view& text) {
   double number = NAN;
-  text = {std::from_chars(text.begin(), text.end(), number).ptr, text.end()};
+  const rl::Numeral numeral = rl::scan_number(text, number);
+  text.remove_prefix(numeral.length);
+  if (!numeral.fits) return NAN;
   return number;
 }
 
@@ -369,8 +371,11 @@ class Parser {
 
 }  // namespace
 
-std::optional<Invocation> parse_command_line(int argc, const char* const* argv) {
-  return Parser(argc > 1 ? argv[1] : "").parse(argc, argv);
+std::optional<Invocation> parse_command_line(const std::vector<std::string>& arguments) {
+  std::vector<const char*> argv;
+  for (const std::string& argument : arguments) argv.push_back(argument.c_str());
+  const auto argc = static_cast<int>(argv.size());
+  return Parser(argc > 1 ? argv[1] : "").parse(argc, argv.data());
 }
 
 }  // namespace rushlight::cli

@@ -50,6 +50,6 @@ struct Invocation {
 };
 
 /// Empty if the command line asked for help or the version, which has then been printed.
-std::optional<Invocation> parse_command_line(int argc, const char* const* argv);
+std::optional<Invocation> parse_command_line(const std::vector<std::string>& arguments);
 
 }  // namespace rushlight::cli

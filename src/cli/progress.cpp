@@ -1,13 +1,12 @@
 #include "cli/progress.h"
 
-#include <unistd.h>
-
+#include "base/platform/platform.h"
 #include "cli/output.h"
 
 namespace rushlight::cli {
 
 bool Progress::is_visible() {
-  static const bool is_terminal = isatty(STDERR_FILENO) != 0;
+  static const bool is_terminal = rl::platform::errors_go_to_terminal();
   return is_terminal;
 }
 

@@ -1,18 +1,7 @@
 #include "formats/file.h"
 
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
 #include <algorithm>
-#include <atomic>
 #include <cctype>
-#include <cerrno>
-#include <climits>
-#include <cstdio>
-#include <cstdlib>
-#include <cstring>
-#include <system_error>
 
 #include "base/error.h"
 #include "base/memory.h"
@@ -20,53 +9,30 @@
 namespace rl::formats {
 namespace {
 
+using platform::PathKind;
+using Mode = platform::File::Mode;
+
 constexpr size_t kBufferBytes = size_t{64} << 10;
-
-[[noreturn]] void fail_with_errno() { fail("{}", std::generic_category().message(errno)); }
-
-/// The result of a system call that a signal may interrupt.
-template <typename Call>
-auto retrying(const Call& call) {
-  while (true) {
-    const auto result = call();
-    if (result >= 0) return result;
-    if (errno != EINTR) fail_with_errno();
-  }
-}
-
-/// In the same folder, since only there is a rename atomic.
-std::string temporary_path_beside(const std::string& path) {
-  static std::atomic<unsigned> serial{0};
-  return fmt::format("{}.rushlight-{}-{}.tmp", path.substr(0, path.rfind('/') + 1), getpid(),
-                     serial++);
-}
 
 }  // namespace
 
-bool Descriptor::reset(int number) {
-  const int old = std::exchange(number_, number);
-  return old < 0 || close(old) == 0;
-}
-
-InputFile::InputFile(const std::string& path)
-    : descriptor_(retrying([&] { return open(path.c_str(), O_RDONLY | O_CLOEXEC); })) {
-  struct stat status {};
-  retrying([&] { return fstat(descriptor_.get(), &status); });
-  RL_CHECK(!S_ISDIR(status.st_mode), "it is a directory, not a file");
-  RL_CHECK(!S_ISCHR(status.st_mode) && !S_ISBLK(status.st_mode), "it is a device, not a file");
-  size_ = static_cast<uint64_t>(status.st_size);
-  if (!S_ISREG(status.st_mode)) drain();
+InputFile::InputFile(const std::string& path) : file_(std::in_place, path, Mode::kRead) {
+  switch (file_->kind()) {
+    case PathKind::kFolder: fail("it is a directory, not a file");
+    case PathKind::kDevice: fail("it is a device, not a file");
+    case PathKind::kPipe: drain(); break;
+    default: size_ = file_->size();
+  }
 }
 
 void InputFile::drain() {
-  size_ = 0;
-  for (ssize_t count = 1; count > 0; size_ += count) {
+  for (size_t count = 1; count > 0; size_ += count) {
     check_memory(2 * size_);
     drained_.resize(size_ + kBufferBytes);
-    count = retrying([&] { return ::read(descriptor_.get(), &drained_[size_], kBufferBytes); });
+    count = file_->read(&drained_[size_], kBufferBytes);
   }
   contents_ = drained_;
-  descriptor_.reset();
+  file_.reset();
 }
 
 void InputFile::check_range(uint64_t offset, uint64_t count) const {
@@ -78,15 +44,12 @@ void InputFile::check_range(uint64_t offset, uint64_t count) const {
 void InputFile::read_into(void* destination, uint64_t offset, uint64_t count) const {
   check_range(offset, count);
   auto* bytes = static_cast<char*>(destination);
-  if (descriptor_.get() < 0) {
+  if (!file_) {
     contents_.copy(bytes, count, offset);
     return;
   }
   for (uint64_t done = 0; done < count;) {
-    const ssize_t step = retrying([&] {
-      return pread(descriptor_.get(), bytes + done, count - done,
-                   static_cast<off_t>(offset + done));
-    });
+    const size_t step = file_->read_at(offset + done, bytes + done, count - done);
     RL_CHECK(step > 0, "the file was truncated while it was being read");
     done += step;
   }
@@ -100,36 +63,16 @@ std::string InputFile::read(uint64_t offset, uint64_t count) const {
   return bytes;
 }
 
-OutputFile::OutputFile(const std::string& path) : path_(path) {
-  struct stat status {};
-  replaces_ = stat(path.c_str(), &status) == 0;
-  if (replaces_ && !S_ISREG(status.st_mode)) {
-    descriptor_.reset(retrying([&] { return open(path.c_str(), O_WRONLY | O_CLOEXEC); }));
-    return;
-  }
-  if (replaces_) {
-    // As with a plain write, a link is followed and a read-only file is refused.
-    char target[PATH_MAX];
-    if (realpath(path.c_str(), target) == nullptr || access(target, W_OK) != 0) fail_with_errno();
-    path_ = target;
-  }
-  signals_.emplace();
-  const mode_t mode = replaces_ ? status.st_mode & 0777 : 0666;
-  while (descriptor_.get() < 0) {
-    temporary_path_ = temporary_path_beside(path_);
-    descriptor_.reset(open(temporary_path_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode));
-    if (descriptor_.get() < 0 && errno != EEXIST && errno != EINTR) fail_with_errno();
-  }
-  if (replaces_) fchmod(descriptor_.get(), mode);
-}
-
-OutputFile::~OutputFile() {
-  if (!temporary_path_.empty()) unlink(temporary_path_.c_str());
+OutputFile::OutputFile(const std::string& path) {
+  const PathKind kind = platform::kind_of_file(path);
+  const bool needs_draft = kind == PathKind::kAbsent || kind == PathKind::kRegular;
+  if (needs_draft) signals_.emplace();
+  file_.emplace(path, needs_draft ? Mode::kReplace : Mode::kWriteInPlace);
 }
 
 void OutputFile::write(std::string_view bytes) {
   position_ += bytes.size();
-  if (descriptor_.get() < 0) {
+  if (!file_) {
     check_memory(position_);
     pending_ += bytes;
     return;
@@ -146,8 +89,7 @@ void OutputFile::write_out(std::string_view bytes) {
   constexpr size_t kBetweenChecks = size_t{8} << 20;
   while (!bytes.empty()) {
     if (signals_ && (*signals_)()) throw LimitError("the save was interrupted");
-    const size_t count = std::min(bytes.size(), kBetweenChecks);
-    bytes.remove_prefix(retrying([&] { return ::write(descriptor_.get(), bytes.data(), count); }));
+    bytes.remove_prefix(file_->write(bytes.substr(0, kBetweenChecks)));
   }
 }
 
@@ -158,13 +100,7 @@ void OutputFile::flush() {
 
 void OutputFile::commit() {
   flush();
-  if (temporary_path_.empty()) return;
-  // The old contents must not be given up for new ones that a power cut could still lose.
-  if (replaces_) retrying([&] { return fdatasync(descriptor_.get()); });
-  if (!descriptor_.reset() || rename(temporary_path_.c_str(), path_.c_str()) != 0) {
-    fail_with_errno();
-  }
-  temporary_path_.clear();
+  if (file_) file_->commit();
 }
 
 std::string extension_of(std::string_view path) {

@@ -7,24 +7,9 @@
 
 #include "base/deferred_signals.h"
 #include "base/function_ref.h"
+#include "base/platform/platform.h"
 
 namespace rl::formats {
-
-/// Closes a file descriptor.
-class Descriptor {
- public:
-  explicit Descriptor(int number = -1) : number_(number) {}
-  Descriptor(const Descriptor&) = delete;
-  Descriptor& operator=(const Descriptor&) = delete;
-  ~Descriptor() { reset(); }
-
-  int get() const { return number_; }
-  /// Returns false if closing reported an error.
-  bool reset(int number = -1);
-
- private:
-  int number_;
-};
 
 /// A file that is read at any offset. It is never mapped, so overwriting it cannot crash a reader.
 class InputFile {
@@ -46,8 +31,8 @@ class InputFile {
  private:
   void drain();
 
-  /// Closed if the file is in `contents_`.
-  Descriptor descriptor_;
+  /// Empty if the file is in `contents_`.
+  std::optional<platform::File> file_;
   std::string drained_;
   std::string_view contents_;
   uint64_t size_ = 0;
@@ -59,7 +44,6 @@ class OutputFile {
   explicit OutputFile(const std::string& path);
   /// One in memory, for `take`.
   OutputFile() = default;
-  ~OutputFile();
 
   uint64_t position() const { return position_; }
   void write(std::string_view bytes);
@@ -72,11 +56,7 @@ class OutputFile {
 
   /// For as long as there is a temporary file to remove.
   std::optional<DeferredSignals> signals_;
-  Descriptor descriptor_;
-  std::string path_;
-  /// Empty for a device or a pipe, which is written in place.
-  std::string temporary_path_;
-  bool replaces_ = false;
+  std::optional<platform::File> file_;
   std::string pending_;
   uint64_t position_ = 0;
 };

@@ -24,9 +24,9 @@ std::vector<Parameter> factory_fields(const Expr& call) {
   if (call.items.size() != 3) fail_at(call.location, "expected a name and a list of fields");
   std::vector<Parameter> fields;
   const std::string_view words = call[2].is(ExprKind::kString) ? call[2].text : "";
-  for (const char* at = words.begin();
+  for (auto at = words.begin();
        (at = std::find_if(at, words.end(), is_name_character)) != words.end();) {
-    const char* begin = std::exchange(at, std::find_if_not(at, words.end(), is_name_character));
+    const auto begin = std::exchange(at, std::find_if_not(at, words.end(), is_name_character));
     fields.push_back({{begin, at}, call.location});
   }
   for (const Expr* item : call[2].items) {

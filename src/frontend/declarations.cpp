@@ -98,8 +98,8 @@ void Names::declare_variables(File& file, const Section& section, bool is_condit
   const std::string_view targets =
       text_at(section.whole)
           .substr(0, section.whole.end - section.whole.begin - rest.size() + equals);
-  for (const char* at = targets.begin(); at != targets.end();) {
-    const char* end = std::find_if_not(at, targets.end(), is_name_character);
+  for (auto at = targets.begin(); at != targets.end();) {
+    const auto end = std::find_if_not(at, targets.end(), is_name_character);
     declare({at, end}, true);
     at = std::find_if(end, targets.end(), is_name_character);
   }

@@ -1,9 +1,9 @@
 #include "frontend/names.h"
 
 #include <algorithm>
-#include <charconv>
 
 #include "base/limits.h"
+#include "base/numerals.h"
 #include "base/override.h"
 #include "frontend/diagnostics.h"
 #include "frontend/externals.h"
@@ -148,9 +148,8 @@ External& Names::external(std::string path) {
   if (constexpr std::string_view kSaved = "CONSTANTS.c";
       path.starts_with(kSaved) && archive_.constant) {
     size_t index = 0;
-    const char* end = path.data() + path.size();
-    const auto parsed = std::from_chars(path.data() + kSaved.size(), end, index);
-    if (parsed.ec == std::errc() && parsed.ptr == end) constant = archive_.constant(index);
+    if (is_number(std::string_view(path).substr(kSaved.size()), index))
+      constant = archive_.constant(index);
   }
   auto& entity = create<External>(std::move(path));
   entity.operator_name = operator_name_of(entity.name);

@@ -1,9 +1,9 @@
 #include "ops/schema.h"
 
 #include <cctype>
-#include <charconv>
 
 #include "base/limits.h"
+#include "base/numerals.h"
 #include "ops/native_classes.h"
 #include "values/containers.h"
 #include "values/format.h"
@@ -93,7 +93,7 @@ class SchemaParser {
         result = Type::optional(result);
       } else if (accept("[")) {
         const std::string_view length = optional_word();
-        std::from_chars(length.begin(), length.end(), argument.fixed_length);
+        scan_number(length, argument.fixed_length);
         expect("]");
         argument.aliasing.elements_written |= std::exchange(argument.aliasing.is_written, false);
         result = Type::list(result);
@@ -176,11 +176,10 @@ class SchemaParser {
     int64_t integer = 0;
     double real = 0;
     if (token.empty()) fail_here("a default value");
-    if (std::from_chars(token.begin(), token.end(), integer).ptr == token.end() &&
-        !type.is(TypeKind::kFloat)) {
+    if (is_number(token, integer) && !type.is(TypeKind::kFloat)) {
       return integer;
     }
-    if (std::from_chars(token.begin(), token.end(), real).ptr != token.end()) fail_here("a number");
+    if (!is_number(token, real)) fail_here("a number");
     return real;
   }
 

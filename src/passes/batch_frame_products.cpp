@@ -144,7 +144,7 @@ class FrameBatcher {
     Insertions insertions;
     for (const std::vector<Step>& steps : groups) {
       if (steps.size() < 2) continue;
-      ir::Node* trips = graph_.create_constant(std::ssize(steps), int_type());
+      ir::Node* trips = graph_.create_constant(static_cast<int64_t>(steps.size()), int_type());
       ir::Node* batch = products_for(steps[0], trips->output());
       for (ir::Node* node : {trips, batch})
         insertions.emplace(fuser_.position(*steps[0].call), node);

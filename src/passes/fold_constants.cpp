@@ -56,8 +56,8 @@ std::optional<Values> evaluate(const ir::Node& node, Values inputs, size_t most_
     case ir::Kind::kTupleIndex: {
       if (!inputs[0].is(Value::Tag::kTuple)) return std::nullopt;
       const Values& items = inputs[0].as<Tuple>().items;
-      const auto index = static_cast<size_t>(inputs[1].as_int());
-      const size_t position = index < items.size() ? index : index + items.size();
+      const auto index = static_cast<uint64_t>(inputs[1].as_int());
+      const uint64_t position = index < items.size() ? index : index + items.size();
       return position < items.size() ? std::optional(Values{items[position]}) : std::nullopt;
     }
     default: return std::nullopt;

@@ -1,9 +1,9 @@
 #include "passes/optimizer.h"
 
-#include <charconv>
 #include <climits>
 #include <cstdlib>
 
+#include "base/numerals.h"
 #include "ir/inlining.h"
 #include "ir/verifier.h"
 #include "passes/passes.h"
@@ -27,8 +27,7 @@ int allowed_passes() {
   if (setting == nullptr || *setting == '\0') return INT_MAX;
   const std::string_view text = setting;
   int count = 0;
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), count);
-  RL_CHECK(error == std::errc() && end == text.end() && count >= 0,
+  RL_CHECK(is_number(text, count) && count >= 0,
            "RUSHLIGHT_PASSES is '{}', but must be the number of passes to run", text);
   return count;
 }

@@ -37,7 +37,7 @@ struct Buffer {
 
   /// Null once it has been overwritten.
   Ref<Storage> storage;
-  size_t bytes = 0;
+  uint64_t bytes = 0;
   Device device = kCpu;
   Role role = Role::kBlank;
   /// An own storage that something else holds at the end of the recording.

@@ -18,7 +18,7 @@ class Space {
     }
     if (best == nullptr) {
       const size_t offset = end_;
-      end_ = checked_add(static_cast<int64_t>(end_), static_cast<int64_t>(bytes));
+      end_ = addressable(checked_add(static_cast<int64_t>(end_), static_cast<int64_t>(bytes)));
       most_ = std::max(most_, end_);
       return offset;
     }
@@ -126,9 +126,9 @@ class Placer {
   size_t size_of(uint32_t buffer) const {
     // Libraries for GPUs choose their kernels by the alignment that they find.
     const int64_t alignment = graph_.buffers[buffer].device.is_cpu() ? kAlignment : 256;
-    const size_t bytes = result_.places[buffer].is_in_block ? lives_[buffer].block_bytes
-                                                            : graph_.buffers[buffer].bytes;
-    return round_up(std::max<int64_t>(static_cast<int64_t>(bytes), 1), alignment);
+    const uint64_t bytes = result_.places[buffer].is_in_block ? lives_[buffer].block_bytes
+                                                              : graph_.buffers[buffer].bytes;
+    return addressable(round_up(std::max<int64_t>(static_cast<int64_t>(bytes), 1), alignment));
   }
 
   /// An input that dies in a loop, whose result can take its place element by element. Or kNone.

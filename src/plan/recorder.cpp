@@ -46,7 +46,7 @@ Ref<Storage> Recorder::promise(size_t bytes, Device device) {
   return storage;
 }
 
-void Recorder::check_promises(size_t next_bytes) {
+void Recorder::check_promises(uint64_t next_bytes) {
   unchecked_bytes_ = 0;
   for (const Buffer& buffer : graph_.buffers) {
     if (buffer.is_own() && buffer.device.is_cpu() && buffer.storage &&

@@ -92,7 +92,7 @@ class Recorder final : public prims::Recorder, Storage::Promise {
     return storage.promise() == static_cast<const Promise*>(this);
   }
   /// A program that holds more than it may have fails at its own line, as it would unplanned.
-  void check_promises(size_t next_bytes);
+  void check_promises(uint64_t next_bytes);
   uint32_t buffer_of(Storage& storage);
   /// Whether it has the values that it should have now, and always will at this point.
   bool is_ready(Storage& storage);
@@ -119,8 +119,8 @@ class Recorder final : public prims::Recorder, Storage::Promise {
   Arenas arenas_;
   uint32_t port_count_ = 0;
   uint64_t graphs_done_ = 0;
-  size_t known_bytes_ = 0;
-  size_t unchecked_bytes_ = 0;
+  uint64_t known_bytes_ = 0;
+  uint64_t unchecked_bytes_ = 0;
   bool has_overflowed_ = false;
   bool uses_whole_storages_ = false;
   bool is_committed_ = false;

@@ -176,7 +176,7 @@ Tensor view_as(const Tensor& source, DType dtype, Ints sizes, Ints strides, int6
 
 Tensor view_of_repeats(const Tensor& source, FunctionRef<Tensor(const Tensor&)> take) {
   Tensor result = take(detached(source));
-  const size_t bytes = checked_mul(source.numel(), item_size(source.dtype()));
+  const uint64_t bytes = checked_mul(source.numel(), item_size(source.dtype()));
   const Tensor dense(Storage::without_data(bytes, source.device()), source.dtype(), source.sizes(),
                      contiguous_strides(source.sizes()));
   result.state().base = base_for_views_of(source.state());

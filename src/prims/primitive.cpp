@@ -115,12 +115,13 @@ Placement Placement::of(Operands tensors) {
 }
 
 Tensor Placement::allocate(Ints sizes, Ints strides, DType dtype) const {
-  const auto bytes = static_cast<size_t>(
+  const auto bytes = static_cast<uint64_t>(
       checked_mul(storage_extent(sizes, strides), static_cast<int64_t>(item_size(dtype))));
   if (backend == nullptr) return {Storage::without_data(bytes, device), dtype, sizes, strides};
+  const size_t size = addressable(bytes);
   Recorder* const recorder = call_state().recorder;
-  Ref<Storage> promised = recorder != nullptr ? recorder->promise(bytes, device) : nullptr;
-  return {promised ? std::move(promised) : backend->allocate(bytes, device), dtype, sizes, strides};
+  Ref<Storage> promised = recorder != nullptr ? recorder->promise(size, device) : nullptr;
+  return {promised ? std::move(promised) : backend->allocate(size, device), dtype, sizes, strides};
 }
 
 Tensor Placement::allocate(Ints sizes, DType dtype) const {

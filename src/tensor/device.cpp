@@ -1,9 +1,9 @@
 #include "tensor/device.h"
 
 #include <algorithm>
-#include <charconv>
 
 #include "base/error.h"
+#include "base/numerals.h"
 
 namespace rl {
 namespace {
@@ -34,8 +34,7 @@ Device Device::parse(std::string_view text) {
   if (colon == std::string_view::npos) return {type};
   const std::string_view digits = text.substr(colon + 1);
   uint32_t index = 0;
-  const auto [end, error] = std::from_chars(digits.begin(), digits.end(), index);
-  RL_CHECK(error == std::errc() && end == digits.end() && (digits[0] != '0' || digits.size() == 1),
+  RL_CHECK(is_number(digits, index) && (digits[0] != '0' || digits.size() == 1),
            "invalid device string '{}': expected an index such as 0 after the colon", text);
   return {type, checked_index(index)};
 }

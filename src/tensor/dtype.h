@@ -63,7 +63,7 @@ std::optional<DType> dtype_in(const DTypeNames& names, std::string_view name);
 inline constexpr uint8_t kItemSizes[] = {1, 1, 2, 4, 8, 2, 4, 8, 4, 8, 16, 1, 1, 1, 4,
                                          2, 0, 0, 0, 0, 0, 0, 0, 1, 1, 1,  1, 2, 4, 8,
                                          0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,  0, 0, 0, 1};
-constexpr size_t item_size(DType dtype) { return kItemSizes[static_cast<int>(dtype)]; }
+constexpr uint64_t item_size(DType dtype) { return kItemSizes[static_cast<int>(dtype)]; }
 
 constexpr bool is_float8(DType dtype) {
   return (dtype >= DType::kFloat8E5M2 && dtype <= DType::kFloat8E4M3FNUZ) ||

@@ -12,7 +12,7 @@ const Quantizer* find_quantizer(const Tensor& tensor) {
 void check_channels(const Tensor& tensor, const Quantizer& quantizer) {
   RL_CHECK(quantizer.is_per_tensor() ||
                (quantizer.axis >= 0 && quantizer.axis < tensor.dim() &&
-                static_cast<size_t>(tensor.size(quantizer.axis)) == quantizer.scales.size()),
+                static_cast<uint64_t>(tensor.size(quantizer.axis)) == quantizer.scales.size()),
            "{} scales along dimension {} do not suit {}", quantizer.scales.size(), quantizer.axis,
            describe(tensor));
 }

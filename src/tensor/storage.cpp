@@ -6,13 +6,13 @@
 
 namespace rl {
 
-Ref<Storage> Storage::promised(size_t bytes, Device device, Promise& promise, uint32_t number) {
+Ref<Storage> Storage::promised(uint64_t bytes, Device device, Promise& promise, uint32_t number) {
   auto storage = Ref<Storage>::adopt(new Storage(bytes, device));
   storage->set_promise(&promise, number);
   return storage;
 }
 
-Ref<Storage> Storage::on_host(size_t bytes) {
+Ref<Storage> Storage::on_host(uint64_t bytes) {
   auto storage = Ref<Storage>::adopt(new Storage(bytes, kCpu));
   storage->block_ = static_cast<std::byte*>(allocate(bytes));
   storage->data_.store(storage->block_, std::memory_order_relaxed);
@@ -26,7 +26,7 @@ Ref<Storage> Storage::borrowed(void* data, size_t bytes, Device device, Ref<RefC
   return storage;
 }
 
-Ref<Storage> Storage::without_data(size_t bytes, Device device) {
+Ref<Storage> Storage::without_data(uint64_t bytes, Device device) {
   auto storage = Ref<Storage>::adopt(new Storage(bytes, device));
   storage->has_data_ = false;
   return storage;

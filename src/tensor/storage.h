@@ -3,6 +3,7 @@
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
+#include <string_view>
 
 #include "base/function_ref.h"
 #include "base/ref.h"
@@ -34,13 +35,13 @@ class Storage final : public RefCounted {
   };
 
   /// `number` is for the one who promises.
-  static Ref<Storage> promised(size_t bytes, Device device, Promise& promise, uint32_t number);
+  static Ref<Storage> promised(uint64_t bytes, Device device, Promise& promise, uint32_t number);
   /// Uninitialized host memory.
-  static Ref<Storage> on_host(size_t bytes);
+  static Ref<Storage> on_host(uint64_t bytes);
   /// Memory that `owner` keeps alive. Without an owner, the caller does.
   static Ref<Storage> borrowed(void* data, size_t bytes, Device device, Ref<RefCounted> owner);
   /// No memory at all, on any device.
-  static Ref<Storage> without_data(size_t bytes, Device device);
+  static Ref<Storage> without_data(uint64_t bytes, Device device);
   ~Storage() override;
 
   /// Contents that are promised are computed first, and those that were dropped are restored.
@@ -48,7 +49,11 @@ class Storage final : public RefCounted {
     std::byte* const data = data_.load(std::memory_order_acquire);
     return data != nullptr ? data : const_cast<Storage*>(this)->fetch();
   }
-  size_t bytes() const { return bytes_; }
+  uint64_t bytes() const { return bytes_; }
+  /// Of one in host memory.
+  std::string_view contents() const {
+    return {reinterpret_cast<const char*>(data()), static_cast<size_t>(bytes_)};
+  }
   Device device() const { return device_; }
   bool has_data() const { return has_data_; }
   /// For a storage that was written from a tensor without data.
@@ -118,7 +123,7 @@ class Storage final : public RefCounted {
  private:
   enum class Use : uint8_t { kPlain, kConstant, kExposed, kLazy };
 
-  Storage(size_t bytes, Device device) : device_(device), bytes_(bytes) {}
+  Storage(uint64_t bytes, Device device) : device_(device), bytes_(bytes) {}
   std::byte* fetch();
   void thaw();
   void forget_derived();
@@ -136,7 +141,7 @@ class Storage final : public RefCounted {
   Promise* promise_ = nullptr;
   /// Not null while the contents are dropped.
   const Derived* restorer_ = nullptr;
-  size_t bytes_;
+  uint64_t bytes_;
   uint64_t version_ = 0;
   std::atomic<Derived*> derived_{nullptr};
   Ref<RefCounted> owner_;

@@ -93,7 +93,7 @@ class Tensor {
 
  private:
   size_t checked_dim(int64_t dim) const {
-    const auto index = static_cast<size_t>(dim < 0 ? dim + this->dim() : dim);
+    const auto index = static_cast<uint64_t>(dim < 0 ? dim + this->dim() : dim);
     if (index >= state_->sizes.size()) [[unlikely]] {
       fail_dim(dim);
     }

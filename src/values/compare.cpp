@@ -46,7 +46,11 @@ size_t hash_at(const Value& key, int depth) {
   switch (key.tag()) {
     case Tag::kNone: return 0;
     case Tag::kBool:
-    case Tag::kInt: return static_cast<size_t>(key.as_scalar().to_int());
+    case Tag::kInt: {
+      const auto bits = static_cast<uint64_t>(key.as_scalar().to_int());
+      // Where size_t is narrower, the high half counts too.
+      return bits ^ (bits >> 32);
+    }
     case Tag::kFloat:
     case Tag::kComplex: return std::hash<double>()(key.as_scalar().to_double());
     case Tag::kDevice: return std::bit_cast<uint16_t>(key.as_device());

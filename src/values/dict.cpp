@@ -12,7 +12,7 @@ Dict::Dict(TypePtr type) : type(std::move(type)) {}
 size_t& Dict::bucket_of(const Value& key, size_t hash) {
   // An int is its own hash, so all of its bits have to be mixed into the few that are used.
   const size_t mask = buckets_.size() - 1;
-  size_t place = (hash * 0x9E3779B97F4A7C15) >> std::countl_zero(mask);
+  size_t place = (hash * 0x9E3779B97F4A7C15) >> std::countl_zero(uint64_t{mask});
   size_t* reusable = nullptr;
   for (size_t step = 1; buckets_[place] != 0; place = (place + step++) & mask) {
     const Record& record = records_[buckets_[place] - 1];

@@ -42,7 +42,7 @@ Value String::joined(const String& head, std::string_view tail) {
 
 void String::complete() const {
   // Threads may share a string, as they do a model's attribute.
-  static constinit std::mutex mutex;
+  static std::mutex mutex;
   const std::lock_guard lock(mutex);
   if (!is_pending_) return;
   const auto length = static_cast<size_t>(length_);

@@ -102,7 +102,7 @@ class DTypeFollower {
 
   const DTypeFact* keep(DTypeFact fact) { return &facts_.emplace_back(std::move(fact)); }
 
-  static const DTypeFact* item_of(const DTypeFact& whole, size_t index) {
+  static const DTypeFact* item_of(const DTypeFact& whole, uint64_t index) {
     return index < whole.items.size() ? whole.items[index] : &whole;
   }
 

@@ -63,15 +63,15 @@ const rl::exported::Method* ModelCode::find_program(std::string_view method) con
 }
 
 bool ModelCode::may_name_cuda() const {
-  std::call_once(searched_for_cuda, [&] {
-    const auto search = [&](std::string_view text) {
-      names_cuda |= text.find("cuda") != std::string_view::npos;
-    };
-    search(source.text);
+  const std::lock_guard lock(search_mutex);
+  if (!names_cuda) {
+    const auto has_word = [](std::string_view text) { return text.find("cuda") != text.npos; };
+    bool found = has_word(source.text);
     for (const std::string& prefix : saved ? saved->prefixes() : std::vector<std::string>())
-      search(saved->load(prefix)->text);
-  });
-  return names_cuda || saved_on_cuda;
+      found = found || has_word(saved->load(prefix)->text);
+    names_cuda = found;
+  }
+  return *names_cuda || saved_on_cuda;
 }
 
 const ModelCode::Entry& ModelCode::entry(const std::string& name,

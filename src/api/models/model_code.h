@@ -68,8 +68,8 @@ struct ModelCode {
   std::shared_ptr<rl::frontend::CompilationUnit> unit;
   std::vector<std::unique_ptr<rl::exported::Method>> programs;
 
-  mutable std::once_flag searched_for_cuda;
-  mutable bool names_cuda = false;
+  mutable std::mutex search_mutex;
+  mutable std::optional<bool> names_cuda;
   std::mutex entries_mutex;
   std::map<std::pair<std::string, const rl::ir::Function*>, Entry> entries;
 };

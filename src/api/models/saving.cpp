@@ -27,8 +27,7 @@ std::optional<rl::Device> target_of(const ModelCode& code, const SaveOptions& op
 std::map<std::string, std::string_view> extra_files_of(const ModelCode& code,
                                                        const SaveOptions& options) {
   std::map<std::string, std::string_view> files;
-  for (const auto& [name, bytes] : code.extra_files)
-    files[name] = {reinterpret_cast<const char*>(bytes->data()), bytes->bytes()};
+  for (const auto& [name, bytes] : code.extra_files) files[name] = bytes->contents();
   for (const auto& [name, bytes] : options.extra_files) files[name] = bytes;
   return files;
 }

@@ -9,7 +9,7 @@ namespace rushlight {
 namespace detail {
 namespace {
 
-constinit std::mutex tables_mutex;
+std::mutex tables_mutex;
 constinit thread_local bool is_below_gradients = false;
 
 /// The kinds for the devices follow `for_cpu` in their own order.

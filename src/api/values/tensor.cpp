@@ -99,7 +99,7 @@ void Tensor::read(void* destination, size_t bytes) const {
   guarded([&] {
     const rl::Tensor& tensor = Access::unwrap(*this);
     const size_t size = rl::item_size(tensor.dtype());
-    RL_CHECK(bytes % size == 0 && bytes / size == static_cast<size_t>(tensor.numel()),
+    RL_CHECK(bytes % size == 0 && bytes / size == static_cast<uint64_t>(tensor.numel()),
              "the elements of {} do not take {} bytes", rl::describe(tensor), bytes);
     if (bytes == 0) return;
     RL_CHECK(destination != nullptr, "the memory to read into is a null pointer");

@@ -78,8 +78,8 @@ Tensor Tensor::wrap(void* data, DType dtype, Span<int64_t> sizes, WrapOptions op
     rl::Ref<HostOwner> owner;
     if (options.owner.use_count() > 0)
       owner = rl::make_ref<HostOwner>(std::move(options.owner), device);
-    rl::Ref<rl::Storage> storage =
-        rl::Storage::borrowed(is_empty ? nullptr : data, bytes, device, std::move(owner));
+    rl::Ref<rl::Storage> storage = rl::Storage::borrowed(
+        is_empty ? nullptr : data, rl::addressable(bytes), device, std::move(owner));
     storage->expose();
     return Access::wrap_tensor({std::move(storage), element, sizes, strides});
   });

@@ -1,11 +1,11 @@
 #include "backends/cuda/disk_cache.h"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
-#include <cstdlib>
 #include <filesystem>
 #include <fstream>
+
+#include "base/platform/linux/linux.h"
 
 namespace rl::cuda::disk_cache {
 namespace {
@@ -21,8 +21,8 @@ std::string digest(std::string_view bytes) {
 
 /// Empty if the user has no cache folder.
 fs::path path_of(std::string_view key) {
-  const char* caches = secure_getenv("XDG_CACHE_HOME");
-  const char* home = secure_getenv("HOME");
+  const char* caches = platform::trusted_setting("XDG_CACHE_HOME");
+  const char* home = platform::trusted_setting("HOME");
   fs::path root = caches != nullptr ? caches : "";
   if (!root.is_absolute() && home != nullptr) root = fs::path(home) / ".cache";
   return root.is_absolute() ? root / "rushlight" / "kernels" / digest(key) : fs::path();
@@ -53,15 +53,8 @@ void keep(std::string_view key, std::string_view value) {
   if (fs::create_directories(path.parent_path(), error)) {
     fs::permissions(path.parent_path(), fs::perms::owner_all, error);
   }
-  std::string draft = path.string() + ".XXXXXX";
-  const int file = mkstemp(draft.data());
-  if (file < 0) return;
-  std::string entry = fmt::format("{}{}{}", key, '\0', value);
-  entry.insert(0, digest(entry));
-  const bool is_whole = write(file, entry.data(), entry.size()) == std::ssize(entry);
-  if (close(file) != 0 || !is_whole || rename(draft.c_str(), path.c_str()) != 0) {
-    unlink(draft.c_str());
-  }
+  const std::string entry = fmt::format("{}{}{}", key, '\0', value);
+  platform::try_to_write_private_file(path, digest(entry) + entry);
 }
 
 }  // namespace rl::cuda::disk_cache

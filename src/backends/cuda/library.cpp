@@ -1,26 +1,19 @@
 #include "backends/cuda/library.h"
 
-#include <dlfcn.h>
-#include <glob.h>
-#include <link.h>
-
 #include <algorithm>
-#include <cstdlib>
 #include <filesystem>
-#include <fstream>
 #include <mutex>
 #include <sstream>
 #include <vector>
 
 #include "base/error.h"
+#include "base/platform/linux/linux.h"
 
 namespace rl::cuda {
 namespace {
 
 namespace fs = std::filesystem;
 using Names = std::vector<std::string>;
-
-constexpr int kLoadFlags = RTLD_LAZY | RTLD_LOCAL;
 
 constinit std::mutex added_folders_mutex;
 
@@ -34,22 +27,9 @@ bool is_file(const fs::path& path) {
   return fs::is_regular_file(path, ignored);
 }
 
-Names matches_in(const std::string& folder, const std::string& pattern) {
-  std::string escaped;
-  for (const char letter : folder) {
-    if (std::string_view("*?[\\").find(letter) != std::string_view::npos) escaped += '\\';
-    escaped += letter;
-  }
-  glob_t found{};
-  glob((escaped + "/" + pattern).c_str(), 0, nullptr, &found);
-  Names paths(found.gl_pathv, found.gl_pathv + found.gl_pathc);
-  globfree(&found);
-  return paths;
-}
-
 Names package_folders() {
   Names folders;
-  if (const char* listed = secure_getenv("RUSHLIGHT_SITE_PACKAGES")) {
+  if (const char* listed = platform::trusted_setting("RUSHLIGHT_SITE_PACKAGES")) {
     std::istringstream list(listed);
     for (std::string folder; std::getline(list, folder, ':');) folders.push_back(folder);
   }
@@ -58,11 +38,10 @@ Names package_folders() {
     folders.insert(folders.end(), added_folders().begin(), added_folders().end());
   }
   // pip puts the command in the `bin` of its environment.
-  std::error_code ignored;
-  Names prefixes{fs::read_symlink("/proc/self/exe", ignored).parent_path().parent_path()};
-  if (const char* active = secure_getenv("VIRTUAL_ENV")) prefixes.emplace_back(active);
+  Names prefixes{fs::path(platform::program_path()).parent_path().parent_path()};
+  if (const char* active = platform::trusted_setting("VIRTUAL_ENV")) prefixes.emplace_back(active);
   for (const std::string& prefix : prefixes) {
-    for (std::string& folder : matches_in(prefix, "lib*/python3*/*-packages")) {
+    for (std::string& folder : platform::files_matching(prefix, "lib*/python3*/*-packages")) {
       folders.push_back(std::move(folder));
     }
   }
@@ -71,35 +50,13 @@ Names package_folders() {
   return folders;
 }
 
-/// The libraries that an ELF file links. What a damaged one lacks is left for dlopen to report.
+/// What a damaged one lacks is left for the dynamic linker to report.
 Names needed_by(const fs::path& path) {
-  std::ifstream file(path, std::ios::binary);
-  const auto read = [&](auto& record, size_t start, size_t index) {
-    file.seekg(static_cast<std::streamoff>(start + index * sizeof(record)));
-    return file.read(reinterpret_cast<char*>(&record), sizeof(record)).good();
-  };
-  ElfW(Ehdr) header{};
-  ElfW(Shdr) dynamic{};
-  ElfW(Shdr) strings{};
-  read(header, 0, 0);
-  for (size_t i = 0; i < header.e_shnum && dynamic.sh_type != SHT_DYNAMIC; ++i) {
-    read(dynamic, header.e_shoff, i);
+  try {
+    return platform::libraries_needed_by(path);
+  } catch (const Error&) {
+    return {};
   }
-  Names names;
-  if (dynamic.sh_type != SHT_DYNAMIC || !read(strings, header.e_shoff, dynamic.sh_link)) {
-    return names;
-  }
-  ElfW(Dyn) entry{};
-  for (size_t i = 0; read(entry, dynamic.sh_offset, i) && entry.d_tag != DT_NULL; ++i) {
-    if (entry.d_tag != DT_NEEDED) continue;
-    file.seekg(static_cast<std::streamoff>(strings.sh_offset + entry.d_un.d_val));
-    std::getline(file, names.emplace_back(), '\0');
-  }
-  return names;
-}
-
-void* loaded_copy(const std::string& file) {
-  return dlopen(file.c_str(), kLoadFlags | RTLD_NOLOAD);
 }
 
 /// What it links is first loaded from its own folder, since the dynamic linker would prefer another
@@ -108,11 +65,11 @@ void* load_with_neighbours(const fs::path& path, int depth = 0) {
   constexpr int kDeepest = 4;
   for (const std::string& name : depth < kDeepest ? needed_by(path) : Names()) {
     const fs::path neighbour = path.parent_path() / name;
-    if (is_file(neighbour) && loaded_copy(name) == nullptr) {
+    if (is_file(neighbour) && platform::loaded_library(name) == nullptr) {
       load_with_neighbours(neighbour, depth + 1);
     }
   }
-  return dlopen(path.c_str(), kLoadFlags);
+  return platform::open_library(path);
 }
 
 struct Source {
@@ -121,8 +78,8 @@ struct Source {
   bool operator==(const Source&) const = default;
 
   void* open() const {
-    if (kind == kProcess) return loaded_copy(file);
-    return kind == kPip ? load_with_neighbours(file) : dlopen(file.c_str(), kLoadFlags);
+    if (kind == kProcess) return platform::loaded_library(file);
+    return kind == kPip ? load_with_neighbours(file) : platform::open_library(file);
   }
 
   Kind kind;
@@ -165,7 +122,8 @@ Library::Library(const LibraryName& name, const Releases& releases,
     file_ = source.file;
     handle_ = source.open();
     if (handle_ == nullptr) {
-      if (source.kind != Source::kProcess) reasons += fmt::format("\n  {}", dlerror());
+      if (source.kind != Source::kProcess)
+        reasons += fmt::format("\n  {}", platform::library_failure());
       continue;
     }
     try {
@@ -185,25 +143,24 @@ Library::Library(const LibraryName& name, const Releases& releases,
 }
 
 Library::Library(std::string_view title, const std::string& file)
-    : title_(title), file_(file), handle_(dlopen(file.c_str(), kLoadFlags)) {
+    : title_(title), file_(file), handle_(platform::open_library(file)) {
   RL_CHECK(handle_ != nullptr,
            "cannot load {} ({}). Install it, or add its folder to LD_LIBRARY_PATH\n  {}", title,
-           file, dlerror());
+           file, platform::library_failure());
 }
 
 void* Library::find(const char* symbol) const {
-  void* const function = dlsym(handle_, symbol);
+  void* const function = platform::find_symbol(handle_, symbol);
   RL_CHECK(function != nullptr, "{} ({}) is too old: it lacks {}", title_, file_, symbol);
   return function;
 }
 
 void Library::load_parts(const std::string& pattern) const {
-  const link_map* map = nullptr;
-  RL_CHECK(dlinfo(handle_, RTLD_DI_LINKMAP, static_cast<void*>(&map)) == 0, "{}", dlerror());
-  for (const std::string& part : matches_in(fs::path(map->l_name).parent_path(), pattern)) {
-    RL_CHECK(
-        loaded_copy(fs::path(part).filename()) != nullptr || load_with_neighbours(part) != nullptr,
-        "cannot load a part of {}: {}", title_, dlerror());
+  const fs::path folder = fs::path(platform::path_of_library(handle_)).parent_path();
+  for (const std::string& part : platform::files_matching(folder, pattern)) {
+    RL_CHECK(platform::loaded_library(fs::path(part).filename()) != nullptr ||
+                 load_with_neighbours(part) != nullptr,
+             "cannot load a part of {}: {}", title_, platform::library_failure());
   }
 }
 

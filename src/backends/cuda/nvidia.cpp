@@ -1,7 +1,5 @@
 #include "backends/cuda/nvidia.h"
 
-#include <pthread.h>
-
 #include <algorithm>
 #include <string>
 #include <variant>
@@ -10,6 +8,7 @@
 #include "backends/cuda/library.h"
 #include "base/error.h"
 #include "base/large_stack.h"
+#include "base/platform/platform.h"
 
 namespace rl::cuda {
 namespace {
@@ -48,7 +47,7 @@ Driver start_driver() {
   RL_DRIVER_FUNCTIONS(RL_BIND)
   run_on_large_stack([&] { table.check(table.cuInit(0), "start the driver"); });
   table.check(table.cuDeviceGetCount(&table.device_count), "count the GPUs");
-  pthread_atfork(nullptr, nullptr, [] { forked = true; });
+  platform::on_fork(nullptr, nullptr, [] { forked = true; });
   return table;
 }
 

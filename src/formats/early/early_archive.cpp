@@ -1,11 +1,11 @@
 #include "formats/early/early_archive.h"
 
 #include <algorithm>
-#include <charconv>
 #include <set>
 
 #include "base/deadline.h"
 #include "base/limits.h"
+#include "base/numerals.h"
 #include "formats/conform.h"
 #include "formats/early/saved_calls.h"
 #include "prims/memory.h"
@@ -31,8 +31,7 @@ int64_t integer_in(const Json& value) {
   if (!value.is(Json::Kind::kString)) return value.as_int();
   const std::string_view text = value.as_string();
   int64_t number = 0;
-  const auto parsed = std::from_chars(text.data(), text.data() + text.size(), number);
-  RL_CHECK(parsed.ec == std::errc() && parsed.ptr == text.data() + text.size(),
+  RL_CHECK(is_number(text, number),
            "the file is damaged: its model.json has '{:.30}' where an integer belongs", text);
   return number;
 }
@@ -181,9 +180,8 @@ std::vector<std::string> EarlyArchive::definitions_in(std::string_view record_na
   RL_CHECK(code_bytes_ <= kMaxRecordBytes, "its code is past the limit of {} MiB",
            kMaxRecordBytes >> 20);
   RL_CHECK(
-      saved.starts_with(kVersion) && std::from_chars(saved.data() + kVersion.size(),
-                                                     saved.data() + saved.size(), operator_set_)
-                                             .ec == std::errc(),
+      saved.starts_with(kVersion) &&
+          scan_number(std::string_view(saved).substr(kVersion.size()), operator_set_).is_valid(),
       "the file is damaged: '{:.100}' does not start with its op_version_set", record_name);
   RL_CHECK(operator_set_ >= 0 && operator_set_ <= kNewestOperatorSet,
            "its code needs operator set {}, and model.json archives have only 0 and 1",

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <cctype>
-#include <charconv>
 
 #include "base/deadline.h"
 #include "base/error.h"
 #include "base/limits.h"
+#include "base/numerals.h"
 
 namespace rl::formats {
 namespace {
@@ -121,11 +121,10 @@ std::string with_constants_renumbered(std::string_view code,
       continue;
     }
     size_t number = 0;
-    const auto parsed =
-        std::from_chars(token.data() + kConstant.size(), token.data() + token.size(), number);
-    RL_CHECK(parsed.ec == std::errc(), "the file is damaged: '{:.40}' is not a constant", token);
+    const Numeral numeral = scan_number(token.substr(kConstant.size()), number);
+    RL_CHECK(numeral.is_valid(), "the file is damaged: '{:.40}' is not a constant", token);
     text += fmt::format("{}{}{}", kConstant, renumbered(number),
-                        token.substr(parsed.ptr - token.data()));
+                        token.substr(kConstant.size() + numeral.length));
   }
   return text;
 }

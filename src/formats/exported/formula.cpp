@@ -4,10 +4,10 @@
 
 #include <algorithm>
 #include <cctype>
-#include <charconv>
 #include <cmath>
 #include <utility>
 
+#include "base/numerals.h"
 #include "base/small_vector.h"
 
 namespace rl::exported {
@@ -160,9 +160,9 @@ class Formula::Parser {
 
   bool number() {
     double value = 0;
-    const auto [end, error] = std::from_chars(rest_.begin(), rest_.end(), value);
-    take(end - rest_.begin());
-    return error == std::errc() && add(Function::kAll, value);
+    const Numeral numeral = scan_number(rest_, value);
+    take(numeral.length);
+    return numeral.is_valid() && add(Function::kAll, value);
   }
 
   bool name(std::string_view first, int depth) {

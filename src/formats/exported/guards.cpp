@@ -3,10 +3,10 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
 #include "base/deadline.h"
+#include "base/numerals.h"
 #include "base/text.h"
 #include "values/compare.h"
 #include "values/format.h"
@@ -188,7 +188,7 @@ std::optional<size_t> Guards::variable_for(size_t input, Span<std::string_view> 
     measure.kind = kOffset;
   } else if (path.size() == 2 && (path[0] == "size" || path[0] == "shape" || path[0] == "stride")) {
     measure = {input, path[0] == "stride" ? kStride : kSize, -1};
-    std::from_chars(path[1].begin(), path[1].end(), measure.dim);
+    scan_number(path[1], measure.dim);
     if (measure.dim < 0 || measure.dim >= std::ssize(expected.sizes)) return std::nullopt;
   } else {
     return std::nullopt;

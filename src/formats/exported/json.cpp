@@ -3,23 +3,15 @@
 #include <rapidjson/error/en.h>
 #include <rapidjson/reader.h>
 
-#include <charconv>
 #include <vector>
 
 #include "base/error.h"
 #include "base/limits.h"
+#include "base/numerals.h"
 #include "base/pacer.h"
 
 namespace rl::exported {
-namespace {
-
-template <typename Number>
-bool read_number(std::string_view text, Number& number) {
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
-  return error == std::errc() && end == text.end();
-}
-
-}  // namespace
+namespace {}  // namespace
 
 const Json& Json::expect(bool holds, std::string_view what) const {
   RL_CHECK(holds, "the file is damaged: in its JSON, {} is not {}",
@@ -35,13 +27,13 @@ int64_t Json::as_int() const {
   // Python's bools are ints, and some are written where an int is declared.
   if (is(Kind::kTrue) || is(Kind::kFalse)) return as_bool() ? 1 : 0;
   int64_t number = 0;
-  expect(is(Kind::kNumber) && read_number(text(), number), "an integer of 64 bits");
+  expect(is(Kind::kNumber) && is_number(text(), number), "an integer of 64 bits");
   return number;
 }
 
 double Json::as_float() const {
   double number = 0;
-  expect(read_number(text(), number), "a number");
+  expect(is_number(text(), number), "a number");
   return number;
 }
 

@@ -1,8 +1,8 @@
 #include "formats/exported/listing.h"
 
 #include <algorithm>
-#include <charconv>
 
+#include "base/numerals.h"
 #include "values/format.h"
 
 namespace rl::exported {
@@ -17,7 +17,7 @@ std::optional<ir::Excerpt> read_frame(std::string_view frame) {
   if (end_of_file == frame.npos) return std::nullopt;
   ir::Excerpt excerpt{.file = std::string(frame.substr(0, end_of_file))};
   frame.remove_prefix(end_of_file + kAfterFile.size());
-  std::from_chars(frame.begin(), frame.end(), excerpt.line);
+  scan_number(frame, excerpt.line);
   frame.remove_prefix(std::min(frame.find_first_not_of(" \n", frame.find('\n')), frame.size()));
   excerpt.text = frame.substr(0, frame.find('\n'));
   excerpt.end = excerpt.text.size();

@@ -161,8 +161,7 @@ class PackageReader {
   Value read_pickled(const ZipEntry& entry) const {
     if (entry.size == 0) return {};
     const Ref<Storage> bytes = zip_.read_storage(entry);
-    return unpickle({reinterpret_cast<const char*>(bytes->data()), bytes->bytes()},
-                    folder_.restores_devices());
+    return unpickle(bytes->contents(), folder_.restores_devices());
   }
 
   Value read_listed(const Json& listed, const std::string& folder) {

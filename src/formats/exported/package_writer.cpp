@@ -127,7 +127,7 @@ class PackageWriter {
     name = fmt::format("{}_{}", part == Part::kWeights ? "weight" : "tensor", storage_count_++);
     const Ref<Storage> storage = prims::storage_on(tensor.state().storage, kCpu);
     prims::finish_pending_work();
-    add(folder + name, {reinterpret_cast<const char*>(storage->data()), storage->bytes()});
+    add(folder + name, storage->contents());
     return name;
   }
 

@@ -1,10 +1,10 @@
 #include "formats/exported/program.h"
 
 #include <algorithm>
-#include <charconv>
 
 #include "base/deadline.h"
 #include "base/limits.h"
+#include "base/numerals.h"
 #include "ops/operator.h"
 #include "values/compare.h"
 
@@ -180,7 +180,7 @@ void check_saved_factors(const Program& program) {
   const Json* release = program.root.find("torch_version");
   const std::string_view text = release != nullptr ? release->as_string() : "";
   int minor = 0;
-  if (text.starts_with("2.")) std::from_chars(text.begin() + 2, text.end(), minor);
+  if (text.starts_with("2.")) scan_number(text.substr(2), minor);
   if (minor >= 13 || text.starts_with("3.")) return;
   bool factors = false;
   for_each_node(program.graph, [&](const Node& node) {

@@ -1,8 +1,8 @@
 #include "formats/exported/signature.h"
 
 #include <algorithm>
-#include <charconv>
 
+#include "base/numerals.h"
 #include "base/text.h"
 #include "formats/conform.h"
 #include "values/compare.h"
@@ -13,7 +13,7 @@ namespace {
 
 std::optional<size_t> index_in(std::string_view digits, size_t count) {
   size_t index = count;
-  std::from_chars(digits.begin(), digits.end(), index);
+  scan_number(digits, index);
   return index < count ? std::optional(index) : std::nullopt;
 }
 

@@ -353,8 +353,7 @@ void write_pickled(const Pickled& pickled, std::string_view name, ZipWriter& zip
     Deadline::check();
     const Ref<Storage> storage = prims::storage_on(pickled.storages[key], kCpu);
     prims::finish_pending_work();
-    zip.add(fmt::format("{}/{}", name, key),
-            {reinterpret_cast<const char*>(storage->data()), storage->bytes()});
+    zip.add(fmt::format("{}/{}", name, key), storage->contents());
   }
 }
 

@@ -17,7 +17,7 @@ struct SavedStorage {
   std::string_view key;
   DType dtype;
   Device device;
-  size_t bytes;
+  uint64_t bytes;
 };
 
 /// Gives the storage in host memory, and the same one whenever the key is the same.

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <cctype>
-#include <charconv>
 
 #include "base/large_stack.h"
 #include "base/limits.h"
+#include "base/numerals.h"
 #include "formats/conform.h"
 
 namespace rl::formats {
@@ -14,9 +14,9 @@ namespace {
 /// Whether all of `text` is one number, which then is in `number`.
 template <typename Number, typename... Base>
 bool parse_number(std::string_view text, Number& number, Base... base) {
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), number, base...);
-  if (error == std::errc::invalid_argument || end != text.end()) return false;
-  RL_CHECK(error == std::errc(), "the number {} is out of range", text);
+  const Numeral numeral = scan_number(text, number, base...);
+  if (text.empty() || numeral.length != text.size()) return false;
+  RL_CHECK(numeral.fits, "the number {} is out of range", text);
   return true;
 }
 
@@ -33,9 +33,10 @@ std::optional<Value> parse_complex(std::string_view word) {
   double real = 0;
   double imaginary = 0;
   if (parse_number(word, imaginary)) return Value(Scalar::complex(0, imaginary));
-  const auto [sign, error] = std::from_chars(word.begin(), word.end(), real);
-  if (error != std::errc() || (*sign != '+' && *sign != '-')) return std::nullopt;
-  if (!parse_number({sign + (*sign == '+' ? 1 : 0), word.end()}, imaginary)) return std::nullopt;
+  const Numeral first = scan_number(word, real);
+  word.remove_prefix(first.length);
+  if (!first.is_valid() || !(word.starts_with('+') || word.starts_with('-'))) return std::nullopt;
+  if (!parse_number(word.substr(word.starts_with('+') ? 1 : 0), imaginary)) return std::nullopt;
   return Value(Scalar::complex(real, imaginary));
 }
 

@@ -24,7 +24,7 @@ Tensor read_raw(const InputFile& file, uint64_t offset, DType dtype, Ints sizes)
 void write_raw(const Tensor& tensor, OutputFile& file) {
   const Tensor elements = prims::read_on_host(tensor, "write its elements");
   if (elements.numel() == 0) return;
-  file.write({elements.data<char>(), raw_size(elements.dtype(), elements.sizes())});
+  file.write({elements.data<char>(), addressable(raw_size(elements.dtype(), elements.sizes()))});
 }
 
 }  // namespace rl::formats

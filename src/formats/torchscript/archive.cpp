@@ -1,7 +1,7 @@
 #include "formats/torchscript/archive.h"
+#include "base/numerals.h"
 
 #include <algorithm>
-#include <charconv>
 
 namespace rl::formats {
 namespace {
@@ -84,8 +84,7 @@ int64_t read_version(const TorchFolder& archive) {
   if (!text) text = archive.read("version");
   RL_CHECK(text, "the file is damaged: it has no version record");
   int64_t version = 0;
-  const auto parsed = std::from_chars(text->data(), text->data() + text->size(), version);
-  RL_CHECK(parsed.ec == std::errc() && version >= 1,
+  RL_CHECK(scan_number(*text, version).is_valid() && version >= 1,
            "the file is damaged: its version record holds no version number");
   RL_CHECK(version <= kNewestVersion,
            "the archive has format version {}, and this rushlight reads versions up to {}. Use a "

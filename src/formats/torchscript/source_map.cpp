@@ -1,10 +1,10 @@
 #include "formats/torchscript/source_map.h"
 
 #include <algorithm>
-#include <charconv>
 
 #include "base/error.h"
 #include "base/limits.h"
+#include "base/numerals.h"
 #include "formats/pickle/pickle_parser.h"
 
 namespace rl::formats {
@@ -24,8 +24,8 @@ std::optional<Frame> parse_frame(std::string_view text) {
   const size_t open = close == text.npos ? close : text.rfind('(', close);
   if (open == text.npos) return std::nullopt;
   Frame frame{text.substr(0, open)};
-  const auto [end, error] = std::from_chars(&text[open + 1], &text[close], frame.line);
-  return error == std::errc() && end == &text[close] ? std::optional(frame) : std::nullopt;
+  return is_number(text.substr(open + 1, close - open - 1), frame.line) ? std::optional(frame)
+                                                                        : std::nullopt;
 }
 
 /// Tracing records a Python stack in place of source. Its innermost frame outside PyTorch is the
@@ -64,7 +64,7 @@ struct SourceMap::Table {
             : Span<Item>(item.as(Kind::kCall).arguments.as_tuple(1)[0].as(Kind::kList).items);
     std::string text;
     for (const Item& index : indices) {
-      const auto at = static_cast<size_t>(index.as_int());
+      const auto at = static_cast<uint64_t>(index.as_int());
       RL_CHECK(at < strings.size() && text.size() < kMaxRecordBytes, "malformed debug record");
       text += strings[at].as_text();
     }

@@ -1,9 +1,9 @@
 #include "frontend/syntax/literals.h"
 
-#include <charconv>
 #include <cmath>
 #include <limits>
 
+#include "base/numerals.h"
 #include "frontend/diagnostics.h"
 #include "frontend/syntax/characters.h"
 
@@ -21,13 +21,8 @@ int base_of(std::string_view digits) {
 
 double real_value(std::string_view digits) {
   double value = 0;
-  if (std::from_chars(digits.begin(), digits.end(), value).ec == std::errc()) return value;
-  // Past the range of a double, where a wider type still tells tiny from huge.
-  long double wide = 0;
-  if (std::from_chars(digits.begin(), digits.end(), wide).ec != std::errc()) {
-    wide = digits.find('-') == std::string_view::npos ? HUGE_VALL : 0;
-  }
-  return wide > 1 ? HUGE_VAL : static_cast<double>(wide);
+  scan_number(digits, value);
+  return value;
 }
 
 void append_utf8(uint32_t code, std::string& text) {
@@ -56,8 +51,8 @@ size_t decode_escape(std::string_view rest, Location location, bool as_bytes, st
   }
   const std::string_view digits = rest.substr(is_octal ? 0 : 1, width);
   uint32_t code = 0;
-  const char* end = std::from_chars(digits.begin(), digits.end(), code, is_octal ? 8 : 16).ptr;
-  if ((!is_octal && static_cast<size_t>(end - digits.begin()) != width) || code > 0x10FFFF) {
+  const size_t length = scan_number(digits, code, is_octal ? 8 : 16).length;
+  if ((!is_octal && length != width) || code > 0x10FFFF) {
     fail_at(location, "'\\{}' must be followed by {} hexadecimal digits of a character", c, width);
   }
   if (as_bytes && width <= 3) {
@@ -65,7 +60,7 @@ size_t decode_escape(std::string_view rest, Location location, bool as_bytes, st
   } else {
     append_utf8(code, text);
   }
-  return end - rest.begin();
+  return length + (is_octal ? 0 : 1);
 }
 
 }  // namespace
@@ -81,12 +76,12 @@ Scalar number_value(const Expr& literal, bool negated) {
   }
   if (base != 10) digits.remove_prefix(2);
   uint64_t magnitude = 0;
-  const auto [end, problem] = std::from_chars(digits.begin(), digits.end(), magnitude, base);
-  if (digits.empty() || end != digits.end()) {
+  const Numeral numeral = scan_number(digits, magnitude, base);
+  if (digits.empty() || numeral.length != digits.size()) {
     fail_at(literal.location, "'{}' is not a number", literal.text);
   }
   const uint64_t largest = uint64_t{std::numeric_limits<int64_t>::max()} + (negated ? 1 : 0);
-  if (problem != std::errc() || magnitude > largest) {
+  if (!numeral.fits || magnitude > largest) {
     fail_at(literal.location, "this number does not fit in the 64 bits of an int");
   }
   return static_cast<int64_t>(negated ? 0 - magnitude : magnitude);

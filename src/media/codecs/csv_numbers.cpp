@@ -1,8 +1,8 @@
 #include "media/codecs/csv_numbers.h"
+#include "base/numerals.h"
 
 #include <algorithm>
 #include <cctype>
-#include <charconv>
 #include <string>
 
 namespace rushlight::media {
@@ -47,8 +47,7 @@ bool take_whole_part(std::string_view& cell, char decimal, std::string& plain) {
 template <typename Number>
 std::optional<Number> parse_whole_text(std::string_view text) {
   Number number = 0;
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
-  return error == std::errc() && end == text.end() ? std::optional(number) : std::nullopt;
+  return rl::is_number(text, number) ? std::optional(number) : std::nullopt;
 }
 
 std::optional<CellNumber> parse_plain(std::string_view text) {

@@ -2,10 +2,10 @@
 #include <rapidjson/reader.h>
 
 #include <algorithm>
-#include <charconv>
 #include <set>
 
 #include "base/limits.h"
+#include "base/numerals.h"
 #include "base/pacer.h"
 #include "media/codecs/json.h"
 #include "media/codecs/text.h"
@@ -55,9 +55,7 @@ class ValueBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Valu
   template <typename Number>
   static Number number(std::string_view word) {
     Number value = 0;
-    const auto [end, error] = std::from_chars(word.begin(), word.end(), value);
-    RL_CHECK(error == std::errc() && end == word.end(), "the number {:.40} does not fit 64 bits",
-             word);
+    RL_CHECK(rl::is_number(word, value), "the number {:.40} does not fit 64 bits", word);
     return value;
   }
 

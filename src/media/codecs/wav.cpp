@@ -55,7 +55,7 @@ WavFormat read_wav_format(RiffReader fields) {
                format.encoding == kMuLaw,
            "the WAV sound is compressed (format {:#06x}). Convert it to PCM", format.encoding);
   RL_CHECK(format.channels > 0 && format.rate > 0 && format.rate <= kMostSampleRate &&
-               frame_bytes == format.channels * format.sample_bytes,
+               frame_bytes == format.channels * uint64_t{format.sample_bytes},
            "the WAV sound is damaged: it claims {} channels of {} bytes in frames of {}, at {} Hz",
            format.channels, format.sample_bytes, frame_bytes, format.rate);
   return format;
@@ -205,7 +205,7 @@ void write_wav(const Value& result, int64_t rate, rl::formats::OutputFile& file)
   std::string header = "RIFF";
   append<uint32_t>(header, total);
   file.write(header + chunks);
-  file.write({static_cast<const char*>(frames.data()), bytes});
+  file.write({static_cast<const char*>(frames.data()), rl::addressable(bytes)});
   file.write(std::string(bytes % 2, '\0'));
 }
 

@@ -2,6 +2,7 @@
 #include <numbers>
 #include <numeric>
 
+#include "base/memory.h"
 #include "base/pacer.h"
 #include "media/codecs/wav.h"
 #include "media/notation/steps.h"
@@ -18,7 +19,7 @@ class Resampler {
         to_(to_rate / std::gcd(from_rate, to_rate)),
         cutoff_(kRolloff * static_cast<double>(std::min(from_, to_)) / static_cast<double>(from_)),
         reach_(static_cast<int64_t>(std::ceil(kZeroCrossings / cutoff_))),
-        weights_(to_ * taps()) {
+        weights_(rl::addressable(to_ * taps())) {
     for (int64_t i = 0; i < to_ * taps(); ++i) {
       pacer_.count();
       const double late = static_cast<double>(i / taps() * from_ % to_) / static_cast<double>(to_);

@@ -40,13 +40,20 @@ int64_t arange_length(Number start, Number end, Number step, bool is_whole) {
   const double to = end.to_double();
   const double by = step.to_double();
   RL_CHECK(by != 0, "the step of a range must not be zero");
-  RL_CHECK(std::isfinite(from) && std::isfinite(to) && (by > 0 ? from <= to : from >= to),
+  const auto is_in_order = [&](auto first, auto last) {
+    return by > 0 ? first <= last : first >= last;
+  };
+  RL_CHECK(std::isfinite(from) && std::isfinite(to) &&
+               (is_whole ? is_in_order(start.to_int(), end.to_int()) : is_in_order(from, to)),
            "a range cannot go from {} to {} with a step of {}", from, to, by);
   double length = std::ceil((to - from) / by);
   if (is_whole) {
-    const __int128 stride = step.to_int();
-    const __int128 distance = static_cast<__int128>(end.to_int()) - start.to_int();
-    const __int128 count = (distance + stride - (by > 0 ? 1 : -1)) / stride;
+    // Unsigned, since the distance may need all 64 bits.
+    const auto [low, high] = std::minmax({start.to_int(), end.to_int()});
+    const uint64_t distance = static_cast<uint64_t>(high) - static_cast<uint64_t>(low);
+    const auto signed_stride = static_cast<uint64_t>(step.to_int());
+    const uint64_t stride = by > 0 ? signed_stride : -signed_stride;
+    const uint64_t count = distance / stride + (distance % stride != 0 ? 1 : 0);
     length = static_cast<double>(count);
   }
   RL_CHECK(length >= 0 && length < 0x1p63, "a range of {} elements overflows", length);

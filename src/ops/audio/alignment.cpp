@@ -38,7 +38,7 @@ void align(const T* scores, int64_t frames, int64_t classes, const Spelling& spe
            int64_t* path) {
   constexpr T kNever = -std::numeric_limits<T>::infinity();
   const int64_t states = std::ssize(spelling.labels);
-  PooledVector<uint8_t> steps(checked_mul(frames, states));
+  PooledVector<uint8_t> steps(addressable(checked_mul(frames, states)));
   // Each has two states before the first, which are never reached.
   PooledVector<T> before(states + 2, kNever);
   PooledVector<T> now(states + 2, kNever);

@@ -1,5 +1,5 @@
-#include <charconv>
 
+#include "base/numerals.h"
 #include "ops/builtin/families.h"
 #include "ops/builtin/numbers.h"
 #include "tensor/element.h"
@@ -16,10 +16,9 @@ Number parse(std::string_view text, std::string_view complaint) {
   digits.remove_prefix(std::min(digits.size(), digits.find_first_not_of(kBlanks)));
   if (digits.starts_with('+') && !digits.starts_with("+-")) digits.remove_prefix(1);
   Number number = 0;
-  const auto [end, error] = std::from_chars(digits.begin(), digits.end(), number);
-  RL_CHECK(error != std::errc::result_out_of_range, "OverflowError: {} does not fit in 64 bits",
-           quoted(text));
-  RL_CHECK(error == std::errc() && end == digits.end(), "ValueError: {}: {}", complaint,
+  const Numeral numeral = scan_number(digits, number);
+  RL_CHECK(numeral.fits, "OverflowError: {} does not fit in 64 bits", quoted(text));
+  RL_CHECK(!digits.empty() && numeral.length == digits.size(), "ValueError: {}: {}", complaint,
            quoted(text));
   return number;
 }

@@ -6,6 +6,7 @@
 
 #include "ops/builtin/families.h"
 #include "ops/builtin/numbers.h"
+#include "ops/special/scalars.h"
 
 // Python's `math` and `cmath`. As in C, an argument outside the domain gives NaN and no error.
 namespace rl::ops::builtin {
@@ -42,12 +43,6 @@ void add_binary_function(Registry& registry, std::string_view name, Function) {
   registry.add("{0}.Scalar_Scalar(Scalar a, Scalar b) -> float", {name}, on_real_scalars<Function>);
 }
 
-/// std::lgamma writes a global, which concurrent calls would race on.
-double log_gamma(double a) {
-  int sign = 0;
-  return lgamma_r(a, &sign);
-}
-
 void declare_unary_math(Registry& registry) {
   add_complex_function(registry, "sqrt", [](auto a) { return std::sqrt(a); });
   add_complex_function(registry, "exp", [](auto a) { return std::exp(a); });
@@ -71,7 +66,7 @@ void declare_unary_math(Registry& registry) {
   add_real_function(registry, "erf", [](double a) { return std::erf(a); });
   add_real_function(registry, "erfc", [](double a) { return std::erfc(a); });
   add_real_function(registry, "gamma", [](double a) { return std::tgamma(a); });
-  add_real_function(registry, "lgamma", [](double a) { return log_gamma(a); });
+  add_real_function(registry, "lgamma", [](double a) { return special::scalar::log_gamma(a); });
   add_real_function(registry, "fabs", [](double a) { return std::abs(a); });
   add_real_function(registry, "round", [](double a) { return std::nearbyint(a); });
   add_real_function(registry, "degrees", [](double a) { return (180 / std::numbers::pi) * a; });

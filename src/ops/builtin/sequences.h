@@ -14,7 +14,7 @@ int64_t range_length(int64_t start, int64_t stop, int64_t step);
 
 /// The position that `index`, which may count from the end, names in a "list" or a "string".
 inline size_t checked_position(int64_t index, size_t size, std::string_view kind) {
-  const size_t position = index < 0 ? size + index : index;
+  const uint64_t position = index < 0 ? uint64_t{size} + index : index;
   RL_CHECK(position < size, "IndexError: {} index out of range: {}, with a length of {}", kind,
            index, size);
   return position;

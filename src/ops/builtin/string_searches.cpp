@@ -1,6 +1,6 @@
 #include <algorithm>
-#include <cstring>
 
+#include "base/memory.h"
 #include "ops/builtin/families.h"
 #include "ops/builtin/sequences.h"
 #include "values/format.h"
@@ -16,19 +16,38 @@ using Search = size_t (*)(Text text, Text part);
 
 constexpr size_t kAbsent = Text::npos;
 
-/// Linear in the worst case, which string_view::find is not.
-size_t find_first(Text text, Text part) {
-  const void* found = memmem(text.data(), text.size(), part.data(), part.size());
-  return found == nullptr ? kAbsent : static_cast<const char*>(found) - text.data();
+/// With a longer part, the searches of a string_view could take quadratic time.
+constexpr size_t kShortPart = 16;
+
+/// How many bytes are read to the end of the first match, by Knuth, Morris and Pratt's method.
+template <typename Bytes>
+size_t end_of_match(Bytes text, size_t text_size, Bytes part, size_t part_size) {
+  if (part_size > text_size) return kAbsent;
+  // For each start of the part, the longest shorter one that ends it too.
+  const Scratch<size_t> borders(part_size);
+  const auto extended = [&](size_t matched, char next) {
+    while (matched > 0 && part[matched] != next) matched = borders[matched - 1];
+    return matched + (part[matched] == next ? 1 : 0);
+  };
+  borders[0] = 0;
+  for (size_t i = 1; i < part_size; ++i) borders[i] = extended(borders[i - 1], part[i]);
+  for (size_t i = 0, matched = 0; i < text_size;) {
+    matched = extended(matched, text[i++]);
+    if (matched == part_size) return i;
+  }
+  return kAbsent;
 }
 
-std::string reversed(Text text) { return {text.rbegin(), text.rend()}; }
+size_t find_first(Text text, Text part) {
+  if (part.size() <= kShortPart) return text.find(part);
+  const size_t end = end_of_match(text.begin(), text.size(), part.begin(), part.size());
+  return end == kAbsent ? kAbsent : end - part.size();
+}
 
 size_t find_last(Text text, Text part) {
-  constexpr size_t kShortPart = 16;
   if (part.size() <= kShortPart) return text.rfind(part);
-  const size_t found = find_first(reversed(text), reversed(part));
-  return found == kAbsent ? kAbsent : text.size() - found - part.size();
+  const size_t end = end_of_match(text.rbegin(), text.size(), part.rbegin(), part.size());
+  return end == kAbsent ? kAbsent : text.size() - end;
 }
 
 /// The bytes that a method's `start` and `end` choose. In TorchScript an `end` of -1 is the
@@ -113,6 +132,8 @@ Ref<List> split_text(Text text, std::optional<Text> separator, int64_t most) {
   for (const Text piece : cut(text, *separator, most)) list->items.push_back(std::string(piece));
   return list;
 }
+
+std::string reversed(Text text) { return {text.rbegin(), text.rend()}; }
 
 Ref<List> split_from_end(Text text, Text separator, int64_t most) {
   check_separator(separator);

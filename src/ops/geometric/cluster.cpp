@@ -3,6 +3,7 @@
 #include <cmath>
 #include <limits>
 
+#include "base/checked.h"
 #include "base/thread_pool.h"
 #include "ops/aten/elementwise.h"
 #include "ops/aten/joining.h"
@@ -124,7 +125,7 @@ Tensor radius(const Tensor& x, const Tensor& y, const OptionalTensor& x_offsets,
               const OptionalTensor& y_offsets, double reach, int64_t most, int64_t /*workers*/,
               bool skips_own_index) {
   const HostWork host({x, y});
-  const Question question{reach, static_cast<size_t>(most), skips_own_index, x.device().is_cuda()};
+  const Question question{reach, at_most_size_max(most), skips_own_index, x.device().is_cuda()};
   return host.result(neighbours(host, x, y, x_offsets, y_offsets, question), DType::kInt64);
 }
 
@@ -137,7 +138,7 @@ Tensor knn(const Tensor& x, const Tensor& y, const OptionalTensor& x_offsets,
     return by_cosine ? div(points, vector_norm(points, 2, {-1}, true)) : points;
   };
   return host.result(neighbours(host, prepared(x), prepared(y), x_offsets, y_offsets,
-                                {.radius = {}, .most = static_cast<size_t>(count)}),
+                                {.radius = {}, .most = at_most_size_max(count)}),
                      DType::kInt64);
 }
 
@@ -160,7 +161,7 @@ void choose_farthest(const T* axes, int64_t stride, int64_t width, int64_t count
                      std::span<int64_t> chosen) {
   constexpr int64_t kLanes = 16;
   const int64_t padded = (count + kLanes - 1) / kLanes * kLanes;
-  PooledVector<T> cloud(width * padded);
+  PooledVector<T> cloud(addressable(width * padded));
   for (int64_t axis = 0; axis < width; ++axis)
     std::copy_n(axes + axis * stride, count, cloud.data() + axis * padded);
   PooledVector<T> nearest(padded, -1);

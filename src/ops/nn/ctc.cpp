@@ -59,7 +59,7 @@ class Alignments {
   Table sweep(bool from_end) const {
     const int64_t count = states_.size();
     const auto label = [&](int64_t s) { return states_[from_end ? count - 1 - s : s]; };
-    Table table(checked_mul(steps_, count));
+    Table table(addressable(checked_mul(steps_, count)));
     for (int64_t t = 0; t < steps_; ++t) {
       Deadline::check();
       const double* scores = scores_ + (from_end ? steps_ - 1 - t : t) * pitch_;

@@ -17,7 +17,7 @@ CellState lstm_state(Span<Tensor> states) {
 size_t Network::check() const {
   for (const Tensor* state : {&initial.hidden, &initial.cell}) {
     RL_CHECK(!state->defined() || (state->dim() == 3 && layers > 0 &&
-                                   static_cast<size_t>(state->size(0)) == layers * directions()),
+                                   static_cast<uint64_t>(state->size(0)) == layers * directions()),
              "expected a 3D hidden state for {} layer(s) in {} direction(s), but got {}", layers,
              directions(), describe(*state));
   }

@@ -13,7 +13,7 @@ struct Network {
   Sweep run_padded(const Tensor& input, bool batch_first) const;
   /// Returns how many parameters each direction of each layer has.
   size_t check() const;
-  size_t directions() const { return is_bidirectional ? 2 : 1; }
+  uint64_t directions() const { return is_bidirectional ? 2 : 1; }
 
   Cell cell;
   CellState initial;

@@ -23,7 +23,7 @@ Dims suggested_strides(const Tensor& tensor) {
 /// Float32 scales or zero points that broadcast against `tensor`.
 Tensor spread_over(const Tensor& tensor, const Quantizer& quantizer, Span<double> numbers) {
   if (quantizer.is_per_tensor()) return prims::full({}, numbers[0], DType::kFloat32, kCpu);
-  RL_CHECK(static_cast<size_t>(tensor.size(quantizer.axis)) == numbers.size(),
+  RL_CHECK(static_cast<uint64_t>(tensor.size(quantizer.axis)) == numbers.size(),
            "{} scales do not suit dimension {} of {}", numbers.size(), quantizer.axis,
            describe(tensor));
   return along_dim(as_vector(numbers, DType::kFloat32, tensor.device()), quantizer.axis,

@@ -66,7 +66,8 @@ Tensor times_dense(const Entries& matrix, int64_t dim, const Tensor& dense) {
 
 /// The pairs of entries that meet in a product of two patterns, and the entry that each goes to.
 struct Meetings {
-  Meetings(const Pattern& left, const Pattern& right) : marks(right.extents[1] / 64 + 1) {
+  Meetings(const Pattern& left, const Pattern& right)
+      : marks(addressable(right.extents[1] / 64 + 1)) {
     const Lines& left_lines = lines_of(left, 0);
     const Lines& right_lines = lines_of(right, 0);
     const Ints left_offsets = ints_of(left_lines.offsets);
@@ -80,9 +81,9 @@ struct Meetings {
     auto* next_left = in_left.data<int64_t>();
     auto* next_right = in_right.data<int64_t>();
     auto* next_slot = slots.data<int64_t>();
-    Positions slot_of_column(right.extents[1]);
-    rows.reserve(count);
-    columns.reserve(count);
+    Positions slot_of_column(addressable(right.extents[1]));
+    rows.reserve(addressable(count));
+    columns.reserve(addressable(count));
     Pacer pacer;
     for (int64_t row = 0; row < left.extents[0]; ++row) {
       int64_t* const first_slot = next_slot;

@@ -1,6 +1,8 @@
 #include "ops/special/scalars.h"
 
+#include <array>
 #include <cmath>
+#include <complex>
 #include <numbers>
 #include <unsupported/Eigen/SpecialFunctions>
 
@@ -36,7 +38,29 @@ double incomplete_gamma(double a, double x, bool is_upper) {
   return is_upper ? Eigen::numext::igammac(a, x) : Eigen::numext::igamma(a, x);
 }
 
+/// The integral over u > 0 of exp(-w u^2) cos(u^3 / (3 size^(3/4))), by the trapezoidal rule, where
+/// w is 1 or exp(i pi / 6).
+std::complex<double> airy_integral(double size, bool is_turned) {
+  static constexpr double kStep = 0.125;
+  constexpr int kPoints = 54;
+  using Weights = std::array<std::complex<double>, kPoints>;
+  const auto weights_for = [](double angle) {
+    Weights weights{kStep / 2};
+    for (int i = 1; i < kPoints; ++i) {
+      weights[i] = kStep * std::exp(-std::polar(i * i * kStep * kStep, angle));
+    }
+    return weights;
+  };
+  static const Weights weights[] = {weights_for(0), weights_for(pi / 6)};
+  const double rate = kStep * kStep * kStep / (3 * std::pow(size, 0.75));
+  std::complex<double> sum;
+  for (int i = kPoints; i-- > 0;) sum += weights[is_turned][i] * std::cos(rate * (i * i * i));
+  return sum;
+}
+
 }  // namespace
+
+double log_gamma(double x) { return Eigen::numext::lgamma(x); }
 
 double polygamma(double order, double x) {
   if (order == 1 && x == HUGE_VAL) return 0;
@@ -57,8 +81,8 @@ double zeta(double x, double q) {
 double igamma(double a, double x) { return incomplete_gamma(a, x, false); }
 double igammac(double a, double x) { return incomplete_gamma(a, x, true); }
 
-/// The power series where little of it cancels (DLMF 9.4.1), and else in terms of Bessel functions
-/// of order 1/3 (DLMF 9.6).
+/// The power series where little of it cancels (DLMF 9.4.1), and else an integral (DLMF 9.5.7),
+/// which reaches negative numbers by way of complex ones (DLMF 9.2.14).
 double airy_ai(double x) {
   if (x > -3 && x < 2) {
     const double cube = x * x * x;
@@ -76,16 +100,15 @@ double airy_ai(double x) {
   const double size = std::abs(x);
   const double phase = 2 * size * std::sqrt(size) / 3;
   if (!std::isfinite(phase)) return x > 0 && std::isfinite(x) ? 0 : NAN;
-  if (x > 0) return phase > 750 ? 0 : std::sqrt(x / 3) / pi * std::cyl_bessel_k(1.0 / 3, phase);
-  return std::sqrt(size) / 2 *
-         (std::cyl_bessel_j(1.0 / 3, phase) -
-          std::cyl_neumann(1.0 / 3, phase) * std::numbers::inv_sqrt3);
+  const std::complex<double> integral = airy_integral(size, x < 0) / (pi * std::pow(size, 0.25));
+  if (x > 0) return std::exp(-phase) * integral.real();
+  return (integral * std::polar(2.0, pi / 3) * std::polar(1.0, -phase)).real();
 }
 
-double bessel_j0(double x) { return std::isinf(x) ? NAN : ::j0(x); }
-double bessel_j1(double x) { return std::isinf(x) ? NAN : ::j1(x); }
-double bessel_y0(double x) { return std::isinf(x) ? NAN : ::y0(x); }
-double bessel_y1(double x) { return std::isinf(x) ? NAN : ::y1(x); }
+double bessel_j0(double x) { return std::isinf(x) ? NAN : Eigen::numext::bessel_j0(x); }
+double bessel_j1(double x) { return std::isinf(x) ? NAN : Eigen::numext::bessel_j1(x); }
+double bessel_y0(double x) { return x < 0 || std::isinf(x) ? NAN : Eigen::numext::bessel_y0(x); }
+double bessel_y1(double x) { return x < 0 || std::isinf(x) ? NAN : Eigen::numext::bessel_y1(x); }
 double i0e(double x) { return Eigen::numext::bessel_i0e(x); }
 double k0(double x) { return x < 0 ? NAN : Eigen::numext::bessel_k0(x); }
 double k0e(double x) { return x < 0 ? NAN : Eigen::numext::bessel_k0e(x); }

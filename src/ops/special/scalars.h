@@ -3,6 +3,8 @@
 // Special functions of doubles, with PyTorch's values at poles and outside their domains.
 namespace rl::ops::special::scalar {
 
+/// Where std::lgamma writes a global, which concurrent calls would race on, this does not.
+double log_gamma(double x);
 /// The derivative of lgamma of this order plus one, from order 1 on.
 double polygamma(double order, double x);
 /// Hurwitz's.

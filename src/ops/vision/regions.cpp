@@ -78,7 +78,7 @@ Covers<T> sampled_covers(const RegionPooling& pooling, T from, T to, int64_t bin
   const T extent = pooling.is_aligned ? (to - shift) - start : std::max<T>(to - start, 1);
   const T bin = extent / static_cast<T>(bins);
   const int64_t samples = whole_number(pooling.samples > 0 ? pooling.samples : std::ceil(bin));
-  Covers<T> covers(bins);
+  Covers<T> covers(addressable(bins));
   for (int64_t i = 0; i < bins; ++i) {
     Deadline::check();
     covers[i].count = static_cast<T>(samples);
@@ -101,7 +101,7 @@ Covers<T> pixel_covers(const RegionPooling& pooling, T from, T to, int64_t bins,
   const int64_t start = whole_number(std::round(from));
   const int64_t extent = std::max<int64_t>(whole_number(std::round(to)) - start + 1 - omitted, 1);
   const T bin = static_cast<T>(extent) / static_cast<T>(bins);
-  Covers<T> covers(bins);
+  Covers<T> covers(addressable(bins));
   for (int64_t i = 0; i < bins; ++i) {
     const int64_t first = std::max<int64_t>(start + std::floor(i * bin), 0);
     const int64_t end = std::min<int64_t>(start + std::ceil((i + 1) * bin), length - omitted);

@@ -69,7 +69,7 @@ class Conditions {
     /// kNone for a constant, which must be the very same tensor.
     uint32_t port;
     int64_t offset;
-    size_t storage_bytes;
+    uint64_t storage_bytes;
     Dims sizes;
     Dims strides;
     Ref<const RefCounted> encoding;

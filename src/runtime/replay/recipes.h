@@ -46,7 +46,7 @@ class Recipes {
     Ref<Storage> constant;
   };
   struct NewStorage {
-    size_t bytes;
+    uint64_t bytes;
     Device device;
   };
 

@@ -10,6 +10,7 @@
 #include "base/cores.h"
 #include "base/deadline.h"
 #include "base/large_stack.h"
+#include "base/platform/linux/linux.h"
 #include "base/small_vector.h"
 #include "base/text.h"
 #include "base/thread_pool.h"
@@ -178,14 +179,14 @@ TEST(Cores, TheTightestQuotaOfNestedCgroupsCounts) {
   write("proc/self/mountinfo",
         "1 0 0:1 /pods /v1 rw shared:1 - cgroup cgroup rw,cpu,cpuacct\n"
         "2 0 0:2 / /v2 rw - cgroup2 cgroup2 rw\n");
-  EXPECT_EQ(cgroup_cores(root), 0);
+  EXPECT_EQ(platform::cgroup_cores(root), 0);
   set_quota("v1", "800000");
   set_quota("v1/a", "250000");
   set_quota("v1/a/b", "-1");
   write("v2/unit/cpu.max", "max 100000");
-  EXPECT_EQ(cgroup_cores(root), 3);
+  EXPECT_EQ(platform::cgroup_cores(root), 3);
   write("v2/cpu.max", "200000 100000");
-  EXPECT_EQ(cgroup_cores(root), 2);
+  EXPECT_EQ(platform::cgroup_cores(root), 2);
   std::filesystem::remove_all(root);
 }
 

@@ -330,7 +330,8 @@ class TileCompiler {
   bool extend_chain(size_t node, Span<uint16_t> operands) {
     if (body_.empty() || body_.back().link_count == 0) return false;
     const Value& carried = values_[chained_];
-    if (carried.uses != std::count(operands.begin(), operands.end(), chained_)) return false;
+    if (std::cmp_not_equal(carried.uses, std::count(operands.begin(), operands.end(), chained_)))
+      return false;
     const std::optional<ChainLink> link = link_for(node, operands, chained_);
     if (!link) return false;
     links_.push_back(*link);

@@ -122,7 +122,7 @@ void add_moves(TileTransform<T>& transform, const FourierLine& line, Region& reg
   transform.places = places.first(given);
   transform.zeros = places.subspan(given);
   transform.picks = picks;
-  transform.room = std::max(transform.padded, (std::ssize(picks) + 1) / 2) + 1;
+  transform.room = std::max<int64_t>(transform.padded, (std::ssize(picks) + 1) / 2) + 1;
 }
 
 }  // namespace

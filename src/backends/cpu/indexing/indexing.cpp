@@ -125,7 +125,7 @@ class GatherKernel final : public Kernel {
 
 /// How many equal parts of the positions, in their order, go to places that no other part meets.
 int64_t separate_parts(const op::Scatter& scatter, Ints positions) {
-  const auto* const axes_end = scatter.axes.begin() + scatter.rank;
+  const auto axes_end = scatter.axes.begin() + scatter.rank;
   int64_t parts = 1;
   for (size_t axis = 0; axis < positions.size(); ++axis) {
     if (positions[axis] != 1 && std::find(scatter.axes.begin(), axes_end, axis) == axes_end) break;

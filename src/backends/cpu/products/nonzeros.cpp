@@ -1,10 +1,9 @@
 #include "backends/cpu/products/nonzeros.h"
 
-#include <unistd.h>
-
 #include <algorithm>
 
 #include "base/checked.h"
+#include "base/platform/platform.h"
 
 namespace rl::cpu {
 namespace {
@@ -44,7 +43,7 @@ bool Nonzeros::suits(const Product& product) {
 }
 
 int64_t Nonzeros::block_depth() {
-  static const bool is_roomy = sysconf(_SC_LEVEL1_DCACHE_SIZE) > 32 << 10;
+  static const bool is_roomy = platform::data_cache_bytes() > 32 << 10;
   return (is_roomy ? 32 << 10 : 16 << 10) / (kMarkedVectors * kernels().lanes * 4);
 }
 

@@ -51,7 +51,7 @@ const KeptWeights* KeptWeights::of(const Tensor& weight, const WeightForm& form,
   auto made = std::make_unique<KeptWeights>(form, weight.offset(), count);
   made->repack_ = repack;
   Storage& storage = weight.storage();
-  const size_t item = item_size(weight.dtype());
+  const uint64_t item = item_size(weight.dtype());
   storage.peek([&](const std::byte* contents) {
     repack(form, const_cast<std::byte*>(contents) + weight.offset() * item, made->data(), true);
   });

@@ -150,15 +150,15 @@ RL_VECTOR_INLINE Vec add_pair_products(Vec left, Vec right, Vec sums) {
                      hn::BitCast(Words(), sums) + hn::RearrangeToOddPlusEven(first, rest));
 }
 
-inline constexpr bool kMayHaveByteDots = HWY_TARGET != HWY_SSSE3;
+inline constexpr bool kMayHaveByteDots = HWY_TARGET != HWY_SSSE3 && !HWY_ARCH_WASM;
 inline constexpr bool kMayHaveBfloatDots = HWY_TARGET == HWY_AVX3;
 /// Arm multiplies only signed bytes.
 inline constexpr int kByteDotOffset = HWY_ARCH_ARM_A64 ? 128 : 0;
 
 inline bool has_byte_dots() {
-  return kLanes == 16 ? extensions().wide_byte_dots : extensions().byte_dots;
+  return kLanes == 16 ? platform::processor().wide_byte_dots : platform::processor().byte_dots;
 }
-inline bool has_bfloat_dots() { return extensions().wide_bfloat_dots; }
+inline bool has_bfloat_dots() { return platform::processor().wide_bfloat_dots; }
 
 /// Of four unsigned bytes, less kByteDotOffset, with four signed ones.
 RL_VECTOR_INLINE Vec add_byte_dots([[maybe_unused]] Vec left, [[maybe_unused]] Vec right,

@@ -62,6 +62,11 @@ RL_VECTOR_INLINE float sum_of_lanes(Vec x) { return hn::GetLane(hn::SumOfLanes(F
 RL_VECTOR_INLINE float max_of_lanes(Vec x) { return hn::GetLane(hn::MaxOfLanes(Floats(), x)); }
 
 using Doubles [[gnu::vector_size(4 * kLanes)]] = double;
+#if HWY_ARCH_WASM
+// Highway has no arithmetic on its doubles.
+RL_VECTOR_INLINE Doubles mul_add_doubles(Doubles a, Doubles b, Doubles c) { return a * b + c; }
+RL_VECTOR_INLINE double sum_of_doubles(Doubles x) { return x[0] + x[1]; }
+#else
 RL_VECTOR_INLINE Doubles mul_add_doubles(Doubles a, Doubles b, Doubles c) {
   using Theirs = hn::Vec<hn::ScalableTag<double>>;
   return __builtin_bit_cast(Doubles,
@@ -73,6 +78,7 @@ RL_VECTOR_INLINE double sum_of_doubles(Doubles x) {
   const hn::ScalableTag<double> tag;
   return hn::GetLane(hn::SumOfLanes(tag, __builtin_bit_cast(hn::Vec<hn::ScalableTag<double>>, x)));
 }
+#endif
 
 /// a < b ? yes : no
 RL_VECTOR_INLINE Vec if_less(Vec a, Vec b, Vec yes, Vec no) {

@@ -158,7 +158,9 @@ RL_VECTOR_INLINE void blend_pixels(const Neighbourhoods<T>& around, const Sampli
     for (int k = 0; k < count; ++k) {
       keep_loop_scalar();
       Pixel x;
-      __builtin_memcpy(&x, __builtin_bit_cast(const void*, addresses[k][point]), sizeof x);
+      __builtin_memcpy(&x,
+                       __builtin_bit_cast(const void*, static_cast<uintptr_t>(addresses[k][point])),
+                       sizeof x);
       if (kCount != 1) x *= around.weights[k][point];
       total = k == 0 ? x : total + x;
     }

@@ -1,4 +1,5 @@
 #include "backends/cpu/kernels.h"
+#include "base/platform/processor.h"
 #include "base/span.h"
 
 #define RL_LOOPS "backends/cpu/simd/tables/kernels-inl.h"
@@ -11,15 +12,8 @@ namespace rl::cpu {
 SmallVector<const Kernels*, 3> supported_kernels() {
   SmallVector<const Kernels*, 3> tables{&HWY_STATIC_DISPATCH(kKernels)};
 #if HWY_ARCH_X86
-  if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma") ||
-      !__builtin_cpu_supports("bmi2")) {
-    return tables;
-  }
-  tables.push_back(&N_AVX2::kKernels);
-  if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512vl") &&
-      __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512bw")) {
-    tables.push_back(&N_AVX3::kKernels);
-  }
+  if (platform::processor().avx2) tables.push_back(&N_AVX2::kKernels);
+  if (platform::processor().avx512) tables.push_back(&N_AVX3::kKernels);
 #endif
   return tables;
 }
