@@ -1,13 +1,18 @@
-find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module NumPy)
+find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module NumPy
+             ${SKBUILD_SABI_COMPONENT})
 execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir OUTPUT_VARIABLE nanobind_ROOT
                 OUTPUT_STRIP_TRAILING_WHITESPACE)
 find_package(nanobind CONFIG REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS src/*.cpp)
 # A domain of its own keeps its types from those of other packages that use nanobind.
-nanobind_add_module(python_module NB_DOMAIN rushlight NB_SUPPRESS_WARNINGS NOMINSIZE ${sources})
+# STABLE_ABI takes effect in a wheel for Python 3.12 or later.
+nanobind_add_module(python_module NB_DOMAIN rushlight NB_SUPPRESS_WARNINGS NOMINSIZE STABLE_ABI
+                    ${sources})
 # The linters read the compile commands, and nanobind's own sources are not theirs to judge.
-set_target_properties(nanobind-static PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+get_directory_property(nanobind_library BUILDSYSTEM_TARGETS)
+list(REMOVE_ITEM nanobind_library python_module)
+set_target_properties(${nanobind_library} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 target_link_libraries(python_module PRIVATE rl_api Python::NumPy)
 target_link_options(python_module PRIVATE -Wl,--exclude-libs,ALL -Wl,--as-needed)
 stand_in_for_library(python_module)

@@ -79,7 +79,8 @@ Value to_value(nb::handle object);
 nb::object to_python(const Value& value);
 /// Whether it is one of NumPy's scalars, such as `numpy.float32(1)`.
 bool is_numpy_number(nb::handle object);
-std::string_view type_name_of(nb::handle object);
+/// With its module, as in "torch.device".
+std::string type_name_of(nb::handle object);
 /// Takes over a new reference, and throws Python's error if there is none.
 nb::object checked(PyObject* result);
 

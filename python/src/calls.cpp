@@ -1,7 +1,9 @@
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/string_view.h>
 #include <nanobind/stl/vector.h>
-#include <unistd.h>
+
+#include <chrono>
+#include <thread>
 
 #include "bindings.h"
 
@@ -16,6 +18,17 @@ struct ThreadSettings {
 };
 
 constinit thread_local ThreadSettings settings{};
+
+unsigned long main_thread = 0;
+
+void track_main_thread() {
+  const nb::object thread = nb::module_::import_("threading").attr("main_thread")();
+  main_thread = nb::cast<unsigned long>(thread.attr("ident"));
+  // In a child, the thread that forked is the main one.
+  nb::module_::import_("os").attr("register_at_fork")(
+      nb::arg("after_in_child") =
+          nb::cpp_function([] { main_thread = PyThread_get_thread_ident(); }));
+}
 
 struct Inputs {
   /// `by_name` may be null.
@@ -101,13 +114,13 @@ Released::~Released() {
     PyEval_RestoreThread(thread_);
   } catch (...) {
     // The interpreter has ended, and wants this daemon thread gone. Unwinding it would abort.
-    while (true) pause();
+    while (true) std::this_thread::sleep_for(std::chrono::hours(1));
   }
 }
 
 bool Released::run_signal_handlers() {
   // Only the main thread has any, so the others need not wait for the GIL.
-  if (gettid() != getpid()) return false;
+  if (PyThread_get_thread_ident() != main_thread) return false;
   const nb::gil_scoped_acquire gil;
   if (PyErr_CheckSignals() == 0) return false;
   signal_ = std::make_exception_ptr(nb::python_error());
@@ -115,6 +128,7 @@ bool Released::run_signal_handlers() {
 }
 
 void bind_calls(nb::module_& module) {
+  track_main_thread();
   static const PyType_Slot slots[] = {{Py_tp_call, reinterpret_cast<void*>(call_method)}, {}};
   module.attr("Caller") = caller_class();
   nb::class_<Method>(module, "Method", nb::is_final(), nb::type_slots(slots))

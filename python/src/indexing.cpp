@@ -38,7 +38,7 @@ Index number_index(nb::handle number) {
   if (PyIndex_Check(number.ptr()) == 0) {
     throw nb::index_error(("an index must be an int, a slice, None, ..., a bool, or a tensor, "
                            "array or list of ints or bools, but got " +
-                           std::string(type_name_of(number)))
+                           type_name_of(number))
                               .c_str());
   }
   const Py_ssize_t value = PyNumber_AsSsize_t(number.ptr(), PyExc_IndexError);

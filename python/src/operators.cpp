@@ -150,8 +150,8 @@ class PythonOperator {
     Keywords keywords;
     if (has_alpha_first(given)) keywords.push_back({"alpha", to_value(given[1])});
     bool wants_gradient = false;
-    for (Py_ssize_t i = 0; names != nullptr && i < PyTuple_GET_SIZE(names); ++i) {
-      const auto name = nb::cast<std::string_view>(nb::handle(PyTuple_GET_ITEM(names, i)));
+    for (Py_ssize_t i = 0; names != nullptr && i < PyTuple_Size(names); ++i) {
+      const auto name = nb::cast<std::string_view>(nb::handle(PyTuple_GetItem(names, i)));
       const nb::handle object = given.end()[i];
       if (name == "requires_grad" && !by_name_.contains(name)) {
         wants_gradient = nb::cast<bool>(object);
@@ -197,7 +197,7 @@ class PythonOperator {
 
   /// Script cannot tell `x.view(torch.float32)` from `x.view(6)`, so that has another operator.
   std::optional<DType> viewed_dtype(Span<PyObject*> given, PyObject* names) const {
-    const size_t count = given.size() + (names != nullptr ? PyTuple_GET_SIZE(names) : 0);
+    const size_t count = given.size() + (names != nullptr ? PyTuple_Size(names) : 0);
     if (name_ != "aten::view" || given.empty() || count != 2) return std::nullopt;
     PyObject* const second = given.data()[1];
     const bool is_shape =
@@ -239,16 +239,17 @@ class PythonOperator {
   /// In Python even `split` gives a tuple.
   nb::object tuple_from(const Value& result) {
     const std::vector<Value> items = result.items();
-    nb::object tuple = checked(PyTuple_New(static_cast<Py_ssize_t>(items.size())));
-    for (size_t i = 0; i < items.size(); ++i)
-      PyTuple_SET_ITEM(tuple.ptr(), i, to_python(items[i]).release().ptr());
+    nb::tuple_builder objects(items.size());
+    for (const Value& item : items) objects.put(to_python(item));
+    nb::object tuple = objects.commit();
     if (result.kind() != Value::Kind::kTuple || items.size() != fields_.size()) return tuple;
     if (!named_class_.is_valid()) {
       named_class_ = nb::module_::import_("rushlight._values")
                          .attr("tuple_class")(short_name(), nb::tuple(nb::cast(fields_)));
     }
-    return checked(PyTuple_Type.tp_new(reinterpret_cast<PyTypeObject*>(named_class_.ptr()),
-                                       nb::make_tuple(tuple).ptr(), nullptr));
+    static const auto make = reinterpret_cast<newfunc>(PyType_GetSlot(&PyTuple_Type, Py_tp_new));
+    return checked(make(reinterpret_cast<PyTypeObject*>(named_class_.ptr()),
+                        nb::make_tuple(tuple).ptr(), nullptr));
   }
 
   const std::string name_;
@@ -270,6 +271,8 @@ nb::object python_function(std::string name, const std::vector<OperatorOverload>
 /// By name: the functions behind the methods and the properties that have been used.
 nb::handle known_methods;
 nb::handle known_properties;
+/// `types.MethodType`, since the stable ABI has no `PyMethod_New`.
+nb::handle method_type;
 
 /// Adds `name` to one of those. False if it is written by hand, or no operator for tensors.
 bool learn_attribute(nb::handle name) {
@@ -303,10 +306,12 @@ nb::list described(const std::vector<OperatorArgument>& arguments) {
 }  // namespace
 
 PyObject* tensor_attribute(PyObject* self, PyObject* name) noexcept {
-  if (PyObject* method = PyDict_GetItem(known_methods.ptr(), name))
-    return PyMethod_New(method, self);
+  if (PyObject* method = PyDict_GetItem(known_methods.ptr(), name)) {
+    PyObject* const arguments[] = {method, self};
+    return PyObject_Vectorcall(method_type.ptr(), arguments, 2, nullptr);
+  }
   if (PyObject* getter = PyDict_GetItem(known_properties.ptr(), name))
-    return PyObject_CallOneArg(getter, self);
+    return PyObject_Vectorcall(getter, &self, 1, nullptr);
   PyObject* const own = PyObject_GenericGetAttr(self, name);
   if (own != nullptr || PyErr_ExceptionMatches(PyExc_AttributeError) == 0) return own;
   try {
@@ -336,6 +341,7 @@ int64_t memory_format_in(nb::handle object) {
 void bind_operators(nb::module_& module) {
   known_methods = nb::dict().release();
   known_properties = nb::dict().release();
+  method_type = nb::object(nb::module_::import_("types").attr("MethodType")).release();
   module.def("operator_names", operator_names);
   module.def("is_tensor_member", learn_attribute);
   module.def("operator_overloads", [](std::string_view name) {

@@ -22,11 +22,9 @@ std::unordered_map<const void*, PyObject*>& live_tensors() {
 nb::handle tensor_type;
 
 nb::tuple tuple_of(std::span<const int64_t> numbers) {
-  auto items =
-      nb::steal<nb::tuple>(checked(PyTuple_New(static_cast<Py_ssize_t>(numbers.size()))).release());
-  for (size_t i = 0; i < numbers.size(); ++i)
-    PyTuple_SET_ITEM(items.ptr(), i, nb::int_(numbers[i]).release().ptr());
-  return items;
+  nb::tuple_builder items(numbers.size());
+  for (const int64_t number : numbers) items.put(number);
+  return items.commit();
 }
 
 nb::object moved(Self self, std::optional<Device> device, std::optional<DType> dtype = {},
@@ -92,12 +90,9 @@ nb::object as_index(Self self) {
 template <typename Number, typename Element>
 nb::object nested_lists(std::span<const int64_t> sizes, const Element*& next) {
   if (sizes.empty()) return nb::cast(static_cast<Number>(*next++));
-  nb::object list = nb::steal(PyList_New(sizes[0]));
-  if (!list.is_valid()) nb::raise_python_error();
-  for (int64_t i = 0; i < sizes[0]; ++i) {
-    PyList_SET_ITEM(list.ptr(), i, nested_lists<Number>(sizes.subspan(1), next).release().ptr());
-  }
-  return list;
+  nb::list_builder list(static_cast<size_t>(sizes[0]));
+  for (int64_t i = 0; i < sizes[0]; ++i) list.put(nested_lists<Number>(sizes.subspan(1), next));
+  return list.commit();
 }
 
 template <typename Number, typename Element = Number>

@@ -17,13 +17,26 @@ class Deeper {
   ~Deeper() { Py_LeaveRecursiveCall(); }
 };
 
-bool is_numpy_array(nb::handle object) {
-  static const PyTypeObject* array_type = nullptr;
-  if (array_type == nullptr && type_name_of(object) == "numpy.ndarray") {
-    array_type = Py_TYPE(object.ptr());
+struct NumpyTypes {
+  nb::handle array;
+  nb::handle scalar;
+};
+
+/// Null until the program has imported NumPy, as it must before it can pass an object of NumPy's.
+const NumpyTypes& numpy_types() {
+  static NumpyTypes types;
+  if (types.array.is_valid()) return types;
+  static const nb::handle name = PyUnicode_InternFromString("numpy");
+  if (const nb::handle numpy = PyDict_GetItem(PyImport_GetModuleDict(), name.ptr())) {
+    // Another thread may be in the middle of importing it.
+    nb::object array = nb::getattr(numpy, "ndarray", {});
+    nb::object scalar = nb::getattr(numpy, "generic", {});
+    if (array.is_valid() && scalar.is_valid()) types = {array.release(), scalar.release()};
   }
-  return Py_TYPE(object.ptr()) == array_type;
+  return types;
 }
+
+bool is_numpy_array(nb::handle object) { return object.type().is(numpy_types().array); }
 
 Value container_value(nb::handle object) {
   const Deeper deeper;
@@ -60,7 +73,7 @@ Value unusual_value(nb::handle object) {
   if (PyComplex_Check(object.ptr()) != 0) return nb::cast<std::complex<double>>(object);
   if (nb::isinstance<Value>(object)) return nb::cast<const Value&>(object);
   if (nb::isinstance<DType>(object)) return nb::cast<DType>(object);
-  const std::string type(type_name_of(object));
+  const std::string type = type_name_of(object);
   if (nb::isinstance<Device>(object) || type == "torch.device") return device_in(object);
   if (type == "torch.dtype" || type.starts_with("numpy.dtypes.")) return *optional_dtype(object);
   if (type == "torch.layout") return to_value(values_function("layout_named")(object));
@@ -91,11 +104,16 @@ nb::object sequence_object(const Value& value) {
 
 }  // namespace
 
-std::string_view type_name_of(nb::handle object) { return Py_TYPE(object.ptr())->tp_name; }
+std::string type_name_of(nb::handle object) {
+  const nb::handle type = object.type();
+  const std::string module = nb::str(nb::getattr(type, "__module__", nb::none())).c_str();
+  const std::string name = nb::str(type.attr("__name__")).c_str();
+  return module == "builtins" ? name : module + "." + name;
+}
 
 bool is_numpy_number(nb::handle object) {
-  return type_name_of(object).starts_with("numpy.") && !is_numpy_array(object) &&
-         nb::hasattr(object, "item");
+  auto* const scalar = reinterpret_cast<PyTypeObject*>(numpy_types().scalar.ptr());
+  return scalar != nullptr && PyType_IsSubtype(Py_TYPE(object.ptr()), scalar) != 0;
 }
 
 nb::object checked(PyObject* result) {
