@@ -39,6 +39,30 @@ def assert_same_text(actual: str, expected: str) -> None:
             assert a == b or ("." in b and abs(float(a) - float(b)) < 1.5e-4), (got, want)
 
 
+def assert_has_licences(folder: Path, *more: str) -> None:
+    """For a package with the command. Each library shows by words of its own notice."""
+    assert "Apache License" in (folder / "LICENSE").read_text()
+    text = (folder / "THIRD-PARTY-LICENSES").read_text()
+    library = [
+        "Zverovich",
+        "fast_float",
+        "Mozilla Public",
+        "Lohmann",
+        "Milo Yip",
+        "Biggers",
+    ]
+    command = [
+        "Cincinnati",
+        "person or organization",
+        "Thomas G. Lane",
+        "Randers-Pehrson",
+        "Mark Adler",
+    ]
+    common = ["END OF TERMS AND CONDITIONS", "GCC RUNTIME LIBRARY EXCEPTION"]
+    assert [each for each in [*library, *command, *common, *more] if each not in text] == []
+    assert "has no copy of this licence" not in text
+
+
 class Speech:
     """Silero VAD, two recordings, and what PyTorch makes of each as a stream of its own."""
 

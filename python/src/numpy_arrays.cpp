@@ -30,7 +30,8 @@ void release_array(PyObject* array) {
 std::optional<Tensor> wrap_plain_array(nb::handle object) {
   auto* const array = reinterpret_cast<PyArrayObject*>(object.ptr());
   const std::optional<DType> dtype = common_dtype(PyArray_TYPE(array));
-  if (!dtype || !PyArray_ISCARRAY(array)) return std::nullopt;
+  if (!dtype || !PyArray_CHKFLAGS(array, NPY_ARRAY_CARRAY)) return std::nullopt;
+  if (!PyArray_ISNBO(PyArray_DESCR(array)->byteorder)) return std::nullopt;
   const Span<int64_t> sizes(PyArray_DIMS(array), static_cast<size_t>(PyArray_NDIM(array)));
   return Tensor::wrap(PyArray_DATA(array), *dtype, sizes,
                       {.owner = std::shared_ptr<PyObject>(object.inc_ref().ptr(), release_array)});

@@ -16,6 +16,7 @@ from embedding_support import (
     EXAMPLES,
     PROGRAMS,
     Twin,
+    assert_has_licences,
     assert_same_text,
     build_project,
     classifier_case,
@@ -36,6 +37,8 @@ def check_python_package(scripts, speech):
     speech.check_command(scripts / "rushlight")
     listing = run(scripts / "pip", "show", "--files", "rushlight")
     assert "rushlight/_native.pyi" in listing and "rushlight/py.typed" in listing
+    (licences,) = scripts.parent.glob("lib/*/site-packages/rushlight-*.dist-info/licenses")
+    assert_has_licences(licences, "Wenzel Jakob")
     assert "torch" not in run(scripts / "pip", "list").lower().split()
 
 
@@ -68,6 +71,7 @@ def test_a_package_serves_find_package(speech, tmp_path, kind):
         shutil.unpack_archive(package, tmp_path / "root")
     (prefix,) = (tmp_path / "root").iterdir()
     speech.check_command(prefix / "bin" / "rushlight")
+    assert_has_licences(prefix / "share" / "doc" / "rushlight")
     project = tmp_path / "project"
     shutil.copytree(EXAMPLES / "voice", project)
     (project / "CMakeLists.txt").write_text("""
