@@ -108,11 +108,24 @@ RUSHLIGHT_API rushlight_status rushlight_model_with_precision(const rushlight_mo
 RUSHLIGHT_API rushlight_status rushlight_model_precision(const rushlight_model* model,
                                                          const char** precision);
 RUSHLIGHT_API rushlight_status rushlight_model_save(const rushlight_model* model, const char* path);
-/// These two give a list of strings.
+/// The same archive, as a string of any bytes.
+RUSHLIGHT_API rushlight_status rushlight_model_save_bytes(const rushlight_model* model,
+                                                          rushlight_value** bytes);
+/// As PyTorch's `train` and `eval` do.
+RUSHLIGHT_API rushlight_status rushlight_model_set_training(rushlight_model* model,
+                                                            int32_t training);
+/// Compiles every method, and gives a list with a dict for each. It has the strings "name" and
+/// "error", which is empty if the method compiles, and two lists of strings: "missing_operators",
+/// and an exported program's "allowed_inputs".
+RUSHLIGHT_API rushlight_status rushlight_model_check_methods(const rushlight_model* model,
+                                                             rushlight_value** reports);
+/// These three give a list of strings.
 RUSHLIGHT_API rushlight_status rushlight_model_method_names(const rushlight_model* model,
                                                             rushlight_value** names);
 RUSHLIGHT_API rushlight_status rushlight_model_attribute_names(const rushlight_model* model,
                                                                rushlight_value** names);
+RUSHLIGHT_API rushlight_status rushlight_model_extra_file_names(const rushlight_model* model,
+                                                                rushlight_value** names);
 RUSHLIGHT_API rushlight_status rushlight_model_attribute(const rushlight_model* model,
                                                          const char* name, rushlight_value** value);
 RUSHLIGHT_API rushlight_status rushlight_model_set_attribute(rushlight_model* model,
@@ -133,6 +146,15 @@ RUSHLIGHT_API rushlight_status rushlight_method_call(const rushlight_method* met
                                                      rushlight_value* const* arguments,
                                                      const char* const* names, size_t count,
                                                      rushlight_value** result);
+/// A string: "forward(x: Tensor, rate: int = 8000) -> Tensor".
+RUSHLIGHT_API rushlight_status rushlight_method_signature(const rushlight_method* method,
+                                                          rushlight_value** signature);
+/// A list of (name, type) tuples of strings, without `self`.
+RUSHLIGHT_API rushlight_status rushlight_method_parameters(const rushlight_method* method,
+                                                           rushlight_value** parameters);
+/// The example that an exported program was made from, as a dict by parameter name, or None.
+RUSHLIGHT_API rushlight_status rushlight_method_sample_arguments(const rushlight_method* method,
+                                                                 rushlight_value** arguments);
 RUSHLIGHT_API void rushlight_method_free(rushlight_method* method);
 /// `name` is like "aten::softmax".
 RUSHLIGHT_API rushlight_status rushlight_call_operator(const char* name,
@@ -157,6 +179,8 @@ RUSHLIGHT_API rushlight_status rushlight_new_none(rushlight_value** value);
 RUSHLIGHT_API rushlight_status rushlight_new_bool(int32_t truth, rushlight_value** value);
 RUSHLIGHT_API rushlight_status rushlight_new_int(int64_t number, rushlight_value** value);
 RUSHLIGHT_API rushlight_status rushlight_new_float(double number, rushlight_value** value);
+RUSHLIGHT_API rushlight_status rushlight_new_complex(double real, double imag,
+                                                     rushlight_value** value);
 RUSHLIGHT_API rushlight_status rushlight_new_string(const char* text, size_t size,
                                                     rushlight_value** value);
 RUSHLIGHT_API rushlight_status rushlight_new_list(rushlight_value* const* items, size_t count,
@@ -176,6 +200,17 @@ RUSHLIGHT_API rushlight_status rushlight_value_kind(const rushlight_value* value
 RUSHLIGHT_API rushlight_status rushlight_value_bool(const rushlight_value* value, int32_t* truth);
 RUSHLIGHT_API rushlight_status rushlight_value_int(const rushlight_value* value, int64_t* number);
 RUSHLIGHT_API rushlight_status rushlight_value_float(const rushlight_value* value, double* number);
+/// Writes two numbers: the real part, and the imaginary one.
+RUSHLIGHT_API rushlight_status rushlight_value_complex(const rushlight_value* value, double* parts);
+/// A device's name, as a string.
+RUSHLIGHT_API rushlight_status rushlight_value_device(const rushlight_value* value,
+                                                      rushlight_value** name);
+/// The value of an enum's member, or the result of a future.
+RUSHLIGHT_API rushlight_status rushlight_value_contents(const rushlight_value* value,
+                                                        rushlight_value** contents);
+/// A string: "List[int]", or the qualified name of a class.
+RUSHLIGHT_API rushlight_status rushlight_value_type_name(const rushlight_value* value,
+                                                         rushlight_value** name);
 /// The text is followed by a zero byte, and lasts as long as the handle. `size` may be NULL.
 RUSHLIGHT_API rushlight_status rushlight_value_string(const rushlight_value* value,
                                                       const char** text, size_t* size);
@@ -190,6 +225,9 @@ RUSHLIGHT_API rushlight_status rushlight_value_item(const rushlight_value* value
 /// By a string key in a dict, or by name in a named tuple or an object.
 RUSHLIGHT_API rushlight_status rushlight_value_field(const rushlight_value* value, const char* name,
                                                      rushlight_value** item);
+/// A list of strings, which is empty unless the value is a named tuple, an object or a module.
+RUSHLIGHT_API rushlight_status rushlight_value_field_names(const rushlight_value* value,
+                                                           rushlight_value** names);
 /// A list of a dict's (key, value) tuples.
 RUSHLIGHT_API rushlight_status rushlight_value_entries(const rushlight_value* value,
                                                        rushlight_value** entries);

@@ -53,6 +53,10 @@ rl::PooledVector<Value> values_of(rushlight_value* const* values, size_t count) 
   return result;
 }
 
+Value list_of_names(const std::vector<std::string>& names) {
+  return Value::list(std::vector<Value>(names.begin(), names.end()));
+}
+
 std::optional<Device> device_named(const char* name) {
   return name != nullptr ? std::optional(Device(name)) : std::nullopt;
 }

@@ -73,6 +73,7 @@ inline const Value& value_of(const rushlight_value* value) {
 }
 
 rl::PooledVector<Value> values_of(rushlight_value* const* values, size_t count);
+Value list_of_names(const std::vector<std::string>& names);
 std::optional<Device> device_named(const char* name);
 DType dtype_numbered(rushlight_dtype dtype);
 /// Empty for RUSHLIGHT_SAME_DTYPE.

@@ -1,10 +1,11 @@
 #include "api/c/handles.h"
+#include "rushlight/inspection.h"
 
 namespace rushlight::c_api {
 namespace {
 
-Value list_of_names(const std::vector<std::string>& names) {
-  return Value::list(std::vector<Value>(names.begin(), names.end()));
+const Method& method_of(const rushlight_method* method) {
+  return required(method, "the method")->method;
 }
 
 struct CallArguments {
@@ -94,6 +95,33 @@ RUSHLIGHT_API rushlight_status rushlight_model_save(const rushlight_model* model
   return attempt([&] { model_of(model).save(required(path, "the path")); });
 }
 
+RUSHLIGHT_API rushlight_status rushlight_model_save_bytes(const rushlight_model* model,
+                                                          rushlight_value** bytes) {
+  return give_handle(bytes, [&] { return Value(model_of(model).save_bytes()); });
+}
+
+RUSHLIGHT_API rushlight_status rushlight_model_set_training(rushlight_model* model,
+                                                            int32_t training) {
+  return attempt([&] { model_of(model).set_training(training != 0); });
+}
+
+RUSHLIGHT_API rushlight_status rushlight_model_check_methods(const rushlight_model* model,
+                                                             rushlight_value** reports) {
+  return give_handle(reports, [&] {
+    const ModelSummary summary = summarize(model_of(model));
+    std::vector<Value> dicts;
+    dicts.reserve(summary.methods.size());
+    for (const MethodSummary& method : summary.methods) {
+      dicts.push_back(
+          Value::dict({{"name", method.name},
+                       {"error", method.error},
+                       {"missing_operators", list_of_names(method.unsupported_operators)},
+                       {"allowed_inputs", list_of_names(method.allowed_inputs)}}));
+    }
+    return Value::list(dicts);
+  });
+}
+
 RUSHLIGHT_API rushlight_status rushlight_model_method_names(const rushlight_model* model,
                                                             rushlight_value** names) {
   return give_handle(names, [&] { return list_of_names(model_of(model).method_names()); });
@@ -102,6 +130,11 @@ RUSHLIGHT_API rushlight_status rushlight_model_method_names(const rushlight_mode
 RUSHLIGHT_API rushlight_status rushlight_model_attribute_names(const rushlight_model* model,
                                                                rushlight_value** names) {
   return give_handle(names, [&] { return list_of_names(model_of(model).attribute_names()); });
+}
+
+RUSHLIGHT_API rushlight_status rushlight_model_extra_file_names(const rushlight_model* model,
+                                                                rushlight_value** names) {
+  return give_handle(names, [&] { return list_of_names(model_of(model).extra_file_names()); });
 }
 
 RUSHLIGHT_API rushlight_status rushlight_model_attribute(const rushlight_model* model,
@@ -139,7 +172,43 @@ RUSHLIGHT_API rushlight_status rushlight_method_call(const rushlight_method* met
                                                      rushlight_value** result) {
   return give_handle(result, [&] {
     const CallArguments given(arguments, names, count);
-    return required(method, "the method")->method.call(given.positional, given.keywords);
+    return method_of(method).call(given.positional, given.keywords);
+  });
+}
+
+RUSHLIGHT_API rushlight_status rushlight_method_signature(const rushlight_method* method,
+                                                          rushlight_value** signature) {
+  return give_handle(signature, [&] { return Value(method_of(method).signature()); });
+}
+
+RUSHLIGHT_API rushlight_status rushlight_method_parameters(const rushlight_method* method,
+                                                           rushlight_value** parameters) {
+  return give_handle(parameters, [&] {
+    const std::vector<std::string> names = method_of(method).argument_names();
+    const std::vector<std::string> types = method_of(method).argument_types();
+    std::vector<Value> pairs;
+    pairs.reserve(names.size());
+    for (size_t i = 0; i < names.size(); ++i) pairs.push_back(Value::tuple({names[i], types[i]}));
+    return Value::list(pairs);
+  });
+}
+
+RUSHLIGHT_API rushlight_status rushlight_method_sample_arguments(const rushlight_method* method,
+                                                                 rushlight_value** arguments) {
+  return give_handle(arguments, [&] {
+    const std::optional<Arguments> samples = method_of(method).sample_arguments();
+    if (!samples) return Value();
+    const std::vector<std::string> names = method_of(method).argument_names();
+    if (samples->arguments.size() > names.size()) {
+      throw Error("the file is damaged: its example has too many arguments");
+    }
+    std::vector<std::pair<Value, Value>> entries;
+    entries.reserve(names.size());
+    for (size_t i = 0; i < samples->arguments.size(); ++i) {
+      entries.emplace_back(names[i], samples->arguments[i]);
+    }
+    for (const Keyword& each : samples->keywords) entries.emplace_back(each.name, each.value);
+    return Value::dict(entries);
   });
 }
 

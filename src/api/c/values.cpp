@@ -23,6 +23,11 @@ RUSHLIGHT_API rushlight_status rushlight_new_float(double number, rushlight_valu
   return give_handle(value, [&] { return Value(number); });
 }
 
+RUSHLIGHT_API rushlight_status rushlight_new_complex(double real, double imag,
+                                                     rushlight_value** value) {
+  return give_handle(value, [&] { return Value(std::complex(real, imag)); });
+}
+
 RUSHLIGHT_API rushlight_status rushlight_new_string(const char* text, size_t size,
                                                     rushlight_value** value) {
   return give_handle(value, [&] {
@@ -76,6 +81,30 @@ RUSHLIGHT_API rushlight_status rushlight_value_float(const rushlight_value* valu
   return give(number, [&] { return value_of(value).as_float(); });
 }
 
+RUSHLIGHT_API rushlight_status rushlight_value_complex(const rushlight_value* value,
+                                                       double* parts) {
+  return give(parts, [&] {
+    const std::complex<double> number = value_of(value).as_complex();
+    parts[1] = number.imag();
+    return number.real();
+  });
+}
+
+RUSHLIGHT_API rushlight_status rushlight_value_device(const rushlight_value* value,
+                                                      rushlight_value** name) {
+  return give_handle(name, [&] { return Value(value_of(value).as_device().to_string()); });
+}
+
+RUSHLIGHT_API rushlight_status rushlight_value_contents(const rushlight_value* value,
+                                                        rushlight_value** contents) {
+  return give_handle(contents, [&] { return value_of(value).contents(); });
+}
+
+RUSHLIGHT_API rushlight_status rushlight_value_type_name(const rushlight_value* value,
+                                                         rushlight_value** name) {
+  return give_handle(name, [&] { return Value(value_of(value).type_name()); });
+}
+
 RUSHLIGHT_API rushlight_status rushlight_value_string(const rushlight_value* value,
                                                       const char** text, size_t* size) {
   return give(text, [&] {
@@ -102,6 +131,11 @@ RUSHLIGHT_API rushlight_status rushlight_value_item(const rushlight_value* value
 RUSHLIGHT_API rushlight_status rushlight_value_field(const rushlight_value* value, const char* name,
                                                      rushlight_value** item) {
   return give_handle(item, [&] { return value_of(value).at(required(name, "the name")); });
+}
+
+RUSHLIGHT_API rushlight_status rushlight_value_field_names(const rushlight_value* value,
+                                                           rushlight_value** names) {
+  return give_handle(names, [&] { return list_of_names(value_of(value).field_names()); });
 }
 
 RUSHLIGHT_API rushlight_status rushlight_value_entries(const rushlight_value* value,
