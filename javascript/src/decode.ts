@@ -9,10 +9,32 @@ import { Tensor } from "./tensor.js";
 import { Complex, DEEPEST_NESTING, NamedTuple, plainInteger, type Value } from "./values.js";
 
 /** `rushlight_kind` */
-const enum Kind { None, Bool, Int, Float, Complex, String, Device, Tensor, List, Tuple, Dict, Object, Module, Enum, Future }
+const enum Kind {
+  None,
+  Bool,
+  Int,
+  Float,
+  Complex,
+  String,
+  Device,
+  Tensor,
+  List,
+  Tuple,
+  Dict,
+  Object,
+  Module,
+  Enum,
+  Future,
+}
 
 /** The offsets in `rushlight_tensor_info`. */
-const enum Info { Data = 0, Sizes = 4, Strides = 8, Rank = 12, DType = 24 }
+const enum Info {
+  Data = 0,
+  Sizes = 4,
+  Strides = 8,
+  Rank = 12,
+  DType = 24,
+}
 
 export function decode(instance: Instance, value: Pointer, depth = 0): Value {
   if (depth > DEEPEST_NESTING) throw new RushlightError("the result is nested too deeply");
@@ -30,7 +52,10 @@ export function decode(instance: Instance, value: Pointer, depth = 0): Value {
       return instance.view.getFloat64(out, true);
     case Kind.Complex:
       instance.ask(native._rushlight_value_complex, value);
-      return new Complex(instance.view.getFloat64(out, true), instance.view.getFloat64(out + 8, true));
+      return new Complex(
+        instance.view.getFloat64(out, true),
+        instance.view.getFloat64(out + 8, true),
+      );
     case Kind.String:
       return textOf(stringBytes(instance, value));
     case Kind.Device:

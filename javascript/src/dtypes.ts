@@ -34,12 +34,22 @@ export type TypedArray = DataOf[DType] | Uint8ClampedArray;
 export interface Layout<Data = DataOf[DType]> {
   /** Its number in the C API. */
   code: number;
-  array: { new (length: number): Data; new (buffer: ArrayBufferLike, start: number, length: number): Data; name: string; BYTES_PER_ELEMENT: number };
+  array: {
+    new (length: number): Data;
+    new (buffer: ArrayBufferLike, start: number, length: number): Data;
+    name: string;
+    BYTES_PER_ELEMENT: number;
+  };
   isComplex?: true;
   small?: SmallFloat;
 }
 
-function small(exponentBits: number, fractionBits: number, bias: number, special: SmallFloat["special"]): SmallFloat {
+function small(
+  exponentBits: number,
+  fractionBits: number,
+  bias: number,
+  special: SmallFloat["special"],
+): SmallFloat {
   return { exponentBits, fractionBits, bias, special };
 }
 

@@ -109,7 +109,13 @@ export class Encoder {
     shape.forEach((size, dim) => instance.view.setBigInt64(sizes + 8 * dim, BigInt(size), true));
     if (this.#lends) this.#loans.push({ original, copy });
     const { _rushlight_buffer_wrap: wrap, _rushlight_tensor_copy: own } = instance.native;
-    return instance.value(this.#lends ? wrap : own, copy, layoutOf(dtype).code, sizes, shape.length);
+    return instance.value(
+      this.#lends ? wrap : own,
+      copy,
+      layoutOf(dtype).code,
+      sizes,
+      shape.length,
+    );
   }
 }
 
@@ -127,6 +133,7 @@ function hasChanged({ original, copy }: Loan, memory: Uint8Array): boolean {
     const after = new Int32Array(memory.buffer, copy, words);
     for (let i = 0; i < words; i++) if (before[i] !== after[i]) return true;
   }
-  for (let i = 4 * words; i < original.length; i++) if (original[i] !== memory[copy + i]) return true;
+  for (let i = 4 * words; i < original.length; i++)
+    if (original[i] !== memory[copy + i]) return true;
   return false;
 }

@@ -15,7 +15,10 @@ export class Handle extends Owner {
   /** @internal */
   constructor(instance: Instance, value: Pointer) {
     const { native } = instance;
-    super(instance, [native._rushlight_value_free, instance.ask(native._rushlight_value_share, value)]);
+    super(instance, [
+      native._rushlight_value_free,
+      instance.ask(native._rushlight_value_share, value),
+    ]);
     this.typeName = decodeFrom(instance, native._rushlight_value_type_name, value);
   }
 

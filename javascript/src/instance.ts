@@ -88,7 +88,9 @@ export class Instance {
     try {
       return fn(...all);
     } catch (cause) {
-      this.#crash = new CrashError(`the model crashed, and must be loaded again: ${cause}`, { cause });
+      this.#crash = new CrashError(`the model crashed, and must be loaded again: ${cause}`, {
+        cause,
+      });
       throw this.#crash;
     }
   }

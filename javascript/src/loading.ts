@@ -13,7 +13,12 @@ export interface LoadOptions {
 export async function load(source: Source, options: LoadOptions = {}): Promise<Model> {
   const [bytes, instance] = await Promise.all([read(source), instanceFor(options)]);
   return makeModel(instance, options, () =>
-    instance.ask(instance.native._rushlight_model_load_bytes, instance.copyOf(bytes), bytes.length, NULL),
+    instance.ask(
+      instance.native._rushlight_model_load_bytes,
+      instance.copyOf(bytes),
+      bytes.length,
+      NULL,
+    ),
   );
 }
 
@@ -21,11 +26,17 @@ export async function load(source: Source, options: LoadOptions = {}): Promise<M
 export async function compile(source: string, options: LoadOptions = {}): Promise<Model> {
   const instance = await instanceFor(options);
   return makeModel(instance, options, () =>
-    instance.ask(instance.native._rushlight_model_compile, instance.cString(source, "the source"), NULL),
+    instance.ask(
+      instance.native._rushlight_model_compile,
+      instance.cString(source, "the source"),
+      NULL,
+    ),
   );
 }
 
-function instanceFor({ print = (line) => console.log("%s", line) }: LoadOptions): Promise<Instance> {
+function instanceFor({
+  print = (line) => console.log("%s", line),
+}: LoadOptions): Promise<Instance> {
   return Instance.create(print);
 }
 

@@ -97,7 +97,9 @@ export class Model extends Owner {
 
   /** What a method takes, without `self`. */
   parametersOf(method = "forward"): Parameter[] {
-    return this.use(() => this.#method(method).parameters.map(({ name, type }) => ({ name, type })));
+    return this.use(() =>
+      this.#method(method).parameters.map(({ name, type }) => ({ name, type })),
+    );
   }
 
   /** The example that an exported program was made from, for `keywords`, if its file holds one. */
@@ -107,7 +109,9 @@ export class Model extends Owner {
 
   /** Compiles every method, and says what would stop each. */
   checkMethods(): MethodReport[] {
-    const reports = this.#get<Map<string, Value>[]>(this.instance.native._rushlight_model_check_methods);
+    const reports = this.#get<Map<string, Value>[]>(
+      this.instance.native._rushlight_model_check_methods,
+    );
     return reports.map((report) => ({
       name: report.get("name") as string,
       error: (report.get("error") as string) || null,
@@ -165,7 +169,8 @@ export class Model extends Owner {
   /** A model with its own state, which shares this one's code, weights, limits and `print`. */
   clone(): Model {
     return this.use(
-      (instance) => new Model(instance, instance.ask(instance.native._rushlight_model_clone, this.pointer)),
+      (instance) =>
+        new Model(instance, instance.ask(instance.native._rushlight_model_clone, this.pointer)),
     );
   }
 
@@ -235,8 +240,12 @@ export function applyLimits(instance: Instance, limits: Limits): void {
   const { native } = instance;
   const { seconds, bytes } = limits;
   // For the C API, zero is no limit.
-  if (seconds) instance.invoke(native._rushlight_set_time_limit, seconds === Infinity ? 0 : seconds);
+  if (seconds)
+    instance.invoke(native._rushlight_set_time_limit, seconds === Infinity ? 0 : seconds);
   if (bytes) {
-    instance.invoke(native._rushlight_set_memory_limit, bytes > LARGEST_SIZE ? 0 : Math.ceil(bytes));
+    instance.invoke(
+      native._rushlight_set_memory_limit,
+      bytes > LARGEST_SIZE ? 0 : Math.ceil(bytes),
+    );
   }
 }

@@ -6,7 +6,10 @@ async function compileFrom(source: Source | WebAssembly.Module): Promise<WebAsse
   if (source instanceof WebAssembly.Module) return source;
   const opened = await open(source);
   // A browser caches the machine code of a stream, but takes one only under this type.
-  if (!(opened instanceof Uint8Array) && opened.headers.get("Content-Type") === "application/wasm") {
+  if (
+    !(opened instanceof Uint8Array) &&
+    opened.headers.get("Content-Type") === "application/wasm"
+  ) {
     return WebAssembly.compileStreaming(opened);
   }
   return WebAssembly.compile((await read(opened)) as BufferSource);

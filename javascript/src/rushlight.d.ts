@@ -31,7 +31,13 @@ export interface Native {
   _rushlight_model_method: GetterByName;
   _rushlight_model_free(model: Pointer): void;
 
-  _rushlight_method_call(method: Pointer, values: Pointer, names: Pointer, count: number, out: Pointer): Status;
+  _rushlight_method_call(
+    method: Pointer,
+    values: Pointer,
+    names: Pointer,
+    count: number,
+    out: Pointer,
+  ): Status;
   _rushlight_method_signature: Getter;
   _rushlight_method_parameters: Getter;
   _rushlight_method_sample_arguments: Getter;
@@ -72,7 +78,13 @@ export interface Native {
 
 export type Getter = (handle: Pointer, out: Pointer) => Status;
 type GetterByName = (handle: Pointer, name: Pointer, out: Pointer) => Status;
-type TensorMaker = (data: Pointer, dtype: number, sizes: Pointer, rank: number, out: Pointer) => Status;
+type TensorMaker = (
+  data: Pointer,
+  dtype: number,
+  sizes: Pointer,
+  rank: number,
+  out: Pointer,
+) => Status;
 
 export default function instantiate(options: {
   instantiateWasm(

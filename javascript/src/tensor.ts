@@ -1,4 +1,11 @@
-import { arrayName, dtypeOfArray, layoutOf, type DataOf, type DType, type TypedArray } from "./dtypes.js";
+import {
+  arrayName,
+  dtypeOfArray,
+  layoutOf,
+  type DataOf,
+  type DType,
+  type TypedArray,
+} from "./dtypes.js";
 import { bitsFromNumber, numberFromBits } from "./small_floats.js";
 import { Complex, plainInteger } from "./values.js";
 
@@ -52,7 +59,8 @@ export class Tensor<D extends DType = DType> {
 
   /** The only element. */
   item(): Element<D> {
-    if (this.size !== 1) throw new RangeError(`item needs one element, but ${this} has ${this.size}`);
+    if (this.size !== 1)
+      throw new RangeError(`item needs one element, but ${this} has ${this.size}`);
     return this.at(0);
   }
 

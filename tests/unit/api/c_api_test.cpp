@@ -9,6 +9,19 @@ namespace {
 
 constexpr const char* kSourceForC = R"(
 import torch
+from enum import Enum
+from typing import NamedTuple
+
+class Side(Enum):
+    LEFT = 7
+
+class Parts(NamedTuple):
+    turned: complex
+    side: Side
+    place: torch.device
+
+def parts(z: complex, times: int = 1):
+    return Parts(z * 1j * times, Side.LEFT, torch.device("cpu"))
 
 def scale(x: torch.Tensor, by: dict[str, list[float]], *, twice: bool = False):
     return {"y": (x * x * by["k"][0] * (2 if twice else 1))}, "done"
@@ -44,6 +57,12 @@ class CApi : public testing::Test {
     return methods_.back();
   }
 
+  std::string shown(const rushlight_value* value) {
+    const char* text = "";
+    rushlight_value_string(made(rushlight_value_show, value), &text, nullptr);
+    return text;
+  }
+
  private:
   std::deque<rushlight_value*> values_;
   std::deque<rushlight_method*> methods_;
@@ -77,6 +96,51 @@ TEST_F(CApi, CallsWithContainersAndKeywordsAndTakesGradients) {
                                   sizeof slopes),
             RUSHLIGHT_OK);
   EXPECT_EQ(slopes[1], 24);
+}
+
+TEST_F(CApi, DescribesAMethod) {
+  EXPECT_EQ(shown(made(rushlight_method_signature, method("parts"))),
+            "parts(z: complex, times: int = 1) -> Parts");
+  EXPECT_EQ(shown(made(rushlight_method_parameters, method("parts"))),
+            "[('z', 'complex'), ('times', 'int')]");
+  EXPECT_EQ(shown(made(rushlight_method_sample_arguments, method("parts"))), "None");
+}
+
+TEST_F(CApi, ReadsNamedTuplesComplexNumbersEnumsAndDevices) {
+  rushlight_value* z = made(rushlight_new_complex, 1, 2);
+  rushlight_value* result = made(rushlight_method_call, method("parts"), &z, nullptr, 1);
+  EXPECT_EQ(shown(made(rushlight_value_field_names, result)), "['turned', 'side', 'place']");
+  EXPECT_EQ(shown(made(rushlight_value_field_names, z)), "[]");
+  EXPECT_EQ(shown(made(rushlight_value_type_name, z)), "complex");
+  double parts[2] = {};
+  EXPECT_EQ(rushlight_value_complex(result, parts), RUSHLIGHT_ERROR);
+  ASSERT_EQ(rushlight_value_complex(made(rushlight_value_item, result, 0), parts), RUSHLIGHT_OK);
+  EXPECT_EQ(parts[0], -2);
+  EXPECT_EQ(parts[1], 1);
+  EXPECT_EQ(shown(made(rushlight_value_contents, made(rushlight_value_item, result, 1))), "7");
+  EXPECT_EQ(shown(made(rushlight_value_device, made(rushlight_value_item, result, 2))), "cpu");
+}
+
+TEST_F(CApi, SavesToBytesAndChecksMethods) {
+  rushlight_model* source = nullptr;
+  ASSERT_EQ(rushlight_model_compile("def one() -> int:\n  return 1\n", nullptr, &source),
+            RUSHLIGHT_OK);
+  const char* bytes = nullptr;
+  size_t size = 0;
+  rushlight_value_string(made(rushlight_model_save_bytes, source), &bytes, &size);
+  rushlight_model_free(source);
+
+  rushlight_model* model = nullptr;
+  ASSERT_EQ(rushlight_model_load_bytes(bytes, size, nullptr, &model), RUSHLIGHT_OK);
+  EXPECT_EQ(shown(made(rushlight_model_extra_file_names, model)), "[]");
+  EXPECT_EQ(shown(made(rushlight_model_check_methods, model)),
+            "[{'name': 'one', 'error': '', 'missing_operators': [], 'allowed_inputs': []}]");
+  for (const bool training : {true, false}) {
+    EXPECT_EQ(rushlight_model_set_training(model, training), RUSHLIGHT_OK);
+    EXPECT_EQ(shown(made(rushlight_model_attribute, model, "training")),
+              training ? "True" : "False");
+  }
+  rushlight_model_free(model);
 }
 
 TEST_F(CApi, ReleasesWrappedMemoryOnceEvenIfItFails) {
