@@ -1,8 +1,12 @@
 # A front for the presets in CMakePresets.json. Each target first installs what it needs.
 
-VENV ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/rushlight/venv
+CACHE = $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/rushlight
+VENV ?= $(CACHE)/venv
 PYTHON = $(VENV)/bin/python
 PIP = $(PYTHON) -m pip install --quiet --disable-pip-version-check
+
+EMSCRIPTEN ?= $(CACHE)/emscripten
+WITH_EMSCRIPTEN = micromamba run --prefix $(EMSCRIPTEN)
 
 WITH_PYTHON = -DRUSHLIGHT_BUILD_PYTHON=ON -DPython_EXECUTABLE=$(PYTHON)
 
@@ -14,9 +18,10 @@ ISAS = $(shell grep -qsw avx512f /proc/cpuinfo && echo avx512) \
 STAND_IN = LD_LIBRARY_PATH=$(CURDIR)/build/cuda-stand-in XDG_CACHE_HOME=$(CURDIR)/build/cuda-cache
 
 .NOTPARALLEL:
-.PHONY: release python package wheel demo test test-release test-sanitize test-threads fuzz \
-        test-pretrained test-packages lint bench bench-startup bench-scaling bench-python \
-        bench-operators bench-calls bench-shapes bench-exported bench-pretrained \
+.PHONY: release python package wheel manylinux windows macos npm wasm-command demo \
+        test test-release test-sanitize test-threads fuzz test-pretrained test-packages lint \
+        bench bench-startup bench-scaling bench-python bench-operators bench-calls bench-shapes \
+        bench-exported bench-pretrained bench-wasm \
         gpu-build gpu-check clean
 
 release: packages-build
@@ -34,6 +39,29 @@ package: packages-package release
 
 wheel: packages-build $(VENV)/module.installed
 	$(PYTHON) -m pip wheel --quiet --no-deps --wheel-dir build/packages .
+
+# The rest of build/packages: wheels for other Linux systems, a .zip for Windows, and the npm
+# package with its page.
+manylinux: packages-build
+	for processor in x86_64 aarch64; do scripts/build-wheels $$processor || exit; done
+
+windows: packages-windows
+	cmake --preset windows
+	cmake --build --preset windows
+	cpack --config build/windows/CPackConfig.cmake -B build/packages
+
+npm: build/wasm/build.ninja
+	$(WITH_EMSCRIPTEN) cmake --build --preset wasm --target javascript
+
+# For the tests, which then need no other harness for WebAssembly.
+wasm-command: build/wasm/build.ninja
+	$(WITH_EMSCRIPTEN) cmake --build --preset wasm --target rushlight
+
+# From Linux, to show that it compiles and links.
+macos: packages-build packages-sanitize $(VENV)/module.installed
+	$(PIP) -r requirements/macos.txt
+	ZIG=$$(echo $(VENV)/lib/*/site-packages/ziglang/zig) cmake --preset macos
+	cmake --build --preset macos
 
 demo: release
 	@cat examples/digits.txt
@@ -76,9 +104,9 @@ test-pretrained: packages-pretrained python $(VENV)/test.installed
 	$(PIP) -r requirements/pretrained.txt
 	RUSHLIGHT_BINARY=build/rushlight $(PYTHON) -m pytest tests/pretrained
 
-# Each way to install, the libtorch twin, aarch64 and Ray: three more builds of everything.
-test-packages: packages-test packages-cross $(VENV)/test.installed python package
-	$(PIP) -r requirements/packages.txt
+# Each way to install, each other system, the libtorch twin and Ray: eight more builds of everything.
+test-packages: packages-test packages-cross packages-other-systems $(VENV)/test.installed python package
+	$(PIP) -r requirements/packages.txt -r requirements/web.txt
 	$(PYTHON) -m pytest tests/packages $(ARGS)
 
 lint: packages-build packages-test packages-sanitize packages-lint $(VENV)/test.installed
@@ -117,6 +145,10 @@ bench-pretrained: python $(VENV)/test.installed
 	$(PIP) -r requirements/pretrained.txt
 	PYTHONPATH=build/python $(PYTHON) benchmarks/exported_pretrained.py $(ARGS)
 
+bench-wasm: release npm $(VENV)/bench.installed
+	$(PIP) -r requirements/web.txt
+	$(PYTHON) benchmarks/wasm.py $(ARGS)
+
 gpu-build: packages-test release
 	cmake --build --preset release --target cuda_tests
 
@@ -130,6 +162,13 @@ clean:
 
 packages-%:
 	@scripts/install-packages $*
+
+$(EMSCRIPTEN)/installed: requirements/emscripten.txt
+	micromamba create --quiet --yes --prefix $(@D) --override-channels --channel conda-forge --file $<
+	@touch $@
+
+build/wasm/build.ninja: $(EMSCRIPTEN)/installed | packages-build
+	$(WITH_EMSCRIPTEN) emcmake cmake --preset wasm
 
 $(VENV)/module.installed: requirements/module.txt | packages-python
 	test -x $(VENV)/bin/pip || python3 -m venv $(VENV)

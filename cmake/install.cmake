@@ -1,4 +1,4 @@
-# `cmake --install`, and CPack's .deb and .tar.gz. No installed file knows where it is.
+# `cmake --install`, and CPack's packages. No installed file knows where it is.
 include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 
@@ -29,9 +29,9 @@ configure_file(${CMAKE_CURRENT_LIST_DIR}/rushlight.pc.in ${PROJECT_BINARY_DIR}/r
 install(FILES ${PROJECT_BINARY_DIR}/rushlight.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 
 if(PROJECT_IS_TOP_LEVEL)
-  set(CPACK_GENERATOR DEB TGZ)
+  set(CPACK_GENERATOR ${package_kinds})
   set(CPACK_PACKAGE_DIRECTORY ${PROJECT_BINARY_DIR}/packages)
-  set(CPACK_SYSTEM_NAME linux-${CMAKE_SYSTEM_PROCESSOR})
+  string(TOLOWER ${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR} CPACK_SYSTEM_NAME)
   set(CPACK_STRIP_FILES ON)
   set(CPACK_PACKAGE_CONTACT "The rushlight project")
   set(CPACK_PACKAGE_DESCRIPTION "The command, the C and C++ libraries, and their headers.")

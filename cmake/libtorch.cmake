@@ -57,14 +57,28 @@ function(install_libtorch_layout)
   install(DIRECTORY ${ours} DESTINATION ${root}/include PATTERN libtorch EXCLUDE)
 
   # A program that links any of them needs the library by its own name, and looks for it here.
-  file(MAKE_DIRECTORY ${libtorch_folder}/lib)
-  foreach(name libtorch.so libtorch_cpu.so libc10.so ${rushlight_soname})
-    file(CREATE_LINK ../../../${rushlight_soname} ${libtorch_folder}/lib/${name} SYMBOLIC)
-  endforeach()
-  install(DIRECTORY ${libtorch_folder}/lib DESTINATION ${root})
+  set(names libtorch libtorch_cpu libc10)
+  if(WIN32)
+    set(linked_suffix ${CMAKE_IMPORT_LIBRARY_SUFFIX})
+    foreach(name ${names})
+      install(FILES $<TARGET_LINKER_FILE:rushlight_shared> DESTINATION ${root}/lib
+              RENAME ${name}${linked_suffix})
+    endforeach()
+    install(FILES $<TARGET_FILE:rushlight_shared> DESTINATION ${root}/lib)
+  else()
+    set(linked_suffix ${CMAKE_SHARED_LIBRARY_SUFFIX})
+    list(TRANSFORM names APPEND ${linked_suffix})
+    file(MAKE_DIRECTORY ${libtorch_folder}/lib)
+    foreach(name ${names} ${rushlight_soname})
+      file(CREATE_LINK ../../../${rushlight_soname} ${libtorch_folder}/lib/${name} SYMBOLIC)
+    endforeach()
+    install(DIRECTORY ${libtorch_folder}/lib DESTINATION ${root})
+  endif()
 
   write_basic_package_version_file(${libtorch_folder}/TorchConfigVersion.cmake
                                    VERSION ${libtorch_version} COMPATIBILITY AnyNewerVersion)
-  install(FILES ${PROJECT_SOURCE_DIR}/cmake/TorchConfig.cmake
-                ${libtorch_folder}/TorchConfigVersion.cmake DESTINATION ${root}/share/cmake/Torch)
+  configure_file(${PROJECT_SOURCE_DIR}/cmake/TorchConfig.cmake.in
+                 ${libtorch_folder}/TorchConfig.cmake @ONLY)
+  install(FILES ${libtorch_folder}/TorchConfig.cmake ${libtorch_folder}/TorchConfigVersion.cmake
+          DESTINATION ${root}/share/cmake/Torch)
 endfunction()

@@ -6,17 +6,20 @@
 #   shared_link_options      for the shared library
 #   static_host_options      for a program or a plug-in that links the static one
 #   command_link_options     for the command
+#   package_kinds            what CPack makes
 set(minor_version ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 set(cuda_folder backends/no_cuda)
 set(platform_libraries "")
 set(shared_link_options "")
 set(static_host_options "")
 set(command_link_options "")
+set(package_kinds TGZ)
 
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
   set(platform_sources posix/*.cpp linux/*.cpp)
   set(platform_libraries pthread ${CMAKE_DL_LIBS} m stdc++)
   set(cuda_folder backends/cuda)
+  set(package_kinds DEB TGZ)
   set(rushlight_soname librushlight.so.${minor_version})
   add_compile_options(-fno-semantic-interposition)
   add_link_options(-Wl,--gc-sections)
@@ -46,6 +49,7 @@ elseif(WIN32)
   set(platform_sources windows/*.cpp plain/*.cpp)
   set(platform_libraries shell32 stdc++ pthread)
   set(rushlight_soname librushlight.dll)
+  set(package_kinds ZIP)
   add_compile_definitions(RUSHLIGHT_BUILDING NOMINMAX WIN32_LEAN_AND_MEAN _USE_MATH_DEFINES)
   # With its runtimes inside, a file needs only Windows' own libraries.
   add_link_options(-static -Wl,--gc-sections $<$<CONFIG:Release>:-s>)

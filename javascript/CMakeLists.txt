@@ -23,9 +23,9 @@ target_link_options(
   -sINCOMING_MODULE_JS_API=instantiateWasm,print)
 
 configure_file(package.json package.json @ONLY)
-write_licences(${here}/THIRD_PARTY_LICENCES.txt)
+write_licences(${here}/THIRD-PARTY-LICENSES)
 set(files ${here}/rushlight.js ${here}/rushlight.wasm ${here}/package.json
-          ${here}/THIRD_PARTY_LICENCES.txt ${PROJECT_SOURCE_DIR}/LICENSE
+          ${here}/THIRD-PARTY-LICENSES ${PROJECT_SOURCE_DIR}/LICENSE
           ${CMAKE_CURRENT_SOURCE_DIR}/README.md)
 file(GLOB sources CONFIGURE_DEPENDS src/*.ts tsconfig.json)
 set(inputs ${files})

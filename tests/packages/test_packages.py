@@ -63,7 +63,7 @@ def test_pip_from_git_and_the_wheel_that_it_builds(speech, tmp_path):
 
 @pytest.mark.parametrize("kind", ["deb", "tar.gz"])
 def test_a_package_serves_find_package(speech, tmp_path, kind):
-    (package,) = (BUILD / "packages").glob(f"*.{kind}")
+    (package,) = (BUILD / "packages").glob("*.deb" if kind == "deb" else "*-linux-*.tar.gz")
     if kind == "deb":
         assert "libc6" in run("dpkg-deb", "--field", package, "Depends")
         run("dpkg-deb", "--extract", package, tmp_path / "root")

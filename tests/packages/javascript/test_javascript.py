@@ -143,7 +143,7 @@ def test_the_package_has_its_licences_and_no_dependencies(npm_project):
     package = npm_project / "node_modules" / "rushlight"
     assert "dependencies" not in json.loads((package / "package.json").read_text())
     assert "Apache License" in (package / "LICENSE").read_text()
-    licences = (package / "THIRD_PARTY_LICENCES.txt").read_text()
+    licences = (package / "THIRD-PARTY-LICENSES").read_text()
     assert "no copy of this licence" not in licences
     for name in ("highway", "fmt", "eigen", "libdeflate", "Emscripten", "musl", "libcxx"):
         assert name in licences
