@@ -5,8 +5,9 @@ VENV ?= $(CACHE)/venv
 PYTHON = $(VENV)/bin/python
 PIP = $(PYTHON) -m pip install --quiet --disable-pip-version-check
 
+CONDA_CREATE = micromamba create --quiet --yes --override-channels --channel conda-forge --prefix
 EMSCRIPTEN ?= $(CACHE)/emscripten
-WITH_EMSCRIPTEN = micromamba run --prefix $(EMSCRIPTEN)
+WITH_EMSCRIPTEN = micromamba run --prefix $(EMSCRIPTEN) env EM_BINARYEN_ROOT=$(EMSCRIPTEN)-binaryen
 
 WITH_PYTHON = -DRUSHLIGHT_BUILD_PYTHON=ON -DPython_EXECUTABLE=$(PYTHON)
 
@@ -163,8 +164,10 @@ clean:
 packages-%:
 	@scripts/install-packages $*
 
+# The Binaryen that Emscripten's package comes with lacks options that it passes.
 $(EMSCRIPTEN)/installed: requirements/emscripten.txt
-	micromamba create --quiet --yes --prefix $(@D) --override-channels --channel conda-forge --file $<
+	$(CONDA_CREATE) $(@D) --file $<
+	$(CONDA_CREATE) $(@D)-binaryen binaryen=121
 	@touch $@
 
 build/wasm/build.ninja: $(EMSCRIPTEN)/installed | packages-build

@@ -59,8 +59,8 @@ elseif(EMSCRIPTEN)
   set(rushlight_soname none)
   add_compile_options(-msimd128 -fwasm-exceptions)
   # The stack comes first in memory, so that running over it traps.
-  add_link_options(-fwasm-exceptions -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB -sSTACK_SIZE=16MB
-                   -Wl,--stack-first)
+  add_link_options(-fwasm-exceptions -sALLOW_MEMORY_GROWTH -sINITIAL_HEAP=4MB -sMAXIMUM_MEMORY=4GB
+                   -sSTACK_SIZE=16MB -Wl,--stack-first)
   set(command_link_options -sNODERAWFS -sENVIRONMENT=node -sEXIT_RUNTIME)
 else()
   message(FATAL_ERROR "rushlight has no platform files for ${CMAKE_SYSTEM_NAME}")

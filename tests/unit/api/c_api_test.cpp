@@ -100,7 +100,7 @@ TEST_F(CApi, CallsWithContainersAndKeywordsAndTakesGradients) {
 
 TEST_F(CApi, DescribesAMethod) {
   EXPECT_EQ(shown(made(rushlight_method_signature, method("parts"))),
-            "parts(z: complex, times: int = 1) -> Parts");
+            "'parts(z: complex, times: int = 1) -> Parts'");
   EXPECT_EQ(shown(made(rushlight_method_parameters, method("parts"))),
             "[('z', 'complex'), ('times', 'int')]");
   EXPECT_EQ(shown(made(rushlight_method_sample_arguments, method("parts"))), "None");
@@ -111,14 +111,14 @@ TEST_F(CApi, ReadsNamedTuplesComplexNumbersEnumsAndDevices) {
   rushlight_value* result = made(rushlight_method_call, method("parts"), &z, nullptr, 1);
   EXPECT_EQ(shown(made(rushlight_value_field_names, result)), "['turned', 'side', 'place']");
   EXPECT_EQ(shown(made(rushlight_value_field_names, z)), "[]");
-  EXPECT_EQ(shown(made(rushlight_value_type_name, z)), "complex");
+  EXPECT_EQ(shown(made(rushlight_value_type_name, z)), "'complex'");
   double parts[2] = {};
   EXPECT_EQ(rushlight_value_complex(result, parts), RUSHLIGHT_ERROR);
   ASSERT_EQ(rushlight_value_complex(made(rushlight_value_item, result, 0), parts), RUSHLIGHT_OK);
   EXPECT_EQ(parts[0], -2);
   EXPECT_EQ(parts[1], 1);
   EXPECT_EQ(shown(made(rushlight_value_contents, made(rushlight_value_item, result, 1))), "7");
-  EXPECT_EQ(shown(made(rushlight_value_device, made(rushlight_value_item, result, 2))), "cpu");
+  EXPECT_EQ(shown(made(rushlight_value_device, made(rushlight_value_item, result, 2))), "'cpu'");
 }
 
 TEST_F(CApi, SavesToBytesAndChecksMethods) {
