@@ -23,7 +23,9 @@ Value::Value(const Scalar& number) : Value() {
   }
 }
 
-Value::Value(std::string text) : heap_(new String(std::move(text))), tag_(Tag::kString) {}
+Value::Value(std::string text) : bits_(0), tag_(Tag::kString) {
+  heap_ = new String(std::move(text));
+}
 
 Scalar Value::as_scalar() const {
   switch (tag_) {

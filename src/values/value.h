@@ -46,13 +46,15 @@ class Value {
   Value(Device device) : bits_(std::bit_cast<uint16_t>(device)), tag_(Tag::kDevice) {}
   Value(DType dtype) : Value(static_cast<int64_t>(dtype)) {}
   /// An undefined tensor becomes None.
-  Value(Tensor tensor) : tag_(tensor.defined() ? Tag::kTensor : Tag::kNone) {
+  Value(Tensor tensor) : bits_(0), tag_(tensor.defined() ? Tag::kTensor : Tag::kNone) {
     new (&tensor_) Tensor(std::move(tensor));
   }
   Value(const Scalar& number);
   Value(std::string text);
   template <typename T>
-  Value(Ref<T> object) : heap_(object.leak()), tag_(T::kTag) {}
+  Value(Ref<T> object) : bits_(0), tag_(T::kTag) {
+    heap_ = object.leak();
+  }
 
   Value(const Value& other) : bits_(other.bits_), tag_(other.tag_) {
     if (is_counted()) heap_->retain();
@@ -107,7 +109,8 @@ class Value {
   }
   [[noreturn]] void fail_tag(Tag wanted) const;
 
-  // A Tensor is one pointer to a RefCounted, so `heap_` reaches it too.
+  // A Tensor is one pointer to a RefCounted, so `heap_` reaches it too. A pointer may be half of
+  // `bits_`, which is compared whole, so the constructors clear that first.
   union {
     int64_t bits_;
     RefCounted* heap_;
