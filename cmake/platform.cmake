@@ -41,6 +41,8 @@ elseif(APPLE)
   set(rushlight_soname librushlight.${minor_version}.dylib)
   # <ucontext.h> wants the first, which would else hide the system's own names.
   add_compile_definitions(_XOPEN_SOURCE=700 _DARWIN_C_SOURCE)
+  # Apple deprecates <ucontext.h>, but offers no other way to change a thread's stack.
+  add_compile_options(-Wno-deprecated-declarations)
   add_link_options(-Wl,-dead_strip)
 elseif(WIN32)
   if(NOT CMAKE_CXX_COMPILER_ID STREQUAL "Clang")

@@ -20,8 +20,6 @@ std::vector<std::string> start_command(int count, char** arguments) {
 
 void end_command(int status) { std::_Exit(status); }
 
-bool errors_go_to_terminal() { return isatty(STDERR_FILENO) != 0; }
-
 int silence_output() {
   std::fflush(stdout);
   const int kept = dup(STDOUT_FILENO);

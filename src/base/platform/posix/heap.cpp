@@ -6,7 +6,7 @@
 
 namespace rl::platform {
 
-size_t page_size() { return getpagesize(); }
+size_t page_size() { return sysconf(_SC_PAGESIZE); }
 
 uint64_t machine_memory() { return static_cast<uint64_t>(sysconf(_SC_PHYS_PAGES)) * page_size(); }
 

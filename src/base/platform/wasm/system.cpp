@@ -23,4 +23,7 @@ std::vector<std::string> libraries_needed_by(const std::string&) { return {}; }
 
 bool libraries_bind_here(const char*, const char*) { return true; }
 
+// Emscripten's isatty says so of a pipe too.
+bool errors_go_to_terminal() { return false; }
+
 }  // namespace rl::platform
