@@ -83,6 +83,7 @@ function(stand_in_for_library target)
     list(TRANSFORM api PREPEND -Wl,--export-dynamic-symbol=)
     target_link_options(${target} PRIVATE ${api})
   else()
-    target_link_options(${target} PRIVATE -Wl,-Bsymbolic -Wl,-z,nodelete)
+    target_link_options(${target} PRIVATE -Wl,-Bsymbolic -Wl,-z,nodelete -Wl,--exclude-libs,ALL
+                                          -Wl,--as-needed)
   endif()
 endfunction()

@@ -14,7 +14,6 @@ get_directory_property(nanobind_library BUILDSYSTEM_TARGETS)
 list(REMOVE_ITEM nanobind_library python_module)
 set_target_properties(${nanobind_library} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 target_link_libraries(python_module PRIVATE rl_api Python::NumPy)
-target_link_options(python_module PRIVATE -Wl,--exclude-libs,ALL -Wl,--as-needed)
 stand_in_for_library(python_module)
 set(package ${PROJECT_BINARY_DIR}/python/rushlight)
 set_target_properties(python_module PROPERTIES OUTPUT_NAME _native
