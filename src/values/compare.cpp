@@ -42,15 +42,11 @@ bool is_same_at(const Value& a, const Value& b, int depth) {
   }
 }
 
-size_t hash_at(const Value& key, int depth) {
+uint64_t hash_at(const Value& key, int depth) {
   switch (key.tag()) {
     case Tag::kNone: return 0;
     case Tag::kBool:
-    case Tag::kInt: {
-      const auto bits = static_cast<uint64_t>(key.as_scalar().to_int());
-      // Where size_t is narrower, the high half counts too.
-      return bits ^ (bits >> 32);
-    }
+    case Tag::kInt: return static_cast<uint64_t>(key.as_scalar().to_int());
     case Tag::kFloat:
     case Tag::kComplex: return std::hash<double>()(key.as_scalar().to_double());
     case Tag::kDevice: return std::bit_cast<uint16_t>(key.as_device());
@@ -60,7 +56,7 @@ size_t hash_at(const Value& key, int depth) {
     case Tag::kEnum: return hash_of(key.as<EnumMember>().value());
     case Tag::kTuple: {
       const int inside = step_inside(depth);
-      size_t hash = 0;
+      uint64_t hash = 0;
       for (const Value& item : key.as<Tuple>().items) {
         hash ^= hash_at(item, inside) + 0x9E3779B9 + (hash << 6) + (hash >> 2);
       }
@@ -99,7 +95,7 @@ TypePtr type_at(const Value& value, int depth) {
 
 bool is_same_key(const Value& a, const Value& b) { return is_same_at(a, b, 0); }
 
-size_t hash_of(const Value& key) { return hash_at(key, 0); }
+uint64_t hash_of(const Value& key) { return hash_at(key, 0); }
 
 TypePtr type_of(const Value& value) { return type_at(value, 0); }
 

@@ -11,8 +11,8 @@ int step_inside(int depth);
 
 /// Equality as a dict sees it: by value, except that tensors and mutable containers go by identity.
 bool is_same_key(const Value& a, const Value& b);
-/// Agrees with is_same_key. Throws for lists and dicts.
-size_t hash_of(const Value& key);
+/// Agrees with is_same_key, and is what a script's `hash` gives. Throws for lists and dicts.
+uint64_t hash_of(const Value& key);
 
 /// The most specific type of a value.
 TypePtr type_of(const Value& value);

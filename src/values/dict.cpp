@@ -9,7 +9,7 @@ namespace rl {
 
 Dict::Dict(TypePtr type) : type(std::move(type)) {}
 
-size_t& Dict::bucket_of(const Value& key, size_t hash) {
+size_t& Dict::bucket_of(const Value& key, uint64_t hash) {
   // An int is its own hash, so all of its bits have to be mixed into the few that are used.
   const size_t mask = buckets_.size() - 1;
   size_t place = (hash * 0x9E3779B97F4A7C15) >> std::countl_zero(uint64_t{mask});
@@ -46,7 +46,7 @@ Value* Dict::find(const Value& key) {
 }
 
 void Dict::set(Value key, Value value) {
-  const size_t hash = hash_of(key);
+  const uint64_t hash = hash_of(key);
   if (2 * records_.size() >= buckets_.size()) rebuild();
   size_t& bucket = bucket_of(key, hash);
   if (Record* present = record_in(bucket)) {

@@ -41,12 +41,12 @@ class Dict final : public Chained {
  private:
   struct Record {
     Entry entry;
-    size_t hash;
+    uint64_t hash;
     bool is_erased;
   };
 
   /// The bucket that holds `key`, or the free one where it would go.
-  size_t& bucket_of(const Value& key, size_t hash);
+  size_t& bucket_of(const Value& key, uint64_t hash);
   Record* record_in(size_t bucket);
   void rebuild();
 

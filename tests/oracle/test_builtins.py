@@ -18,7 +18,7 @@ def tabulation(parameters: str, expressions: list[str]) -> str:
     names, types = zip(*(parameter.split(": ") for parameter in parameters.split(", ")))
     return (
         f"def forward(rows: List[Tuple[{', '.join(types)}]]):\n"
-        f"    return [({', '.join(expressions)},) for ({', '.join(names)}) in rows]\n"
+        f"    return [({', '.join(expressions)},) for ({', '.join(names)},) in rows]\n"
     )
 
 
@@ -90,6 +90,17 @@ def test_complex_numbers(rushlight):
     expressions = binary("+ - * / ** == !=") + ["-a", "abs(a)", "a * 2", "0.5 - a", "str(a)"]
     expressions += ["sum([a, b])", "torch.sqrt(a)", "torch.log(a, b)", "complex(True, 2.5)"]
     compare(rushlight, "a: complex, b: complex", expressions, product([3 + 4j, -0.1j], [1 - 2j]))
+
+
+def test_math_far_from_the_origin(rushlight):
+    """Where C libraries differ most."""
+    expressions = [f"math.{name}(a)" for name in ("sin", "cos", "tan", "gamma")]
+    expressions += ["(1 + 1 / a) ** float(round(a))"]
+    values = [2716.5, -13649.25, -13650.25, 5e15, 1e22, -1e300, 355.0]
+    compare(rushlight, "a: float", expressions, product(values))
+    names = "sin cos tan tanh asin acos atan asinh acosh atanh".split()
+    rows = product([1e22 + 3j, -6e7 - 30j, 1e-20 - 1e-22j, -0.2 + 1e-25j])
+    compare(rushlight, "z: complex", [f"torch.{name}(z)" for name in names], rows)
 
 
 def test_numbers_of_unknown_type(rushlight):

@@ -4,9 +4,12 @@
 #include <numbers>
 #include <numeric>
 
+#include "base/platform/libm.h"
+#include "ops/aten/scalar_primitives.h"
 #include "ops/builtin/families.h"
 #include "ops/builtin/numbers.h"
 #include "ops/special/scalars.h"
+#include "prims/memory.h"
 
 // Python's `math` and `cmath`. As in C, an argument outside the domain gives NaN and no error.
 namespace rl::ops::builtin {
@@ -17,9 +20,12 @@ Scalar on_real_scalar(const Scalar& a) {
   return Function()(to_real(a));
 }
 
-template <typename Function>
+template <ScalarOp kOp, typename Function>
 Scalar on_any_scalar(const Scalar& a) {
-  return a.is_complex() ? to_scalar(Function()(to_complex(a))) : Function()(a.to_double());
+  if (!a.is_complex()) return Function()(a.to_double());
+  if constexpr (platform::kHasSoundComplexMath) return to_scalar(Function()(to_complex(a)));
+  const Tensor z = prims::full({}, a, DType::kComplex128, Device{});
+  return prims::item(apply_unary(Promotion::kFloat, kOp, z));
 }
 
 template <typename Function>
@@ -30,10 +36,10 @@ void add_real_function(Registry& registry, std::string_view name, Function,
   registry.add("aten::{0}.Scalar(Scalar a) -> Scalar", {name}, on_scalar);
 }
 
-template <typename Function>
+template <ScalarOp kOp, typename Function>
 void add_complex_function(Registry& registry, std::string_view name, Function function) {
-  registry.add("aten::{0}.complex(complex a) -> complex", {name}, on_any_scalar<Function>);
-  add_real_function(registry, name, function, on_any_scalar<Function>);
+  registry.add("aten::{0}.complex(complex a) -> complex", {name}, on_any_scalar<kOp, Function>);
+  add_real_function(registry, name, function, on_any_scalar<kOp, Function>);
 }
 
 template <typename Function>
@@ -44,22 +50,23 @@ void add_binary_function(Registry& registry, std::string_view name, Function) {
 }
 
 void declare_unary_math(Registry& registry) {
-  add_complex_function(registry, "sqrt", [](auto a) { return std::sqrt(a); });
-  add_complex_function(registry, "exp", [](auto a) { return std::exp(a); });
-  add_complex_function(registry, "log", [](auto a) { return std::log(a); });
-  add_complex_function(registry, "log10", [](auto a) { return std::log10(a); });
-  add_complex_function(registry, "sin", [](auto a) { return std::sin(a); });
-  add_complex_function(registry, "cos", [](auto a) { return std::cos(a); });
-  add_complex_function(registry, "tan", [](auto a) { return std::tan(a); });
-  add_complex_function(registry, "asin", [](auto a) { return std::asin(a); });
-  add_complex_function(registry, "acos", [](auto a) { return std::acos(a); });
-  add_complex_function(registry, "atan", [](auto a) { return std::atan(a); });
-  add_complex_function(registry, "sinh", [](auto a) { return std::sinh(a); });
-  add_complex_function(registry, "cosh", [](auto a) { return std::cosh(a); });
-  add_complex_function(registry, "tanh", [](auto a) { return std::tanh(a); });
-  add_complex_function(registry, "asinh", [](auto a) { return std::asinh(a); });
-  add_complex_function(registry, "acosh", [](auto a) { return std::acosh(a); });
-  add_complex_function(registry, "atanh", [](auto a) { return std::atanh(a); });
+  using enum ScalarOp;
+  add_complex_function<kSqrt>(registry, "sqrt", [](auto a) { return std::sqrt(a); });
+  add_complex_function<kExp>(registry, "exp", [](auto a) { return std::exp(a); });
+  add_complex_function<kLog>(registry, "log", [](auto a) { return std::log(a); });
+  add_complex_function<kLog10>(registry, "log10", [](auto a) { return std::log10(a); });
+  add_complex_function<kSin>(registry, "sin", [](auto a) { return std::sin(a); });
+  add_complex_function<kCos>(registry, "cos", [](auto a) { return std::cos(a); });
+  add_complex_function<kTan>(registry, "tan", [](auto a) { return std::tan(a); });
+  add_complex_function<kAsin>(registry, "asin", [](auto a) { return std::asin(a); });
+  add_complex_function<kAcos>(registry, "acos", [](auto a) { return std::acos(a); });
+  add_complex_function<kAtan>(registry, "atan", [](auto a) { return std::atan(a); });
+  add_complex_function<kSinh>(registry, "sinh", [](auto a) { return std::sinh(a); });
+  add_complex_function<kCosh>(registry, "cosh", [](auto a) { return std::cosh(a); });
+  add_complex_function<kTanh>(registry, "tanh", [](auto a) { return std::tanh(a); });
+  add_complex_function<kAsinh>(registry, "asinh", [](auto a) { return std::asinh(a); });
+  add_complex_function<kAcosh>(registry, "acosh", [](auto a) { return std::acosh(a); });
+  add_complex_function<kAtanh>(registry, "atanh", [](auto a) { return std::atanh(a); });
   add_real_function(registry, "log2", [](double a) { return std::log2(a); });
   add_real_function(registry, "expm1", [](double a) { return std::expm1(a); });
   add_real_function(registry, "log1p", [](double a) { return std::log1p(a); });
