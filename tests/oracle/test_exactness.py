@@ -154,9 +154,21 @@ def test_silence_stays_silent_and_a_level_stays_level(rushlight, isa, form):
     x[..., 201:433] = 0
     x[..., 702:951] = 0.45
     x[..., 1100:1300] *= 1e-4
-    model = traced(x, [line_convolution(**form)], exact_parts)
-    assert all(part.any() for part in model(x))
-    rushlight.check(model, x, env={"RUSHLIGHT_ISA": isa}, reshapes=False)
+    layer = line_convolution(**form)
+    model = traced(x, [layer], exact_parts)
+    silent, _, directions = (part.detach() for part in model(x))
+    # On some processors PyTorch's own blocks round a level in two ways, so ask the windows.
+    windows = F.unfold(
+        x[:, :, None],
+        (1, *layer.kernel_size),
+        (1, *layer.dilation),
+        (0, *layer.padding),
+        (1, *layer.stride),
+    )
+    level = (windows[..., 1:] == windows[..., :-1]).all(1)
+    assert silent.any() and level.any()
+    expected = silent, level, directions
+    rushlight.check(model, x, expected=expected, env={"RUSHLIGHT_ISA": isa}, reshapes=False)
 
 
 def test_counting_along_a_line_is_exact(rushlight):

@@ -269,9 +269,10 @@ def test_operators_of_jit_quantized(rushlight):
     def every_cell(x: Tensor, weight: Tensor, bias: Tensor):
         return [cells(x, weight[:rows], bias[:rows]) for rows in [6, 18, 24]]
 
-    # Without VNNI, PyTorch saturates where two large codes are neighbours.
+    # Without VNNI, PyTorch saturates where two large codes are neighbours. This range codes 0 as 0.
     weight = randn(24, 6)
     weight[:, ::2] = 0
+    weight[0, 1], weight[0, 3] = -4, 4 * 127 / 128
     rushlight.check(every_cell, randn(3, 6), weight, randn(24), reshapes=False)
 
 

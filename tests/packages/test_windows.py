@@ -137,5 +137,12 @@ def test_a_host_with_microsofts_abi_calls_the_c_api(prefix, wine, tmp_path):
     run("clang", "--driver-mode=cl", *flags, "host.c", cwd=tmp_path)
     kernel = run("x86_64-w64-mingw32-gcc-posix", "-print-file-name=libkernel32.a").strip()
     options = ["/entry:start", "/subsystem:console", "/nodefaultlib", "/lldmingw"]
-    run("lld-link", *options, "host.obj", prefix / "lib" / "librushlight.dll.a", kernel, cwd=tmp_path)
+    run(
+        "lld-link",
+        *options,
+        "host.obj",
+        prefix / "lib" / "librushlight.dll.a",
+        kernel,
+        cwd=tmp_path,
+    )
     assert subprocess.run([*wine, tmp_path / "host.exe"]).returncode == 43
