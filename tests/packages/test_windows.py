@@ -40,7 +40,7 @@ def wine(prefix):
     runtimes = [run(compiler, f"-print-file-name={name}").rpartition("/")[0] for name in files]
     path = ";".join([str(prefix / "bin"), *runtimes])
     settings = [f"WINEPREFIX={BUILD}/wine", "WINEDEBUG=-all", "LC_ALL=C.UTF-8", f"WINEPATH={path}"]
-    return ["env", *settings, "wine"]
+    return ["env", *settings, "setarch", "--addr-no-randomize", "wine"]
 
 
 def build_for_windows(source, folder, found_in):

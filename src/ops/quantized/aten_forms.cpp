@@ -157,7 +157,8 @@ void call_average_pool(const Operator& op, const Call& call) {
   }
   const Tensor input = *lead;
   const int64_t channels = input.size(1);
-  const int64_t rest = pytorch_lanes() == 0 ? channels : channels % pytorch_lanes();
+  // A model for fbgemm was checked on x86, so other processors follow AVX2.
+  const int64_t rest = channels % std::max<int64_t>(pytorch_lanes(), 8);
   if (rest == channels) return call_on_floats(*op.functional, call, input, Route::kCodes);
   Values arguments;
   for (uint32_t i = 0; i < call.input_count; ++i) arguments.push_back(call.input(i));

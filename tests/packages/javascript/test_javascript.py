@@ -91,7 +91,7 @@ def test_each_dtype_crosses_and_is_read(npm_project, tmp_path, name):
         x = every.to(torch.uint8 if dtype.itemsize == 1 else torch.int16).view(dtype).view(2, -1)
     else:
         x = torch.randint(256, (2, 64), dtype=torch.uint8).view(dtype)
-    torch.jit.trace(lambda x: x.t(), x, check_trace=False).save(tmp_path / "transpose.pt")
+    torch.jit.trace(lambda x: x.t(), x, check_trace=False).save(f"{tmp_path}/transpose.pt")
     (result,) = call_in_node(npm_project, tmp_path / "transpose.pt", ("forward", [x], {}))
     assert to_json(result) == to_json(x.t())
 

@@ -92,7 +92,9 @@ class Page:
         self.settle(name)
 
     def start(self, method: int, *inputs: str) -> None:
-        self.all("#methods input")[method].click()
+        choice = self.all("#methods input")[method]
+        self.browser.execute_script("arguments[0].scrollIntoView({ block: 'center' })", choice)
+        choice.click()
         for field, text in zip(self.all("#inputs textarea"), inputs):
             field.clear()
             field.send_keys(text)
@@ -111,7 +113,7 @@ class Page:
             for stroke in HANDWRITING[digit]:
                 for i, point in enumerate(stroke.split()):
                     x, y = map(int, point.split(","))
-                    pen.move_to_location(box["x"] + 25 + 115 * place + 8 * x, box["y"] + 30 + 9 * y)
+                    pen.move_to_location(box["x"] + 20 + 110 * place + 8 * x, box["y"] + 30 + 9 * y)
                     if i == 0:
                         pen.pointer_down()
                 pen.pointer_up()

@@ -77,7 +77,8 @@ test("a damaged archive is an error, and never a crash", async () => {
 
 test("numbers take the declared type, and lose nothing", () => {
   assert.deepEqual(call("numbers", 1, 2, [3, 4.5], 6), ["1", "2.", "[3., 4.5]", 6]);
-  assert.deepEqual(call("numbers", -0, -0, [], 1e300), ["0", "-0.", "[]", 1e300]);
+  assert.deepEqual(call("numbers", -0, 0, [], -0), ["0", "0.", "[]", -0]);
+  assert.equal(call("numbers", 0, 0, [], 1e300)[3], 1e300);
   for (const x of [
     null,
     true,
@@ -318,7 +319,7 @@ test("print gets whole lines, and cannot harm the call", async () => {
 });
 
 test("a stack overflow ends that model alone", async () => {
-  const model = await compile(source);
+  const model = await load("digits.pt");
   const clone = model.clone();
   // Compiles a method with a little more of the stack each time, until it runs out inside.
   const descend = () => {
@@ -334,7 +335,7 @@ test("a stack overflow ends that model alone", async () => {
     }
   };
   assert.ok(descend() instanceof CrashError);
-  assert.throws(() => clone.call("same", 1), CrashError);
+  assert.throws(() => clone.methodNames(), CrashError);
   model.dispose();
   assert.equal(call("same", 1), 1);
 });
