@@ -12,6 +12,13 @@ const RESULT_BYTES = 64;
 const encoder = new TextEncoder();
 const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
 
+/** One for all instances, since V8 may stop calling every registry once one has been collected. */
+const abandoned = new FinalizationRegistry<WeakRef<() => void>>((release) => release.deref()?.());
+
+function crashError(cause: unknown): CrashError {
+  return new CrashError(`the model crashed, and must be loaded again: ${cause}`, { cause });
+}
+
 /** A pointer, and the function that frees it. */
 export type Resource = readonly [free: (pointer: Pointer) => void, pointer: Pointer];
 
@@ -31,9 +38,9 @@ export class Instance {
   #view = new DataView(this.#bytes.buffer);
   #temporaries: Resource[] = [];
   #isBusy = false;
-  #crash: CrashError | undefined;
+  #crash: { cause: unknown } | undefined;
   #printFailure: { thrown: unknown } | undefined;
-  readonly #abandoned = new FinalizationRegistry<Resource[]>((held) => this.#free(held));
+  readonly #releases = new Set<() => void>();
 
   static async create(print: (line: string) => void): Promise<Instance> {
     const module = await prepare();
@@ -69,7 +76,7 @@ export class Instance {
 
   /** All use of the C API is inside this, which then frees the temporaries. */
   enter<Result>(work: () => Result): Result {
-    if (this.#crash) throw this.#crash;
+    if (this.#crash) throw crashError(this.#crash.cause);
     this.#checkIdle();
     this.#isBusy = true;
     try {
@@ -88,10 +95,9 @@ export class Instance {
     try {
       return fn(...all);
     } catch (cause) {
-      this.#crash = new CrashError(`the model crashed, and must be loaded again: ${cause}`, {
-        cause,
-      });
-      throw this.#crash;
+      // Before any call, for which the stack may have no room.
+      this.#crash = { cause };
+      throw crashError(cause);
     }
   }
 
@@ -151,7 +157,12 @@ export class Instance {
 
   /** Frees what `held` then lists once `owner` has been collected. */
   freeAfter(owner: object, held: Resource[]): void {
-    this.#abandoned.register(owner, held);
+    const release = () => {
+      this.#releases.delete(release);
+      this.#free(held);
+    };
+    this.#releases.add(release);
+    abandoned.register(owner, new WeakRef(release));
   }
 
   freeNow(held: Resource[]): void {
