@@ -25,7 +25,8 @@ void* rushlight_buffer_new(size_t bytes) {
       posix_memalign(&block, alignof(Header), sizeof(Header) + bytes) != 0) {
     return nullptr;
   }
-  return new (block) Header + 1;
+  auto* const header = new (block) Header;
+  return header + 1;
 }
 
 void rushlight_buffer_release(void* data) {

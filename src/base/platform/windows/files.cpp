@@ -12,6 +12,7 @@
 namespace rl::platform {
 namespace {
 
+// NOLINTNEXTLINE(performance-no-int-to-ptr)
 HANDLE as_handle(intptr_t number) { return reinterpret_cast<HANDLE>(number); }
 
 DWORD at_once(size_t bytes) { return static_cast<DWORD>(std::min(bytes, size_t{1} << 30)); }

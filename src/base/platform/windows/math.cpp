@@ -7,11 +7,9 @@
 // fma rounds more than once, and its gamma is NaN where it should overflow or vanish.
 
 // The import library offers Windows' functions under these names only.
-// NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming)
 extern "C" double (*__imp_sin)(double);
 extern "C" double (*__imp_cos)(double);
 extern "C" double (*__imp_pow)(double, double);
-// NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)
 
 namespace {
 
