@@ -7,6 +7,7 @@ namespace rl::platform {
 // The linker is told to make the only stack a large one.
 void switch_to_large_stack(FunctionRef<void()> work) { work(); }
 
+// NOLINTNEXTLINE(performance-unnecessary-value-param)
 bool start_worker(std::function<void()>) { return false; }
 
 int online_cores() { return 1; }
