@@ -1,6 +1,7 @@
 # What differs between systems:
 #   platform_sources         the files under src/base/platform/ that answer for this one
 #   platform_libraries       what those link
+#   cxx_runtime              what a host in C links besides; naming it to g++ undoes -static-libstdc++
 #   cuda_folder              the CUDA backend, or what takes its place
 #   rushlight_soname         the name that other libraries know the shared one by
 #   shared_link_options      for the shared library
@@ -10,6 +11,7 @@
 set(minor_version ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 set(cuda_folder backends/no_cuda)
 set(platform_libraries "")
+set(cxx_runtime stdc++)
 set(shared_link_options "")
 set(static_host_options "")
 set(command_link_options "")
@@ -17,7 +19,7 @@ set(package_kinds TGZ)
 
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
   set(platform_sources posix/*.cpp linux/*.cpp)
-  set(platform_libraries pthread ${CMAKE_DL_LIBS} m stdc++)
+  set(platform_libraries pthread ${CMAKE_DL_LIBS} m)
   set(cuda_folder backends/cuda)
   set(package_kinds DEB TGZ)
   set(rushlight_soname librushlight.so.${minor_version})
@@ -37,7 +39,7 @@ if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
 elseif(APPLE)
   set(platform_sources posix/*.cpp macos/*.cpp plain/no_huge_pages.cpp plain/no_placement.cpp
                        plain/steady_clock.cpp)
-  set(platform_libraries c++)
+  set(cxx_runtime c++)
   set(rushlight_soname librushlight.${minor_version}.dylib)
   # <ucontext.h> wants the first, which would else hide the system's own names.
   add_compile_definitions(_XOPEN_SOURCE=700 _DARWIN_C_SOURCE)
@@ -49,7 +51,7 @@ elseif(WIN32)
     message(FATAL_ERROR "On Windows rushlight needs Clang. GCC there misaligns vectors on the stack.")
   endif()
   set(platform_sources windows/*.cpp plain/*.cpp)
-  set(platform_libraries shell32 stdc++ pthread)
+  set(platform_libraries shell32 pthread)
   set(rushlight_soname librushlight.dll)
   set(package_kinds ZIP)
   add_compile_definitions(RUSHLIGHT_BUILDING NOMINMAX WIN32_LEAN_AND_MEAN _USE_MATH_DEFINES)

@@ -185,3 +185,9 @@ def test_copies_live_in_one_process_with_each_other_and_with_libtorch(prefix, pr
         plug_in.plug_in_threads(count)
     assert [plug_in.plug_in_threads(0) for plug_in in plug_ins] == [5, 7]
     assert torch.jit.load(Twin.saved_in(tmp_path)).eval()(torch.ones(1, 4)).shape == (1, 3)
+
+
+def test_the_command_holds_its_cpp_runtime(prefix):
+    """It starts sooner so, and a manylinux wheel could not ask for a recent one."""
+    needs = run("readelf", "--dynamic", prefix / "bin" / "rushlight")
+    assert "libc.so" in needs and "libstdc++" not in needs and "libgcc" not in needs
