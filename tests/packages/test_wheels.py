@@ -28,7 +28,7 @@ def build_wheels(processor):
 
 def wheel_of(processor, tag):
     build_wheels(processor)
-    return max((BUILD / "packages").glob(f"*-{tag}-manylinux_2_28_{processor}.whl"))
+    return max((BUILD / "packages").glob(f"*-{tag}-manylinux_*_{processor}.whl"))
 
 
 def compiler_for(processor):
