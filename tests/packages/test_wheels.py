@@ -91,6 +91,18 @@ def test_the_sdist_has_the_licence_and_nothing_built():
     assert "LICENSE" in top and not top & {"build", ".git"}
 
 
+def test_pip_builds_the_sdist_where_the_system_has_no_library(speech, tmp_path):
+    build_wheels("x86_64")
+    sdist = max((BUILD / "packages").glob("rushlight-*[0-9].tar.gz"))
+    run(WORK / "python-3.12" / "bin" / "python", "-m", "venv", tmp_path / "venv")
+    scripts, compiler = tmp_path / "venv" / "bin", str(compiler_for("x86_64"))
+    env = {"CXX": compiler, "CC": compiler.replace("g++", "gcc"), "SKBUILD_BUILD_DIR": "build"}
+    env["CMAKE_ARGS"] = "-DCMAKE_IGNORE_PREFIX_PATH=/usr;/usr/local;/"
+    run(scripts / "pip", "install", sdist, env=env)
+    speech.check(scripts / "python", "-I", EXAMPLES / "python" / "detect_voice.py")
+    speech.check_command(scripts / "rushlight")
+
+
 def test_it_runs_an_archive(installed, speech):
     code = "import os; print(os.confstr('CS_GNU_LIBC_VERSION'))"
     assert run(*installed.python, "-c", code) == "glibc 2.28\n"
