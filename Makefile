@@ -72,22 +72,25 @@ test: test-release test-sanitize test-threads
 
 test-release: packages-test $(VENV)/test.installed python
 	cmake --build --preset release --target unit_tests stress_tests cuda_tests
-	for isa in $(ISAS); do RUSHLIGHT_ISA=$$isa build/unit_tests --gtest_brief=1 || exit; done
-	build/unit_tests --wide-vectors --gtest_brief=1
-	build/stress_tests --gtest_brief=1
-	$(STAND_IN) build/cuda_tests --gtest_brief=1
-	RUSHLIGHT_BINARY=build/rushlight $(PYTHON) -m pytest
+	scripts/side-by-side \
+	  'RUSHLIGHT_BINARY=build/rushlight $(PYTHON) -m pytest tests/oracle' \
+	  'RUSHLIGHT_BINARY=build/rushlight $(PYTHON) -m pytest --ignore tests/oracle' \
+	  'build/unit_tests --wide-vectors --gtest_brief=1' \
+	  '$(STAND_IN) build/cuda_tests --gtest_brief=1' \
+	  $(foreach isa,$(ISAS),'RUSHLIGHT_ISA=$(isa) build/unit_tests --gtest_brief=1') \
+	  'build/stress_tests --gtest_brief=1'
 
 test-sanitize: packages-test packages-sanitize $(VENV)/test.installed release
 	cmake --preset sanitize
 	cmake --build --preset sanitize --target all unit_tests stress_tests cuda_tests fuzz
-	build/sanitize/unit_tests --gtest_brief=1
-	build/sanitize/unit_tests --wide-vectors --gtest_brief=1
-	build/sanitize/stress_tests --gtest_brief=1
-	$(STAND_IN) build/sanitize/cuda_tests --gtest_brief=1
-	RUSHLIGHT_BINARY=build/sanitize/rushlight $(PYTHON) -m pytest -m "not any_build"
 	rm -rf build/fuzz/brief
-	$(PYTHON) tests/fuzz/run.py --folder build/fuzz/brief --seed 1 --runs 2000
+	scripts/side-by-side \
+	  'RUSHLIGHT_BINARY=build/sanitize/rushlight $(PYTHON) -m pytest -m "not any_build"' \
+	  'build/sanitize/unit_tests --wide-vectors --gtest_brief=1' \
+	  '$(PYTHON) tests/fuzz/run.py --folder build/fuzz/brief --seed 1 --runs 2000' \
+	  'build/sanitize/unit_tests --gtest_brief=1' \
+	  '$(STAND_IN) build/sanitize/cuda_tests --gtest_brief=1' \
+	  'build/sanitize/stress_tests --gtest_brief=1'
 
 test-threads: packages-build packages-test packages-sanitize
 	cmake --preset threads
