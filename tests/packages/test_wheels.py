@@ -98,6 +98,8 @@ def test_pip_builds_the_sdist_where_the_system_has_no_library(speech, tmp_path):
     scripts, compiler = tmp_path / "venv" / "bin", str(compiler_for("x86_64"))
     env = {"CXX": compiler, "CC": compiler.replace("g++", "gcc"), "SKBUILD_BUILD_DIR": "build"}
     env["CMAKE_ARGS"] = "-DCMAKE_IGNORE_PREFIX_PATH=/usr;/usr/local;/"
+    # This compiler is newer than the system's C++ runtime.
+    env["LDFLAGS"] = "-static-libstdc++"
     run(scripts / "pip", "install", sdist, env=env)
     speech.check(scripts / "python", "-I", EXAMPLES / "python" / "detect_voice.py")
     speech.check_command(scripts / "rushlight")
