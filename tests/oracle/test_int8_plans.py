@@ -64,7 +64,8 @@ def test_operators_need_no_floats(rushlight, channels):
     planned_results(rushlight, model, *tensors.values())
     # Channels past PyTorch's last vector are pooled apart, and under 8 are faster as floats.
     conversions = re.findall(r".*quantize\(.*", rushlight.plan(model, *tensors.values()))
-    assert all(re.search(r"\[2, [1-7], .* # aten::avg_pool2d$", line) for line in conversions)
+    tail = rf"\[2, {channels % 8}, .* # aten::avg_pool2d$"
+    assert all(re.search(tail, line) for line in conversions)
 
 
 def test_floats_that_are_seen_or_changed(rushlight):
