@@ -17,11 +17,13 @@ using prims::Term;
 
 constexpr double kCodeScale = 0.25;
 
-/// Integers over the whole range of `dtype`, and sometimes only its two ends.
+/// Integers over the whole range of `dtype`, and sometimes only its two ends. Unsigned ones may
+/// instead end where pairs of their products stop fitting 16 bits.
 Tensor any_codes(Ints sizes, DType dtype) {
-  const auto code = [dtype](Term x) {
+  const int64_t highest = one_in(2) ? 255 : between(127, 130);
+  const auto code = [&](Term x) {
     const Term whole = apply(prims::ScalarOp::kFloor, minimum(maximum(x, -128), 127));
-    return (dtype == DType::kUInt8 ? whole + 128 : whole).to(dtype);
+    return (dtype == DType::kUInt8 ? minimum(whole + 128, highest) : whole).to(dtype);
   };
   const Tensor codes = prims::map(code, any_tensor(sizes, one_in(4) ? 1e6 : 128));
   const Dims strides = any_strides(sizes);
@@ -36,6 +38,8 @@ struct AnyQuantized {
       : zero_point(dtype == DType::kUInt8 ? between(0, 255) : 0), codes(any_codes(sizes, dtype)) {
     if (one_in(2)) codes.storage().mark_constant();
   }
+  AnyQuantized(int64_t zero_point, Tensor codes)
+      : zero_point(zero_point), codes(std::move(codes)) {}
 
   Tensor tensor() const {
     return with_quantizer(codes, *make_ref<Quantizer>(kCodeScale, zero_point));
@@ -72,7 +76,9 @@ struct AnyOutput {
 class AnyMultiplier {
  public:
   AnyMultiplier() {
-    if (one_in(2)) loops_.quads = []() -> const cpu::ByteDotLoops* { return nullptr; };
+    if (one_in(2)) loops_.dots = []() -> const auto& {
+        return *cpu::kernels().int8->split_dots;
+      };
     table_.int8 = &loops_;
     cpu::use_kernels(table_);
   }
@@ -115,9 +121,8 @@ struct AnyWindow {
 Dims any_pair(int64_t least, int64_t most) { return {between(least, most), between(least, most)}; }
 
 void check_convolution(const AnyQuantized& input, const AnyQuantized& weight, int64_t groups,
-                       const AnyWindow& window) {
+                       const AnyWindow& window, const AnyOutput& output = {}) {
   const auto& [size, stride, padding, dilation] = window;
-  const AnyOutput output;
   const Tensor sums = ops::nn::convolution(input.centered(), weight.centered(), {}, stride, padding,
                                            dilation, false, {}, groups);
   const Tensor result = quantized::int8_convolution(
@@ -149,6 +154,26 @@ TEST(Int8Kernels, Depthwise) {
                              DType::kUInt8);
     const AnyQuantized weight({channels, 1, window.size[0], window.size[1]}, DType::kInt8);
     check_convolution(input, weight, channels, window);
+  });
+}
+
+/// All codes are 128 but one, and all weights -128, so only that one's pairs pass 16 bits.
+TEST(Int8Kernels, OneLargeCodeAmongSmallOnes) {
+  check_property(150, [] {
+    const AnyMultiplier multiplier;
+    const bool is_depthwise = one_in(3);
+    const int64_t channels = is_depthwise ? between(16, 40) : between(1, 40);
+    const AnyWindow window{any_pair(1, 3), any_pair(1, 2), any_pair(0, 1), {1, 1}};
+    const Dims sizes{1, channels, between(3, 5), one_in(2) ? between(3, 9) : between(34, 60)};
+    const bool is_in_margin = one_in(5);
+    const Tensor codes = prims::full(sizes, 128, DType::kUInt8, kCpu);
+    if (!is_in_margin) codes.data<uint8_t>()[between(0, codes.numel() - 1)] = between(129, 255);
+    const Tensor filters = prims::full(
+        {is_depthwise ? channels : 20, is_depthwise ? 1 : channels, window.size[0], window.size[1]},
+        -128, DType::kInt8, kCpu);
+    // Sums are then multiples of 128, and each step shows in the result.
+    check_convolution({is_in_margin ? 129 : 128, codes}, {0, filters}, is_depthwise ? channels : 1,
+                      window, {.shift = 7, .zero_point = 128, .relu = false});
   });
 }
 

@@ -62,7 +62,7 @@ DirectConvolution::DirectConvolution(const Convolution& c, const Multiplier& mul
 }
 
 void DirectConvolution::run(const Convolution& c, std::byte* input, const KeptWeights* kept,
-                            uint16_t margin, const Delivery* delivery) const {
+                            uint8_t margin, const Delivery* delivery) const {
   const PaddedImages::Bound padded(images_, input, margin);
   const float* const pixels = as<float>(padded.data()) + start_;
   const int64_t columns = product_.right.columns;

@@ -12,7 +12,7 @@ class DirectConvolution {
                     Region& region);
 
   /// `margin` is that of PaddedImages. A delivery gets the columns of all groups.
-  void run(const Convolution& c, std::byte* input, const KeptWeights* kept, uint16_t margin = 0,
+  void run(const Convolution& c, std::byte* input, const KeptWeights* kept, uint8_t margin = 0,
            const Delivery* delivery = nullptr) const;
 
   const PaddedImages& images() const { return images_; }

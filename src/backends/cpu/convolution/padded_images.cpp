@@ -35,17 +35,17 @@ PaddedImages::PaddedImages(const Convolution& c, const Strided& input, DType dty
   if (height_ == c.height && width_ == c.width && filled == inputs && input.dtype == dtype &&
       has_strides(sizes, strides, padded))
     return;
-  has_float_filling_ = filled != inputs && is_floating(dtype);
+  has_filling_ = filled != inputs;
   bytes_ = element_count({c.batch, height_, width_, pixel_bytes_});
   copy_ = &prepare_conversion(sizes, {dtype, padded}, {input.dtype, strides}, region);
 }
 
-void PaddedImages::pad(std::byte* input, uint16_t margin, std::byte* to) const {
+void PaddedImages::pad(std::byte* input, uint8_t margin, std::byte* to) const {
   const int64_t line = width_ * pixel_bytes_;
   const auto fill = [&](std::byte* first, int64_t pixels) {
-    std::fill_n(as<uint16_t>(first), pixels * pixel_bytes_ / 2, margin);
+    std::fill_n(first, pixels * pixel_bytes_, std::byte{margin});
   };
-  if (has_float_filling_) std::fill_n(to, bytes_, std::byte{0});
+  if (has_filling_) std::fill_n(to, bytes_, std::byte{0});
   for (std::byte* image = to; image != to + bytes_; image += height_ * line) {
     fill(image, top_ * width_ + left_);
     // The end of one line and the start of the next are adjacent.

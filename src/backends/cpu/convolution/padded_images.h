@@ -17,8 +17,8 @@ class PaddedImages {
   /// For the length of a run: the input itself, or a copy.
   class Bound {
    public:
-    /// The margins repeat the bytes of `margin`.
-    Bound(const PaddedImages& images, std::byte* input, uint16_t margin = 0)
+    /// Each byte of the margins is `margin`.
+    Bound(const PaddedImages& images, std::byte* input, uint8_t margin = 0)
         : copy_(images.bytes_), data_(input) {
       if (images.copy_ != nullptr) images.pad(input, margin, data_ = copy_.data());
     }
@@ -30,7 +30,7 @@ class PaddedImages {
   };
 
  private:
-  void pad(std::byte* input, uint16_t margin, std::byte* to) const;
+  void pad(std::byte* input, uint8_t margin, std::byte* to) const;
 
   int64_t height_;
   int64_t width_;
@@ -40,8 +40,8 @@ class PaddedImages {
   int64_t left_;
   int64_t bottom_;
   int64_t right_;
-  /// Whether channels are filled up with floats, which would spoil a sum if they were not finite.
-  bool has_float_filling_ = false;
+  /// Whether channels are filled up. Stray floats would spoil a sum, and large codes would slow it.
+  bool has_filling_ = false;
   int64_t bytes_ = 0;
   const Kernel* copy_ = nullptr;
 };

@@ -49,9 +49,10 @@ void convolve_codes_depthwise(const Convolution& c, const uint8_t* codes, int32_
 class FloatLanesMethod final : public Int8Method {
  public:
   FloatLanesMethod(const Int8Problem& problem, Region& region)
-      : Int8Method({problem.weight, depthwise_form(problem.panels(kernels().int8->pairs)),
-                    problem.weight.numel(), repack_depthwise},
-                   std::nullopt),
+      : Int8Method(
+            {problem.weight, depthwise_form(problem.panels(kernels().int8->dots().multiplier)),
+             problem.weight.numel(), repack_depthwise},
+            std::nullopt),
         geometry_(problem.geometry),
         input_(problem.channels_last(region)) {}
 
@@ -156,12 +157,13 @@ class InterleavedMethod final : public Int8Method {
         const int64_t y = task / strips % bands * quads_.rows;
         const int64_t x = task % strips * strip_;
         const int64_t count = std::min(strip_, c_.out_width - x);
-        interleave(input.data<uint8_t>() + image * c_.height * c_.width * c_.channels,
-                   margin.data(), y, x, count, words.data());
+        const bool are_small =
+            interleave(input.data<uint8_t>() + image * c_.height * c_.width * c_.channels,
+                       margin.data(), y, x, count, words.data());
         for (int64_t i = 0; i < std::min(quads_.rows, c_.out_height - y); ++i) {
           const int64_t row = (image * c_.out_height + y + i) * c_.out_width + x;
           loops_.depthwise({words.data(), c_.window.stride[1] * c_.channels, taps_,
-                            weights + i * std::ssize(taps_) * c_.channels},
+                            weights + i * std::ssize(taps_) * c_.channels, are_small},
                            output.code_rows(row, count, 0, c_.channels));
           output.finish(row, count, 0, c_.channels);
         }
@@ -170,8 +172,9 @@ class InterleavedMethod final : public Int8Method {
   }
 
  private:
-  /// What `count` outputs from (y, x) on read. `margin` is a line of zero points.
-  void interleave(const uint8_t* image, const uint8_t* margin, int64_t y, int64_t x, int64_t count,
+  /// What `count` outputs from (y, x) on read. `margin` is a line of zero points. Returns
+  /// whether all is small.
+  bool interleave(const uint8_t* image, const uint8_t* margin, int64_t y, int64_t x, int64_t count,
                   float* words) const {
     const prims::fused::Window& window = c_.window;
     const int64_t left = x * window.stride[1] - window.padding[1];
@@ -179,6 +182,7 @@ class InterleavedMethod final : public Int8Method {
     const int64_t begin = std::clamp<int64_t>(-left, 0, reach);
     const int64_t end = std::clamp(c_.width - left, begin, reach);
     const int64_t used = (quads_.rows - 1) * window.stride[0] + window.size[0];
+    bool are_small = 2 * *margin <= kMostSmallPair;
     for (int64_t quad = 0; quad < quads_.count; ++quad, words += line_) {
       const uint8_t* lines[4];
       for (int64_t i = 0; i < 4; ++i) {
@@ -188,9 +192,11 @@ class InterleavedMethod final : public Int8Method {
         lines[i] = is_read ? image + (line * c_.width + left + begin) * c_.channels : margin;
       }
       std::memset(words, *margin, 4 * begin * c_.channels);
-      loops_.interleave(lines, (end - begin) * c_.channels, words + begin * c_.channels);
+      are_small &=
+          loops_.interleave(lines, (end - begin) * c_.channels, words + begin * c_.channels);
       std::memset(words + end * c_.channels, *margin, 4 * (reach - end) * c_.channels);
     }
+    return are_small;
   }
 
   const ByteDotLoops& loops_;
@@ -208,14 +214,14 @@ class InterleavedMethod final : public Int8Method {
 const Int8Method* interleaved_method(const Int8Problem& problem, Region& region) {
   // Further apart, few of the words would be read.
   constexpr int64_t kMostStep = 8;
-  const ByteDotLoops* const loops = kernels().int8->quads();
+  const ByteDotLoops& loops = kernels().int8->dots();
   const Convolution& c = problem.geometry;
   const prims::fused::Window& window = c.window;
-  const bool suits = loops != nullptr && problem.gives_codes && c.groups == c.channels &&
+  const bool suits = loops.depthwise != nullptr && problem.gives_codes && c.groups == c.channels &&
                      c.out_channels == c.channels && c.channels >= kernels().lanes &&
                      std::max({window.stride[0], window.stride[1], window.dilation[0],
                                window.dilation[1]}) <= kMostStep;
-  return suits ? &region.make<InterleavedMethod>(problem, *loops, region) : nullptr;
+  return suits ? &region.make<InterleavedMethod>(problem, loops, region) : nullptr;
 }
 
 const Int8Method* float_lanes_method(const Int8Problem& problem, Region& region) {

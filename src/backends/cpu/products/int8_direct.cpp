@@ -15,7 +15,6 @@ class DirectMethod final : public Int8Method {
       : Int8Method({problem.weight, form, panel_words(form) + problem.geometry.out_channels,
                     repack_summed},
                    multiplier.left_offset),
-        multiplier_(multiplier),
         geometry_(problem.geometry),
         direct_(geometry_, multiplier, Strided{DType::kUInt8, problem.strides}, region) {}
 
@@ -25,13 +24,10 @@ class DirectMethod final : public Int8Method {
     c.weights = weights;
     const auto write = [&](const Sums& sums) { output.write(sums); };
     const Delivery delivery(write);
-    const auto margin =
-        static_cast<uint16_t>(zero_point * (multiplier_.left == DType::kUInt8 ? 0x101 : 1));
-    direct_.run(c, reinterpret_cast<std::byte*>(codes), nullptr, margin, &delivery);
+    direct_.run(c, reinterpret_cast<std::byte*>(codes), nullptr, zero_point, &delivery);
   }
 
  private:
-  const Multiplier& multiplier_;
   Convolution geometry_;
   DirectConvolution direct_;
 };
@@ -62,8 +58,7 @@ void repack_summed(const WeightForm& form, std::byte* weight, float* packed, boo
 }
 
 const Int8Method* direct_method(const Int8Problem& problem, Region& region) {
-  const ByteDotLoops* const quads = kernels().int8->quads();
-  const Multiplier& multiplier = quads != nullptr ? quads->multiplier : kernels().int8->pairs;
+  const Multiplier& multiplier = kernels().int8->dots().multiplier;
   return &region.make<DirectMethod>(problem, multiplier, problem.panels(multiplier), region);
 }
 

@@ -48,6 +48,10 @@ struct CodeRows {
   Rounding rounding;
 };
 
+/// Codes are *small* if no two that share half a word add up to more than this. The sum of their
+/// products with two weights then fits 16 bits.
+inline constexpr int16_t kMostSmallPair = 256;
+
 /// A product that is taken to its full depth at once. It has at least kLeastRows rows.
 struct ShallowProduct {
   static constexpr int64_t kLeastRows = 4;
@@ -74,6 +78,7 @@ struct InterleavedTaps {
   /// Where each lies from a pixel's first. The weights are [tap, channel].
   Ints taps;
   const float* weights;
+  bool are_small;
 };
 
 /// Winograd's F(4x4, 3x3) in integers. A patch of 6x6 codes, less kCentre, and a filter each become
@@ -99,12 +104,13 @@ struct Product {
 
 }  // namespace patches
 
-/// The loops that need the dot product of four bytes.
+/// The loops that take the dot product of four bytes.
 struct ByteDotLoops {
   Multiplier multiplier;
   void (*shallow)(const ShallowProduct& product, const CodeRows& out);
-  /// Writes whole multiples of four vectors.
-  void (*interleave)(const uint8_t* const* four_lines, int64_t count, float* words);
+  /// Writes whole multiples of four vectors, and says whether they are small. It and the next are
+  /// null where floats are faster.
+  bool (*interleave)(const uint8_t* const* four_lines, int64_t count, float* words);
   void (*depthwise)(const InterleavedTaps& input, const CodeRows& out);
   /// Null where 16-bit products are too slow beside those of bytes.
   void (*multiply_patches)(const patches::Product& product);
@@ -166,9 +172,9 @@ struct CodedBlock {
 };
 
 struct Int8Loops {
-  Multiplier pairs;
-  /// Null unless the processor has the instruction.
-  const ByteDotLoops* (*quads)();
+  /// With the processor's instruction for them, or else `split_dots`.
+  const ByteDotLoops& (*dots)();
+  const ByteDotLoops* split_dots;
   prims::int8::Range (*range)(const float* in, int64_t count);
   /// round(in * factor + zero_point)
   void (*quantize)(const float* in, float factor, Rounding rounding, uint8_t* out, int64_t count);
@@ -182,7 +188,6 @@ struct Int8Loops {
   void (*mean)(const WindowMean& window);
   /// From 36 pixels to [point, channel]. The channels fill at least a vector of 16-bit lanes.
   void (*transform_patch)(const uint8_t* const* pixels, int64_t channels, int16_t* out);
-  void (*multiply_patches)(const patches::Product& product);
   /// From one patch's products to so many lines of a tile, of which `out` is the first.
   void (*finish_patch)(const float* products, const CodeRows& out, int64_t lines,
                        int64_t line_stride);

@@ -59,7 +59,8 @@ class ShallowMethod final : public Int8Method {
 
   void run(const float* weights, uint8_t* codes, int32_t zero_point,
            const Int8Output& output) const override {
-    const Scratch<uint8_t> padded(copy_ != nullptr ? checked_mul(c_.batch, image_) + 3 : 0);
+    const Scratch<uint8_t> padded(copy_ != nullptr ? checked_mul(c_.batch, image_) + kOverreach
+                                                   : 0);
     if (copy_ != nullptr) pad(std::exchange(codes, padded.data()), zero_point, padded.data());
     parallel_for(lines_ * blocks_ * bands_, work_, [&](int64_t begin, int64_t end) {
       for (int64_t task = begin; task < end; ++task) {
@@ -70,6 +71,9 @@ class ShallowMethod final : public Int8Method {
   }
 
  private:
+  /// Of the last word.
+  static constexpr int64_t kOverreach = 3;
+
   void cut_into_tasks() {
     // Whole tiles of any width.
     constexpr int64_t kGrain = 24;
@@ -110,7 +114,8 @@ class ShallowMethod final : public Int8Method {
   bool has_margins() const { return c_.window.padding[0] > 0 || c_.window.padding[1] > 0; }
 
   void pad(uint8_t* codes, int32_t zero_point, uint8_t* padded) const {
-    if (has_margins()) std::memset(padded, zero_point, c_.batch * image_);
+    const int64_t filled = has_margins() ? 0 : c_.batch * image_;
+    std::memset(padded + filled, zero_point, c_.batch * image_ + kOverreach - filled);
     uint8_t* const first =
         padded + c_.window.padding[0] * line_ + c_.window.padding[1] * c_.channels;
     std::byte* const pair[] = {reinterpret_cast<std::byte*>(codes),
@@ -142,17 +147,15 @@ const Int8Method* shallow_method(const Int8Problem& problem, Region& region) {
   // Beyond this, the blocked product loses nothing to its second pass.
   constexpr int64_t kMostDepth = 1024;
   constexpr int64_t kLeastWidth = 4 * ShallowProduct::kLeastRows;
-  const ByteDotLoops* const loops = kernels().int8->quads();
   const Convolution& c = problem.geometry;
   const prims::fused::Window& window = c.window;
   const int64_t width = window.is_pointwise() ? c.batch * c.height * c.width : c.out_width;
-  const bool suits = loops != nullptr && problem.gives_codes && c.groups == 1 &&
-                     window.dilation[1] == 1 && window.padding[0] <= c.height &&
-                     window.padding[1] <= c.width && window.stride[0] <= c.height &&
-                     width >= kLeastWidth &&
+  const bool suits = problem.gives_codes && c.groups == 1 && window.dilation[1] == 1 &&
+                     window.padding[0] <= c.height && window.padding[1] <= c.width &&
+                     window.stride[0] <= c.height && width >= kLeastWidth &&
                      window.size[0] * window.size[1] * c.channels <=
                          (window.is_pointwise() ? kMostDepth : kMostDepth / 2);
-  return suits ? &region.make<ShallowMethod>(problem, *loops, region) : nullptr;
+  return suits ? &region.make<ShallowMethod>(problem, kernels().int8->dots(), region) : nullptr;
 }
 
 }  // namespace rl::cpu

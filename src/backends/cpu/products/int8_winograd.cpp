@@ -190,9 +190,7 @@ bool suits_patches(const Convolution& c) {
 }  // namespace
 
 const Int8Method* winograd_method(const Int8Problem& problem, Region& region) {
-  const ByteDotLoops* const quads = kernels().int8->quads();
-  const MultiplyPatches multiply =
-      quads != nullptr ? quads->multiply_patches : kernels().int8->multiply_patches;
+  const MultiplyPatches multiply = kernels().int8->dots().multiply_patches;
   if (multiply == nullptr || !problem.gives_codes || !suits_patches(problem.geometry) ||
       point_packer(problem.weight).kept == nullptr)
     return nullptr;

@@ -94,7 +94,13 @@ class BlockMultiplier {
     locate_rows(product_.left, row, rows, pointers_);
     block_.row_count = rows;
     row_ = row;
-    skips_ = may_skip_ && nonzeros_.mark(product_, {pointers_, static_cast<size_t>(rows)});
+    const Span<const float*> located(pointers_, rows);
+    skips_ = may_skip_ && nonzeros_.mark(product_, located);
+    const Multiplier& multiplier = *product_.right.multiplier;
+    loop_ = multiplier.loop_for_rows == nullptr
+                ? multiplier.multiply
+                : multiplier.loop_for_rows(located, product_.left.segments,
+                                           product_.left.segment_length);
     // Going back pays only if the steps are small beside the cache.
     const int64_t band = backwards ? 8 * table_.lanes : kBandColumns;
     const int64_t bands = ceil_div(end - begin, band);
@@ -178,7 +184,7 @@ class BlockMultiplier {
           block_.finish = product_.ending.finish.from(column, offset);
           if (share > 0) fetch_after(column + columns);
         }
-        right.multiplier->multiply(block_);
+        loop_(block_);
         block_.panels = next;
         block_.accumulate = true;
       }
@@ -209,6 +215,7 @@ class BlockMultiplier {
   const float* pointers_[kMostBlockRows];
   Nonzeros nonzeros_;
   bool skips_ = false;
+  Multiplier::Loop loop_ = nullptr;
 };
 
 int64_t depth_of(const Rows& rows) {

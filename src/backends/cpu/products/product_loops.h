@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "base/lookahead.h"
+#include "base/span.h"
 #include "tensor/dtype.h"
 
 // The inner loops of matrix products. So that one blocking serves every dtype, their memory is
@@ -80,7 +81,9 @@ struct BlockProduct {
 
 /// One kind of arithmetic for products.
 struct Multiplier {
-  void (*multiply)(const BlockProduct& product);
+  using Loop = void (*)(const BlockProduct& product);
+
+  Loop multiply;
   /// out[i] = the dot product of `vector` and row i of weights that are not packed. The stride and
   /// the length count elements, and narrow ones must fill whole vectors. Null unless `grain` is 1.
   void (*dots)(const float* vector, const std::byte* rows, int64_t row_stride, int64_t count,
@@ -96,6 +99,8 @@ struct Multiplier {
   uint8_t left_offset;
   /// Whether it takes the marks of a BlockProduct.
   bool skips_zeros = false;
+  /// If not null, gives `multiply`, or a faster loop with the same sums for these left rows.
+  Loop (*loop_for_rows)(Span<const float*> rows, Ints segments, int64_t segment_length) = nullptr;
 };
 
 template <typename T>

@@ -130,13 +130,6 @@ RL_VECTOR_INLINE Vec looked_up_octets(Vec x, [[maybe_unused]] const uint8_t* tab
 }
 
 /// From half a vector, to pairs of 16-bit integers.
-RL_VECTOR_INLINE Vec widen_byte_pairs(const float* from) {
-  return hn::BitCast(Floats(),
-                     hn::PromoteTo(Shorts(), hn::LoadU(hn::Rebind<int8_t, Shorts>(),
-                                                       reinterpret_cast<const int8_t*>(from))));
-}
-
-/// The same for unsigned bytes.
 RL_VECTOR_INLINE Vec widen_octets(const uint8_t* from) {
   return hn::BitCast(Floats(),
                      hn::PromoteTo(Shorts(), hn::LoadU(hn::Rebind<uint8_t, Shorts>(), from)));
@@ -146,8 +139,30 @@ RL_VECTOR_INLINE Vec add_pair_products(Vec left, Vec right, Vec sums) {
   auto rest = hn::Zero(Words());
   const auto first = hn::ReorderWidenMulAccumulate(Words(), hn::BitCast(Shorts(), left),
                                                    hn::BitCast(Shorts(), right), rest, rest);
-  return hn::BitCast(Floats(),
-                     hn::BitCast(Words(), sums) + hn::RearrangeToOddPlusEven(first, rest));
+  // Otherwise GCC would first add up the products of several steps, and run out of registers.
+  return in_register(
+      hn::BitCast(Floats(), hn::BitCast(Words(), sums) + hn::RearrangeToOddPlusEven(first, rest)));
+}
+
+inline constexpr bool kHasSmallDots = HWY_ARCH_X86 && kLanes > 4;
+
+/// Of four unsigned bytes with four signed ones. Each half is summed in 16 bits, so this is right
+/// if no aligned pair of the unsigned ones adds up to more than 256.
+RL_VECTOR_INLINE Vec add_small_dots([[maybe_unused]] Vec left, [[maybe_unused]] Vec right,
+                                    Vec sums) {
+#if HWY_TARGET == HWY_AVX2 || HWY_TARGET == HWY_AVX3
+  // A tile has no register left for these.
+  alignas(64) static constexpr auto kOnes = [] {
+    std::array<int16_t, 2 * kLanes> ones = {};
+    ones.fill(1);
+    return ones;
+  }();
+  Vec dots;
+  asm("vpmaddubsw %3, %2, %1\n vpmaddwd %4, %1, %1\n vpaddd %1, %0, %0"
+      : "+v"(sums.raw), "=v"(dots.raw)
+      : "v"(left.raw), "v"(right.raw), "m"(kOnes));
+#endif
+  return sums;
 }
 
 inline constexpr bool kMayHaveByteDots = HWY_TARGET != HWY_SSSE3 && !HWY_ARCH_WASM;

@@ -26,16 +26,39 @@ RL_VECTOR_INLINE Vec in_register(Vec x) {
 
 // The first `count` lanes. A load leaves `rest` in the others.
 #if HWY_MEM_OPS_MIGHT_FAULT
+// By halves, in registers: a vector that was pieced together in memory would be slow to read.
+template <typename Tag>
+RL_VECTOR_INLINE hn::Vec<Tag> load_first(const float* from, int64_t count, float rest) {
+  if constexpr (hn::MaxLanes(Tag()) == 1) {
+    return count > 0 ? hn::LoadU(Tag(), from) : hn::Set(Tag(), rest);
+  } else {
+    using Half = hn::Half<Tag>;
+    constexpr int64_t kHalf = hn::MaxLanes(Half());
+    if (count < kHalf)
+      return hn::Combine(Tag(), hn::Set(Half(), rest), load_first<Half>(from, count, rest));
+    return hn::Combine(Tag(), load_first<Half>(from + kHalf, count - kHalf, rest),
+                       hn::LoadU(Half(), from));
+  }
+}
+
+template <typename Tag>
+RL_VECTOR_INLINE void store_first(hn::Vec<Tag> value, float* to, int64_t count) {
+  if constexpr (hn::MaxLanes(Tag()) == 1) {
+    if (count > 0) hn::StoreU(value, Tag(), to);
+  } else {
+    using Half = hn::Half<Tag>;
+    constexpr int64_t kHalf = hn::MaxLanes(Half());
+    if (count < kHalf) return store_first<Half>(hn::LowerHalf(Half(), value), to, count);
+    hn::StoreU(hn::LowerHalf(Half(), value), Half(), to);
+    store_first<Half>(hn::UpperHalf(Half(), value), to + kHalf, count - kHalf);
+  }
+}
+
 [[gnu::noinline]] inline Vec load_part(const float* from, int64_t count, float rest) {
-  float lanes[kLanes];
-  store(splat(rest), lanes);
-  std::memcpy(lanes, from, count * sizeof(float));
-  return load(lanes);
+  return load_first<Floats>(from, count, rest);
 }
 [[gnu::noinline]] inline void store_part(Vec value, float* to, int64_t count) {
-  float lanes[kLanes];
-  store(value, lanes);
-  std::memcpy(to, lanes, count * sizeof(float));
+  store_first<Floats>(value, to, count);
 }
 #else
 RL_VECTOR_INLINE Vec load_part(const float* from, int64_t count, float rest) {

@@ -1,25 +1,4 @@
-// Products of 8-bit weights, and conversions between codes and floats.
-
-struct IntegerArithmetic : Arithmetic<float> {
-  using Weight = void;
-  static constexpr bool kFinishes = false;
-};
-
-/// Codes take 16 bits here, since pairs of products of bytes would saturate.
-struct PairArithmetic : IntegerArithmetic {
-  static constexpr int64_t kWeightWords = kLanes / 2;
-
-  RL_VECTOR_INLINE static Vec weights(const float* from) { return widen_byte_pairs(from); }
-  RL_VECTOR_INLINE static Vec add_product(Vec left, Vec weights, Vec sums) {
-    return add_pair_products(left, weights, sums);
-  }
-};
-
-struct QuadArithmetic : IntegerArithmetic {
-  RL_VECTOR_INLINE static Vec add_product(Vec left, Vec weights, Vec sums) {
-    return add_byte_dots(left, weights, sums);
-  }
-};
+// Conversions between codes and floats.
 
 inline prims::int8::Range value_range(const float* in, int64_t count) {
   Vec lowest = splat(in[0]);

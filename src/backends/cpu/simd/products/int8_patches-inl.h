@@ -46,8 +46,8 @@ RL_VECTOR_INLINE void multiply_point(const float* left, int64_t depth, const flo
   const float* const end = left + depth;
   do {
     if (kRows >= kTileRows) __builtin_prefetch(std::exchange(fetch, fetch + 4 * kVectors), 0, 2);
-    add_word_products<kAdd>(reinterpret_cast<const uint8_t*>(left), 4 * patches::kPoints * depth,
-                            weights, sums);
+    add_word_products<WholeWords<kAdd>>(reinterpret_cast<const uint8_t*>(left),
+                                        4 * patches::kPoints * depth, weights, sums);
     weights += kVectors * kLanes;
     advance(left, 1);
   } while (left != end);

@@ -82,24 +82,27 @@ struct CodeTile {
 };
 
 /// One step in depth: a word of each left row, by vectors of weights.
-template <Vec (*kAdd)(Vec, Vec, Vec), int kRows, int kVectors>
+template <typename A, int kRows, int kVectors>
 RL_VECTOR_INLINE void add_word_products(const uint8_t* left, int64_t step, const float* weights,
                                         Vec (&sums)[kRows][kVectors]) {
-  Vec right[kVectors];
+  for_each_pass<A>([&]<typename Pass>(Pass) RL_INLINED {
+    Vec right[kVectors];
 #pragma GCC unroll 4
-  for (int v = 0; v < kVectors; ++v) right[v] = in_register(load(weights + v * kLanes));
+    for (int v = 0; v < kVectors; ++v) right[v] = in_register(Pass::weights(weights + v * kLanes));
 #pragma GCC unroll 8
-  for (int r = 0; r < kRows; ++r) {
-    uint32_t word;
-    std::memcpy(&word, left + r * step, sizeof word);
-    const Vec repeated = repeated_word(word);
+    for (int r = 0; r < kRows; ++r) {
+      uint32_t word;
+      std::memcpy(&word, left + r * step, sizeof word);
+      const Vec repeated = Pass::taken(repeated_word(word));
 #pragma GCC unroll 4
-    for (int v = 0; v < kVectors; ++v) sums[r][v] = kAdd(repeated, right[v], sums[r][v]);
-  }
+      for (int v = 0; v < kVectors; ++v)
+        sums[r][v] = Pass::add_product(repeated, right[v], sums[r][v]);
+    }
+  });
 }
 
 /// Tiles one below the other, of the panel that begins at `column`.
-template <int kRows, int kVectors>
+template <typename A, int kRows, int kVectors>
 [[gnu::noinline]] void shallow_stack(const ShallowProduct& given, const CodeRows& codes,
                                      int64_t row, int64_t tiles, int64_t column) {
   const ShallowProduct product = given;
@@ -122,7 +125,7 @@ template <int kRows, int kVectors>
       const uint8_t* const end = left + 4 * product.segment_words;
       do {
         if (unfetched-- > 0) __builtin_prefetch(std::exchange(fetch, fetch + kLanes), 0, 2);
-        add_word_products<add_byte_dots>(left, product.step, weights, tile.sums);
+        add_word_products<A>(left, product.step, weights, tile.sums);
         weights += kVectors * kLanes;
         advance(left, 4);
       } while (left != end);
@@ -131,40 +134,63 @@ template <int kRows, int kVectors>
   }
 }
 
-template <int kVectors>
+template <typename A, int kVectors>
 void shallow_panel(const ShallowProduct& product, const CodeRows& out, int64_t column) {
   if constexpr (kVectors > 1) {
     if (out.columns - column <= (kVectors - 1) * kLanes)
-      return shallow_panel<kVectors - 1>(product, out, column);
+      return shallow_panel<A, kVectors - 1>(product, out, column);
   }
   constexpr int kRows = kVectors == 1 ? 8 : kTileRows;
   constexpr int kLastRows = kVectors == 1 ? 4 : 2;
   const int64_t tiles = out.count / kRows;
-  if (tiles > 0) shallow_stack<kRows, kVectors>(product, out, 0, tiles, column);
+  if (tiles > 0) shallow_stack<A, kRows, kVectors>(product, out, 0, tiles, column);
   // The last may write some rows again.
   for (int64_t row = tiles * kRows; row < out.count; row += kLastRows)
-    shallow_stack<kLastRows, kVectors>(product, out, std::min(row, out.count - kLastRows), 1,
-                                       column);
+    shallow_stack<A, kLastRows, kVectors>(product, out, std::min(row, out.count - kLastRows), 1,
+                                          column);
 }
 
-inline void multiply_shallow(const ShallowProduct& product, const CodeRows& out) {
+inline bool has_small_codes(const ShallowProduct& product, int64_t rows) {
+  // Rows that lie whole words apart are looked through together.
+  const int64_t apart = product.step % 4 == 0 ? 1 : product.step % 2 == 0 ? 2 : 4;
+  PairSums sums;
+  for (int64_t first = 0; first < apart; ++first) {
+    const int64_t words = (rows - 1 - first) / apart * apart * product.step / 4;
+    for (const int64_t segment : product.segments)
+      sums.add(product.left + first * product.step + segment, words + product.segment_words);
+  }
+  return sums.are_small();
+}
+
+template <typename A>
+void multiply_shallow(const ShallowProduct& product, const CodeRows& out) {
+  if constexpr (kHasWayForSmall<A>) {
+    if (has_small_codes(product, out.count))
+      return multiply_shallow<typename A::ForSmall>(product, out);
+  }
   for (int64_t column = 0; column < out.columns; column += kPanelVectors * kLanes)
-    shallow_panel<kPanelVectors>(product, out, column);
+    shallow_panel<A, kPanelVectors>(product, out, column);
 }
 
-inline void interleave_lines(const uint8_t* const* four_lines, int64_t count, float* words) {
+template <typename A>
+bool interleave_lines(const uint8_t* const* four_lines, int64_t count, float* words) {
   const uint8_t* const lines[] = {four_lines[0], four_lines[1], four_lines[2], four_lines[3]};
+  PairSums sums;
   for_each_code_stretch(
       count, [&](auto at) __attribute__((always_inline)) {
         Vec rows[] = {at.read(lines[0]), at.read(lines[1]), at.read(lines[2]), at.read(lines[3])};
         interleave_octets(rows);
 #pragma GCC unroll 4
-        for (int i = 0; i < 4; ++i) store(rows[i], words + at.start + i * kLanes);
+        for (int i = 0; i < 4; ++i) {
+          store(rows[i], words + at.start + i * kLanes);
+          if (kHasWayForSmall<A>) sums.add(rows[i]);
+        }
       });
+  return kHasWayForSmall<A> && sums.are_small();
 }
 
 /// So many vectors of channels, from `channel` on.
-template <int kVectors, int kPixels>
+template <typename A, int kVectors, int kPixels>
 RL_VECTOR_INLINE void convolve_pixels(const InterleavedTaps& input, const CodeRows& out,
                                       const CodeRounder& rounded, int64_t x, int64_t channel) {
   const ColumnTerms terms{out.terms.corrections + channel, out.terms.offsets + channel,
@@ -172,24 +198,28 @@ RL_VECTOR_INLINE void convolve_pixels(const InterleavedTaps& input, const CodeRo
   CodeTile<kPixels, kVectors> tile(terms);
   const float* weights = input.weights + channel;
   for (const int64_t tap : input.taps) {
-    Vec right[kVectors];
+    for_each_pass<A>([&]<typename Pass>(Pass) RL_INLINED {
+      Vec right[kVectors];
 #pragma GCC unroll 4
-    for (int v = 0; v < kVectors; ++v) right[v] = load(weights + v * kLanes);
-    weights += out.columns;
-    const float* pixel = input.pixels + x * input.step + tap + channel;
+      for (int v = 0; v < kVectors; ++v) right[v] = Pass::weights(weights + v * kLanes);
+      const float* pixel = input.pixels + x * input.step + tap + channel;
 #pragma GCC unroll 8
-    for (int r = 0; r < kPixels; ++r, advance(pixel, input.step)) {
+      for (int r = 0; r < kPixels; ++r, advance(pixel, input.step)) {
 #pragma GCC unroll 4
-      for (int v = 0; v < kVectors; ++v)
-        tile.sums[r][v] = add_byte_dots(load(pixel + v * kLanes), right[v], tile.sums[r][v]);
-    }
+        for (int v = 0; v < kVectors; ++v) {
+          tile.sums[r][v] =
+              Pass::add_product(Pass::taken(load(pixel + v * kLanes)), right[v], tile.sums[r][v]);
+        }
+      }
+    });
+    weights += out.columns;
   }
   tile.write(terms, rounded, out.data + x * out.stride + channel, out.stride, out.count - x,
              kVectors * kLanes);
 }
 
 /// So many blocks of kVectors vectors of channels, from `first` on.
-template <int kVectors>
+template <typename A, int kVectors>
 [[gnu::noinline]] void convolve_channels(const InterleavedTaps input, const CodeRows out,
                                          int64_t first, int64_t blocks) {
   // Sums take half of the registers.
@@ -198,20 +228,24 @@ template <int kVectors>
   for (int64_t channel = first; blocks > 0; --blocks, channel += kVectors * kLanes) {
     int64_t x = 0;
     for (; x + kPixels / 2 < out.count; x += kPixels)
-      convolve_pixels<kVectors, kPixels>(input, out, rounded, x, channel);
-    if (x < out.count) convolve_pixels<kVectors, kPixels / 2>(input, out, rounded, x, channel);
+      convolve_pixels<A, kVectors, kPixels>(input, out, rounded, x, channel);
+    if (x < out.count) convolve_pixels<A, kVectors, kPixels / 2>(input, out, rounded, x, channel);
   }
 }
 
-inline void convolve_interleaved(const InterleavedTaps& input, const CodeRows& out) {
+template <typename A>
+void convolve_interleaved(const InterleavedTaps& input, const CodeRows& out) {
+  if constexpr (kHasWayForSmall<A>) {
+    if (input.are_small) return convolve_interleaved<typename A::ForSmall>(input, out);
+  }
   const int64_t blocks = out.columns / (4 * kLanes);
-  if (blocks > 0) convolve_channels<4>(input, out, 0, blocks);
+  if (blocks > 0) convolve_channels<A, 4>(input, out, 0, blocks);
   // The last may write some channels again.
   for (int64_t rest = out.columns - blocks * 4 * kLanes; rest > 0;) {
     const bool is_pair = rest > kLanes && out.columns >= 2 * kLanes;
     const int64_t width = is_pair ? 2 * kLanes : kLanes;
-    (is_pair ? convolve_channels<2> : convolve_channels<1>)(input, out,
-                                                            out.columns - std::max(rest, width), 1);
+    (is_pair ? convolve_channels<A, 2>
+             : convolve_channels<A, 1>)(input, out, out.columns - std::max(rest, width), 1);
     rest -= width;
   }
 }

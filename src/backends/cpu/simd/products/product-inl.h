@@ -32,6 +32,8 @@ struct Arithmetic {
   using Sum = T;
   /// Void if weights must be packed.
   using Weight = T;
+  /// If not void, it takes each step after this one, for another part of the same words.
+  using Then = void;
   /// In one step along the depth: the words of a left row, and those of a vector's weights.
   static constexpr int64_t kLeftWords = kFloatsIn<T>;
   static constexpr int64_t kWeightWords = kLanes;
@@ -57,6 +59,17 @@ struct Arithmetic {
   RL_VECTOR_INLINE static Vector<T> numbers(Vec x) { return __builtin_bit_cast(Vector<T>, x); }
   RL_VECTOR_INLINE static Vec words(Vector<T> x) { return __builtin_bit_cast(Vec, x); }
 };
+
+/// Calls `step(A())`, and then the same for the arithmetic that follows A.
+template <typename A, typename Step>
+RL_VECTOR_INLINE void for_each_pass(const Step& step) {
+  step(A());
+  if constexpr (!std::is_void_v<typename A::Then>) {
+    // The words are to be loaded again, since there are no registers to keep them in.
+    asm volatile("" ::: "memory");
+    for_each_pass<typename A::Then>(step);
+  }
+}
 
 /// Whether it has the tiles that follow marks.
 template <typename A>
@@ -106,23 +119,23 @@ struct Tile {
     }
   }
 
-  /// One step in depth, at `k` of the rows.
-  RL_VECTOR_INLINE void step(const float* const (&rows)[kRows], int64_t k, const float* weights,
+  template <typename Pass>
+  RL_VECTOR_INLINE void pass(const float* const (&rows)[kRows], int64_t k, const float* weights,
                              int64_t panel_stride) {
     const auto right_of = [&](int v) __attribute__((always_inline)) {
-      return A::weights(weights + v / kRowVectors * panel_stride +
-                        v % kRowVectors * A::kWeightWords);
+      return Pass::weights(weights + v / kRowVectors * panel_stride +
+                           v % kRowVectors * Pass::kWeightWords);
     };
     // The side with fewer vectors is held, while the other passes through one register.
     if constexpr ((kRows + 1) * kVectors >= 8 * kPanelVectors && kRows < kVectors) {
       Vec left[kRows];
 #pragma GCC unroll 12
-      for (int r = 0; r < kRows; ++r) left[r] = A::left(rows[r] + k);
+      for (int r = 0; r < kRows; ++r) left[r] = Pass::left(rows[r] + k);
 #pragma GCC unroll 8
       for (int v = 0; v < kVectors; ++v) {
         const Vec right = in_register(right_of(v));
 #pragma GCC unroll 12
-        for (int r = 0; r < kRows; ++r) sums[r][v] = A::add_product(left[r], right, sums[r][v]);
+        for (int r = 0; r < kRows; ++r) sums[r][v] = Pass::add_product(left[r], right, sums[r][v]);
       }
     } else {
       Vec right[kVectors];
@@ -131,11 +144,19 @@ struct Tile {
         right[v] = kRows > 1 ? in_register(right_of(v)) : right_of(v);
 #pragma GCC unroll 12
       for (int r = 0; r < kRows; ++r) {
-        const Vec left = A::left(rows[r] + k);
+        const Vec left = Pass::left(rows[r] + k);
 #pragma GCC unroll 8
-        for (int v = 0; v < kVectors; ++v) sums[r][v] = A::add_product(left, right[v], sums[r][v]);
+        for (int v = 0; v < kVectors; ++v)
+          sums[r][v] = Pass::add_product(left, right[v], sums[r][v]);
       }
     }
+  }
+
+  /// One step in depth, at `k` of the rows.
+  RL_VECTOR_INLINE void step(const float* const (&rows)[kRows], int64_t k, const float* weights,
+                             int64_t panel_stride) {
+    for_each_pass<A>([&](auto each)
+                         RL_INLINED { pass<decltype(each)>(rows, k, weights, panel_stride); });
   }
 
   RL_VECTOR_INLINE void add_marked_products(const BlockProduct& product,

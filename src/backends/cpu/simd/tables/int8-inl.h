@@ -8,28 +8,36 @@ namespace {
 
 #include "backends/cpu/simd/products/int8-inl.h"
 #include "backends/cpu/simd/products/int8_codes-inl.h"
+
+#include "backends/cpu/simd/products/byte_dots-inl.h"
 #include "backends/cpu/simd/products/int8_tiles-inl.h"
 
 #include "backends/cpu/simd/products/coded_product-inl.h"
 #include "backends/cpu/simd/products/int8_patches-inl.h"
 
+constexpr ByteDotLoops kSplitDots = {byte_multiplier_of<SplitBytes>(0),
+                                     multiply_shallow<SplitBytes>,
+                                     kHasSmallDots ? interleave_lines<SplitBytes> : nullptr,
+                                     kHasSmallDots ? convolve_interleaved<SplitBytes> : nullptr,
+                                     multiply_patches<add_pair_products>};
+
 template <bool kMayHave = kMayHaveByteDots>
-const ByteDotLoops* byte_quads() {
+const ByteDotLoops& best_dots() {
   if constexpr (kMayHave) {
+    using Quads = WholeWords<add_byte_dots>;
     static constexpr ByteDotLoops kQuads = {
-        multiplier_of<QuadArithmetic>(DType::kUInt8, DType::kInt8, DType::kInt32, kByteDotOffset),
-        multiply_shallow, interleave_lines, convolve_interleaved,
-        kHasPairDots ? multiply_patches<add_pair_dots> : nullptr};
-    if (has_byte_dots()) return &kQuads;
+        byte_multiplier_of<Quads>(kByteDotOffset), multiply_shallow<Quads>, interleave_lines<Quads>,
+        convolve_interleaved<Quads>, kHasPairDots ? multiply_patches<add_pair_dots> : nullptr};
+    if (has_byte_dots()) return kQuads;
   }
-  return nullptr;
+  return kSplitDots;
 }
 
 }  // namespace
 
 extern constexpr Int8Loops kInt8Loops = {
-    .pairs = multiplier_of<PairArithmetic>(DType::kInt16, DType::kInt8, DType::kInt32),
-    .quads = byte_quads,
+    .dots = best_dots,
+    .split_dots = &kSplitDots,
     .range = value_range,
     .quantize = quantize_run,
     .dequantize = dequantize_run,
@@ -39,7 +47,6 @@ extern constexpr Int8Loops kInt8Loops = {
     .maxima = code_maxima,
     .mean = code_mean,
     .transform_patch = transform_patch,
-    .multiply_patches = multiply_patches<add_pair_products>,
     .finish_patch = finish_patch,
     .multiply_by_bytes = multiply_by_bytes,
     .multiply_by_nibbles = multiply_by_nibbles,

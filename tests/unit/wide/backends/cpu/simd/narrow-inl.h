@@ -1,11 +1,5 @@
 // Takes the place of the kernels' own file of this name, as a processor with every instruction.
 
-inline Vec widen_byte_pairs(const float* from) {
-  VectorOf<int8_t, 2 * kLanes>::Type bytes;
-  std::memcpy(&bytes, from, sizeof bytes);
-  return Vec(__builtin_convertvector(bytes, Vector<int16_t>));
-}
-
 inline Vec widen_octets(const uint8_t* from) {
   VectorOf<uint8_t, 2 * kLanes>::Type bytes;
   std::memcpy(&bytes, from, sizeof bytes);
@@ -57,6 +51,17 @@ inline Words signed_part(Vec x, int bit, int width) {
 inline Vec add_pair_products(Vec left, Vec right, Vec sums) {
   for (const int bit : {0, 16})
     sums = Vec(Words(sums) + signed_part(left, bit, 16) * signed_part(right, bit, 16));
+  return sums;
+}
+
+inline constexpr bool kHasSmallDots = true;
+inline Vec add_small_dots(Vec left, Vec right, Vec sums) {
+  for (const int bit : {0, 16}) {
+    auto pairs = Vector<int32_t>((Words(left) >> bit & 255) * signed_part(right, bit, 8) +
+                                 (Words(left) >> (bit + 8) & 255) * signed_part(right, bit + 8, 8));
+    for (int i = 0; i < kLanes; ++i) pairs[i] = std::clamp<int32_t>(pairs[i], INT16_MIN, INT16_MAX);
+    sums = Vec(Words(sums) + Words(pairs));
+  }
   return sums;
 }
 
