@@ -4,6 +4,7 @@
 
 #include "base/function_ref.h"
 #include "ir/alias_analysis.h"
+#include "tensor/sparsity.h"
 #include "values/dict.h"
 #include "values/parts.h"
 
@@ -79,7 +80,8 @@ void Assumptions::watch_constant(const Value& constant) {
   for_all_within(constant, [&](const Value& each) { written_.insert(memory_of(each)); });
 }
 
-void Assumptions::forget_watches() {
+void Assumptions::begin_watching(uint8_t outside_writes) {
+  frozen_.outside_writes = outside_writes;
   frozen_.written.clear();
   written_.clear();
 }
@@ -111,6 +113,10 @@ bool Assumptions::can_freeze(const Value& value, uint64_t key, bool may_be_lazy)
   size_t items = 0;
   const auto is_unfit = [&](const Value& each) {
     items += item_count(each);
+    // Any tensor from outside could come to share its indices.
+    if (each.is_tensor() && is_sparse(each.as_tensor()) &&
+        (frozen_.outside_writes & ir::kTensors) != 0)
+      return true;
     return items > kMostFrozenItems || each.is(Tag::kObject) || each.is(Tag::kFuture) ||
            (each.is_tensor() &&
             (each.as_tensor().requires_grad() || each.as_tensor().storage().is_exposed())) ||

@@ -25,8 +25,9 @@ class Assumptions {
   /// frozen under another name either.
   void watch(Owner owner, size_t index);
   void watch_constant(const Value& constant);
-  /// For a graph that has changed, and may write less.
-  void forget_watches();
+  /// For a graph that has changed, and may write less. Takes the kinds of things that it writes to
+  /// but did not make.
+  void begin_watching(uint8_t outside_writes);
   /// Assumes that an attribute keeps its value. Returns the constant for it, unless it cannot
   /// be frozen. The weights of clones are lazy copies, for which their common origin stands in, if
   /// `may_stand_in`: if nothing could tell the two apart.

@@ -22,7 +22,7 @@ const Type* Freezer::class_of(const ir::Var* var) const {
 
 void Freezer::prepare(const ir::Graph& graph, const ir::AliasAnalysis& aliases) {
   // Everything that is written must be known before anything is frozen, as the two may be one.
-  assumptions_.forget_watches();
+  assumptions_.begin_watching(aliases.outside_writes());
   freezes_mutable_values_ = true;
   compares_identities_ = false;
   ir::for_each_node(graph.body(), [&](const ir::Node& node) {

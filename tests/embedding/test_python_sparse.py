@@ -108,6 +108,36 @@ def test_a_write_within_a_call_is_noticed(optimize):
     assert_gives(lambda: functions.rebuilt(X), torch.tensor([0.0, 1, 1]).diag())
 
 
+class Rewiring(nn.Module):
+    def __init__(self):
+        super().__init__()
+        self.register_buffer("links", DENSE.to_sparse())
+        self.register_buffer("edges", torch.zeros(2, 4, dtype=torch.long))
+
+    def forward(self, x: Tensor, shrink: int):
+        self.edges.floor_divide_(shrink)
+        return self.links.to_dense().mm(x)
+
+    @torch.jit.export
+    def through_argument(self, x: Tensor, edges: Tensor, shrink: int):
+        edges.floor_divide_(shrink)
+        return self.links.to_dense().mm(x)
+
+
+@pytest.mark.parametrize("as_argument", [False, True])
+def test_a_write_under_another_name_is_noticed_in_the_same_call(as_argument):
+    torch.jit.save(torch.jit.script(Rewiring()), file := io.BytesIO())
+    model = rl.load(file.getvalue())
+    model.edges = edges = model.links._indices()
+
+    def call(shrink):
+        return model.through_argument(X, edges, shrink) if as_argument else model(X, shrink)
+
+    assert_gives(lambda: call(1), DENSE)
+    with CHANGED:
+        call(2)
+
+
 def test_a_custom_operator_may_return_its_argument():
     rl.register_operator("graphs::same(Tensor links) -> Tensor", lambda links: links)
     assert rl.call_operator("graphs::same", DENSE.to_sparse()).to_dense().tolist() == DENSE.tolist()
