@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -111,6 +112,17 @@ class RUSHLIGHT_API Tensor {
   const Tensor& expect(DType wanted) const;
 
   Value value_;
+};
+
+/// Copies tensors with all of the memory that they lie in, and without their history. The copies
+/// have the same strides, and share memory with each other as the originals do.
+class RUSHLIGHT_API DeepCopier {
+ public:
+  Tensor copy(const Tensor& tensor);
+
+ private:
+  /// The bytes of each block, and their copy.
+  std::map<const void*, std::pair<Tensor, Tensor>> blocks_;
 };
 
 struct GradientOptions {

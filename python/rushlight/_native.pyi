@@ -250,6 +250,9 @@ class Tensor(OperatorMethods):
     def __dlpack_device__(self) -> tuple[builtins.int, builtins.int]: ...
 
 @final
+class DeepCopier:
+    def copy(self, tensor: Tensor, /) -> Tensor: ...
+
 class Object:
     """An instance of a script class. Its attributes can be read, and it can be passed back."""
 

@@ -214,7 +214,12 @@ class _Members:
         return self.detach().requires_grad_(self.requires_grad)
 
     def __deepcopy__(self: Any, memo: Any) -> Tensor:
-        return self.detach().clone().requires_grad_(self.requires_grad)
+        copier = memo.setdefault(_native.DeepCopier, _native.DeepCopier())
+        copied = self.detach().clone() if self.is_meta else copier.copy(self)
+        copied.requires_grad_(self.requires_grad)
+        if self.is_leaf and self.grad is not None:
+            copied.grad = copier.copy(self.grad)
+        return copied
 
     def __reversed__(self: Any) -> Tensor:
         return self.flip(0) if self.ndim > 0 else self

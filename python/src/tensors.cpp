@@ -378,6 +378,11 @@ void bind_tensors(nb::module_& module) {
   module.def("load_saved", [](const nb::bytes& saved) {
     return to_python(Value::load_bytes(saved.data(), saved.size()));
   });
+  nb::class_<DeepCopier>(module, "DeepCopier")
+      .def(nb::init())
+      .def("copy", [](DeepCopier& copier, Self given) {
+        return tensor_object(released([&] { return copier.copy(given.tensor); }));
+      });
   bind_geometry(tensors);
   bind_conversions(tensors);
   bind_gradients(module, tensors);

@@ -144,7 +144,12 @@ x.layout == torch.strided | m.to_sparse().layout != torch.sparse_coo | m.to_spar
 m.to_sparse(layout=torch.sparse_csr).col_indices().tolist() | u.to(lib.uint16).type()
 lib.sparse_coo_tensor([[0, 2]], v[:2], (3,), dtype=torch.float64).to_dense()
 copy.deepcopy(m.T) | pickle.loads(pickle.dumps(m.T))
-copy.deepcopy(v.requires_grad_()).requires_grad
+copy.deepcopy(v.requires_grad_()).requires_grad | copy.deepcopy(x[1:, ::2])
+whole, row = copy.deepcopy([x, x[1]]); row.zero_(); (whole, row, x)
+whole, parts = copy.deepcopy([z, z.imag]); parts.zero_(); (whole, z)
+copy.deepcopy(v.expand(3, 4)) | copy.deepcopy(m.to_sparse()).to_dense() | copy.deepcopy(x[:0]).shape
+copy.deepcopy(z.conj()).resolve_conj() | copy.deepcopy(x.to("meta")[1]).storage_offset()
+v.requires_grad_().sum().backward(); y = copy.deepcopy(v); v.grad.zero_(); y.grad
 pickle.loads(pickle.dumps(v.requires_grad_())).requires_grad
 pickle.loads(pickle.dumps(m.to_sparse_csr())).to_dense()
 v.requires_grad = True; (v[1:] ** 2 * 3).sum().backward(); v.grad

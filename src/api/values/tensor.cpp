@@ -10,6 +10,7 @@
 #include "prims/signs.h"
 #include "prims/transfer.h"
 #include "tensor/geometry.h"
+#include "tensor/shared_indices.h"
 
 namespace rushlight {
 
@@ -130,6 +131,22 @@ Tensor Tensor::to(std::optional<Device> device, std::optional<DType> dtype, bool
 Tensor Tensor::contiguous() const {
   if (is_contiguous()) return *this;
   return guarded([&] { return Access::wrap_tensor(rl::prims::contiguous(Access::unwrap(*this))); });
+}
+
+Tensor DeepCopier::copy(const Tensor& tensor) {
+  return guarded([&] {
+    const rl::Tensor& original = Access::unwrap(tensor);
+    const rl::Storage& storage = original.storage();
+    if (!blocks_.contains(&storage)) {
+      const Tensor bytes =
+          Access::wrap_tensor(rl::Tensor(original.state().storage, rl::DType::kUInt8,
+                                         {static_cast<int64_t>(storage.bytes())}, {1}));
+      blocks_.try_emplace(&storage, bytes, bytes.clone());
+    }
+    rl::check_indices_intact(original);
+    const rl::Tensor& block = Access::unwrap(blocks_.at(&storage).second);
+    return Access::wrap_tensor(original.on_storage(block.state().storage, original.dtype()));
+  });
 }
 
 }  // namespace rushlight
