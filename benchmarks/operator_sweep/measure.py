@@ -38,7 +38,9 @@ def as_ours(tensor: torch.Tensor) -> rushlight.Tensor:
 
 
 def plain(value: Any) -> Any:
-    """A result of either side as PyTorch has it, with its codes in place of a quantized tensor."""
+    """A result of either side as a dense tensor of PyTorch's. A quantized one gives its codes."""
+    if getattr(value, "layout", torch.strided) != torch.strided:
+        value = value.to_dense()
     if isinstance(value, rushlight.Tensor):
         is_quantized = value.dtype.name.startswith("q")
         return torch.utils.dlpack.from_dlpack(
