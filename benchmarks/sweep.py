@@ -30,12 +30,12 @@ USUAL = {
 # Random, undefined, or one of several right answers.
 INCOMPARABLE = (
     "*empty* resize_* *rand* *normal* *dropout* *uniform* bernoulli cauchy exponential geometric "
-    "multinomial *svd linalg_eig linalg_eigvals *eigh"
+    "multinomial binomial _standard_gamma _sample_dirichlet *svd linalg_eig *linalg_eigvals *eigh"
 )
 # These return places along the last dimension, where any of several equal values will do.
 CHOOSERS = "sort argsort topk kthvalue mode median nanmedian"
 # PyTorch's kernels for these read any tensor as if it were contiguous.
-BLIND_TO_STRIDES = "_scaled_dot_product_flash* _weight_norm_interface"
+BLIND_TO_STRIDES = "_scaled_dot_product_flash* _weight_norm_interface _masked_softmax"
 # These write an argument, though PyTorch's schema does not say so.
 WRITERS = "*batch_norm*"
 
@@ -108,6 +108,8 @@ def sweep(options: argparse.Namespace) -> Findings:
             continue
         if space not in ("", "quantized"):
             findings.untimed[f"{space}::*"] = "left out"
+        elif calls.matches(operator, calls.UNCHECKED):
+            findings.untimed[operator] = "left out"
         elif calls.overloads(operator):
             operators.append(operator)
     for dtype, size, layout in itertools.product(options.dtype, options.size, options.layout):

@@ -17,6 +17,8 @@ CATALOGUE = Path(__file__).resolve().parents[2] / "docs" / "operators.md"
 # The other in-place and out= forms are left to their functional form.
 IN_PLACE = "add_ mul_ relu_ copy_ fill_ clamp_ masked_fill_ index_put_ index_add_ scatter_ normal_"
 WITH_OUT = "add mm cat"
+# PyTorch trusts their offsets, and crashes on random ones.
+UNCHECKED = "_convert_indices_from_*"
 # What is not given by a family, and has no default.
 BY_TYPE: dict[str, Any] = {"number": 2, "int": 2, "float": 2.0, "bool": False}
 BY_NAME: dict[str, Any] = {"dim": -1, "output_mask": True, "mode": 0}
