@@ -90,7 +90,7 @@ def test_conversions(rushlight):
     torch._make_per_channel_quantized_tensor(q.int_repr(), scales, points, 1).clone().dequantize()
     torch._choose_qparams_per_tensor(x); torch._choose_qparams_per_tensor(x.abs(), True)
     torch._choose_qparams_per_tensor(x * 1e-4); torch._choose_qparams_per_tensor(x * 0)
-    torch._choose_qparams_per_tensor(-1e-4 * x.abs())
+    torch._choose_qparams_per_tensor(-1e-4 * x.abs()); torch._choose_qparams_per_tensor(x.half())
     torch.fake_quantize_per_tensor_affine(x, 0.013, 100, 0, 255)
     torch.fake_quantize_per_tensor_affine(x, scales[:1], points[:1].int(), -128, 127)
     torch.fake_quantize_per_channel_affine(x, scales, points.int(), 1, 0, 127)

@@ -17,6 +17,7 @@ def test_results_of_transposed_operands(rushlight):
         torch.complex(x.t(), x.t()); torch.complex(x.t(), x.t().contiguous())
         torch.polar(x.t(), x[:, 0]); torch.addr(x.t(), x[0], x[:, 0])
         torch.addr(x[0], x[:, 0], x[0])
+        {A}.rrelu_with_noise_functional(x.t(), x.t())
         torch.rrelu(x.t()); {A}.native_dropout(x.t(), 0.0, True); {A}.log_sigmoid_forward(x.t())
         {A}.elu_backward(x.t(), 2, 3, 0.5, False, x.t().contiguous())
         {A}.softplus_backward(x.t(), x.t().contiguous(), 2, 1)

@@ -156,7 +156,8 @@ void declare_quantizing(Registry& registry) {
   registry.add(
       "aten::_choose_qparams_per_tensor(Tensor self, bool reduce_range=False) -> (float, int)",
       [](const Tensor& real, bool reduce_range) {
-        const prims::int8::Choice choice = choose_quantization(real, DType::kQUInt8, reduce_range);
+        const prims::int8::Choice choice = choose_quantization(
+            prims::convert_element_type(real, DType::kFloat32), DType::kQUInt8, reduce_range);
         return std::tuple(choice.scale, choice.zero_point);
       });
 }

@@ -318,7 +318,8 @@ def rrelu_with_noise_functional(
     training: bool = False,
     generator: Optional[torch.Generator] = None,
 ) -> Tuple[Tensor, Tensor]:
-    return rrelu_with_noise(self, noise, lower, upper, training), noise.clone()
+    result = rrelu_with_noise(self, noise, lower, upper, training)
+    return torch.empty_like(self).copy_(result), noise.clone()
 
 
 def __upsample(
