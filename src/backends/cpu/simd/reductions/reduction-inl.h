@@ -89,7 +89,8 @@ struct Strip {
   static constexpr int64_t kNearAhead = 256 / sizeof(T);
 
   RL_VECTOR_INLINE auto operator[](int64_t row) const {
-    __builtin_prefetch(top + row * stride + ahead);
+    // Narrower vectors would fetch each line several times, in the slots of their loads.
+    if (kLanes == 16) __builtin_prefetch(top + row * stride + ahead);
     if constexpr (kIsReducedFloat<T>) {
       return read_whole(top + row * stride);
     } else {
