@@ -304,6 +304,17 @@ def test_training_mode_is_pointed_out(rushlight):
         assert said == shown == listed == model.training
 
 
+@pytest.mark.filterwarnings("ignore")
+def test_the_mode_that_quantizing_leaves_is_not_pointed_out(rushlight):
+    layers = torch.nn.Sequential(torch.nn.Linear(2, 2), torch.nn.Dropout()).eval()
+    model = torch.ao.quantization.quantize_dynamic(layers)
+    assert model[0].training
+    for drops in (False, True):
+        model[1].train(drops)
+        errors = rushlight.command("run", rushlight.save(model), "f32[1,2]").stderr
+        assert ("training mode" in errors) == drops
+
+
 def test_an_interrupted_save_leaves_no_file(rushlight):
     path = rushlight.save(
         "import torch\ndef forward():\n    return [torch.ones(1 << 24) for _ in range(12)]"

@@ -177,16 +177,28 @@ void Model::set_training(bool training, std::string_view submodule) const {
   });
 }
 
+namespace {
+
+/// A function is saved in a placeholder. Quantizing leaves its new layers in training mode, which
+/// only the recurrent ones and attention read.
+bool ignores_its_mode(std::string_view class_name) {
+  const auto has = [&](std::string_view part) { return class_name.find(part) != class_name.npos; };
+  return class_name.ends_with(".PlaceholderModule") ||
+         (class_name.starts_with("__torch__.torch.") && has(".quantized.") && !has(".rnn.") &&
+          !class_name.ends_with("Attention"));
+}
+
+}  // namespace
+
 bool Model::is_training() const {
   return detail::guarded([&] {
     detail::ModelState& model = Access::unwrap(*this);
     const std::shared_lock lock(model.turns);
     bool is_any = false;
     detail::for_each_training_flag(model.module, [&](rl::Object& module, size_t slot) {
-      is_any |= module.slots[slot].as_bool();
+      is_any |= module.slots[slot].as_bool() && !ignores_its_mode(module.type->name());
     });
-    // A function is saved in a module of this name, whose mode means nothing.
-    return is_any && !model.module.as<rl::Object>().type->name().ends_with(".PlaceholderModule");
+    return is_any;
   });
 }
 
