@@ -70,13 +70,14 @@ demo: release
 
 test: test-release test-sanitize test-threads
 
+# pytest gives NVRTC the kernels that cuda_tests leaves in its cache, so it comes second.
 test-release: packages-test $(VENV)/test.installed python
 	cmake --build --preset release --target unit_tests stress_tests cuda_tests
 	scripts/side-by-side \
 	  'RUSHLIGHT_BINARY=build/rushlight $(PYTHON) -m pytest tests/oracle' \
-	  'RUSHLIGHT_BINARY=build/rushlight $(PYTHON) -m pytest --ignore tests/oracle' \
+	  '$(STAND_IN) build/cuda_tests --gtest_brief=1 && \
+	   RUSHLIGHT_BINARY=build/rushlight $(PYTHON) -m pytest --ignore tests/oracle' \
 	  'build/unit_tests --wide-vectors --gtest_brief=1' \
-	  '$(STAND_IN) build/cuda_tests --gtest_brief=1' \
 	  $(foreach isa,$(ISAS),'RUSHLIGHT_ISA=$(isa) build/unit_tests --gtest_brief=1') \
 	  'build/stress_tests --gtest_brief=1'
 
