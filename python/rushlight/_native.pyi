@@ -253,6 +253,7 @@ class Tensor(OperatorMethods):
 class DeepCopier:
     def copy(self, tensor: Tensor, /) -> Tensor: ...
 
+@final
 class Object:
     """An instance of a script class. Its attributes can be read, and it can be passed back."""
 
