@@ -136,6 +136,7 @@ Tensor Tensor::contiguous() const {
 Tensor DeepCopier::copy(const Tensor& tensor) {
   return guarded([&] {
     const rl::Tensor& original = Access::unwrap(tensor);
+    rl::check_indices_intact(original);
     const rl::Storage& storage = original.storage();
     if (!blocks_.contains(&storage)) {
       const Tensor bytes =
@@ -143,7 +144,6 @@ Tensor DeepCopier::copy(const Tensor& tensor) {
                                          {static_cast<int64_t>(storage.bytes())}, {1}));
       blocks_.try_emplace(&storage, bytes, bytes.clone());
     }
-    rl::check_indices_intact(original);
     const rl::Tensor& block = Access::unwrap(blocks_.at(&storage).second);
     return Access::wrap_tensor(original.on_storage(block.state().storage, original.dtype()));
   });

@@ -109,7 +109,7 @@ struct ByteDotLoops {
   Multiplier multiplier;
   void (*shallow)(const ShallowProduct& product, const CodeRows& out);
   /// Writes whole multiples of four vectors, and says whether they are small. It and the next are
-  /// null where floats are faster.
+  /// null where no instruction multiplies bytes.
   bool (*interleave)(const uint8_t* const* four_lines, int64_t count, float* words);
   void (*depthwise)(const InterleavedTaps& input, const CodeRows& out);
   /// Null where 16-bit products are too slow beside those of bytes.
